@@ -1,0 +1,18 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB pages CONFIGURE_DEPENDS */*.md)
+
+add_custom_command(
+  OUTPUT pages.h
+  COMMAND ${CMAKE_COMMAND} "-DPAGES=${pages}" -DOUTPUT=pages.h -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_pages.cmake
+  DEPENDS ${pages} embed_pages.cmake
+  COMMENT "Embedding the rule pages"
+  VERBATIM)
+add_custom_target(prunelint_pages DEPENDS pages.h)
+
+add_library(prunelint_rules STATIC ${sources})
+add_dependencies(prunelint_rules prunelint_pages)
+target_include_directories(prunelint_rules PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(prunelint_rules SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(prunelint_rules PUBLIC prunelint_lint)
+# Rules are a few lines each, so their headers would otherwise be most of the build.
+set_target_properties(prunelint_rules PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,16 @@
+#include "rules/checks.h"
+
+namespace prunelint::rules {
+
+void full_reload(const Check& check) {
+  for (const Read* read : check.blamed(Waste::kFullReload)) {
+    const Read& target = *check.facts.target();
+    const std::string message = formatted("`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition and overwrite with `MERGE ... ON FALSE`", target.table, read->table);
+    Draft& draft = check.cost(*read, message, "read whole on every run");
+    draft.severity = Severity::kNote;
+    draft.at = read->site;
+    if (!check.facts.incremental_form.advice.empty()) draft.rewrite = check.facts.incremental_form;
+  }
+}
+
+}  // namespace prunelint::rules

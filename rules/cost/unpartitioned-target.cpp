@@ -1,0 +1,15 @@
+#include "rules/checks.h"
+
+namespace prunelint::rules {
+
+void unpartitioned_target(const Check& check) {
+  for (const Read* read : check.blamed(Waste::kUnpartitioned)) {
+    const std::string message = formatted("`{}` has no partitions, so no predicate can prune it{}", read->table, read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
+    Draft& draft = check.cost(*read, message, "read whole");
+    draft.severity = Severity::kNote;
+    draft.at = read->site;
+    draft.consequence = "each run that updates or deletes pays for the whole table";
+  }
+}
+
+}  // namespace prunelint::rules

@@ -1,0 +1,15 @@
+#include "rules/checks.h"
+
+namespace prunelint::rules {
+
+void watermark_scan(const Check& check) {
+  for (const Read* read : check.blamed(Waste::kWatermark)) {
+    const std::string message = formatted("a watermark reads every partition of `{}`, at about 8 bytes a row for each date column it uses", read->table);
+    Draft& draft = check.cost(*read, message, "only feeds MAX or MIN");
+    draft.severity = Severity::kNote;
+    draft.at = read->site;
+    draft.consequence = "a billion rows come to about 8 GB a run";
+  }
+}
+
+}  // namespace prunelint::rules

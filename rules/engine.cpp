@@ -1,0 +1,51 @@
+#include "rules/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "text/files.h"
+#include "text/suggest.h"
+
+namespace prunelint::rules {
+namespace {
+
+bool lists(const std::vector<std::string>& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
+
+}  // namespace
+
+void Selection::validate() const {
+  for (const std::vector<std::string>* list : {&select, &ignore}) {
+    for (const std::string& name : *list) {
+      if (named(name) != nullptr || std::ranges::find(all(), name, &Entry::group) != all().end()) continue;
+      throw InputError(formatted("unknown rule `{}`; the nearest is `{}`", name, nearest(name, names())));
+    }
+  }
+}
+
+Engine::Engine(const Selection& selection, const Config& config) : strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
+  for (const Entry& rule : all()) {
+    const auto configured = config.rules.find(rule.name);
+    std::optional<Severity> severity = configured == config.rules.end() ? std::nullopt : std::optional(configured->second);
+    const bool by_name = lists(selection.select, rule.name);
+    // What could not be checked is reported whatever is selected.
+    const bool selected = selection.select.empty() || lists(selection.select, rule.group) || rule.group == "tool";
+    const bool switched_on = severity ? severity != Severity::kOff : rule.usual_severity != Severity::kOff || selection.strict;
+    if (lists(selection.ignore, rule.name) || lists(selection.ignore, rule.group) || !(by_name || (selected && switched_on))) continue;
+    if (severity == Severity::kOff) severity.reset();
+    active_.push_back({&rule, severity});
+  }
+}
+
+void Engine::check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const {
+  std::vector<Draft> drafts;
+  for (const auto& [rule, severity] : active_) {
+    rule->check({facts, strict_, min_table_bytes_, drafts});
+    for (Draft& draft : drafts) {
+      draft.severity = severity.value_or(draft.severity);
+      findings.push_back(place(std::move(draft), rule->name, facts.keyword, map));
+    }
+    drafts.clear();
+  }
+}
+
+}  // namespace prunelint::rules

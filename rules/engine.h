@@ -1,0 +1,40 @@
+// Runs the rules that are switched on over the facts of a script.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lint/config.h"
+#include "rules/table.h"
+#include "text/source_map.h"
+
+namespace prunelint::rules {
+
+// From the command line. Each name is a rule's or a group's.
+struct Selection {
+  std::vector<std::string> select;
+  std::vector<std::string> ignore;
+  bool strict = false;
+
+  // Throws InputError for a name that is neither.
+  void validate() const;
+};
+
+class Engine {
+ public:
+  Engine(const Selection& selection, const Config& config);
+
+  void check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const;
+
+ private:
+  struct Active {
+    const Entry* rule;
+    std::optional<Severity> severity;
+  };
+
+  std::vector<Active> active_;
+  bool strict_;
+  std::optional<int64_t> min_table_bytes_;
+};
+
+}  // namespace prunelint::rules

@@ -1,0 +1,40 @@
+# One library a folder. Each may use only those above it.
+function(prunelint_layer name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(prunelint_${name} STATIC ${sources})
+  target_link_libraries(prunelint_${name} PUBLIC ${ARGN})
+endfunction()
+
+prunelint_layer(text text Threads::Threads)
+target_include_directories(prunelint_text SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
+target_include_directories(prunelint_text PUBLIC .)
+target_include_directories(prunelint_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+
+prunelint_layer(syntax syntax prunelint_text)
+target_link_libraries(prunelint_syntax PRIVATE prunelint_grammar)
+# The generated parser derives from ParserBase.
+target_link_libraries(prunelint_grammar INTERFACE $<LINK_ONLY:prunelint_syntax>)
+
+prunelint_layer(catalog catalog prunelint_syntax)
+prunelint_layer(analysis analysis prunelint_catalog)
+prunelint_layer(frontends frontends prunelint_analysis)
+
+prunelint_layer(lint lint prunelint_frontends)
+target_include_directories(prunelint_lint SYSTEM PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR})
+
+add_subdirectory(../rules rules)
+prunelint_layer(workspace workspace prunelint_rules)
+
+prunelint_layer(report report prunelint_workspace)
+target_link_libraries(prunelint_report PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp)
+target_link_libraries(prunelint_cli PUBLIC prunelint_report PRIVATE CLI11::CLI11)
+target_compile_definitions(prunelint_cli PRIVATE PRUNELINT_VERSION="${PROJECT_VERSION}")
+
+add_executable(prunelint cli/main.cpp)
+target_link_libraries(prunelint PRIVATE prunelint_cli)
+if(PRUNELINT_STATIC)
+  target_link_options(prunelint PRIVATE -static -Wl,--gc-sections)
+endif()
+install(TARGETS prunelint)

@@ -1,0 +1,143 @@
+// What the analysis finds out about a statement. Rules and reports only put this into words.
+// Every string_view is a view into the script's text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/verdict.h"
+#include "catalog/table.h"
+
+namespace prunelint {
+
+enum class Safety : uint8_t { kSafe, kUnsafe, kManual };
+
+// What would mend a fault. A manual one has no edits.
+struct Rewrite {
+  struct Edit {
+    std::string_view replaced;  // empty for an insertion
+    std::string text;
+  };
+
+  Safety safety = Safety::kManual;
+  std::string advice;
+  std::string condition;  // under which an unsafe one is right
+  std::string predicate;  // the bound on the target, or an example of one
+  std::string snippet;
+  std::vector<Edit> edits;
+
+  void withhold_edits();
+};
+
+enum class Role : uint8_t { kTarget, kSource };
+
+// The cost rule that a read falls to. At most one read of a table in a statement has one, watermarks aside.
+enum class Waste : uint8_t {
+  kNone,
+  kWatermark,
+  kUnpartitioned,
+  kBySource,
+  kOrBranch,
+  kLateFilter,
+  kWrapped,
+  kSubquery,
+  kVacuous,
+  kJoinOnly,
+  kUnboundedTarget,
+  kFullReload,
+  kUnboundedSource,
+};
+
+struct Read {
+  std::string table;
+  Role role = Role::kSource;
+  std::string_view site;
+  TablePtr layout;
+
+  Verdict verdict = Verdict::kUnknown;
+  Cause cause = Cause::kUndecided;
+  const Evidence* evidence = nullptr;
+  Acceptance accepted = Acceptance::kUnsure;
+  std::string_view span;  // what the cause points at; may be empty, or lie in a view's text
+  std::string column;     // the partition column; with no layout, the one that the cause is about
+  std::string wrapper;    // around the column in the test at `span`
+  bool wrapper_prunes = false;  // the wrapper is harmless, and the other side is the cause
+  bool disputed = false;
+  std::string window;  // in words; empty if none is known
+
+  bool staging = false;
+  bool watermark = false;  // only feeds MAX or MIN
+  bool free = false;       // answered from metadata
+  bool drives_load = false;
+  std::string other_time_filter;  // a date column, not the partition column, that the read is filtered on
+
+  Waste waste = Waste::kNone;
+  Rewrite rewrite;
+
+  bool loads_whole_history() const;
+};
+
+// Two windows on one column of the target that should agree and do not.
+struct WindowConflict {
+  enum class Shape : uint8_t { kKeyedMerge, kOverwrite, kDeleteInsert };
+
+  Shape shape = Shape::kKeyedMerge;
+  std::string column;
+  std::string source_window;
+  std::string target_window;
+  std::string rows_between;
+  std::string_view source_test;
+  std::string_view target_test;
+  Rewrite rewrite;
+};
+
+// A window, or a watermark, that is a risk in itself.
+struct WindowRisk {
+  std::string table;
+  std::string column;
+  std::string window;
+  std::string_view test;
+  std::string detail;
+  std::string_view origin;
+  bool by_default = false;
+};
+
+// How a statement that inserts rows fits with those it replaces.
+struct Load {
+  std::optional<WindowConflict> duplicates;
+  std::optional<WindowConflict> loss;
+  std::optional<WindowConflict> partial_partition;
+  std::optional<WindowRisk> overlap;
+  std::optional<WindowRisk> unproven_overwrite;
+  std::optional<WindowRisk> watermark_mismatch;  // detail: the column that the watermark is taken from
+  std::optional<WindowRisk> null_checkpoint;
+  std::optional<WindowRisk> clock_only;
+  std::vector<WindowRisk> short_lookbacks;  // detail: how late the source's data may be
+  std::string_view cleared_outside_transaction;
+};
+
+struct StatementFacts {
+  std::string kind;
+  std::string_view source;
+  std::string_view keyword;
+  std::vector<Read> reads;  // the target first
+  bool filters_on_time = false;
+  bool deletes_unmatched = false;  // a MERGE with NOT MATCHED BY SOURCE
+  std::string target_alias;
+  std::unique_ptr<Load> load;
+  Rewrite incremental_form;  // of a statement that rebuilds its table
+
+  // Why the statement was not analysed, and where.
+  std::string problem;
+  std::string_view problem_site;
+  bool is_syntax_error = false;
+
+  bool is_dml() const;
+  // Windows assume the default time zone, UTC.
+  void distrust_windows();
+  const Read* target() const { return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr; }
+};
+
+}  // namespace prunelint

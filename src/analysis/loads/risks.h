@@ -1,0 +1,27 @@
+// Windows and watermarks that are a risk in themselves.
+#pragma once
+
+#include <optional>
+
+#include "analysis/facts.h"
+#include "analysis/loads/erasure.h"
+#include "analysis/loads/feed.h"
+#include "analysis/loads/inputs.h"
+
+namespace prunelint {
+
+// An append whose clock window is longer than a day.
+std::optional<WindowRisk> find_overlap(const LoadSite& site);
+
+std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs, const TargetWindow& erased);
+std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const Inputs& inputs, std::string_view target);
+std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target);
+std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs);
+
+// How late the table's rows may arrive, if that is configured or known for its kind.
+std::optional<Micros> late_data_of(const Table& table, std::string_view name);
+
+// `window` is the union of those that a statement reads the table with.
+std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window);
+
+}  // namespace prunelint

@@ -1,0 +1,161 @@
+#include "analysis/loads/tracker.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/loads/conflicts.h"
+#include "analysis/loads/risks.h"
+#include "analysis/pruning/merge.h"
+#include "analysis/script/script_state.h"
+#include "analysis/windows/gap.h"
+
+namespace prunelint {
+
+using Shape = WindowConflict::Shape;
+
+LoadTracker::History& LoadTracker::history_of(const KnownTable& table) {
+  ++writes_;
+  History& history = histories_[&table];
+  if (std::exchange(history.path, path_) != path_) history = {std::nullopt, path_, false, history.guarded};
+  return history;
+}
+
+void LoadTracker::lose_track() {
+  lost_track_ = true;
+  break_path();
+}
+
+void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view keyword) {
+  History& history = history_of(table);
+  if (erasure.kind == Erasure::Kind::kEverything) {
+    script_.stage(table, {.empty = true});
+  } else if (table.rows) {
+    for (StagedRows::ColumnWindow& column : table.rows->windows) column.window.exact = false;
+  }
+  if (erasure.kind == Erasure::Kind::kUnrelated) return;
+  const bool follows_delete = std::exchange(history.deleting, true);
+  history.guarded = true;
+  history.refilled = false;
+  if (!in_transaction_ && history.exposed_by.empty()) history.exposed_by = keyword;
+  if (erasure.kind == Erasure::Kind::kEverything) history.empty = true;
+  if (erasure.kind != Erasure::Kind::kWindow) {
+    history.erased.reset();
+  } else if (!follows_delete) {
+    history.erased = std::move(erasure.bound);
+    history.erased->scope = nullptr;
+  } else if (history.erased && same_name(history.erased->column, erasure.bound.column)) {
+    history.erased->window = unite(std::move(history.erased->window), erasure.bound.window);
+    history.erased->rewritable = false;
+  } else {
+    history.erased.reset();
+  }
+}
+
+void LoadTracker::updated(KnownTable& table) {
+  ++writes_;
+  table.rows.reset();
+}
+
+void LoadTracker::stage(KnownTable& table, const Feed& feed, const Inputs& inputs) {
+  const StagedRows* before = script_.rows_of(table);
+  if (before == nullptr) return;
+  StagedRows rows = *before;
+  for (StagedRows::ColumnWindow& column : rows.windows) {
+    column.window = unite(std::move(column.window), feed.window_for(column.name, Feed::Rows::kInserted));
+  }
+  if (std::exchange(rows.empty, false)) {
+    for (const std::string_view name : feed.columns()) {
+      Window window = feed.window_for(name, Feed::Rows::kInserted);
+      if (window.bounded()) rows.windows.push_back({std::string(name), std::move(window)});
+    }
+  }
+  constexpr size_t kMaxTablesRead = 200;
+  rows.tables_read.insert(rows.tables_read.end(), inputs.tables.begin(), inputs.tables.end());
+  rows.watermarks = inputs.watermarks;
+  rows.inputs_windowed = rows.inputs_windowed || inputs.windowed;
+  if (rows.tables_read.size() > kMaxTablesRead) {
+    table.rows.reset();
+  } else {
+    script_.stage(table, std::move(rows));
+  }
+}
+
+void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed) {
+  const Inputs inputs = feed != nullptr ? inputs_of(context, nullptr) : Inputs();
+  erased(table, {Erasure::Kind::kEverything}, {});
+  if (feed == nullptr) return;
+  stage(table, *feed, inputs);
+  history_of(table) = {std::nullopt, path_, false, true};
+}
+
+LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs, bool appends) {
+  History& history = history_of(table);
+  Outcome outcome;
+  outcome.rebuilds = history.empty;
+  outcome.follows_delete = history.deleting;
+  outcome.follows_insert = history.refilled;
+  Load& load = *outcome.load;
+  if (!table.staging) {
+    load.cleared_outside_transaction = history.exposed_by;
+    load.null_checkpoint = find_null_checkpoint(inputs, table.key);
+    if (!history.empty) load.clock_only = find_clock_only_window(inputs);
+    // Rows carried forward from the target have no window that can be told from the text.
+    if (history.erased && !inputs.reads_rows_of(table.key)) {
+      compare_with_erasure(site, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
+      load.unproven_overwrite = find_unproven_overwrite(site, inputs, *history.erased);
+    }
+    if (appends && !history.deleting) load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
+    if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key)) load.overlap = find_overlap(site);
+  }
+  history = {std::nullopt, path_, false, history.guarded, history.refilled || history.deleting};
+  return outcome;
+}
+
+LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, const Feed* feed) {
+  if (feed == nullptr) {
+    History& history = history_of(table);
+    Outcome outcome;
+    outcome.follows_insert = history.refilled;
+    if (!table.staging) outcome.load->cleared_outside_transaction = history.exposed_by;
+    history = {std::nullopt, path_, false, history.guarded, history.refilled};
+    table.rows.reset();
+    return outcome;
+  }
+  const Inputs inputs = inputs_of(context, nullptr);
+  Outcome outcome = add_rows({context, *table.facts, *feed, now_}, table, inputs, true);
+  stage(table, *feed, inputs);
+  return outcome;
+}
+
+LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge, const Source& target) {
+  using Clause = ast::MergeClause;
+  Outcome outcome;
+  if (feed.inserts()) {
+    const LoadSite site{context, *table.facts, feed, now_};
+    const Inputs inputs = inputs_of(context, target.relation);
+    const ast::List<Clause> clauses = merge.merge->clauses;
+    const bool keyed = !never_matches(*merge.merge);
+    const auto by_source = std::ranges::count(clauses, Clause::When::kNotMatchedBySource, &Clause::when);
+    outcome = add_rows(site, table, inputs, !keyed && by_source == 0);
+    Load& load = *outcome.load;
+    const bool provable = !table.staging && !inputs.reads_rows_of(table.key) && !outcome.rebuilds;
+    // With several such clauses, which rows each one gets depends on those before it.
+    const auto clause = std::ranges::find(clauses, Clause::When::kNotMatchedBySource, &Clause::when);
+    // A row outside ON that BY SOURCE deletes is replaced, not repeated.
+    bool replaces_outside = by_source > 0;
+    if (provable && by_source == 1 && clause->action == Clause::Action::kDelete) {
+      const Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
+      if (erasure.kind == Erasure::Kind::kEverything && clause->condition == nullptr) compare_with_wipe(site, *clause, merge, target, load);
+      if (erasure.kind == Erasure::Kind::kWindow) {
+        compare_with_erasure(site, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
+        load.unproven_overwrite = find_unproven_overwrite(site, inputs, erasure.bound);
+        replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted), erasure.bound.window, now_);
+      }
+    }
+    if (provable && keyed && !replaces_outside && !outcome.follows_delete) compare_with_on(site, merge, target, load);
+  }
+  updated(table);
+  return outcome;
+}
+
+}  // namespace prunelint

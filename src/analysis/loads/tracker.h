@@ -1,0 +1,67 @@
+// Follows the writes of a script, so that a DELETE is compared with the INSERT that it makes room for.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+#include "analysis/facts.h"
+#include "analysis/loads/erasure.h"
+#include "analysis/loads/feed.h"
+#include "analysis/loads/inputs.h"
+
+namespace prunelint {
+
+class LoadTracker {
+ public:
+  LoadTracker(ScriptState& script, Micros now) : script_(script), now_(now) {}
+
+  // `keyword` is empty for a table that was made empty rather than emptied.
+  void erased(KnownTable& table, Erasure erasure, std::string_view keyword);
+  void read(const KnownTable& table) { histories_[&table].guarded = true; }
+  void updated(KnownTable& table);
+
+  struct Outcome {
+    std::unique_ptr<Load> load = std::make_unique<Load>();
+    bool rebuilds = false;       // the table was empty before
+    bool follows_delete = false;
+    bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
+  };
+
+  // A null feed is INSERT ... VALUES.
+  Outcome inserted(Context& context, KnownTable& table, const Feed* feed);
+  Outcome merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge, const Source& target);
+  void created(Context& context, KnownTable& table, const Feed* feed);
+
+  void set_in_transaction(bool inside) { in_transaction_ = inside; }
+  // What follows is not on one path with what came before.
+  void break_path() { ++path_; }
+  // Code that was not analysed may have deleted anything.
+  void lose_track();
+  size_t writes() const { return writes_; }
+
+ private:
+  struct History {
+    std::optional<TargetWindow> erased;
+    size_t path = 0;
+    bool empty = false;
+    bool guarded = false;  // a delete or a read may be there to keep an append from repeating rows
+    bool refilled = false;
+    bool deleting = false;  // there has been a delete since the last insert
+    std::string_view exposed_by;
+  };
+
+  History& history_of(const KnownTable& table);
+  Outcome add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs, bool appends);
+  void stage(KnownTable& table, const Feed& feed, const Inputs& inputs);
+
+  ScriptState& script_;
+  Micros now_;
+  std::unordered_map<const KnownTable*, History> histories_;
+  size_t path_ = 0;
+  size_t writes_ = 0;
+  bool in_transaction_ = false;
+  bool lost_track_ = false;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,37 @@
+// Where values come from.
+#pragma once
+
+#include <vector>
+
+#include "analysis/names/graph.h"
+
+namespace prunelint {
+
+// From the most to the least constant.
+enum class Dependence : uint8_t {
+  kConstant,  // known when the statement is planned
+  kUnsure,    // probably so: a CTE of constants, a SQL function, a name that nothing declares
+  kOtherRow,  // a column of another FROM item
+  kSubquery,  // a subquery that reads a table
+  kSameRow,   // a column of `own`, or a volatile function
+};
+
+Dependence dependence_of(Graph& graph, const ast::Expr& expr, Scope& scope, const Source* own = nullptr);
+
+// Whether a subquery names a column of a query around it.
+bool is_correlated(Graph& graph, const ast::Expr& subquery);
+
+// One row that no table is read for, such as `SELECT CURRENT_DATE() AS today`.
+bool is_constant_row(const Relation& relation);
+
+// Whether the select gives one row by aggregating all its input.
+bool aggregates_everything(const Relation& relation);
+
+// TRUE, FALSE, `1 = 1` and the like.
+std::optional<bool> literal_truth(const ast::Expr& condition);
+
+// The table columns, and those of opaque relations, that a value is computed from.
+std::vector<const Column*> base_columns(Graph& graph, const ast::Expr& expr, Scope& scope);
+std::vector<const Column*> base_columns(Graph& graph, const Column& column);
+
+}  // namespace prunelint

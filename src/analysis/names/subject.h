@@ -1,0 +1,57 @@
+// One table column, as it shows in a scope under other names and inside functions.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/names/graph.h"
+
+namespace prunelint {
+
+// A function or operator around the column.
+struct Layer {
+  const ast::Expr* expr = nullptr;
+  size_t operand = 0;  // the child that holds the column
+  Scope* scope = nullptr;
+};
+
+struct Carrier {
+  ColumnRef ref;
+  Type type = Type::kUnknown;  // of the column itself
+  std::vector<Layer> layers;   // the innermost first
+};
+
+struct Subject {
+  const Source* source = nullptr;
+  std::vector<Carrier> carriers;
+  bool clustered = false;
+  bool sharded = false;
+};
+
+Subject subject_for(Graph& graph, const ColumnRef& ref);
+
+// How the expression wraps the subject, if it holds it outside aggregates and subqueries.
+std::optional<Carrier> trace(Graph& graph, const ast::Expr& expr, Scope& scope, const Subject& subject);
+
+// Finds the operands of an AND or OR that can bear on a subject, without a pass over all of them each time.
+class JunctionIndex {
+ public:
+  std::vector<const ast::Expr*> operands_about(Graph& graph, const ast::Expr& junction, Scope& scope, const Subject& subject);
+
+ private:
+  struct Entry {
+    std::unordered_map<const Column*, std::vector<size_t>> by_column;
+    std::vector<size_t> about_anything;
+  };
+
+  std::unordered_map<const ast::Expr*, Entry> entries_;
+};
+
+// Whether a template hole in this test may stand for a column or a predicate, rather than for a value.
+bool hole_hides_test(Graph& graph, const ast::Expr& test, Scope& scope);
+
+ast::Compare flipped(ast::Compare compare);
+ast::Compare negation(ast::Compare compare);
+
+}  // namespace prunelint

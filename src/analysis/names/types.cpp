@@ -1,0 +1,118 @@
+#include "analysis/names/types.h"
+
+#include "analysis/names/columns.h"
+#include "analysis/names/resolve.h"
+#include "analysis/script/script_state.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using ast::Kind;
+
+// A bare string takes the type of what it stands beside.
+Type first_known(Graph& graph, ast::List<const Expr*> values, Scope& scope) {
+  for (const Expr* value : values) {
+    const bool bare_string = value->kind == Kind::kString && value->type == Type::kUnknown;
+    const Type type = bare_string ? Type::kUnknown : type_of(graph, *value, scope);
+    if (type != Type::kUnknown) return type;
+  }
+  return Type::kUnknown;
+}
+
+Type call_type(Graph& graph, const Expr& call, Scope& scope) {
+  const ast::List<const Expr*> arguments = call.children.first(call.arity);
+  if (arguments.empty()) return call.function.builtin == Builtin::kCount ? Type::kInt64 : call.function.family;
+  switch (call.function.builtin) {
+    case Builtin::kMin:
+    case Builtin::kMax:
+    case Builtin::kAnyValue: return type_of(graph, call[0], scope);
+    case Builtin::kCoalesce:
+    case Builtin::kLeastOrGreatest: return first_known(graph, arguments, scope);
+    case Builtin::kIf: return first_known(graph, arguments.subspan(1), scope);
+    case Builtin::kAdd:
+    case Builtin::kSubtract:
+    case Builtin::kTruncate: return result_type(call, type_of(graph, call[0], scope));
+    default: return result_type(call, Type::kUnknown);
+  }
+}
+
+Type arithmetic_type(Graph& graph, const Expr& chain, Scope& scope) {
+  if (chain[1].op == ast::Operator::kConcat) return Type::kString;
+  const Type first = type_of(graph, chain[0], scope);
+  if (chain[1].op != ast::Operator::kPlus && chain[1].op != ast::Operator::kMinus) return Type::kUnknown;
+  const Type second = type_of(graph, chain[1], scope);
+  if (is_temporal(second)) return first == Type::kInt64 ? second : Type::kUnknown;
+  return first == Type::kDate && chain[1].kind == Kind::kInterval ? Type::kDatetime : first;
+}
+
+}  // namespace
+
+Type result_type(const Expr& call, Type argument) {
+  const Type family = call.function.family;
+  switch (call.function.builtin) {
+    // BigQuery lets DATE_ADD take a TIMESTAMP, and the other way round; only DATETIME_* makes a DATE one.
+    case Builtin::kAdd:
+    case Builtin::kSubtract:
+    case Builtin::kTruncate:
+      if (argument == Type::kDate && family != Type::kDate) return call.function.builtin == Builtin::kTruncate ? argument : Type::kDatetime;
+      return is_temporal(argument) ? argument : family;
+    case Builtin::kDifference:
+    case Builtin::kToUnix:
+    case Builtin::kCount: return Type::kInt64;
+    case Builtin::kFormatTime:
+    case Builtin::kConcat:
+    case Builtin::kFormat: return Type::kString;
+    case Builtin::kGenerateDates: return Type::kOther;
+    default: return family;
+  }
+}
+
+Type type_of(Graph& graph, const Expr& expr, Scope& scope) {
+  const Descent descent(graph);
+  switch (expr.kind) {
+    case Kind::kInteger: return Type::kInt64;
+    case Kind::kBool: return Type::kBool;
+    case Kind::kString: return expr.type == Type::kUnknown ? Type::kString : expr.type;
+    case Kind::kCast: return expr.type;
+    case Kind::kExtract: return same_name(expr.text, "DATE") || same_name(expr.text, "DATETIME") ? type_named(expr.text) : Type::kOther;
+    case Kind::kCall: return call_type(graph, expr, scope);
+    case Kind::kCase: return first_known(graph, expr.children.first(expr.arity), scope);
+    case Kind::kNegate: return type_of(graph, expr[0], scope);
+    case Kind::kArithmetic: return arithmetic_type(graph, expr, scope);
+    case Kind::kParameter:
+      if (same_name(expr.text, "@run_date")) return Type::kDate;
+      return same_name(expr.text, "@run_time") ? Type::kTimestamp : Type::kUnknown;
+    case Kind::kScalarQuery: {
+      Column* column = only_column(graph, expr);
+      return column == nullptr ? Type::kUnknown : type_of(graph, *column);
+    }
+    case Kind::kName: {
+      const Binding& binding = resolve(graph, expr, scope);
+      if (binding.is_column()) return type_of(graph, *binding.ref.column);
+      return binding.variable != nullptr && !binding.is_part ? binding.variable->value.type : Type::kUnknown;
+    }
+    default: return Type::kUnknown;
+  }
+}
+
+Type type_of(Graph& graph, Column& column) {
+  if (column.type) return *column.type;
+  const Descent descent(graph);
+  column.type = Type::kUnknown;
+  if (column.value != nullptr) column.type = type_of(graph, *column.value, *column.owner->scope);
+  if (column.input.column != nullptr) column.type = type_of(graph, *column.input.column);
+  for (Column* branch : column.branches) {
+    const bool undecided = column.type == Type::kUnknown || column.type == Type::kString;
+    if (branch != nullptr && undecided) column.type = type_of(graph, *branch);
+  }
+  return *column.type;
+}
+
+Column* only_column(Graph& graph, const Expr& subquery) {
+  const auto bound = graph.subqueries.find(subquery.query);
+  const std::vector<Column*>* columns = bound == graph.subqueries.end() ? nullptr : ordered_columns(graph, *bound->second.relation);
+  return columns != nullptr && columns->size() == 1 ? columns->front() : nullptr;
+}
+
+}  // namespace prunelint

@@ -1,0 +1,97 @@
+#include "analysis/pruning/barriers.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analysis/names/columns.h"
+#include "analysis/names/resolve.h"
+#include "text/source_file.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+
+class UsageSearch {
+ public:
+  explicit UsageSearch(Graph& graph) : graph_(graph) {}
+
+  bool is_used(Column* column) {
+    if (column == nullptr || !visited_.insert(column).second) return false;
+    const Descent descent(graph_);
+    const Relation& owner = *column->owner;
+    if (owner.is_result || (owner.select != nullptr && owner.select->distinct)) return true;
+    if (owner.output_scope != nullptr && (names(owner.select->qualify, *owner.output_scope, {nullptr, column}) || names(owner.select->having, *owner.output_scope, {nullptr, column}))) {
+      return true;
+    }
+    return std::ranges::any_of(owner.uses, [&](const Use& use) { return is_live(*use.reader) && is_used_by(use, *column); });
+  }
+
+ private:
+  bool names(const Expr* expr, Scope& scope, const ColumnRef& column) {
+    std::vector<ColumnRef> columns;
+    if (expr != nullptr) collect_columns(graph_, *expr, scope, columns);
+    return std::ranges::find(columns, column) != columns.end();
+  }
+
+  bool is_used_by(const Use& use, Column& column) {
+    Relation& reader = *use.reader;
+    if (reader.kind == Relation::Kind::kSet) return is_used(column_above(graph_, reader, column));
+    if (reader.kind != Relation::Kind::kSelect) return true;
+    const ColumnRef ref{use.source, &column};
+    Scope& scope = *reader.scope;
+    const auto in_scope = [&](const Expr* expr) { return names(expr, scope, ref); };
+    const auto in_outputs = [&](const Expr* expr) { return expr != nullptr && names(expr, *reader.output_scope, ref); };
+    return in_scope(scope.where) || in_outputs(reader.select->having) || in_outputs(reader.select->qualify) ||
+           std::ranges::any_of(reader.select->group_by, in_scope) ||
+           std::ranges::any_of(scope.joins, [&](const JoinCondition& join) { return in_scope(join.on); }) ||
+           std::ranges::any_of(item_columns(graph_, reader), [&](Column* item) { return in_scope(item->value) && is_used(item); }) ||
+           is_used(passed_through(graph_, reader, ref));
+  }
+
+  Graph& graph_;
+  std::unordered_set<const Column*> visited_;
+};
+
+void collect_windows(const Expr* expr, std::vector<const Expr*>& out) {
+  if (expr == nullptr || !expr->traits.window) return;
+  if (expr->over != nullptr) out.push_back(expr);
+  for (const Expr* child : expr->children) collect_windows(child, out);
+}
+
+ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Select& select) {
+  const ast::Window* current = &window;
+  // The count guards against named windows that refer to each other.
+  for (size_t hops = 0; current->partition_by.empty() && hops < select.windows.size(); ++hops) {
+    const auto base = std::ranges::find_if(select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
+    if (base == select.windows.end()) break;
+    current = &*base;
+  }
+  return current->partition_by;
+}
+
+}  // namespace
+
+std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
+  std::vector<const Expr*> windows;
+  collect_windows(select.select->qualify, windows);
+  for (Column* column : item_columns(graph, select)) {
+    graph.spend();
+    if (column->value->traits.window && UsageSearch(graph).is_used(column)) collect_windows(column->value, windows);
+  }
+  return windows;
+}
+
+bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const Expr*>& windows, const Subject& subject, size_t layers) {
+  return std::ranges::all_of(windows, [&](const Expr* call) {
+    graph.spend(select.select->windows.size());
+    return std::ranges::any_of(partition_keys(*call->over, *select.select), [&](const Expr* key) {
+      // In QUALIFY a key may be a select-list alias.
+      const bool sees_outputs = select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
+      const std::optional<Carrier> carrier = trace(graph, *key, sees_outputs ? *select.output_scope : *select.scope, subject);
+      return carrier && carrier->layers.size() <= layers;
+    });
+  });
+}
+
+}  // namespace prunelint

@@ -1,0 +1,187 @@
+#include "analysis/pruning/comparisons.h"
+
+#include <algorithm>
+
+#include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
+#include "analysis/pruning/wrappers.h"
+#include "analysis/windows/constants.h"
+#include "analysis/windows/values.h"
+#include "syntax/statement.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Compare;
+using ast::Expr;
+using ast::Kind;
+
+constexpr int kEpochYear = 1970;
+constexpr int kLastYear = 9999;
+
+class TestJudge {
+ public:
+  TestJudge(Context& context, const Expr& test, Scope& scope, const Subject& subject, bool negated)
+      : context_(context), graph_(context.graph), test_(test), scope_(scope), subject_(subject), negated_(negated) {}
+
+  Judgement run() {
+    const bool negated = negated_ != test_.negated;
+    if (test_.kind == Kind::kCompare) return compare(test_[0], negated ? negation(test_.compare) : test_.compare, test_[1]);
+    if (test_.kind == Kind::kBetween) {
+      const Judgement low = compare(test_[0], negated ? Compare::kLt : Compare::kGe, test_[1]);
+      const Judgement high = compare(test_[0], negated ? Compare::kGt : Compare::kLe, test_[2]);
+      return negated ? worse(low, high) : both(low, high);
+    }
+    const bool is_operator = test_.kind >= Kind::kInList && test_.kind <= Kind::kLike && test_.kind != Kind::kIsBool;
+    const std::optional<Carrier> carrier = trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
+    if (!carrier || test_.kind == Kind::kName) return {};
+    if (test_.kind == Kind::kIsNull) return negated ? vacuous(*carrier) : null_test(*carrier);
+    if (!is_operator) return bound(*carrier);
+    if (test_.kind == Kind::kInQuery) return negated ? Judgement() : against_data(*carrier, Cause::kSubquery, test_);
+    Judgement result = not_read(evidence::kNoRows);
+    for (const Expr* value : test_.children.subspan(1)) {
+      result = worse(result, against(*carrier, negated ? Compare::kNe : Compare::kEq, *value));
+    }
+    return result;
+  }
+
+ private:
+  Judgement at(Verdict verdict, Cause cause, const Evidence& evidence, Acceptance accepted) const {
+    Judgement result{verdict, cause, &evidence, accepted, test_.source, &test_, &scope_};
+    result.negated = negated_;
+    return result;
+  }
+
+  Judgement wrapped(Judgement result, const Wrapping& wrapping) const {
+    if (wrapping.wrapper == nullptr || (subject_.sharded && wrapping.verdict == Verdict::kPruned)) return result;
+    // A tuple is how a key is spelled, not a function of the column.
+    if (wrapping.wrapper->kind == Kind::kTuple && result.cause == Cause::kSubquery) return result;
+    result.cause = Cause::kWrapped;
+    result.wrapper = wrapping.wrapper;
+    result.wrapper_prunes = wrapping.verdict == Verdict::kPruned;
+    result.time_wrapper = wrapping.about_time;
+    return result;
+  }
+
+  // The column against a constant that excludes something.
+  Judgement bound(const Carrier& carrier, const Evidence& bare_evidence = evidence::kConstantBound) const {
+    const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
+    if (wrapping.verdict == Verdict::kFull) {
+      return wrapped(at(Verdict::kFull, Cause::kWrapped, evidence::kBlockingWrapper, Acceptance::kRefused), wrapping);
+    }
+    if (wrapping.verdict == Verdict::kUnknown) {
+      if (subject_.sharded) return undecided(evidence::kUnmeasured, test_.source);
+      return wrapped(at(Verdict::kUnknown, Cause::kWrapped, evidence::kDisputedWrapper, Acceptance::kUnsure), wrapping);
+    }
+    const Evidence& reason = carrier.layers.empty() ? bare_evidence : evidence::kPruningWrapper;
+    return wrapped(at(Verdict::kPruned, Cause::kNone, subject_.sharded ? evidence::kShardFilter : reason, Acceptance::kAccepted), wrapping);
+  }
+
+  Judgement vacuous(const Carrier& carrier) const {
+    const Judgement usable = bound(carrier);
+    return at(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, usable.accepted);
+  }
+
+  Judgement null_test(const Carrier& carrier) const {
+    // On the far side of an outer join, NULL is what a row without a partner gets.
+    if (subject_.source != nullptr && subject_.source->null_extended) return {};
+    Judgement result = bound(carrier, evidence::kNullPartition);
+    if (result.prunes() && !carrier.layers.empty()) result = undecided(evidence::kUnmeasured, test_.source);
+    result.null_test = true;
+    return result;
+  }
+
+  Judgement against_data(const Carrier& carrier, Cause cause, const Expr& value) const {
+    const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
+    const bool blocked = wrapping.verdict == Verdict::kFull && wrapping.wrapper->kind != Kind::kTuple;
+    Judgement result = at(Verdict::kFull, cause, cause == Cause::kSubquery ? evidence::kSubquery : evidence::kJoin, Acceptance::kRefused);
+    if (subject_.clustered && !blocked) result = at(Verdict::kRuntime, cause, evidence::kClustered, Acceptance::kRefused);
+    if (blocked) result.evidence = &evidence::kBlockingWrapper;
+    result.value = &value;
+    return wrapped(result, wrapping);
+  }
+
+  Judgement against_join(const Carrier& carrier, Compare how, const Expr& value) const {
+    Judgement result = against_data(carrier, Cause::kJoinOnly, value);
+    if (how != Compare::kEq && how != Compare::kNotDistinct) return result;
+    if (result.evidence == &evidence::kBlockingWrapper) return result;
+    const Binding& other = resolve(graph_, value, scope_);
+    const bool literal_rows = other.ref.source != nullptr && !other.ref.source->relation->reads_tables;
+    const Window window = window_of(context_, value, scope_, Joins::kIgnore);
+    bool constant = window.bounded() && !window.intervals.empty() && !window.staged && !literal_rows;
+    window.for_each_end([&constant](const End& end) { constant = constant && !end.point.sql.from_data; });
+    if (!constant) return result;
+    result.verdict = Verdict::kUnknown;
+    result.evidence = &evidence::kBoundAcrossJoin;
+    result.accepted = Acceptance::kUnsure;
+    return result;
+  }
+
+  // An inner join to `(SELECT <constants>)` is folded; its many cousins have not been measured.
+  Judgement against_unsure(const Carrier& carrier, Compare how, const Expr& value) const {
+    Judgement result = bound(carrier, evidence::kConstantRow);
+    if (result.verdict == Verdict::kFull) return result;
+    const Source* source = resolve(graph_, value, scope_).ref.source;
+    const bool constant_row = source != nullptr && is_constant_row(*source->relation) && how == Compare::kEq;
+    const bool outer = scope_.owner->merge != nullptr && std::ranges::any_of(scope_.owner->merge->clauses, [](const auto& clause) {
+      return clause.when != ast::MergeClause::When::kMatched;
+    });
+    if (constant_row && outer) return wrapped(at(Verdict::kUnknown, Cause::kJoinOnly, evidence::kBoundAcrossJoin, Acceptance::kUnsure), judge_wrapping(graph_, carrier, subject_));
+    const Column* column = resolve(graph_, value, scope_).ref.column;
+    const bool folded = constant_row && !source->relation->is_cte && source->relation->scope->sources.empty() && column != nullptr &&
+                        column->value != nullptr && dependence_of(graph_, *column->value, *source->relation->scope) == Dependence::kConstant;
+    if (!folded) return undecided(evidence::kUnmeasured, test_.source);
+    if (result.cause == Cause::kNone) result.cause = Cause::kJoinOnly;
+    return result;
+  }
+
+  bool excludes_nothing(Compare how, const Expr& value) const {
+    if (value.traits.name || subject_.sharded) return false;
+    const std::optional<Point> point = bound_value(context_, value, scope_, Type::kUnknown);
+    if (!point || point->anchor || !is_temporal(point->type)) return false;
+    if (how == Compare::kGt || how == Compare::kGe) return year_of(point->literal) <= kEpochYear;
+    return (how == Compare::kLt || how == Compare::kLe) && year_of(point->literal) >= kLastYear;
+  }
+
+  Judgement against(const Carrier& carrier, Compare how, const Expr& value) const {
+    const Dependence dependence = dependence_of(graph_, value, scope_, subject_.source);
+    if (how == Compare::kNe || how == Compare::kDistinct) return dependence == Dependence::kConstant ? vacuous(carrier) : Judgement();
+    switch (dependence) {
+      case Dependence::kConstant: break;
+      case Dependence::kUnsure: return against_unsure(carrier, how, value);
+      case Dependence::kOtherRow: return against_join(carrier, how, value);
+      case Dependence::kSubquery: return against_data(carrier, Cause::kSubquery, value);
+      case Dependence::kSameRow:
+        return wrapped(at(Verdict::kFull, Cause::kNoBound, evidence::kSameRow, Acceptance::kRefused), judge_wrapping(graph_, carrier, subject_));
+    }
+    if (excludes_nothing(how, value)) return vacuous(carrier);
+    Judgement result = bound(carrier);
+    result.value = &value;
+    return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source) : result;
+  }
+
+  Judgement compare(const Expr& left, Compare how, const Expr& right) const {
+    const std::optional<Carrier> on_left = trace(graph_, left, scope_, subject_);
+    const std::optional<Carrier> on_right = trace(graph_, right, scope_, subject_);
+    if (on_left && on_right && on_left->layers.empty() && on_right->layers.empty()) {
+      return at(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, Acceptance::kUnsure);
+    }
+    if (on_left) return against(*on_left, how, right);
+    return on_right ? against(*on_right, flipped(how), left) : Judgement();
+  }
+
+  Context& context_;
+  Graph& graph_;
+  const Expr& test_;
+  Scope& scope_;
+  const Subject& subject_;
+  bool negated_;
+};
+
+}  // namespace
+
+Judgement judge_test(Context& context, const Expr& test, Scope& scope, const Subject& subject, bool negated) {
+  return TestJudge(context, test, scope, subject, negated).run();
+}
+
+}  // namespace prunelint

@@ -1,0 +1,46 @@
+#include "analysis/pruning/judgement.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace prunelint {
+namespace {
+
+// Lower is more worth telling.
+auto specificity(const Judgement& judgement) {
+  return std::tuple(judgement.cause, judgement.wrapper_prunes, judgement.null_test, judgement.span.empty());
+}
+
+}  // namespace
+
+Judgement undecided(const Evidence& evidence, std::string_view span) {
+  return {Verdict::kUnknown, Cause::kUndecided, &evidence, Acceptance::kUnsure, span};
+}
+
+Judgement not_read(const Evidence& evidence) { return {Verdict::kNotRead, Cause::kNone, &evidence, Acceptance::kAccepted}; }
+
+Judgement both(const Judgement& a, const Judgement& b) {
+  const Judgement& better = std::tuple(b.verdict, specificity(b)) < std::tuple(a.verdict, specificity(a)) ? b : a;
+  Judgement result = better;
+  if (!better.prunes()) {
+    result = specificity(b) < specificity(a) ? b : a;
+    if (result.verdict != better.verdict) result.evidence = better.evidence;
+    result.verdict = better.verdict;
+  }
+  result.accepted = std::min(a.accepted, b.accepted);
+  result.constant_test = a.constant_test || b.constant_test;
+  return result;
+}
+
+Judgement worse(const Judgement& a, const Judgement& b) {
+  // Between two that prune, the one that --strict objects to is the worse.
+  const auto rank = [](const Judgement& judgement) {
+    const bool objectionable = judgement.cause > Cause::kUndecided;
+    return std::tuple(judgement.verdict, objectionable, -static_cast<int>(judgement.cause), !judgement.null_test);
+  };
+  Judgement result = rank(b) > rank(a) ? b : a;
+  result.accepted = std::max(a.accepted, b.accepted);
+  return result;
+}
+
+}  // namespace prunelint

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+
+#include "analysis/names/relation.h"
+#include "analysis/pruning/evidence.h"
+
+namespace prunelint {
+
+// What a condition does for one read. By default: nothing.
+struct Judgement {
+  Verdict verdict = Verdict::kFull;
+  Cause cause = Cause::kNoBound;
+  const Evidence* evidence = &evidence::kNoTest;
+  Acceptance accepted = Acceptance::kRefused;
+  std::string_view span;
+
+  // The test that the cause is about.
+  const ast::Expr* test = nullptr;
+  Scope* scope = nullptr;
+  const ast::Expr* value = nullptr;    // its other side
+  const ast::Expr* wrapper = nullptr;  // the layer around the column that matters most
+  bool negated = false;
+  bool wrapper_prunes = false;
+  bool time_wrapper = false;
+  bool null_test = false;
+  bool constant_test = false;  // such as `@day IS NULL`, which a planner might fold
+
+  bool prunes() const { return verdict <= Verdict::kPruned; }
+  bool tests_column() const { return cause != Cause::kNoBound; }
+};
+
+Judgement undecided(const Evidence& evidence, std::string_view span = {});
+Judgement not_read(const Evidence& evidence);
+
+// Both conditions hold: the better verdict, and the most specific cause.
+Judgement both(const Judgement& a, const Judgement& b);
+
+// The worse of two paths by which rows are read.
+Judgement worse(const Judgement& a, const Judgement& b);
+
+}  // namespace prunelint

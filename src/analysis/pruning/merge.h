@@ -1,0 +1,19 @@
+// What the clauses of a MERGE let BigQuery skip.
+#pragma once
+
+#include "analysis/context.h"
+#include "analysis/pruning/judgement.h"
+#include "syntax/statement.h"
+
+namespace prunelint {
+
+bool has_clause(const ast::Merge& merge, ast::MergeClause::When when);
+
+// `ON FALSE`: nothing matches, so there is no join.
+bool never_matches(const ast::Merge& merge);
+
+// `clustering` names the target's clustering columns.
+Judgement judge_merge_target(Context& context, const Relation& statement, const Subject& subject, ast::List<std::string> clustering);
+Judgement judge_merge_source(Context& context, const Relation& statement, const Subject& subject);
+
+}  // namespace prunelint

@@ -1,0 +1,12 @@
+// The verdict of a whole condition: AND takes the best of its parts, OR the worst.
+#pragma once
+
+#include "analysis/context.h"
+#include "analysis/pruning/judgement.h"
+
+namespace prunelint {
+
+// A null condition bounds nothing.
+Judgement judge_condition(Context& context, const ast::Expr* condition, Scope& scope, const Subject& subject);
+
+}  // namespace prunelint

@@ -1,0 +1,38 @@
+// The verdict on a source: the filters that reach its scan through CTEs, views, unions and joins.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "analysis/context.h"
+#include "analysis/pruning/judgement.h"
+
+namespace prunelint {
+
+struct Reach {
+  Judgement judgement;
+  Window window;  // of the partition column at the scan
+};
+
+class Pushdown {
+ public:
+  explicit Pushdown(Context& context) : context_(context), graph_(context.graph) {}
+
+  // The scan must be of a table that is known to have partitions.
+  Reach judge_scan(Relation& scan);
+
+ private:
+  // The worst over all that read the relation. The subject's carriers are its output columns.
+  Reach above(Relation& relation, const Subject& subject);
+  Reach through(const Use& use, Subject subject);
+  Reach through_select(Relation& select, Subject subject);
+  Reach in_from_and_where(Scope& scope, const Subject& subject);
+  Reach under(const ast::Expr* condition, Scope& scope, const Subject& subject);
+  std::vector<Carrier> outputs_of(Relation& select, const Subject& subject);
+
+  Context& context_;
+  Graph& graph_;
+  std::map<std::vector<uintptr_t>, Reach> known_;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,122 @@
+#include "analysis/pruning/target.h"
+
+#include <unordered_set>
+
+#include "analysis/names/binder.h"
+#include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
+#include "analysis/pruning/merge.h"
+#include "analysis/pruning/partition_subject.h"
+#include "analysis/pruning/predicates.h"
+#include "analysis/script/script_state.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using ast::Kind;
+
+Judgement judge_under(Context& context, const Relation& statement, const Subject& subject, ast::List<std::string> clustering) {
+  if (statement.merge != nullptr) return judge_merge_target(context, statement, subject, clustering);
+  return judge_condition(context, statement.scope->where, *statement.scope, subject);
+}
+
+// The kindest verdict over the types that the column may have.
+TargetJudgement judge_best(Context& context, const Relation& statement, const std::vector<Subject>& subjects, ast::List<std::string> clustering) {
+  TargetJudgement best{judge_under(context, statement, subjects[0], clustering), subjects[0]};
+  for (size_t i = 1; i < subjects.size() && !best.judgement.prunes(); ++i) {
+    const Judgement other = judge_under(context, statement, subjects[i], clustering);
+    const bool kinder = other.verdict < best.judgement.verdict || (other.verdict == best.judgement.verdict && other.wrapper_prunes && !best.judgement.wrapper_prunes);
+    if (kinder) best = {other, subjects[i]};
+  }
+  return best;
+}
+
+// The target's columns that its conditions name, less those that cannot be a partition column.
+class Candidates {
+ public:
+  Candidates(Context& context, const Source& target) : context_(context), target_(target) {}
+
+  void add(const Expr* condition, Scope& scope) {
+    if (condition == nullptr) return;
+    Graph& graph = context_.graph;
+    graph.spend();
+    const Binding& binding = resolve(graph, *condition, scope);
+    if (binding.is_column() && binding.ref.source == &target_ && seen_.insert(binding.ref.column).second) columns_.push_back(binding.ref.column);
+    if (condition->kind == Kind::kCompare) rule_out((*condition)[1], (*condition)[0], scope);
+    const bool compares = condition->kind == Kind::kCompare || condition->kind == Kind::kInList || condition->kind == Kind::kBetween;
+    if (compares || condition->kind == Kind::kLike) rule_out((*condition)[0], (*condition)[1], scope, !compares);
+    for (const Expr* child : condition->children) add(child, scope);
+    const auto inner = condition->kind == Kind::kExists ? graph.subqueries.find(condition->query) : graph.subqueries.end();
+    Scope* inner_scope = inner == graph.subqueries.end() ? nullptr : inner->second.relation->scope;
+    if (inner_scope != nullptr) add(inner_scope->where, *inner_scope);
+  }
+
+  // For each column, a subject for each type that it may have.
+  std::vector<std::vector<Subject>> subjects() const {
+    std::vector<std::vector<Subject>> result;
+    for (Column* column : columns_) {
+      const Type known = type_of(context_.graph, *column);
+      std::vector<Subject> typed;
+      for (const Type type : {Type::kTimestamp, Type::kDate, Type::kDatetime, Type::kInt64}) {
+        if (known == Type::kUnknown || known == type) typed.push_back({&target_, {{{&target_, column}, type, {}}}});
+      }
+      if (!typed.empty() && !ruled_out_.contains(column)) result.push_back(std::move(typed));
+    }
+    return result;
+  }
+
+ private:
+  void rule_out(const Expr& column, const Expr& value, Scope& scope, bool is_text = false) {
+    const Binding& binding = resolve(context_.graph, column, scope);
+    if (!binding.is_column()) return;
+    const Type type = type_of(context_.graph, value, scope);
+    const bool may_be_time = value.kind == Kind::kString && (value.templated || parse_time(value.text));
+    if (is_text || type == Type::kBool || (type == Type::kString && !may_be_time)) ruled_out_.insert(binding.ref.column);
+  }
+
+  Context& context_;
+  const Source& target_;
+  std::vector<Column*> columns_;
+  std::unordered_set<const Column*> seen_;
+  std::unordered_set<const Column*> ruled_out_;
+};
+
+// Full only if it is so under every column that the table could be partitioned on.
+TargetJudgement judge_without_layout(Context& context, const Relation& statement, const Source& target) {
+  TargetJudgement result{judge_under(context, statement, {&target}, {}), {&target}};
+  if (result.judgement.verdict != Verdict::kFull) return result;
+  Candidates candidates(context, target);
+  candidates.add(statement.scope->where, *statement.scope);
+  if (statement.merge != nullptr) {
+    for (const ast::MergeClause& clause : statement.merge->clauses) candidates.add(clause.condition, clause_scope(statement, clause));
+  }
+  for (const std::vector<Subject>& subjects : candidates.subjects()) {
+    TargetJudgement own = judge_best(context, statement, subjects, {});
+    const Judgement& judgement = own.judgement;
+    if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
+    const bool tells = judgement.cause < Cause::kWrapped || (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
+    const bool doubts = judgement.evidence == &evidence::kFullOuterJoin;
+    const bool refines = judgement.evidence == &evidence::kKeyedBySource && result.judgement.evidence == &evidence::kBySource;
+    if (doubts || refines || (tells && judgement.cause < result.judgement.cause)) result = std::move(own);
+  }
+  if (result.judgement.cause == Cause::kNoBound) result.judgement.evidence = &evidence::kAnyLayout;
+  return result;
+}
+
+}  // namespace
+
+TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target) {
+  const Table& table = *target.relation->table->facts;
+  const ast::List<std::string> clustering = table.cluster_by ? *table.cluster_by : ast::List<std::string>();
+  if (table.partitions() != nullptr) {
+    return judge_best(context, statement, partition_subjects(context.graph, *target.relation, &target), clustering);
+  }
+  if (!table.layout_known()) return judge_without_layout(context, statement, target);
+  const Judgement plain = judge_under(context, statement, {&target}, clustering);
+  if (plain.verdict == Verdict::kNotRead) return {plain};
+  const Verdict verdict = plain.verdict == Verdict::kRuntime ? plain.verdict : Verdict::kFull;
+  return {{verdict, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted}};
+}
+
+}  // namespace prunelint

@@ -1,0 +1,16 @@
+// The verdict on the target of a MERGE, UPDATE or DELETE.
+#pragma once
+
+#include "analysis/context.h"
+#include "analysis/pruning/judgement.h"
+
+namespace prunelint {
+
+struct TargetJudgement {
+  Judgement judgement;
+  Subject subject;  // the partition column; with no layout, the column that the cause is about, if any
+};
+
+TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target);
+
+}  // namespace prunelint

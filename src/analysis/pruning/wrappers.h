@@ -1,0 +1,17 @@
+// Which functions around a partition column keep pruning.
+#pragma once
+
+#include "analysis/names/subject.h"
+#include "analysis/verdict.h"
+
+namespace prunelint {
+
+struct Wrapping {
+  Verdict verdict = Verdict::kPruned;  // pruned, unknown or full
+  const ast::Expr* wrapper = nullptr;  // the one to blame, or else the outermost
+  bool about_time = false;
+};
+
+Wrapping judge_wrapping(Graph& graph, const Carrier& carrier, const Subject& subject);
+
+}  // namespace prunelint

@@ -1,0 +1,23 @@
+// Bounding a target by its source's own window.
+#pragma once
+
+#include "analysis/facts.h"
+#include "analysis/loads/feed.h"
+#include "analysis/pruning/target.h"
+
+namespace prunelint {
+
+struct BoundRequest {
+  Context& context;
+  const Relation& statement;
+  const Source& target;
+  const Feed* feed;  // of a MERGE
+  std::string_view text;
+};
+
+Rewrite bound_target(const BoundRequest& request);
+
+// Advice for the causes that no added bound can mend.
+Rewrite advise_on_target(const BoundRequest& request, const Read& read);
+
+}  // namespace prunelint

@@ -1,0 +1,139 @@
+#include "analysis/script/assignments.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/names/columns.h"
+#include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
+#include "analysis/script/script_state.h"
+#include "analysis/windows/constants.h"
+#include "analysis/windows/values.h"
+#include "syntax/string_literal.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using ast::Kind;
+
+constexpr size_t kLongestText = size_t{1} << 20;  // BigQuery refuses a longer query
+
+bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& out);
+
+// FORMAT with nothing but %s, %d and %%.
+bool append_formatted(Context& context, const Expr& call, Scope& scope, DerivedText& out) {
+  DerivedText pattern;
+  if (call.arity == 0 || !append_text(context, call[0], scope, pattern)) return false;
+  std::string_view rest = pattern.text();
+  size_t next_argument = 1;
+  for (size_t percent = rest.find('%'); percent != std::string_view::npos; percent = rest.find('%')) {
+    const std::string_view field = rest.substr(percent, 2);
+    out.copy_from(pattern, rest.substr(0, field == "%%" ? percent + 1 : percent));
+    rest.remove_prefix(percent + field.size());
+    if (field == "%%") continue;
+    if ((field != "%s" && field != "%d") || next_argument == call.arity) return false;
+    const Expr& argument = call[next_argument++];
+    if (argument.kind == Kind::kInteger) {
+      out.copy(argument.text);
+    } else if (!append_text(context, argument, scope, out)) {
+      return false;
+    }
+  }
+  out.copy_from(pattern, rest);
+  return true;
+}
+
+bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& out) {
+  if (out.text().size() > kLongestText) return false;
+  if (expr.kind == Kind::kString && expr.type == Type::kUnknown) {
+    append_string_value(expr, out);
+    return true;
+  }
+  if (const Variable* variable = resolve(context.graph, expr, scope).variable; variable != nullptr && variable->text) {
+    context.graph.spend(variable->text->text().size() / 16);
+    out.copy_from(*variable->text, variable->text->text());
+    return true;
+  }
+  if (expr.calls(Builtin::kFormat)) return append_formatted(context, expr, scope, out);
+  const auto concatenates = [](const Expr* term) { return term->op == ast::Operator::kConcat; };
+  const bool joins = expr.calls(Builtin::kConcat) || (expr.kind == Kind::kArithmetic && std::ranges::all_of(expr.children.subspan(1), concatenates));
+  return joins && std::ranges::all_of(expr.children, [&](const Expr* part) { return append_text(context, *part, scope, out); });
+}
+
+void set_value(Variable& variable, std::optional<Point> value) {
+  const Type declared = variable.value.type;
+  if (!value || value->type == Type::kString) return;
+  if (declared != Type::kUnknown && value->type != Type::kUnknown && value->type != declared) {
+    if (!is_temporal(declared) || !is_temporal(value->type)) return;
+    value = converted(std::move(*value), declared);
+  }
+  // A value that says no more than its variable does is better known by the variable's name.
+  if (value->anchored_on(Anchor::Kind::kOpaque) && value->steps.empty() && value->anchor->alternatives.empty()) {
+    Anchor renamed = *value->anchor;
+    renamed.label = variable.value.anchor->label;
+    value->anchor = std::make_shared<const Anchor>(std::move(renamed));
+  }
+  variable.value = assume_type(std::move(*value), declared);
+  variable.value.sql = {};
+}
+
+void set_elements(Variable& variable, Window elements) {
+  if (!elements.bounded() || elements.intervals.empty()) return;
+  // The bounds were read when the array was made, and may have changed since.
+  for (Interval& interval : elements.intervals) {
+    if (interval.low) interval.low->point.sql = {};
+    if (interval.high) interval.high->point.sql = {};
+  }
+  variable.elements = std::move(elements);
+}
+
+void set_from(Context& context, Variable& variable, const Expr& value, Scope& scope) {
+  set_value(variable, bound_value(context, value, scope, variable.value.type));
+  if (variable.value.type == Type::kUnknown || variable.value.type == Type::kOther) set_elements(variable, elements_of(context, value, scope, Type::kUnknown));
+  if (std::optional<DerivedText> text = constant_text(context, value, scope)) variable.text = std::make_shared<const DerivedText>(std::move(*text));
+}
+
+}  // namespace
+
+std::optional<DerivedText> constant_text(Context& context, const Expr& expr, Scope& scope) {
+  DerivedText text;
+  if (!append_text(context, expr, scope, text)) return std::nullopt;
+  text.freeze();
+  return text;
+}
+
+void assign_variables(Context& context, const ast::SetVariables& statement, Scope& scope) {
+  Variables& variables = context.graph.script.variables;
+  const Expr* value = statement.value;
+  const size_t count = statement.variables.size();
+  // SET (a, b) = (SELECT AS STRUCT ...) takes the columns of one row.
+  const std::vector<Column*>* row = nullptr;
+  if (!statement.declares && value->kind == Kind::kScalarQuery) {
+    Relation& query = *context.graph.subqueries.at(value->query).relation;
+    if (aggregates_everything(query) || is_constant_row(query)) row = ordered_columns(context.graph, query);
+  }
+  std::vector<Variable> assigned;
+  for (size_t i = 0; i < count; ++i) {
+    const ast::TypedName& name = statement.variables[i];
+    const Variable* existing = statement.declares ? nullptr : variables.find(name.name);
+    Variable& variable = assigned.emplace_back(variables.unknown(name.name, existing != nullptr ? existing->value.type : name.type));
+    if (row != nullptr && row->size() == count) {
+      set_value(variable, column_value(context, *(*row)[i]));
+      set_elements(variable, elements_of(context, *(*row)[i]));
+    } else if (value != nullptr && (statement.declares || count == 1)) {
+      set_from(context, variable, *value, scope);
+    } else if (value != nullptr && value->kind == Kind::kTuple && value->children.size() == count) {
+      set_from(context, variable, (*value)[i], scope);
+    }
+  }
+  for (Variable& variable : assigned) {
+    if (statement.declares) {
+      variables.declare(std::move(variable));
+    } else {
+      variables.assign(std::move(variable));
+    }
+  }
+}
+
+}  // namespace prunelint

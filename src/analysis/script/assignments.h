@@ -1,0 +1,17 @@
+// The values that DECLARE and SET give their variables, and the text that EXECUTE IMMEDIATE runs.
+#pragma once
+
+#include <optional>
+
+#include "analysis/context.h"
+#include "syntax/statement.h"
+#include "text/source_map.h"
+
+namespace prunelint {
+
+void assign_variables(Context& context, const ast::SetVariables& statement, Scope& scope);
+
+// Empty unless the expression is a string made of constants.
+std::optional<DerivedText> constant_text(Context& context, const ast::Expr& expr, Scope& scope);
+
+}  // namespace prunelint

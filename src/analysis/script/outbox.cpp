@@ -1,0 +1,59 @@
+#include "analysis/script/outbox.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/script/script_state.h"
+#include "text/input_limits.h"
+
+namespace prunelint {
+
+void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written, std::vector<const KnownTable*> inputs) {
+  const bool stages = written != nullptr && written->staging;
+  if (stages) {
+    std::vector<const KnownTable*>& known = staging_[written].inputs;
+    known.insert(known.end(), inputs.begin(), inputs.end());
+  } else if (duty == Duty::kLoad) {
+    mark_as_loading(std::move(inputs));
+  }
+  const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
+  const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) && facts.kind == "insert";
+  if ((!may_drive_load && !loses_rows) || held_.size() >= limits::kFindingsPerFile) {
+    send(facts, duty);
+    return;
+  }
+  Held& held = held_.emplace_back(Held{std::move(facts), duty});
+  if (may_drive_load) staging_[written].statements.push_back(&held);
+  if (loses_rows) losses_[written] = held.facts.load.get();
+}
+
+// What fills a staging table drives the DML that reads it.
+void Outbox::mark_as_loading(std::vector<const KnownTable*> tables) {
+  while (!tables.empty()) {
+    auto staged = staging_.extract(tables.back());
+    tables.pop_back();
+    if (!staged) continue;
+    for (Held* statement : staged.mapped().statements) statement->duty = Duty::kLoad;
+    tables.insert(tables.end(), staged.mapped().inputs.begin(), staged.mapped().inputs.end());
+  }
+}
+
+void Outbox::retract_loss(const KnownTable& table) {
+  const auto loss = losses_.extract(&table);
+  if (!loss) return;
+  loss.mapped()->loss.reset();
+  loss.mapped()->partial_partition.reset();
+}
+
+void Outbox::flush() {
+  for (Held& held : held_) send(held.facts, held.duty);
+  held_.clear();
+}
+
+void Outbox::send(StatementFacts& facts, Duty duty) {
+  if (closed_) return;
+  assign_waste(facts, duty, strict_);
+  closed_ = !sink_(facts);
+}
+
+}  // namespace prunelint

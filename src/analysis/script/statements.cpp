@@ -1,0 +1,141 @@
+#include "analysis/script/statements.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/names/columns.h"
+#include "analysis/names/types.h"
+#include "analysis/pruning/merge.h"
+#include "analysis/rewrites/incremental.h"
+#include "analysis/script/script_state.h"
+
+namespace prunelint {
+
+StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options, const ast::Statement& statement, const Placement& placement)
+    : facts{lower_case(statement.kind), statement.source, statement.keyword},
+      script_(script),
+      loads_(loads),
+      options_(options),
+      context_(script, statement.keyword),
+      binder_(context_.graph),
+      reads_(context_, options, placement, facts) {}
+
+std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* target) {
+  for (const Relation* scan : context_.graph.scans) {
+    if (scan == target) continue;
+    if (scan->table->staging) staged_inputs.push_back(scan->table);
+    if (facts.target() == nullptr) loads_.read(*scan->table);
+  }
+  return reads_.add_sources(target);
+}
+
+void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
+  written = &table;
+  duty = outcome.rebuilds ? Duty::kRebuild : Duty::kLoad;
+  if (table.temporary) duty = Duty::kQuery;
+  follows_insert = outcome.follows_insert;
+  facts.load = std::move(outcome.load);
+  facts.load->short_lookbacks = reads_.take_short_lookbacks();
+}
+
+void StatementAnalysis::propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans, const ast::Query& query) {
+  for (size_t i = 0; i < scans.size(); ++i) {
+    if (!facts.reads[i].loads_whole_history()) continue;
+    facts.incremental_form = incremental_form({context_, table, feed, options_.now}, facts.reads[0], *scans[i], query.source);
+    return;
+  }
+}
+
+void StatementAnalysis::analyze(const ast::Merge& merge) {
+  KnownTable& table = script_.table(merge.target.table.text);
+  const Source& target = binder_.bind_merge(merge);
+  const Feed feed(context_, *table.facts, binder_.statement());
+  reads_.add_target(binder_.statement(), target, &feed, false);
+  read_sources(target.relation);
+  record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
+  if (duty == Duty::kRebuild) duty = Duty::kLoad;
+  // The edit that keeps an overwrite from deleting history is also the one that prunes it.
+  const std::optional<WindowConflict>& loss = facts.load->loss;
+  Read& read = facts.reads[0];
+  if (read.cause == Cause::kBySource && never_matches(merge) && loss && same_name(loss->column, read.column)) read.rewrite = loss->rewrite;
+}
+
+void StatementAnalysis::analyze(const ast::Change& change) {
+  KnownTable& table = script_.table(change.target.table.text);
+  const Source& target = binder_.bind_change(change);
+  Erasure erasure = change.deletes ? erasure_by(context_, change.where, scope(), target) : Erasure();
+  reads_.add_target(binder_.statement(), target, nullptr, erasure.kind == Erasure::Kind::kEverything);
+  read_sources(target.relation);
+  duty = table.temporary ? Duty::kQuery : Duty::kLoad;
+  if (change.deletes) {
+    loads_.erased(table, std::move(erasure), facts.keyword);
+  } else {
+    loads_.updated(table);
+  }
+}
+
+void StatementAnalysis::analyze(const ast::Insert& insert) {
+  KnownTable& table = script_.table(insert.table.text);
+  reads_.add_written(insert.table, table);
+  for (const ast::Expr* value : insert.values) binder_.bind_value(value);
+  std::optional<Feed> feed;
+  if (insert.query != nullptr) feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
+  const std::vector<const Relation*> scans = read_sources(nullptr);
+  record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
+  if (duty == Duty::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
+}
+
+void StatementAnalysis::analyze(const ast::Truncate& truncate) {
+  KnownTable& table = script_.table(truncate.table.text);
+  reads_.add_written(truncate.table, table);
+  loads_.erased(table, {Erasure::Kind::kEverything}, facts.keyword);
+}
+
+void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) {
+  using Kind = ast::CreateTable::Kind;
+  if (create.kind != Kind::kTable) {
+    if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
+    for (Read& read : facts.reads) {
+      read = {std::move(read.table), read.role, read.site, read.layout, Verdict::kNotRead, Cause::kNone, &evidence::kViewDefinition};
+    }
+    script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
+    return;
+  }
+  Relation* query = create.query != nullptr ? &binder_.bind_result(*create.query) : nullptr;
+  std::vector<const Relation*> scans;
+  if (query != nullptr) {
+    reads_.add_written(create.table, script_.table(create.table.text));
+    scans = read_sources(nullptr);
+    const std::vector<Column*>* columns = declared.columns.empty() ? ordered_columns(context_.graph, *query) : nullptr;
+    for (size_t i = 0; columns != nullptr && i < columns->size(); ++i) {
+      declared.columns.push_back({std::string((*columns)[i]->name), type_of(context_.graph, *(*columns)[i])});
+      declared.all_columns_known = true;
+    }
+  }
+  // The table may be there already, with its rows.
+  if (create.if_missing) {
+    if (!script_.table(create.table.text).created) script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
+    return;
+  }
+  const TablePtr created = std::make_shared<Table>(std::move(declared));
+  std::optional<Feed> feed;
+  if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
+  if (feed && create.replaces && !create.temporary) propose_incremental(*feed, *created, scans, *create.query);
+  KnownTable& table = script_.create(created, create.temporary);
+  if (!create.copies_rows && (feed || table.temporary || create.replaces)) loads_.created(context_, table, feed ? &*feed : nullptr);
+  if (!feed) return;
+  facts.reads[0].layout = table.facts;
+  table.staging = true;
+  written = &table;
+  duty = create.replaces && !table.temporary ? Duty::kRebuild : Duty::kQuery;
+  facts.load = std::make_unique<Load>();
+  facts.load->short_lookbacks = reads_.take_short_lookbacks();
+}
+
+void StatementAnalysis::analyze_reads(const ast::Query* query, ast::List<const ast::Expr*> values) {
+  if (query != nullptr) binder_.bind_result(*query);
+  for (const ast::Expr* value : values) binder_.bind_value(value);
+  read_sources(nullptr);
+}
+
+}  // namespace prunelint

@@ -1,0 +1,47 @@
+// The analysis of one statement that is not a marker of control flow.
+#pragma once
+
+#include <vector>
+
+#include "analysis/loads/tracker.h"
+#include "analysis/names/binder.h"
+#include "analysis/reads.h"
+#include "analysis/waste.h"
+
+namespace prunelint {
+
+class StatementAnalysis {
+ public:
+  StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options, const ast::Statement& statement, const Placement& placement);
+
+  void analyze(const ast::Merge& merge);
+  void analyze(const ast::Change& change);
+  void analyze(const ast::Insert& insert);
+  void analyze(const ast::Truncate& truncate);
+  void analyze(const ast::CreateTable& create, Table declared);
+  // Any other statement: it reads the query and the subqueries in the values.
+  void analyze_reads(const ast::Query* query, ast::List<const ast::Expr*> values);
+
+  Context& context() { return context_; }
+  Scope& scope() { return *binder_.statement().scope; }
+
+  StatementFacts facts;
+  Duty duty = Duty::kQuery;
+  const KnownTable* written = nullptr;
+  std::vector<const KnownTable*> staged_inputs;
+  bool follows_insert = false;
+
+ private:
+  std::vector<const Relation*> read_sources(const Relation* target);
+  void record_load(KnownTable& table, LoadTracker::Outcome outcome);
+  void propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans, const ast::Query& query);
+
+  ScriptState& script_;
+  LoadTracker& loads_;
+  const AnalysisOptions& options_;
+  Context context_;
+  Binder binder_;
+  ReadCollector reads_;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,231 @@
+#include "analysis/windows/conditions.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
+#include "analysis/windows/constants.h"
+#include "analysis/windows/layers.h"
+#include "analysis/windows/values.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Compare;
+using ast::Expr;
+using ast::Kind;
+
+Window half_line(Compare compare, Point point, std::string_view test) {
+  Window window = Window::at(std::move(point), test);
+  window.filtered = true;
+  Interval& interval = window.intervals[0];
+  if (compare == Compare::kLt || compare == Compare::kLe) interval.low.reset();
+  if (compare == Compare::kGt || compare == Compare::kGe) interval.high.reset();
+  if (compare == Compare::kLt) interval.high->inclusive = false;
+  if (compare == Compare::kGt) interval.low->inclusive = false;
+  return window;
+}
+
+class ConditionReader {
+ public:
+  ConditionReader(Context& context, Scope& scope, const Subject& subject, Joins joins)
+      : context_(context), graph_(context.graph), scope_(scope), subject_(subject), joins_(joins) {}
+
+  Window read(const Expr& condition, bool negated) {
+    const Descent descent(graph_);
+    if (const std::optional<bool> truth = literal_truth(condition)) return *truth == negated ? Window::none() : Window();
+    if (condition.kind == Kind::kNot) return read(condition[0], !negated);
+    if (condition.kind == Kind::kAnd || condition.kind == Kind::kOr) return junction(condition, negated);
+    if (hole_hides_test(graph_, condition, scope_)) return Window::obscured();
+    if (condition.kind == Kind::kExists) return Window::obscured();
+    if (!trace(graph_, condition, scope_, subject_)) return {};
+    negated = negated != condition.negated;
+    switch (condition.kind) {
+      case Kind::kCompare:
+        return compare(condition[0], negated ? negation(condition.compare) : condition.compare, condition[1], condition);
+      case Kind::kBetween:
+        if (negated) {
+          return unite(compare(condition[0], Compare::kLt, condition[1], condition),
+                       compare(condition[0], Compare::kGt, condition[2], condition));
+        }
+        return intersect(compare(condition[0], Compare::kGe, condition[1], condition),
+                         compare(condition[0], Compare::kLe, condition[2], condition));
+      case Kind::kInList:
+      case Kind::kInArray:
+      case Kind::kInQuery: return negated ? Window::obscured() : membership(condition);
+      case Kind::kIsNull: return null_test(condition[0], negated);
+      default: return Window::obscured();
+    }
+  }
+
+ private:
+  Window junction(const Expr& condition, bool negated) {
+    const bool needs_all = (condition.kind == Kind::kAnd) != negated;
+    const std::vector<const Expr*> operands = context_.junctions.operands_about(graph_, condition, scope_, subject_);
+    if (!needs_all && operands.size() < condition.children.size()) return {};
+    Window result = needs_all ? Window() : Window::none();
+    for (const Expr* operand : operands) {
+      graph_.spend(result.intervals.size());
+      result = needs_all ? intersect(std::move(result), read(*operand, negated)) : unite(std::move(result), read(*operand, negated));
+    }
+    return result;
+  }
+
+  // The window of the column, given that of the wrapped value that `bound` makes from its type and format.
+  template <typename Bound>
+  Window unwrap(const Carrier& carrier, Bound bound) {
+    const std::optional<Transforms> transforms = transforms_of(context_, carrier);
+    if (!transforms) return Window::obscured();
+    Type type = carrier.type;
+    if (!transforms->empty()) type = transforms->back().assumed && transforms->back().from == transforms->back().to ? Type::kUnknown : transforms->back().to;
+    Window window = bound(type, transforms->empty() ? std::string_view() : transforms->back().format.pattern);
+    if (!window.bounded()) {
+      window.exact = false;
+      return window;
+    }
+    if (type != Type::kUnknown) window.type = type;
+    return preimage(*transforms, std::move(window));
+  }
+
+  Window against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
+    Window window;
+    if (std::optional<Point> point = bound_value(context_, value, scope_, type, format)) {
+      window = half_line(how, std::move(*point), test.source);
+    } else if (joins_ == Joins::kFollow && (how == Compare::kEq || how == Compare::kNotDistinct)) {
+      window = window_of(context_, value, scope_, Joins::kIgnore);
+      return how == Compare::kEq ? intersect(std::move(window), {{Interval()}, false}) : window;
+    }
+    window.admits_null = how == Compare::kNotDistinct;
+    return window;
+  }
+
+  Window compare(const Expr& left, Compare how, const Expr& right, const Expr& test) {
+    std::optional<Carrier> carrier = trace(graph_, left, scope_, subject_);
+    const std::optional<Carrier> opposite = trace(graph_, right, scope_, subject_);
+    if (!carrier && !opposite) return {};
+    if ((carrier && opposite) || how == Compare::kNe || how == Compare::kDistinct) return Window::obscured();
+    if (!carrier) return compare(right, flipped(how), left, test);
+    if (left.calls(Builtin::kDifference)) return difference(std::move(*carrier), how, right, test);
+    return unwrap(*carrier, [&](Type type, std::string_view format) { return against(how, right, test, type, format); });
+  }
+
+  // DATE_DIFF(today, day, DAY) <= 3 is day >= today - 3.
+  Window difference(Carrier carrier, Compare how, const Expr& count, const Expr& test) {
+    const Layer outer = carrier.layers.back();
+    const Expr& call = *outer.expr;
+    const std::optional<int64_t> days = integer_value(context_, count, scope_);
+    const bool in_days = call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == Grain::kDay;
+    // A count held in a variable would be frozen into the spelling.
+    if (!in_days || !days || count.traits.name || *days > 1'000'000 || *days < -1'000'000) return Window::obscured();
+    carrier.layers.pop_back();
+    return unwrap(carrier, [&](Type type, std::string_view /*format*/) {
+      std::optional<Point> origin = bound_value(context_, call[1 - outer.operand], scope_, Type::kDate);
+      if (origin) origin = assume_type(std::move(*origin), Type::kDate);
+      if (!origin || origin->type != Type::kDate || (type != Type::kDate && type != Type::kUnknown)) return Window();
+      const bool is_first = outer.operand == 0;
+      return half_line(is_first ? how : flipped(how), shifted(std::move(*origin), (is_first ? kDay : -kDay) * *days), test.source);
+    });
+  }
+
+  Window membership(const Expr& test) {
+    const std::optional<Carrier> carrier = trace(graph_, test[0], scope_, subject_);
+    if (!carrier) return Window::obscured();
+    return unwrap(*carrier, [&](Type type, std::string_view format) {
+      Window window = Window::none();
+      if (test.kind == Kind::kInList) {
+        for (const Expr* value : test.children.subspan(1)) {
+          graph_.spend(window.intervals.size());
+          window = unite(std::move(window), against(Compare::kEq, *value, test, type, format));
+        }
+        return window;
+      }
+      window = elements_of(context_, test.kind == Kind::kInArray ? test[1] : test, scope_, type);
+      for (Interval& interval : window.intervals) {
+        if (interval.low) interval.low->test = test.source;
+        if (interval.high) interval.high->test = test.source;
+      }
+      window.admits_null = false;
+      window.filtered = true;
+      window.stamped = false;
+      return window;
+    });
+  }
+
+  Window null_test(const Expr& value, bool negated) {
+    const std::optional<Carrier> carrier = trace(graph_, value, scope_, subject_);
+    if (!carrier || !transforms_of(context_, *carrier) || value.safe) return Window::obscured();
+    return negated ? Window{{Interval()}, false} : Window{{}, true};
+  }
+
+  Context& context_;
+  Graph& graph_;
+  Scope& scope_;
+  const Subject& subject_;
+  Joins joins_;
+};
+
+bool suggests_time(std::string_view name) {
+  constexpr std::array<std::string_view, 12> kWords = {"date", "day",  "time",  "timestamp", "datetime", "ts",
+                                                       "dt",   "at",   "ds",    "tstamp",    "month",    "suffix"};
+  for (size_t start = 0; start < name.size();) {
+    size_t end = start;
+    while (end < name.size() && is_letter(name[end]) && (end == start || name[end] >= 'a' || name[end - 1] < 'a')) ++end;
+    const std::string_view word = name.substr(start, end - start);
+    if (std::ranges::any_of(kWords, [word](std::string_view each) { return same_name(each, word); })) return true;
+    start = std::max(end, start + 1);
+  }
+  return same_name(name, "_PARTITIONTIME") || same_name(name, "_PARTITIONDATE");
+}
+
+}  // namespace
+
+// With no types to go by, as in `day = @run_day`, the names have to say it.
+bool is_about_time(const Window& window, std::string_view column) {
+  bool typed = is_temporal(window.type);
+  bool untyped = window.type == Type::kUnknown || window.type == Type::kString;
+  bool named = suggests_time(column);
+  window.for_each_end([&](const End& end) {
+    typed = typed || is_temporal(end.point.type) || !end.point.format.empty();
+    untyped = untyped && end.point.type == Type::kUnknown;
+    named = named || (end.point.anchor && suggests_time(end.point.anchor->label));
+  });
+  return typed || (untyped && named);
+}
+
+Window window_under(Context& context, const Expr& condition, Scope& scope, const Subject& subject, Joins joins, bool negated) {
+  return ConditionReader(context, scope, subject, joins).read(condition, negated);
+}
+
+std::vector<TimeFilter> time_filters_in(Context& context, const Expr* condition, Scope& scope) {
+  std::vector<TimeFilter> filters;
+  if (condition == nullptr) return filters;
+  std::vector<ColumnRef> columns;
+  collect_columns(context.graph, *condition, scope, columns);
+  std::unordered_map<const Column*, std::vector<const Source*>> seen;
+  for (const ColumnRef& column : columns) {
+    std::vector<const Source*>& sources = seen[column.column];
+    context.graph.spend(sources.size());
+    if (std::ranges::find(sources, column.source) != sources.end()) continue;
+    sources.push_back(column.source);
+    Window window = window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
+    if (window.bounded() && !window.intervals.empty() && is_about_time(window, column.column->name)) {
+      filters.push_back({column, std::move(window)});
+    }
+  }
+  return filters;
+}
+
+const std::vector<TimeFilter>& time_filters(Context& context, Scope& scope) {
+  const auto [entry, is_new] = context.time_filters.try_emplace(&scope);
+  std::vector<TimeFilter>& known = entry->second;
+  if (!is_new) return known;
+  std::vector<TimeFilter> filters = time_filters_in(context, scope.where, scope);
+  for (const JoinCondition& join : scope.joins) {
+    for (TimeFilter& filter : time_filters_in(context, join.on, scope)) filters.push_back(std::move(filter));
+  }
+  return known = std::move(filters);
+}
+
+}  // namespace prunelint

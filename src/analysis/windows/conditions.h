@@ -1,0 +1,25 @@
+// The window that a condition leaves a column.
+#pragma once
+
+#include <vector>
+
+#include "analysis/context.h"
+
+namespace prunelint {
+
+// Whether `a.day = b.day` hands the window of one to the other.
+enum class Joins : uint8_t { kIgnore, kFollow };
+
+Window window_under(Context& context, const ast::Expr& condition, Scope& scope, const Subject& subject, Joins joins,
+                    bool negated = false);
+
+// Whether a window on the column of that name is one of dates or times.
+bool is_about_time(const Window& window, std::string_view column);
+
+// The date and time columns that a condition bounds.
+std::vector<TimeFilter> time_filters_in(Context& context, const ast::Expr* condition, Scope& scope);
+
+// Those that all rows of the scope meet.
+const std::vector<TimeFilter>& time_filters(Context& context, Scope& scope);
+
+}  // namespace prunelint

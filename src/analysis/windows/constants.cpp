@@ -1,0 +1,284 @@
+#include "analysis/windows/constants.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
+#include "analysis/script/script_state.h"
+#include "analysis/windows/layers.h"
+#include "catalog/table_name.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using ast::Kind;
+
+std::string label_of(const Expr& expr) { return formatted("`{}`", excerpt(expr.source, 48)); }
+
+Point input_point(uint64_t identity, const Expr& expr, Type type) {
+  return anchored_point({Anchor::Kind::kInput, identity, label_of(expr), type});
+}
+
+// Equal only to the same text in the same statement.
+Point statement_value(Context& context, const Expr& expr, Scope& scope) {
+  const uint64_t text = std::hash<std::string_view>()(expr.source.substr(0, 4096));
+  const uint64_t place = expr.query == nullptr || expr.source.size() > 4096 ? std::hash<const Expr*>()(&expr) : 0;
+  return opaque_point(mix(mix(text, place), context.graph.script.statement_number), label_of(expr),
+                      type_of(context.graph, expr, scope));
+}
+
+Point unread_value(Context& context, const Expr& expr, Scope& scope) {
+  uint64_t identity = mix(hash_name(expr.text), static_cast<uint64_t>(expr.kind) << 8 | static_cast<uint64_t>(expr.type));
+  // The parts of these are not all in the tree.
+  const bool by_text = expr.kind == Kind::kOther || expr.kind == Kind::kString || expr.kind > Kind::kArithmetic;
+  if (by_text) identity = mix(identity, std::hash<std::string_view>()(expr.source.substr(0, 4096)));
+  for (const Expr* child : expr.children) {
+    identity = mix(mix(identity, static_cast<uint64_t>(child->op)), evaluate(context, *child, scope).identity());
+  }
+  if (std::ranges::any_of(expr.children, [](const Expr* child) { return child->op == ast::Operator::kOther; })) {
+    identity = mix(identity, hash_name(expr.source));
+  }
+  return opaque_point(identity, label_of(expr), type_of(context.graph, expr, scope));
+}
+
+// A bare string takes the type of what it meets.
+std::optional<Point> string_value(Context& context, const Expr& literal, Type type, std::string_view format) {
+  if (literal.type != Type::kUnknown) type = literal.type;
+  if (literal.templated) {
+    return input_point(std::hash<std::string>()(table_key(literal.text)), literal, literal.type);
+  }
+  if (type == Type::kString || (type == Type::kUnknown && literal.text.size() == 8)) {
+    const std::string_view usual = literal.text.size() == 8 ? "%Y%m%d" : "%F";
+    const std::optional<TimeFormat> pattern = TimeFormat::from(format.empty() ? usual : format);
+    const std::optional<Micros> time = pattern ? pattern->read(literal.text) : std::nullopt;
+    if (time) {
+      Point point = literal_point(*time, Type::kDatetime, context.lower_case);
+      point.type = Type::kString;
+      point.format = pattern->pattern;
+      return point;
+    }
+  }
+  const std::optional<Micros> time = parse_time(literal.text);
+  if (!time || (type != Type::kUnknown && !is_temporal(type))) return std::nullopt;
+  if (type == Type::kUnknown) type = trim(literal.text).size() <= 10 ? Type::kDate : Type::kDatetime;
+  return literal_point(*time, type, context.lower_case);
+}
+
+std::optional<Point> clock_value(Context& context, const Expr& call, Scope& scope) {
+  Point now = anchored_point({Anchor::Kind::kClock, 1, "now", Type::kTimestamp});
+  if (!is_temporal(call.function.family)) return std::nullopt;
+  std::string zone;
+  if (call.arity == 1) {
+    const bool named = call[0].kind == Kind::kString && !call[0].templated;
+    zone = named ? std::string(call[0].text) : "?" + std::to_string(evaluate(context, call[0], scope).identity());
+  }
+  return converted(std::move(now), call.function.family, zone);
+}
+
+std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope) {
+  const std::vector<const Column*> bases = base_columns(context.graph, call[0], scope);
+  if (bases.size() != 1 || bases[0]->owner->kind != Relation::Kind::kScan) return std::nullopt;
+  const Relation& scan = *bases[0]->owner;
+  Anchor anchor = *statement_value(context, call, scope).anchor;
+  anchor.kind = Anchor::Kind::kWatermark;
+  anchor.table = scan.table->key;
+  anchor.column = bases[0]->name;
+  anchor.source = call.source;
+  anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name);
+  return anchored_point(std::move(anchor));
+}
+
+// COALESCE(watermark, start) is still that watermark on every run but the first.
+std::optional<Point> with_fallback(Context& context, const Expr& call, Scope& scope) {
+  Point first = evaluate(context, call[0], scope);
+  const auto is_plain = [](const Step& step) { return step.kind == Step::Kind::kShift || (step.kind == Step::Kind::kFloor && step.grain == Grain::kDay); };
+  if (!first.anchored_on(Anchor::Kind::kWatermark) || !std::ranges::all_of(first.steps, is_plain)) return std::nullopt;
+  Anchor anchor = *first.anchor;
+  anchor.identity = unread_value(context, call, scope).identity();
+  anchor.has_fallback = true;
+  first.anchor = std::make_shared<const Anchor>(std::move(anchor));
+  first.alignment = unit_of(first.type);
+  return first;
+}
+
+std::optional<Point> from_numbers(Context& context, const Expr& call, Scope& scope) {
+  std::vector<int64_t> numbers;
+  for (const Expr* argument : call.children) {
+    const std::optional<int64_t> number = integer_value(context, *argument, scope);
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  std::optional<Micros> time;
+  if (call.calls(Builtin::kConstruct) && numbers.size() == 3) time = civil_time(numbers[0], numbers[1], numbers[2]);
+  if (call.calls(Builtin::kFromUnix)) {
+    Micros unit = call.function.family == Type::kDate ? kDay : kSecond;
+    if (same_name(call.text, "TIMESTAMP_MILLIS")) unit = 1000;
+    if (same_name(call.text, "TIMESTAMP_MICROS")) unit = 1;
+    if (std::abs(numbers[0]) < kAllTime / unit) time = numbers[0] * unit;
+  }
+  return time ? std::optional(literal_point(*time, call.function.family, context.lower_case)) : std::nullopt;
+}
+
+std::optional<Point> product(Context& context, const Expr& chain, Scope& scope) {
+  int64_t total = 1;
+  for (const Expr* term : chain.children) {
+    const std::optional<int64_t> factor = integer_value(context, *term, scope);
+    const bool multiplies = term == chain.children[0] || term->op == ast::Operator::kTimes;
+    if (!factor || !multiplies || std::abs(*factor) > kAllTime / std::max<int64_t>(std::abs(total), 1)) return std::nullopt;
+    total *= *factor;
+  }
+  return literal_point(total, Type::kInt64, context.lower_case);
+}
+
+std::optional<Point> transformed(Context& context, const Expr& expr, Scope& scope) {
+  const size_t position = main_operand(expr);
+  if (position >= expr.children.size()) return std::nullopt;
+  const Expr& operand = expr[position];
+  std::optional<Point> input;
+  if (operand.kind != Kind::kString) {
+    input = evaluate(context, operand, scope);
+  } else if (expr.calls(Builtin::kParseTime)) {
+    input = string_value(context, operand, Type::kString, expr[0].text);
+  } else {
+    // TIMESTAMP('...', zone) reads its text as local time.
+    input = string_value(context, operand, expr.calls(Builtin::kConstruct) ? Type::kUnknown : expr.function.family, {});
+  }
+  const std::optional<Transforms> steps = input ? transforms_of(context, {&expr, position, &scope}, input->type) : std::nullopt;
+  return steps ? apply(*steps, std::move(*input)) : std::nullopt;
+}
+
+std::optional<Point> call_value(Context& context, const Expr& call, Scope& scope) {
+  if (call.calls(Builtin::kCurrent)) return clock_value(context, call, scope);
+  if (call.arity > 0 && call.calls(Builtin::kMax)) {
+    if (std::optional<Point> newest = watermark(context, call, scope)) return newest;
+  }
+  if (is_aggregate(call.function.builtin) || call.over != nullptr || call.calls(Builtin::kVolatile)) {
+    return statement_value(context, call, scope);
+  }
+  if (call.arity == 0) return std::nullopt;
+  if (call.calls(Builtin::kCoalesce)) return with_fallback(context, call, scope);
+  if (call.calls(Builtin::kFromUnix) || (call.calls(Builtin::kConstruct) && call.arity == 3)) return from_numbers(context, call, scope);
+  return transformed(context, call, scope);
+}
+
+Point name_value(Context& context, const Expr& name, Scope& scope) {
+  const Binding& binding = resolve(context.graph, name, scope);
+  if (binding.is_column()) return column_value(context, *binding.ref.column);
+  if (binding.variable == nullptr) return statement_value(context, name, scope);
+  Point value = binding.variable->value;
+  value.sql = {};
+  if (!binding.is_part) return value;
+  uint64_t identity = value.identity();
+  for (const std::string_view field : name.path.subspan(1)) identity = mix(identity, hash_name(field));
+  return opaque_point(identity, label_of(name), Type::kUnknown);
+}
+
+std::optional<Point> understood_value(Context& context, const Expr& expr, Scope& scope) {
+  switch (expr.kind) {
+    case Kind::kInteger: {
+      const std::optional<int64_t> value = parse_integer(expr.text);
+      return value && *value < kAllTime ? std::optional(literal_point(*value, Type::kInt64, context.lower_case)) : std::nullopt;
+    }
+    case Kind::kNegate: {
+      const std::optional<int64_t> value = integer_value(context, expr[0], scope);
+      return value ? std::optional(literal_point(-*value, Type::kInt64, context.lower_case)) : std::nullopt;
+    }
+    case Kind::kString: return expr.type == Type::kUnknown && !expr.templated ? std::nullopt : string_value(context, expr, expr.type, {});
+    case Kind::kHole: return input_point(std::hash<std::string>()(table_key(expr.text)), expr, Type::kUnknown);
+    case Kind::kParameter:
+      if (expr.text == "?") return statement_value(context, expr, scope);
+      return input_point(mix(hash_name(expr.text), context.graph.script.parameter_set), expr, type_of(context.graph, expr, scope));
+    case Kind::kName: return name_value(context, expr, scope);
+    case Kind::kCall: return call_value(context, expr, scope);
+    case Kind::kCast:
+    case Kind::kExtract: return transformed(context, expr, scope);
+    case Kind::kArithmetic:
+      return expr[1].op == ast::Operator::kTimes ? product(context, expr, scope) : transformed(context, expr, scope);
+    default: break;
+  }
+  if (expr.query == nullptr) return std::nullopt;
+  const Column* column = expr.kind == Kind::kScalarQuery ? only_column(context.graph, expr) : nullptr;
+  const bool one_row = column != nullptr && (is_constant_row(*column->owner) || aggregates_everything(*column->owner));
+  return one_row ? column_value(context, *column) : statement_value(context, expr, scope);
+}
+
+// Whether the text means the same anywhere in the script, given the variables it collects.
+bool is_portable(Context& context, const Expr& expr, Scope& scope, Spelling& sql) {
+  if (expr.query != nullptr || (expr.kind == Kind::kParameter && (expr.text == "?" || expr.text.starts_with("@@")))) return false;
+  if (expr.calls(Builtin::kCurrent)) sql.reads_clock = true;
+  if (expr.kind == Kind::kName) {
+    const Variable* variable = resolve(context.graph, expr, scope).variable;
+    if (variable == nullptr) return false;
+    sql.variables.push_back({variable->name, variable->version});
+  }
+  return std::ranges::all_of(expr.children, [&](const Expr* child) { return is_portable(context, *child, scope, sql); });
+}
+
+// Subqueries and one-row tables are no constants to the planner, but each is one value all the same.
+bool is_single_value(Context& context, const Expr& expr, Scope& scope) {
+  if (expr.kind == Kind::kName) {
+    const Binding& binding = resolve(context.graph, expr, scope);
+    if (binding.variable != nullptr) return true;
+    const Relation* relation = binding.is_column() && binding.ref.source != nullptr ? binding.ref.source->relation : nullptr;
+    return relation != nullptr && !binding.ref.source->null_extended && (is_constant_row(*relation) || aggregates_everything(*relation));
+  }
+  if (expr.query != nullptr) return !is_correlated(context.graph, expr);
+  if (expr.traits.aggregate || expr.traits.window || expr.calls(Builtin::kVolatile)) return false;
+  return std::ranges::all_of(expr.children, [&](const Expr* child) { return is_single_value(context, *child, scope); });
+}
+
+}  // namespace
+
+Point evaluate(Context& context, const Expr& expr, Scope& scope) {
+  const Descent descent(context.graph);
+  if (const auto known = context.constants.find(&expr); known != context.constants.end()) return known->second;
+  std::optional<Point> point = understood_value(context, expr, scope);
+  if (!point) point = unread_value(context, expr, scope);
+  if (!expr.children.empty() || expr.query != nullptr) context.constants.emplace(&expr, *point);
+  return std::move(*point);
+}
+
+Point column_value(Context& context, const Column& column) {
+  const Column* origin = &column;
+  while (origin->input.column != nullptr) origin = origin->input.column;
+  const bool one_row = is_constant_row(*origin->owner) || aggregates_everything(*origin->owner);
+  if (origin->value != nullptr && one_row) return evaluate(context, *origin->value, *origin->owner->scope);
+  return opaque_point(mix(std::hash<const Column*>()(origin), context.graph.script.statement_number),
+                      formatted("`{}`", column.name), Type::kUnknown);
+}
+
+std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scope, Type type, std::string_view format) {
+  if (expr.kind == Kind::kString && expr.type == Type::kUnknown && !expr.templated) return string_value(context, expr, type, format);
+  if (expr.kind == Kind::kNull || !is_single_value(context, expr, scope)) return std::nullopt;
+  Point point = evaluate(context, expr, scope);
+  // `@n - 1` was read as a date.
+  if (type == Type::kInt64 && is_temporal(point.type)) point = opaque_point(point.identity(), label_of(expr), type);
+  const bool is_text = point.type == Type::kString && point.format.empty();
+  if (is_text || point.type == Type::kBool || point.type == Type::kOther) return std::nullopt;
+  point.sql = {};
+  point.sql.lower_case = context.lower_case;
+  point.sql.from_data = dependence_of(context.graph, expr, scope) > Dependence::kUnsure;
+  if (is_portable(context, expr, scope, point.sql)) {
+    point.sql.text = expr.source;
+    const bool formats_date = expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
+    if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d")) point.sql.date_text = expr[1].source;
+  }
+  return point;
+}
+
+std::optional<int64_t> integer_value(Context& context, const Expr& expr, Scope& scope) {
+  if (expr.kind == Kind::kString) {
+    const std::optional<int64_t> number = parse_integer(expr.text);
+    return number && *number > -kAllTime && *number < kAllTime ? number : std::nullopt;
+  }
+  if (!is_single_value(context, expr, scope)) return std::nullopt;
+  const Point point = evaluate(context, expr, scope);
+  return point.type == Type::kInt64 && point.is_plain_literal() ? std::optional(point.literal) : std::nullopt;
+}
+
+}  // namespace prunelint

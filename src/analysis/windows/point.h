@@ -1,0 +1,110 @@
+// A constant as an anchor and the calendar steps taken from it: CURRENT_DATE() - 3 is the clock, cut
+// to its day, less three days. Each operation also keeps SQL that gives the same value, for fixes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/calendar.h"
+#include "syntax/builtins.h"
+
+namespace prunelint {
+
+struct Point;
+
+struct Anchor {
+  enum class Kind : uint8_t {
+    kClock,
+    kInput,      // a parameter or a template hole
+    kWatermark,  // MAX over a table
+    kOpaque,     // any other value that is fixed while a statement runs
+  };
+
+  Kind kind = Kind::kOpaque;
+  uint64_t identity = 0;
+  std::string label;
+  Type type = Type::kUnknown;
+
+  // Of a watermark.
+  std::string table;
+  std::string column;
+  std::string_view source;
+  bool has_fallback = false;
+
+  // Of a variable after IF or CASE: what it holds on each path.
+  std::vector<Point> alternatives;
+};
+
+struct Step {
+  enum class Kind : uint8_t { kShift, kMonths, kFloor, kToLocal, kFromLocal };
+
+  Kind kind = Kind::kShift;
+  int64_t amount = 0;
+  Grain grain = Grain::kDay;
+  std::string zone;
+
+  bool operator==(const Step&) const = default;
+};
+
+struct VariableUse {
+  std::string_view name;
+  uint32_t version = 0;
+};
+
+struct Spelling {
+  std::string text;  // empty when the value cannot be written elsewhere
+  // The DATE, in `date_zone`, that `text` was converted from: converting back needs no second cast.
+  std::string date_text;
+  std::string date_zone;
+  std::vector<VariableUse> variables;
+  bool reads_clock = false;
+  bool from_data = false;  // a subquery or a column gave it, so the planner does not know it
+  bool lower_case = false;
+};
+
+struct Point {
+  std::shared_ptr<const Anchor> anchor;  // null for a literal
+  int64_t literal = 0;
+  std::vector<Step> steps;
+  Type type = Type::kUnknown;
+  std::string format;     // of a STRING that spells a time
+  Micros alignment = 1;   // the value is a multiple of this; a day at most
+  bool is_array = false;  // stands for any element of the array that `sql` spells
+  Spelling sql;
+
+  bool is_plain_literal() const { return !anchor && steps.empty(); }
+  bool anchored_on(Anchor::Kind kind) const { return anchor && anchor->kind == kind; }
+  uint64_t anchor_identity() const { return anchor ? anchor->identity : 0; }
+  uint64_t identity() const;
+  bool aligned_to(Grain grain) const;
+};
+
+constexpr uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+  return hash ^ (hash >> 29);
+}
+
+Point literal_point(int64_t value, Type type, bool lower_case);
+Point anchored_point(Anchor anchor);
+Point opaque_point(uint64_t identity, std::string label, Type type);
+
+// Reads a point of unknown type as one of `type`.
+Point assume_type(Point point, Type type);
+
+Point shifted(Point point, int64_t amount);
+Point shifted_months(Point point, int64_t months);
+// One grain later.
+Point advanced(Point point, Grain grain);
+Point floored(Point point, Grain grain);
+Point ceiled(Point point, Grain grain);
+// To DATE, DATETIME or TIMESTAMP. An empty zone is UTC; one that starts with `?` has no known name.
+Point converted(Point point, Type type, const std::string& zone = {});
+
+// The distance between neighbouring values of a type.
+constexpr int64_t unit_of(Type type) { return type == Type::kDate ? kDay : 1; }
+
+}  // namespace prunelint

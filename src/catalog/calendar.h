@@ -1,0 +1,61 @@
+// Dates and times as microseconds since 1970, without zones.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace prunelint {
+
+using Micros = int64_t;
+
+inline constexpr Micros kSecond = 1'000'000;
+inline constexpr Micros kMinute = 60 * kSecond;
+inline constexpr Micros kHour = 60 * kMinute;
+inline constexpr Micros kDay = 24 * kHour;
+// Wider than BigQuery's 10,000 years, and narrow enough that sums of a few never overflow.
+inline constexpr Micros kAllTime = kDay * 366 * 12'000;
+
+// From fine to coarse. A week is named for its first day.
+enum class Grain : uint8_t {
+  kMicrosecond,
+  kMillisecond,
+  kSecond,
+  kMinute,
+  kHour,
+  kDay,
+  kSundayWeek,
+  kMondayWeek,
+  kMonth,
+  kQuarter,
+  kYear,
+};
+
+std::optional<Grain> grain_named(std::string_view part);
+std::string_view grain_name(Grain grain);
+// Zero for months, quarters and years.
+Micros length_of(Grain grain);
+// Zero for weeks and less.
+int months_in(Grain grain);
+
+Micros floor_to(Micros time, Grain grain);
+Micros add_months(Micros time, int64_t months);
+Micros add_one(Micros time, Grain grain);
+Micros ceil_to(Micros time, Grain grain);
+
+std::optional<Micros> civil_time(int64_t year, int64_t month, int64_t day);
+int year_of(Micros time);
+
+// `2026-03-01`, with an optional time of day and UTC offset.
+std::optional<Micros> parse_time(std::string_view text);
+// `UTC`, `Z`, `+02` or `-05:30`.
+std::optional<Micros> parse_utc_offset(std::string_view text);
+// The date, and the time of day unless it is midnight.
+std::string format_time(Micros time);
+// `3 days`, `36 hours`.
+std::string describe_duration(Micros length);
+
+std::optional<int64_t> parse_integer(std::string_view text);
+
+}  // namespace prunelint

@@ -1,0 +1,94 @@
+#include "catalog/catalog.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "catalog/table_name.h"
+#include "text/ascii.h"
+#include "text/glob.h"
+
+namespace prunelint {
+namespace {
+
+constexpr int kMaxLikeChain = 16;
+
+bool same_layout(const Table& a, const Table& b) {
+  if (a.view || b.view || a.like != b.like || a.cluster_by != b.cluster_by) return false;
+  if (!a.partitioning || !b.partitioning) return !a.partitioning && !b.partitioning;
+  return a.partitioning->kind == b.partitioning->kind && a.partitioning->grain == b.partitioning->grain &&
+         same_name(a.partitioning->column, b.partitioning->column);
+}
+
+std::vector<TablePtr> sources_for(const Catalog& catalog, std::string_view key, TablePtr created) {
+  std::vector<TablePtr> found;
+  for (const Declarations* layer : catalog.stated) {
+    if (TablePtr table = layer->find(key)) found.push_back(std::move(table));
+    for (TablePtr& table : layer->matching(key)) found.push_back(std::move(table));
+  }
+  for (const Declarations* layer : catalog.ddl) {
+    if (!created) created = layer->find(key);
+  }
+  if (created) found.push_back(std::move(created));
+  return found;
+}
+
+}  // namespace
+
+void Declarations::add(TablePtr table) {
+  const auto [entry, is_new] = by_name_.try_emplace(table->name, table);
+  if (is_new) {
+    for (auto ending = without_first_part(entry->first); !ending.empty(); ending = without_first_part(ending)) {
+      by_ending_[std::string(ending)].push_back(entry->first);
+    }
+  } else if (!same_layout(*entry->second, *table)) {
+    entry->second = std::make_shared<Table>(Table{table->name});
+  }
+}
+
+TablePtr Declarations::find(std::string_view key) const {
+  if (by_name_.empty()) return nullptr;
+  if (const auto exact = by_name_.find(key); exact != by_name_.end()) return exact->second;
+  if (const auto longer = by_ending_.find(key); longer != by_ending_.end()) {
+    return longer->second.size() == 1 ? by_name_.at(longer->second[0]) : nullptr;
+  }
+  const std::string_view shorter = without_first_part(key);
+  for (std::string_view ending = shorter; !ending.empty(); ending = without_first_part(ending)) {
+    if (const auto exact = by_name_.find(ending); exact != by_name_.end()) return exact->second;
+  }
+  // A templated project may be any project. A templated dataset may not: it often tells staging from live.
+  const bool templated_project = key.substr(0, key.size() - shorter.size()).find('{') != std::string_view::npos;
+  const auto longer = templated_project && !without_first_part(shorter).empty() ? by_ending_.find(shorter) : by_ending_.end();
+  return longer != by_ending_.end() && longer->second.size() == 1 ? by_name_.at(longer->second[0]) : nullptr;
+}
+
+std::vector<TablePtr> Declarations::matching(std::string_view key) const {
+  std::vector<TablePtr> found;
+  for (const TablePtr& pattern : patterns_) {
+    std::string_view ending = key;
+    while (!ending.empty() && !matches_glob(pattern->name, ending)) ending = without_first_part(ending);
+    if (!ending.empty()) found.push_back(pattern);
+  }
+  std::ranges::stable_sort(found, std::greater(), [](const TablePtr& table) { return table->name.size(); });
+  return found;
+}
+
+TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
+  const std::vector<TablePtr> sources = sources_for(*this, key, created);
+  const bool sharded = key.ends_with('*');
+  if (sources.size() == 1 && sources[0]->like.empty() && !sharded && !is_glob(sources[0]->name)) return sources[0];
+
+  auto table = std::make_shared<Table>();
+  table->name = key;
+  if (sharded) table->partitioning = {Partitioning::Kind::kShards, std::string(kTableSuffix), Type::kString};
+  for (const TablePtr& source : sources) table->fill_from(*source);
+  for (int link = 0; link < kMaxLikeChain && !table->like.empty(); ++link) {
+    for (const TablePtr& source : sources_for(*this, std::exchange(table->like, {}), nullptr)) {
+      // Only the layout carries over, not what the configuration says of the other table's data.
+      table->fill_from({{}, source->partitioning, source->cluster_by, source->columns, source->all_columns_known,
+                        source->requires_partition_filter, source->like});
+    }
+  }
+  return table;
+}
+
+}  // namespace prunelint

@@ -1,0 +1,136 @@
+#include "catalog/ddl.h"
+
+#include <string>
+#include <unordered_map>
+
+#include "catalog/table_name.h"
+#include "catalog/view.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using Kind = Partitioning::Kind;
+
+// Fills in what the function around the column says, and returns whether it is one that DDL allows.
+bool read_partition_function(const Expr& call, Partitioning& result) {
+  if (call.calls(Builtin::kConstruct)) {
+    result.type = Type::kUnknown;
+    return call.function.family == Type::kDate && call.arity == 1;
+  }
+  if (call.arity != 2) return false;
+  if (call.calls(Builtin::kRangeBucket)) {
+    result.kind = Kind::kIntegerRange;
+    result.type = Type::kInt64;
+    const Expr& range = call[1];
+    if (range.calls(Builtin::kGenerateArray)) {
+      result.range_width = range.arity < 3 ? 1 : parse_integer(range[2].text).value_or(0);
+    }
+    return true;
+  }
+  const std::optional<Grain> grain = grain_named(call[1].text);
+  if (!call.calls(Builtin::kTruncate) || !grain) return false;
+  result.type = call.function.family;
+  result.grain = *grain;
+  return *grain == Grain::kHour || *grain == Grain::kDay || *grain == Grain::kMonth || *grain == Grain::kYear;
+}
+
+Partitioning partitioning_from(const Expr& expression) {
+  Partitioning result{Kind::kTimeColumn, {}, Type::kDate};
+  const bool wrapped = expression.kind == ast::Kind::kCall && expression.arity > 0;
+  const Expr& column = wrapped ? expression[0] : expression;
+  const bool named = column.kind == ast::Kind::kName && column.path.size() == 1 && !column.traits.hole;
+  if (!named || (wrapped && !read_partition_function(expression, result))) return {Kind::kUnreadable};
+  result.column = column.text;
+  if (same_name(column.text, kPartitionTime) || same_name(column.text, kPartitionDate)) {
+    return {Kind::kIngestionTime, std::string(kPartitionTime), Type::kTimestamp, result.grain};
+  }
+  return result;
+}
+
+void apply_options(ast::List<ast::Option> options, Table& table) {
+  for (const ast::Option& option : options) {
+    if (!same_name(option.name, "require_partition_filter")) continue;
+    table.requires_partition_filter.reset();
+    if (option.value->kind == ast::Kind::kBool) table.requires_partition_filter = !option.value->negated;
+  }
+}
+
+bool mentions_create(std::string_view script) {
+  for (size_t i = 0; i + 6 <= script.size(); ++i) {
+    if (to_lower(script[i]) == 'c' && to_lower(script[i + 5]) == 'e' && same_name(script.substr(i, 6), "create")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const SourceMap>& map) {
+  using Created = ast::CreateTable::Kind;
+  Table table;
+  table.name = table_key(statement.table.text);
+  table.like = table_key(statement.original.text);
+  table.all_columns_known = !statement.columns.empty() && statement.kind != Created::kExternal;
+  for (const ast::TypedName& column : statement.columns) {
+    table.columns.push_back({std::string(column.name), column.type});
+    if (column.name.find('{') != std::string_view::npos) table.all_columns_known = false;
+  }
+  if (statement.kind == Created::kView) table.view = std::make_shared<View>(map, statement.body);
+  if (statement.kind == Created::kView || statement.kind == Created::kExternal) return table;
+
+  // A table that takes its layout from another states only what it changes.
+  if (statement.partition_by != nullptr || table.like.empty()) {
+    const Expr* expression = statement.partition_by;
+    table.partitioning = expression != nullptr ? partitioning_from(*expression) : Partitioning();
+    const std::optional<Span> span = map->locate(expression != nullptr ? expression->source : statement.table.source);
+    if (span) table.partitioning->declared = {map->file(), *span};
+  }
+  if (!statement.cluster_by.empty() || table.like.empty()) table.cluster_by.emplace();
+  for (const Expr* column : statement.cluster_by) table.cluster_by->emplace_back(column->text);
+  if (table.like.empty()) table.requires_partition_filter = false;
+  apply_options(statement.options, table);
+  return table;
+}
+
+void apply_alteration(const ast::AlterTable& statement, Table& table) {
+  apply_options(statement.options, table);
+  if (statement.changes_columns) table.all_columns_known = false;
+}
+
+std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map) {
+  std::vector<TablePtr> tables;
+  if (!mentions_create(script)) return tables;
+  std::unordered_map<std::string, size_t> positions;
+  ScriptParser parser(script);
+  while (const ast::Statement* statement = parser.next_declaration()) {
+    if (const auto* created = std::get_if<ast::CreateTable>(&statement->body)) {
+      TablePtr table = std::make_shared<Table>(table_from(*created, map));
+      const auto [position, is_new] = positions.try_emplace(table->name, tables.size());
+      if (is_new) tables.emplace_back();
+      if (is_new || !created->if_missing) tables[position->second] = std::move(table);
+    } else if (const auto* altered = std::get_if<ast::AlterTable>(&statement->body)) {
+      const auto position = positions.find(table_key(altered->table.text));
+      if (position == positions.end()) continue;
+      auto changed = std::make_shared<Table>(*tables[position->second]);
+      apply_alteration(*altered, *changed);
+      tables[position->second] = std::move(changed);
+    }
+  }
+  return tables;
+}
+
+std::optional<Partitioning> parse_partitioning(std::string_view expression) {
+  if (same_name(trim(expression), "none")) return Partitioning();
+  const std::string script = "CREATE TABLE t PARTITION BY " + std::string(expression);
+  ScriptParser parser(script);
+  const auto* created = std::get_if<ast::CreateTable>(&parser.next()->body);
+  if (created == nullptr) return std::nullopt;
+  Partitioning result = partitioning_from(*created->partition_by);
+  return result.kind == Kind::kUnreadable ? std::nullopt : std::optional(std::move(result));
+}
+
+}  // namespace prunelint

@@ -1,0 +1,25 @@
+// Table facts from DDL.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "catalog/table.h"
+#include "syntax/statement.h"
+#include "text/source_map.h"
+
+namespace prunelint {
+
+Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const SourceMap>& map);
+
+void apply_alteration(const ast::AlterTable& statement, Table& table);
+
+// The lasting tables and views that a script creates, as they stand at its end.
+std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map);
+
+// A PARTITION BY expression on its own, or `none`. Empty if it is neither.
+std::optional<Partitioning> parse_partitioning(std::string_view expression);
+
+}  // namespace prunelint

@@ -1,0 +1,50 @@
+#include "catalog/table.h"
+
+#include <utility>
+
+#include "text/ascii.h"
+
+namespace prunelint {
+
+const TableColumn* Table::column(std::string_view column_name) const {
+  for (const TableColumn& candidate : columns) {
+    if (same_name(candidate.name, column_name)) return &candidate;
+  }
+  return nullptr;
+}
+
+Type Table::partition_type() const {
+  if (!partitioning) return Type::kUnknown;
+  const TableColumn* declared = column(partitioning->column);
+  return declared != nullptr && declared->type != Type::kUnknown ? declared->type : partitioning->type;
+}
+
+void Table::fill_from(const Table& weaker) {
+  const auto fill = [](auto& field, const auto& fallback) {
+    if (!field) field = fallback;
+  };
+  // A stated layout makes it a table, whatever a weaker source says.
+  if (!partitioning) fill(view, weaker.view);
+  fill(partitioning, weaker.partitioning);
+  fill(cluster_by, weaker.cluster_by);
+  fill(requires_partition_filter, weaker.requires_partition_filter);
+  fill(bytes, weaker.bytes);
+  fill(late_data, weaker.late_data);
+  fill(stable_partition, weaker.stable_partition);
+  fill(full_scan, weaker.full_scan);
+  if (like.empty()) like = weaker.like;
+  if (all_columns_known) return;
+
+  // The complete list gives the order; the stronger source gives the types it names.
+  std::vector<TableColumn> stated = std::exchange(columns, weaker.columns);
+  all_columns_known = weaker.all_columns_known;
+  for (TableColumn& own : stated) {
+    if (const TableColumn* same = column(own.name)) {
+      if (own.type != Type::kUnknown) columns[static_cast<size_t>(same - columns.data())].type = own.type;
+    } else {
+      columns.push_back(std::move(own));
+    }
+  }
+}
+
+}  // namespace prunelint

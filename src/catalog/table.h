@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/calendar.h"
+#include "syntax/builtins.h"
+#include "text/source_file.h"
+
+namespace prunelint {
+
+class View;
+
+inline constexpr std::string_view kPartitionTime = "_PARTITIONTIME";
+inline constexpr std::string_view kPartitionDate = "_PARTITIONDATE";
+inline constexpr std::string_view kTableSuffix = "_TABLE_SUFFIX";
+
+struct Partitioning {
+  // kUnreadable: declared, but in a form that says nothing, such as a template hole.
+  enum class Kind : uint8_t { kNone, kUnreadable, kTimeColumn, kIngestionTime, kIntegerRange, kShards };
+
+  Kind kind = Kind::kNone;
+  std::string column;
+  // What the expression implies. DATE(x) leaves TIMESTAMP and DATETIME open.
+  Type type = Type::kUnknown;
+  Grain grain = Grain::kDay;
+  int64_t range_width = 0;  // 0 when not a literal
+  Location declared;
+};
+
+struct TableColumn {
+  std::string name;
+  Type type = Type::kUnknown;
+};
+
+// What one declaration, or several laid over each other, says of a table. Absent means not said.
+struct Table {
+  std::string name;
+  std::optional<Partitioning> partitioning;
+  std::optional<std::vector<std::string>> cluster_by;
+  std::vector<TableColumn> columns;
+  bool all_columns_known = false;
+  std::optional<bool> requires_partition_filter;
+  std::string like;  // the table whose layout LIKE, COPY or CLONE takes
+  std::shared_ptr<const View> view;
+
+  std::optional<int64_t> bytes;
+  std::optional<Micros> late_data;
+  std::optional<bool> stable_partition;
+  std::optional<std::string> full_scan;
+
+  bool layout_known() const { return partitioning && partitioning->kind != Partitioning::Kind::kUnreadable; }
+  // Null unless the table is known to have partitions or shards.
+  const Partitioning* partitions() const {
+    return partitioning && partitioning->kind > Partitioning::Kind::kUnreadable ? &*partitioning : nullptr;
+  }
+  bool clustered() const { return cluster_by && !cluster_by->empty(); }
+  const TableColumn* column(std::string_view column_name) const;
+  Type partition_type() const;
+
+  // Takes from `weaker` each field that this table leaves unsaid.
+  void fill_from(const Table& weaker);
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+}  // namespace prunelint

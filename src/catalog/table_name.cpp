@@ -1,0 +1,37 @@
+#include "catalog/table_name.h"
+
+#include "text/ascii.h"
+
+namespace prunelint {
+
+std::string table_key(std::string_view name) {
+  const size_t dollar = name.rfind('$');
+  if (dollar != std::string_view::npos && dollar + 1 < name.size() && is_digit(name[dollar + 1])) {
+    name = name.substr(0, dollar);
+  }
+  std::string key(name);
+  if (name.find('{') != std::string_view::npos) std::erase_if(key, is_space);
+  return key;
+}
+
+std::string_view without_first_part(std::string_view name) {
+  int depth = 0;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (name[i] == '{') ++depth;
+    if (name[i] == '}') --depth;
+    if (name[i] == '.' && depth == 0) return name.substr(i + 1);
+  }
+  return {};
+}
+
+std::string_view last_part(std::string_view name) {
+  for (std::string_view rest = name; !rest.empty(); rest = without_first_part(rest)) name = rest;
+  return name;
+}
+
+bool same_table(std::string_view key, std::string_view other_key) {
+  if (key.size() < other_key.size()) key.swap(other_key);
+  return key.ends_with(other_key) && (key.size() == other_key.size() || key[key.size() - other_key.size() - 1] == '.');
+}
+
+}  // namespace prunelint

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace prunelint {
+
+// The name as it is compared: without the white space inside template holes, or a partition decorator.
+std::string table_key(std::string_view name);
+
+// `dataset.table` for `project.dataset.table`; empty for `table`. Dots inside holes do not count.
+std::string_view without_first_part(std::string_view name);
+
+std::string_view last_part(std::string_view name);
+
+// Equal, or one is the other with more leading parts.
+bool same_table(std::string_view key, std::string_view other_key);
+
+}  // namespace prunelint

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "syntax/arena.h"
+#include "syntax/ast.h"
+#include "text/source_map.h"
+
+namespace prunelint {
+
+// A view's query, parsed when it is first read. Safe to share between threads.
+class View {
+ public:
+  View(std::shared_ptr<const SourceMap> owner, std::string_view body) : owner_(std::move(owner)), body_(body) {}
+
+  // Null if it does not parse.
+  const ast::Query* query() const;
+
+ private:
+  std::shared_ptr<const SourceMap> owner_;  // keeps the text alive
+  std::string_view body_;
+  mutable std::once_flag parsed_;
+  mutable Arena nodes_;
+  mutable const ast::Query* query_ = nullptr;
+};
+
+}  // namespace prunelint

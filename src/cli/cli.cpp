@@ -1,0 +1,99 @@
+#include "cli/cli.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <chrono>
+#include <new>
+
+#include "cli/commands.h"
+
+namespace prunelint {
+namespace {
+
+struct Arguments {
+  Request request;
+  Presentation presentation;
+  std::string now;
+  std::string colour = "auto";
+  std::string fail_on = "warning";
+  std::string rule;
+  bool fix = false;
+  bool unsafe_fixes = false;
+  bool diff = false;
+};
+
+void add_common_options(CLI::App& command, Arguments& given) {
+  Request& request = given.request;
+  command.add_option("paths", request.paths, "Files and folders, or - for standard input (default: this folder)")->type_name("PATH");
+  command.add_option("--format", given.presentation.format, "Output format")->check(CLI::IsMember({"text", "json"}));
+  command.add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")->type_name("FILE");
+  command.add_option("--catalog", request.catalogs, "Read table layouts from this SQL DDL (repeatable)")->type_name("FILE")->allow_extra_args(false);
+  command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")->type_name("TIMESTAMP");
+  command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")->check(CLI::Range(1, 1024));
+  command.add_option("--stdin-filename", request.stdin_name, "The path that standard input stands for")->type_name("PATH");
+  command.add_option("--color", given.colour, "When to use colour")->check(CLI::IsMember({"auto", "always", "never"}));
+}
+
+void add_check_options(CLI::App& command, Arguments& given) {
+  rules::Selection& selection = given.request.selection;
+  command.add_option("--select", selection.select, "Run only these rules or groups")->type_name("RULE,...")->delimiter(',')->allow_extra_args(false);
+  command.add_option("--ignore", selection.ignore, "Leave out these rules or groups")->type_name("RULE,...")->delimiter(',')->allow_extra_args(false);
+  command.add_flag("--strict", selection.strict, "Accept only a bare partition column against a constant, and run every rule");
+  command.add_option("--fail-on", given.fail_on, "Exit with 1 from this severity on (default: warning)")->check(CLI::IsMember({"error", "warning", "note"}));
+  command.add_flag("--fix", given.fix, "Apply the fixes that cannot change a table's rows");
+  command.add_flag("--unsafe-fixes", given.unsafe_fixes, "With --fix or --diff, also those that are right under a stated condition");
+  command.add_flag("--diff", given.diff, "Print the fixes as a diff and write nothing");
+  command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
+}
+
+void settle(Arguments& given, const Console& console) {
+  Request& request = given.request;
+  if (request.paths.empty()) request.paths = {request.stdin_name == "-" ? "." : "-"};
+  const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
+  const std::optional<Micros> now = given.now.empty() ? clock.count() : parse_time(given.now);
+  if (!now) throw InputError("--now: `" + given.now + "` is not a timestamp such as 2026-03-01T12:00:00Z");
+  request.analysis.now = *now;
+  request.analysis.strict = request.selection.strict;
+  if (given.fix) request.fixing = Request::Fixing::kWrite;
+  if (given.diff) request.fixing = Request::Fixing::kDiff;
+  if (given.unsafe_fixes) request.most_daring = Safety::kUnsafe;
+  given.presentation.fail_on = severity_named(given.fail_on).value_or(Severity::kWarning);
+  given.presentation.colour = given.colour == "always" || (given.colour == "auto" && console.wants_colour);
+}
+
+}  // namespace
+
+int run_cli(std::vector<std::string> arguments, const Console& console) {
+  Arguments given;
+  CLI::App app("Finds BigQuery DML that reads whole tables, duplicates rows or loses them.", "prunelint");
+  app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION);
+  app.require_subcommand(0, 1);
+  CLI::App& check = *app.add_subcommand("check", "Lint SQL files and folders");
+  add_common_options(check, given);
+  add_check_options(check, given);
+  CLI::App& explain = *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
+  add_common_options(explain, given);
+  CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
+  rule.add_option("name", given.rule, "The rule");
+
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    settle(given, console);
+    if (check) return check_command(given.request, given.presentation, console);
+    if (explain) return explain_command(given.request, given.presentation, console);
+    if (rule) return rule_command(given.rule, console);
+    console.err << app.help();
+  } catch (const CLI::Success& request_for_help) {
+    return app.exit(request_for_help, console.out, console.err);
+  } catch (const CLI::ParseError& error) {
+    write_error(console, std::string(error.what()) + "; see --help");
+  } catch (const std::bad_alloc&) {
+    write_error(console, "out of memory");
+  } catch (const std::exception& error) {
+    write_error(console, error.what());
+  }
+  return kExitTrouble;
+}
+
+}  // namespace prunelint

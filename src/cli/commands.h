@@ -1,0 +1,29 @@
+// What each command does once its arguments are read.
+#pragma once
+
+#include <string>
+
+#include "cli/cli.h"
+#include "workspace/run.h"
+
+namespace prunelint {
+
+inline constexpr int kExitClean = 0;
+inline constexpr int kExitFindings = 1;
+inline constexpr int kExitTrouble = 2;
+
+struct Presentation {
+  std::string format = "text";
+  Severity fail_on = Severity::kWarning;
+  bool colour = false;
+  bool verbose = false;
+};
+
+// These throw InputError.
+int check_command(const Request& request, const Presentation& presentation, const Console& console);
+int explain_command(Request request, const Presentation& presentation, const Console& console);
+int rule_command(const std::string& name, const Console& console);
+
+void write_error(const Console& console, std::string_view message);
+
+}  // namespace prunelint

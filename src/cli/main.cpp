@@ -1,0 +1,40 @@
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+
+#include "cli/cli.h"
+#include "cli/commands.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace {
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started
+bool wants_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  if (no_colour != nullptr && *no_colour != '\0') return false;
+  return isatty(1) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+}  // namespace
+
+int main(int argc, char** argv) {
+#ifdef SIGPIPE
+  // A reader such as `head` may stop early. The exit status should still tell the findings.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+#endif
+  std::ios::sync_with_stdio(false);
+  const prunelint::Console console{std::cin, std::cout, std::cerr, wants_colour()};
+  const int status = prunelint::run_cli({argv + 1, argv + argc}, console);
+  if (std::cout.flush() || errno == EPIPE) return status;
+  prunelint::write_error(console, "standard output cannot be written");
+  return prunelint::kExitTrouble;
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "frontends/unit.h"
+#include "lint/finding.h"
+
+namespace prunelint {
+
+inline constexpr std::string_view kConfigFileName = "prunelint.toml";
+
+// Paths are relative to the file's folder.
+struct Config {
+  struct Pattern {
+    std::string text;
+    std::string place;  // path:line:column
+  };
+
+  std::vector<Pattern> exclude;
+  std::vector<Pattern> catalog;
+  std::optional<int64_t> min_table_bytes;
+  std::map<std::string, Severity, std::less<>> rules;
+  TemplateValues template_values;
+  Declarations tables;
+};
+
+// Throws InputError, naming the line and the cause.
+Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names);
+
+}  // namespace prunelint

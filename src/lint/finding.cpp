@@ -1,0 +1,28 @@
+#include "lint/finding.h"
+
+namespace prunelint {
+
+std::string_view name_of(Severity severity) {
+  switch (severity) {
+    case Severity::kOff: return "off";
+    case Severity::kNote: return "note";
+    case Severity::kWarning: return "warning";
+    default: return "error";
+  }
+}
+
+std::string_view name_of(Safety safety) {
+  if (safety == Safety::kManual) return "manual";
+  return safety == Safety::kSafe ? "safe" : "unsafe";
+}
+
+std::string_view name_of(Role role) { return role == Role::kTarget ? "target" : "source"; }
+
+std::optional<Severity> severity_named(std::string_view name) {
+  for (const Severity severity : {Severity::kOff, Severity::kNote, Severity::kWarning, Severity::kError}) {
+    if (name == name_of(severity)) return severity;
+  }
+  return std::nullopt;
+}
+
+}  // namespace prunelint

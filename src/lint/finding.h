@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/facts.h"
+#include "text/edits.h"
+#include "text/source_file.h"
+
+namespace prunelint {
+
+enum class Severity : uint8_t { kOff, kNote, kWarning, kError };
+
+std::string_view name_of(Severity severity);
+std::string_view name_of(Safety safety);
+std::string_view name_of(Role role);
+std::optional<Severity> severity_named(std::string_view name);
+
+struct Label {
+  Location location;
+  std::string text;
+};
+
+struct Fix {
+  Safety safety = Safety::kManual;
+  std::string advice;
+  std::string condition;
+  std::string snippet;
+  std::vector<TextEdit> edits;  // in the finding's file, in order
+};
+
+struct Finding {
+  std::string_view rule;
+  Severity severity = Severity::kWarning;
+  std::string message;
+  Label primary;
+  std::vector<Label> related;
+  std::string consequence;
+  std::string table;
+  std::optional<Role> role;
+  std::optional<Fix> fix;
+};
+
+}  // namespace prunelint

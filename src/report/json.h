@@ -1,0 +1,13 @@
+// Reports for programs. docs/output.md describes the fields.
+#pragma once
+
+#include <ostream>
+
+#include "workspace/results.h"
+
+namespace prunelint {
+
+void write_findings_json(std::ostream& out, const Results& results);
+void write_explanation_json(std::ostream& out, const Results& results);
+
+}  // namespace prunelint

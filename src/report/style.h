@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "lint/finding.h"
+
+namespace prunelint {
+
+enum class Ink : uint8_t { kBold, kRed, kYellow, kGreen, kCyan, kBlue };
+
+struct Style {
+  bool colour = false;
+
+  // The text is made printable, so that nothing in a user's file can steer the terminal.
+  std::string operator()(Ink ink, std::string_view text) const;
+};
+
+Ink ink_of(Severity severity);
+
+// path:line:column
+std::string place_of(const Location& location);
+
+}  // namespace prunelint

@@ -1,0 +1,80 @@
+#include "syntax/holes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "text/ascii.h"
+
+namespace prunelint {
+namespace {
+
+constexpr size_t kLongestQuotedHole = 400;
+
+// Ends at the brace that balances the first. Quotes inside must balance too.
+size_t balanced_length(std::string_view text) {
+  int depth = 0;
+  char quote = '\0';
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (quote != '\0') {
+      if (c == '\\') ++i;
+      if (c == quote) quote = '\0';
+    } else if (c == '\'' || c == '"' || c == '`') {
+      quote = c;
+    } else if (c == '{') {
+      // Giving up early keeps a run of unclosed markers linear.
+      if (++depth > 8) return 0;
+    } else if (c == '}' && --depth == 0) {
+      return i + 1;
+    }
+  }
+  return 0;
+}
+
+// `{name}`, `{0}`, `{a.b[0]}` and `{day:%Y%m%d}`, as Python formats them.
+size_t format_field_length(std::string_view text, bool inside_quotes) {
+  constexpr std::string_view kPunctuation = ".[]():%-!";
+  size_t end = 1;
+  while (end < text.size() && (is_word_char(text[end]) || kPunctuation.find(text[end]) != std::string_view::npos)) {
+    ++end;
+  }
+  if (end == text.size() || text[end] != '}') return 0;
+  // `{4}` and `{}` in a string are a regular expression and JSON.
+  return inside_quotes && !is_letter(text[1]) && text[1] != '_' ? 0 : end + 1;
+}
+
+}  // namespace
+
+size_t hole_length(std::string_view text, bool inside_quotes) {
+  if (inside_quotes) {
+    text = text.substr(0, kLongestQuotedHole);
+    text = text.substr(0, text.find('\n'));
+  }
+  if (!text.starts_with("{{") && !text.starts_with("${")) {
+    return text.starts_with('{') ? format_field_length(text, inside_quotes) : 0;
+  }
+  if (inside_quotes) {
+    const size_t start = text.find_first_not_of(" -", 2);
+    if (start == std::string_view::npos) return 0;
+    if (const char c = text[start]; !is_word_char(c) && c != '.' && c != '$' && c != '(') return 0;
+  }
+  return balanced_length(text);
+}
+
+std::string_view hole_content(std::string_view marker) {
+  const size_t begin = marker.find_first_not_of("${%-+ \t\r\n");
+  if (begin == std::string_view::npos) return {};
+  const size_t last = marker.find_last_not_of("}%-+ \t\r\n");
+  return last < begin ? std::string_view() : marker.substr(begin, last + 1 - begin);
+}
+
+bool is_control_action(std::string_view marker) {
+  constexpr std::array<std::string_view, 5> kOpeners = {"if ", "else if ", "range ", "with ", "define "};
+  if (!marker.starts_with("{{")) return false;
+  const std::string_view content = hole_content(marker);
+  // `{{ end }}` with spaces is as likely a Jinja variable, but a tag is the reading that cannot accuse.
+  return content == "end" || content == "else" || content.starts_with("/*") ||
+         std::ranges::any_of(kOpeners, [content](std::string_view opener) { return content.starts_with(opener); });
+}
+
+}  // namespace prunelint

@@ -1,0 +1,267 @@
+#include "syntax/parser.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "syntax/block_checker.h"
+#include "syntax/holes.h"
+#include "syntax/lexer.h"
+#include "syntax/lowering.h"
+#include "syntax/syntax_error.h"
+#include "text/ascii.h"
+#include "text/format.h"
+#include "text/input_limits.h"
+
+namespace prunelint {
+namespace {
+
+using Tokens = std::span<Lexeme>;
+
+constexpr std::string_view kLegacySql = "it is legacy SQL, and prunelint reads GoogleSQL only";
+
+// Full LL is slow, and only settles whether a refusal by SLL was real.
+constexpr size_t kMaxFullParses = 100;
+constexpr size_t kMaxFullParseTokens = 20'000;
+
+// Each thread keeps one generated parser, and with it what prediction has learnt.
+struct Engine {
+  LexemeStream stream;
+  G parser{&stream};
+};
+
+const G::StepContext& parse_step(Tokens tokens, bool full_context) {
+  thread_local Engine engine;
+  engine.parser.open(tokens, full_context);
+  return *engine.parser.step();
+}
+
+bool is_legacy_dialect(std::string_view text) {
+  const std::string_view start = trim(text);
+  return start.starts_with('#') && same_name(trim(start.substr(1, 40)).substr(0, 9), "legacySQL");
+}
+
+// `FROM [project:dataset.table]`, and the table functions that only legacy SQL has.
+const Lexeme* find_legacy_table(Tokens tokens) {
+  for (size_t i = 2; i + 1 < tokens.size(); ++i) {
+    if (tokens[i - 1].type != G::FROM && tokens[i - 1].type != G::JOIN) continue;
+    if (tokens[i].type == G::LBRACKET && tokens[i - 2].type != G::DISTINCT) return &tokens[i];
+    const Lexeme& name = tokens[tokens[i].type == G::LPAREN ? i + 1 : i];
+    if (same_name(name.text, "TABLE_DATE_RANGE") || same_name(name.text, "TABLE_QUERY")) return &name;
+  }
+  return nullptr;
+}
+
+bool starts_declaration(Tokens tokens) {
+  if (tokens[0].type != G::CREATE && tokens[0].type != G::ALTER) return false;
+  for (const Lexeme& token : tokens.subspan(1)) {
+    if (token.type == G::TABLE || token.type == G::VIEW) return (&token + 1)->type != G::FUNCTION;
+    if (token.type != G::OR && token.type != G::REPLACE && token.type != G::SNAPSHOT && token.type != G::EXTERNAL &&
+        token.type != G::MATERIALIZED) {
+      break;
+    }
+  }
+  return false;
+}
+
+// The AS that starts the body of a CREATE, or the final semicolon.
+Lexeme& end_of_header(Tokens tokens) {
+  size_t depth = 0;
+  for (Lexeme& token : tokens) {
+    if (token.type == G::LPAREN) ++depth;
+    if (token.type == G::RPAREN) --depth;
+    if (depth == 0 && token.type == G::AS && (&token + 1)->type != G::OF) return token;
+  }
+  return tokens.back();
+}
+
+}  // namespace
+
+class ScriptParser::State {
+ public:
+  explicit State(std::string_view text) : text_(text), lexer_(text) {}
+
+  const ast::Statement* next();
+  const ast::Statement* next_declaration();
+  Arena release_nodes() { return std::exchange(arena_, {}); }
+  size_t fallbacks() const { return fallbacks_; }
+
+ private:
+  bool refill();
+  const ast::Statement* parse_pending();
+  const G::StepContext& parse_with_fallback();
+  const ast::Statement* unparsed(bool is_syntax_error, std::string_view message, std::string_view where);
+  const ast::Statement* refuse(const std::string& message, std::string_view where);
+  const ast::Statement* template_marker(const Lexeme& token);
+  const ast::Statement* finish();
+
+  std::string_view text_;
+  Lexer lexer_;
+  Chunk chunk_;
+  Tokens pending_;
+  std::optional<Lexeme> trailing_tag_;
+  Arena arena_;
+  ast::Statement statement_;
+  BlockChecker blocks_;
+  bool started_ = false;
+  bool follows_marker_ = false;  // within the same chunk
+  bool finished_ = false;
+  size_t failures_ = 0;
+  size_t fallbacks_ = 0;
+};
+
+// Moves to the next chunk that holds more than a semicolon.
+bool ScriptParser::State::refill() {
+  while (pending_.size() <= 1) {
+    if (!lexer_.next_chunk(chunk_)) return false;
+    pending_ = chunk_.tokens;
+    follows_marker_ = false;
+  }
+  return true;
+}
+
+const ast::Statement* ScriptParser::State::next() {
+  arena_.reset();
+  if (finished_) return nullptr;
+  if (!std::exchange(started_, true) && is_legacy_dialect(text_)) {
+    finished_ = true;
+    return unparsed(false, kLegacySql, trim(text_).substr(0, 1));
+  }
+  if (trailing_tag_) return template_marker(*std::exchange(trailing_tag_, std::nullopt));
+  if (!refill()) return finish();
+  const Lexeme& first = pending_[0];
+  if (failures_ == limits::kUnparsedStatements) {
+    finished_ = true;
+    return unparsed(false, formatted("the file is past the limit of {} unparsed statements", failures_), first.text);
+  }
+  // A tag between statements, or a hole before one such as dbt's config(), hides no part of it.
+  const size_t second = pending_[1].type;
+  const bool precedes_statement = second >= G::ALL || second == G::HOLE || second == G::TEMPLATE_TAG;
+  if (first.type == G::TEMPLATE_TAG || (first.type == G::HOLE && precedes_statement)) {
+    pending_ = pending_.subspan(1);
+    return template_marker(first);
+  }
+  // Nor does a closing tag that stands before the semicolon.
+  for (Lexeme* tag = &pending_.back() - 1; tag->type == G::TEMPLATE_TAG && hole_content(tag->text).starts_with("end"); --tag) {
+    trailing_tag_.emplace(*tag);
+    tag->type = G::SEMICOLON;
+    pending_ = pending_.first(pending_.size() - 1);
+  }
+  return parse_pending();
+}
+
+const ast::Statement* ScriptParser::State::parse_pending() {
+  const std::string_view first = pending_[0].text;
+  try {
+    if (chunk_.too_deep) refuse_nesting();
+    if (chunk_.too_long) {
+      throw LimitExceeded(formatted("the statement is past the limit of {} tokens", limits::kStatementTokens));
+    }
+    if (chunk_.invalid) {
+      const Lexeme& token = *std::ranges::find(pending_, G::INVALID, &Lexeme::type);
+      return refuse(std::string(describe_invalid(token)), token.text.substr(0, 1));
+    }
+    const G::StepContext& step = parse_with_fallback();
+    statement_ = Lowering(arena_).step(step);
+    blocks_.check(step);
+    pending_ = pending_.subspan(static_cast<size_t>(&step.last() + 1 - pending_.data()));
+    const auto* created = std::get_if<ast::CreateTable>(&statement_.body);
+    if (created != nullptr && created->kind == ast::CreateTable::Kind::kView && created->query == nullptr) {
+      return refuse(expected_but_found("`AS` and a query", step.last().text), step.last().text);
+    }
+    return &statement_;
+  } catch (const Mismatch& mismatch) {
+    return refuse(describe_mismatch(mismatch), mismatch.found->text);
+  } catch (const Malformed& malformed) {
+    return refuse(expected_but_found(malformed.expected, malformed.where), malformed.where);
+  } catch (const LimitExceeded& limit) {
+    return unparsed(false, limit.what(), first);
+  }
+}
+
+const G::StepContext& ScriptParser::State::parse_with_fallback() {
+  try {
+    return parse_step(pending_, false);
+  } catch (const Mismatch&) {
+    if (chunk_.templated || failures_ >= kMaxFullParses || pending_.size() > kMaxFullParseTokens) throw;
+  }
+  const G::StepContext& step = parse_step(pending_, true);
+  ++fallbacks_;
+  return step;
+}
+
+// A statement that the grammar refused is a syntax error, unless something else explains it.
+const ast::Statement* ScriptParser::State::refuse(const std::string& message, std::string_view where) {
+  if (const Lexeme* table = find_legacy_table(pending_)) {
+    finished_ = true;
+    return unparsed(false, kLegacySql, table->text);
+  }
+  // A hole inside quotes cannot change the shape of the statement.
+  const auto shapes_statement = [](const Lexeme& token) {
+    const bool quoted = token.type == G::STRING || token.type == G::QUOTED_NAME || token.type == G::BYTES;
+    return token.type == G::INVALID ? token.text.find('{') != std::string_view::npos : token.has_hole && !quoted;
+  };
+  const auto marker = std::ranges::find_if(pending_, shapes_statement);
+  if (marker == pending_.end() && !follows_marker_) return unparsed(true, message, where);
+  return unparsed(false, formatted("a template shapes this statement ({})", message), where);
+}
+
+const ast::Statement* ScriptParser::State::unparsed(bool is_syntax_error, std::string_view message,
+                                                    std::string_view where) {
+  const std::string_view source = pending_.empty() ? where : text_between(pending_.front(), pending_.back());
+  statement_ = {source, pending_.empty() ? where : pending_[0].text,
+                ast::Unparsed{is_syntax_error, arena_.keep(message), where}};
+  pending_ = {};
+  blocks_.lose_track();
+  ++failures_;
+  return &statement_;
+}
+
+const ast::Statement* ScriptParser::State::template_marker(const Lexeme& token) {
+  blocks_.lose_track();
+  follows_marker_ = true;
+  statement_ = {token.text, {}, ast::Marker{ast::Marker::Kind::kTemplateTag, {}, {}}};
+  return &statement_;
+}
+
+const ast::Statement* ScriptParser::State::finish() {
+  finished_ = true;
+  pending_ = {};
+  const std::optional<Malformed> open = blocks_.take_unclosed();
+  if (!open) return nullptr;
+  return unparsed(true, expected_but_found(formatted("{} to close this block", open->expected), ""), open->where);
+}
+
+const ast::Statement* ScriptParser::State::next_declaration() {
+  for (pending_ = {}; refill(); pending_ = {}) {
+    while (!pending_.empty() && !starts_declaration(pending_)) pending_ = pending_.subspan(1);
+    if (pending_.empty() || chunk_.too_deep || chunk_.too_long) continue;
+    Lexeme& header_end = end_of_header(pending_);
+    const bool has_body = &header_end != &pending_.back();
+    header_end.type = G::SEMICOLON;
+    arena_.reset();
+    // Faults are passed over here, and reported when the statement itself is checked.
+    try {
+      statement_ = Lowering(arena_).step(parse_step(pending_, false));
+    } catch (const Mismatch&) {
+      if (++failures_ == limits::kUnparsedStatements) break;
+      continue;
+    } catch (const Malformed&) {
+      continue;
+    } catch (const LimitExceeded&) {
+      continue;
+    }
+    auto* created = std::get_if<ast::CreateTable>(&statement_.body);
+    if (created != nullptr && has_body) created->body = text_between(*(&header_end + 1), pending_.back());
+    return &statement_;
+  }
+  return nullptr;
+}
+
+ScriptParser::ScriptParser(std::string_view text) : state_(std::make_unique<State>(text)) {}
+ScriptParser::~ScriptParser() = default;
+const ast::Statement* ScriptParser::next() { return state_->next(); }
+const ast::Statement* ScriptParser::next_declaration() { return state_->next_declaration(); }
+Arena ScriptParser::release_nodes() { return state_->release_nodes(); }
+size_t ScriptParser::fallbacks() const { return state_->fallbacks(); }
+
+}  // namespace prunelint

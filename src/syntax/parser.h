@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "syntax/arena.h"
+#include "syntax/statement.h"
+
+namespace prunelint {
+
+// Parses a script one statement at a time. The text must outlive the parser.
+class ScriptParser {
+ public:
+  explicit ScriptParser(std::string_view text);
+  ScriptParser(const ScriptParser&) = delete;
+  ScriptParser& operator=(const ScriptParser&) = delete;
+  ~ScriptParser();
+
+  // Null at the end. Each call frees the previous statement. One that cannot be parsed is ast::Unparsed.
+  const ast::Statement* next();
+
+  // Skips to the next CREATE or ALTER of a table or view, and parses it without the query after AS.
+  const ast::Statement* next_declaration();
+
+  // Hands over the nodes of the latest statement, so that they outlive the parser.
+  Arena release_nodes();
+
+  // How many statements SLL prediction refused and full LL accepted.
+  size_t fallbacks() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,156 @@
+// Statements. A script is a flat sequence: blocks show as markers between the statements they hold.
+#pragma once
+
+#include <variant>
+
+#include "syntax/ast.h"
+
+namespace prunelint::ast {
+
+// A null value is DEFAULT. An empty column is a template hole, or a field inside a column.
+struct Assignment {
+  std::string_view column;
+  const Expr* value = nullptr;
+};
+
+struct MergeClause {
+  enum class When : uint8_t { kMatched, kNotMatched, kNotMatchedBySource };
+  enum class Action : uint8_t { kUpdate, kDelete, kInsert };
+
+  When when = When::kMatched;
+  Action action = Action::kUpdate;
+  bool by_position = false;  // INSERT without a column list; INSERT ROW has no assignments either
+  std::string_view head;     // up to, but without, any AND
+  const Expr* condition = nullptr;
+  List<Assignment> assignments;
+};
+
+struct Merge {
+  FromItem target;
+  FromItem source;
+  const Expr* on = nullptr;
+  List<MergeClause> clauses;
+};
+
+// UPDATE, or DELETE.
+struct Change {
+  bool deletes = false;
+  FromItem target;
+  List<Assignment> assignments;
+  List<FromItem> from;
+  const Expr* where = nullptr;
+};
+
+struct Insert {
+  TableName table;
+  List<std::string_view> columns;
+  const Query* query = nullptr;
+  List<const Expr*> values;
+};
+
+struct Truncate {
+  TableName table;
+};
+
+struct TypedName {
+  std::string_view name;
+  Type type = Type::kUnknown;
+};
+
+struct Option {
+  std::string_view name;
+  const Expr* value = nullptr;
+};
+
+struct CreateTable {
+  enum class Kind : uint8_t { kTable, kExternal, kView, kMaterializedView };
+
+  Kind kind = Kind::kTable;
+  bool temporary = false;
+  bool replaces = false;
+  bool if_missing = false;
+  bool copies_rows = false;  // COPY or CLONE, as against LIKE
+  TableName table;
+  TableName original;
+  List<TypedName> columns;
+  const Expr* partition_by = nullptr;
+  List<const Expr*> cluster_by;
+  List<Option> options;
+  const Query* query = nullptr;
+  std::string_view body;  // the text after AS
+};
+
+struct AlterTable {
+  TableName table;
+  List<Option> options;
+  bool changes_columns = false;
+};
+
+struct DropTable {
+  TableName table;
+};
+
+struct CreateFunction {
+  std::string_view name;
+  bool javascript = false;
+};
+
+// DECLARE, or SET.
+struct SetVariables {
+  bool declares = false;
+  List<TypedName> variables;
+  const Expr* value = nullptr;
+};
+
+struct ExecuteImmediate {
+  const Expr* sql = nullptr;
+  List<std::string_view> into;
+  List<const Expr*> arguments;
+};
+
+// CALL, or anything else that may change tables and variables out of sight.
+struct Opaque {
+  List<const Expr*> arguments;
+};
+
+struct Marker {
+  enum class Kind : uint8_t {
+    kBegin,
+    kProcedure,
+    kLoop,
+    kBranch,      // IF, or the first WHEN of a CASE
+    kNextBranch,  // ELSEIF, ELSE, WHEN, EXCEPTION
+    kEnd,
+    kJump,
+    kBeginTransaction,
+    kEndTransaction,
+    kTemplateTag,
+  };
+
+  Kind kind = Kind::kBegin;
+  List<TypedName> variables;  // a procedure's parameters, or a FOR loop's record
+  List<const Expr*> conditions;
+};
+
+// A statement that changes no table: a query, an export, an assertion, administrative DDL.
+struct Reading {
+  const Query* query = nullptr;
+  const Expr* value = nullptr;
+};
+
+struct Unparsed {
+  bool is_syntax_error = true;  // otherwise a template, legacy SQL or a limit is the cause
+  std::string_view message;
+  std::string_view where;
+};
+
+struct Statement {
+  std::string_view source;  // without the semicolon
+  std::string_view keyword;  // its first token
+  std::variant<Unparsed, Reading, Merge, Change, Insert, Truncate, CreateTable, AlterTable, DropTable, CreateFunction,
+               SetVariables, ExecuteImmediate, Opaque, Marker>
+      body;
+  std::string_view kind = keyword;
+};
+
+}  // namespace prunelint::ast

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace prunelint {
+
+// A call, configuration or file that cannot be used. The message names the file and the cause.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The only way to file contents, so that the core runs on any store.
+class Files {
+ public:
+  Files() = default;
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
+  virtual ~Files() = default;
+
+  // Throws InputError, or LimitExceeded for a file that is too large.
+  virtual std::string read(const std::string& path) const = 0;
+
+  // Atomically replaces a file that still holds `expected`. Otherwise throws InputError and changes nothing.
+  virtual void replace(const std::string& path, std::string_view expected, std::string_view bytes) = 0;
+};
+
+}  // namespace prunelint

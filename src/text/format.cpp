@@ -1,0 +1,17 @@
+// The one file that compiles fmt itself, so that no fmt library has to be linked.
+#define FMT_HEADER_ONLY 1
+#include "text/format.h"
+
+#include <fmt/format.h>
+
+namespace prunelint {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
+
+std::string counted(long long count, std::string_view noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace prunelint

@@ -1,0 +1,20 @@
+// fmt behind its smallest header; the implementation is compiled once.
+#pragma once
+
+#include <fmt/base.h>
+
+#include <string>
+
+namespace prunelint {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments);
+
+template <typename... Arguments>
+std::string formatted(fmt::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
+  return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
+}
+
+// "1 file", "2 files".
+std::string counted(long long count, std::string_view noun);
+
+}  // namespace prunelint

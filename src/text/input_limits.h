@@ -1,0 +1,26 @@
+// Input past these limits is refused. docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+
+namespace prunelint {
+
+namespace limits {
+inline constexpr size_t kFileBytes = size_t{32} << 20;
+inline constexpr size_t kStatementTokens = 1'000'000;
+inline constexpr size_t kNesting = 500;
+inline constexpr size_t kQueryChain = 1'500;
+inline constexpr size_t kAnalysisSteps = 20'000'000;
+inline constexpr size_t kFindingsPerFile = 10'000;
+inline constexpr size_t kReportedSyntaxErrors = 1'000;
+inline constexpr size_t kUnparsedStatements = 20'000;
+}  // namespace limits
+
+// The message completes "not analysed: ".
+class LimitExceeded : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace prunelint {
+
+// Byte offsets into a file's decoded text.
+struct Span {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  friend auto operator<=>(const Span&, const Span&) = default;
+};
+
+// Counted from 1, columns in characters.
+struct Position {
+  uint32_t line = 1;
+  uint32_t column = 1;
+};
+
+// A file's text, decoded to UTF-8 and without its byte order mark.
+class SourceFile {
+ public:
+  // Throws InputError for broken UTF-16.
+  SourceFile(std::string path, std::string bytes);
+
+  const std::string& path() const { return path_; }
+  std::string_view text() const { return text_; }
+
+  Position position(uint32_t offset) const;
+  uint32_t line_count() const;
+  // The line without its line end.
+  Span line(uint32_t number) const;
+  std::string_view slice(Span span) const { return text().substr(span.begin, span.end - span.begin); }
+
+  // `text` as bytes in this file's encoding.
+  std::string encode(std::string_view text) const;
+
+ private:
+  enum class Encoding : uint8_t { kUtf8, kUtf16Little, kUtf16Big };
+
+  // A line start, or a point inside a long line from which columns can be counted.
+  struct Milestone {
+    uint32_t offset;
+    Position position;
+  };
+
+  const std::vector<Milestone>& milestones() const;
+
+  std::string path_;
+  std::string text_;
+  Encoding encoding_ = Encoding::kUtf8;
+  bool has_byte_order_mark_ = false;
+  mutable std::once_flag indexed_;
+  mutable std::vector<Milestone> milestones_;
+};
+
+using SourcePtr = std::shared_ptr<const SourceFile>;
+
+struct Location {
+  SourcePtr file;
+  Span span;
+};
+
+// Whether `part` is a view into the very bytes of `whole`.
+bool lies_within(std::string_view part, std::string_view whole);
+
+// The span of `part`, a view into `whole`.
+Span span_in(std::string_view part, std::string_view whole);
+
+}  // namespace prunelint

@@ -1,0 +1,83 @@
+#include "workspace/disk.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include "text/format.h"
+#include "text/input_limits.h"
+
+namespace prunelint {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+// `fill` reads into a buffer and returns how much it got.
+template <typename Fill>
+std::string read_all(Fill fill) {
+  std::string bytes;
+  std::array<char, size_t{64} << 10> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read
+  for (size_t count = buffer.size(); count == buffer.size();) {
+    count = fill(buffer.data(), buffer.size());
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > limits::kFileBytes) throw LimitExceeded(formatted("the file is past the limit of {} MiB", limits::kFileBytes >> 20));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::string DiskFiles::read(const std::string& path) const {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+  static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
+  std::string bytes = read_all([&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
+  if (std::ferror(file.get()) != 0) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+  return bytes;
+}
+
+void DiskFiles::replace(const std::string& path, std::string_view expected, std::string_view bytes) {
+  const auto refuse = [&path](const std::string& cause) { return InputError(formatted("{}: not fixed: {}", path, cause)); };
+  std::error_code error;
+  // Through a link, it is the file that is replaced.
+  const fs::path target = fs::canonical(path, error);
+  const fs::file_status status = fs::status(target, error);
+  if (error) throw refuse(error.message());
+  if (!fs::is_regular_file(status)) throw refuse("it is not a regular file");
+  if ((status.permissions() & fs::perms::owner_write) == fs::perms::none) throw refuse("it is read-only");
+
+  const fs::path draft = target.parent_path() / formatted(".prunelint-{:08x}.tmp", std::random_device()());
+  File file(std::fopen(draft.string().c_str(), "wbx"));
+  if (!file) throw refuse("its folder cannot be written: " + last_error());
+  try {
+    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+    if (std::fclose(file.release()) != 0 || !written) throw refuse(last_error());
+    fs::permissions(draft, status.permissions(), error);
+    if (read(path) != expected) throw refuse("it has changed since it was read");
+    fs::rename(draft, target, error);
+    if (error) throw refuse(error.message());
+  } catch (const std::runtime_error&) {
+    fs::remove(draft, error);
+    throw;
+  }
+}
+
+std::string read_stream(std::istream& stream) {
+  return read_all([&stream](char* buffer, size_t size) {
+    stream.read(buffer, static_cast<std::streamsize>(size));
+    return static_cast<size_t>(stream.gcount());
+  });
+}
+
+}  // namespace prunelint

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "text/files.h"
+
+namespace prunelint {
+
+class DiskFiles final : public Files {
+ public:
+  std::string read(const std::string& path) const override;
+  void replace(const std::string& path, std::string_view expected, std::string_view bytes) override;
+};
+
+// Throws LimitExceeded as Files::read does.
+std::string read_stream(std::istream& stream);
+
+}  // namespace prunelint

@@ -1,0 +1,48 @@
+#include "workspace/ignore_rules.h"
+
+#include <ranges>
+#include <utility>
+
+#include "text/glob.h"
+
+namespace prunelint {
+
+void IgnoreRules::add(std::string_view pattern) {
+  while ((pattern.ends_with(' ') && !pattern.ends_with("\\ ")) || pattern.ends_with('\r')) pattern.remove_suffix(1);
+  if (pattern.empty() || pattern.starts_with('#')) return;
+  Rule rule;
+  rule.keeps = pattern.starts_with('!');
+  if (rule.keeps) pattern.remove_prefix(1);
+  rule.folders_only = pattern.ends_with('/');
+  if (rule.folders_only) pattern.remove_suffix(1);
+  rule.anchored = pattern.find('/') != std::string_view::npos;
+  if (pattern.starts_with('/')) pattern.remove_prefix(1);
+  rule.glob = pattern;
+  rules_.push_back(std::move(rule));
+}
+
+void IgnoreRules::add_lines(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    add(line);
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+}
+
+std::optional<bool> IgnoreRules::verdict(std::string_view relative_path, bool is_folder) const {
+  const std::string_view name = relative_path.substr(relative_path.rfind('/') + 1);
+  for (const Rule& rule : std::views::reverse(rules_)) {
+    if ((is_folder || !rule.folders_only) && matches_glob(rule.glob, rule.anchored ? relative_path : name)) return !rule.keeps;
+  }
+  return std::nullopt;
+}
+
+bool IgnoreRules::hides(std::string_view relative_path) const {
+  if (rules_.empty()) return false;
+  for (size_t slash = relative_path.find('/'); slash != std::string_view::npos; slash = relative_path.find('/', slash + 1)) {
+    if (verdict(relative_path.substr(0, slash), true) == true) return true;
+  }
+  return verdict(relative_path, false) == true;
+}
+
+}  // namespace prunelint

@@ -1,0 +1,53 @@
+// The settings that files are checked under: a prunelint.toml, or none.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lint/config.h"
+#include "text/files.h"
+#include "workspace/ignore_rules.h"
+
+namespace prunelint {
+
+struct Project {
+  std::string folder;  // absolute, ending in a slash; empty without a configuration file
+  Config config;
+  IgnoreRules excluded;
+  Declarations catalog_files;
+
+  bool is_configured() const { return !folder.empty(); }
+  bool excludes(std::string_view absolute_path) const;
+};
+
+// Loads each configuration once. Throws InputError.
+class Projects {
+ public:
+  Projects(const Files& files, const std::optional<std::string>& config_path, const std::vector<std::string>& catalog_paths);
+
+  // That of the nearest configuration at or above an absolute folder.
+  const Project& above(const std::string& folder);
+  // For a folder that is known to hold one.
+  const Project& in(const std::string& folder);
+
+  // From --catalog.
+  const Declarations& given_catalog() const { return given_catalog_; }
+
+ private:
+  const Project& load(const std::string& path);
+
+  const Files& files_;
+  Project unconfigured_;
+  const Project* forced_ = nullptr;
+  Declarations given_catalog_;
+  std::map<std::string, Project> by_path_;
+  std::map<std::string, const Project*> by_folder_;
+};
+
+// Normalised, with forward slashes and no trailing one.
+std::string absolute_path(const std::string& path);
+
+}  // namespace prunelint

@@ -1,0 +1,39 @@
+// What a run hands to the renderers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/facts.h"
+#include "lint/finding.h"
+
+namespace prunelint {
+
+struct ExplainedRead {
+  std::string table;
+  Role role = Role::kSource;
+  Verdict verdict = Verdict::kUnknown;
+  const Evidence* evidence = nullptr;
+  std::string window;
+};
+
+struct ExplainedStatement {
+  Location location;
+  std::string kind;
+  std::vector<ExplainedRead> reads;
+  std::string problem;
+};
+
+struct Results {
+  std::vector<Finding> findings;
+  std::vector<ExplainedStatement> explained;
+  std::vector<std::string> unknown_layouts;  // the tables, each once
+  std::vector<std::string> errors;           // files that were named and cannot be read, or cannot be fixed
+  std::string diff;
+  size_t files = 0;
+  size_t statements = 0;
+  size_t not_analyzed = 0;
+  size_t fixed = 0;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,37 @@
+// One run over files and folders.
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/options.h"
+#include "rules/engine.h"
+#include "text/files.h"
+#include "workspace/results.h"
+
+namespace prunelint {
+
+struct Request {
+  enum class Fixing : uint8_t { kNone, kWrite, kDiff };
+
+  std::vector<std::string> paths;  // `-` is standard input
+  std::string stdin_name = "-";
+  std::optional<std::string> config;
+  std::vector<std::string> catalogs;
+  rules::Selection selection;
+  AnalysisOptions analysis;
+  Fixing fixing = Fixing::kNone;
+  Safety most_daring = Safety::kSafe;
+  unsigned jobs = 0;
+};
+
+struct RunResults : Results {
+  std::optional<std::string> fixed_stdin;
+};
+
+// Throws InputError for a configuration or catalog that cannot be read.
+RunResults run(const Request& request, Files& files, std::istream& standard_input);
+
+}  // namespace prunelint

@@ -1,0 +1,22 @@
+find_package(doctest CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(prunelint_tests ${sources})
+target_include_directories(prunelint_tests PRIVATE .)
+target_compile_definitions(prunelint_tests PRIVATE PRUNELINT_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(prunelint_tests PRIVATE prunelint_cli doctest::doctest nlohmann_json::nlohmann_json)
+# The tests' own code is slow to optimise and does little.
+if(NOT MSVC)
+  target_compile_options(prunelint_tests PRIVATE -O0)
+endif()
+add_test(NAME prunelint_tests COMMAND prunelint_tests)
+
+if(PRUNELINT_FUZZ)
+  add_executable(prunelint_fuzz fuzz/fuzz.cpp)
+  target_link_libraries(prunelint_fuzz PRIVATE prunelint_report -fsanitize=fuzzer)
+else()
+  # Compiled in every build, so that it cannot rot.
+  add_library(prunelint_fuzz OBJECT fuzz/fuzz.cpp)
+  target_link_libraries(prunelint_fuzz PRIVATE prunelint_report)
+  target_link_libraries(prunelint_tests PRIVATE prunelint_fuzz)
+endif()

@@ -1,0 +1,80 @@
+#include "support/cases.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+namespace prunelint::testing {
+namespace {
+
+// What the last statement's reads of a table have in one field, joined by spaces.
+std::string of_table(const Outcome& explained, const std::string& table, std::string ReportedRead::* field) {
+  std::string values;
+  const std::vector<std::vector<ReportedRead>> statements = explained.statements();
+  for (const ReportedRead& read : statements.back()) {
+    if (read.table == table) values += " " + read.*field;
+  }
+  return table + values;
+}
+
+void check_reads(const Case& test, const std::string& arguments) {
+  const Outcome explained = run("explain" + arguments);
+  for (const std::string& wanted : test.all("verdict")) CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::verdict) == wanted);
+  for (const std::string& wanted : test.all("window")) CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::window) == wanted);
+}
+
+void check_findings(const Case& test, const Outcome& checked) {
+  const std::vector<Reported> findings = checked.findings();
+  const auto has_note = [&findings](const std::string& rule) {
+    return std::ranges::any_of(findings, [&rule](const Reported& each) { return each.rule == rule && each.severity == "note"; });
+  };
+  for (const std::string& wanted : test.all("expect")) {
+    CHECK(checked.alarms() == wanted);
+    CHECK(checked.status == (wanted == "nothing" ? 0 : 1));
+  }
+  for (const std::string& rule : test.all("note")) CHECK(has_note(rule));
+  for (const std::string& rule : test.all("no note")) CHECK_FALSE(has_note(rule));
+  for (const std::string& words : test.all("says")) {
+    CHECK_MESSAGE(std::ranges::any_of(findings, [&words](const Reported& each) { return contains(each.message + "\n" + each.advice, words); }), words);
+  }
+  for (const std::string& grade : test.all("fix")) {
+    const std::string rule = test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];
+    const auto finding = std::ranges::find(findings, rule, &Reported::rule);
+    CHECK((finding == findings.end() ? "no finding" : finding->safety) == grade);
+  }
+}
+
+// Every fix must parse, settle, clear its finding and raise no new error.
+void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
+  const Outcome after = run(command + " --fix --unsafe-fixes");
+  const std::string fixed = read_file("case.sql");
+  INFO("fixed: ", fixed);
+  CHECK(after.err.empty());
+  for (const std::string& wanted : test.all("fixed")) CHECK_MESSAGE(contains(fixed, wanted), wanted);
+  for (const Reported& finding : after.findings()) {
+    CHECK((finding.safety == "manual" || finding.safety.empty()));
+    if (finding.severity == "error") CHECK(contains(before.alarms(), finding.rule));
+  }
+  CHECK(run(command).alarms() == after.alarms());
+}
+
+TEST_CASE("each file test in corpus/cases holds") {
+  const Sandbox sandbox;
+  REQUIRE(corpus_cases().size() > 90);
+  for (const Case& test : corpus_cases()) {
+    INFO("case: ", test.name);
+    REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0, "the case expects nothing");
+    const std::string arguments = test.prepare(test.sql);
+    const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
+    const Outcome checked = run(command);
+    INFO(checked.err, checked.out);
+    REQUIRE(checked.status != 2);
+    if (test.all("expect").empty()) CHECK(checked.summary("not_analyzed") == 0);
+    check_reads(test, arguments);
+    check_findings(test, checked);
+    check_fixes(test, command, checked);
+  }
+}
+
+}  // namespace
+}  // namespace prunelint::testing

@@ -1,0 +1,73 @@
+// Runs any bytes through the lexer, the parser, the analysis, the fixes and the renderers.
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <sstream>
+#include <string>
+
+#include "catalog/ddl.h"
+#include "frontends/sql.h"
+#include "report/json.h"
+#include "report/text.h"
+#include "text/files.h"
+#include "workspace/unit_check.h"
+
+namespace {
+
+using namespace prunelint;
+
+// The tables that the seeds in corpus/cases use most.
+constexpr std::string_view kSchema = R"(
+  CREATE TABLE mart.clicks (click_id INT64, click_day DATE, shop_id INT64, amount NUMERIC) PARTITION BY click_day;
+  CREATE TABLE raw.clicks LIKE mart.clicks;
+  CREATE TABLE mart.calls (call_id INT64, began TIMESTAMP, seconds INT64) PARTITION BY DATE(began);
+  CREATE TABLE raw.calls LIKE mart.calls;
+  CREATE TABLE ds.rides (ride_id INT64, ride_day DATE, booked_day DATE, fare NUMERIC) PARTITION BY ride_day;
+  CREATE TABLE ds.batch LIKE ds.rides CLUSTER BY ride_id OPTIONS (require_partition_filter = TRUE);
+  CREATE TABLE ds.pings PARTITION BY DATE(seen_at);
+  CREATE TABLE ds.feed (msg_id INT64, sent_day DATE, body STRING) PARTITION BY _PARTITIONDATE;
+  CREATE TABLE ds.shifts (shift_id INT64, began DATETIME) PARTITION BY DATETIME_TRUNC(began, MONTH);
+  CREATE TABLE ds.lockers (depot_no INT64, slot INT64) PARTITION BY RANGE_BUCKET(depot_no, GENERATE_ARRAY(0, 900, 30));
+)";
+
+Declarations declarations_in(const Unit& unit) {
+  Declarations declarations;
+  for (TablePtr& table : declared_tables(unit.script, unit.map)) declarations.add(std::move(table));
+  return declarations;
+}
+
+void check_every_way(const Unit& unit, bool strict) {
+  static const Declarations kTables = declarations_in(sql_unit(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
+  const Declarations own = declarations_in(unit);
+  const Catalog catalog{{}, {&own, &kTables}};
+  const Config config;
+  const rules::Engine engine({{}, {}, strict}, config);
+  AnalysisOptions options{strict, true, 20'000 * kDay};
+  const Checker checker{catalog, engine, config.template_values, options};
+  std::ostringstream out;
+  write_explanation_json(out, checker.check(unit));
+
+  options.explain = false;
+  Results results = checker.check(unit);
+  write_findings_text(out, results, {}, true);
+  write_findings_json(out, results);
+  EditedText text(unit.script);
+  checker.fix(text, "fuzz.sql", Safety::kUnsafe, results);
+  out << text.diff("fuzz.sql");
+  // A fix that breaks a statement is a fault, even though the checker catches it.
+  if (!results.errors.empty()) std::abort();
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  SourcePtr file;
+  try {
+    file = std::make_shared<SourceFile>("fuzz.sql", std::string(data, data + size));
+  } catch (const InputError&) {
+    return 0;  // broken UTF-16
+  }
+  check_every_way(sql_unit(file, {}), size % 2 == 1);
+  return 0;
+}

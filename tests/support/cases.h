@@ -1,0 +1,26 @@
+// The file tests in corpus/cases. corpus/README.md describes their format.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/sandbox.h"
+
+namespace prunelint::testing {
+
+struct Case {
+  std::string name;
+  std::string schema;
+  std::string sql;
+  std::map<std::string, Strings> directives;
+
+  const Strings& all(const std::string& directive) const;
+
+  // Writes the case with this SQL into the working directory, and returns the arguments that check it.
+  std::string prepare(const std::string& text) const;
+};
+
+const std::vector<Case>& corpus_cases();
+
+}  // namespace prunelint::testing
