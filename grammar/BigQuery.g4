@@ -172,7 +172,7 @@ createProcedure
     (body=BEGIN | (LANGUAGE name (AS STRING)?)? SEMICOLON)
   ;
 
-parameterList : LPAREN (parameter (COMMA parameter)*)? RPAREN;
+parameterList : LPAREN (parameter (COMMA parameter)* COMMA?)? RPAREN;
 
 parameter : (IN_ | OUT_ | INOUT)? name type (NOT AGGREGATE | DEFAULT expr)?;
 
@@ -181,7 +181,8 @@ otherObject : (EXTERNAL? IDENTIFIER | MODEL | ROW | CONNECTION | DATA) skipped;
 
 alter : ALTER (TABLE ifExists? path alterAction (COMMA alterAction)* | (VIEW | MATERIALIZED) skipped | otherObject);
 
-alterAction : SET optionList | (SET DEFAULT | ALTER | DROP | RENAME | IDENTIFIER) skippedItem*;
+// A comma inside STRUCT<...> starts what looks like another action, which does no harm.
+alterAction : SET optionList | (SET DEFAULT | name) skippedItem*;
 
 drop : DROP (TABLE ifExists? path | (TABLE FUNCTION | ~(TABLE | SEMICOLON)) skipped);
 
@@ -201,10 +202,10 @@ skippedItem : ~(LPAREN | RPAREN | COMMA | SEMICOLON) | LPAREN skipped RPAREN;
 
 // Queries
 
-query : keywordQuery | LPAREN query RPAREN queryTail;
+query : keywordQuery | LPAREN query RPAREN (AS name)? queryTail;
 
 // A query that does not start with a parenthesis, so it cannot be taken for an expression.
-keywordQuery : (withClause (select | FROM fromClause | LPAREN query RPAREN) | select | FROM fromClause) queryTail;
+keywordQuery : (withClause (select | FROM fromClause | LPAREN query RPAREN (AS name)?) | select | FROM fromClause) queryTail;
 
 queryTail : setOperation* orderBy? limit? pipe*;
 
@@ -243,9 +244,9 @@ groupItem
 
 orderBy : ORDER BY expr ordering (COMMA expr ordering)* COMMA?;
 
-ordering : (COLLATE STRING)? (ASC | DESC)? (NULLS name)?;
+ordering : (COLLATE (STRING | PARAMETER))? (ASC | DESC)? (NULLS name)?;
 
-limit : LIMIT expr (OFFSET expr)?;
+limit : LIMIT (ALL | expr) (OFFSET expr)?;
 
 windowClause : WINDOW namedWindow (COMMA namedWindow)*;
 
@@ -329,7 +330,7 @@ operand
   : (PLUS | MINUS | TILDE)*
     ( head=(IDENTIFIER | QUOTED_NAME | HOLE | INTEGER | NUMBER | PARAMETER | SYSTEM_VARIABLE | NULL_ | TRUE_ | FALSE_)
     | head=(STRING | BYTES) (STRING | BYTES)*
-    | head=LITERAL_TYPE STRING
+    | head=LITERAL_TYPE STRING+
     | head=(IF | LEFT | RIGHT | GROUPING | COLLATE) callSuffix
     | softKeyword
     | parenthesized
@@ -371,7 +372,7 @@ arguments
 
 argument
   : (label=name NAMED_ARROW)?
-    ((table=TABLE | MODEL | CONNECTION) path | CONNECTION DEFAULT | expr (LAMBDA_ARROW lambda=expr | AS name)?)
+    (table=TABLE path arguments? | (MODEL | CONNECTION) path | CONNECTION DEFAULT | expr (LAMBDA_ARROW lambda=expr | AS name)?)
   ;
 
 aliased : expr (AS name)?;

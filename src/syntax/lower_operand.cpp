@@ -67,7 +67,9 @@ Expr* Lowering::literal(const Lexeme& head) {
     case G::PARAMETER:
     case G::SYSTEM_VARIABLE: return leaf(Kind::kParameter, head);
     case G::LITERAL_TYPE: {
-      Expr* result = leaf(Kind::kString, *(&head + 1));
+      const Lexeme* last = &head + 1;
+      while ((last + 1)->type == G::STRING) ++last;
+      Expr* result = leaf(last == &head + 1 ? Kind::kString : Kind::kOther, *last);
       result->type = type_named(head.text);
       return result;
     }
@@ -245,6 +247,10 @@ const Expr* Lowering::argument(const G::ArgumentContext& node) {
   if (node.table != nullptr) {
     ast::FromItem item;
     item.table = table_name(node.child<G::PathContext>());
+    if (const auto* given = node.child<G::ArgumentsContext>()) {
+      item.kind = ast::FromItem::Kind::kFunction;
+      item.arguments = arguments(given);
+    }
     return subquery(Kind::kOther, node.source(), query_of(select_star(list({item})), node.source()));
   }
   const auto* given = node.child<G::ExprContext>();

@@ -15,6 +15,13 @@ const Query* Lowering::query(const ParseNode* node) {
     first = query_of(select_star(from_clause(from)), text_between(from->before(), from->last()));
   } else {
     first = enclose(query(node->child<G::QueryContext>()));
+    // `(query) AS name |> ...`
+    if (const auto* name = node->child<G::NameContext>()) {
+      ast::FromItem item{ast::FromItem::Kind::kSubquery};
+      item.query = first;
+      item.alias = alias(name);
+      first = query_of(select_star(list({item})), first->source);
+    }
   }
   auto* result = arena_.make<Query>(*with_tail(first, *node->child<G::QueryTailContext>()));
   if (const auto* with = node->child<G::WithClauseContext>()) {

@@ -170,6 +170,8 @@ const ast::Statement* ScriptParser::State::parse_pending() {
     }
     return &statement_;
   } catch (const Mismatch& mismatch) {
+    // To the grammar, an unknown first word is a label that lacks its colon.
+    if (mismatch.found == &pending_[1] && pending_[0].type <= G::HOLE) return refuse(expected_but_found("a statement", first), first);
     return refuse(describe_mismatch(mismatch), mismatch.found->text);
   } catch (const Malformed& malformed) {
     return refuse(expected_but_found(malformed.expected, malformed.where), malformed.where);

@@ -4,6 +4,7 @@
 #include <atn/ATN.h>
 #include <atn/ATNConfigSet.h>
 #include <atn/ATNState.h>
+#include <atn/Transition.h>
 
 #include "text/format.h"
 #include "text/input_limits.h"
@@ -25,12 +26,19 @@ void ParserBase::open(std::span<Lexeme> tokens, bool full_context) {
   predictions_.use_full_context(full_context);
   _input->open(tokens);
   _tracker.arena.reset();
-  _ctx = nullptr;
+  _ctx = last_context_ = nullptr;
   depth_ = 0;
   setState(antlr4::atn::ATNState::INVALID_STATE_NUMBER);
 }
 
-void ParserBase::mismatch() { throw Mismatch{_input->LT(1), getExpectedTokens()}; }
+void ParserBase::mismatch() {
+  Mismatch mismatch{_input->LT(1), getExpectedTokens(), {}};
+  if (last_context_ != nullptr) {
+    const antlr4::atn::ATNState* after = getATN().states[last_state_]->transitions[0]->target;
+    mismatch.possible = getATN().getExpectedTokens(after->stateNumber, last_context_);
+  }
+  throw mismatch;
+}
 
 void ParserBase::Bail::reportError(ParserBase* parser, const antlr4::RecognitionException& error) {
   const auto* dead_end = dynamic_cast<const antlr4::NoViableAltException*>(&error);
@@ -43,7 +51,7 @@ void ParserBase::Bail::reportError(ParserBase* parser, const antlr4::Recognition
   for (const auto& config : dead_end->getDeadEndConfigs()->configs) {
     expected.addAll(parser->getATN().nextTokens(config->state));
   }
-  throw Mismatch{static_cast<const Lexeme*>(error.getOffendingToken()), expected};
+  throw Mismatch{static_cast<const Lexeme*>(error.getOffendingToken()), expected, {}};
 }
 
 }  // namespace prunelint

@@ -17,6 +17,7 @@ namespace prunelint {
 struct Mismatch {
   const Lexeme* found;
   antlr4::misc::IntervalSet expected;
+  antlr4::misc::IntervalSet possible;  // also what the optional parts before it could have taken
 };
 
 [[noreturn]] void refuse_nesting();
@@ -37,6 +38,8 @@ class ParserBase : public antlr4::Parser {
   }
 
   Lexeme* consume() final {
+    last_state_ = getState();
+    last_context_ = _ctx;
     _input->consume();
     return _input->LT(-1);
   }
@@ -100,6 +103,9 @@ class ParserBase : public antlr4::Parser {
   PredictionCache predictions_;
   bool attached_ = false;
   size_t depth_ = 0;
+  // Where the latest token was taken.
+  size_t last_state_ = 0;
+  antlr4::ParserRuleContext* last_context_ = nullptr;
 };
 // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 

@@ -14,27 +14,26 @@ using G = grammar::BigQuery;
 
 constexpr size_t kMaxListed = 5;
 
-std::string describe_expected(const antlr4::misc::IntervalSet& expected) {
+std::vector<std::string_view> describe_expected(const antlr4::misc::IntervalSet& expected) {
   const auto takes = [&expected](size_t type) { return expected.contains(type); };
-  if (takes(G::MERGE)) return "a statement";
-  if (takes(G::INTEGER) && takes(G::CASE)) return takes(G::SELECT) ? "an expression or a query" : "an expression";
-  if (takes(G::UNNEST) && takes(G::IDENTIFIER)) return "a table or a subquery";
-  if (takes(G::STRUCT) && takes(G::IDENTIFIER)) return "a type";
+  const bool open_ended = expected.size() > kMaxListed;
+  if (takes(G::MERGE) && takes(G::STRAY)) return {takes(G::SEMICOLON) ? "`;`" : "`)`"};
+  if (takes(G::MERGE)) return {"a statement"};
+  if (takes(G::INTEGER) && takes(G::CASE)) return {"an expression"};
+  if (takes(G::UNNEST) && takes(G::IDENTIFIER)) return {"a table", "a subquery"};
+  if (takes(G::STRUCT) && takes(G::IDENTIFIER)) return {"a type"};
   // Where a statement may end, nearly any clause may follow as well.
-  if (takes(G::SEMICOLON) && expected.size() > kMaxListed) return "`;` or another clause";
-  if (takes(G::RPAREN) && expected.size() > kMaxListed && !takes(G::IDENTIFIER)) return "`)`";
+  if (open_ended && takes(G::SEMICOLON)) return {"another clause", "`;`"};
+  if (open_ended && takes(G::RPAREN) && !takes(G::IDENTIFIER)) return {"`)`"};
 
   std::vector<std::string_view> choices;
   for (const ssize_t type : expected.toList()) {
-    if (type <= 0 || (takes(G::IDENTIFIER) && type >= G::QUALIFY)) continue;
+    if (type <= 0 || (takes(G::IDENTIFIER) && type >= G::QUALIFY) || choices.size() == kMaxListed) continue;
     const std::string_view name = describe_token_type(static_cast<size_t>(type));
     if (!name.empty()) choices.push_back(name);
   }
-  if (choices.size() > kMaxListed) choices.resize(kMaxListed);
-  if (choices.empty()) return "the end of the statement";
-  std::string text(choices[0]);
-  for (size_t i = 1; i < choices.size(); ++i) text.append(i + 1 == choices.size() ? " or " : ", ").append(choices[i]);
-  return text;
+  if (choices.empty()) choices.emplace_back("something else");
+  return choices;
 }
 
 }  // namespace
@@ -45,7 +44,15 @@ std::string expected_but_found(std::string_view expected, std::string_view found
 }
 
 std::string describe_mismatch(const Mismatch& mismatch) {
-  return expected_but_found(describe_expected(mismatch.expected), mismatch.found->text);
+  std::vector<std::string_view> choices = describe_expected(mismatch.expected);
+  // Of all that was optional, these are what people leave out.
+  for (const size_t type : {G::FROM, G::COMMA, G::AND}) {
+    if (!mismatch.possible.contains(type) || mismatch.expected.contains(type)) continue;
+    choices.insert(choices.begin(), type == G::AND ? "an operator" : describe_token_type(type));
+  }
+  std::string text(choices[0]);
+  for (size_t i = 1; i < choices.size(); ++i) text.append(i + 1 == choices.size() ? " or " : ", ").append(choices[i]);
+  return expected_but_found(text, mismatch.found->text);
 }
 
 std::string_view describe_invalid(const Lexeme& token) {

@@ -125,13 +125,9 @@ bool append_starred(Graph& graph, Relation& select, const SelectItem& star, cons
     if (replaced != star.replace.end()) {
       out.push_back(find_column(graph, select, replaced->new_name));
     } else if (!hides(star, input->name)) {
-      Column* passed = passed_through(graph, select, {&source, input});
-      if (passed == nullptr) {
-        passed = &graph.add_column(select, input->name);
-        passed->input = {&source, input};
-      }
-      out.push_back(passed);
+      out.push_back(passed_through(graph, select, {&source, input}));
     }
+    if (!out.empty() && out.back() == nullptr) return false;
   }
   return true;
 }
@@ -239,7 +235,19 @@ Column* column_above(Graph& graph, Relation& set, const Column& input) {
 
 Column* passed_through(Graph& graph, Relation& select, const ColumnRef& input) {
   Column* column = find_column(graph, select, input.column->name);
-  return column != nullptr && column->input == input ? column : nullptr;
+  if (column != nullptr && column->input == input) return column;
+  // Another column has taken its name, but it is still there by position or by its table's alias.
+  graph.spend(select.shadowed_columns.size() + select.select->items.size());
+  const auto shadowed = std::ranges::find(select.shadowed_columns, input, &Column::input);
+  if (shadowed != select.shadowed_columns.end()) return *shadowed;
+  const auto passes = [&](const SelectItem& item) {
+    return item.star && !hides(item, input.column->name) && (item.value == nullptr || starred_source(*select.scope, item) == input.source);
+  };
+  const bool is_hidden = input.source->relation->kind == Kind::kScan && is_pseudo_column(input.column->name);
+  if (is_hidden || std::ranges::none_of(select.select->items, passes)) return nullptr;
+  column = select.shadowed_columns.emplace_back(&graph.add_column(select, input.column->name));
+  column->input = input;
+  return column;
 }
 
 }  // namespace prunelint

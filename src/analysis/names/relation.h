@@ -128,6 +128,7 @@ struct Relation {
   bool named_columns_made = false;
   NameMap<Column*> by_name;
   std::vector<Column*> item_columns;
+  std::vector<Column*> shadowed_columns;
   bool ordered_columns_made = false;
   std::optional<std::vector<Column*>> ordered_columns;
 };

@@ -26,13 +26,7 @@ ColumnRef find_qualified(Graph& graph, Scope& scope, std::string_view alias, std
   const Source* step = scope.sources.empty() ? nullptr : scope.sources[0];
   if (step == nullptr || !step->keeps_aliases || step->relation->kind != Relation::Kind::kSelect) return {};
   const ColumnRef inner = find_qualified(graph, *step->relation->scope, alias, name);
-  if (inner.column == nullptr) return {};
-  Column* passed = passed_through(graph, *step->relation, inner);
-  if (passed == nullptr) {
-    passed = &graph.add_column(*step->relation, name);
-    passed->input = inner;
-  }
-  return {step, passed};
+  return inner.column == nullptr ? ColumnRef() : ColumnRef{step, passed_through(graph, *step->relation, inner)};
 }
 
 void append_conjuncts(const Expr& condition, std::vector<const Expr*>& out) {
