@@ -18,8 +18,6 @@ namespace {
 
 using Marker = ast::Marker::Kind;
 
-constexpr size_t kMaxDynamicDepth = 4;
-
 class ScriptWalker {
  public:
   ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options, const FactsSink& sink)
@@ -163,11 +161,12 @@ class ScriptWalker {
     std::vector<const ast::Expr*> values(execute.arguments.begin(), execute.arguments.end());
     values.push_back(execute.sql);
     analysis.analyze_reads(nullptr, values);
-    std::optional<DerivedText> text = constant_text(analysis.context(), *execute.sql, analysis.scope());
-    dynamic_bytes_ += text ? text->text().size() : 0;
-    const bool within_limits = dynamic_depth_ < kMaxDynamicDepth && dynamic_bytes_ <= limits::kFileBytes;
-    if (text && !text->text().empty() && within_limits) return map_->adopt(std::move(*text));
-    analysis.facts.problem = within_limits ? "the text of EXECUTE IMMEDIATE is only known at run time" : "EXECUTE IMMEDIATE is past the limit of its nesting or size";
+    std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth ? constant_text(analysis.context(), *execute.sql, analysis.scope()) : std::nullopt;
+    if (text && !text->text().empty()) return map_->adopt(std::move(*text));
+    analysis.facts.problem = "the text of EXECUTE IMMEDIATE is only known at run time";
+    if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
+      analysis.facts.problem = formatted("EXECUTE IMMEDIATE is past the limit of {} levels, or of {} MiB of built text in a file", limits::kDynamicDepth, limits::kDynamicBytes >> 20);
+    }
     analysis.facts.problem_site = execute.sql->source;
     return {};
   }
@@ -249,7 +248,6 @@ class ScriptWalker {
   std::vector<Block> blocks_;
   size_t floor_ = 0;  // the blocks below belong to the script that runs this one
   size_t dynamic_depth_ = 0;
-  size_t dynamic_bytes_ = 0;
   std::vector<std::string> lifted_names_;
   bool templated_ = false;
   bool zone_changed_ = false;

@@ -59,9 +59,10 @@ void apply_options(ast::List<ast::Option> options, Table& table) {
 }
 
 bool mentions_create(std::string_view script) {
-  for (size_t i = 0; i + 6 <= script.size(); ++i) {
-    if (to_lower(script[i]) == 'c' && to_lower(script[i + 5]) == 'e' && same_name(script.substr(i, 6), "create")) {
-      return true;
+  for (const char initial : {'C', 'c'}) {
+    for (size_t at = script.find(initial); at != std::string_view::npos; at = script.find(initial, at + 1)) {
+      const std::string_view word = script.substr(at, 7);
+      if (word.size() == 7 && !is_word_char(word[6]) && same_name(word.substr(0, 6), "create")) return true;
     }
   }
   return false;

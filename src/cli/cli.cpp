@@ -48,7 +48,7 @@ void add_check_options(CLI::App& command, Arguments& given) {
 
 void settle(Arguments& given, const Console& console) {
   Request& request = given.request;
-  if (request.paths.empty()) request.paths = {request.stdin_name == "-" ? "." : "-"};
+  if (request.paths.empty()) request.paths = {request.stdin_name == Request().stdin_name ? "." : "-"};
   const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
   const std::optional<Micros> now = given.now.empty() ? clock.count() : parse_time(given.now);
   if (!now) throw InputError("--now: `" + given.now + "` is not a timestamp such as 2026-03-01T12:00:00Z");

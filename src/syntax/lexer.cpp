@@ -23,6 +23,16 @@ constexpr std::array<bool, 256> kWordCharacters = [] {
   return table;
 }();
 
+bool continues_word(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
+bool continues_line(char c) { return c != '\n' && c != '\r'; }
+
+// On a local pointer, which the compiler can keep in a register.
+template <bool (*Fits)(char)>
+const char* skip_while(const char* next, const char* end) {
+  while (next != end && Fits(*next)) ++next;
+  return next;
+}
+
 bool is_quote(char c) { return c == '\'' || c == '"'; }
 
 // No-break and typographic spaces arrive with SQL pasted from documents, and BigQuery takes them.
@@ -107,13 +117,13 @@ void Lexer::skip_trivia() {
   while (next_ != end_) {
     const char c = *next_;
     if (is_space(c)) {
-      ++next_;
+      next_ = skip_while<is_space>(next_ + 1, end_);
       continue;
     }
-    if (kWordCharacters[static_cast<unsigned char>(c)]) return;
+    if (continues_word(c)) return;
     size_t length = 0;
     if (c == '#' || (c == '-' && peek(1) == '-')) {
-      while (next_ != end_ && *next_ != '\n' && *next_ != '\r') ++next_;
+      next_ = skip_while<continues_line>(next_, end_);
       continue;
     }
     if (c == '/' && peek(1) == '*') {
@@ -163,7 +173,7 @@ size_t Lexer::marker_length() {
 
 void Lexer::skip_word_with_holes() {
   while (true) {
-    while (next_ != end_ && kWordCharacters[static_cast<unsigned char>(*next_)]) ++next_;
+    next_ = skip_while<continues_word>(next_, end_);
     if (next_ == end_ || (*next_ != '{' && *next_ != '$')) return;
     const size_t length = marker_length();
     if (length == 0 || is_control_action(rest().substr(0, length))) return;

@@ -30,7 +30,7 @@ std::string_view nearest(std::string_view word, std::span<const std::string_view
   word = word.substr(0, kLongestWord);
   return *std::ranges::min_element(choices, {}, [word](std::string_view choice) {
     // A word that was only cut short is nearer than its length suggests.
-    return std::pair(!choice.starts_with(word), edit_distance(word, choice));
+    return choice.starts_with(word) ? 0 : edit_distance(word, choice);
   });
 }
 

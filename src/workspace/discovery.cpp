@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -48,6 +50,77 @@ std::vector<Entry> list(const std::string& folder, std::error_code& error) {
   return entries;
 }
 
+// The .gitignore files that hold in a folder, the innermost first.
+struct Ignores {
+  size_t prefix;  // the length of its folder's path, with the slash
+  IgnoreRules rules;
+  std::shared_ptr<const Ignores> outer;
+};
+
+using IgnoresPtr = std::shared_ptr<const Ignores>;
+
+IgnoresPtr with_ignores_of(const std::string& folder, IgnoresPtr outer, const Files& files) {
+  const std::string path = folder + "/" + std::string(kGitIgnore);
+  IgnoreRules rules;
+  try {
+    rules.add_lines(SourceFile(path, files.read(path)).text());
+  } catch (const std::runtime_error&) {
+    return outer;  // as with git, one that cannot be read ignores nothing
+  }
+  return std::make_shared<const Ignores>(Ignores{folder.size() + 1, std::move(rules), std::move(outer)});
+}
+
+// Those between the repository's root and a folder that was asked for by name.
+IgnoresPtr ignores_above(const std::string& folder, const Files& files) {
+  std::vector<std::string> parents;
+  std::error_code error;
+  for (std::string current = folder; !fs::exists(current + "/.git", error); current = parents.back()) {
+    if (current.find('/') == std::string::npos) return nullptr;
+    parents.push_back(parent_of(current));
+  }
+  IgnoresPtr ignores;
+  for (const std::string& parent : std::views::reverse(parents)) {
+    if (!fs::exists(parent + "/" + std::string(kGitIgnore), error)) continue;
+    ignores = with_ignores_of(parent, ignores, files);
+    // Naming an ignored folder, such as dbt's target/run, asks for what is in it.
+    if (ignores && ignores->rules.hides(folder.substr(ignores->prefix) + "/any")) return nullptr;
+  }
+  return ignores;
+}
+
+bool is_ignored(const Ignores* ignores, std::string_view absolute, bool is_folder) {
+  for (; ignores != nullptr; ignores = ignores->outer.get()) {
+    if (const std::optional<bool> verdict = ignores->rules.verdict(absolute.substr(ignores->prefix), is_folder)) return *verdict;
+  }
+  return false;
+}
+
+struct Folder {
+  std::string shown;  // empty, or ending in a slash
+  std::string absolute;
+  std::string real;
+  const Project* project = nullptr;
+  IgnoresPtr ignores;
+
+  // Filled by `scan`.
+  std::vector<Entry> entries;
+  std::error_code error;
+  bool configured = false;
+};
+
+void scan(Folder& folder, const Files& files) {
+  folder.entries = list(folder.absolute, folder.error);
+  for (const Entry& entry : folder.entries) {
+    if (entry.name == kGitIgnore) folder.ignores = with_ignores_of(folder.absolute, folder.ignores, files);
+    if (entry.name == kConfigFileName) folder.configured = true;
+  }
+  std::erase_if(folder.entries, [&folder](const Entry& entry) {
+    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules" : is_sql(entry.name) || !entry.problem.empty();
+    return !wanted || (folder.ignores && is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
+  });
+}
+
+// Goes level by level, so that the folders of a level are listed in parallel.
 class Walk {
  public:
   Walk(Projects& projects, const Files& files) : projects_(projects), files_(files) {}
@@ -60,118 +133,78 @@ class Walk {
       if (!project.excludes(absolute)) add_file({path, &project, true}, fs::weakly_canonical(absolute, error).generic_string());
       return;
     }
-    ignores_.clear();
-    read_ignores_above(absolute);
-    const std::string shown = fs::path(path + "/").lexically_normal().generic_string();
-    walk({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string()}, &projects_.above(absolute));
+    std::string shown = fs::path(path).lexically_normal().generic_string();
+    if (!shown.ends_with('/')) shown += '/';
+    add_folder({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string(), &projects_.above(absolute), ignores_above(absolute, files_)});
   }
 
-  std::vector<Input> finish() {
-    // Links come last, so that a file is shown under its own name when it has both.
-    for (auto& [input, real] : std::exchange(linked_, {})) add_file(std::move(input), real);
+  std::vector<Input> finish(Workers& workers) {
+    while (!pending_.empty()) {
+      std::vector<Folder> level = std::exchange(pending_, {});
+      workers.for_each(level.size(), [&](size_t index) { scan(level[index], files_); });
+      for (Folder& folder : level) take_entries(folder);
+      if (!pending_.empty()) continue;
+      // Links come last, so that a file is shown under its own name when it has both.
+      for (auto& [input, real] : std::exchange(linked_files_, {})) add_file(std::move(input), std::move(real));
+      for (Folder& folder : std::exchange(linked_folders_, {})) add_folder(std::move(folder));
+    }
     std::ranges::sort(inputs_, {}, &Input::path);
     return std::move(inputs_);
   }
 
  private:
-  struct Folder {
-    std::string shown;  // empty, or ending in a slash
-    std::string absolute;
-    std::string real;
-    bool linked = false;
-  };
-
-  struct Ignores {
-    size_t prefix;  // the length of its folder's path, with the slash
-    IgnoreRules rules;
-  };
-
-  void add_file(Input input, const std::string& real) {
-    if (real.empty() || seen_.insert(real).second) inputs_.push_back(std::move(input));
+  void add_file(Input input, std::string real) {
+    if (real.empty() || seen_.insert(std::move(real)).second) inputs_.push_back(std::move(input));
   }
 
-  void read_ignores(const std::string& folder) {
-    Ignores& ignores = ignores_.emplace_back(Ignores{folder.size() + 1, {}});
-    const std::string path = folder + "/" + std::string(kGitIgnore);
-    try {
-      ignores.rules.add_lines(SourceFile(path, files_.read(path)).text());
-    } catch (const std::runtime_error&) {
-      // As with git, one that is missing or unreadable ignores nothing.
-      ignores_.pop_back();
-    }
+  void add_folder(Folder folder) {
+    if (seen_.insert(folder.real).second) pending_.push_back(std::move(folder));
   }
 
-  // Those between the repository's root and a folder that was asked for by name.
-  void read_ignores_above(const std::string& folder) {
-    std::vector<std::string> parents;
-    std::error_code error;
-    for (std::string current = folder; !fs::exists(current + "/.git", error); current = parents.back()) {
-      if (current.find('/') == std::string::npos) return;
-      parents.push_back(parent_of(current));
-    }
-    for (auto parent = parents.rbegin(); parent != parents.rend(); ++parent) {
-      if (fs::exists(*parent + "/" + std::string(kGitIgnore), error)) read_ignores(*parent);
-    }
-    // Naming an ignored folder, such as dbt's target/run, asks for what is in it.
-    const auto hides_folder = [&folder](const Ignores& each) { return each.rules.hides(folder.substr(each.prefix) + "/any"); };
-    if (std::ranges::any_of(ignores_, hides_folder)) ignores_.clear();
+  void take_entries(Folder& folder) {
+    if (folder.error) inputs_.push_back({folder.shown, folder.project, false, "the folder cannot be read: " + folder.error.message()});
+    if (folder.configured) folder.project = &projects_.in(folder.absolute);
+    for (const Entry& entry : folder.entries) take_entry(folder, entry);
   }
 
-  bool is_ignored(std::string_view absolute, bool is_folder) const {
-    for (auto each = ignores_.rbegin(); each != ignores_.rend(); ++each) {
-      if (const std::optional<bool> verdict = each->rules.verdict(absolute.substr(each->prefix), is_folder)) return *verdict;
-    }
-    return false;
-  }
-
-  void walk(const Folder& folder, const Project* project) {
-    if (!seen_.insert(folder.real + (folder.linked ? "/@" : "/")).second) return;
-    std::error_code error;
-    const std::vector<Entry> entries = list(folder.absolute, error);
-    if (error) inputs_.push_back({folder.shown, project, false, "the folder cannot be read: " + error.message()});
-    const size_t outer_ignores = ignores_.size();
-    for (const Entry& entry : entries) {
-      if (entry.name == kGitIgnore) read_ignores(folder.absolute);
-      if (entry.name == kConfigFileName) project = &projects_.in(folder.absolute);
-    }
-    for (const Entry& entry : entries) {
-      if (entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules" : is_sql(entry.name) || !entry.problem.empty()) visit(folder, entry, *project);
-    }
-    ignores_.erase(ignores_.begin() + static_cast<std::ptrdiff_t>(outer_ignores), ignores_.end());
-  }
-
-  void visit(const Folder& folder, const Entry& entry, const Project& project) {
+  void take_entry(const Folder& folder, const Entry& entry) {
     const std::string absolute = folder.absolute + "/" + entry.name;
-    if (is_ignored(absolute, entry.is_folder) || project.excludes(entry.is_folder ? absolute + "/" : absolute)) return;
+    if (folder.project->is_configured() && folder.project->excludes(entry.is_folder ? absolute + "/" : absolute)) return;
     std::error_code error;
-    const std::string real = entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
-    Input input{folder.shown + entry.name, &project, false, entry.problem};
+    std::string real = entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
+    Input input{folder.shown + entry.name, folder.project, false, entry.problem};
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));
     } else if (entry.is_folder) {
-      walk({input.path + "/", absolute, real, folder.linked || entry.is_link}, &project);
-    } else if (folder.linked || entry.is_link) {
-      linked_.emplace_back(std::move(input), real);
+      Folder inner{input.path + "/", absolute, std::move(real), folder.project, folder.ignores};
+      if (entry.is_link) {
+        linked_folders_.push_back(std::move(inner));
+      } else {
+        add_folder(std::move(inner));
+      }
+    } else if (entry.is_link) {
+      linked_files_.emplace_back(std::move(input), std::move(real));
     } else {
-      add_file(std::move(input), real);
+      add_file(std::move(input), std::move(real));
     }
   }
 
   Projects& projects_;
   const Files& files_;
-  std::vector<Ignores> ignores_;
   std::unordered_set<std::string> seen_;
+  std::vector<Folder> pending_;
   std::vector<Input> inputs_;
-  std::vector<std::pair<Input, std::string>> linked_;
+  std::vector<Folder> linked_folders_;
+  std::vector<std::pair<Input, std::string>> linked_files_;
 };
 
 }  // namespace
 
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files) {
+std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files, Workers& workers) {
   Walk walk(projects, files);
   for (const std::string& path : paths) walk.add(path);
-  return walk.finish();
+  return walk.finish(workers);
 }
 
 }  // namespace prunelint

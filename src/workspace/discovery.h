@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "workspace/parallel.h"
 #include "workspace/project.h"
 
 namespace prunelint {
@@ -16,6 +17,6 @@ struct Input {
 };
 
 // Sorted by path, each file once.
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files);
+std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files, Workers& workers);
 
 }  // namespace prunelint

@@ -1,30 +1,63 @@
 #include "workspace/parallel.h"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <system_error>
-#include <thread>
-#include <vector>
+#include <utility>
 
 namespace prunelint {
 
-void for_each_index(size_t count, unsigned jobs, const std::function<void(size_t)>& work) {
-  if (jobs == 0) jobs = std::max(1U, std::thread::hardware_concurrency());
-  std::atomic<size_t> next = 0;
-  const auto drain = [&] {
-    for (size_t index = next++; index < count; index = next++) work(index);
-  };
-  std::vector<std::future<void>> helpers;
-  for (size_t i = 1; i < std::min<size_t>(jobs, count); ++i) {
+Workers::Workers(unsigned jobs) : jobs_(jobs != 0 ? jobs : std::max(1U, std::thread::hardware_concurrency())) {}
+
+Workers::~Workers() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void Workers::for_each(size_t count, const std::function<void(size_t)>& work) {
+  std::unique_lock lock(mutex_);
+  work_ = &work;
+  count_ = count;
+  next_ = 0;
+  try {
+    while (threads_.size() + 1 < std::min(jobs_, count)) threads_.emplace_back(&Workers::serve, this);
+  } catch (const std::system_error&) {
+    jobs_ = threads_.size() + 1;  // fewer threads do the same work
+  }
+  lock.unlock();
+  changed_.notify_all();
+  drain();
+  lock.lock();
+  changed_.wait(lock, [this] { return busy_ == 0; });
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Workers::serve() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [this] { return stopping_ || next_ < count_; });
+    if (stopping_) return;
+    ++busy_;
+    lock.unlock();
+    drain();
+    lock.lock();
+    --busy_;
+    changed_.notify_all();
+  }
+}
+
+void Workers::drain() {
+  for (size_t index = next_++; index < count_; index = next_++) {
     try {
-      helpers.push_back(std::async(std::launch::async, drain));
-    } catch (const std::system_error&) {
-      break;  // fewer threads do the same work
+      (*work_)(index);
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = std::current_exception();
     }
   }
-  drain();
-  for (std::future<void>& helper : helpers) helper.get();
 }
 
 }  // namespace prunelint

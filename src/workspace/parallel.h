@@ -1,12 +1,42 @@
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
 
 namespace prunelint {
 
-// Calls `work` for each index below `count` on up to `jobs` threads, 0 meaning one for each core.
-// Rethrows the first exception.
-void for_each_index(size_t count, unsigned jobs, const std::function<void(size_t)>& work);
+// Threads that last for a whole run, because each warms up a parser of its own.
+class Workers {
+ public:
+  // At most `jobs` threads work, the caller's included; 0 means one for each core.
+  explicit Workers(unsigned jobs);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  // Calls `work` for each index below `count`, and rethrows an exception if there was one.
+  void for_each(size_t count, const std::function<void(size_t)>& work);
+
+ private:
+  void serve();
+  void drain();
+
+  size_t jobs_;
+  std::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  const std::function<void(size_t)>* work_ = nullptr;
+  size_t count_ = 0;
+  std::atomic<size_t> next_ = 0;
+  size_t busy_ = 0;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+};
 
 }  // namespace prunelint

@@ -32,17 +32,17 @@ void move_append(std::vector<T>& to, std::vector<T>& from) {
 class Run {
  public:
   Run(const Request& request, Files& files, std::istream& standard_input)
-      : request_(request), files_(files), standard_input_(standard_input), projects_(files, request.config, request.catalogs) {}
+      : request_(request), files_(files), standard_input_(standard_input), projects_(files, request.config, request.catalogs), workers_(request.jobs) {}
 
   RunResults execute() {
     plan();
-    for_each_index(jobs_.size(), request_.jobs, [this](size_t index) { load(jobs_[index]); });
+    workers_.for_each(jobs_.size(), [this](size_t index) { load(jobs_[index]); });
     // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run agrees.
     for (const Job& job : jobs_) {
       if (job.input.project->is_configured()) continue;
       for (const TablePtr& table : job.declared) shared_ddl_.add(table);
     }
-    for_each_index(jobs_.size(), request_.jobs, [this](size_t index) { check(jobs_[index]); });
+    workers_.for_each(jobs_.size(), [this](size_t index) { check(jobs_[index]); });
     for (Job& job : jobs_) gather(job.results);
     std::ranges::sort(total_.unknown_layouts);
     total_.unknown_layouts.erase(std::ranges::unique(total_.unknown_layouts).begin(), total_.unknown_layouts.end());
@@ -61,7 +61,7 @@ class Run {
         total_.fixed_stdin = read_stream(standard_input_);
       }
     }
-    for (Input& input : discover(paths, projects_, files_)) jobs_.push_back({std::move(input)});
+    for (Input& input : discover(paths, projects_, files_, workers_)) jobs_.push_back({std::move(input)});
     for (const Job& job : jobs_) engines_.try_emplace(job.input.project, request_.selection, job.input.project->config);
   }
 
@@ -138,6 +138,7 @@ class Run {
   Files& files_;
   std::istream& standard_input_;
   Projects projects_;
+  Workers workers_;
   std::vector<Job> jobs_;
   std::map<const Project*, rules::Engine> engines_;
   Declarations shared_ddl_;

@@ -17,7 +17,7 @@ struct Request {
   enum class Fixing : uint8_t { kNone, kWrite, kDiff };
 
   std::vector<std::string> paths;  // `-` is standard input
-  std::string stdin_name = "-";
+  std::string stdin_name = "<stdin>";
   std::optional<std::string> config;
   std::vector<std::string> catalogs;
   rules::Selection selection;

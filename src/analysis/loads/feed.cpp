@@ -18,6 +18,16 @@ std::vector<std::string_view> declared_names(const Table& table) {
   return names;
 }
 
+// None if a hole is among the names, since it shifts the positions of the rest.
+NameMap<size_t> positions_of(const std::vector<std::string_view>& names) {
+  NameMap<size_t> positions;
+  for (size_t position = 0; position < names.size(); ++position) {
+    if (names[position].find('{') != std::string_view::npos) return {};
+    positions.emplace(names[position], position);
+  }
+  return positions;
+}
+
 }  // namespace
 
 Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns) : context_(context) {
@@ -25,6 +35,7 @@ Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std
   scope.sources = {&context.graph.add_source(query)};
   routes_.push_back({&scope, &scope, {columns.begin(), columns.end()}, {}});
   if (columns.empty()) routes_[0].names = declared_names(target);
+  routes_[0].positions = positions_of(routes_[0].names);
 }
 
 Feed::Feed(Context& context, const Table& target, const Relation& merge) : context_(context) {
@@ -38,17 +49,17 @@ Feed::Feed(Context& context, const Table& target, const Relation& merge) : conte
     for (const ast::Assignment& value : clause.assignments) {
       if (!clause.by_position) route.names.push_back(value.column);
     }
+    context.graph.spend(route.names.size());
+    route.positions = positions_of(route.names);
   }
 }
 
 Feed::Inflow Feed::inflow(const Route& route, std::string_view column) const {
   Graph& graph = context_.graph;
-  graph.spend(route.names.size() / 8);
-  const auto named = std::ranges::find_if(route.names, [column](std::string_view name) { return same_name(name, column); });
-  const auto position = static_cast<size_t>(named - route.names.begin());
-  // A hole among the names or values shifts the positions of the rest.
-  const bool holed = std::ranges::any_of(route.names, [](std::string_view name) { return name.find('{') != std::string_view::npos; });
-  if (holed || (!route.names.empty() && named == route.names.end())) return {};
+  graph.spend();
+  const auto named = route.positions.find(column);
+  if (!route.names.empty() && named == route.positions.end()) return {};
+  const size_t position = route.names.empty() ? 0 : named->second;
   if (!route.values.empty()) return route.names.size() == route.values.size() ? Inflow{route.values[position].value} : Inflow();
 
   const Source* source = route.all_rows->sources[0];

@@ -36,6 +36,7 @@ class Feed {
     Scope* inserted_rows;
     std::vector<std::string_view> names;  // in the order of the values; empty if not known
     ast::List<ast::Assignment> values;    // empty when the source's columns are the values
+    NameMap<size_t> positions;
   };
 
   // Either is set, or neither if the value is not known.

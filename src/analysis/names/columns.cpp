@@ -40,10 +40,8 @@ Source* starred_source(const Scope& scope, const SelectItem& star) {
   return star.value->path.size() == 1 ? find_source(scope, star.value->text) : nullptr;
 }
 
-Column* scan_column(Graph& graph, Relation& scan, std::string_view name) {
+Column* scan_column(Graph& graph, Relation& scan, std::string_view name, const TableColumn* declared) {
   const Table& table = *scan.table->facts;
-  graph.spend(table.columns.size() / 8);
-  const TableColumn* declared = table.column(name);
   const Partitioning* partitions = table.partitions();
   const bool ingestion = partitions != nullptr && partitions->kind == Partitioning::Kind::kIngestionTime;
   std::optional<Type> type;
@@ -160,7 +158,10 @@ std::optional<Columns> order(Graph& graph, Relation& relation) {
   if (relation.kind == Kind::kSelect) return order_select(graph, relation);
   std::vector<std::string_view> names = relation.new_names;
   if (relation.kind == Kind::kScan && relation.table->facts->all_columns_known) {
-    for (const TableColumn& column : relation.table->facts->columns) names.emplace_back(column.name);
+    for (const TableColumn& declared : relation.table->facts->columns) {
+      names.emplace_back(declared.name);
+      if (!relation.by_name.contains(declared.name)) relation.by_name[declared.name] = scan_column(graph, relation, declared.name, &declared);
+    }
   } else if (relation.kind == Kind::kSet && names.empty() && !relation.query->by_name) {
     const Columns* first = ordered_columns(graph, *relation.operands[0]);
     if (first == nullptr) return std::nullopt;
@@ -209,7 +210,10 @@ Column* find_column(Graph& graph, Relation& relation, std::string_view name) {
   if (const auto known = relation.by_name.find(name); known != relation.by_name.end()) return known->second;
   Column* column = nullptr;
   switch (relation.kind) {
-    case Kind::kScan: column = scan_column(graph, relation, name); break;
+    case Kind::kScan:
+      graph.spend(relation.table->facts->columns.size() / 8);
+      column = scan_column(graph, relation, name, relation.table->facts->column(name));
+      break;
     case Kind::kSelect: column = star_column(graph, relation, name); break;
     case Kind::kSet: column = set_column(graph, relation, name); break;
     default: column = &assumed_column(graph, relation, name);

@@ -17,8 +17,6 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-constexpr size_t kLongestText = size_t{1} << 20;  // BigQuery refuses a longer query
-
 bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& out);
 
 // FORMAT with nothing but %s, %d and %%.
@@ -45,13 +43,15 @@ bool append_formatted(Context& context, const Expr& call, Scope& scope, DerivedT
 }
 
 bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& out) {
-  if (out.text().size() > kLongestText) return false;
+  size_t& built = context.graph.script.text_built;
+  if (built > limits::kDynamicBytes) return false;
   if (expr.kind == Kind::kString && expr.type == Type::kUnknown) {
+    built += expr.text.size();
     append_string_value(expr, out);
     return true;
   }
   if (const Variable* variable = resolve(context.graph, expr, scope).variable; variable != nullptr && variable->text) {
-    context.graph.spend(variable->text->text().size() / 16);
+    built += variable->text->text().size();
     out.copy_from(*variable->text, variable->text->text());
     return true;
   }

@@ -59,6 +59,7 @@ class ScriptState {
   // Tell apart the values of one subquery in two statements, and of one @name in two EXECUTE IMMEDIATEs.
   uint64_t statement_number = 0;
   uint64_t parameter_set = 0;
+  size_t text_built = 0;  // bytes of constant strings put together so far
 
  private:
   const Catalog& catalog_;

@@ -60,10 +60,17 @@ std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
   std::vector<Micros> times = {30 * kMinute, (12 * kHour) + (30 * kMinute), (23 * kHour) + (30 * kMinute)};
   if (!takes_any_value) times.push_back(0);
   if (anchor->type == Type::kDate) times = {0};
+  static const std::vector<Micros> kDays = [] {
+    std::vector<Micros> days;
+    for (const std::string_view day : {"2023-12-31", "2024-01-01", "2024-02-29", "2024-03-01", "2024-03-02", "2024-03-05", "2024-03-31", "2024-05-15", "2024-08-31", "2025-03-01"}) {
+      days.push_back(parse_time(day).value_or(0));
+    }
+    return days;
+  }();
   std::vector<Micros> values;
-  for (const std::string_view day : {"2023-12-31", "2024-01-01", "2024-02-29", "2024-03-01", "2024-03-02", "2024-03-05",
-                                     "2024-03-31", "2024-05-15", "2024-08-31", "2025-03-01"}) {
-    for (const Micros time : times) values.push_back(parse_time(day).value_or(0) + time);
+  values.reserve(kDays.size() * times.size());
+  for (const Micros day : kDays) {
+    for (const Micros time : times) values.push_back(day + time);
   }
   return values;
 }
@@ -212,6 +219,7 @@ std::vector<Window> on_each_path(const Window& window) {
 
 std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micros now) {
   if (!window.exact || !window.bounded() || !cover.bounded() || cover.intervals.empty()) return std::nullopt;
+  if (contains(cover, window)) return std::nullopt;
   if (const std::optional<GapSide> side = GapSearch(window, cover, now).run()) return side;
   const std::vector<Window> windows = on_each_path(window);
   const std::vector<Window> covers = on_each_path(cover);

@@ -28,6 +28,8 @@ void spell_call(Point& point, std::string_view function, const std::string& more
 }
 
 void spell_interval(Point& point, int64_t count, std::string_view part) {
+  point.sql.date_text.clear();
+  if (point.sql.text.empty()) return;
   spell_call(point, formatted("{}_{}", type_name(point.type), count < 0 ? "SUB" : "ADD"),
              keyword(point, formatted("INTERVAL {} {}", std::abs(count), part)));
 }
@@ -40,10 +42,10 @@ Point settled(Point point) {
     return opaque;
   }
   if (!point.is_plain_literal() || point.type == Type::kString) return point;
-  Point folded = literal_point(point.literal, point.type, point.sql.lower_case);
+  point.alignment = std::gcd(point.literal, kDay);
   // A literal that came out of a variable is still spelled with the variable.
-  if (!point.sql.variables.empty() || point.sql.text.empty()) folded.sql = std::move(point.sql);
-  return folded;
+  if (!point.sql.variables.empty() || point.sql.text.empty()) return point;
+  return literal_point(point.literal, point.type, point.sql.lower_case);
 }
 
 void push_shift(Point& point, int64_t amount) {
@@ -209,7 +211,7 @@ Point converted(Point point, Type type, const std::string& zone) {
   if (type == Type::kDate) push_floor(point, Grain::kDay);
   point.type = type;
   point.format.clear();
-  if (from == Type::kString && point.is_plain_literal()) return literal_point(point.literal, type, before.lower_case);
+  if (from == Type::kString && point.is_plain_literal() && before.variables.empty()) return literal_point(point.literal, type, before.lower_case);
   return settled(std::move(point));
 }
 

@@ -16,8 +16,9 @@ constexpr size_t kMaxIntervals = 40;
 enum class Side : uint8_t { kLow, kHigh };
 
 // The first value at or after `point`, or strictly after it.
-Point first_value(Point point, bool strictly_after, Type type) {
-  point.sql.text.clear();  // edges are only compared
+Point first_value(const Point& given, bool strictly_after, Type type) {
+  // Edges are only compared, so they go without their SQL.
+  Point point{given.anchor, given.literal, given.steps, given.type, given.format, given.alignment, given.is_array};
   Grain grain = type == Type::kDate ? Grain::kDay : Grain::kMicrosecond;
   if (const auto format = point.format.empty() ? std::nullopt : TimeFormat::from(point.format)) grain = format->grain;
   point = assume_type(std::move(point), type);
@@ -62,7 +63,8 @@ void widen(std::optional<End>& end, const std::optional<End>& other, Side side, 
 }
 
 void limit_size(Window& window) {
-  if (window.intervals.size() <= kMaxIntervals) return;
+  if (window.intervals.size() <= (window.coarse ? 1 : kMaxIntervals)) return;
+  window.coarse = true;
   Interval hull = window.intervals.front();
   for (const Interval& interval : window.intervals) {
     widen(hull.low, interval.low, Side::kLow, window.type);
@@ -81,6 +83,7 @@ void merge_origins(Window& a, const Window& b) {
   a.staged = a.staged || b.staged;
   a.observed = a.observed || b.observed;
   a.lenient = a.lenient || b.lenient;
+  a.coarse = a.coarse || b.coarse;
 }
 
 }  // namespace
@@ -153,6 +156,10 @@ Window unite(Window a, const Window& b) {
     return a;
   }
   for (const Interval& added : b.intervals) {
+    if (a.coarse) {
+      a.intervals.push_back(added);
+      continue;
+    }
     if (std::ranges::any_of(a.intervals, [&](const Interval& kept) { return contains(kept, added, a.type); })) continue;
     std::erase_if(a.intervals, [&](const Interval& kept) { return contains(added, kept, a.type); });
     a.intervals.push_back(added);

@@ -36,6 +36,7 @@ struct Window {
   bool stamped = false;   // the run decides the value (a constant, MIN or MAX), not the row
   bool staged = false;    // worked out in an earlier statement
   bool observed = false;  // the values that a batch happened to hold
+  bool coarse = false;    // it had too many intervals, and is their hull from then on
   bool lenient = false;   // holds but for malformed date text or a change of clocks
 
   // No value at all, not even NULL.

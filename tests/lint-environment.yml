@@ -1,0 +1,11 @@
+# `./dev lint` installs these into .env/.
+name: prunelint-lint
+channels:
+  - conda-forge
+dependencies:
+  - biome=2.4.10
+  - clang-tools=22.1.0
+  - clangxx=22.1.0
+  - mypy=2.3.0
+  - ruff=0.16.9
+  - shellcheck=0.11.0

@@ -1,0 +1,50 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <map>
+
+#include "rules/table.h"
+#include "support/sandbox.h"
+
+namespace prunelint::testing {
+namespace {
+
+// The code blocks of a page, by heading and language: "Fires sql".
+std::map<std::string, std::string> examples_in(const std::string& page) {
+  std::map<std::string, std::string> examples;
+  std::string heading;
+  std::string* block = nullptr;
+  for (const std::string& line : split(page, '\n')) {
+    if (line.starts_with("```")) {
+      block = block == nullptr ? &examples[heading + " " + line.substr(3)] : nullptr;
+    } else if (block != nullptr) {
+      *block += line + "\n";
+    } else if (line.starts_with("## ")) {
+      heading = line.substr(3);
+    }
+  }
+  return examples;
+}
+
+TEST_CASE("each rule's page has an example that fires and one that is quiet") {
+  const Sandbox sandbox;
+  const std::string index = read_file(PRUNELINT_ROOT "/rules/README.md");
+  for (const rules::Entry& rule : rules::all()) {
+    const std::string name(rule.name);
+    INFO("rule: ", name);
+    CHECK(contains(index, "[`" + name + "`](" + std::string(rule.group) + "/" + name + ".md) | " + std::string(name_of(rule.usual_severity)) + " | " + std::string(rule.summary())));
+    std::map<std::string, std::string> examples = examples_in(run("rule " + name).out);
+    write_file("schema.sql", examples["Given sql"]);
+    write_file("prunelint.toml", examples["Given toml"]);
+    const std::string command = "check - --catalog schema.sql --format json --select " + name;
+    const std::vector<Reported> fired = run(command, examples.at("Fires sql")).findings();
+    REQUIRE(fired.size() == 1);
+    CHECK(fired[0].rule == name);
+    CHECK(run(command, examples.at("Quiet sql")).findings().empty());
+    // What a page recommends must not trip another rule.
+    CHECK(run("check - --catalog schema.sql --format json", examples.at("Quiet sql")).alarms() == "nothing");
+  }
+}
+
+}  // namespace
+}  // namespace prunelint::testing
