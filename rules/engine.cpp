@@ -9,7 +9,9 @@
 namespace prunelint::rules {
 namespace {
 
-bool lists(const std::vector<std::string>& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
+bool lists(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
 
 }  // namespace
 
@@ -22,15 +24,21 @@ void Selection::validate() const {
   }
 }
 
-Engine::Engine(const Selection& selection, const Config& config) : strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
+Engine::Engine(const Selection& selection, const Config& config)
+    : strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
   for (const Entry& rule : all()) {
     const auto configured = config.rules.find(rule.name);
-    std::optional<Severity> severity = configured == config.rules.end() ? std::nullopt : std::optional(configured->second);
+    std::optional<Severity> severity =
+        configured == config.rules.end() ? std::nullopt : std::optional(configured->second);
     const bool by_name = lists(selection.select, rule.name);
     // What could not be checked is reported whatever is selected.
-    const bool selected = selection.select.empty() || lists(selection.select, rule.group) || rule.group == "tool";
-    const bool switched_on = severity ? severity != Severity::kOff : rule.usual_severity != Severity::kOff || selection.strict;
-    if (lists(selection.ignore, rule.name) || lists(selection.ignore, rule.group) || !(by_name || (selected && switched_on))) continue;
+    const bool selected =
+        selection.select.empty() || lists(selection.select, rule.group) || rule.group == "tool";
+    const bool switched_on =
+        severity ? severity != Severity::kOff : rule.usual_severity != Severity::kOff || selection.strict;
+    if (lists(selection.ignore, rule.name) || lists(selection.ignore, rule.group) ||
+        !(by_name || (selected && switched_on)))
+      continue;
     if (severity == Severity::kOff) severity.reset();
     active_.push_back({&rule, severity});
   }

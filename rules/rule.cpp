@@ -15,16 +15,21 @@ std::string_view parts_of(const Read& read) {
 Severity cost_severity(const Check& check, const Read& read) {
   const std::optional<int64_t>& size = read.layout->bytes;
   if (size && check.min_table_bytes && *size < *check.min_table_bytes) return Severity::kNote;
-  const bool strict_shape = read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
+  const bool strict_shape =
+      read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
   if (check.strict && strict_shape) return Severity::kWarning;
   if (read.verdict == Verdict::kUnknown || read.disputed) return Severity::kNote;
-  if (read.verdict == Verdict::kRuntime && (read.rewrite.edits.empty() || read.waste == Waste::kJoinOnly)) return Severity::kNote;
+  if (read.verdict == Verdict::kRuntime && (read.rewrite.edits.empty() || read.waste == Waste::kJoinOnly))
+    return Severity::kNote;
   return read.role == Role::kSource && !read.drives_load ? Severity::kNote : Severity::kWarning;
 }
 
 std::string price_of(const Read& read) {
-  if (read.verdict == Verdict::kPruned) return "this prunes today, but `--strict` takes only a bare column against a constant in ON or WHERE";
-  const std::string price = formatted("each run pays for the columns it uses in every {}, so the bill grows with the table's history", parts_of(read));
+  if (read.verdict == Verdict::kPruned)
+    return "this prunes today, but `--strict` takes only a bare column against a constant in ON or WHERE";
+  const std::string price = formatted(
+      "each run pays for the columns it uses in every {}, so the bill grows with the table's history",
+      parts_of(read));
   return read.layout->layout_known() ? price : price + "; this holds whatever the partitioning";
 }
 
@@ -42,9 +47,11 @@ void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
   if (facts.target_alias != "DBT_INTERNAL_DEST" || rewrite.predicate.empty()) return;
   std::string predicate = rewrite.predicate;
   if (predicate.find(facts.target_alias) == std::string::npos) predicate.insert(0, facts.target_alias + ".");
-  rewrite.advice = formatted("add `incremental_predicates=[{}]` to the model's config", as_jinja_string(predicate));
+  rewrite.advice =
+      formatted("add `incremental_predicates=[{}]` to the model's config", as_jinja_string(predicate));
   if (rewrite.snippet.starts_with("DECLARE")) {
-    rewrite.advice += ", and declare the variable in its `sql_header`; a row outside the bound is inserted again";
+    rewrite.advice +=
+        ", and declare the variable in its `sql_header`; a row outside the bound is inserted again";
     rewrite.snippet.resize(rewrite.snippet.find(';') + 1);
   } else if (rewrite.edits.empty()) {
     rewrite.advice += "; a row outside the bound is inserted again";
@@ -64,21 +71,30 @@ std::vector<const Read*> Check::blamed(Waste waste) const {
 std::string Check::scan_of(const Read& read) const {
   const std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
   switch (read.verdict) {
-    case Verdict::kPruned: return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
-    case Verdict::kRuntime: return formatted("{} is planned over every {} of `{}` (clustering may save some bytes)", subject, parts_of(read), read.table);
-    case Verdict::kUnknown: return formatted("{} may read every {} of `{}`", subject, parts_of(read), read.table);
+    case Verdict::kPruned:
+      return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
+    case Verdict::kRuntime:
+      return formatted("{} is planned over every {} of `{}` (clustering may save some bytes)", subject,
+                       parts_of(read), read.table);
+    case Verdict::kUnknown:
+      return formatted("{} may read every {} of `{}`", subject, parts_of(read), read.table);
     default: break;
   }
-  if (!read.layout->layout_known()) return formatted("{} reads all of `{}`, whatever its partitioning", subject, read.table);
-  return formatted("{} {} every {} of `{}`", subject, read.disputed ? "probably reads" : "reads", parts_of(read), read.table);
+  if (!read.layout->layout_known())
+    return formatted("{} reads all of `{}`, whatever its partitioning", subject, read.table);
+  return formatted("{} {} every {} of `{}`", subject, read.disputed ? "probably reads" : "reads",
+                   parts_of(read), read.table);
 }
 
 Draft& Check::cost(const Read& read, std::string message, std::string label) const {
   const bool has_cause_here = !read.span.empty() && lies_within(read.span, facts.source);
-  Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.site, std::move(message), std::move(label), price_of(read), &read});
+  Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.site,
+                                           std::move(message), std::move(label), price_of(read), &read});
   const std::optional<Partitioning>& layout = read.layout->partitioning;
   if (read.layout->layout_known() && layout->declared.file) {
-    draft.declaration = {layout->declared, read.layout->partitions() != nullptr ? "partitioning declared here" : "declared here without partitions"};
+    draft.declaration = {layout->declared, read.layout->partitions() != nullptr
+                                               ? "partitioning declared here"
+                                               : "declared here without partitions"};
   }
   draft.rewrite = read.rewrite;
   // dbt's overwrite strategies ignore incremental_predicates.
@@ -86,16 +102,21 @@ Draft& Check::cost(const Read& read, std::string message, std::string label) con
   return draft;
 }
 
-Draft& Check::load(Severity severity, std::string_view at, std::string message, std::string label, std::string advice) const {
-  Draft& draft = drafts.emplace_back(Draft{severity, at, std::move(message), std::move(label), {}, facts.target()});
+Draft& Check::load(Severity severity, std::string_view at, std::string message, std::string label,
+                   std::string advice) const {
+  Draft& draft =
+      drafts.emplace_back(Draft{severity, at, std::move(message), std::move(label), {}, facts.target()});
   draft.rewrite = {Safety::kManual, std::move(advice)};
   return draft;
 }
 
-Draft& Check::conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const {
+Draft& Check::conflict(const WindowConflict& conflict, const std::string& message,
+                       std::string_view verb) const {
   const std::string target = formatted("{} `{}` {}", verb, conflict.column, conflict.target_window);
   const std::string source = formatted("the source has `{}` {}", conflict.column, conflict.source_window);
-  Draft& draft = load(Severity::kError, conflict.target_test, formatted("{}: the statement {}, but {}", message, target, source), "this " + target, {});
+  Draft& draft =
+      load(Severity::kError, conflict.target_test,
+           formatted("{}: the statement {}, but {}", message, target, source), "this " + target, {});
   draft.related = {{conflict.source_test, source}};
   draft.rewrite = conflict.rewrite;
   return draft;
@@ -105,7 +126,9 @@ void report_unbounded_target(const Check& check, std::string_view kind) {
   if (check.facts.kind != kind) return;
   for (const Read* read : check.blamed(Waste::kUnboundedTarget)) {
     std::string message = check.scan_of(*read);
-    std::string label = read->column.empty() ? "no column has a constant bound here" : formatted("nothing here bounds `{}` by a constant", read->column);
+    std::string label = read->column.empty()
+                            ? "no column has a constant bound here"
+                            : formatted("nothing here bounds `{}` by a constant", read->column);
     if (read->verdict == Verdict::kUnknown) message += ": " + (label = read->evidence->reason);
     Draft& draft = check.cost(*read, std::move(message), std::move(label));
     // With no layout and no date in sight, the table may well be small and unpartitioned.

@@ -24,7 +24,8 @@ struct Check {
   Draft& cost(const Read& read, std::string message, std::string label) const;
 
   // A finding on the rows that the statement loads.
-  Draft& load(Severity severity, std::string_view at, std::string message, std::string label, std::string advice) const;
+  Draft& load(Severity severity, std::string_view at, std::string message, std::string label,
+              std::string advice) const;
 
   // An error on two windows that disagree, showing both.
   Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const;

@@ -46,9 +46,13 @@ constexpr auto kNames = [] {
   return result;
 }();
 
-constexpr const Page* page_named(std::string_view name) { return std::ranges::find(kPages, name, &Page::name); }
+constexpr const Page* page_named(std::string_view name) {
+  return std::ranges::find(kPages, name, &Page::name);
+}
 
-static_assert(std::ranges::all_of(kNames, [](std::string_view name) { return page_named(name) != kPages.end(); }), "every rule needs its page");
+static_assert(std::ranges::all_of(kNames,
+                                  [](std::string_view name) { return page_named(name) != kPages.end(); }),
+              "every rule needs its page");
 
 }  // namespace
 

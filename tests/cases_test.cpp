@@ -19,14 +19,17 @@ std::string of_table(const Outcome& explained, const std::string& table, std::st
 
 void check_reads(const Case& test, const std::string& arguments) {
   const Outcome explained = run("explain" + arguments);
-  for (const std::string& wanted : test.all("verdict")) CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::verdict) == wanted);
-  for (const std::string& wanted : test.all("window")) CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::window) == wanted);
+  for (const std::string& wanted : test.all("verdict"))
+    CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::verdict) == wanted);
+  for (const std::string& wanted : test.all("window"))
+    CHECK(of_table(explained, split(wanted, ' ')[0], &ReportedRead::window) == wanted);
 }
 
 void check_findings(const Case& test, const Outcome& checked) {
   const std::vector<Reported> findings = checked.findings();
   const auto has_note = [&findings](const std::string& rule) {
-    return std::ranges::any_of(findings, [&rule](const Reported& each) { return each.rule == rule && each.severity == "note"; });
+    return std::ranges::any_of(
+        findings, [&rule](const Reported& each) { return each.rule == rule && each.severity == "note"; });
   };
   for (const std::string& wanted : test.all("expect")) {
     CHECK(checked.alarms() == wanted);
@@ -35,10 +38,15 @@ void check_findings(const Case& test, const Outcome& checked) {
   for (const std::string& rule : test.all("note")) CHECK(has_note(rule));
   for (const std::string& rule : test.all("no note")) CHECK_FALSE(has_note(rule));
   for (const std::string& words : test.all("says")) {
-    CHECK_MESSAGE(std::ranges::any_of(findings, [&words](const Reported& each) { return contains(each.message + "\n" + each.advice, words); }), words);
+    CHECK_MESSAGE(std::ranges::any_of(findings,
+                                      [&words](const Reported& each) {
+                                        return contains(each.message + "\n" + each.advice, words);
+                                      }),
+                  words);
   }
   for (const std::string& grade : test.all("fix")) {
-    const std::string rule = test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];
+    const std::string rule =
+        test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];
     const auto finding = std::ranges::find(findings, rule, &Reported::rule);
     CHECK((finding == findings.end() ? "no finding" : finding->safety) == grade);
   }
@@ -63,7 +71,8 @@ TEST_CASE("each file test in corpus/cases holds") {
   REQUIRE(corpus_cases().size() > 90);
   for (const Case& test : corpus_cases()) {
     INFO("case: ", test.name);
-    REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0, "the case expects nothing");
+    REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0,
+                    "the case expects nothing");
     const std::string arguments = test.prepare(test.sql);
     const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
     const Outcome checked = run(command);

@@ -14,7 +14,8 @@ constexpr const char* kScan = "DELETE d.t WHERE id = 1;\n";
 
 std::string checked_paths(const std::string& arguments) {
   std::string paths;
-  for (const Reported& finding : run("check --format json " + arguments).findings()) paths += (paths.empty() ? "" : " ") + finding.path;
+  for (const Reported& finding : run("check --format json " + arguments).findings())
+    paths += (paths.empty() ? "" : " ") + finding.path;
   return paths;
 }
 
@@ -22,7 +23,9 @@ TEST_CASE("a diagnostic shows the cause, the declaration, the cost and the help"
   const Sandbox sandbox;
   write_file("schema.sql", kSchema);
   write_file("load.sql", "-- nightly\nDELETE d.t\tWHERE /* 日本 */ CAST(day AS STRING) = '2026-03-01';\n");
-  CHECK(run("check").out == R"(load.sql:2:27: warning[wrapped-partition-column]: `DELETE` reads every partition of `d.t`: `CAST(day AS STRING)` does not prune
+  CHECK(
+      run("check").out ==
+      R"(load.sql:2:27: warning[wrapped-partition-column]: `DELETE` reads every partition of `d.t`: `CAST(day AS STRING)` does not prune
    |
  2 | DELETE d.t    WHERE /* 日本 */ CAST(day AS STRING) = '2026-03-01';
    |                                ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `day` is wrapped here
@@ -68,7 +71,8 @@ TEST_CASE("the exit status follows --fail-on, and 2 is for what cannot be read")
   CHECK(run("check --select unbounded-merge,unbounded-update").status == 0);
   CHECK(run("explain").status == 0);
   CHECK(run("check - --fail-on note", "DELETE x.t WHERE a = 'b'").status == 1);
-  for (const char* wrong : {"", "check --format xml", "check --now soon", "check --catalog none.sql", "check --config none.toml", "rule none", "lint"}) {
+  for (const char* wrong : {"", "check --format xml", "check --now soon", "check --catalog none.sql",
+                            "check --config none.toml", "rule none", "lint"}) {
     CHECK_MESSAGE(run(wrong).status == 2, wrong);
   }
   CHECK(contains(run("check --select unbounded-marge").err, "the nearest is `unbounded-merge`"));
@@ -81,7 +85,8 @@ TEST_CASE("the exit status follows --fail-on, and 2 is for what cannot be read")
 
 TEST_CASE("the summary counts what was not analysed and the unknown layouts") {
   const Sandbox sandbox;
-  const std::string script = "INSERT a.t SELECT * FROM a.s JOIN a.u USING (id); SELECT * FROM a.s; EXECUTE IMMEDIATE @sql;";
+  const std::string script =
+      "INSERT a.t SELECT * FROM a.s JOIN a.u USING (id); SELECT * FROM a.s; EXECUTE IMMEDIATE @sql;";
   const Outcome outcome = run("check - --format json", script);
   CHECK(outcome.summary("statements") == 3);
   CHECK(outcome.summary("not_analyzed") == 1);
@@ -96,7 +101,9 @@ TEST_CASE("a walk honours .gitignore and exclude, in a stable order") {
   write_file(".gitignore", "target/\r\n*.gen.sql\n!keep.gen.sql\n/top.sql\n");
   write_file("b/.gitignore", "local*\n");
   write_file("prunelint.toml", R"(exclude = ["legacy/**", "old.sql"])");
-  for (const char* path : {"z.sql", "top.sql", "a/top.sql", "a/x.gen.sql", "a/keep.gen.sql", "b/local.sql", "b/C.SQL", "b/old.sql", "target/run/m.sql", "legacy/deep/l.sql", ".venv/v.sql", "notes.txt"}) {
+  for (const char* path :
+       {"z.sql", "top.sql", "a/top.sql", "a/x.gen.sql", "a/keep.gen.sql", "b/local.sql", "b/C.SQL",
+        "b/old.sql", "target/run/m.sql", "legacy/deep/l.sql", ".venv/v.sql", "notes.txt"}) {
     write_file(path, "oops;");
   }
   CHECK(checked_paths("") == "a/keep.gen.sql a/top.sql b/C.SQL z.sql");
@@ -128,7 +135,8 @@ TEST_CASE("DDL reaches other files only without a configuration, or through its 
   CHECK(run("check --format json").alarms() == "nothing");
   write_file("prunelint.toml", "catalog = ['schema/*.sql']\nrules.unbounded-delete = 'error'");
   CHECK(run("check load.sql --format json").findings().at(0).severity == "error");
-  write_file("jobs/prunelint.toml", "[tables.'d.t']\npartition_by = 'day'\n[rules]\nunbounded-delete = 'off'");
+  write_file("jobs/prunelint.toml",
+             "[tables.'d.t']\npartition_by = 'day'\n[rules]\nunbounded-delete = 'off'");
   write_file("jobs/load.sql", kScan);
   CHECK(checked_paths("") == "load.sql");
   CHECK(run("check - --stdin-filename jobs/new.sql", kScan).status == 0);
@@ -138,7 +146,8 @@ TEST_CASE("DDL reaches other files only without a configuration, or through its 
 TEST_CASE("two files that disagree on a layout prove nothing") {
   const Sandbox sandbox;
   write_file("a.sql", kSchema);
-  write_file("b.sql", "CREATE TABLE d.t (id INT64, day DATE) PARTITION BY RANGE_BUCKET(id, GENERATE_ARRAY(0, 9, 1));");
+  write_file("b.sql",
+             "CREATE TABLE d.t (id INT64, day DATE) PARTITION BY RANGE_BUCKET(id, GENERATE_ARRAY(0, 9, 1));");
   write_file("load.sql", kScan);
   CHECK(run("check --format json").alarms() == "nothing");
 }
@@ -151,10 +160,12 @@ TEST_CASE("a bad configuration or catalog names the file, the place and the caus
     CHECK(outcome.status == 2);
     return outcome.err;
   };
-  CHECK(contains(error_for("\nexlude = []"), "prunelint.toml:2:1: unknown key `exlude`; the nearest is `exclude`"));
+  CHECK(contains(error_for("\nexlude = []"),
+                 "prunelint.toml:2:1: unknown key `exlude`; the nearest is `exclude`"));
   CHECK(contains(error_for("[tables.'a.b']\npartition = 'day'"), "the nearest is `partition_by`"));
   CHECK(contains(error_for("[tables.a.b]\npartition_by = 'day'"), "needs quotes"));
-  CHECK(contains(error_for("[tables.t]\npartition_by = 'LOWER(day)'"), ":2:16: `partition_by` must be as in DDL"));
+  CHECK(contains(error_for("[tables.t]\npartition_by = 'LOWER(day)'"),
+                 ":2:16: `partition_by` must be as in DDL"));
   CHECK(contains(error_for("[tables.t]\nlate_data = '3 moons'"), "must be a duration"));
   CHECK(contains(error_for("[tables.t]\ncolumns = { a = 'TIMESTMP' }"), "is not a BigQuery type"));
   CHECK(contains(error_for("[rules]\nwatermark-scan = 'loud'"), "must be \"off\""));
@@ -170,7 +181,8 @@ TEST_CASE("the configuration in the manual loads, as Windows saves it too") {
   const std::string page = read_file(PRUNELINT_ROOT "/docs/configuration.md");
   const size_t start = page.find("```toml\n") + 8;
   std::string config = "\xEF\xBB\xBF";
-  for (const std::string& line : split(page.substr(start, page.find("```", start) - start), '\n')) config += line + "\r\n";
+  for (const std::string& line : split(page.substr(start, page.find("```", start) - start), '\n'))
+    config += line + "\r\n";
   write_file("prunelint.toml", config);
   write_file("schema/t.sql", kSchema);
   CHECK(run("check - --format json", kScan).alarms() == "unbounded-delete");

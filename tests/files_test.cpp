@@ -14,12 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string kHead = "CREATE TABLE d.t (id INT64, day DATE, note STRING) PARTITION BY day;\n-- caf\xC3\xA9\n";
-const std::string kBefore = kHead + "DELETE d.t\nWHERE\tnote = '\xC3\xA9' AND CAST(day AS STRING) = '2026-03-01';\n";
+const std::string kHead =
+    "CREATE TABLE d.t (id INT64, day DATE, note STRING) PARTITION BY day;\n-- caf\xC3\xA9\n";
+const std::string kBefore =
+    kHead + "DELETE d.t\nWHERE\tnote = '\xC3\xA9' AND CAST(day AS STRING) = '2026-03-01';\n";
 const std::string kAfter = kHead + "DELETE d.t\nWHERE\tnote = '\xC3\xA9' AND day = DATE '2026-03-01';\n";
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
   return text;
 }
 
@@ -67,7 +70,8 @@ TEST_CASE("an empty file is clean") {
 
 TEST_CASE("lines that a fix adds end as the file's do") {
   const Sandbox sandbox;
-  write_file("a.sql", replaced(kHead + "DELETE d.t WHERE day > (SELECT MAX(day) FROM d.t WHERE day > @d);\n", "\n", "\r\n"));
+  write_file("a.sql", replaced(kHead + "DELETE d.t WHERE day > (SELECT MAX(day) FROM d.t WHERE day > @d);\n",
+                               "\n", "\r\n"));
   run("check --fix");
   CHECK(contains(read_file("a.sql"), "DECLARE day_bound DATE;\r\nCREATE"));
   CHECK_FALSE(contains(replaced(read_file("a.sql"), "\r\n", ""), "\n"));
@@ -78,8 +82,11 @@ TEST_CASE("--diff prints the change and writes nothing") {
   write_file("a.sql", kBefore + "SELECT 1;");
   const Outcome outcome = run("check --diff");
   CHECK(outcome.status == 1);
-  CHECK(outcome.out == "--- a.sql\n+++ a.sql\n@@ -1,5 +1,5 @@\n CREATE TABLE d.t (id INT64, day DATE, note STRING) PARTITION BY day;\n -- caf\xC3\xA9\n DELETE d.t\n"
-                       "-WHERE\tnote = '\xC3\xA9' AND CAST(day AS STRING) = '2026-03-01';\n+WHERE\tnote = '\xC3\xA9' AND day = DATE '2026-03-01';\n SELECT 1;\n\\ No newline at end of file\n");
+  CHECK(outcome.out ==
+        "--- a.sql\n+++ a.sql\n@@ -1,5 +1,5 @@\n CREATE TABLE d.t (id INT64, day DATE, note STRING) "
+        "PARTITION BY day;\n -- caf\xC3\xA9\n DELETE d.t\n"
+        "-WHERE\tnote = '\xC3\xA9' AND CAST(day AS STRING) = '2026-03-01';\n+WHERE\tnote = '\xC3\xA9' AND "
+        "day = DATE '2026-03-01';\n SELECT 1;\n\\ No newline at end of file\n");
   CHECK(read_file("a.sql") == kBefore + "SELECT 1;");
   write_file("a.sql", kAfter);
   CHECK(run("check --diff").status == 0);
@@ -87,7 +94,9 @@ TEST_CASE("--diff prints the change and writes nothing") {
 
 TEST_CASE("--fix alone leaves unsafe fixes out") {
   const Sandbox sandbox;
-  const std::string merge = kHead + "MERGE d.t t USING (SELECT * FROM d.s WHERE day = @d) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW";
+  const std::string merge = kHead +
+                            "MERGE d.t t USING (SELECT * FROM d.s WHERE day = @d) s ON t.id = s.id WHEN NOT "
+                            "MATCHED THEN INSERT ROW";
   CHECK(run("check - --fix", merge).out == merge);
   CHECK(run("check - --fix --unsafe-fixes", merge).out == replaced(merge, "s.id", "s.id AND t.day = @d"));
 }
@@ -113,7 +122,8 @@ TEST_CASE("a fix keeps a file's permissions and links, and leaves a read-only on
 TEST_CASE("a file that changed since it was read is not replaced") {
   const Sandbox sandbox;
   write_file("a.sql", "edited meanwhile");
-  CHECK_THROWS_WITH_AS(DiskFiles().replace("a.sql", "as it was read", "fixed"), "a.sql: not fixed: it has changed since it was read", InputError);
+  CHECK_THROWS_WITH_AS(DiskFiles().replace("a.sql", "as it was read", "fixed"),
+                       "a.sql: not fixed: it has changed since it was read", InputError);
   CHECK(read_file("a.sql") == "edited meanwhile");
   CHECK(std::distance(fs::directory_iterator("."), {}) == 1);
 }

@@ -14,7 +14,8 @@ const std::string kScan = "DELETE d.t WHERE id = 1;";
 
 Outcome check(const std::string& script) { return run("check - --format json", kSchema + script); }
 
-std::string numbered(size_t count, const std::function<std::string(const std::string&, const std::string&)>& piece) {
+std::string numbered(size_t count,
+                     const std::function<std::string(const std::string&, const std::string&)>& piece) {
   std::string text;
   for (size_t i = 0; i < count; ++i) text += piece(std::to_string(i), std::to_string(i + 1));
   return text;
@@ -31,13 +32,20 @@ void expect_refusal(const std::string& statement, const std::string& limit) {
 
 TEST_CASE("a statement past a limit is refused, and the next is checked") {
   const Sandbox sandbox;
-  for (const char* opener : {"(", "NOT ", "- ", "CASE WHEN a THEN ", "[", "CAST("}) expect_refusal("SELECT " + repeated(opener, 100'000) + "1", "limit of 500 levels");
+  for (const char* opener : {"(", "NOT ", "- ", "CASE WHEN a THEN ", "[", "CAST("})
+    expect_refusal("SELECT " + repeated(opener, 100'000) + "1", "limit of 500 levels");
   expect_refusal("SELECT a" + repeated("[0]", 100'000), "limit of 500 levels");
   expect_refusal("SELECT CAST(a AS " + repeated("ARRAY<", 100'000), "limit of 500 levels");
   expect_refusal(repeated("BEGIN ", 600), "limit of 500 levels");
   expect_refusal("SELECT 1" + repeated(",1", limits::kStatementTokens / 2), "limit of 1000000 tokens");
   expect_refusal("FROM d.t" + repeated(" |> EXTEND 1", 5'000), "limit of 1500 levels");
-  expect_refusal("INSERT d.t WITH c0 AS (SELECT * FROM d.t)" + numbered(60, [](auto i, auto next) { return ", c" + next + " AS (SELECT * FROM c" + i + " a, c" + i + " b)"; }) + " SELECT * FROM c60", "limit of 20000000 analysis steps");
+  expect_refusal("INSERT d.t WITH c0 AS (SELECT * FROM d.t)" +
+                     numbered(60,
+                              [](auto i, auto next) {
+                                return ", c" + next + " AS (SELECT * FROM c" + i + " a, c" + i + " b)";
+                              }) +
+                     " SELECT * FROM c60",
+                 "limit of 20000000 analysis steps");
 }
 
 TEST_CASE("a file past a limit says so") {
@@ -46,7 +54,8 @@ TEST_CASE("a file past a limit says so") {
   const std::vector<Reported> many = check(repeated(kScan, limits::kFindingsPerFile + 5)).findings();
   CHECK(many.size() == limits::kFindingsPerFile + 1);
   CHECK(contains(many.back().message, "limit of 10000 findings"));
-  const std::vector<Reported> bad = check(repeated("oops;", limits::kReportedSyntaxErrors + 5) + kScan).findings();
+  const std::vector<Reported> bad =
+      check(repeated("oops;", limits::kReportedSyntaxErrors + 5) + kScan).findings();
   CHECK(bad.size() == limits::kReportedSyntaxErrors + 2);
   CHECK(bad.back().rule == "unbounded-delete");
 }
@@ -58,20 +67,33 @@ TEST_CASE("long and repetitive statements are analysed in full") {
     CHECK(outcome.summary("not_analyzed") == 0);
     return outcome.alarms();
   };
-  CHECK(alarms("DELETE d.t WHERE " + repeated("(", 490) + "id = 1" + repeated(")", 490)) == "unbounded-delete");
+  CHECK(alarms("DELETE d.t WHERE " + repeated("(", 490) + "id = 1" + repeated(")", 490)) ==
+        "unbounded-delete");
   CHECK(alarms("DELETE d.t WHERE " + repeated("day = @d OR ", 20'000) + "id = 1") == "unbounded-or-branch");
-  CHECK(alarms("DELETE d.t WHERE " + numbered(3'000, [](auto i, auto next) { return "(day = @p" + i + " OR day = @p" + next + ") AND "; }) + "id = 1") == "nothing");
-  CHECK(alarms("MERGE x.t USING x.s ON " + numbered(10'000, [](auto i, auto /*next*/) { return "t.c" + i + " = s.c" + i + " AND "; }) + "DATE(t.a) = s.a WHEN MATCHED THEN DELETE") == "wrapped-partition-column");
-  const std::string doubling = numbered(300, [](auto i, auto next) { return ", c" + next + " AS (SELECT * FROM c" + i + " UNION ALL SELECT * FROM c" + i + ")"; });
-  CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling + " SELECT * FROM c300 WHERE day = @d") == "nothing");
-  CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling + " SELECT * FROM c300") == "unbounded-source");
-  const std::string chain = numbered(1'400, [](auto i, auto next) { return ", c" + next + " AS (SELECT id, day FROM c" + i + ")"; });
-  CHECK(alarms("INSERT d.t WITH c0 AS (SELECT * FROM x.t WHERE day > CURRENT_DATE() - 9)" + chain + " SELECT * FROM c1400") == "overlapping-append");
+  CHECK(alarms("DELETE d.t WHERE " +
+               numbered(3'000, [](auto i,
+                                  auto next) { return "(day = @p" + i + " OR day = @p" + next + ") AND "; }) +
+               "id = 1") == "nothing");
+  CHECK(alarms("MERGE x.t USING x.s ON " +
+               numbered(10'000, [](auto i, auto /*next*/) { return "t.c" + i + " = s.c" + i + " AND "; }) +
+               "DATE(t.a) = s.a WHEN MATCHED THEN DELETE") == "wrapped-partition-column");
+  const std::string doubling = numbered(300, [](auto i, auto next) {
+    return ", c" + next + " AS (SELECT * FROM c" + i + " UNION ALL SELECT * FROM c" + i + ")";
+  });
+  CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling +
+               " SELECT * FROM c300 WHERE day = @d") == "nothing");
+  CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling + " SELECT * FROM c300") ==
+        "unbounded-source");
+  const std::string chain = numbered(
+      1'400, [](auto i, auto next) { return ", c" + next + " AS (SELECT id, day FROM c" + i + ")"; });
+  CHECK(alarms("INSERT d.t WITH c0 AS (SELECT * FROM x.t WHERE day > CURRENT_DATE() - 9)" + chain +
+               " SELECT * FROM c1400") == "overlapping-append");
 }
 
 TEST_CASE("unclosed text is one error") {
   const Sandbox sandbox;
-  for (const char* opener : {"/* ", "'\\", "`\\", "'''\\"}) CHECK(check("SELECT " + repeated(opener, 100'001)).alarms() == "syntax-error");
+  for (const char* opener : {"/* ", "'\\", "`\\", "'''\\"})
+    CHECK(check("SELECT " + repeated(opener, 100'001)).alarms() == "syntax-error");
   CHECK(check("SELECT 'open;\n" + kScan).alarms() == "syntax-error, unbounded-delete");
 }
 

@@ -12,7 +12,8 @@ std::string problems_in(const std::string& script) {
   std::string problems;
   ScriptParser parser(script);
   while (const ast::Statement* statement = parser.next()) {
-    if (const auto* unparsed = std::get_if<ast::Unparsed>(&statement->body)) problems += (problems.empty() ? "" : "\n") + std::string(unparsed->message);
+    if (const auto* unparsed = std::get_if<ast::Unparsed>(&statement->body))
+      problems += (problems.empty() ? "" : "\n") + std::string(unparsed->message);
   }
   CHECK_MESSAGE(parser.fallbacks() == 0, "a valid statement needed full LL prediction");
   return problems;
@@ -54,15 +55,19 @@ TEST_CASE("a syntax error says what was expected and what was found") {
   CHECK(problems_in("SELECT * FROM t WHERE") == "expected an expression, found the end of the text");
   CHECK(problems_in("SELECT f(a b)") == "expected an operator, `,` or `)`, found `b`");
   CHECK(problems_in("DELETE FROM t;") == "expected `WHERE`, found `;`");
-  CHECK(problems_in("MERGE t USING s ON a WHEN MATCHED THEN INSERT ROW") == "expected `UPDATE` or `DELETE`, found `INSERT`");
-  CHECK(problems_in("CREATE TABEL t (a INT64)") == "expected `TABLE`, `VIEW` or another kind of object, found `TABEL`");
+  CHECK(problems_in("MERGE t USING s ON a WHEN MATCHED THEN INSERT ROW") ==
+        "expected `UPDATE` or `DELETE`, found `INSERT`");
+  CHECK(problems_in("CREATE TABEL t (a INT64)") ==
+        "expected `TABLE`, `VIEW` or another kind of object, found `TABEL`");
   CHECK(problems_in("IF a THEN SELECT 1; END LOOP;") == "expected `END IF`, found `END LOOP`");
-  CHECK(problems_in("LOOP SELECT 1;") == "expected `END LOOP` to close this block, found the end of the text");
+  CHECK(problems_in("LOOP SELECT 1;") ==
+        "expected `END LOOP` to close this block, found the end of the text");
 }
 
 TEST_CASE("legacy SQL gets one note") {
   const Sandbox sandbox;
-  for (const char* script : {"#legacySQL\nSELECT a FROM t; SELECT b FROM u", "SELECT a FROM [p:d.t]; SELECT b FROM [p:d.u]"}) {
+  for (const char* script :
+       {"#legacySQL\nSELECT a FROM t; SELECT b FROM u", "SELECT a FROM [p:d.t]; SELECT b FROM [p:d.u]"}) {
     const std::vector<Reported> findings = run("check - --format json", script).findings();
     REQUIRE(findings.size() == 1);
     CHECK(findings[0].rule == "not-analyzed");

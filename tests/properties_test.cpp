@@ -26,7 +26,9 @@ Strings pieces_of(const std::string& sql) {
     if (rest.starts_with("--")) end = sql.find('\n', at) + 1;
     if (rest.starts_with("/*")) end = sql.find("*/", at) + 2;
     if (sql[at] == '\'' || sql[at] == '"' || sql[at] == '`') end = sql.find(sql[at], at + 1) + 1;
-    while ((is_word_char(sql[at]) || sql[at] == '@') && end < sql.size() && (is_word_char(sql[end]) || sql[end] == '.' || (sql[end] == '-' && is_letter(sql[end + 1])))) ++end;
+    while ((is_word_char(sql[at]) || sql[at] == '@') && end < sql.size() &&
+           (is_word_char(sql[end]) || sql[end] == '.' || (sql[end] == '-' && is_letter(sql[end + 1]))))
+      ++end;
     pieces.push_back(sql.substr(at, end - at));
     at = end;
   }
@@ -44,14 +46,16 @@ std::string change_case(const std::string& sql, Random& random) {
   const std::set<std::string> temporary = {"b", "batch", "clicks"};
   return each_piece(sql, [&](const std::string& piece) {
     const bool is_column = piece.starts_with("t.") || piece.starts_with("s.");
-    if (!is_word_char(piece[0]) || temporary.contains(piece) || (contains(piece, ".") && !is_column)) return piece;
+    if (!is_word_char(piece[0]) || temporary.contains(piece) || (contains(piece, ".") && !is_column))
+      return piece;
     return random() % 2 == 0 ? upper_case(piece) : lower_case(piece);
   });
 }
 
 std::string change_spacing(const std::string& sql, Random& random) {
   const Strings gaps = {"\n", "\t", "  ", "\r\n", " /* AND day = 1; */ ", " -- OR TRUE;\n", " # it's\n"};
-  return each_piece(sql, [&](const std::string& piece) { return piece == " " ? gaps[random() % gaps.size()] : piece; });
+  return each_piece(
+      sql, [&](const std::string& piece) { return piece == " " ? gaps[random() % gaps.size()] : piece; });
 }
 
 std::string rename_aliases(const std::string& sql, Random& /*random*/) {
@@ -98,8 +102,10 @@ std::string change_conditions(const std::string& sql, Random& random) {
   ScriptParser parser(sql);
   while (const ast::Statement* statement = parser.next()) {
     std::vector<const ast::Expr*> conditions;
-    if (const auto* reading = std::get_if<ast::Reading>(&statement->body)) collect_conditions(reading->query, conditions);
-    if (const auto* insert = std::get_if<ast::Insert>(&statement->body)) collect_conditions(insert->query, conditions);
+    if (const auto* reading = std::get_if<ast::Reading>(&statement->body))
+      collect_conditions(reading->query, conditions);
+    if (const auto* insert = std::get_if<ast::Insert>(&statement->body))
+      collect_conditions(insert->query, conditions);
     if (const auto* change = std::get_if<ast::Change>(&statement->body)) conditions.push_back(change->where);
     if (const auto* merge = std::get_if<ast::Merge>(&statement->body)) {
       collect_conditions(merge->source.query, conditions);
@@ -127,14 +133,17 @@ std::string conclusions(const Case& test, const std::string& sql) {
 
 TEST_CASE("case, spacing, comments, aliases, parentheses and the order of conjuncts change no verdict") {
   const Sandbox sandbox;
-  Random random(20260301);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): repeatable on purpose
+  Random random(
+      20260301);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): repeatable on purpose
   size_t changed = 0;
   for (const Case& test : corpus_cases()) {
     // Inside a hole or a string of SQL, the text is not ours to change.
     if (contains(test.sql, "{") || contains(test.sql, "IMMEDIATE")) continue;
     const std::string expected = conclusions(test, test.sql);
     const bool has_implicit_aliases = contains(test.sql, "x.t USING");
-    for (const Change& change : {Change(change_case), Change(change_spacing), Change(has_implicit_aliases ? change_conditions : rename_aliases), Change(change_conditions)}) {
+    for (const Change& change :
+         {Change(change_case), Change(change_spacing),
+          Change(has_implicit_aliases ? change_conditions : rename_aliases), Change(change_conditions)}) {
       const std::string sql = change(test.sql, random);
       if (sql == test.sql) continue;
       ++changed;

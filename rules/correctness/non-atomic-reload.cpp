@@ -4,8 +4,14 @@ namespace prunelint::rules {
 
 void non_atomic_reload(const Check& check) {
   if (!check.facts.load || check.facts.load->cleared_outside_transaction.empty()) return;
-  const std::string message = formatted("readers can see `{}` between the delete and the insert, and a failure there leaves it so", check.facts.target()->table);
-  check.load(Severity::kWarning, check.facts.keyword, message, "refilled here", "put both statements between `BEGIN TRANSACTION` and `COMMIT TRANSACTION`, or use one `MERGE ... ON FALSE`").related = {{check.facts.load->cleared_outside_transaction, "cleared here"}};
+  const std::string message =
+      formatted("readers can see `{}` between the delete and the insert, and a failure there leaves it so",
+                check.facts.target()->table);
+  check
+      .load(Severity::kWarning, check.facts.keyword, message, "refilled here",
+            "put both statements between `BEGIN TRANSACTION` and `COMMIT TRANSACTION`, or use one `MERGE ... "
+            "ON FALSE`")
+      .related = {{check.facts.load->cleared_outside_transaction, "cleared here"}};
 }
 
 }  // namespace prunelint::rules

@@ -5,8 +5,14 @@ namespace prunelint::rules {
 void overlapping_append(const Check& check) {
   if (!check.facts.load || !check.facts.load->overlap) return;
   const WindowRisk& risk = *check.facts.load->overlap;
-  const std::string message = formatted("each run appends `{}` {} to `{}`, so daily runs insert the same rows again", risk.column, risk.window, check.facts.target()->table);
-  check.load(Severity::kWarning, risk.test, message, "longer than 24 hours", "delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append one whole day only").consequence = "a row is doubled by every run whose window holds it";
+  const std::string message =
+      formatted("each run appends `{}` {} to `{}`, so daily runs insert the same rows again", risk.column,
+                risk.window, check.facts.target()->table);
+  check
+      .load(Severity::kWarning, risk.test, message, "longer than 24 hours",
+            "delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append one whole day "
+            "only")
+      .consequence = "a row is doubled by every run whose window holds it";
 }
 
 }  // namespace prunelint::rules

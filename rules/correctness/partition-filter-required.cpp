@@ -7,10 +7,14 @@ namespace prunelint::rules {
 void partition_filter_required(const Check& check) {
   std::set<std::string_view> reported;
   for (const Read& read : check.facts.reads) {
-    const bool guarded = read.layout->partitions() != nullptr && read.layout->requires_partition_filter == true;
+    const bool guarded =
+        read.layout->partitions() != nullptr && read.layout->requires_partition_filter == true;
     if (!guarded || read.accepted != Acceptance::kRefused || !reported.insert(read.table).second) continue;
-    const std::string message = formatted("BigQuery will refuse this statement: `{}` requires a filter on `{}` alone, against a constant", read.table, read.column);
-    Draft& draft = check.load(Severity::kError, read.site, message, "has `require_partition_filter`", formatted("add `AND {} >= <start>`, outside any OR", read.column));
+    const std::string message = formatted(
+        "BigQuery will refuse this statement: `{}` requires a filter on `{}` alone, against a constant",
+        read.table, read.column);
+    Draft& draft = check.load(Severity::kError, read.site, message, "has `require_partition_filter`",
+                              formatted("add `AND {} >= <start>`, outside any OR", read.column));
     draft.read = &read;
     draft.related = {{read.span, "this does not count as one"}};
     const Location& declared = read.layout->partitions()->declared;

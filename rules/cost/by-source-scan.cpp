@@ -4,7 +4,8 @@ namespace prunelint::rules {
 
 void by_source_scan(const Check& check) {
   for (const Read* read : check.blamed(Waste::kBySource)) {
-    check.cost(*read, formatted("{}: {}", check.scan_of(*read), read->evidence->reason), "every target row must be tried against the source");
+    check.cost(*read, formatted("{}: {}", check.scan_of(*read), read->evidence->reason),
+               "every target row must be tried against the source");
   }
 }
 

@@ -5,7 +5,10 @@ namespace prunelint::rules {
 void full_reload(const Check& check) {
   for (const Read* read : check.blamed(Waste::kFullReload)) {
     const Read& target = *check.facts.target();
-    const std::string message = formatted("`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition and overwrite with `MERGE ... ON FALSE`", target.table, read->table);
+    const std::string message = formatted(
+        "`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition and "
+        "overwrite with `MERGE ... ON FALSE`",
+        target.table, read->table);
     Draft& draft = check.cost(*read, message, "read whole on every run");
     draft.severity = Severity::kNote;
     draft.at = read->site;

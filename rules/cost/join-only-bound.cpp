@@ -4,8 +4,11 @@ namespace prunelint::rules {
 
 void join_only_bound(const Check& check) {
   for (const Read* read : check.blamed(Waste::kJoinOnly)) {
-    const std::string message = formatted("{}: `{}` is only tied to another table's column", check.scan_of(*read), read->column);
-    check.cost(*read, message, read->verdict == Verdict::kUnknown ? "the other side's bound is not known to carry across" : "a join is no constant bound");
+    const std::string message =
+        formatted("{}: `{}` is only tied to another table's column", check.scan_of(*read), read->column);
+    check.cost(*read, message,
+               read->verdict == Verdict::kUnknown ? "the other side's bound is not known to carry across"
+                                                  : "a join is no constant bound");
   }
 }
 

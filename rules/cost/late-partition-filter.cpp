@@ -5,7 +5,11 @@ namespace prunelint::rules {
 void late_partition_filter(const Check& check) {
   for (const Read* read : check.blamed(Waste::kLateFilter)) {
     const bool prunes = read->verdict == Verdict::kPruned;
-    check.cost(*read, formatted("{}: the bound on `{}` stands in WHEN MATCHED, not in ON", check.scan_of(*read), read->column), prunes ? "stops pruning once a clause without it is added" : "applied only after the whole table is matched");
+    check.cost(*read,
+               formatted("{}: the bound on `{}` stands in WHEN MATCHED, not in ON", check.scan_of(*read),
+                         read->column),
+               prunes ? "stops pruning once a clause without it is added"
+                      : "applied only after the whole table is matched");
   }
 }
 

@@ -8,8 +8,12 @@ void missing_partition_guard(const Check& check) {
   const Partitioning* partitions = target->layout->partitions();
   // Unless a declaration says that the option is off, it may well be on.
   if (partitions == nullptr || target->layout->requires_partition_filter != false) return;
-  const std::string advice = formatted("run `ALTER TABLE {} SET OPTIONS (require_partition_filter = TRUE)` once every reader has a bound", target->site);
-  Draft& draft = check.load(Severity::kWarning, target->site, formatted("`{}` does not require a partition filter", target->table), "any query may scan it whole", advice);
+  const std::string advice = formatted(
+      "run `ALTER TABLE {} SET OPTIONS (require_partition_filter = TRUE)` once every reader has a bound",
+      target->site);
+  Draft& draft = check.load(Severity::kWarning, target->site,
+                            formatted("`{}` does not require a partition filter", target->table),
+                            "any query may scan it whole", advice);
   if (partitions->declared.file) draft.declaration = {partitions->declared, "partitioning declared here"};
 }
 

@@ -4,8 +4,11 @@ namespace prunelint::rules {
 
 void subquery_bound(const Check& check) {
   for (const Read* read : check.blamed(Waste::kSubquery)) {
-    Draft& draft = check.cost(*read, formatted("{}: the bound on `{}` is a subquery", check.scan_of(*read), read->column), "not known when the scan is planned");
-    if (check.facts.kind == "merge" && read->role == Role::kTarget) draft.consequence += "; in ON, BigQuery may refuse the subquery outright";
+    Draft& draft = check.cost(
+        *read, formatted("{}: the bound on `{}` is a subquery", check.scan_of(*read), read->column),
+        "not known when the scan is planned");
+    if (check.facts.kind == "merge" && read->role == Role::kTarget)
+      draft.consequence += "; in ON, BigQuery may refuse the subquery outright";
   }
 }
 

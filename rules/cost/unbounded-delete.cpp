@@ -2,8 +2,6 @@
 
 namespace prunelint::rules {
 
-void unbounded_delete(const Check& check) {
-  report_unbounded_target(check, "delete");
-}
+void unbounded_delete(const Check& check) { report_unbounded_target(check, "delete"); }
 
 }  // namespace prunelint::rules

@@ -2,8 +2,6 @@
 
 namespace prunelint::rules {
 
-void unbounded_merge(const Check& check) {
-  report_unbounded_target(check, "merge");
-}
+void unbounded_merge(const Check& check) { report_unbounded_target(check, "merge"); }
 
 }  // namespace prunelint::rules

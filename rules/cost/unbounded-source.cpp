@@ -5,8 +5,11 @@ namespace prunelint::rules {
 void unbounded_source(const Check& check) {
   for (const Read* read : check.blamed(Waste::kUnboundedSource)) {
     std::string cause(read->evidence->reason);
-    if (!read->other_time_filter.empty()) cause = formatted("it is filtered on `{}`, but the partition column is `{}`", read->other_time_filter, read->column);
-    Draft& draft = check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause), formatted("no constant bound on `{}` reaches this scan", read->column));
+    if (!read->other_time_filter.empty())
+      cause = formatted("it is filtered on `{}`, but the partition column is `{}`", read->other_time_filter,
+                        read->column);
+    Draft& draft = check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
+                              formatted("no constant bound on `{}` reaches this scan", read->column));
     draft.related = {{read->span, "this does not prune it"}};
     draft.at = read->site;
   }

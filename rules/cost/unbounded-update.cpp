@@ -2,8 +2,6 @@
 
 namespace prunelint::rules {
 
-void unbounded_update(const Check& check) {
-  report_unbounded_target(check, "update");
-}
+void unbounded_update(const Check& check) { report_unbounded_target(check, "update"); }
 
 }  // namespace prunelint::rules

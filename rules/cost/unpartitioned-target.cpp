@@ -4,7 +4,9 @@ namespace prunelint::rules {
 
 void unpartitioned_target(const Check& check) {
   for (const Read* read : check.blamed(Waste::kUnpartitioned)) {
-    const std::string message = formatted("`{}` has no partitions, so no predicate can prune it{}", read->table, read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
+    const std::string message =
+        formatted("`{}` has no partitions, so no predicate can prune it{}", read->table,
+                  read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
     Draft& draft = check.cost(*read, message, "read whole");
     draft.severity = Severity::kNote;
     draft.at = read->site;

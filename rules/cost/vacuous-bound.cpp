@@ -4,7 +4,9 @@ namespace prunelint::rules {
 
 void vacuous_bound(const Check& check) {
   for (const Read* read : check.blamed(Waste::kVacuous)) {
-    check.cost(*read, formatted("{}: the test on `{}` excludes next to nothing", check.scan_of(*read), read->column), "true in nearly every partition");
+    check.cost(*read,
+               formatted("{}: the test on `{}` excludes next to nothing", check.scan_of(*read), read->column),
+               "true in nearly every partition");
   }
 }
 

@@ -4,7 +4,9 @@ namespace prunelint::rules {
 
 void watermark_scan(const Check& check) {
   for (const Read* read : check.blamed(Waste::kWatermark)) {
-    const std::string message = formatted("a watermark reads every partition of `{}`, at about 8 bytes a row for each date column it uses", read->table);
+    const std::string message = formatted(
+        "a watermark reads every partition of `{}`, at about 8 bytes a row for each date column it uses",
+        read->table);
     Draft& draft = check.cost(*read, message, "only feeds MAX or MIN");
     draft.severity = Severity::kNote;
     draft.at = read->site;

@@ -12,7 +12,10 @@ void wrapped_partition_column(const Check& check) {
     } else if (read->verdict == Verdict::kUnknown) {
       cause = formatted("`{}` is not known to prune", read->wrapper);
     }
-    check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause), read->wrapper_prunes && read->verdict != Verdict::kPruned ? "needs a constant on the other side" : formatted("`{}` is wrapped here", read->column));
+    check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
+               read->wrapper_prunes && read->verdict != Verdict::kPruned
+                   ? "needs a constant on the other side"
+                   : formatted("`{}` is wrapped here", read->column));
   }
 }
 

@@ -20,8 +20,13 @@ using Marker = ast::Marker::Kind;
 
 class ScriptWalker {
  public:
-  ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options, const FactsSink& sink)
-      : map_(map), options_(options), script_(catalog), loads_(script_, options.now), outbox_(sink, options.strict) {}
+  ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options,
+               const FactsSink& sink)
+      : map_(map),
+        options_(options),
+        script_(catalog),
+        loads_(script_, options.now),
+        outbox_(sink, options.strict) {}
 
   void run(std::string_view text) {
     walk(text);
@@ -45,7 +50,8 @@ class ScriptWalker {
       ++script_.statement_number;
       const auto* set = std::get_if<ast::SetVariables>(&statement->body);
       std::string_view& declarations_end = blocks_.back().declarations_end;
-      if (declarations_end.empty() && (set == nullptr || !set->declares)) declarations_end = statement->source;
+      if (declarations_end.empty() && (set == nullptr || !set->declares))
+        declarations_end = statement->source;
       try {
         step(*statement, text);
       } catch (const LimitExceeded& limit) {
@@ -62,8 +68,11 @@ class ScriptWalker {
       return;
     }
     // A variable turns a lone query into a script, which cannot have a destination table.
-    const bool takes_variables = !templated_ && !std::holds_alternative<ast::Reading>(statement.body) && !std::holds_alternative<ast::Marker>(statement.body) && !std::holds_alternative<ast::SetVariables>(statement.body);
-    const Placement placement{text, statement.source, takes_variables ? declarations_end() : std::string_view(), &lifted_names_};
+    const bool takes_variables = !templated_ && !std::holds_alternative<ast::Reading>(statement.body) &&
+                                 !std::holds_alternative<ast::Marker>(statement.body) &&
+                                 !std::holds_alternative<ast::SetVariables>(statement.body);
+    const Placement placement{text, statement.source,
+                              takes_variables ? declarations_end() : std::string_view(), &lifted_names_};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -84,9 +93,11 @@ class ScriptWalker {
     if (analysis.follows_insert) outbox_.retract_loss(*analysis.written);
     if (zone_changed_) analysis.facts.distrust_windows();
     if (counts || !analysis.facts.reads.empty()) {
-      outbox_.post(std::move(analysis.facts), analysis.duty, analysis.written, std::move(analysis.staged_inputs));
+      outbox_.post(std::move(analysis.facts), analysis.duty, analysis.written,
+                   std::move(analysis.staged_inputs));
     }
-    if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body)) run_dynamic(*execute, dynamic);
+    if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body))
+      run_dynamic(*execute, dynamic);
   }
 
   void refuse(const ast::Statement& statement, const ast::Unparsed& why) {
@@ -98,9 +109,13 @@ class ScriptWalker {
     lose_track();
   }
 
-  void apply(const ast::Reading& reading, StatementAnalysis& analysis) { analysis.analyze_reads(reading.query, {&reading.value, 1}); }
+  void apply(const ast::Reading& reading, StatementAnalysis& analysis) {
+    analysis.analyze_reads(reading.query, {&reading.value, 1});
+  }
 
-  void apply(const ast::CreateTable& create, StatementAnalysis& analysis) { analysis.analyze(create, table_from(create, map_)); }
+  void apply(const ast::CreateTable& create, StatementAnalysis& analysis) {
+    analysis.analyze(create, table_from(create, map_));
+  }
 
   void apply(const ast::AlterTable& alter, StatementAnalysis& /*analysis*/) {
     KnownTable& table = script_.table(alter.table.text);
@@ -115,7 +130,9 @@ class ScriptWalker {
     script_.drop(drop.table.text);
   }
 
-  void apply(const ast::CreateFunction& function, StatementAnalysis& /*analysis*/) { script_.define_function(function.name, function.javascript); }
+  void apply(const ast::CreateFunction& function, StatementAnalysis& /*analysis*/) {
+    script_.define_function(function.name, function.javascript);
+  }
 
   void apply(const ast::SetVariables& set, StatementAnalysis& analysis) {
     analysis.analyze_reads(nullptr, {&set.value, 1});
@@ -127,8 +144,10 @@ class ScriptWalker {
   void apply(const ast::Opaque& call, StatementAnalysis& analysis) {
     analysis.analyze_reads(nullptr, call.arguments);
     for (const ast::Expr* argument : call.arguments) {
-      const Variable* variable = argument->path.size() == 1 ? script_.variables.find(argument->text) : nullptr;
-      if (variable != nullptr) script_.variables.assign(script_.variables.unknown(variable->name, variable->value.type));
+      const Variable* variable =
+          argument->path.size() == 1 ? script_.variables.find(argument->text) : nullptr;
+      if (variable != nullptr)
+        script_.variables.assign(script_.variables.unknown(variable->name, variable->value.type));
     }
     script_.forget_rows();
     loads_.lose_track();
@@ -138,7 +157,9 @@ class ScriptWalker {
     analysis.analyze_reads(nullptr, marker.conditions);
     switch (marker.kind) {
       case Marker::kBeginTransaction:
-      case Marker::kEndTransaction: loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction); break;
+      case Marker::kEndTransaction:
+        loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction);
+        break;
       case Marker::kJump: break;
       case Marker::kNextBranch: next_branch(marker.conditions.empty()); break;
       case Marker::kEnd:
@@ -152,7 +173,8 @@ class ScriptWalker {
     }
     for (const ast::TypedName& name : marker.variables) {
       const uint64_t identity = mix(hash_name(name.name), script_.statement_number);
-      script_.variables.declare({name.name, anchored_point({Anchor::Kind::kInput, identity, formatted("`{}`", name.name), name.type})});
+      script_.variables.declare({name.name, anchored_point({Anchor::Kind::kInput, identity,
+                                                            formatted("`{}`", name.name), name.type})});
     }
   }
 
@@ -161,11 +183,15 @@ class ScriptWalker {
     std::vector<const ast::Expr*> values(execute.arguments.begin(), execute.arguments.end());
     values.push_back(execute.sql);
     analysis.analyze_reads(nullptr, values);
-    std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth ? constant_text(analysis.context(), *execute.sql, analysis.scope()) : std::nullopt;
+    std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth
+                                          ? constant_text(analysis.context(), *execute.sql, analysis.scope())
+                                          : std::nullopt;
     if (text && !text->text().empty()) return map_->adopt(std::move(*text));
     analysis.facts.problem = "the text of EXECUTE IMMEDIATE is only known at run time";
     if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
-      analysis.facts.problem = formatted("EXECUTE IMMEDIATE is past the limit of {} levels, or of {} MiB of built text in a file", limits::kDynamicDepth, limits::kDynamicBytes >> 20);
+      analysis.facts.problem =
+          formatted("EXECUTE IMMEDIATE is past the limit of {} levels, or of {} MiB of built text in a file",
+                    limits::kDynamicDepth, limits::kDynamicBytes >> 20);
     }
     analysis.facts.problem_site = execute.sql->source;
     return {};
@@ -184,12 +210,15 @@ class ScriptWalker {
     }
     for (const std::string_view name : execute.into) {
       const Variable* variable = script_.variables.find(name);
-      script_.variables.assign(script_.variables.unknown(name, variable != nullptr ? variable->value.type : Type::kUnknown));
+      script_.variables.assign(
+          script_.variables.unknown(name, variable != nullptr ? variable->value.type : Type::kUnknown));
     }
   }
 
   std::string_view declarations_end() const {
-    const auto takes_declarations = [](const Block& block) { return block.kind == Marker::kBegin || block.kind == Marker::kProcedure; };
+    const auto takes_declarations = [](const Block& block) {
+      return block.kind == Marker::kBegin || block.kind == Marker::kProcedure;
+    };
     const Block& block = *std::find_if(blocks_.rbegin(), blocks_.rend(), takes_declarations);
     return block.has_handler ? std::string_view() : block.declarations_end;
   }

@@ -60,9 +60,9 @@ struct Read {
   Cause cause = Cause::kUndecided;
   const Evidence* evidence = nullptr;
   Acceptance accepted = Acceptance::kUnsure;
-  std::string_view span;  // what the cause points at; may be empty, or lie in a view's text
-  std::string column;     // the partition column; with no layout, the one that the cause is about
-  std::string wrapper;    // around the column in the test at `span`
+  std::string_view span;        // what the cause points at; may be empty, or lie in a view's text
+  std::string column;           // the partition column; with no layout, the one that the cause is about
+  std::string wrapper;          // around the column in the test at `span`
   bool wrapper_prunes = false;  // the wrapper is harmless, and the other side is the cause
   bool disputed = false;
   std::string window;  // in words; empty if none is known
@@ -137,7 +137,9 @@ struct StatementFacts {
   bool is_dml() const;
   // Windows assume the default time zone, UTC.
   void distrust_windows();
-  const Read* target() const { return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr; }
+  const Read* target() const {
+    return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;
+  }
 };
 
 }  // namespace prunelint

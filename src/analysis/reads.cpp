@@ -24,13 +24,16 @@ namespace {
 using When = ast::MergeClause::When;
 
 std::string words_for(std::string_view column, const Window& window) {
-  return window.bounded() && (!window.intervals.empty() || window.admits_null) ? std::string(column) + " " + describe(window) : "";
+  return window.bounded() && (!window.intervals.empty() || window.admits_null)
+             ? std::string(column) + " " + describe(window)
+             : "";
 }
 
 // The rows of the target that the statement can touch.
 Window touched_window(Context& context, const Relation& statement, const Subject& subject) {
   const auto under = [&](const ast::Expr* condition, Scope& scope) {
-    return condition == nullptr ? Window() : window_under(context, *condition, scope, subject, Joins::kIgnore);
+    return condition == nullptr ? Window()
+                                : window_under(context, *condition, scope, subject, Joins::kIgnore);
   };
   Window window = under(statement.scope->where, *statement.scope);
   if (statement.merge == nullptr) return window;
@@ -47,7 +50,8 @@ Window touched_window(Context& context, const Relation& statement, const Subject
 }  // namespace
 
 Read& ReadCollector::add(const Relation& scan, Role role) {
-  Read& read = facts_.reads.emplace_back(Read{std::string(scan.table_name), role, scan.site, scan.table->facts});
+  Read& read =
+      facts_.reads.emplace_back(Read{std::string(scan.table_name), role, scan.site, scan.table->facts});
   read.evidence = &evidence::kUnknownLayout;
   read.staging = scan.table->staging;
   if (const Partitioning* partitions = read.layout->partitions()) read.column = partitions->column;
@@ -71,12 +75,15 @@ bool ReadCollector::mend_test(const Judgement& judgement, Read& read) {
                                     ? Dependence::kConstant
                                     : dependence_of(graph_, *judgement.value, *judgement.scope);
   const bool is_list = judgement.test != nullptr && judgement.test->kind == ast::Kind::kInQuery;
-  const bool only_subquery = judgement.cause == Cause::kWrapped && judgement.wrapper_prunes && (other_side == Dependence::kSubquery || is_list);
+  const bool only_subquery = judgement.cause == Cause::kWrapped && judgement.wrapper_prunes &&
+                             (other_side == Dependence::kSubquery || is_list);
   if (judgement.cause == Cause::kSubquery || only_subquery) {
     read.rewrite = lift_subquery(context_, judgement, read, placement_);
     return true;
   }
-  if (judgement.cause != Cause::kWrapped || other_side > Dependence::kUnsure || (judgement.wrapper_prunes && !judgement.prunes())) return false;
+  if (judgement.cause != Cause::kWrapped || other_side > Dependence::kUnsure ||
+      (judgement.wrapper_prunes && !judgement.prunes()))
+    return false;
   read.rewrite = unwrap(context_, judgement, read.column);
   return true;
 }
@@ -90,19 +97,23 @@ void ReadCollector::add_written(const ast::TableName& name, const KnownTable& ta
 }
 
 bool ReadCollector::filters_on_time(const Relation& statement) {
-  const auto has_filter = [this](const Relation* relation) { return !time_filters(context_, *relation->scope).empty(); };
+  const auto has_filter = [this](const Relation* relation) {
+    return !time_filters(context_, *relation->scope).empty();
+  };
   if (has_filter(&statement) || std::ranges::any_of(graph_.selects, has_filter)) return true;
   const auto is_staged_by_time = [this](const Relation* scan) {
     const StagedRows* rows = graph_.script.rows_of(*scan->table);
     return rows != nullptr && rows->inputs_windowed;
   };
   if (std::ranges::any_of(graph_.scans, is_staged_by_time)) return true;
-  return statement.merge != nullptr && std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
-    return !time_filters_in(context_, clause.condition, clause_scope(statement, clause)).empty();
-  });
+  return statement.merge != nullptr &&
+         std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
+           return !time_filters_in(context_, clause.condition, clause_scope(statement, clause)).empty();
+         });
 }
 
-void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes) {
+void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed,
+                               bool wipes) {
   Read& read = add(*target.relation, Role::kTarget);
   facts_.target_alias = target.alias;
   if (wipes) {
@@ -120,7 +131,8 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   facts_.filters_on_time = !read.layout->layout_known() && filters_on_time(statement);
 
   const BoundRequest request{context_, statement, target, feed, placement_.statement};
-  facts_.deletes_unmatched = statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
+  facts_.deletes_unmatched =
+      statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
   if (judgement.cause <= Cause::kOrBranch) {
     read.rewrite = advise_on_target(request, read);
   } else if (!mend_test(judgement, read)) {
@@ -137,7 +149,8 @@ const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_vie
     filters_by_scan_.emplace();
     for (const Relation* select : graph_.selects) {
       for (const TimeFilter& filter : time_filters(context_, *select->scope)) {
-        for (const Column* base : base_columns(graph_, *filter.column.column)) (*filters_by_scan_)[base->owner].emplace_back(base, &filter);
+        for (const Column* base : base_columns(graph_, *filter.column.column))
+          (*filters_by_scan_)[base->owner].emplace_back(base, &filter);
       }
     }
   }
@@ -171,11 +184,14 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
         read.free = purpose == Purpose::kMetadata;
-        if (const TimeFilter* other = filter_on(*scan, read.column)) read.other_time_filter = other->column.column->name;
+        if (const TimeFilter* other = filter_on(*scan, read.column))
+          read.other_time_filter = other->column.column->name;
         if (read.watermark || !mend_test(reach.judgement, read)) read.rewrite = bound_source(read);
       }
     } else {
-      if (read.layout->layout_known()) record({Verdict::kFull, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted}, read);
+      if (read.layout->layout_known())
+        record({Verdict::kFull, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted},
+               read);
       if (const TimeFilter* filter = options_.explain || may_be_late ? filter_on(*scan, {}) : nullptr) {
         read.column = filter->column.column->name;
         window = filter->window;
@@ -183,22 +199,27 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
     }
     if (options_.explain) read.window = words_for(read.column, window);
     if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {
-      auto& [index, united] = late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, Window::none()).first->second;
+      auto& [index, united] =
+          late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, Window::none()).first->second;
       united = unite(std::move(united), window);
     }
   }
 
   // In a join, the table that has the window is the one that drives the load.
-  const bool some_source_is_windowed = std::ranges::any_of(facts_.reads, [](const Read& read) { return read.role == Role::kSource && read.verdict == Verdict::kPruned; });
+  const bool some_source_is_windowed = std::ranges::any_of(facts_.reads, [](const Read& read) {
+    return read.role == Role::kSource && read.verdict == Verdict::kPruned;
+  });
   for (size_t i = 0; i < scans.size(); ++i) {
     Read& read = facts_.reads[i];
     if (scans[i] == nullptr || read.cause <= Cause::kUnpartitioned) continue;
     const Feeding way = feeding.of(*scans[i]);
     const bool has_own_filter = !read.other_time_filter.empty() || read.cause < Cause::kVacuous;
-    read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) || has_own_filter;
+    read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) ||
+                       has_own_filter;
   }
   for (const auto& [table, late] : late_windows) {
-    if (std::optional<WindowRisk> risk = find_short_lookback(facts_.reads[late.first], late.second)) short_lookbacks_.push_back(std::move(*risk));
+    if (std::optional<WindowRisk> risk = find_short_lookback(facts_.reads[late.first], late.second))
+      short_lookbacks_.push_back(std::move(*risk));
   }
   return scans;
 }

@@ -12,7 +12,8 @@ namespace prunelint {
 
 class ReadCollector {
  public:
-  ReadCollector(Context& context, const AnalysisOptions& options, const Placement& placement, StatementFacts& facts)
+  ReadCollector(Context& context, const AnalysisOptions& options, const Placement& placement,
+                StatementFacts& facts)
       : context_(context), graph_(context.graph), options_(options), placement_(placement), facts_(facts) {}
 
   // A target that is only written.
@@ -37,7 +38,8 @@ class ReadCollector {
   const Placement& placement_;
   StatementFacts& facts_;
   std::vector<WindowRisk> short_lookbacks_;
-  std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>> filters_by_scan_;
+  std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
+      filters_by_scan_;
 };
 
 }  // namespace prunelint

@@ -40,7 +40,9 @@ chrono::year_month_day date_of(Micros time) {
   return chrono::sys_days(chrono::days(day));
 }
 
-Micros time_of(chrono::year_month_day date) { return chrono::sys_days(date).time_since_epoch().count() * kDay; }
+Micros time_of(chrono::year_month_day date) {
+  return chrono::sys_days(date).time_since_epoch().count() * kDay;
+}
 
 // Takes one to `most` digits, after `separator` if there is one.
 std::optional<int64_t> take_field(std::string_view& text, char separator, size_t most) {
@@ -78,11 +80,13 @@ Micros floor_to(Micros time, Grain grain) {
   }
   const chrono::year_month_day date = date_of(time);
   const unsigned month = static_cast<unsigned>(date.month()) - 1;
-  return time_of(date.year() / chrono::month(month - (month % static_cast<unsigned>(months_in(grain))) + 1) / 1);
+  return time_of(date.year() / chrono::month(month - (month % static_cast<unsigned>(months_in(grain))) + 1) /
+                 1);
 }
 
 Micros add_months(Micros time, int64_t months) {
-  chrono::year_month_day date = date_of(time) + chrono::months(std::clamp<int64_t>(months, -120'000, 120'000));
+  chrono::year_month_day date =
+      date_of(time) + chrono::months(std::clamp<int64_t>(months, -120'000, 120'000));
   if (!date.ok()) date = date.year() / date.month() / chrono::last;
   return time_of(date) + (time - floor_multiple(time, kDay));
 }
@@ -132,10 +136,11 @@ std::optional<Micros> parse_time(std::string_view text) {
 
 std::string format_time(Micros time) {
   const chrono::year_month_day date = date_of(time);
-  std::string text = formatted("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-                               static_cast<unsigned>(date.day()));
+  std::string text = formatted("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                               static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   const Micros clock = time - floor_multiple(time, kDay);
-  if (clock != 0) text += formatted(" {:02}:{:02}:{:02}", clock / kHour, clock / kMinute % 60, clock / kSecond % 60);
+  if (clock != 0)
+    text += formatted(" {:02}:{:02}:{:02}", clock / kHour, clock / kMinute % 60, clock / kSecond % 60);
   if (clock % kSecond != 0) text += formatted(".{:06}", clock % kSecond);
   return text;
 }

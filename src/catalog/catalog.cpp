@@ -37,7 +37,8 @@ std::vector<TablePtr> sources_for(const Catalog& catalog, std::string_view key, 
 void Declarations::add(TablePtr table) {
   const auto [entry, is_new] = by_name_.try_emplace(table->name, table);
   if (is_new) {
-    for (auto ending = without_first_part(entry->first); !ending.empty(); ending = without_first_part(ending)) {
+    for (auto ending = without_first_part(entry->first); !ending.empty();
+         ending = without_first_part(ending)) {
       by_ending_[std::string(ending)].push_back(entry->first);
     }
   } else if (!same_layout(*entry->second, *table)) {
@@ -56,8 +57,10 @@ TablePtr Declarations::find(std::string_view key) const {
     if (const auto exact = by_name_.find(ending); exact != by_name_.end()) return exact->second;
   }
   // A templated project may be any project. A templated dataset may not: it often tells staging from live.
-  const bool templated_project = key.substr(0, key.size() - shorter.size()).find('{') != std::string_view::npos;
-  const auto longer = templated_project && !without_first_part(shorter).empty() ? by_ending_.find(shorter) : by_ending_.end();
+  const bool templated_project =
+      key.substr(0, key.size() - shorter.size()).find('{') != std::string_view::npos;
+  const auto longer =
+      templated_project && !without_first_part(shorter).empty() ? by_ending_.find(shorter) : by_ending_.end();
   return longer != by_ending_.end() && longer->second.size() == 1 ? by_name_.at(longer->second[0]) : nullptr;
 }
 
@@ -75,7 +78,8 @@ std::vector<TablePtr> Declarations::matching(std::string_view key) const {
 TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
   const std::vector<TablePtr> sources = sources_for(*this, key, created);
   const bool sharded = key.ends_with('*');
-  if (sources.size() == 1 && sources[0]->like.empty() && !sharded && !is_glob(sources[0]->name)) return sources[0];
+  if (sources.size() == 1 && sources[0]->like.empty() && !sharded && !is_glob(sources[0]->name))
+    return sources[0];
 
   auto table = std::make_shared<Table>();
   table->name = key;
@@ -84,8 +88,13 @@ TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
   for (int link = 0; link < kMaxLikeChain && !table->like.empty(); ++link) {
     for (const TablePtr& source : sources_for(*this, std::exchange(table->like, {}), nullptr)) {
       // Only the layout carries over, not what the configuration says of the other table's data.
-      table->fill_from({{}, source->partitioning, source->cluster_by, source->columns, source->all_columns_known,
-                        source->requires_partition_filter, source->like});
+      table->fill_from({{},
+                        source->partitioning,
+                        source->cluster_by,
+                        source->columns,
+                        source->all_columns_known,
+                        source->requires_partition_filter,
+                        source->like});
     }
   }
   return table;

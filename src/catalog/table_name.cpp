@@ -31,7 +31,8 @@ std::string_view last_part(std::string_view name) {
 
 bool same_table(std::string_view key, std::string_view other_key) {
   if (key.size() < other_key.size()) key.swap(other_key);
-  return key.ends_with(other_key) && (key.size() == other_key.size() || key[key.size() - other_key.size() - 1] == '.');
+  return key.ends_with(other_key) &&
+         (key.size() == other_key.size() || key[key.size() - other_key.size() - 1] == '.');
 }
 
 }  // namespace prunelint

@@ -13,7 +13,8 @@ namespace prunelint {
 // A view's query, parsed when it is first read. Safe to share between threads.
 class View {
  public:
-  View(std::shared_ptr<const SourceMap> owner, std::string_view body) : owner_(std::move(owner)), body_(body) {}
+  View(std::shared_ptr<const SourceMap> owner, std::string_view body)
+      : owner_(std::move(owner)), body_(body) {}
 
   // Null if it does not parse.
   const ast::Query* query() const;

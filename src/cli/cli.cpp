@@ -24,24 +24,44 @@ struct Arguments {
 
 void add_common_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
-  command.add_option("paths", request.paths, "Files and folders, or - for standard input (default: this folder)")->type_name("PATH");
-  command.add_option("--format", given.presentation.format, "Output format")->check(CLI::IsMember({"text", "json"}));
-  command.add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")->type_name("FILE");
-  command.add_option("--catalog", request.catalogs, "Read table layouts from this SQL DDL (repeatable)")->type_name("FILE")->allow_extra_args(false);
-  command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")->type_name("TIMESTAMP");
-  command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")->check(CLI::Range(1, 1024));
-  command.add_option("--stdin-filename", request.stdin_name, "The path that standard input stands for")->type_name("PATH");
-  command.add_option("--color", given.colour, "When to use colour")->check(CLI::IsMember({"auto", "always", "never"}));
+  command
+      .add_option("paths", request.paths, "Files and folders, or - for standard input (default: this folder)")
+      ->type_name("PATH");
+  command.add_option("--format", given.presentation.format, "Output format")
+      ->check(CLI::IsMember({"text", "json"}));
+  command
+      .add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")
+      ->type_name("FILE");
+  command.add_option("--catalog", request.catalogs, "Read table layouts from this SQL DDL (repeatable)")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")
+      ->type_name("TIMESTAMP");
+  command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")
+      ->check(CLI::Range(1, 1024));
+  command.add_option("--stdin-filename", request.stdin_name, "The path that standard input stands for")
+      ->type_name("PATH");
+  command.add_option("--color", given.colour, "When to use colour")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
 }
 
 void add_check_options(CLI::App& command, Arguments& given) {
   rules::Selection& selection = given.request.selection;
-  command.add_option("--select", selection.select, "Run only these rules or groups")->type_name("RULE,...")->delimiter(',')->allow_extra_args(false);
-  command.add_option("--ignore", selection.ignore, "Leave out these rules or groups")->type_name("RULE,...")->delimiter(',')->allow_extra_args(false);
-  command.add_flag("--strict", selection.strict, "Accept only a bare partition column against a constant, and run every rule");
-  command.add_option("--fail-on", given.fail_on, "Exit with 1 from this severity on (default: warning)")->check(CLI::IsMember({"error", "warning", "note"}));
+  command.add_option("--select", selection.select, "Run only these rules or groups")
+      ->type_name("RULE,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--ignore", selection.ignore, "Leave out these rules or groups")
+      ->type_name("RULE,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_flag("--strict", selection.strict,
+                   "Accept only a bare partition column against a constant, and run every rule");
+  command.add_option("--fail-on", given.fail_on, "Exit with 1 from this severity on (default: warning)")
+      ->check(CLI::IsMember({"error", "warning", "note"}));
   command.add_flag("--fix", given.fix, "Apply the fixes that cannot change a table's rows");
-  command.add_flag("--unsafe-fixes", given.unsafe_fixes, "With --fix or --diff, also those that are right under a stated condition");
+  command.add_flag("--unsafe-fixes", given.unsafe_fixes,
+                   "With --fix or --diff, also those that are right under a stated condition");
   command.add_flag("--diff", given.diff, "Print the fixes as a diff and write nothing");
   command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
 }
@@ -49,7 +69,8 @@ void add_check_options(CLI::App& command, Arguments& given) {
 void settle(Arguments& given, const Console& console) {
   Request& request = given.request;
   if (request.paths.empty()) request.paths = {request.stdin_name == Request().stdin_name ? "." : "-"};
-  const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
+  const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(
+      std::chrono::system_clock::now().time_since_epoch());
   const std::optional<Micros> now = given.now.empty() ? clock.count() : parse_time(given.now);
   if (!now) throw InputError("--now: `" + given.now + "` is not a timestamp such as 2026-03-01T12:00:00Z");
   request.analysis.now = *now;
@@ -71,7 +92,8 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   CLI::App& check = *app.add_subcommand("check", "Lint SQL files and folders");
   add_common_options(check, given);
   add_check_options(check, given);
-  CLI::App& explain = *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
+  CLI::App& explain =
+      *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
   add_common_options(explain, given);
   CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
   rule.add_option("name", given.rule, "The rule");

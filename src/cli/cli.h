@@ -12,6 +12,8 @@ struct Console {
   std::ostream& out;
   std::ostream& err;
   bool wants_colour = false;
+  // Called with the exit status once all is written, before the run's memory is freed. It need not return.
+  void (*leave)(int status) = nullptr;
 };
 
 // Returns the exit status. The arguments do not include the program's name.

@@ -13,13 +13,17 @@ namespace {
 
 int finish(const Results& results, bool fails, const Console& console) {
   for (const std::string& error : results.errors) write_error(console, error);
-  if (!results.errors.empty()) return kExitTrouble;
-  return fails ? kExitFindings : kExitClean;
+  int status = fails ? kExitFindings : kExitClean;
+  if (!results.errors.empty()) status = kExitTrouble;
+  if (console.leave != nullptr) console.leave(status);
+  return status;
 }
 
 }  // namespace
 
-void write_error(const Console& console, std::string_view message) { console.err << "prunelint: error: " << printable(message) << '\n'; }
+void write_error(const Console& console, std::string_view message) {
+  console.err << "prunelint: error: " << printable(message) << '\n';
+}
 
 int check_command(const Request& request, const Presentation& presentation, const Console& console) {
   DiskFiles files;
@@ -37,7 +41,9 @@ int check_command(const Request& request, const Presentation& presentation, cons
   } else if (results.files > 0 || results.errors.empty()) {
     write_findings_text(report, results, {presentation.colour}, presentation.verbose);
   }
-  const auto fails = [&presentation](const Finding& finding) { return finding.severity >= presentation.fail_on; };
+  const auto fails = [&presentation](const Finding& finding) {
+    return finding.severity >= presentation.fail_on;
+  };
   return finish(results, std::ranges::any_of(results.findings, fails), console);
 }
 
@@ -61,7 +67,9 @@ int rule_command(const std::string& name, const Console& console) {
     return kExitClean;
   }
   const rules::Entry* rule = rules::named(name);
-  if (rule == nullptr) throw InputError(formatted("unknown rule `{}`; the nearest is `{}`", name, nearest(name, rules::names())));
+  if (rule == nullptr)
+    throw InputError(
+        formatted("unknown rule `{}`; the nearest is `{}`", name, nearest(name, rules::names())));
   console.out << rule->page();
   return kExitClean;
 }

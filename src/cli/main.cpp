@@ -12,6 +12,9 @@
 #else
 #include <unistd.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace {
 
@@ -24,6 +27,14 @@ bool wants_colour() {
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
+[[noreturn]] void leave(int status) {
+  if (!std::cout.flush() && errno != EPIPE) {
+    std::cerr << "prunelint: error: standard output cannot be written\n";
+    status = prunelint::kExitTrouble;
+  }
+  std::_Exit(status);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -32,9 +43,9 @@ int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
 #endif
   std::ios::sync_with_stdio(false);
-  const prunelint::Console console{std::cin, std::cout, std::cerr, wants_colour()};
-  const int status = prunelint::run_cli({argv + 1, argv + argc}, console);
-  if (std::cout.flush() || errno == EPIPE) return status;
-  prunelint::write_error(console, "standard output cannot be written");
-  return prunelint::kExitTrouble;
+#ifdef __GLIBC__
+  // Growing the heap in small steps costs system calls, and they stall the other threads.
+  mallopt(M_TOP_PAD, 16 << 20);  // NOLINT(concurrency-mt-unsafe): there are none yet
+#endif
+  leave(prunelint::run_cli({argv + 1, argv + argc}, {std::cin, std::cout, std::cerr, wants_colour(), leave}));
 }

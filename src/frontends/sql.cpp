@@ -14,7 +14,8 @@ Unit sql_unit(SourcePtr file, const TemplateValues& values) {
   const std::string_view text = unit.script;
   DerivedText filled;
   size_t copied = 0;
-  for (size_t at = text.find_first_of("{$"); at != std::string_view::npos; at = text.find_first_of("{$", at)) {
+  for (size_t at = text.find_first_of("{$"); at != std::string_view::npos;
+       at = text.find_first_of("{$", at)) {
     const std::string_view hole = text.substr(at, hole_length(text.substr(at), true));
     std::string_view name = hole_content(hole);
     if (name.starts_with('.')) name.remove_prefix(1);

@@ -21,10 +21,15 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 7> kTopKeys = {"exclude", "catalog", "price_per_tib", "min_table_bytes", "rules", "templates", "tables"};
+constexpr std::array<std::string_view, 7> kTopKeys = {
+    "exclude", "catalog", "price_per_tib", "min_table_bytes", "rules", "templates", "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
-constexpr std::array<std::string_view, 10> kTableKeys = {"partition_by", "cluster_by", "columns", "require_partition_filter", "bytes", "rows", "partitions", "late_data", "stable_partition", "full_scan"};
-constexpr std::array<std::string_view, 17> kTypeNames = {"STRING", "BYTES", "FLOAT64", "FLOAT", "NUMERIC", "BIGNUMERIC", "DECIMAL", "BIGDECIMAL", "TIME", "INTERVAL", "GEOGRAPHY", "JSON", "ARRAY", "STRUCT", "RECORD", "RANGE", "BOOL"};
+constexpr std::array<std::string_view, 10> kTableKeys = {
+    "partition_by", "cluster_by", "columns",   "require_partition_filter", "bytes",
+    "rows",         "partitions", "late_data", "stable_partition",         "full_scan"};
+constexpr std::array<std::string_view, 17> kTypeNames = {
+    "STRING",   "BYTES",     "FLOAT64", "FLOAT", "NUMERIC", "BIGNUMERIC", "DECIMAL", "BIGDECIMAL", "TIME",
+    "INTERVAL", "GEOGRAPHY", "JSON",    "ARRAY", "STRUCT",  "RECORD",     "RANGE",   "BOOL"};
 
 class ConfigReader {
  public:
@@ -46,7 +51,8 @@ class ConfigReader {
     if (const toml::table* rules = section(root.get("rules"), "rules")) read_rules(*rules, config);
     if (const toml::table* templates = section(root.get("templates"), "templates")) {
       check_keys(*templates, kTemplateKeys, "key");
-      if (const toml::table* values = section(templates->get("vars"), "vars")) read_values(*values, "", config.template_values);
+      if (const toml::table* values = section(templates->get("vars"), "vars"))
+        read_values(*values, "", config.template_values);
     }
     if (const toml::table* tables = section(root.get("tables"), "tables")) {
       for (const auto& [name, entry] : *tables) {
@@ -62,9 +68,13 @@ class ConfigReader {
   }
 
  private:
-  std::string place(const toml::source_region& region) const { return formatted("{}:{}:{}", file_->path(), region.begin.line, region.begin.column); }
+  std::string place(const toml::source_region& region) const {
+    return formatted("{}:{}:{}", file_->path(), region.begin.line, region.begin.column);
+  }
 
-  [[noreturn]] void fail(const toml::source_region& region, const std::string& cause) const { throw InputError(place(region) + ": " + cause); }
+  [[noreturn]] void fail(const toml::source_region& region, const std::string& cause) const {
+    throw InputError(place(region) + ": " + cause);
+  }
 
   Location locate(const toml::source_region& region) const {
     const auto offset = [this](const toml::source_position& position) {
@@ -81,14 +91,18 @@ class ConfigReader {
     for (const auto& [key, value] : table) {
       if (std::ranges::find(known, key.str()) != known.end()) continue;
       // `[tables.sales.orders]` is a table named `sales` with a key `orders`.
-      const bool is_nested = value.is_table() && known.data() == kTableKeys.data() && !value.as_table()->is_inline();
-      fail(key.source(), formatted("unknown {} `{}`; the nearest is `{}`{}", noun, key.str(), nearest(key.str(), known),
-                                   is_nested ? ". A table name with dots needs quotes, as in [tables.\"dataset.table\"]" : ""));
+      const bool is_nested =
+          value.is_table() && known.data() == kTableKeys.data() && !value.as_table()->is_inline();
+      fail(key.source(),
+           formatted(
+               "unknown {} `{}`; the nearest is `{}`{}", noun, key.str(), nearest(key.str(), known),
+               is_nested ? ". A table name with dots needs quotes, as in [tables.\"dataset.table\"]" : ""));
     }
   }
 
   const toml::table* section(const toml::node* node, std::string_view key) const {
-    if (node != nullptr && !node->is_table()) fail(node->source(), formatted("`{}` must be a table of keys", key));
+    if (node != nullptr && !node->is_table())
+      fail(node->source(), formatted("`{}` must be a table of keys", key));
     return node == nullptr ? nullptr : node->as_table();
   }
 
@@ -99,7 +113,8 @@ class ConfigReader {
   }
 
   void check_number(const toml::node* node, std::string_view key) const {
-    if (node != nullptr && (!node->is_number() || !(node->value_or(0.0) >= 0))) fail(node->source(), formatted("`{}` must be a number that is not negative", key));
+    if (node != nullptr && (!node->is_number() || !(node->value_or(0.0) >= 0)))
+      fail(node->source(), formatted("`{}` must be a number that is not negative", key));
   }
 
   std::vector<Config::Pattern> patterns(const toml::node* node, std::string_view key) const {
@@ -107,15 +122,18 @@ class ConfigReader {
     if (node == nullptr) return result;
     if (!node->is_array()) fail(node->source(), formatted("`{}` must be a list of strings", key));
     for (const toml::node& element : *node->as_array()) {
-      result.push_back({scalar<std::string>(&element, key, "a list of strings").value_or(""), place(element.source())});
+      result.push_back(
+          {scalar<std::string>(&element, key, "a list of strings").value_or(""), place(element.source())});
     }
     return result;
   }
 
   std::optional<int64_t> bytes(const toml::node* node, std::string_view key) const {
     if (node == nullptr) return std::nullopt;
-    const std::optional<int64_t> size = node->is_integer() ? node->value<int64_t>() : parse_bytes(node->value_or(std::string_view("?")));
-    if (!size || *size < 0) fail(node->source(), formatted("`{}` must be a size such as \"500 MB\" or \"1.5 TiB\"", key));
+    const std::optional<int64_t> size =
+        node->is_integer() ? node->value<int64_t>() : parse_bytes(node->value_or(std::string_view("?")));
+    if (!size || *size < 0)
+      fail(node->source(), formatted("`{}` must be a size such as \"500 MB\" or \"1.5 TiB\"", key));
     return size;
   }
 
@@ -123,7 +141,8 @@ class ConfigReader {
     check_keys(rules, rule_names_, "rule");
     for (const auto& [name, level] : rules) {
       const std::optional<Severity> severity = severity_named(level.value_or(std::string_view()));
-      if (!severity) fail(level.source(), formatted(R"(`{}` must be "off", "note", "warning" or "error")", name.str()));
+      if (!severity)
+        fail(level.source(), formatted(R"(`{}` must be "off", "note", "warning" or "error")", name.str()));
       config.rules.emplace(name.str(), *severity);
     }
   }
@@ -156,20 +175,28 @@ class ConfigReader {
     table->name = table_key(name);
     std::erase(table->name, '`');
     if (const toml::node* node = entry.get("partition_by")) {
-      table->partitioning = parse_partitioning(scalar<std::string>(node, "partition_by", "a string").value_or(""));
-      if (!table->partitioning) fail(node->source(), R"x(`partition_by` must be as in DDL, such as "day" or "DATE(event_ts)", or "none")x");
+      table->partitioning =
+          parse_partitioning(scalar<std::string>(node, "partition_by", "a string").value_or(""));
+      if (!table->partitioning)
+        fail(node->source(),
+             R"x(`partition_by` must be as in DDL, such as "day" or "DATE(event_ts)", or "none")x");
       table->partitioning->declared = locate(node->source());
     }
     if (entry.contains("cluster_by")) table->cluster_by.emplace();
-    for (Config::Pattern& column : patterns(entry.get("cluster_by"), "cluster_by")) table->cluster_by->push_back(std::move(column.text));
+    for (Config::Pattern& column : patterns(entry.get("cluster_by"), "cluster_by"))
+      table->cluster_by->push_back(std::move(column.text));
     if (const toml::table* columns = section(entry.get("columns"), "columns")) read_columns(*columns, *table);
     if (const toml::node* node = entry.get("late_data")) {
       table->late_data = parse_duration(node->value_or(std::string_view()));
-      if (!table->late_data) fail(node->source(), R"(`late_data` must be a duration such as "72h" or "3 days")");
+      if (!table->late_data)
+        fail(node->source(), R"(`late_data` must be a duration such as "72h" or "3 days")");
     }
-    table->requires_partition_filter = scalar<bool>(entry.get("require_partition_filter"), "require_partition_filter", "true or false");
-    table->stable_partition = scalar<bool>(entry.get("stable_partition"), "stable_partition", "true or false");
-    table->full_scan = scalar<std::string>(entry.get("full_scan"), "full_scan", "a string that gives the reason");
+    table->requires_partition_filter =
+        scalar<bool>(entry.get("require_partition_filter"), "require_partition_filter", "true or false");
+    table->stable_partition =
+        scalar<bool>(entry.get("stable_partition"), "stable_partition", "true or false");
+    table->full_scan =
+        scalar<std::string>(entry.get("full_scan"), "full_scan", "a string that gives the reason");
     table->bytes = bytes(entry.get("bytes"), "bytes");
     check_number(entry.get("rows"), "rows");
     check_number(entry.get("partitions"), "partitions");
@@ -182,6 +209,8 @@ class ConfigReader {
 
 }  // namespace
 
-Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names) { return ConfigReader(file, rule_names).read(); }
+Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names) {
+  return ConfigReader(file, rule_names).read();
+}
 
 }  // namespace prunelint

@@ -6,7 +6,11 @@ namespace prunelint {
 namespace {
 
 Fix place(Rewrite rewrite, const SourceMap& map) {
-  Fix fix{rewrite.safety, std::move(rewrite.advice), std::move(rewrite.condition), std::move(rewrite.snippet), {}};
+  Fix fix{rewrite.safety,
+          std::move(rewrite.advice),
+          std::move(rewrite.condition),
+          std::move(rewrite.snippet),
+          {}};
   for (Rewrite::Edit& edit : rewrite.edits) {
     const std::optional<Span> span = map.locate_for_edit(edit.replaced);
     if (!span) {
@@ -25,7 +29,10 @@ Fix place(Rewrite rewrite, const SourceMap& map) {
 Finding place(Draft draft, std::string_view rule, std::string_view fallback, const SourceMap& map) {
   std::optional<Span> span = map.locate(draft.at);
   if (!span) span = map.locate(fallback);
-  Finding finding{rule, draft.severity, std::move(draft.message), {{map.file(), span.value_or(Span())}, std::move(draft.label)}};
+  Finding finding{rule,
+                  draft.severity,
+                  std::move(draft.message),
+                  {{map.file(), span.value_or(Span())}, std::move(draft.label)}};
   for (auto& [at, text] : draft.related) {
     const std::optional<Span> other = map.locate(at);
     if (other && other != span) finding.related.push_back({{map.file(), *other}, std::move(text)});

@@ -14,7 +14,9 @@ FixRound choose_fixes(const std::vector<Finding>& findings, Safety most_daring) 
     return next == begin_by_end.end() || next->second > edit.span.end;
   };
   for (const Finding& finding : findings) {
-    if (!finding.fix || finding.fix->safety > most_daring || !std::ranges::all_of(finding.fix->edits, is_free)) continue;
+    if (!finding.fix || finding.fix->safety > most_daring ||
+        !std::ranges::all_of(finding.fix->edits, is_free))
+      continue;
     for (const TextEdit& edit : finding.fix->edits) {
       begin_by_end.emplace(edit.span.end, edit.span.begin);
       round.edits.push_back(edit);

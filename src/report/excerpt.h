@@ -7,6 +7,7 @@
 namespace prunelint {
 
 // The source lines of a label, underlined with `mark`, beside a gutter of that width.
-void write_excerpt(std::ostream& out, const Label& label, char mark, Ink ink, size_t gutter, const Style& style);
+void write_excerpt(std::ostream& out, const Label& label, char mark, Ink ink, size_t gutter,
+                   const Style& style);
 
 }  // namespace prunelint

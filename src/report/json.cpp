@@ -38,7 +38,9 @@ Json to_json(const Fix& fix, const SourceFile& file) {
 
 Json to_json(const Finding& finding) {
   const Location& location = finding.primary.location;
-  Json object{{"rule", finding.rule}, {"severity", name_of(finding.severity)}, {"message", valid_utf8(finding.message)}};
+  Json object{{"rule", finding.rule},
+              {"severity", name_of(finding.severity)},
+              {"message", valid_utf8(finding.message)}};
   add_place(object, *location.file, location.span);
   object["table"] = text_or_null(finding.table);
   object["role"] = finding.role ? Json(name_of(*finding.role)) : Json();
@@ -50,10 +52,21 @@ Json to_json(const Finding& finding) {
 Json to_json(const ExplainedStatement& statement) {
   Json reads = Json::array();
   for (const ExplainedRead& read : statement.reads) {
-    reads.push_back({{"table", valid_utf8(read.table)}, {"role", name_of(read.role)}, {"verdict", name_of(read.verdict)}, {"reason", read.evidence->reason}, {"evidence", name_of(read.evidence->grade)}, {"window", text_or_null(read.window)}});
+    reads.push_back({{"table", valid_utf8(read.table)},
+                     {"role", name_of(read.role)},
+                     {"verdict", name_of(read.verdict)},
+                     {"reason", read.evidence->reason},
+                     {"evidence", name_of(read.evidence->grade)},
+                     {"window", text_or_null(read.window)}});
   }
   const SourceFile& file = *statement.location.file;
-  return {{"path", valid_utf8(file.path())}, {"line", file.position(statement.location.span.begin).line}, {"kind", valid_utf8(statement.kind)}, {"model", nullptr}, {"reads", std::move(reads)}, {"bytes", nullptr}, {"not_analyzed", text_or_null(statement.problem)}};
+  return {{"path", valid_utf8(file.path())},
+          {"line", file.position(statement.location.span.begin).line},
+          {"kind", valid_utf8(statement.kind)},
+          {"model", nullptr},
+          {"reads", std::move(reads)},
+          {"bytes", nullptr},
+          {"not_analyzed", text_or_null(statement.problem)}};
 }
 
 // One item to a line, so that a long list is never held twice.
@@ -68,7 +81,12 @@ void write_list(std::ostream& out, std::string_view name, const std::vector<Item
 
 void write_findings_json(std::ostream& out, const Results& results) {
   write_list(out, "findings", results.findings);
-  const Json summary{{"files", results.files}, {"statements", results.statements}, {"not_analyzed", results.not_analyzed}, {"unknown_layouts", results.unknown_layouts.size()}, {"findings", results.findings.size()}, {"fixed", results.fixed}};
+  const Json summary{{"files", results.files},
+                     {"statements", results.statements},
+                     {"not_analyzed", results.not_analyzed},
+                     {"unknown_layouts", results.unknown_layouts.size()},
+                     {"findings", results.findings.size()},
+                     {"fixed", results.fixed}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";
 }
 

@@ -9,7 +9,8 @@ namespace prunelint {
 
 std::string Style::operator()(Ink ink, std::string_view text) const {
   constexpr std::array<std::string_view, 6> kCodes = {"1", "1;31", "1;33", "1;32", "1;36", "1;34"};
-  return colour ? formatted("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(ink)), printable(text)) : printable(text);
+  return colour ? formatted("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(ink)), printable(text))
+                : printable(text);
 }
 
 Ink ink_of(Severity severity) {

@@ -10,19 +10,24 @@
 namespace prunelint {
 namespace {
 
-std::string counted(size_t count, std::string_view noun) { return prunelint::counted(static_cast<long long>(count), noun); }
+std::string counted(size_t count, std::string_view noun) {
+  return prunelint::counted(static_cast<long long>(count), noun);
+}
 
 std::string one_line(std::string_view text) { return excerpt(text, 2'000); }
 
 void write_details(std::ostream& out, const Finding& finding, const Style& style) {
-  const auto last_line = [](const Label& label) { return label.location.file->position(label.location.span.end).line; };
+  const auto last_line = [](const Label& label) {
+    return label.location.file->position(label.location.span.end).line;
+  };
   uint32_t highest = last_line(finding.primary);
   for (const Label& label : finding.related) highest = std::max(highest, last_line(label));
   const size_t gutter = std::to_string(highest).size() + 1;
   const std::string indent(gutter, ' ');
   const std::string rule = style(Ink::kBlue, indent + " |") + '\n';
   const auto footer = [&](std::string_view name, const std::string& text) {
-    out << style(Ink::kBlue, indent + " = ") << style(Ink::kBold, formatted("{}:", name)) << ' ' << printable(one_line(text)) << '\n';
+    out << style(Ink::kBlue, indent + " = ") << style(Ink::kBold, formatted("{}:", name)) << ' '
+        << printable(one_line(text)) << '\n';
   };
 
   out << rule;
@@ -42,7 +47,8 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
       out << style(Ink::kBlue, indent + " |") << "     " << style(Ink::kGreen, line) << '\n';
     }
     if (fix.safety == Safety::kSafe) footer("fix", "safe; `--fix` applies it");
-    if (fix.safety == Safety::kUnsafe) footer("fix", formatted("right if {}; `--fix --unsafe-fixes` applies it", fix.condition));
+    if (fix.safety == Safety::kUnsafe)
+      footer("fix", formatted("right if {}; `--fix --unsafe-fixes` applies it", fix.condition));
     if (fix.safety == Safety::kManual && !fix.condition.empty()) footer("note", "right if " + fix.condition);
   }
   out << '\n';
@@ -55,20 +61,30 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
   }
   std::string tally;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    const auto count = static_cast<size_t>(std::ranges::count(results.findings, severity, &Finding::severity));
-    if (count > 0) tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
+    const auto count =
+        static_cast<size_t>(std::ranges::count(results.findings, severity, &Finding::severity));
+    if (count > 0)
+      tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
   }
-  out << formatted("Checked {} in {}: {}.\n", counted(results.statements, "statement"), counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
-  out << formatted("{} not analysed; {}.\n", results.not_analyzed, counted(results.unknown_layouts.size(), "unknown layout"));
+  out << formatted("Checked {} in {}: {}.\n", counted(results.statements, "statement"),
+                   counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
+  out << formatted("{} not analysed; {}.\n", results.not_analyzed,
+                   counted(results.unknown_layouts.size(), "unknown layout"));
   if (!results.unknown_layouts.empty()) {
-    out << printable(formatted("To supply a layout such as that of `{}`, pass its DDL with --catalog or add it to [tables] in prunelint.toml.", excerpt(results.unknown_layouts[0], 120))) << '\n';
+    out << printable(formatted("To supply a layout such as that of `{}`, pass its DDL with --catalog or add "
+                               "it to [tables] in prunelint.toml.",
+                               excerpt(*std::ranges::min_element(results.unknown_layouts), 120)))
+        << '\n';
   }
   const auto fixable = [&results](Safety safety) {
-    return std::ranges::count_if(results.findings, [safety](const Finding& finding) { return finding.fix && finding.fix->safety == safety; });
+    return std::ranges::count_if(results.findings, [safety](const Finding& finding) {
+      return finding.fix && finding.fix->safety == safety;
+    });
   };
   if (results.fixed > 0) out << formatted("Fixed {}.\n", counted(results.fixed, "finding"));
   if (const auto safe = fixable(Safety::kSafe)) out << formatted("{} fixable with --fix.\n", safe);
-  if (const auto unsafe = fixable(Safety::kUnsafe)) out << formatted("{} fixable with --fix --unsafe-fixes.\n", unsafe);
+  if (const auto unsafe = fixable(Safety::kUnsafe))
+    out << formatted("{} fixable with --fix --unsafe-fixes.\n", unsafe);
   if (has_hidden_details) out << "Add --verbose to see notes in full.\n";
 }
 
@@ -85,8 +101,9 @@ void write_findings_text(std::ostream& out, const Results& results, const Style&
   for (const Finding& finding : results.findings) {
     const bool in_full = finding.severity != Severity::kNote || full_notes;
     if (in_full && after_short_note) out << '\n';
-    out << style(Ink::kBold, place_of(finding.primary.location) + ":") << ' ' << style(ink_of(finding.severity), formatted("{}[{}]:", name_of(finding.severity), finding.rule)) << ' '
-        << style(Ink::kBold, one_line(finding.message)) << '\n';
+    out << style(Ink::kBold, place_of(finding.primary.location) + ":") << ' '
+        << style(ink_of(finding.severity), formatted("{}[{}]:", name_of(finding.severity), finding.rule))
+        << ' ' << style(Ink::kBold, one_line(finding.message)) << '\n';
     if (in_full) write_details(out, finding, style);
     after_short_note = !in_full;
     has_hidden_details = has_hidden_details || (!in_full && finding.fix);
@@ -100,7 +117,8 @@ void write_explanation_text(std::ostream& out, const Results& results, const Sty
     out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind)) << '\n';
     if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
     for (const ExplainedRead& read : statement.reads) {
-      out << formatted("  {} {}: {}\n", name_of(read.role), printable(read.table), style(ink_of(read.verdict), name_of(read.verdict)));
+      out << formatted("  {} {}: {}\n", name_of(read.role), printable(read.table),
+                       style(ink_of(read.verdict), name_of(read.verdict)));
       out << "    why: " << read.evidence->reason;
       if (read.evidence->grade != Evidence::Grade::kNone) out << " (" << name_of(read.evidence->grade) << ')';
       out << '\n';

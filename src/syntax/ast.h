@@ -90,7 +90,9 @@ struct Expr {
   const Window* over = nullptr;
 
   const Expr& operator[](size_t index) const { return *children[index]; }
-  bool calls(Builtin builtin) const { return kind == Kind::kCall && function.builtin == builtin && over == nullptr; }
+  bool calls(Builtin builtin) const {
+    return kind == Kind::kCall && function.builtin == builtin && over == nullptr;
+  }
 };
 
 struct TableName {

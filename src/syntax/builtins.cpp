@@ -16,7 +16,8 @@ FunctionTable make_function_table() {
   const auto add = [&table](Builtin builtin, Type family, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) table[name] = {builtin, family};
   };
-  const auto add_family = [&add](Builtin builtin, const char* date, const char* timestamp, const char* datetime) {
+  const auto add_family = [&add](Builtin builtin, const char* date, const char* timestamp,
+                                 const char* datetime) {
     add(builtin, Type::kDate, {date});
     add(builtin, Type::kTimestamp, {timestamp});
     add(builtin, Type::kDatetime, {datetime});
@@ -52,10 +53,12 @@ FunctionTable make_function_table() {
   add(kAnyValue, any, {"ANY_VALUE", "MAX_BY", "MIN_BY"});
   add(kArrayAgg, any, {"ARRAY_AGG"});
   add(kCount, any, {"COUNT"});
-  add(kOtherAggregate, any, {"SUM", "AVG", "COUNTIF", "STRING_AGG", "ARRAY_CONCAT_AGG", "LOGICAL_AND", "LOGICAL_OR"});
+  add(kOtherAggregate, any,
+      {"SUM", "AVG", "COUNTIF", "STRING_AGG", "ARRAY_CONCAT_AGG", "LOGICAL_AND", "LOGICAL_OR"});
   add(kOtherAggregate, any, {"BIT_AND", "BIT_OR", "BIT_XOR", "CORR", "COVAR_POP", "COVAR_SAMP", "GROUPING"});
   add(kOtherAggregate, any, {"STDDEV", "STDDEV_POP", "STDDEV_SAMP", "VARIANCE", "VAR_POP", "VAR_SAMP"});
-  add(kOtherAggregate, any, {"APPROX_COUNT_DISTINCT", "APPROX_QUANTILES", "APPROX_TOP_COUNT", "APPROX_TOP_SUM"});
+  add(kOtherAggregate, any,
+      {"APPROX_COUNT_DISTINCT", "APPROX_QUANTILES", "APPROX_TOP_COUNT", "APPROX_TOP_SUM"});
   add(kOtherAggregate, any, {"HLL_COUNT.INIT", "HLL_COUNT.MERGE", "HLL_COUNT.MERGE_PARTIAL", "ST_UNION_AGG"});
   return table;
 }
@@ -63,7 +66,8 @@ FunctionTable make_function_table() {
 }  // namespace
 
 Type type_named(std::string_view name) {
-  for (const Type type : {Type::kDate, Type::kTimestamp, Type::kDatetime, Type::kInt64, Type::kString, Type::kBool}) {
+  for (const Type type :
+       {Type::kDate, Type::kTimestamp, Type::kDatetime, Type::kInt64, Type::kString, Type::kBool}) {
     if (same_name(name, type_name(type))) return type;
   }
   for (const std::string_view alias : {"INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "BYTEINT"}) {

@@ -35,7 +35,8 @@ size_t balanced_length(std::string_view text) {
 size_t format_field_length(std::string_view text, bool inside_quotes) {
   constexpr std::string_view kPunctuation = ".[]():%-!";
   size_t end = 1;
-  while (end < text.size() && (is_word_char(text[end]) || kPunctuation.find(text[end]) != std::string_view::npos)) {
+  while (end < text.size() &&
+         (is_word_char(text[end]) || kPunctuation.find(text[end]) != std::string_view::npos)) {
     ++end;
   }
   if (end == text.size() || text[end] != '}') return 0;
@@ -74,7 +75,8 @@ bool is_control_action(std::string_view marker) {
   const std::string_view content = hole_content(marker);
   // `{{ end }}` with spaces is as likely a Jinja variable, but a tag is the reading that cannot accuse.
   return content == "end" || content == "else" || content.starts_with("/*") ||
-         std::ranges::any_of(kOpeners, [content](std::string_view opener) { return content.starts_with(opener); });
+         std::ranges::any_of(kOpeners,
+                             [content](std::string_view opener) { return content.starts_with(opener); });
 }
 
 }  // namespace prunelint

@@ -47,7 +47,8 @@ class KeywordTable {
 
   size_t first_slot(std::string_view word) const {
     const auto letter = [word](size_t index) { return static_cast<size_t>(word[index] & 0x1F); };
-    return (letter(0) * 131 + letter(word.size() - 1) * 31 + letter(word.size() / 2) * 7 + word.size()) % slots_.size();
+    return (letter(0) * 131 + letter(word.size() - 1) * 31 + letter(word.size() / 2) * 7 + word.size()) %
+           slots_.size();
   }
 
   std::vector<std::string> quoted_;

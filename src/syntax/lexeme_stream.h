@@ -49,7 +49,9 @@ class LexemeStream final : public antlr4::TokenStream {
   std::string getText(antlr4::Token* /*start*/, antlr4::Token* /*stop*/) override { return {}; }
 
  private:
-  size_t index_of(ssize_t offset) const { return position_ + static_cast<size_t>(offset > 0 ? offset - 1 : offset); }
+  size_t index_of(ssize_t offset) const {
+    return position_ + static_cast<size_t>(offset > 0 ? offset - 1 : offset);
+  }
 
   std::span<Lexeme> tokens_;
   size_t position_ = 0;

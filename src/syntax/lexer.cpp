@@ -212,7 +212,8 @@ size_t Lexer::scan_number() {
   skip_digits();
   // In `my-project-12.sales` the dot belongs to the path.
   const char after_dot = peek(1);
-  const bool starts_name = is_letter(after_dot) || after_dot == '_' || after_dot == '`' || after_dot == '{' || after_dot == '$';
+  const bool starts_name =
+      is_letter(after_dot) || after_dot == '_' || after_dot == '`' || after_dot == '{' || after_dot == '$';
   if (peek(0) == '.' && (!starts_name || exponent_at(1))) {
     type = take(1, G::NUMBER);
     skip_digits();
@@ -222,7 +223,8 @@ size_t Lexer::scan_number() {
     skip_digits();
   }
   const char* const digits_end = next_;
-  if ((previous_type_ == G::MINUS && touches_previous_) || peek(0) == '{' || peek(0) == '$') skip_word_with_holes();
+  if ((previous_type_ == G::MINUS && touches_previous_) || peek(0) == '{' || peek(0) == '$')
+    skip_word_with_holes();
   return next_ == digits_end ? type : size_t{G::IDENTIFIER};
 }
 

@@ -9,8 +9,8 @@ using ast::CreateTable;
 
 // A misspelt TABLE must not pass as an object whose DDL is skipped.
 bool names_object_kind(std::string_view word) {
-  for (const std::string_view kind : {"SCHEMA", "DATABASE", "CAPACITY", "RESERVATION", "ASSIGNMENT", "SEARCH", "VECTOR",
-                                      "DATA_POLICY", "PROPERTY"}) {
+  for (const std::string_view kind : {"SCHEMA", "DATABASE", "CAPACITY", "RESERVATION", "ASSIGNMENT", "SEARCH",
+                                      "VECTOR", "DATA_POLICY", "PROPERTY"}) {
     if (same_name(word, kind)) return true;
   }
   return false;
@@ -22,15 +22,17 @@ Lowering::Body Lowering::create(const G::CreateContext& node) {
   const ParseNode& inner = *node.first_child;
   if (const auto* procedure = inner.as<G::CreateProcedureContext>()) {
     if (procedure->body == nullptr) return ast::Reading{};
-    const auto parameters = each<G::ParameterContext>(inner.child<G::ParameterListContext>(), [](const G::ParameterContext& given) {
-      return ast::TypedName{alias(given.child<G::NameContext>()), type(given.child<G::TypeContext>())};
-    });
+    const auto parameters = each<G::ParameterContext>(
+        inner.child<G::ParameterListContext>(), [](const G::ParameterContext& given) {
+          return ast::TypedName{alias(given.child<G::NameContext>()), type(given.child<G::TypeContext>())};
+        });
     return ast::Marker{ast::Marker::Kind::kProcedure, parameters, {}};
   }
   if (inner.as<G::CreateFunctionContext>() != nullptr) {
     ast::CreateFunction function{table_name(inner.child<G::PathContext>()).text, false};
     for (const auto& clause : inner.all<G::FunctionClauseContext>()) {
-      if (clause.first().type == G::LANGUAGE && same_name(clause.last().text, "js")) function.javascript = true;
+      if (clause.first().type == G::LANGUAGE && same_name(clause.last().text, "js"))
+        function.javascript = true;
     }
     return function;
   }
@@ -52,7 +54,8 @@ CreateTable Lowering::create_table(const ParseNode& node) {
   table.if_missing = node.child<G::IfNotExistsContext>() != nullptr;
   std::vector<ast::TypedName> columns;
   if (const auto* view = node.as<G::CreateViewContext>()) {
-    table.kind = view->materialized != nullptr ? CreateTable::Kind::kMaterializedView : CreateTable::Kind::kView;
+    table.kind =
+        view->materialized != nullptr ? CreateTable::Kind::kMaterializedView : CreateTable::Kind::kView;
     for (const auto& column : node.all<G::ViewColumnContext>()) columns.push_back({unquoted(column.first())});
   } else {
     const auto& stored = *node.as<G::CreateTableContext>();
@@ -60,7 +63,8 @@ CreateTable Lowering::create_table(const ParseNode& node) {
     table.original = table_name(stored.original);
     table.copies_rows = stored.original != nullptr && stored.original->before().type != G::LIKE;
     for (const auto& element : node.all<G::TableElementContext>()) {
-      if (element.column != nullptr) columns.push_back({alias(element.column), type(element.child<G::TypeContext>())});
+      if (element.column != nullptr)
+        columns.push_back({alias(element.column), type(element.child<G::TypeContext>())});
     }
   }
   table.columns = arena_.copy(columns);

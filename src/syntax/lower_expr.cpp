@@ -106,13 +106,15 @@ Expr* Lowering::test(const Expr* left, const G::TestContext& node) {
     if (op == G::LIKE && result->query == nullptr) result->kind = Kind::kLike;
   } else if (right == nullptr) {
     const size_t what = type_of(node.what);
-    result = make(what == G::NULL_ || what == G::UNKNOWN ? Kind::kIsNull : Kind::kIsBool, source, list({left}));
+    result =
+        make(what == G::NULL_ || what == G::UNKNOWN ? Kind::kIsNull : Kind::kIsBool, source, list({left}));
     result->text = node.last().text;
   } else if (op == G::BETWEEN) {
     const auto& upper = *node.last_child->as<G::ValueContext>();
     result = make(Kind::kBetween, source, list<const Expr*>({left, value(*right), value(upper)}));
   } else {
-    result = make(op == G::LIKE ? Kind::kLike : Kind::kCompare, source, list<const Expr*>({left, value(*right)}));
+    result =
+        make(op == G::LIKE ? Kind::kLike : Kind::kCompare, source, list<const Expr*>({left, value(*right)}));
     if (op == G::IS) {
       result->compare = negated ? ast::Compare::kNotDistinct : ast::Compare::kDistinct;
       return result;
@@ -131,8 +133,10 @@ Expr* Lowering::membership(const Expr* left, const G::CandidatesContext& node, s
     return make(Kind::kInArray, source, list({left, given[0]}));
   }
   const Expr* inside = parenthesized(*node.child<G::ParenthesizedContext>());
-  if (inside->kind == Kind::kScalarQuery) return subquery(Kind::kInQuery, source, inside->query, list({left}));
-  if (inside->kind != Kind::kTuple || inside->parenthesized) return make(Kind::kInList, source, list({left, inside}));
+  if (inside->kind == Kind::kScalarQuery)
+    return subquery(Kind::kInQuery, source, inside->query, list({left}));
+  if (inside->kind != Kind::kTuple || inside->parenthesized)
+    return make(Kind::kInList, source, list({left, inside}));
   std::vector<const Expr*> operands{left};
   operands.insert(operands.end(), inside->children.begin(), inside->children.end());
   return make(Kind::kInList, source, arena_.copy(operands));
@@ -145,7 +149,8 @@ Expr* Lowering::value(const G::ValueContext& node) {
 
 // Takes the operands from `next` on that are joined at this precedence level or tighter.
 Expr* Lowering::arithmetic(const ParseNode*& next, int level) {
-  if (level > kTightestLevel) return operand(*std::exchange(next, next->next_sibling)->as<G::OperandContext>());
+  if (level > kTightestLevel)
+    return operand(*std::exchange(next, next->next_sibling)->as<G::OperandContext>());
   const auto continues = [&] { return next != nullptr && precedence(next->before().type) == level; };
   Expr* first = arithmetic(next, level + 1);
   if (!continues()) return first;

@@ -92,7 +92,8 @@ ast::TableName Lowering::table_name(const G::PathContext* node) {
   if (&first == &node->last()) return {first.text, unquoted(first), {}};
   std::string text;
   for (const Lexeme* token = &first; token <= &node->last(); ++token) text += unquoted(*token);
-  return {node->source(), arena_.keep(text), (&first + 1)->type == G::DOT ? unquoted(first) : std::string_view()};
+  return {node->source(), arena_.keep(text),
+          (&first + 1)->type == G::DOT ? unquoted(first) : std::string_view()};
 }
 
 std::string_view Lowering::alias(const ParseNode* node) {

@@ -77,7 +77,9 @@ Expr* Lowering::literal(const Lexeme& head) {
     case G::BYTES: break;
     default: return nullptr;
   }
-  const auto kind_of = [](const Lexeme& token) { return token.type == G::STRING ? Kind::kString : Kind::kOther; };
+  const auto kind_of = [](const Lexeme& token) {
+    return token.type == G::STRING ? Kind::kString : Kind::kOther;
+  };
   const Lexeme* next = &head + 1;
   if (next->type != head.type) return leaf(kind_of(head), head);
   // Adjacent literals are one string.
@@ -95,7 +97,8 @@ Expr* Lowering::literal(const Lexeme& head) {
 Expr* Lowering::name_or_call(const G::OperandContext& node, const Lexeme& head, const ParseNode*& suffix) {
   if (node.head == nullptr) suffix = suffix->next_sibling;
   size_t length = 1;
-  for (; suffix != nullptr && suffix->as<G::NameContext>() != nullptr; suffix = suffix->next_sibling) ++length;
+  for (; suffix != nullptr && suffix->as<G::NameContext>() != nullptr; suffix = suffix->next_sibling)
+    ++length;
   const std::span<std::string_view> path = arena_.array<std::string_view>(length);
   bool has_hole = false;
   for (size_t i = 0; i < length; ++i) {
@@ -115,7 +118,8 @@ Expr* Lowering::name_or_call(const G::OperandContext& node, const Lexeme& head, 
     return result;
   }
   const bool bare_word = length == 1 && head.type == G::IDENTIFIER;
-  if (bare_word && same_name(source.substr(0, 8), "CURRENT_") && function_named(source).builtin == Builtin::kCurrent) {
+  if (bare_word && same_name(source.substr(0, 8), "CURRENT_") &&
+      function_named(source).builtin == Builtin::kCurrent) {
     Expr* result = make(Kind::kCall, source);
     result->text = source;
     result->function = function_named(source);
@@ -163,7 +167,8 @@ Expr* Lowering::parenthesized(const G::ParenthesizedContext& node) {
 Expr* Lowering::compound(const G::CompoundContext& node) {
   const std::string_view source = node.source();
   if (const auto* choice = node.child<G::CaseExprContext>()) return case_expr(*choice);
-  if (const auto* array = node.child<G::ArrayLiteralContext>()) return make(Kind::kArray, source, exprs(array));
+  if (const auto* array = node.child<G::ArrayLiteralContext>())
+    return make(Kind::kArray, source, exprs(array));
   const size_t keyword = node.first().type;
   if (const auto* body = node.child<G::QueryContext>()) {
     return subquery(keyword == G::EXISTS ? Kind::kExists : Kind::kArrayQuery, source, query(body));
@@ -216,7 +221,8 @@ Expr* Lowering::call(std::string_view name, std::string_view source, const G::Ca
     return static_cast<const Expr*>(part);
   });
 
-  const bool has_modifiers = inside.last_child != nullptr && inside.last_child->as<G::ArgumentContext>() == nullptr;
+  const bool has_modifiers =
+      inside.last_child != nullptr && inside.last_child->as<G::ArgumentContext>() == nullptr;
   if (has_modifiers || over != nullptr) {
     std::vector<const Expr*> extended(children.begin(), children.end());
     for (const ParseNode* child = inside.first_child; child != nullptr; child = child->next_sibling) {
@@ -257,7 +263,8 @@ const Expr* Lowering::argument(const G::ArgumentContext& node) {
   if (given == nullptr) return make(Kind::kOther, node.source());
   if (node.lambda == nullptr && node.label == nullptr) return lower(*given);
   // A named argument is not the positional one, and a lambda's names are not columns.
-  return make(Kind::kOther, node.source(), list<const Expr*>({lower(node.lambda != nullptr ? *node.lambda : *given)}));
+  return make(Kind::kOther, node.source(),
+              list<const Expr*>({lower(node.lambda != nullptr ? *node.lambda : *given)}));
 }
 
 Lowering::Exprs Lowering::arguments(const ParseNode* node) {

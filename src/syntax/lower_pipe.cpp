@@ -25,7 +25,8 @@ struct Lowering::Pipeline {
 Query* Lowering::finish(Pipeline& pipeline, ast::Select body) {
   body.from = arena_.copy(pipeline.from);
   if (!pipeline.filters.empty()) {
-    body.where = pipeline.filters.size() == 1 ? pipeline.filters[0] : junction(ast::Kind::kAnd, pipeline.filters);
+    body.where =
+        pipeline.filters.size() == 1 ? pipeline.filters[0] : junction(ast::Kind::kAnd, pipeline.filters);
   }
   return query_of(body, pipeline.source);
 }

@@ -9,7 +9,8 @@ using ast::MergeClause;
 ast::Statement Lowering::step(const G::StepContext& node) {
   const ParseNode& inner = *node.last_child;
   const bool terminated = inner.last().type == G::SEMICOLON;
-  ast::Statement result{text_between(node.first(), *(&inner.last() - (terminated ? 1 : 0))), inner.first().text, {}};
+  ast::Statement result{
+      text_between(node.first(), *(&inner.last() - (terminated ? 1 : 0))), inner.first().text, {}};
   if (const auto* plain = inner.as<G::StatementContext>()) {
     if (plain->child<G::QueryContext>() != nullptr) result.kind = "query";
     result.body = statement(*plain);
@@ -40,7 +41,8 @@ Lowering::Body Lowering::statement(const G::StatementContext& node) {
       if (const auto* table = inner.child<G::PathContext>()) return ast::DropTable{table_name(table)};
       return ast::Reading{};
     case G::ASSERT:
-    case G::EXPORT: return ast::Reading{query(inner.child<G::QueryContext>()), expr(inner.child<G::ExprContext>())};
+    case G::EXPORT:
+      return ast::Reading{query(inner.child<G::QueryContext>()), expr(inner.child<G::ExprContext>())};
     default: break;
   }
   if (inner.as<G::SkippedContext>() != nullptr) return ast::Reading{};
@@ -78,7 +80,8 @@ ast::List<ast::Assignment> Lowering::assignments(const ParseNode& node) {
   return each<G::SetItemContext>(&node, [this](const G::SetItemContext& item) {
     const ParseNode& written = *item.first_child;
     const ast::Expr* column = operand(*written.as<G::OperandContext>());
-    if (&written.last() == &item.last() && !column->traits.hole) throw Malformed{(&item.last() + 1)->text, "`=`"};
+    if (&written.last() == &item.last() && !column->traits.hole)
+      throw Malformed{(&item.last() + 1)->text, "`=`"};
     const bool named = column->kind == ast::Kind::kName && !column->traits.hole;
     return ast::Assignment{named ? column->text : std::string_view(), expr(item.child<G::ExprContext>())};
   });
@@ -96,7 +99,8 @@ MergeClause Lowering::merge_clause(const G::MergeClauseContext& node) {
   clause.head = text_between(node.first(), *((condition != nullptr ? &condition->first() : &action) - 2));
   clause.condition = expr(condition);
   if (node.negated != nullptr) {
-    clause.when = type_of(node.side) == G::SOURCE ? MergeClause::When::kNotMatchedBySource : MergeClause::When::kNotMatched;
+    clause.when = type_of(node.side) == G::SOURCE ? MergeClause::When::kNotMatchedBySource
+                                                  : MergeClause::When::kNotMatched;
   } else if (node.side != nullptr) {
     throw Malformed{(&node.first() + 2)->text, "`THEN` or `AND`"};
   }
@@ -143,17 +147,15 @@ ast::SetVariables Lowering::set_variables(const ParseNode& node) {
     return result;
   }
   const Type declared = type(node.child<G::TypeContext>());
-  result.variables = each<G::NameContext>(&node, [declared](const G::NameContext& name) {
-    return ast::TypedName{alias(&name), declared};
-  });
+  result.variables = each<G::NameContext>(
+      &node, [declared](const G::NameContext& name) { return ast::TypedName{alias(&name), declared}; });
   return result;
 }
 
 ast::ExecuteImmediate Lowering::execute_immediate(const G::ExecuteImmediateContext& node) {
   return {expr(node.child<G::ExprContext>()), names(&node),
-          each<G::AliasedContext>(&node, [this](const G::AliasedContext& given) {
-            return expr(given.child<G::ExprContext>());
-          })};
+          each<G::AliasedContext>(
+              &node, [this](const G::AliasedContext& given) { return expr(given.child<G::ExprContext>()); })};
 }
 
 }  // namespace prunelint

@@ -86,7 +86,8 @@ class Lowering {
   const ast::Query* with_tail(const ast::Query* first, const G::QueryTailContext& tail);
   ast::Query* query_of(const ast::Select& body, std::string_view source);
   ast::Query* enclose(const ast::Query* inner);
-  ast::Query* set_operation(const G::SetOperatorContext& node, const std::vector<const ast::Query*>& operands);
+  ast::Query* set_operation(const G::SetOperatorContext& node,
+                            const std::vector<const ast::Query*>& operands);
   const ast::Query* select(const G::SelectContext& node);
   ast::Select select_list(const G::SelectListContext& node);
   ast::Select select_star(ast::List<ast::FromItem> from);

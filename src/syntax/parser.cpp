@@ -55,8 +55,8 @@ bool starts_declaration(Tokens tokens) {
   if (tokens[0].type != G::CREATE && tokens[0].type != G::ALTER) return false;
   for (const Lexeme& token : tokens.subspan(1)) {
     if (token.type == G::TABLE || token.type == G::VIEW) return (&token + 1)->type != G::FUNCTION;
-    if (token.type != G::OR && token.type != G::REPLACE && token.type != G::SNAPSHOT && token.type != G::EXTERNAL &&
-        token.type != G::MATERIALIZED) {
+    if (token.type != G::OR && token.type != G::REPLACE && token.type != G::SNAPSHOT &&
+        token.type != G::EXTERNAL && token.type != G::MATERIALIZED) {
       break;
     }
   }
@@ -131,7 +131,8 @@ const ast::Statement* ScriptParser::State::next() {
   const Lexeme& first = pending_[0];
   if (failures_ == limits::kUnparsedStatements) {
     finished_ = true;
-    return unparsed(false, formatted("the file is past the limit of {} unparsed statements", failures_), first.text);
+    return unparsed(false, formatted("the file is past the limit of {} unparsed statements", failures_),
+                    first.text);
   }
   // A tag between statements, or a hole before one such as dbt's config(), hides no part of it.
   const size_t second = pending_[1].type;
@@ -141,7 +142,8 @@ const ast::Statement* ScriptParser::State::next() {
     return template_marker(first);
   }
   // Nor does a closing tag that stands before the semicolon.
-  for (Lexeme* tag = &pending_.back() - 1; tag->type == G::TEMPLATE_TAG && hole_content(tag->text).starts_with("end"); --tag) {
+  for (Lexeme* tag = &pending_.back() - 1;
+       tag->type == G::TEMPLATE_TAG && hole_content(tag->text).starts_with("end"); --tag) {
     trailing_tag_.emplace(*tag);
     tag->type = G::SEMICOLON;
     pending_ = pending_.first(pending_.size() - 1);
@@ -154,7 +156,8 @@ const ast::Statement* ScriptParser::State::parse_pending() {
   try {
     if (chunk_.too_deep) refuse_nesting();
     if (chunk_.too_long) {
-      throw LimitExceeded(formatted("the statement is past the limit of {} tokens", limits::kStatementTokens));
+      throw LimitExceeded(
+          formatted("the statement is past the limit of {} tokens", limits::kStatementTokens));
     }
     if (chunk_.invalid) {
       const Lexeme& token = *std::ranges::find(pending_, G::INVALID, &Lexeme::type);
@@ -171,7 +174,8 @@ const ast::Statement* ScriptParser::State::parse_pending() {
     return &statement_;
   } catch (const Mismatch& mismatch) {
     // To the grammar, an unknown first word is a label that lacks its colon.
-    if (mismatch.found == &pending_[1] && pending_[0].type <= G::HOLE) return refuse(expected_but_found("a statement", first), first);
+    if (mismatch.found == &pending_[1] && pending_[0].type <= G::HOLE)
+      return refuse(expected_but_found("a statement", first), first);
     return refuse(describe_mismatch(mismatch), mismatch.found->text);
   } catch (const Malformed& malformed) {
     return refuse(expected_but_found(malformed.expected, malformed.where), malformed.where);
@@ -200,7 +204,8 @@ const ast::Statement* ScriptParser::State::refuse(const std::string& message, st
   // A hole inside quotes cannot change the shape of the statement.
   const auto shapes_statement = [](const Lexeme& token) {
     const bool quoted = token.type == G::STRING || token.type == G::QUOTED_NAME || token.type == G::BYTES;
-    return token.type == G::INVALID ? token.text.find('{') != std::string_view::npos : token.has_hole && !quoted;
+    return token.type == G::INVALID ? token.text.find('{') != std::string_view::npos
+                                    : token.has_hole && !quoted;
   };
   const auto marker = std::ranges::find_if(pending_, shapes_statement);
   if (marker == pending_.end() && !follows_marker_) return unparsed(true, message, where);
@@ -230,7 +235,8 @@ const ast::Statement* ScriptParser::State::finish() {
   pending_ = {};
   const std::optional<Malformed> open = blocks_.take_unclosed();
   if (!open) return nullptr;
-  return unparsed(true, expected_but_found(formatted("{} to close this block", open->expected), ""), open->where);
+  return unparsed(true, expected_but_found(formatted("{} to close this block", open->expected), ""),
+                  open->where);
 }
 
 const ast::Statement* ScriptParser::State::next_declaration() {

@@ -11,9 +11,12 @@
 
 namespace prunelint {
 
-void refuse_nesting() { throw LimitExceeded(formatted("nesting is past the limit of {} levels", limits::kNesting)); }
+void refuse_nesting() {
+  throw LimitExceeded(formatted("nesting is past the limit of {} levels", limits::kNesting));
+}
 
-ParserBase::ParserBase(antlr4::TokenStream* input) : Parser(input), _input(static_cast<LexemeStream*>(input)) {
+ParserBase::ParserBase(antlr4::TokenStream* input)
+    : Parser(input), _input(static_cast<LexemeStream*>(input)) {
   removeErrorListeners();
 }
 

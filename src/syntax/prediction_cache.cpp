@@ -8,7 +8,8 @@ constexpr size_t kMaxRows = 4096;
 
 }  // namespace
 
-void PredictionCache::attach(antlr4::atn::ParserATNSimulator* simulator, size_t token_types, size_t decisions) {
+void PredictionCache::attach(antlr4::atn::ParserATNSimulator* simulator, size_t token_types,
+                             size_t decisions) {
   simulator_ = simulator;
   row_size_ = token_types;
   table_.reserve(kMaxRows * row_size_);
@@ -27,7 +28,8 @@ size_t PredictionCache::predict_and_remember(LexemeStream* input, size_t decisio
   const size_t first = input->index();
   const size_t last = input->furthest();
   const bool has_room = table_.size() / row_size_ + kMaxLookahead < kMaxRows;
-  if (full_context_ || last - first >= kMaxLookahead || last >= input->size() || !has_room) return alternative;
+  if (full_context_ || last - first >= kMaxLookahead || last >= input->size() || !has_room)
+    return alternative;
 
   size_t row = decision * row_size_;
   for (size_t index = first; index < last; ++index) {

@@ -145,10 +145,10 @@ struct Unparsed {
 };
 
 struct Statement {
-  std::string_view source;  // without the semicolon
+  std::string_view source;   // without the semicolon
   std::string_view keyword;  // its first token
-  std::variant<Unparsed, Reading, Merge, Change, Insert, Truncate, CreateTable, AlterTable, DropTable, CreateFunction,
-               SetVariables, ExecuteImmediate, Opaque, Marker>
+  std::variant<Unparsed, Reading, Merge, Change, Insert, Truncate, CreateTable, AlterTable, DropTable,
+               CreateFunction, SetVariables, ExecuteImmediate, Opaque, Marker>
       body;
   std::string_view kind = keyword;
 };

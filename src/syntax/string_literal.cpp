@@ -15,7 +15,8 @@ void append_string_value(const ast::Expr& literal, DerivedText& out) {
   const std::string_view opening(literal.source.data(), text.data());
   const size_t prefix = opening.find_last_not_of("'\"");
   const bool raw = prefix != std::string_view::npos && to_lower(opening[prefix]) == 'r';
-  for (size_t escape = text.find('\\'); !raw && escape < text.size() - 1 && !text.empty(); escape = text.find('\\')) {
+  for (size_t escape = text.find('\\'); !raw && escape < text.size() - 1 && !text.empty();
+       escape = text.find('\\')) {
     out.copy(text.substr(0, escape));
     const std::string_view origin = text.substr(escape, 2);
     switch (origin[1]) {

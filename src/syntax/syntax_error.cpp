@@ -51,7 +51,8 @@ std::string describe_mismatch(const Mismatch& mismatch) {
     choices.insert(choices.begin(), type == G::AND ? "an operator" : describe_token_type(type));
   }
   std::string text(choices[0]);
-  for (size_t i = 1; i < choices.size(); ++i) text.append(i + 1 == choices.size() ? " or " : ", ").append(choices[i]);
+  for (size_t i = 1; i < choices.size(); ++i)
+    text.append(i + 1 == choices.size() ? " or " : ", ").append(choices[i]);
   return expected_but_found(text, mismatch.found->text);
 }
 

@@ -38,12 +38,15 @@ std::string hunk(const std::vector<DiffLine>& lines, size_t begin, size_t end) {
     body.append(1, lines[i].sign).append(lines[i].text);
     if (!lines[i].text.ends_with('\n')) body += "\n\\ No newline at end of file\n";
   }
-  return formatted("@@ -{},{} +{},{} @@\n", lines[begin].old_index + 1, old_count, lines[begin].new_index + 1, new_count) + body;
+  return formatted("@@ -{},{} +{},{} @@\n", lines[begin].old_index + 1, old_count, lines[begin].new_index + 1,
+                   new_count) +
+         body;
 }
 
 }  // namespace
 
-EditedText::EditedText(std::string_view original) : original_(original), text_(original), origins_(lines_of(original).size()) {
+EditedText::EditedText(std::string_view original)
+    : original_(original), text_(original), origins_(lines_of(original).size()) {
   std::iota(origins_.begin(), origins_.end(), 0);
 }
 
@@ -76,7 +79,8 @@ void EditedText::apply(const std::vector<TextEdit>& edits) {
   for (const std::string_view line : lines_of(text_)) {
     const size_t start = span_in(line, text_).begin;
     while (survivor != survivors.end() && survivor->first < start) ++survivor;
-    const bool kept = survivor != survivors.end() && survivor->first < start + line.size() && survivor->second != kNewLine && originals[survivor->second] == line;
+    const bool kept = survivor != survivors.end() && survivor->first < start + line.size() &&
+                      survivor->second != kNewLine && originals[survivor->second] == line;
     origins_.push_back(kept ? survivor->second : kNewLine);
   }
 }
@@ -91,8 +95,10 @@ std::string EditedText::diff(std::string_view path) const {
     size_t next_kept = new_index;
     while (next_kept < new_lines.size() && origins_[next_kept] == kNewLine) ++next_kept;
     const size_t old_kept = next_kept < new_lines.size() ? origins_[next_kept] : old_lines.size();
-    for (; old_index < old_kept; ++old_index) lines.push_back({'-', old_lines[old_index], old_index, new_index});
-    for (; new_index < next_kept; ++new_index) lines.push_back({'+', new_lines[new_index], old_index, new_index});
+    for (; old_index < old_kept; ++old_index)
+      lines.push_back({'-', old_lines[old_index], old_index, new_index});
+    for (; new_index < next_kept; ++new_index)
+      lines.push_back({'+', new_lines[new_index], old_index, new_index});
     if (new_index == new_lines.size()) break;
     lines.push_back({' ', new_lines[new_index], old_index, new_index});
     ++old_index;

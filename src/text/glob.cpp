@@ -74,8 +74,9 @@ bool matches_glob(std::string_view pattern, std::string_view path) {
   if (wanted.back() == "**") wanted.emplace_back("*");
   const std::vector<std::string_view> given = segments(path);
   return match_with_stars<std::span<const std::string_view>>(
-      wanted, given, "**",
-      [&wanted](size_t at, std::string_view name) -> size_t { return matches_segment(wanted[at], name) ? 1 : 0; });
+      wanted, given, "**", [&wanted](size_t at, std::string_view name) -> size_t {
+        return matches_segment(wanted[at], name) ? 1 : 0;
+      });
 }
 
 bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?[") != kNone; }

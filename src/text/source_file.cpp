@@ -32,7 +32,8 @@ std::string decode_utf16(const std::string& path, std::string_view bytes, bool l
 
 }  // namespace
 
-SourceFile::SourceFile(std::string path, std::string bytes) : path_(std::move(path)), text_(std::move(bytes)) {
+SourceFile::SourceFile(std::string path, std::string bytes)
+    : path_(std::move(path)), text_(std::move(bytes)) {
   if (text_.size() >= 2) {
     const bool zero_first = text_[0] == '\0';
     const bool zero_second = text_[1] == '\0';
@@ -69,7 +70,8 @@ const std::vector<SourceFile::Milestone>& SourceFile::milestones() const {
       ++here.position.column;
       const bool ends_line = c == '\n' || (c == '\r' && text_[here.offset] != '\n');
       if (ends_line) here.position = {here.position.line + 1, 1};
-      if (ends_line || here.offset - milestones_.back().offset >= kMilestoneSpacing) milestones_.push_back(here);
+      if (ends_line || here.offset - milestones_.back().offset >= kMilestoneSpacing)
+        milestones_.push_back(here);
     }
   });
   return milestones_;

@@ -17,8 +17,10 @@ void DerivedText::copy_from(const DerivedText& other, std::string_view part) {
     const size_t offset = span_in(part, other.text_).begin;
     const auto next = std::ranges::upper_bound(other.pieces_, offset, {}, &Piece::offset);
     const Piece& piece = *std::prev(next);
-    const std::string_view text = part.substr(0, (next == other.pieces_.end() ? other.text_.size() : next->offset) - offset);
-    append(text, piece.copied ? piece.origin.substr(offset - piece.offset, text.size()) : piece.origin, piece.copied);
+    const std::string_view text =
+        part.substr(0, (next == other.pieces_.end() ? other.text_.size() : next->offset) - offset);
+    append(text, piece.copied ? piece.origin.substr(offset - piece.offset, text.size()) : piece.origin,
+           piece.copied);
     part.remove_prefix(text.size());
   }
 }
@@ -48,7 +50,8 @@ std::string_view SourceMap::adopt(DerivedText text) {
 std::optional<Span> SourceMap::trace(std::string_view part, bool& verbatim) const {
   while (!lies_within(part, file_->text())) {
     const auto next = by_address_.upper_bound(part.data());
-    if (next == by_address_.begin() || !lies_within(part, std::prev(next)->second->text())) return std::nullopt;
+    if (next == by_address_.begin() || !lies_within(part, std::prev(next)->second->text()))
+      return std::nullopt;
     part = std::prev(next)->second->origin_of(part, verbatim);
   }
   return span_in(part, file_->text());

@@ -37,7 +37,8 @@ std::vector<Entry> list(const std::string& folder, std::error_code& error) {
   for (fs::directory_iterator each(folder + "/", error); !error && each != end(each); each.increment(error)) {
     std::error_code fault;
     Entry entry{each->path().filename().string(), each->is_directory(fault)};
-    const bool wanted = entry.is_folder || is_sql(entry.name) || entry.name == kGitIgnore || entry.name == kConfigFileName;
+    const bool wanted =
+        entry.is_folder || is_sql(entry.name) || entry.name == kGitIgnore || entry.name == kConfigFileName;
     if (fault && (wanted || fault == std::errc::too_many_symbolic_link_levels)) {
       entry.problem = "it cannot be read: " + fault.message();
     } else if (!wanted || (!entry.is_folder && !each->is_regular_file(fault))) {
@@ -90,7 +91,9 @@ IgnoresPtr ignores_above(const std::string& folder, const Files& files) {
 
 bool is_ignored(const Ignores* ignores, std::string_view absolute, bool is_folder) {
   for (; ignores != nullptr; ignores = ignores->outer.get()) {
-    if (const std::optional<bool> verdict = ignores->rules.verdict(absolute.substr(ignores->prefix), is_folder)) return *verdict;
+    if (const std::optional<bool> verdict =
+            ignores->rules.verdict(absolute.substr(ignores->prefix), is_folder))
+      return *verdict;
   }
   return false;
 }
@@ -115,8 +118,10 @@ void scan(Folder& folder, const Files& files) {
     if (entry.name == kConfigFileName) folder.configured = true;
   }
   std::erase_if(folder.entries, [&folder](const Entry& entry) {
-    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules" : is_sql(entry.name) || !entry.problem.empty();
-    return !wanted || (folder.ignores && is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
+    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules"
+                                        : is_sql(entry.name) || !entry.problem.empty();
+    return !wanted || (folder.ignores &&
+                       is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
   });
 }
 
@@ -130,12 +135,14 @@ class Walk {
     const std::string absolute = absolute_path(path);
     if (!fs::is_directory(path, error)) {
       const Project& project = projects_.above(parent_of(absolute));
-      if (!project.excludes(absolute)) add_file({path, &project, true}, fs::weakly_canonical(absolute, error).generic_string());
+      if (!project.excludes(absolute))
+        add_file({path, &project, true}, fs::weakly_canonical(absolute, error).generic_string());
       return;
     }
     std::string shown = fs::path(path).lexically_normal().generic_string();
     if (!shown.ends_with('/')) shown += '/';
-    add_folder({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string(), &projects_.above(absolute), ignores_above(absolute, files_)});
+    add_folder({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string(),
+                &projects_.above(absolute), ignores_above(absolute, files_)});
   }
 
   std::vector<Input> finish(Workers& workers) {
@@ -145,7 +152,8 @@ class Walk {
       for (Folder& folder : level) take_entries(folder);
       if (!pending_.empty()) continue;
       // Links come last, so that a file is shown under its own name when it has both.
-      for (auto& [input, real] : std::exchange(linked_files_, {})) add_file(std::move(input), std::move(real));
+      for (auto& [input, real] : std::exchange(linked_files_, {}))
+        add_file(std::move(input), std::move(real));
       for (Folder& folder : std::exchange(linked_folders_, {})) add_folder(std::move(folder));
     }
     std::ranges::sort(inputs_, {}, &Input::path);
@@ -162,16 +170,21 @@ class Walk {
   }
 
   void take_entries(Folder& folder) {
-    if (folder.error) inputs_.push_back({folder.shown, folder.project, false, "the folder cannot be read: " + folder.error.message()});
+    if (folder.error)
+      inputs_.push_back(
+          {folder.shown, folder.project, false, "the folder cannot be read: " + folder.error.message()});
     if (folder.configured) folder.project = &projects_.in(folder.absolute);
     for (const Entry& entry : folder.entries) take_entry(folder, entry);
   }
 
   void take_entry(const Folder& folder, const Entry& entry) {
     const std::string absolute = folder.absolute + "/" + entry.name;
-    if (folder.project->is_configured() && folder.project->excludes(entry.is_folder ? absolute + "/" : absolute)) return;
+    if (folder.project->is_configured() &&
+        folder.project->excludes(entry.is_folder ? absolute + "/" : absolute))
+      return;
     std::error_code error;
-    std::string real = entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
+    std::string real =
+        entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
     Input input{folder.shown + entry.name, folder.project, false, entry.problem};
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
@@ -201,7 +214,8 @@ class Walk {
 
 }  // namespace
 
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files, Workers& workers) {
+std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files,
+                            Workers& workers) {
   Walk walk(projects, files);
   for (const std::string& path : paths) walk.add(path);
   return walk.finish(workers);

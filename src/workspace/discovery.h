@@ -17,6 +17,7 @@ struct Input {
 };
 
 // Sorted by path, each file once.
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files, Workers& workers);
+std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files,
+                            Workers& workers);
 
 }  // namespace prunelint

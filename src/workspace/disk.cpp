@@ -27,11 +27,13 @@ std::string last_error() { return std::generic_category().message(errno); }
 template <typename Fill>
 std::string read_all(Fill fill) {
   std::string bytes;
-  std::array<char, size_t{64} << 10> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read
+  std::array<char, size_t{64} << 10>
+      buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read
   for (size_t count = buffer.size(); count == buffer.size();) {
     count = fill(buffer.data(), buffer.size());
     bytes.append(buffer.data(), count);
-    if (bytes.size() > limits::kFileBytes) throw LimitExceeded(formatted("the file is past the limit of {} MiB", limits::kFileBytes >> 20));
+    if (bytes.size() > limits::kFileBytes)
+      throw LimitExceeded(formatted("the file is past the limit of {} MiB", limits::kFileBytes >> 20));
   }
   return bytes;
 }
@@ -42,13 +44,16 @@ std::string DiskFiles::read(const std::string& path) const {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
   static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
-  std::string bytes = read_all([&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
+  std::string bytes =
+      read_all([&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
   if (std::ferror(file.get()) != 0) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
   return bytes;
 }
 
 void DiskFiles::replace(const std::string& path, std::string_view expected, std::string_view bytes) {
-  const auto refuse = [&path](const std::string& cause) { return InputError(formatted("{}: not fixed: {}", path, cause)); };
+  const auto refuse = [&path](const std::string& cause) {
+    return InputError(formatted("{}: not fixed: {}", path, cause));
+  };
   std::error_code error;
   // Through a link, it is the file that is replaced.
   const fs::path target = fs::canonical(path, error);

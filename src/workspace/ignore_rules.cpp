@@ -8,7 +8,8 @@
 namespace prunelint {
 
 void IgnoreRules::add(std::string_view pattern) {
-  while ((pattern.ends_with(' ') && !pattern.ends_with("\\ ")) || pattern.ends_with('\r')) pattern.remove_suffix(1);
+  while ((pattern.ends_with(' ') && !pattern.ends_with("\\ ")) || pattern.ends_with('\r'))
+    pattern.remove_suffix(1);
   if (pattern.empty() || pattern.starts_with('#')) return;
   Rule rule;
   rule.keeps = pattern.starts_with('!');
@@ -32,14 +33,16 @@ void IgnoreRules::add_lines(std::string_view text) {
 std::optional<bool> IgnoreRules::verdict(std::string_view relative_path, bool is_folder) const {
   const std::string_view name = relative_path.substr(relative_path.rfind('/') + 1);
   for (const Rule& rule : std::views::reverse(rules_)) {
-    if ((is_folder || !rule.folders_only) && matches_glob(rule.glob, rule.anchored ? relative_path : name)) return !rule.keeps;
+    if ((is_folder || !rule.folders_only) && matches_glob(rule.glob, rule.anchored ? relative_path : name))
+      return !rule.keeps;
   }
   return std::nullopt;
 }
 
 bool IgnoreRules::hides(std::string_view relative_path) const {
   if (rules_.empty()) return false;
-  for (size_t slash = relative_path.find('/'); slash != std::string_view::npos; slash = relative_path.find('/', slash + 1)) {
+  for (size_t slash = relative_path.find('/'); slash != std::string_view::npos;
+       slash = relative_path.find('/', slash + 1)) {
     if (verdict(relative_path.substr(0, slash), true) == true) return true;
   }
   return verdict(relative_path, false) == true;

@@ -6,7 +6,8 @@
 
 namespace prunelint {
 
-Workers::Workers(unsigned jobs) : jobs_(jobs != 0 ? jobs : std::max(1U, std::thread::hardware_concurrency())) {}
+Workers::Workers(unsigned jobs)
+    : jobs_(jobs != 0 ? jobs : std::max(1U, std::thread::hardware_concurrency())) {}
 
 Workers::~Workers() {
   {

@@ -25,7 +25,9 @@ SourcePtr read_setting_file(const Files& files, const std::string& path) {
   }
 }
 
-std::string shown(const fs::path& path) { return path.lexically_proximate(fs::current_path()).generic_string(); }
+std::string shown(const fs::path& path) {
+  return path.lexically_proximate(fs::current_path()).generic_string();
+}
 
 // A catalog that is silently half read would make findings come and go.
 void require_readable(const Unit& unit, bool declares_tables) {
@@ -36,11 +38,13 @@ void require_readable(const Unit& unit, bool declares_tables) {
     if (unparsed == nullptr || !unparsed->is_syntax_error || (declares_tables && !is_ddl)) continue;
     const SourceFile& file = *unit.map->file();
     const Position at = file.position(unit.map->locate(unparsed->where).value_or(Span()).begin);
-    throw InputError(formatted("{}:{}:{}: a catalog must be SQL DDL: {}", file.path(), at.line, at.column, unparsed->message));
+    throw InputError(formatted("{}:{}:{}: a catalog must be SQL DDL: {}", file.path(), at.line, at.column,
+                               unparsed->message));
   }
 }
 
-void add_catalog_file(const Files& files, const std::string& path, const TemplateValues& values, Declarations& catalog) {
+void add_catalog_file(const Files& files, const std::string& path, const TemplateValues& values,
+                      Declarations& catalog) {
   const Unit unit = sql_unit(read_setting_file(files, path), values);
   std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
   require_readable(unit, !tables.empty());
@@ -51,14 +55,17 @@ void add_catalog_file(const Files& files, const std::string& path, const Templat
 std::vector<std::string> expand(const fs::path& base, const std::string& pattern) {
   const size_t wildcard = pattern.find_first_of("*?[");
   const size_t slash = wildcard == std::string::npos ? pattern.size() : pattern.rfind('/', wildcard);
-  const fs::path root = (slash == std::string::npos ? base : base / pattern.substr(0, slash)).lexically_normal();
+  const fs::path root =
+      (slash == std::string::npos ? base : base / pattern.substr(0, slash)).lexically_normal();
   std::error_code error;
   if (wildcard == std::string::npos && !fs::is_directory(root, error)) return {shown(root)};
   const std::string glob = wildcard == std::string::npos ? "**/*.[sS][qQ][lL]" : pattern.substr(slash + 1);
   std::vector<std::string> paths;
-  for (fs::recursive_directory_iterator entry(root, error); !error && entry != end(entry); entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(root, error); !error && entry != end(entry);
+       entry.increment(error)) {
     const bool matches = matches_glob(glob, entry->path().lexically_relative(root).generic_string());
-    if (std::error_code ignored; matches && entry->is_regular_file(ignored)) paths.push_back(shown(entry->path()));
+    if (std::error_code ignored; matches && entry->is_regular_file(ignored))
+      paths.push_back(shown(entry->path()));
   }
   std::ranges::sort(paths);
   return paths;
@@ -76,11 +83,15 @@ bool Project::excludes(std::string_view absolute_path) const {
   return absolute_path.starts_with(folder) && excluded.hides(absolute_path.substr(folder.size()));
 }
 
-Projects::Projects(const Files& files, const std::optional<std::string>& config_path, const std::vector<std::string>& catalog_paths) : files_(files) {
+Projects::Projects(const Files& files, const std::optional<std::string>& config_path,
+                   const std::vector<std::string>& catalog_paths)
+    : files_(files) {
   if (config_path) forced_ = &load(absolute_path(*config_path));
   for (const std::string& given : catalog_paths) {
     std::error_code error;
-    const std::vector<std::string> paths = fs::exists(given, error) && !fs::is_directory(given, error) ? std::vector{given} : expand(fs::current_path(), given);
+    const std::vector<std::string> paths = fs::exists(given, error) && !fs::is_directory(given, error)
+                                               ? std::vector{given}
+                                               : expand(fs::current_path(), given);
     if (paths.empty()) throw InputError(given + ": no catalog file is there");
     for (const std::string& path : paths) add_catalog_file(files_, path, {}, given_catalog_);
   }
@@ -96,7 +107,9 @@ const Project& Projects::above(const std::string& folder) {
   return *(known = slash == std::string::npos ? &unconfigured_ : &above(folder.substr(0, slash)));
 }
 
-const Project& Projects::in(const std::string& folder) { return forced_ != nullptr ? *forced_ : load(folder + "/" + std::string(kConfigFileName)); }
+const Project& Projects::in(const std::string& folder) {
+  return forced_ != nullptr ? *forced_ : load(folder + "/" + std::string(kConfigFileName));
+}
 
 const Project& Projects::load(const std::string& path) {
   const auto [entry, is_new] = by_path_.try_emplace(path);
@@ -109,8 +122,10 @@ const Project& Projects::load(const std::string& path) {
   }
   for (const Config::Pattern& pattern : project.config.catalog) {
     const std::vector<std::string> paths = expand(project.folder, pattern.text);
-    if (paths.empty()) throw InputError(formatted("{}: no file matches the catalog `{}`", pattern.place, pattern.text));
-    for (const std::string& catalog : paths) add_catalog_file(files_, catalog, project.config.template_values, project.catalog_files);
+    if (paths.empty())
+      throw InputError(formatted("{}: no file matches the catalog `{}`", pattern.place, pattern.text));
+    for (const std::string& catalog : paths)
+      add_catalog_file(files_, catalog, project.config.template_values, project.catalog_files);
   }
   return project;
 }

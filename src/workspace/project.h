@@ -26,7 +26,8 @@ struct Project {
 // Loads each configuration once. Throws InputError.
 class Projects {
  public:
-  Projects(const Files& files, const std::optional<std::string>& config_path, const std::vector<std::string>& catalog_paths);
+  Projects(const Files& files, const std::optional<std::string>& config_path,
+           const std::vector<std::string>& catalog_paths);
 
   // That of the nearest configuration at or above an absolute folder.
   const Project& above(const std::string& folder);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "analysis/facts.h"
@@ -27,8 +28,8 @@ struct ExplainedStatement {
 struct Results {
   std::vector<Finding> findings;
   std::vector<ExplainedStatement> explained;
-  std::vector<std::string> unknown_layouts;  // the tables, each once
-  std::vector<std::string> errors;           // files that were named and cannot be read, or cannot be fixed
+  std::unordered_set<std::string> unknown_layouts;
+  std::vector<std::string> errors;  // files that were named and cannot be read, or cannot be fixed
   std::string diff;
   size_t files = 0;
   size_t statements = 0;

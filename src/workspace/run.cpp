@@ -32,20 +32,28 @@ void move_append(std::vector<T>& to, std::vector<T>& from) {
 class Run {
  public:
   Run(const Request& request, Files& files, std::istream& standard_input)
-      : request_(request), files_(files), standard_input_(standard_input), projects_(files, request.config, request.catalogs), workers_(request.jobs) {}
+      : request_(request),
+        files_(files),
+        standard_input_(standard_input),
+        projects_(files, request.config, request.catalogs),
+        workers_(request.jobs) {}
 
   RunResults execute() {
     plan();
     workers_.for_each(jobs_.size(), [this](size_t index) { load(jobs_[index]); });
-    // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run agrees.
+    // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run
+    // agrees.
     for (const Job& job : jobs_) {
       if (job.input.project->is_configured()) continue;
       for (const TablePtr& table : job.declared) shared_ddl_.add(table);
     }
-    workers_.for_each(jobs_.size(), [this](size_t index) { check(jobs_[index]); });
+    // The largest first, so that no thread is left alone with one at the end.
+    std::vector<Job*> queue;
+    queue.reserve(jobs_.size());
+    for (Job& job : jobs_) queue.push_back(&job);
+    std::ranges::sort(queue, std::greater(), [](const Job* job) { return job->unit.script.size(); });
+    workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
     for (Job& job : jobs_) gather(job.results);
-    std::ranges::sort(total_.unknown_layouts);
-    total_.unknown_layouts.erase(std::ranges::unique(total_.unknown_layouts).begin(), total_.unknown_layouts.end());
     return std::move(total_);
   }
 
@@ -61,15 +69,19 @@ class Run {
         total_.fixed_stdin = read_stream(standard_input_);
       }
     }
-    for (Input& input : discover(paths, projects_, files_, workers_)) jobs_.push_back({std::move(input)});
-    for (const Job& job : jobs_) engines_.try_emplace(job.input.project, request_.selection, job.input.project->config);
+    std::vector<Input> inputs = discover(paths, projects_, files_, workers_);
+    jobs_.reserve(jobs_.size() + inputs.size());
+    for (Input& input : inputs) jobs_.push_back({std::move(input)});
+    for (const Job& job : jobs_)
+      engines_.try_emplace(job.input.project, request_.selection, job.input.project->config);
   }
 
   void load(Job& job) {
     Input& input = job.input;
     if (!input.problem.empty()) return;
     try {
-      auto file = std::make_shared<SourceFile>(input.path, job.from_stdin ? read_stream(standard_input_) : files_.read(input.path));
+      auto file = std::make_shared<SourceFile>(
+          input.path, job.from_stdin ? read_stream(standard_input_) : files_.read(input.path));
       job.unit = sql_unit(std::move(file), input.project->config.template_values);
       job.declared = declared_tables(job.unit.script, job.unit.map);
     } catch (const LimitExceeded& limit) {
@@ -125,7 +137,7 @@ class Run {
   void gather(Results& results) {
     move_append(total_.findings, results.findings);
     move_append(total_.explained, results.explained);
-    move_append(total_.unknown_layouts, results.unknown_layouts);
+    total_.unknown_layouts.merge(results.unknown_layouts);
     move_append(total_.errors, results.errors);
     total_.diff += results.diff;
     total_.files += results.files;
@@ -149,7 +161,10 @@ class Run {
 
 RunResults run(const Request& request, Files& files, std::istream& standard_input) {
   request.selection.validate();
-  return Run(request, files, standard_input).execute();
+  const auto state = std::make_shared<Run>(request, files, standard_input);
+  RunResults results = state->execute();
+  results.state = state;
+  return results;
 }
 
 }  // namespace prunelint

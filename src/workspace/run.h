@@ -2,6 +2,7 @@
 #pragma once
 
 #include <istream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct Request {
 
 struct RunResults : Results {
   std::optional<std::string> fixed_stdin;
+  // All that the run built. A process that is about to end need not take the time to free it.
+  std::shared_ptr<const void> state;
 };
 
 // Throws InputError for a configuration or catalog that cannot be read.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <unordered_set>
 #include <utility>
 
 #include "analysis/analyze.h"
@@ -16,13 +15,16 @@ namespace {
 constexpr int kMaxFixRounds = 128;
 
 ExplainedStatement explain(const StatementFacts& facts, const SourceMap& map) {
-  ExplainedStatement statement{{map.file(), map.locate(facts.source).value_or(Span())}, facts.kind, {}, facts.problem};
-  for (const Read& read : facts.reads) statement.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window});
+  ExplainedStatement statement{
+      {map.file(), map.locate(facts.source).value_or(Span())}, facts.kind, {}, facts.problem};
+  for (const Read& read : facts.reads)
+    statement.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window});
   return statement;
 }
 
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && read.table.find("INFORMATION_SCHEMA") == std::string::npos;
+  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() &&
+         read.table.find("INFORMATION_SCHEMA") == std::string::npos;
 }
 
 StatementFacts refusal(std::string_view where, std::string why) {
@@ -38,7 +40,6 @@ Results Checker::check(const Unit& unit) const {
   Results results;
   results.files = 1;
   size_t syntax_errors = 0;
-  std::unordered_set<std::string> unknown;
   const auto report = [&](const StatementFacts& facts) {
     if (options.explain) {
       results.explained.push_back(explain(facts, *unit.map));
@@ -49,24 +50,29 @@ Results Checker::check(const Unit& unit) const {
   analyze_script(unit.script, unit.map, catalog, options, [&](const StatementFacts& facts) {
     if (results.findings.size() >= limits::kFindingsPerFile) {
       ++results.not_analyzed;
-      report(refusal(facts.keyword, formatted("the rest of the file, which is past the limit of {} findings", limits::kFindingsPerFile)));
+      report(refusal(facts.keyword, formatted("the rest of the file, which is past the limit of {} findings",
+                                              limits::kFindingsPerFile)));
       return false;
     }
     ++results.statements;
     if (!facts.problem.empty()) ++results.not_analyzed;
     for (const Read& read : facts.reads) {
-      if (lacks_layout(read)) unknown.insert(read.layout->name);
+      if (lacks_layout(read)) results.unknown_layouts.insert(read.layout->name);
     }
     if (!facts.is_syntax_error || ++syntax_errors <= limits::kReportedSyntaxErrors) {
       report(facts);
     } else if (syntax_errors == limits::kReportedSyntaxErrors + 1) {
-      report(refusal(facts.keyword, formatted("further syntax errors, which are past the limit of {} in a file", limits::kReportedSyntaxErrors)));
+      report(
+          refusal(facts.keyword, formatted("further syntax errors, which are past the limit of {} in a file",
+                                           limits::kReportedSyntaxErrors)));
     }
     return true;
   });
-  results.unknown_layouts.assign(unknown.begin(), unknown.end());
-  std::ranges::stable_sort(results.findings, {}, [](const Finding& finding) { return std::tuple(finding.primary.location.span.begin, finding.rule); });
-  std::ranges::stable_sort(results.explained, {}, [](const ExplainedStatement& statement) { return statement.location.span.begin; });
+  std::ranges::stable_sort(results.findings, {}, [](const Finding& finding) {
+    return std::tuple(finding.primary.location.span.begin, finding.rule);
+  });
+  std::ranges::stable_sort(results.explained, {},
+                           [](const ExplainedStatement& statement) { return statement.location.span.begin; });
   return results;
 }
 

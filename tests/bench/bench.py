@@ -112,8 +112,10 @@ def compare_cold_start(files: Sequence[Path], scratch: Path) -> None:
 def measure_scaling(folder: Path, scratch: Path) -> None:
     for copy in range(10):
         shutil.copytree(folder, scratch / "tenfold" / str(copy))
-    one, two, tenfold = medians(check(folder), check(folder, 2), check(scratch / "tenfold"))
+    twice = ["sh", "-c", '"$@" & "$@"; wait', "sh", *check(folder)]
+    one, two, pair, tenfold = medians(check(folder), check(folder, 2), twice, check(scratch / "tenfold"))
     print(f"\nTwo threads against one, wall time: {one.wall / two.wall:.2f}x")
+    print(f"  two separate processes, which is all that the machine allows: {2 * one.wall / pair.wall:.2f}x")
     print(f"Ten times the files, CPU time: {tenfold.cpu / one.cpu:.1f}x")
     for name, count in (("short.sql", 3_000), ("long.sql", 30_000)):
         (scratch / name).write_text(SYNTHETIC_LOAD * count)

@@ -37,7 +37,8 @@ Declarations declarations_in(const Unit& unit) {
 }
 
 void check_every_way(const Unit& unit, bool strict) {
-  static const Declarations kTables = declarations_in(sql_unit(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
+  static const Declarations kTables =
+      declarations_in(sql_unit(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
   const Declarations own = declarations_in(unit);
   const Catalog catalog{{}, {&own, &kTables}};
   const Config config;

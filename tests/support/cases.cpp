@@ -10,7 +10,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void read_cases(const fs::path& path, std::vector<Case>& cases) {
-  const std::set<std::string> known = {"catalog", "config", "flags", "expect", "note", "no note", "verdict", "window", "says", "fix", "fixed"};
+  const std::set<std::string> known = {"catalog", "config", "flags", "expect", "note", "no note",
+                                       "verdict", "window", "says",  "fix",    "fixed"};
   std::string schema;
   Case* current = nullptr;
   for (const std::string& line : split(read_file(path), '\n')) {

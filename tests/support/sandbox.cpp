@@ -23,8 +23,10 @@ std::vector<Reported> Outcome::findings() const {
   const json report = json::parse(out);
   for (const json& each : report.at("findings")) {
     const json& fix = each.at("fix");
-    result.push_back({text_of(each.at("rule")), text_of(each.at("severity")), text_of(each.at("message")), text_of(each.at("path")), each.at("line").dump() + ":" + each.at("column").dump(),
-                      fix.is_null() ? "" : text_of(fix.at("safety")), fix.is_null() ? "" : text_of(fix.at("message"))});
+    result.push_back({text_of(each.at("rule")), text_of(each.at("severity")), text_of(each.at("message")),
+                      text_of(each.at("path")), each.at("line").dump() + ":" + each.at("column").dump(),
+                      fix.is_null() ? "" : text_of(fix.at("safety")),
+                      fix.is_null() ? "" : text_of(fix.at("message"))});
   }
   return result;
 }
@@ -34,12 +36,15 @@ std::vector<std::vector<ReportedRead>> Outcome::statements() const {
   const json report = json::parse(out);
   for (const json& statement : report.at("statements")) {
     std::vector<ReportedRead>& reads = result.emplace_back();
-    for (const json& read : statement.at("reads")) reads.push_back({text_of(read.at("table")), text_of(read.at("verdict")), text_of(read.at("window"))});
+    for (const json& read : statement.at("reads"))
+      reads.push_back({text_of(read.at("table")), text_of(read.at("verdict")), text_of(read.at("window"))});
   }
   return result;
 }
 
-int Outcome::summary(const std::string& field) const { return json::parse(out).at("summary").at(field).get<int>(); }
+int Outcome::summary(const std::string& field) const {
+  return json::parse(out).at("summary").at(field).get<int>();
+}
 
 std::string Outcome::alarms() const {
   Strings rules;
@@ -52,7 +57,9 @@ std::string Outcome::alarms() const {
   return joined.empty() ? "nothing" : joined;
 }
 
-Sandbox::Sandbox() : previous_(fs::current_path()), folder_(fs::temp_directory_path() / ("prunelint-test-" + std::to_string(std::random_device()()))) {
+Sandbox::Sandbox()
+    : previous_(fs::current_path()),
+      folder_(fs::temp_directory_path() / ("prunelint-test-" + std::to_string(std::random_device()()))) {
   fs::create_directories(folder_);
   fs::current_path(folder_);
 }
@@ -74,7 +81,9 @@ std::string read_file(const fs::path& path) {
   return bytes.str();
 }
 
-bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
 
 std::string repeated(const std::string& text, size_t times) {
   std::string result;

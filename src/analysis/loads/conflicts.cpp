@@ -35,7 +35,8 @@ Window rows_behind(const Window& source) {
 // Only for comparing: a window whose ends need not be whole days.
 Window continuous(Window window, Type type) {
   for (Interval& interval : window.intervals) {
-    if (interval.low) interval.low = End{lower_edge(*interval.low, type), true, interval.low->test, interval.low->rows_from};
+    if (interval.low)
+      interval.low = End{lower_edge(*interval.low, type), true, interval.low->test, interval.low->rows_from};
     if (interval.high) interval.high = End{upper_edge(*interval.high, type), false, interval.high->test};
   }
   window.type = Type::kTimestamp;
@@ -43,7 +44,8 @@ Window continuous(Window window, Type type) {
 }
 
 WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& source, std::string rows) {
-  return {shape, target.column, describe(source), describe(target.window), std::move(rows), source.test(), target.window.test()};
+  return {shape,           target.column, describe(source),    describe(target.window),
+          std::move(rows), source.test(), target.window.test()};
 }
 
 Grain grain_of(const LoadSite& site, std::string_view column) {
@@ -53,17 +55,21 @@ Grain grain_of(const LoadSite& site, std::string_view column) {
 
 void find_duplicates(const LoadSite& site, const TargetWindow& bound, Shape shape, Load& load) {
   const Window source = site.feed.window_for(bound.column, Feed::Rows::kInserted);
-  const std::optional<GapSide> side = bound.window.observed ? std::nullopt : find_gap(source, bound.window, site.now);
+  const std::optional<GapSide> side =
+      bound.window.observed ? std::nullopt : find_gap(source, bound.window, site.now);
   if (!side) return;
   load.duplicates = conflict(shape, bound, source, describe_gap(source, bound.window, *side));
   // Under a key, a wider bound only costs bytes. A wider delete loses rows, so that one has to be exact.
-  load.duplicates->rewrite = shape == Shape::kKeyedMerge ? widen_to_source(site, bound, site.feed.window_for(bound.column, Feed::Rows::kAll), *side)
-                                                         : align_with_source(site, bound, source, *side);
+  load.duplicates->rewrite =
+      shape == Shape::kKeyedMerge
+          ? widen_to_source(site, bound, site.feed.window_for(bound.column, Feed::Rows::kAll), *side)
+          : align_with_source(site, bound, source, *side);
 }
 
 void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Load& load) {
   // Rows that a key matches are kept whether or not they would be inserted.
-  const Window source = site.feed.window_for(erased.column, shape == Shape::kKeyedMerge ? Feed::Rows::kAll : Feed::Rows::kInserted);
+  const Window source = site.feed.window_for(
+      erased.column, shape == Shape::kKeyedMerge ? Feed::Rows::kAll : Feed::Rows::kInserted);
   const Type type = common_type(erased.window, source);
   const Grain grain = grain_of(site, erased.column);
   const std::optional<GapSide> side = find_gap(erased.window, source, site.now);
@@ -88,7 +94,8 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
   for (Interval& interval : rows.intervals) interval.high.reset();
   if (!side && (!rows.bounded() || find_gap(deleted, rows, site.now) != GapSide::kBefore)) return;
   const Window& shown = side ? source : rows;
-  load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)), describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
+  load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
+                                    describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
   load.partial_partition->rewrite = start_on_a_partition(std::max(grain, source.grid));
 }
 
@@ -99,7 +106,8 @@ void compare_with_on(const LoadSite& site, const Relation& merge, const Source& 
   Scope& scope = *merge.scope;
   std::vector<ColumnRef> columns;
   for (const TimeFilter& filter : time_filters(context, scope)) columns.push_back(filter.column);
-  if (const Partitioning* partitions = site.table.partitions(); partitions != nullptr && partitions->kind == Partitioning::Kind::kIntegerRange) {
+  if (const Partitioning* partitions = site.table.partitions();
+      partitions != nullptr && partitions->kind == Partitioning::Kind::kIntegerRange) {
     columns.push_back({&target, find_column(context.graph, *target.relation, partitions->column)});
   }
   for (const ColumnRef& column : columns) {
@@ -113,19 +121,29 @@ void compare_with_erasure(const LoadSite& site, const TargetWindow& erased, Shap
   if (shape != Shape::kKeyedMerge) find_duplicates(site, erased, shape, load);
 }
 
-void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, const Relation& merge, const Source& target, Load& load) {
+void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, const Relation& merge,
+                       const Source& target, Load& load) {
   std::vector<std::string_view> columns = site.feed.columns();
-  if (const Partitioning* partitions = site.table.partitions()) columns.insert(columns.begin(), partitions->column);
+  if (const Partitioning* partitions = site.table.partitions())
+    columns.insert(columns.begin(), partitions->column);
   for (const std::string_view column : columns) {
     const Window source = site.feed.window_for(column, Feed::Rows::kAll);
     // A fixed start date is where the table's history begins: that is a full sync.
-    const auto moves = [](const Interval& interval) { return interval.low->point.anchor != nullptr || interval.high; };
-    if (!source.filtered || !source.has_lower_bound() || source.observed || !std::ranges::all_of(source.intervals, moves)) continue;
+    const auto moves = [](const Interval& interval) {
+      return interval.low->point.anchor != nullptr || interval.high;
+    };
+    if (!source.filtered || !source.has_lower_bound() || source.observed ||
+        !std::ranges::all_of(source.intervals, moves))
+      continue;
     if (!is_about_time(source, column)) continue;
     const Shape shape = never_matches(*merge.merge) ? Shape::kOverwrite : Shape::kKeyedMerge;
-    load.loss = {shape, std::string(column), describe(source), "of any value", "outside the source's window", source.test(), clause.head};
+    load.loss = {shape,          std::string(column),           describe(source),
+                 "of any value", "outside the source's window", source.test(),
+                 clause.head};
     if (Column* own = find_column(site.context.graph, *target.relation, column)) {
-      load.loss->rewrite = bound_clause(site, target_window(site.context, nullptr, *merge.target_scope, {&target, own}), source, clause.head);
+      load.loss->rewrite =
+          bound_clause(site, target_window(site.context, nullptr, *merge.target_scope, {&target, own}),
+                       source, clause.head);
     }
     return;
   }

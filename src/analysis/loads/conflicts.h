@@ -13,9 +13,11 @@ namespace prunelint {
 void compare_with_on(const LoadSite& site, const Relation& merge, const Source& target, Load& load);
 
 // A load that replaces a window, which should be the source's own. A keyed one cannot insert a row twice.
-void compare_with_erasure(const LoadSite& site, const TargetWindow& erased, WindowConflict::Shape shape, Load& load);
+void compare_with_erasure(const LoadSite& site, const TargetWindow& erased, WindowConflict::Shape shape,
+                          Load& load);
 
 // A NOT MATCHED BY SOURCE that deletes from all history.
-void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, const Relation& merge, const Source& target, Load& load);
+void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, const Relation& merge,
+                       const Source& target, Load& load);
 
 }  // namespace prunelint

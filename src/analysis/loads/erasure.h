@@ -19,7 +19,8 @@ struct TargetWindow {
   Scope* scope = nullptr;          // null once its statement is over
 };
 
-TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& scope, const ColumnRef& column);
+TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& scope,
+                           const ColumnRef& column);
 
 struct Erasure {
   enum class Kind : uint8_t {

@@ -30,7 +30,8 @@ NameMap<size_t> positions_of(const std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns) : context_(context) {
+Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns)
+    : context_(context) {
   Scope& scope = context.graph.add_scope(*query.host, nullptr);
   scope.sources = {&context.graph.add_source(query)};
   routes_.push_back({&scope, &scope, {columns.begin(), columns.end()}, {}});
@@ -60,10 +61,12 @@ Feed::Inflow Feed::inflow(const Route& route, std::string_view column) const {
   const auto named = route.positions.find(column);
   if (!route.names.empty() && named == route.positions.end()) return {};
   const size_t position = route.names.empty() ? 0 : named->second;
-  if (!route.values.empty()) return route.names.size() == route.values.size() ? Inflow{route.values[position].value} : Inflow();
+  if (!route.values.empty())
+    return route.names.size() == route.values.size() ? Inflow{route.values[position].value} : Inflow();
 
   const Source* source = route.all_rows->sources[0];
-  const std::vector<Column*>* ordered = route.names.empty() ? nullptr : ordered_columns(graph, *source->relation);
+  const std::vector<Column*>* ordered =
+      route.names.empty() ? nullptr : ordered_columns(graph, *source->relation);
   // Where positions are out of sight, the names are all there is to go by.
   if (ordered == nullptr) return {nullptr, {source, find_column(graph, *source->relation, column)}};
   return ordered->size() == route.names.size() ? Inflow{nullptr, {source, (*ordered)[position]}} : Inflow();
@@ -104,7 +107,8 @@ std::vector<std::string_view> Feed::columns() const {
   if (routes_.empty()) return names;
   std::ranges::for_each(routes_[0].names, add);
   if (!names.empty()) return names;
-  if (const std::vector<Column*>* ordered = ordered_columns(graph, *routes_[0].all_rows->sources[0]->relation)) {
+  if (const std::vector<Column*>* ordered =
+          ordered_columns(graph, *routes_[0].all_rows->sources[0]->relation)) {
     for (const Column* column : *ordered) add(column->name);
     return names;
   }

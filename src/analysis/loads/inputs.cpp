@@ -25,14 +25,17 @@ void deduplicate(std::vector<T>& items) {
 
 bool Inputs::reads_rows_of(std::string_view key) const { return lists(tables, key); }
 
-bool Inputs::reads(std::string_view key) const { return lists(tables, key) || lists(watermarked_tables, key); }
+bool Inputs::reads(std::string_view key) const {
+  return lists(tables, key) || lists(watermarked_tables, key);
+}
 
 Inputs inputs_of(Context& context, const Relation* target) {
   Graph& graph = context.graph;
   Inputs inputs;
   for (Relation* scan : graph.scans) {
     if (scan == target || !is_live(*scan)) continue;
-    (purpose_of(graph, *scan) == Purpose::kRows ? inputs.tables : inputs.watermarked_tables).push_back(scan->table->key);
+    (purpose_of(graph, *scan) == Purpose::kRows ? inputs.tables : inputs.watermarked_tables)
+        .push_back(scan->table->key);
     const StagedRows* rows = graph.script.rows_of(*scan->table);
     if (rows == nullptr) continue;
     graph.spend(rows->tables_read.size() + rows->watermarks.size());
@@ -48,7 +51,8 @@ Inputs inputs_of(Context& context, const Relation* target) {
   for (const TimeFilter& filter : inputs.filters) {
     for (const Interval& interval : filter.window.intervals) {
       inputs.windowed = inputs.windowed || interval.low;
-      if (interval.low && interval.low->point.anchored_on(Anchor::Kind::kWatermark)) inputs.watermarks.push_back(interval.low->point.anchor);
+      if (interval.low && interval.low->point.anchored_on(Anchor::Kind::kWatermark))
+        inputs.watermarks.push_back(interval.low->point.anchor);
     }
   }
   deduplicate(inputs.tables);

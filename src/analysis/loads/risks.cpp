@@ -23,13 +23,18 @@ bool is_analytics_export(std::string_view name) {
   if (!name.ends_with(kTable)) return false;
   const std::string_view dataset = last_part(name.substr(0, name.size() - kTable.size()));
   constexpr std::string_view kPrefix = "analytics_";
-  return dataset.size() > kPrefix.size() && dataset.starts_with(kPrefix) && std::ranges::all_of(dataset.substr(kPrefix.size()), is_digit);
+  return dataset.size() > kPrefix.size() && dataset.starts_with(kPrefix) &&
+         std::ranges::all_of(dataset.substr(kPrefix.size()), is_digit);
 }
 
-const End* first_low(const Window& window) { return window.has_lower_bound() ? &*window.intervals[0].low : nullptr; }
+const End* first_low(const Window& window) {
+  return window.has_lower_bound() ? &*window.intervals[0].low : nullptr;
+}
 
 bool starts_at(const Window& window, Anchor::Kind kind) {
-  return window.has_lower_bound() && std::ranges::all_of(window.intervals, [kind](const Interval& each) { return each.low->point.anchored_on(kind); });
+  return window.has_lower_bound() && std::ranges::all_of(window.intervals, [kind](const Interval& each) {
+           return each.low->point.anchored_on(kind);
+         });
 }
 
 }  // namespace
@@ -38,19 +43,25 @@ std::optional<WindowRisk> find_overlap(const LoadSite& site) {
   const Partitioning* partitions = site.table.partitions();
   if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) return std::nullopt;
   std::optional<WindowRisk> found;
-  for (const std::string_view column : partitions != nullptr ? std::vector<std::string_view>{partitions->column} : site.feed.columns()) {
+  for (const std::string_view column :
+       partitions != nullptr ? std::vector<std::string_view>{partitions->column} : site.feed.columns()) {
     const Window window = site.feed.window_for(column, Feed::Rows::kInserted);
     // A row stamped with the run's date is a snapshot, and repeats on purpose.
-    if (window.stamped && !window.filtered && window.has_lower_bound() && window.intervals[0].low->point.anchor) {
+    if (window.stamped && !window.filtered && window.has_lower_bound() &&
+        window.intervals[0].low->point.anchor) {
       if (window.intervals[0].low->point.aligned_to(Grain::kDay)) return std::nullopt;
     }
-    if (!found && window.filtered && window.exact && !window.intervals.empty() && spans_more_than(window, kDay)) found = risk(column, window);
+    if (!found && window.filtered && window.exact && !window.intervals.empty() &&
+        spans_more_than(window, kDay))
+      found = risk(column, window);
   }
   return found;
 }
 
-std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs, const TargetWindow& erased) {
-  if (!inputs.windowed || site.feed.window_for(erased.column, Feed::Rows::kInserted).bounded()) return std::nullopt;
+std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs,
+                                                  const TargetWindow& erased) {
+  if (!inputs.windowed || site.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
+    return std::nullopt;
   WindowRisk result = risk(erased.column, erased.window);
   if (!inputs.filters.empty()) {
     result.detail = inputs.filters[0].column.column->name;
@@ -59,7 +70,8 @@ std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const In
   return result;
 }
 
-std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const Inputs& inputs, std::string_view target) {
+std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const Inputs& inputs,
+                                                  std::string_view target) {
   std::optional<WindowRisk> found;
   for (const TimeFilter& filter : inputs.filters) {
     if (!starts_at(filter.window, Anchor::Kind::kWatermark)) continue;
@@ -67,12 +79,17 @@ std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const In
     if (!same_table(watermark.table, target)) continue;
     const std::vector<const Column*> loaded = site.feed.bases_for(watermark.column);
     const auto is_related = [&loaded](const Column* filtered) {
-      // Shards and ingestion time follow the data's own dates; what an opaque relation holds is anyone's guess.
+      // Shards and ingestion time follow the data's own dates; what an opaque relation holds is anyone's
+      // guess.
       if (filtered->name.starts_with('_') || filtered->name.empty()) return true;
-      return std::ranges::any_of(loaded, [filtered](const Column* source) { return same_name(source->name, filtered->name) || source->name.empty(); });
+      return std::ranges::any_of(loaded, [filtered](const Column* source) {
+        return same_name(source->name, filtered->name) || source->name.empty();
+      });
     };
     // A second filter that only helps pruning is fine beside the true one.
-    if (loaded.empty() || std::ranges::any_of(base_columns(site.context.graph, *filter.column.column), is_related)) return std::nullopt;
+    if (loaded.empty() ||
+        std::ranges::any_of(base_columns(site.context.graph, *filter.column.column), is_related))
+      return std::nullopt;
     if (found) continue;
     found = risk(filter.column.column->name, filter.window);
     found->detail = watermark.column;
@@ -83,16 +100,20 @@ std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const In
 
 std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target) {
   for (const std::shared_ptr<const Anchor>& watermark : inputs.watermarks) {
-    if (!watermark->has_fallback && same_table(watermark->table, target)) return WindowRisk{{}, watermark->column, {}, watermark->source};
+    if (!watermark->has_fallback && same_table(watermark->table, target))
+      return WindowRisk{{}, watermark->column, {}, watermark->source};
   }
   return std::nullopt;
 }
 
 std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs) {
   if (!inputs.watermarks.empty()) return std::nullopt;
-  const auto on_clock = [](const TimeFilter& filter) { return starts_at(filter.window, Anchor::Kind::kClock); };
+  const auto on_clock = [](const TimeFilter& filter) {
+    return starts_at(filter.window, Anchor::Kind::kClock);
+  };
   const auto found = std::ranges::find_if(inputs.filters, on_clock);
-  return found == inputs.filters.end() ? std::nullopt : std::optional(risk(found->column.column->name, found->window));
+  return found == inputs.filters.end() ? std::nullopt
+                                       : std::optional(risk(found->column.column->name, found->window));
 }
 
 std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
@@ -102,11 +123,13 @@ std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
 
 std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window) {
   const std::optional<Micros> late = late_data_of(*read.layout, read.table);
-  if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark))) return std::nullopt;
+  if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark)))
+    return std::nullopt;
   const Type type = common_type(window, window);
   for (const Interval& interval : window.intervals) {
     const bool whole_days = type == Type::kDate || type == Type::kString;
-    if (lookback(whole_days ? lower_edge(*interval.low, type) : interval.low->point).least >= *late) return std::nullopt;
+    if (lookback(whole_days ? lower_edge(*interval.low, type) : interval.low->point).least >= *late)
+      return std::nullopt;
   }
   WindowRisk result = risk(read.column, window);
   result.table = read.table;

@@ -13,8 +13,10 @@ namespace prunelint {
 // An append whose clock window is longer than a day.
 std::optional<WindowRisk> find_overlap(const LoadSite& site);
 
-std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs, const TargetWindow& erased);
-std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const Inputs& inputs, std::string_view target);
+std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs,
+                                                  const TargetWindow& erased);
+std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const Inputs& inputs,
+                                                  std::string_view target);
 std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target);
 std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs);
 

@@ -88,7 +88,8 @@ void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed)
   history_of(table) = {std::nullopt, path_, false, true};
 }
 
-LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs, bool appends) {
+LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs,
+                                           bool appends) {
   History& history = history_of(table);
   Outcome outcome;
   outcome.rebuilds = history.empty;
@@ -104,8 +105,10 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& tab
       compare_with_erasure(site, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
       load.unproven_overwrite = find_unproven_overwrite(site, inputs, *history.erased);
     }
-    if (appends && !history.deleting) load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
-    if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key)) load.overlap = find_overlap(site);
+    if (appends && !history.deleting)
+      load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
+    if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
+      load.overlap = find_overlap(site);
   }
   history = {std::nullopt, path_, false, history.guarded, history.refilled || history.deleting};
   return outcome;
@@ -127,7 +130,8 @@ LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, 
   return outcome;
 }
 
-LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge, const Source& target) {
+LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, const Feed& feed,
+                                         const Relation& merge, const Source& target) {
   using Clause = ast::MergeClause;
   Outcome outcome;
   if (feed.inserts()) {
@@ -145,14 +149,17 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
     bool replaces_outside = by_source > 0;
     if (provable && by_source == 1 && clause->action == Clause::Action::kDelete) {
       const Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
-      if (erasure.kind == Erasure::Kind::kEverything && clause->condition == nullptr) compare_with_wipe(site, *clause, merge, target, load);
+      if (erasure.kind == Erasure::Kind::kEverything && clause->condition == nullptr)
+        compare_with_wipe(site, *clause, merge, target, load);
       if (erasure.kind == Erasure::Kind::kWindow) {
         compare_with_erasure(site, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
         load.unproven_overwrite = find_unproven_overwrite(site, inputs, erasure.bound);
-        replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted), erasure.bound.window, now_);
+        replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
+                                     erasure.bound.window, now_);
       }
     }
-    if (provable && keyed && !replaces_outside && !outcome.follows_delete) compare_with_on(site, merge, target, load);
+    if (provable && keyed && !replaces_outside && !outcome.follows_delete)
+      compare_with_on(site, merge, target, load);
   }
   updated(table);
   return outcome;

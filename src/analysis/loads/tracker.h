@@ -23,14 +23,15 @@ class LoadTracker {
 
   struct Outcome {
     std::unique_ptr<Load> load = std::make_unique<Load>();
-    bool rebuilds = false;       // the table was empty before
+    bool rebuilds = false;  // the table was empty before
     bool follows_delete = false;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
   };
 
   // A null feed is INSERT ... VALUES.
   Outcome inserted(Context& context, KnownTable& table, const Feed* feed);
-  Outcome merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge, const Source& target);
+  Outcome merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge,
+                 const Source& target);
   void created(Context& context, KnownTable& table, const Feed* feed);
 
   void set_in_transaction(bool inside) { in_transaction_ = inside; }

@@ -37,7 +37,8 @@ bool is_array_path(const ast::TableName& name, const Scope* scope) {
   for (; scope != nullptr && !name.head.empty(); scope = scope->outer) {
     const Source* source = find_source(*scope, name.head);
     // `FROM sales.sales, sales.returns` names a dataset twice.
-    if (source != nullptr) return !source->relation->table_name.starts_with(name.text.substr(0, name.head.size() + 1));
+    if (source != nullptr)
+      return !source->relation->table_name.starts_with(name.text.substr(0, name.head.size() + 1));
   }
   return false;
 }
@@ -117,7 +118,8 @@ Relation& Binder::bind_query(const ast::Query& query, Scope* outer) {
 
 Relation& Binder::bind_body(const ast::Query& query, Scope* outer) {
   if (query.operands.size() == 1 && query.limit == nullptr) return bind_query(*query.operands[0], outer);
-  Relation& result = query.select != nullptr ? bind_select(*query.select, outer) : graph_.add_relation(Kind::kSet);
+  Relation& result =
+      query.select != nullptr ? bind_select(*query.select, outer) : graph_.add_relation(Kind::kSet);
   result.query = &query;
   result.limited = query.limit != nullptr;
   for (const ast::Query* operand : query.operands) {
@@ -143,7 +145,8 @@ Relation& Binder::bind_select(const ast::Select& select, Scope* outer) {
     for (const ast::Replacement& replacement : item.replace) bind_subqueries(replacement.value, scope);
   }
   for (const Expr* key : select.group_by) bind_subqueries(key, scope);
-  for (const Expr* condition : {select.where, select.having, select.qualify}) bind_subqueries(condition, scope);
+  for (const Expr* condition : {select.where, select.having, select.qualify})
+    bind_subqueries(condition, scope);
   if (select.having != nullptr || select.qualify != nullptr) {
     relation.output_scope = &graph_.add_scope(relation, &scope);
     relation.output_scope->shows_outputs = true;
@@ -191,7 +194,8 @@ const Expr* Binder::using_equality(std::string_view column, Scope& scope, const 
     name->source = name->text = column;
     name->traits.name = true;
     sides[side] = name;
-    graph_.using_sides[name] = {&scope, side == 0 ? join.begin : join.middle, side == 0 ? join.middle : join.end};
+    graph_.using_sides[name] = {&scope, side == 0 ? join.begin : join.middle,
+                                side == 0 ? join.middle : join.end};
   }
   auto* equality = arena.make<Expr>();
   equality->kind = ast::Kind::kCompare;
@@ -221,7 +225,8 @@ Relation& Binder::bind_item(const FromItem& item, Scope& scope) {
 }
 
 Relation& Binder::bind_table(const ast::TableName& name) {
-  if (const auto cte = ctes_.find(name.text); cte != ctes_.end() && !cte->second.empty()) return *cte->second.back();
+  if (const auto cte = ctes_.find(name.text); cte != ctes_.end() && !cte->second.empty())
+    return *cte->second.back();
   const KnownTable& table = graph_.script.table(name.text);
   Relation* view = table.facts->view ? bind_view(name, table) : nullptr;
   return view != nullptr ? *view : bind_scan(name, table);
@@ -245,7 +250,8 @@ Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table)
   if (query == nullptr) return bound;
 
   auto outer_ctes = std::exchange(ctes_, {});
-  const std::string_view outer_site = std::exchange(view_site_, view_site_.empty() ? name.source : view_site_);
+  const std::string_view outer_site =
+      std::exchange(view_site_, view_site_.empty() ? name.source : view_site_);
   bound = &bind_query(*query, nullptr);
   view_site_ = outer_site;
   ctes_ = std::move(outer_ctes);
@@ -282,7 +288,8 @@ Source& Binder::add_source(Scope& scope, Relation& relation, std::string_view al
   scope.sources.push_back(&source);
   if (scope.sources.size() > kFewSources) {
     const size_t first_unlisted = scope.aliases.empty() ? 0 : source.index;
-    for (size_t i = first_unlisted; i <= source.index; ++i) scope.aliases.emplace(scope.sources[i]->alias, scope.sources[i]);
+    for (size_t i = first_unlisted; i <= source.index; ++i)
+      scope.aliases.emplace(scope.sources[i]->alias, scope.sources[i]);
   }
   connect(*scope.owner, relation, &source);
   return source;

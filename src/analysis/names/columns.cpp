@@ -31,8 +31,10 @@ bool is_column_list_hole(const SelectItem& item) {
 }
 
 bool hides(const SelectItem& star, std::string_view name) {
-  return std::ranges::any_of(star.except, [name](std::string_view excepted) { return same_name(excepted, name); }) ||
-         std::ranges::any_of(star.replace, [name](const ast::Replacement& each) { return same_name(each.name, name); });
+  return std::ranges::any_of(star.except,
+                             [name](std::string_view excepted) { return same_name(excepted, name); }) ||
+         std::ranges::any_of(star.replace,
+                             [name](const ast::Replacement& each) { return same_name(each.name, name); });
 }
 
 // The source that `alias.*` expands; null for a struct.
@@ -70,7 +72,8 @@ Column* star_column(Graph& graph, Relation& select, std::string_view name) {
     } else {
       candidates += 2;
     }
-    if (input.column == nullptr || (input.source->relation->kind == Kind::kScan && is_pseudo_column(name))) continue;
+    if (input.column == nullptr || (input.source->relation->kind == Kind::kScan && is_pseudo_column(name)))
+      continue;
     found = input;
     candidates = input.column->certain ? 1 : candidates + 1;
     if (input.column->certain) break;
@@ -107,13 +110,15 @@ Column* set_column(Graph& graph, Relation& set, std::string_view name) {
   }
   if (branches[0] == nullptr && !by_name && set.new_names.empty()) return nullptr;
   Column& column = graph.add_column(set, name);
-  column.certain = !set.new_names.empty() ||
-                   std::ranges::any_of(branches, [](const Column* branch) { return branch != nullptr && branch->certain; });
+  column.certain = !set.new_names.empty() || std::ranges::any_of(branches, [](const Column* branch) {
+    return branch != nullptr && branch->certain;
+  });
   column.branches = std::move(branches);
   return &column;
 }
 
-bool append_starred(Graph& graph, Relation& select, const SelectItem& star, const Source& source, Columns& out) {
+bool append_starred(Graph& graph, Relation& select, const SelectItem& star, const Source& source,
+                    Columns& out) {
   const Columns* inputs = ordered_columns(graph, *source.relation);
   if (inputs == nullptr || out.size() + inputs->size() > kMaxColumns) return false;
   graph.spend(inputs->size() * (1 + star.except.size() + star.replace.size()));
@@ -144,8 +149,9 @@ std::optional<Columns> order_select(Graph& graph, Relation& select) {
       continue;
     }
     named += static_cast<std::ptrdiff_t>(item.replace.size());
-    const std::vector<Source*> sources =
-        item.value == nullptr ? select.scope->sources : std::vector<Source*>{starred_source(*select.scope, item)};
+    const std::vector<Source*> sources = item.value == nullptr
+                                             ? select.scope->sources
+                                             : std::vector<Source*>{starred_source(*select.scope, item)};
     if (has_using && item.value == nullptr) return std::nullopt;
     for (const Source* source : sources) {
       if (source == nullptr || !append_starred(graph, select, item, *source, result)) return std::nullopt;
@@ -160,7 +166,8 @@ std::optional<Columns> order(Graph& graph, Relation& relation) {
   if (relation.kind == Kind::kScan && relation.table->facts->all_columns_known) {
     for (const TableColumn& declared : relation.table->facts->columns) {
       names.emplace_back(declared.name);
-      if (!relation.by_name.contains(declared.name)) relation.by_name[declared.name] = scan_column(graph, relation, declared.name, &declared);
+      if (!relation.by_name.contains(declared.name))
+        relation.by_name[declared.name] = scan_column(graph, relation, declared.name, &declared);
     }
   } else if (relation.kind == Kind::kSet && names.empty() && !relation.query->by_name) {
     const Columns* first = ordered_columns(graph, *relation.operands[0]);
@@ -199,7 +206,8 @@ const Columns& item_columns(Graph& graph, Relation& select) {
   for (const SelectItem& item : select.select->items) {
     for (const ast::Replacement& replacement : item.replace) add(replacement.new_name, replacement.value);
     if (item.star) continue;
-    add(item.alias.empty() && item.value->kind == ast::Kind::kName ? item.value->text : item.alias, item.value);
+    add(item.alias.empty() && item.value->kind == ast::Kind::kName ? item.value->text : item.alias,
+        item.value);
   }
   return select.item_columns;
 }
@@ -245,7 +253,8 @@ Column* passed_through(Graph& graph, Relation& select, const ColumnRef& input) {
   const auto shadowed = std::ranges::find(select.shadowed_columns, input, &Column::input);
   if (shadowed != select.shadowed_columns.end()) return *shadowed;
   const auto passes = [&](const SelectItem& item) {
-    return item.star && !hides(item, input.column->name) && (item.value == nullptr || starred_source(*select.scope, item) == input.source);
+    return item.star && !hides(item, input.column->name) &&
+           (item.value == nullptr || starred_source(*select.scope, item) == input.source);
   };
   const bool is_hidden = input.source->relation->kind == Kind::kScan && is_pseudo_column(input.column->name);
   if (is_hidden || std::ranges::none_of(select.select->items, passes)) return nullptr;

@@ -22,7 +22,8 @@ Column& Graph::add_column(Relation& owner, std::string_view name) {
 }
 
 void Graph::refuse_work() {
-  throw LimitExceeded(formatted("the statement is past the limit of {} analysis steps", limits::kAnalysisSteps));
+  throw LimitExceeded(
+      formatted("the statement is past the limit of {} analysis steps", limits::kAnalysisSteps));
 }
 
 void refuse_chain() {
@@ -37,7 +38,8 @@ Descent::Descent(Graph& graph) : graph_(graph) {
 
 bool is_live(Relation& relation) {
   if (!relation.live) {
-    relation.live = relation.kind == Relation::Kind::kStatement || (relation.host != nullptr && is_live(*relation.host)) ||
+    relation.live = relation.kind == Relation::Kind::kStatement ||
+                    (relation.host != nullptr && is_live(*relation.host)) ||
                     std::ranges::any_of(relation.uses, [](const Use& use) { return is_live(*use.reader); });
   }
   return *relation.live;

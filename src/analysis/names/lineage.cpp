@@ -30,8 +30,10 @@ Dependence subquery_dependence(Graph& graph, const Expr& expr, const Source* own
   const auto bound = graph.subqueries.find(expr.query);
   if (bound == graph.subqueries.end() || bound->second.relation->reads_tables) return Dependence::kSubquery;
   const Relation& relation = *bound->second.relation;
-  const Column* column = expr.kind == Kind::kScalarQuery && is_constant_row(relation) ? only_column(graph, expr) : nullptr;
-  if (column == nullptr || column->value == nullptr || !relation.scope->sources.empty()) return Dependence::kUnsure;
+  const Column* column =
+      expr.kind == Kind::kScalarQuery && is_constant_row(relation) ? only_column(graph, expr) : nullptr;
+  if (column == nullptr || column->value == nullptr || !relation.scope->sources.empty())
+    return Dependence::kUnsure;
   return dependence_of(graph, *column->value, *relation.scope, own);
 }
 
@@ -48,7 +50,8 @@ std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*
     for (const ColumnRef& input : inputs) pending.push_back(input.column);
     pending.push_back(column->input.column);
     pending.insert(pending.end(), column->branches.begin(), column->branches.end());
-    if (column->value == nullptr && column->input.column == nullptr && column->branches.empty()) bases.push_back(column);
+    if (column->value == nullptr && column->input.column == nullptr && column->branches.empty())
+      bases.push_back(column);
   }
   return bases;
 }
@@ -60,18 +63,22 @@ Dependence dependence_of(Graph& graph, const Expr& expr, Scope& scope, const Sou
   Dependence result = Dependence::kConstant;
   if (expr.kind == Kind::kName) {
     const Binding& binding = resolve(graph, expr, scope);
-    if (binding.ref.source != nullptr && binding.ref.column == nullptr && !binding.is_part) return Dependence::kUnsure;
+    if (binding.ref.source != nullptr && binding.ref.column == nullptr && !binding.is_part)
+      return Dependence::kUnsure;
     if (binding.ref.source != nullptr || binding.ref.column != nullptr) {
       // `{{ prefix }}_date` may be a column, or a whole constant.
-      return expr.traits.hole && expr.path.size() == 1 ? Dependence::kUnsure : column_dependence(graph, binding.ref, own);
+      return expr.traits.hole && expr.path.size() == 1 ? Dependence::kUnsure
+                                                       : column_dependence(graph, binding.ref, own);
     }
     return binding.variable != nullptr ? Dependence::kConstant : Dependence::kUnsure;
   }
   if (expr.query != nullptr) result = subquery_dependence(graph, expr, own);
   if (expr.kind == Kind::kCall) {
-    if (expr.function.builtin == Builtin::kVolatile || expr.traits.aggregate || expr.traits.window) return Dependence::kSameRow;
+    if (expr.function.builtin == Builtin::kVolatile || expr.traits.aggregate || expr.traits.window)
+      return Dependence::kSameRow;
     if (graph.script.is_javascript(expr.text)) return Dependence::kSameRow;
-    if (expr.function.builtin == Builtin::kUserDefined || graph.script.is_function(expr.text)) result = Dependence::kUnsure;
+    if (expr.function.builtin == Builtin::kUserDefined || graph.script.is_function(expr.text))
+      result = Dependence::kUnsure;
   }
   for (const Expr* child : expr.children) result = std::max(result, dependence_of(graph, *child, scope, own));
   return result;
@@ -103,7 +110,9 @@ bool is_correlated(Graph& graph, const Expr& subquery) {
     graph.spend(named.size());
     for (const ColumnRef& ref : named) {
       const size_t index = ref.source != nullptr ? ref.source->index : outer->sources.size() + 1;
-      if (index < outer->sources.size() ? outer->sources[index] == ref.source : ref.source != nullptr && ref.source == outer->unplaced) return true;
+      if (index < outer->sources.size() ? outer->sources[index] == ref.source
+                                        : ref.source != nullptr && ref.source == outer->unplaced)
+        return true;
     }
   }
   return false;
@@ -119,14 +128,17 @@ bool is_constant_row(const Relation& relation) {
 bool aggregates_everything(const Relation& relation) {
   const ast::Select* select = relation.select;
   return select != nullptr && select->group_by.empty() && !select->group_by_all &&
-         std::ranges::any_of(select->items, [](const ast::SelectItem& item) { return item.value != nullptr && item.value->traits.aggregate; });
+         std::ranges::any_of(select->items, [](const ast::SelectItem& item) {
+           return item.value != nullptr && item.value->traits.aggregate;
+         });
 }
 
 std::optional<bool> literal_truth(const Expr& condition) {
   if (condition.kind == Kind::kBool) return !condition.negated;
   if (condition.kind != Kind::kCompare || condition.compare > ast::Compare::kNe) return std::nullopt;
   if (condition[0].kind != Kind::kInteger || condition[1].kind != Kind::kInteger) return std::nullopt;
-  return (parse_integer(condition[0].text) == parse_integer(condition[1].text)) == (condition.compare == ast::Compare::kEq);
+  return (parse_integer(condition[0].text) == parse_integer(condition[1].text)) ==
+         (condition.compare == ast::Compare::kEq);
 }
 
 std::vector<const Column*> base_columns(Graph& graph, const Expr& expr, Scope& scope) {
@@ -138,6 +150,8 @@ std::vector<const Column*> base_columns(Graph& graph, const Expr& expr, Scope& s
   return walk_to_bases(graph, std::move(columns));
 }
 
-std::vector<const Column*> base_columns(Graph& graph, const Column& column) { return walk_to_bases(graph, {&column}); }
+std::vector<const Column*> base_columns(Graph& graph, const Column& column) {
+  return walk_to_bases(graph, {&column});
+}
 
 }  // namespace prunelint

@@ -22,11 +22,13 @@ ColumnRef unplaced_column(Graph& graph, Scope& scope, std::string_view name) {
 
 // `alias.name`, where the alias may belong to an earlier step of a pipe.
 ColumnRef find_qualified(Graph& graph, Scope& scope, std::string_view alias, std::string_view name) {
-  if (const Source* source = find_source(scope, alias)) return {source, find_column(graph, *source->relation, name)};
+  if (const Source* source = find_source(scope, alias))
+    return {source, find_column(graph, *source->relation, name)};
   const Source* step = scope.sources.empty() ? nullptr : scope.sources[0];
   if (step == nullptr || !step->keeps_aliases || step->relation->kind != Relation::Kind::kSelect) return {};
   const ColumnRef inner = find_qualified(graph, *step->relation->scope, alias, name);
-  return inner.column == nullptr ? ColumnRef() : ColumnRef{step, passed_through(graph, *step->relation, inner)};
+  return inner.column == nullptr ? ColumnRef()
+                                 : ColumnRef{step, passed_through(graph, *step->relation, inner)};
 }
 
 void append_conjuncts(const Expr& condition, std::vector<const Expr*>& out) {
@@ -44,7 +46,8 @@ Source* find_source(const Scope& scope, std::string_view alias) {
     const auto found = scope.aliases.find(alias);
     return found == scope.aliases.end() ? nullptr : found->second;
   }
-  const auto found = std::ranges::find_if(scope.sources, [alias](const Source* each) { return same_name(each->alias, alias); });
+  const auto found = std::ranges::find_if(
+      scope.sources, [alias](const Source* each) { return same_name(each->alias, alias); });
   return found == scope.sources.end() ? nullptr : *found;
 }
 
@@ -61,20 +64,24 @@ ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, siz
       field = ref;
     } else if (ref.column->certain) {
       // A name in two sources is a USING column: that of the side whose rows all appear.
-      if (certain.column == nullptr || (certain.source->null_extended && !source->null_extended)) certain = ref;
+      if (certain.column == nullptr || (certain.source->null_extended && !source->null_extended))
+        certain = ref;
     } else if (assumptions++ == 0) {
       assumed = ref;
     }
   }
   if (certain.column != nullptr) {
     // After a FULL or RIGHT JOIN it may be another side's value.
-    const bool coalesced = certain.source->null_extended && std::ranges::any_of(scope.joins, [name](const JoinCondition& join) {
-      return join.kind != ast::Join::kInner && join.on->kind == ast::Kind::kCompare && same_name(join.on->source, name);
-    });
+    const bool coalesced =
+        certain.source->null_extended && std::ranges::any_of(scope.joins, [name](const JoinCondition& join) {
+          return join.kind != ast::Join::kInner && join.on->kind == ast::Kind::kCompare &&
+                 same_name(join.on->source, name);
+        });
     return coalesced ? unplaced_column(graph, scope, name) : certain;
   }
   if (assumptions == 0) return field;
-  return assumptions == 1 || assumed.source == scope.preferred ? assumed : unplaced_column(graph, scope, name);
+  return assumptions == 1 || assumed.source == scope.preferred ? assumed
+                                                               : unplaced_column(graph, scope, name);
 }
 
 Binding resolve_path(Graph& graph, Path path, Scope& scope) {
@@ -85,7 +92,8 @@ Binding resolve_path(Graph& graph, Path path, Scope& scope) {
     if (level->shows_outputs) {
       item_columns(graph, *level->owner);
       const auto output = level->owner->by_name.find(path[0]);
-      const bool is_item = output != level->owner->by_name.end() && output->second != nullptr && output->second->value != nullptr;
+      const bool is_item = output != level->owner->by_name.end() && output->second != nullptr &&
+                           output->second->value != nullptr;
       if (is_item && !has_fields) return {{nullptr, output->second}};
       continue;
     }
@@ -94,7 +102,8 @@ Binding resolve_path(Graph& graph, Path path, Scope& scope) {
       if (ref.source != nullptr) return {ref, nullptr, path.size() > 2};
     }
     // An inner table whose columns are unknown most likely has the name, so outer tables are not asked.
-    if (assumed.ref.column != nullptr && assumed.ref.source->relation->kind != Relation::Kind::kUnnest) continue;
+    if (assumed.ref.column != nullptr && assumed.ref.source->relation->kind != Relation::Kind::kUnnest)
+      continue;
     const ColumnRef ref = find_in_sources(graph, *level, path[0], 0, level->sources.size());
     if (ref.column != nullptr && ref.column->certain) return {ref, nullptr, has_fields};
     if (const Source* row = find_source(*level, path[0])) {
@@ -126,7 +135,8 @@ const Binding& resolve(Graph& graph, const Expr& name, Scope& scope) {
 void collect_columns(Graph& graph, const Expr& expr, Scope& scope, std::vector<ColumnRef>& out) {
   if (!expr.traits.name) return;
   graph.spend();
-  if (const Binding& binding = resolve(graph, expr, scope); binding.ref.column != nullptr) out.push_back(binding.ref);
+  if (const Binding& binding = resolve(graph, expr, scope); binding.ref.column != nullptr)
+    out.push_back(binding.ref);
   for (const Expr* child : expr.children) collect_columns(graph, *child, scope, out);
 }
 

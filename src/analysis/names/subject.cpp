@@ -21,13 +21,17 @@ bool has_templated_name(const Expr& expr) {
 
 bool has_plain_column(Graph& graph, const Expr& expr, Scope& scope) {
   if (!expr.traits.name) return false;
-  if (expr.kind == ast::Kind::kName) return !expr.traits.hole && resolve(graph, expr, scope).variable == nullptr;
-  return std::ranges::any_of(expr.children, [&](const Expr* child) { return has_plain_column(graph, *child, scope); });
+  if (expr.kind == ast::Kind::kName)
+    return !expr.traits.hole && resolve(graph, expr, scope).variable == nullptr;
+  return std::ranges::any_of(expr.children,
+                             [&](const Expr* child) { return has_plain_column(graph, *child, scope); });
 }
 
 }  // namespace
 
-Subject subject_for(Graph& graph, const ColumnRef& ref) { return {ref.source, {{ref, type_of(graph, *ref.column), {}}}}; }
+Subject subject_for(Graph& graph, const ColumnRef& ref) {
+  return {ref.source, {{ref, type_of(graph, *ref.column), {}}}};
+}
 
 std::optional<Carrier> trace(Graph& graph, const Expr& expr, Scope& scope, const Subject& subject) {
   if (!expr.traits.name) return std::nullopt;
@@ -38,7 +42,8 @@ std::optional<Carrier> trace(Graph& graph, const Expr& expr, Scope& scope, const
     const auto found = std::ranges::find(subject.carriers, binding.ref, &Carrier::ref);
     return binding.is_part || found == subject.carriers.end() ? std::nullopt : std::optional(*found);
   }
-  if (expr.kind == ast::Kind::kCall && (is_aggregate(expr.function.builtin) || expr.over != nullptr)) return std::nullopt;
+  if (expr.kind == ast::Kind::kCall && (is_aggregate(expr.function.builtin) || expr.over != nullptr))
+    return std::nullopt;
   for (size_t i = 0; i < expr.children.size(); ++i) {
     if (std::optional<Carrier> carrier = trace(graph, expr[i], scope, subject)) {
       carrier->layers.push_back({&expr, i, &scope});
@@ -57,7 +62,8 @@ std::vector<const Expr*> JunctionIndex::operands_about(Graph& graph, const Expr&
     std::vector<ColumnRef> columns;
     collect_columns(graph, junction[i], scope, columns);
     for (const ColumnRef& column : columns) entry.by_column[column.column].push_back(i);
-    if (columns.empty() || junction[i].traits.hole || junction[i].traits.query) entry.about_anything.push_back(i);
+    if (columns.empty() || junction[i].traits.hole || junction[i].traits.query)
+      entry.about_anything.push_back(i);
   }
   std::vector<size_t> positions = entry.about_anything;
   for (const Carrier& carrier : subject.carriers) {

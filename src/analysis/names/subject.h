@@ -37,7 +37,8 @@ std::optional<Carrier> trace(Graph& graph, const ast::Expr& expr, Scope& scope, 
 // Finds the operands of an AND or OR that can bear on a subject, without a pass over all of them each time.
 class JunctionIndex {
  public:
-  std::vector<const ast::Expr*> operands_about(Graph& graph, const ast::Expr& junction, Scope& scope, const Subject& subject);
+  std::vector<const ast::Expr*> operands_about(Graph& graph, const ast::Expr& junction, Scope& scope,
+                                               const Subject& subject);
 
  private:
   struct Entry {

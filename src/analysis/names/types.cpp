@@ -22,7 +22,8 @@ Type first_known(Graph& graph, ast::List<const Expr*> values, Scope& scope) {
 
 Type call_type(Graph& graph, const Expr& call, Scope& scope) {
   const ast::List<const Expr*> arguments = call.children.first(call.arity);
-  if (arguments.empty()) return call.function.builtin == Builtin::kCount ? Type::kInt64 : call.function.family;
+  if (arguments.empty())
+    return call.function.builtin == Builtin::kCount ? Type::kInt64 : call.function.family;
   switch (call.function.builtin) {
     case Builtin::kMin:
     case Builtin::kMax:
@@ -55,7 +56,8 @@ Type result_type(const Expr& call, Type argument) {
     case Builtin::kAdd:
     case Builtin::kSubtract:
     case Builtin::kTruncate:
-      if (argument == Type::kDate && family != Type::kDate) return call.function.builtin == Builtin::kTruncate ? argument : Type::kDatetime;
+      if (argument == Type::kDate && family != Type::kDate)
+        return call.function.builtin == Builtin::kTruncate ? argument : Type::kDatetime;
       return is_temporal(argument) ? argument : family;
     case Builtin::kDifference:
     case Builtin::kToUnix:
@@ -75,7 +77,9 @@ Type type_of(Graph& graph, const Expr& expr, Scope& scope) {
     case Kind::kBool: return Type::kBool;
     case Kind::kString: return expr.type == Type::kUnknown ? Type::kString : expr.type;
     case Kind::kCast: return expr.type;
-    case Kind::kExtract: return same_name(expr.text, "DATE") || same_name(expr.text, "DATETIME") ? type_named(expr.text) : Type::kOther;
+    case Kind::kExtract:
+      return same_name(expr.text, "DATE") || same_name(expr.text, "DATETIME") ? type_named(expr.text)
+                                                                              : Type::kOther;
     case Kind::kCall: return call_type(graph, expr, scope);
     case Kind::kCase: return first_known(graph, expr.children.first(expr.arity), scope);
     case Kind::kNegate: return type_of(graph, expr[0], scope);
@@ -111,7 +115,8 @@ Type type_of(Graph& graph, Column& column) {
 
 Column* only_column(Graph& graph, const Expr& subquery) {
   const auto bound = graph.subqueries.find(subquery.query);
-  const std::vector<Column*>* columns = bound == graph.subqueries.end() ? nullptr : ordered_columns(graph, *bound->second.relation);
+  const std::vector<Column*>* columns =
+      bound == graph.subqueries.end() ? nullptr : ordered_columns(graph, *bound->second.relation);
   return columns != nullptr && columns->size() == 1 ? columns->front() : nullptr;
 }
 

@@ -21,10 +21,13 @@ class UsageSearch {
     const Descent descent(graph_);
     const Relation& owner = *column->owner;
     if (owner.is_result || (owner.select != nullptr && owner.select->distinct)) return true;
-    if (owner.output_scope != nullptr && (names(owner.select->qualify, *owner.output_scope, {nullptr, column}) || names(owner.select->having, *owner.output_scope, {nullptr, column}))) {
+    if (owner.output_scope != nullptr &&
+        (names(owner.select->qualify, *owner.output_scope, {nullptr, column}) ||
+         names(owner.select->having, *owner.output_scope, {nullptr, column}))) {
       return true;
     }
-    return std::ranges::any_of(owner.uses, [&](const Use& use) { return is_live(*use.reader) && is_used_by(use, *column); });
+    return std::ranges::any_of(
+        owner.uses, [&](const Use& use) { return is_live(*use.reader) && is_used_by(use, *column); });
   }
 
  private:
@@ -41,11 +44,14 @@ class UsageSearch {
     const ColumnRef ref{use.source, &column};
     Scope& scope = *reader.scope;
     const auto in_scope = [&](const Expr* expr) { return names(expr, scope, ref); };
-    const auto in_outputs = [&](const Expr* expr) { return expr != nullptr && names(expr, *reader.output_scope, ref); };
+    const auto in_outputs = [&](const Expr* expr) {
+      return expr != nullptr && names(expr, *reader.output_scope, ref);
+    };
     return in_scope(scope.where) || in_outputs(reader.select->having) || in_outputs(reader.select->qualify) ||
            std::ranges::any_of(reader.select->group_by, in_scope) ||
            std::ranges::any_of(scope.joins, [&](const JoinCondition& join) { return in_scope(join.on); }) ||
-           std::ranges::any_of(item_columns(graph_, reader), [&](Column* item) { return in_scope(item->value) && is_used(item); }) ||
+           std::ranges::any_of(item_columns(graph_, reader),
+                               [&](Column* item) { return in_scope(item->value) && is_used(item); }) ||
            is_used(passed_through(graph_, reader, ref));
   }
 
@@ -63,7 +69,8 @@ ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Sele
   const ast::Window* current = &window;
   // The count guards against named windows that refer to each other.
   for (size_t hops = 0; current->partition_by.empty() && hops < select.windows.size(); ++hops) {
-    const auto base = std::ranges::find_if(select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
+    const auto base = std::ranges::find_if(
+        select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
     if (base == select.windows.end()) break;
     current = &*base;
   }
@@ -77,18 +84,22 @@ std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
   collect_windows(select.select->qualify, windows);
   for (Column* column : item_columns(graph, select)) {
     graph.spend();
-    if (column->value->traits.window && UsageSearch(graph).is_used(column)) collect_windows(column->value, windows);
+    if (column->value->traits.window && UsageSearch(graph).is_used(column))
+      collect_windows(column->value, windows);
   }
   return windows;
 }
 
-bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const Expr*>& windows, const Subject& subject, size_t layers) {
+bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const Expr*>& windows,
+                        const Subject& subject, size_t layers) {
   return std::ranges::all_of(windows, [&](const Expr* call) {
     graph.spend(select.select->windows.size());
     return std::ranges::any_of(partition_keys(*call->over, *select.select), [&](const Expr* key) {
       // In QUALIFY a key may be a select-list alias.
-      const bool sees_outputs = select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
-      const std::optional<Carrier> carrier = trace(graph, *key, sees_outputs ? *select.output_scope : *select.scope, subject);
+      const bool sees_outputs =
+          select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
+      const std::optional<Carrier> carrier =
+          trace(graph, *key, sees_outputs ? *select.output_scope : *select.scope, subject);
       return carrier && carrier->layers.size() <= layers;
     });
   });

@@ -11,6 +11,7 @@ namespace prunelint {
 std::vector<const ast::Expr*> used_windows(Graph& graph, Relation& select);
 
 // Whether each of the window functions is partitioned by the subject, wrapped at most `layers` times.
-bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const ast::Expr*>& windows, const Subject& subject, size_t layers);
+bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const ast::Expr*>& windows,
+                        const Subject& subject, size_t layers);
 
 }  // namespace prunelint

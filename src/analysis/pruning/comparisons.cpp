@@ -22,22 +22,30 @@ constexpr int kLastYear = 9999;
 class TestJudge {
  public:
   TestJudge(Context& context, const Expr& test, Scope& scope, const Subject& subject, bool negated)
-      : context_(context), graph_(context.graph), test_(test), scope_(scope), subject_(subject), negated_(negated) {}
+      : context_(context),
+        graph_(context.graph),
+        test_(test),
+        scope_(scope),
+        subject_(subject),
+        negated_(negated) {}
 
   Judgement run() {
     const bool negated = negated_ != test_.negated;
-    if (test_.kind == Kind::kCompare) return compare(test_[0], negated ? negation(test_.compare) : test_.compare, test_[1]);
+    if (test_.kind == Kind::kCompare)
+      return compare(test_[0], negated ? negation(test_.compare) : test_.compare, test_[1]);
     if (test_.kind == Kind::kBetween) {
       const Judgement low = compare(test_[0], negated ? Compare::kLt : Compare::kGe, test_[1]);
       const Judgement high = compare(test_[0], negated ? Compare::kGt : Compare::kLe, test_[2]);
       return negated ? worse(low, high) : both(low, high);
     }
-    const bool is_operator = test_.kind >= Kind::kInList && test_.kind <= Kind::kLike && test_.kind != Kind::kIsBool;
+    const bool is_operator =
+        test_.kind >= Kind::kInList && test_.kind <= Kind::kLike && test_.kind != Kind::kIsBool;
     const std::optional<Carrier> carrier = trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
     if (!carrier || test_.kind == Kind::kName) return {};
     if (test_.kind == Kind::kIsNull) return negated ? vacuous(*carrier) : null_test(*carrier);
     if (!is_operator) return bound(*carrier);
-    if (test_.kind == Kind::kInQuery) return negated ? Judgement() : against_data(*carrier, Cause::kSubquery, test_);
+    if (test_.kind == Kind::kInQuery)
+      return negated ? Judgement() : against_data(*carrier, Cause::kSubquery, test_);
     Judgement result = not_read(evidence::kNoRows);
     for (const Expr* value : test_.children.subspan(1)) {
       result = worse(result, against(*carrier, negated ? Compare::kNe : Compare::kEq, *value));
@@ -53,7 +61,8 @@ class TestJudge {
   }
 
   Judgement wrapped(Judgement result, const Wrapping& wrapping) const {
-    if (wrapping.wrapper == nullptr || (subject_.sharded && wrapping.verdict == Verdict::kPruned)) return result;
+    if (wrapping.wrapper == nullptr || (subject_.sharded && wrapping.verdict == Verdict::kPruned))
+      return result;
     // A tuple is how a key is spelled, not a function of the column.
     if (wrapping.wrapper->kind == Kind::kTuple && result.cause == Cause::kSubquery) return result;
     result.cause = Cause::kWrapped;
@@ -67,14 +76,18 @@ class TestJudge {
   Judgement bound(const Carrier& carrier, const Evidence& bare_evidence = evidence::kConstantBound) const {
     const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
     if (wrapping.verdict == Verdict::kFull) {
-      return wrapped(at(Verdict::kFull, Cause::kWrapped, evidence::kBlockingWrapper, Acceptance::kRefused), wrapping);
+      return wrapped(at(Verdict::kFull, Cause::kWrapped, evidence::kBlockingWrapper, Acceptance::kRefused),
+                     wrapping);
     }
     if (wrapping.verdict == Verdict::kUnknown) {
       if (subject_.sharded) return undecided(evidence::kUnmeasured, test_.source);
-      return wrapped(at(Verdict::kUnknown, Cause::kWrapped, evidence::kDisputedWrapper, Acceptance::kUnsure), wrapping);
+      return wrapped(at(Verdict::kUnknown, Cause::kWrapped, evidence::kDisputedWrapper, Acceptance::kUnsure),
+                     wrapping);
     }
     const Evidence& reason = carrier.layers.empty() ? bare_evidence : evidence::kPruningWrapper;
-    return wrapped(at(Verdict::kPruned, Cause::kNone, subject_.sharded ? evidence::kShardFilter : reason, Acceptance::kAccepted), wrapping);
+    return wrapped(at(Verdict::kPruned, Cause::kNone, subject_.sharded ? evidence::kShardFilter : reason,
+                      Acceptance::kAccepted),
+                   wrapping);
   }
 
   Judgement vacuous(const Carrier& carrier) const {
@@ -94,8 +107,11 @@ class TestJudge {
   Judgement against_data(const Carrier& carrier, Cause cause, const Expr& value) const {
     const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
     const bool blocked = wrapping.verdict == Verdict::kFull && wrapping.wrapper->kind != Kind::kTuple;
-    Judgement result = at(Verdict::kFull, cause, cause == Cause::kSubquery ? evidence::kSubquery : evidence::kJoin, Acceptance::kRefused);
-    if (subject_.clustered && !blocked) result = at(Verdict::kRuntime, cause, evidence::kClustered, Acceptance::kRefused);
+    Judgement result =
+        at(Verdict::kFull, cause, cause == Cause::kSubquery ? evidence::kSubquery : evidence::kJoin,
+           Acceptance::kRefused);
+    if (subject_.clustered && !blocked)
+      result = at(Verdict::kRuntime, cause, evidence::kClustered, Acceptance::kRefused);
     if (blocked) result.evidence = &evidence::kBlockingWrapper;
     result.value = &value;
     return wrapped(result, wrapping);
@@ -123,13 +139,18 @@ class TestJudge {
     if (result.verdict == Verdict::kFull) return result;
     const Source* source = resolve(graph_, value, scope_).ref.source;
     const bool constant_row = source != nullptr && is_constant_row(*source->relation) && how == Compare::kEq;
-    const bool outer = scope_.owner->merge != nullptr && std::ranges::any_of(scope_.owner->merge->clauses, [](const auto& clause) {
-      return clause.when != ast::MergeClause::When::kMatched;
-    });
-    if (constant_row && outer) return wrapped(at(Verdict::kUnknown, Cause::kJoinOnly, evidence::kBoundAcrossJoin, Acceptance::kUnsure), judge_wrapping(graph_, carrier, subject_));
+    const bool outer = scope_.owner->merge != nullptr &&
+                       std::ranges::any_of(scope_.owner->merge->clauses, [](const auto& clause) {
+                         return clause.when != ast::MergeClause::When::kMatched;
+                       });
+    if (constant_row && outer)
+      return wrapped(at(Verdict::kUnknown, Cause::kJoinOnly, evidence::kBoundAcrossJoin, Acceptance::kUnsure),
+                     judge_wrapping(graph_, carrier, subject_));
     const Column* column = resolve(graph_, value, scope_).ref.column;
-    const bool folded = constant_row && !source->relation->is_cte && source->relation->scope->sources.empty() && column != nullptr &&
-                        column->value != nullptr && dependence_of(graph_, *column->value, *source->relation->scope) == Dependence::kConstant;
+    const bool folded =
+        constant_row && !source->relation->is_cte && source->relation->scope->sources.empty() &&
+        column != nullptr && column->value != nullptr &&
+        dependence_of(graph_, *column->value, *source->relation->scope) == Dependence::kConstant;
     if (!folded) return undecided(evidence::kUnmeasured, test_.source);
     if (result.cause == Cause::kNone) result.cause = Cause::kJoinOnly;
     return result;
@@ -145,19 +166,22 @@ class TestJudge {
 
   Judgement against(const Carrier& carrier, Compare how, const Expr& value) const {
     const Dependence dependence = dependence_of(graph_, value, scope_, subject_.source);
-    if (how == Compare::kNe || how == Compare::kDistinct) return dependence == Dependence::kConstant ? vacuous(carrier) : Judgement();
+    if (how == Compare::kNe || how == Compare::kDistinct)
+      return dependence == Dependence::kConstant ? vacuous(carrier) : Judgement();
     switch (dependence) {
       case Dependence::kConstant: break;
       case Dependence::kUnsure: return against_unsure(carrier, how, value);
       case Dependence::kOtherRow: return against_join(carrier, how, value);
       case Dependence::kSubquery: return against_data(carrier, Cause::kSubquery, value);
       case Dependence::kSameRow:
-        return wrapped(at(Verdict::kFull, Cause::kNoBound, evidence::kSameRow, Acceptance::kRefused), judge_wrapping(graph_, carrier, subject_));
+        return wrapped(at(Verdict::kFull, Cause::kNoBound, evidence::kSameRow, Acceptance::kRefused),
+                       judge_wrapping(graph_, carrier, subject_));
     }
     if (excludes_nothing(how, value)) return vacuous(carrier);
     Judgement result = bound(carrier);
     result.value = &value;
-    return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source) : result;
+    return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source)
+                                                           : result;
   }
 
   Judgement compare(const Expr& left, Compare how, const Expr& right) const {

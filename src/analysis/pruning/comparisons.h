@@ -7,6 +7,7 @@
 namespace prunelint {
 
 // `test` is anything but AND, OR, NOT and EXISTS.
-Judgement judge_test(Context& context, const ast::Expr& test, Scope& scope, const Subject& subject, bool negated);
+Judgement judge_test(Context& context, const ast::Expr& test, Scope& scope, const Subject& subject,
+                     bool negated);
 
 }  // namespace prunelint

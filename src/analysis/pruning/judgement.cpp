@@ -17,10 +17,13 @@ Judgement undecided(const Evidence& evidence, std::string_view span) {
   return {Verdict::kUnknown, Cause::kUndecided, &evidence, Acceptance::kUnsure, span};
 }
 
-Judgement not_read(const Evidence& evidence) { return {Verdict::kNotRead, Cause::kNone, &evidence, Acceptance::kAccepted}; }
+Judgement not_read(const Evidence& evidence) {
+  return {Verdict::kNotRead, Cause::kNone, &evidence, Acceptance::kAccepted};
+}
 
 Judgement both(const Judgement& a, const Judgement& b) {
-  const Judgement& better = std::tuple(b.verdict, specificity(b)) < std::tuple(a.verdict, specificity(a)) ? b : a;
+  const Judgement& better =
+      std::tuple(b.verdict, specificity(b)) < std::tuple(a.verdict, specificity(a)) ? b : a;
   Judgement result = better;
   if (!better.prunes()) {
     result = specificity(b) < specificity(a) ? b : a;
@@ -36,7 +39,8 @@ Judgement worse(const Judgement& a, const Judgement& b) {
   // Between two that prune, the one that --strict objects to is the worse.
   const auto rank = [](const Judgement& judgement) {
     const bool objectionable = judgement.cause > Cause::kUndecided;
-    return std::tuple(judgement.verdict, objectionable, -static_cast<int>(judgement.cause), !judgement.null_test);
+    return std::tuple(judgement.verdict, objectionable, -static_cast<int>(judgement.cause),
+                      !judgement.null_test);
   };
   Judgement result = rank(b) > rank(a) ? b : a;
   result.accepted = std::max(a.accepted, b.accepted);

@@ -9,7 +9,8 @@ std::vector<Subject> partition_subjects(Graph& graph, Relation& scan, const Sour
   const Table& table = *scan.table->facts;
   const Partitioning& partitions = *table.partitions();
   Subject subject{source, {}, table.clustered(), partitions.kind == Partitioning::Kind::kShards};
-  subject.carriers.push_back({{source, find_column(graph, scan, partitions.column)}, table.partition_type(), {}});
+  subject.carriers.push_back(
+      {{source, find_column(graph, scan, partitions.column)}, table.partition_type(), {}});
   if (partitions.kind == Partitioning::Kind::kIngestionTime) {
     subject.carriers.push_back({{source, find_column(graph, scan, kPartitionDate)}, Type::kDate, {}});
   }

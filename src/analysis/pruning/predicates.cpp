@@ -28,7 +28,8 @@ struct Branches {
 
 class ConditionJudge {
  public:
-  ConditionJudge(Context& context, const Subject& subject) : context_(context), graph_(context.graph), subject_(subject) {}
+  ConditionJudge(Context& context, const Subject& subject)
+      : context_(context), graph_(context.graph), subject_(subject) {}
 
   Judgement judge(const Expr& condition, Scope& scope, bool negated) {
     const Descent descent(graph_);
@@ -38,25 +39,33 @@ class ConditionJudge {
     switch (condition.kind) {
       case Kind::kNot: return judge(condition[0], scope, !negated);
       case Kind::kAnd:
-      case Kind::kOr: return (condition.kind == Kind::kAnd) != negated ? all_of(condition, scope, negated) : any_of(condition, scope, negated);
+      case Kind::kOr:
+        return (condition.kind == Kind::kAnd) != negated ? all_of(condition, scope, negated)
+                                                         : any_of(condition, scope, negated);
       case Kind::kExists: return negated ? Judgement() : exists(condition);
       default: break;
     }
     if (const Expr* inner = restated(condition)) {
       const Judgement plain = judge(*inner, scope, false);
-      return plain.prunes() || plain.verdict == Verdict::kUnknown ? undecided(evidence::kUnmeasured, condition.source) : plain;
+      return plain.prunes() || plain.verdict == Verdict::kUnknown
+                 ? undecided(evidence::kUnmeasured, condition.source)
+                 : plain;
     }
     if (hole_hides_test(graph_, condition, scope)) return undecided(evidence::kHole, condition.source);
     Judgement result = judge_test(context_, condition, scope, subject_, negated);
-    result.constant_test = result.span.empty() && dependence_of(graph_, condition, scope) <= Dependence::kUnsure;
+    result.constant_test =
+        result.span.empty() && dependence_of(graph_, condition, scope) <= Dependence::kUnsure;
     return result;
   }
 
  private:
   // The `x` of `(x) IS TRUE` or `(x) = TRUE`.
   static const Expr* restated(const Expr& condition) {
-    const bool tests_truth = condition.kind == Kind::kIsBool || (condition.kind == Kind::kCompare && condition[1].kind == Kind::kBool);
-    return tests_truth && condition[0].kind >= Kind::kNot && condition[0].kind <= Kind::kLike ? condition.children[0] : nullptr;
+    const bool tests_truth = condition.kind == Kind::kIsBool ||
+                             (condition.kind == Kind::kCompare && condition[1].kind == Kind::kBool);
+    return tests_truth && condition[0].kind >= Kind::kNot && condition[0].kind <= Kind::kLike
+               ? condition.children[0]
+               : nullptr;
   }
 
   Judgement all_of(const Expr& junction, Scope& scope, bool negated) {
@@ -79,7 +88,8 @@ class ConditionJudge {
   void add_branches(const Expr& condition, Scope& scope, bool negated, Branches& branches) {
     if (condition.kind == Kind::kNot) return add_branches(condition[0], scope, !negated, branches);
     if (condition.kind == (negated ? Kind::kAnd : Kind::kOr)) {
-      const std::vector<const Expr*> operands = context_.junctions.operands_about(graph_, condition, scope, subject_);
+      const std::vector<const Expr*> operands =
+          context_.junctions.operands_about(graph_, condition, scope, subject_);
       if (operands.size() < condition.children.size()) branches.untested = true;
       for (const Expr* operand : operands) add_branches(*operand, scope, negated, branches);
       return;
@@ -95,7 +105,8 @@ class ConditionJudge {
     } else {
       ++branches.count;
       if (names_other_columns(condition, scope)) ++branches.mixing;
-      branches.tested = branches.tested || (branch.cause != Cause::kVacuous && branch.cause != Cause::kUndecided);
+      branches.tested =
+          branches.tested || (branch.cause != Cause::kVacuous && branch.cause != Cause::kUndecided);
       branches.bounded = branches.bounded || (branch.prunes() && !branch.null_test);
       branches.worst = worse(branches.worst, branch);
     }
@@ -123,20 +134,30 @@ class ConditionJudge {
       return Judgement{verdict, cause, &reason, accepted, junction.source, &junction, &scope};
     };
     if (branches.always_true) {
-      return branches.count == 0 ? Judgement() : blame(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, Acceptance::kUnsure);
+      return branches.count == 0
+                 ? Judgement()
+                 : blame(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, Acceptance::kUnsure);
     }
     if (branches.untested) {
-      return branches.tested ? blame(Verdict::kFull, Cause::kOrBranch, evidence::kOrBranch, Acceptance::kRefused) : Judgement();
+      return branches.tested
+                 ? blame(Verdict::kFull, Cause::kOrBranch, evidence::kOrBranch, Acceptance::kRefused)
+                 : Judgement();
     }
     if (branches.switched && branches.count == 0) return {.constant_test = true};
-    if (branches.switched && worst.verdict <= Verdict::kUnknown) return undecided(evidence::kUnmeasured, junction.source);
+    if (branches.switched && worst.verdict <= Verdict::kUnknown)
+      return undecided(evidence::kUnmeasured, junction.source);
 
     Acceptance accepted = worst.accepted;
-    if (branches.mixing > 0) accepted = std::max(accepted, branches.mixing == branches.count && branches.count > 1 ? Acceptance::kRefused : Acceptance::kUnsure);
-    if (worst.cause == Cause::kVacuous || (worst.prunes() && branches.mixing == 0 && covers_everything(junction, scope, negated))) {
+    if (branches.mixing > 0)
+      accepted =
+          std::max(accepted, branches.mixing == branches.count && branches.count > 1 ? Acceptance::kRefused
+                                                                                     : Acceptance::kUnsure);
+    if (worst.cause == Cause::kVacuous ||
+        (worst.prunes() && branches.mixing == 0 && covers_everything(junction, scope, negated))) {
       return blame(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, accepted);
     }
-    if (worst.verdict > Verdict::kUnknown && branches.bounded) return blame(worst.verdict, Cause::kOrBranch, evidence::kOrBranch, accepted);
+    if (worst.verdict > Verdict::kUnknown && branches.bounded)
+      return blame(worst.verdict, Cause::kOrBranch, evidence::kOrBranch, accepted);
     Judgement result = worst;
     result.accepted = accepted;
     result.constant_test = false;
@@ -150,11 +171,15 @@ class ConditionJudge {
     Scope* inner = bound == graph_.subqueries.end() ? nullptr : bound->second.relation->scope;
     if (inner == nullptr || inner->where == nullptr) return {};
     Judgement result = judge(*inner->where, *inner, false);
-    if (result.prunes() || result.cause == Cause::kUndecided) return undecided(evidence::kUnmeasured, condition.source);
-    if (result.cause != Cause::kJoinOnly && result.cause != Cause::kWrapped && result.cause != Cause::kSubquery) return {};
+    if (result.prunes() || result.cause == Cause::kUndecided)
+      return undecided(evidence::kUnmeasured, condition.source);
+    if (result.cause != Cause::kJoinOnly && result.cause != Cause::kWrapped &&
+        result.cause != Cause::kSubquery)
+      return {};
     const bool runtime = subject_.clustered && result.evidence != &evidence::kBlockingWrapper;
     if (result.cause == Cause::kJoinOnly) result.cause = Cause::kSubquery;
-    if (result.evidence != &evidence::kBlockingWrapper) result.evidence = runtime ? &evidence::kClustered : &evidence::kSubquery;
+    if (result.evidence != &evidence::kBlockingWrapper)
+      result.evidence = runtime ? &evidence::kClustered : &evidence::kSubquery;
     result.verdict = runtime ? Verdict::kRuntime : Verdict::kFull;
     result.accepted = Acceptance::kRefused;
     result.test = result.value = nullptr;
@@ -170,7 +195,8 @@ class ConditionJudge {
 }  // namespace
 
 Judgement judge_condition(Context& context, const Expr* condition, Scope& scope, const Subject& subject) {
-  return condition == nullptr ? Judgement() : ConditionJudge(context, subject).judge(*condition, scope, false);
+  return condition == nullptr ? Judgement()
+                              : ConditionJudge(context, subject).judge(*condition, scope, false);
 }
 
 }  // namespace prunelint

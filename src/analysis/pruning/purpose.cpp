@@ -15,11 +15,13 @@ bool all_aggregates(const Expr* expr, bool (*fits)(const Expr&)) {
   if (expr == nullptr) return false;
   if (!expr->traits.aggregate) return true;
   if (expr->kind == ast::Kind::kCall && is_aggregate(expr->function.builtin)) return fits(*expr);
-  return std::ranges::all_of(expr->children, [fits](const Expr* child) { return all_aggregates(child, fits); });
+  return std::ranges::all_of(expr->children,
+                             [fits](const Expr* child) { return all_aggregates(child, fits); });
 }
 
 bool only_aggregates(const Relation& select, bool (*fits)(const Expr&)) {
-  return std::ranges::all_of(select.select->items, [fits](const ast::SelectItem& item) { return all_aggregates(item.value, fits); });
+  return std::ranges::all_of(
+      select.select->items, [fits](const ast::SelectItem& item) { return all_aggregates(item.value, fits); });
 }
 
 bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
@@ -31,9 +33,10 @@ bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
   if (select.scope->where != nullptr) collect_columns(graph, *select.scope->where, *select.scope, columns);
   const bool counts = only_aggregates(select, [](const Expr& call) { return call.calls(Builtin::kCount); });
   return (counts || !columns.empty()) && std::ranges::all_of(columns, [](const ColumnRef& ref) {
-    const std::string_view name = ref.column->name;
-    return same_name(name, kPartitionTime) || same_name(name, kPartitionDate) || same_name(name, kTableSuffix);
-  });
+           const std::string_view name = ref.column->name;
+           return same_name(name, kPartitionTime) || same_name(name, kPartitionDate) ||
+                  same_name(name, kTableSuffix);
+         });
 }
 
 size_t joined_tables(const Scope& scope) {
@@ -54,7 +57,9 @@ Purpose purpose_of(Graph& graph, const Relation& scan) {
     if (relation->kind != Relation::Kind::kSelect || relation->scope->sources.size() != 1) break;
     if (direct && names_only_pseudo_columns(graph, *relation)) return Purpose::kMetadata;
     if (!aggregates_everything(*relation)) continue;
-    const auto is_extreme = [](const Expr& call) { return call.calls(Builtin::kMax) || call.calls(Builtin::kMin); };
+    const auto is_extreme = [](const Expr& call) {
+      return call.calls(Builtin::kMax) || call.calls(Builtin::kMin);
+    };
     return only_aggregates(*relation, is_extreme) ? Purpose::kWatermark : Purpose::kRows;
   }
   return Purpose::kRows;

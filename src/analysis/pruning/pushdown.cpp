@@ -19,7 +19,9 @@ using ast::Expr;
 // No more than two wrappers are known to prune, so deeper ones need not be followed.
 constexpr size_t kMaxLayers = 3;
 
-Reach both(Reach a, const Reach& b) { return {both(a.judgement, b.judgement), intersect(std::move(a.window), b.window)}; }
+Reach both(Reach a, const Reach& b) {
+  return {both(a.judgement, b.judgement), intersect(std::move(a.window), b.window)};
+}
 
 // A bound that stands on the wrong side of something.
 Reach blocked(const Reach& reach, const Evidence& reason) {
@@ -32,7 +34,8 @@ Reach unmeasured(const Reach& reach) {
 }
 
 std::vector<uintptr_t> key_of(const Relation& relation, const Subject& subject) {
-  std::vector<uintptr_t> key{std::bit_cast<uintptr_t>(&relation), subject.clustered ? 1U : 0U, subject.sharded ? 1U : 0U};
+  std::vector<uintptr_t> key{std::bit_cast<uintptr_t>(&relation), subject.clustered ? 1U : 0U,
+                             subject.sharded ? 1U : 0U};
   for (const Carrier& carrier : subject.carriers) {
     key.push_back(std::bit_cast<uintptr_t>(carrier.ref.column));
     key.push_back(static_cast<uintptr_t>(carrier.type));
@@ -42,7 +45,9 @@ std::vector<uintptr_t> key_of(const Relation& relation, const Subject& subject) 
 }
 
 bool has_hole_in_list(const ast::Select& select) {
-  return std::ranges::any_of(select.items, [](const ast::SelectItem& item) { return item.value != nullptr && item.value->traits.hole && !item.value->path.empty(); });
+  return std::ranges::any_of(select.items, [](const ast::SelectItem& item) {
+    return item.value != nullptr && item.value->traits.hole && !item.value->path.empty();
+  });
 }
 
 }  // namespace
@@ -70,7 +75,9 @@ Reach Pushdown::above(Relation& relation, const Subject& subject) {
   }
   if (relation.limited) {
     const Expr& count = *relation.query->limit;
-    result = count.kind == ast::Kind::kInteger && count.text == "0" ? Reach{not_read(evidence::kNoRows), Window::none()} : blocked(result, evidence::kBehindLimit);
+    result = count.kind == ast::Kind::kInteger && count.text == "0"
+                 ? Reach{not_read(evidence::kNoRows), Window::none()}
+                 : blocked(result, evidence::kBehindLimit);
   }
   return known_[std::move(key)] = std::move(result);
 }
@@ -85,7 +92,8 @@ Reach Pushdown::through(const Use& use, Subject subject) {
       if (reader.merge == nullptr) return in_from_and_where(*reader.scope, subject);
       return {judge_merge_source(context_, reader, subject)};
     case Relation::Kind::kSet:
-      for (Carrier& carrier : subject.carriers) carrier.ref.column = column_above(graph_, reader, *carrier.ref.column);
+      for (Carrier& carrier : subject.carriers)
+        carrier.ref.column = column_above(graph_, reader, *carrier.ref.column);
       std::erase_if(subject.carriers, [](const Carrier& carrier) { return carrier.ref.column == nullptr; });
       return above(reader, subject);
     default: return {undecided(evidence::kOutOfSight)};
@@ -95,7 +103,8 @@ Reach Pushdown::through(const Use& use, Subject subject) {
 Reach Pushdown::under(const Expr* condition, Scope& scope, const Subject& subject) {
   if (condition == nullptr) return {};
   Reach reach{judge_condition(context_, condition, scope, subject)};
-  if (reach.judgement.tests_column()) reach.window = window_under(context_, *condition, scope, subject, Joins::kIgnore);
+  if (reach.judgement.tests_column())
+    reach.window = window_under(context_, *condition, scope, subject, Joins::kIgnore);
   return reach;
 }
 
@@ -106,7 +115,8 @@ Reach Pushdown::in_from_and_where(Scope& scope, const Subject& subject) {
   for (const JoinCondition& join : scope.joins) {
     if (index < join.begin || index >= join.end) continue;
     Reach own = under(join.on, scope, subject);
-    const bool preserved = join.kind == ast::Join::kFull || join.kind == (index < join.middle ? ast::Join::kLeft : ast::Join::kRight);
+    const bool preserved = join.kind == ast::Join::kFull ||
+                           join.kind == (index < join.middle ? ast::Join::kLeft : ast::Join::kRight);
     if (preserved) {
       own = blocked(own, evidence::kPreservedSide);
     } else if (join.kind != ast::Join::kInner) {
@@ -127,12 +137,14 @@ std::vector<Carrier> Pushdown::outputs_of(Relation& select, const Subject& subje
   };
   if (subject.carriers.empty()) return outputs;
   for (Column* column : item_columns(graph_, select)) {
-    if (std::optional<Carrier> carrier = trace(graph_, *column->value, *select.scope, subject)) add(std::move(*carrier), column);
+    if (std::optional<Carrier> carrier = trace(graph_, *column->value, *select.scope, subject))
+      add(std::move(*carrier), column);
   }
   const bool has_hole = has_hole_in_list(*select.select);
   for (const Carrier& carrier : subject.carriers) {
     // A hole in the select list may pass the column on under its own name.
-    add(carrier, has_hole ? find_column(graph_, select, carrier.ref.column->name) : passed_through(graph_, select, carrier.ref));
+    add(carrier, has_hole ? find_column(graph_, select, carrier.ref.column->name)
+                          : passed_through(graph_, select, carrier.ref));
   }
   return outputs;
 }
@@ -143,19 +155,24 @@ Reach Pushdown::through_select(Relation& select, Subject subject) {
   outputs.carriers = outputs_of(select, subject);
   subject.carriers.insert(subject.carriers.end(), outputs.carriers.begin(), outputs.carriers.end());
   const ast::Select& clauses = *select.select;
-  if (clauses.having != nullptr) result = both(std::move(result), under(clauses.having, *select.output_scope, subject));
+  if (clauses.having != nullptr)
+    result = both(std::move(result), under(clauses.having, *select.output_scope, subject));
   if (result.judgement.prunes() && outputs.carriers.empty()) return result;
 
   const auto later = [&](const Subject& inside, const Subject& outside) {
     Reach reach = above(select, outside);
-    if (clauses.qualify != nullptr) reach = both(std::move(reach), under(clauses.qualify, *select.output_scope, inside));
+    if (clauses.qualify != nullptr)
+      reach = both(std::move(reach), under(clauses.qualify, *select.output_scope, inside));
     return clauses.grouping_sets ? unmeasured(reach) : reach;
   };
   Reach rest = later(subject, outputs);
-  const std::vector<const Expr*> windows = rest.judgement.tests_column() ? used_windows(graph_, select) : std::vector<const Expr*>();
+  const std::vector<const Expr*> windows =
+      rest.judgement.tests_column() ? used_windows(graph_, select) : std::vector<const Expr*>();
   if (!windows.empty() && rest.judgement.verdict != Verdict::kNotRead) {
     const Subject all = subject;
-    const auto is_blocked = [&](const Carrier& carrier) { return !all_partitioned_by(graph_, select, windows, all, carrier.layers.size()); };
+    const auto is_blocked = [&](const Carrier& carrier) {
+      return !all_partitioned_by(graph_, select, windows, all, carrier.layers.size());
+    };
     std::erase_if(subject.carriers, is_blocked);
     std::erase_if(outputs.carriers, is_blocked);
     rest = both(later(subject, outputs), blocked(rest, evidence::kBehindWindow));

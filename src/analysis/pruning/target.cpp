@@ -16,17 +16,21 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-Judgement judge_under(Context& context, const Relation& statement, const Subject& subject, ast::List<std::string> clustering) {
+Judgement judge_under(Context& context, const Relation& statement, const Subject& subject,
+                      ast::List<std::string> clustering) {
   if (statement.merge != nullptr) return judge_merge_target(context, statement, subject, clustering);
   return judge_condition(context, statement.scope->where, *statement.scope, subject);
 }
 
 // The kindest verdict over the types that the column may have.
-TargetJudgement judge_best(Context& context, const Relation& statement, const std::vector<Subject>& subjects, ast::List<std::string> clustering) {
+TargetJudgement judge_best(Context& context, const Relation& statement, const std::vector<Subject>& subjects,
+                           ast::List<std::string> clustering) {
   TargetJudgement best{judge_under(context, statement, subjects[0], clustering), subjects[0]};
   for (size_t i = 1; i < subjects.size() && !best.judgement.prunes(); ++i) {
     const Judgement other = judge_under(context, statement, subjects[i], clustering);
-    const bool kinder = other.verdict < best.judgement.verdict || (other.verdict == best.judgement.verdict && other.wrapper_prunes && !best.judgement.wrapper_prunes);
+    const bool kinder =
+        other.verdict < best.judgement.verdict ||
+        (other.verdict == best.judgement.verdict && other.wrapper_prunes && !best.judgement.wrapper_prunes);
     if (kinder) best = {other, subjects[i]};
   }
   return best;
@@ -42,12 +46,16 @@ class Candidates {
     Graph& graph = context_.graph;
     graph.spend();
     const Binding& binding = resolve(graph, *condition, scope);
-    if (binding.is_column() && binding.ref.source == &target_ && seen_.insert(binding.ref.column).second) columns_.push_back(binding.ref.column);
+    if (binding.is_column() && binding.ref.source == &target_ && seen_.insert(binding.ref.column).second)
+      columns_.push_back(binding.ref.column);
     if (condition->kind == Kind::kCompare) rule_out((*condition)[1], (*condition)[0], scope);
-    const bool compares = condition->kind == Kind::kCompare || condition->kind == Kind::kInList || condition->kind == Kind::kBetween;
-    if (compares || condition->kind == Kind::kLike) rule_out((*condition)[0], (*condition)[1], scope, !compares);
+    const bool compares = condition->kind == Kind::kCompare || condition->kind == Kind::kInList ||
+                          condition->kind == Kind::kBetween;
+    if (compares || condition->kind == Kind::kLike)
+      rule_out((*condition)[0], (*condition)[1], scope, !compares);
     for (const Expr* child : condition->children) add(child, scope);
-    const auto inner = condition->kind == Kind::kExists ? graph.subqueries.find(condition->query) : graph.subqueries.end();
+    const auto inner =
+        condition->kind == Kind::kExists ? graph.subqueries.find(condition->query) : graph.subqueries.end();
     Scope* inner_scope = inner == graph.subqueries.end() ? nullptr : inner->second.relation->scope;
     if (inner_scope != nullptr) add(inner_scope->where, *inner_scope);
   }
@@ -59,7 +67,8 @@ class Candidates {
       const Type known = type_of(context_.graph, *column);
       std::vector<Subject> typed;
       for (const Type type : {Type::kTimestamp, Type::kDate, Type::kDatetime, Type::kInt64}) {
-        if (known == Type::kUnknown || known == type) typed.push_back({&target_, {{{&target_, column}, type, {}}}});
+        if (known == Type::kUnknown || known == type)
+          typed.push_back({&target_, {{{&target_, column}, type, {}}}});
       }
       if (!typed.empty() && !ruled_out_.contains(column)) result.push_back(std::move(typed));
     }
@@ -72,7 +81,8 @@ class Candidates {
     if (!binding.is_column()) return;
     const Type type = type_of(context_.graph, value, scope);
     const bool may_be_time = value.kind == Kind::kString && (value.templated || parse_time(value.text));
-    if (is_text || type == Type::kBool || (type == Type::kString && !may_be_time)) ruled_out_.insert(binding.ref.column);
+    if (is_text || type == Type::kBool || (type == Type::kString && !may_be_time))
+      ruled_out_.insert(binding.ref.column);
   }
 
   Context& context_;
@@ -89,15 +99,18 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
   Candidates candidates(context, target);
   candidates.add(statement.scope->where, *statement.scope);
   if (statement.merge != nullptr) {
-    for (const ast::MergeClause& clause : statement.merge->clauses) candidates.add(clause.condition, clause_scope(statement, clause));
+    for (const ast::MergeClause& clause : statement.merge->clauses)
+      candidates.add(clause.condition, clause_scope(statement, clause));
   }
   for (const std::vector<Subject>& subjects : candidates.subjects()) {
     TargetJudgement own = judge_best(context, statement, subjects, {});
     const Judgement& judgement = own.judgement;
     if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
-    const bool tells = judgement.cause < Cause::kWrapped || (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
+    const bool tells =
+        judgement.cause < Cause::kWrapped || (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
     const bool doubts = judgement.evidence == &evidence::kFullOuterJoin;
-    const bool refines = judgement.evidence == &evidence::kKeyedBySource && result.judgement.evidence == &evidence::kBySource;
+    const bool refines =
+        judgement.evidence == &evidence::kKeyedBySource && result.judgement.evidence == &evidence::kBySource;
     if (doubts || refines || (tells && judgement.cause < result.judgement.cause)) result = std::move(own);
   }
   if (result.judgement.cause == Cause::kNoBound) result.judgement.evidence = &evidence::kAnyLayout;
@@ -110,7 +123,8 @@ TargetJudgement judge_target(Context& context, const Relation& statement, const 
   const Table& table = *target.relation->table->facts;
   const ast::List<std::string> clustering = table.cluster_by ? *table.cluster_by : ast::List<std::string>();
   if (table.partitions() != nullptr) {
-    return judge_best(context, statement, partition_subjects(context.graph, *target.relation, &target), clustering);
+    return judge_best(context, statement, partition_subjects(context.graph, *target.relation, &target),
+                      clustering);
   }
   if (!table.layout_known()) return judge_without_layout(context, statement, target);
   const Judgement plain = judge_under(context, statement, {&target}, clustering);

@@ -95,14 +95,16 @@ std::string wrapper_name(const Layer& layer) {
 
 Verdict verdict_for(const Layer& layer, Type type) {
   const std::string name = wrapper_name(layer);
-  const auto* row = std::ranges::find_if(kRows, [&](const Row& each) { return each.column == type && each.wrapper == name; });
+  const auto* row = std::ranges::find_if(
+      kRows, [&](const Row& each) { return each.column == type && each.wrapper == name; });
   return row == kRows.end() ? Verdict::kFull : row->verdict;
 }
 
 Verdict verdict_of_arguments(Graph& graph, const Layer& layer, const Subject& subject) {
   Dependence most = Dependence::kConstant;
   for (size_t i = 0; i < layer.expr->children.size(); ++i) {
-    if (i != layer.operand) most = std::max(most, dependence_of(graph, (*layer.expr)[i], *layer.scope, subject.source));
+    if (i != layer.operand)
+      most = std::max(most, dependence_of(graph, (*layer.expr)[i], *layer.scope, subject.source));
   }
   if (most == Dependence::kConstant) return Verdict::kPruned;
   return most == Dependence::kUnsure ? Verdict::kUnknown : Verdict::kFull;
@@ -112,14 +114,16 @@ Verdict verdict_of_arguments(Graph& graph, const Layer& layer, const Subject& su
 Verdict verdict_on_suffix(Graph& graph, const Expr& wrapper) {
   if (wrapper.kind != Kind::kCall) return Verdict::kPruned;
   if (graph.script.is_javascript(wrapper.text)) return Verdict::kFull;
-  return wrapper.calls(Builtin::kUserDefined) || graph.script.is_function(wrapper.text) ? Verdict::kUnknown : Verdict::kPruned;
+  return wrapper.calls(Builtin::kUserDefined) || graph.script.is_function(wrapper.text) ? Verdict::kUnknown
+                                                                                        : Verdict::kPruned;
 }
 
 bool is_about_time(const Expr& wrapper) {
   if (wrapper.kind == Kind::kCall) return is_time_function(wrapper.function.builtin);
   if (wrapper.kind == Kind::kCast) return is_temporal(wrapper.type);
-  return wrapper.kind == Kind::kExtract ||
-         std::ranges::any_of(wrapper.children, [](const Expr* child) { return child->kind == Kind::kInterval; });
+  return wrapper.kind == Kind::kExtract || std::ranges::any_of(wrapper.children, [](const Expr* child) {
+           return child->kind == Kind::kInterval;
+         });
 }
 
 Type type_after(const Expr& wrapper, Type type) {
@@ -129,8 +133,9 @@ Type type_after(const Expr& wrapper, Type type) {
 
 // Two good wrappers nested need not be good. This is the one nesting that was measured.
 bool is_confirmed_nesting(const Carrier& carrier) {
-  return carrier.layers.size() == 2 && carrier.type == Type::kTimestamp && same_name(carrier.layers[0].expr->text, "DATE") &&
-         carrier.layers[0].expr->kind == Kind::kCall && same_name(carrier.layers[1].expr->text, "DATE_TRUNC");
+  return carrier.layers.size() == 2 && carrier.type == Type::kTimestamp &&
+         same_name(carrier.layers[0].expr->text, "DATE") && carrier.layers[0].expr->kind == Kind::kCall &&
+         same_name(carrier.layers[1].expr->text, "DATE_TRUNC");
 }
 
 }  // namespace
@@ -140,7 +145,8 @@ Wrapping judge_wrapping(Graph& graph, const Carrier& carrier, const Subject& sub
   Type type = carrier.type;
   for (const Layer& layer : carrier.layers) {
     const Verdict own = subject.sharded ? verdict_on_suffix(graph, *layer.expr) : verdict_for(layer, type);
-    const Verdict verdict = own == Verdict::kFull ? own : std::max(own, verdict_of_arguments(graph, layer, subject));
+    const Verdict verdict =
+        own == Verdict::kFull ? own : std::max(own, verdict_of_arguments(graph, layer, subject));
     if (verdict > result.verdict || result.verdict == Verdict::kPruned) result.wrapper = layer.expr;
     result.verdict = std::max(result.verdict, verdict);
     result.about_time = result.about_time || is_about_time(*layer.expr);

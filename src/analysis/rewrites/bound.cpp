@@ -23,13 +23,15 @@ constexpr int kEpochYear = 1970;
 
 const Table& table_of(const BoundRequest& request) { return *request.target.relation->table->facts; }
 
-std::string_view clause_name(const BoundRequest& request) { return request.statement.merge != nullptr ? "ON" : "WHERE"; }
+std::string_view clause_name(const BoundRequest& request) {
+  return request.statement.merge != nullptr ? "ON" : "WHERE";
+}
 
 bool excludes_history(const Window& window) {
   return window.has_lower_bound() && std::ranges::none_of(window.intervals, [](const Interval& interval) {
-    const Point& start = interval.low->point;
-    return !start.anchor && is_temporal(start.type) && year_of(start.literal) <= kEpochYear;
-  });
+           const Point& start = interval.low->point;
+           return !start.anchor && is_temporal(start.type) && year_of(start.literal) <= kEpochYear;
+         });
 }
 
 struct Proposal {
@@ -37,7 +39,8 @@ struct Proposal {
   bool valid_here = false;
 };
 
-std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type, const Window& window) {
+std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type,
+                                const Window& window) {
   if (!excludes_history(window)) return std::nullopt;
   Context& context = request.context;
   std::string column = column_sql(request.target, partitions.column);
@@ -51,11 +54,14 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
     source = image({to_date}, std::move(source));
   }
   const std::optional<Window> rounded = rounded_outward(std::move(source), partitions, type);
-  const std::optional<Predicate> predicate = rounded ? spell(*rounded, column, context.lower_case) : std::nullopt;
+  const std::optional<Predicate> predicate =
+      rounded ? spell(*rounded, column, context.lower_case) : std::nullopt;
   if (!predicate) return std::nullopt;
   const uint32_t version = context.graph.script.variables.latest_version();
-  const bool qualified = request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
-  return Proposal{predicate->sql, qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope)};
+  const bool qualified =
+      request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
+  return Proposal{predicate->sql, qualified && means_the_same(context, *rounded, version, table_of(request),
+                                                              request.statement.scope)};
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
@@ -66,7 +72,9 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
   std::vector<Window> windows;
   for (const Expr* conjunct : conjuncts(scope.where)) {
     if (conjunct->kind != ast::Kind::kCompare && conjunct->kind != ast::Kind::kOr) continue;
-    if (!trace(context.graph, *conjunct, scope, subject) || window_under(context, *conjunct, scope, subject, Joins::kIgnore).has_lower_bound()) continue;
+    if (!trace(context.graph, *conjunct, scope, subject) ||
+        window_under(context, *conjunct, scope, subject, Joins::kIgnore).has_lower_bound())
+      continue;
     windows.push_back(window_under(context, *conjunct, scope, subject, Joins::kFollow));
   }
   return windows;
@@ -74,56 +82,85 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
 
 // What the source says a key's partition value is, where the condition does not.
 Window claimed_window(const BoundRequest& request, std::string_view column) {
-  if (request.feed != nullptr && request.feed->inserts()) return request.feed->window_for(column, Feed::Rows::kAll);
+  if (request.feed != nullptr && request.feed->inserts())
+    return request.feed->window_for(column, Feed::Rows::kAll);
   // With no INSERT to say which value goes where, only a table's own column of that name counts.
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
   const ColumnRef namesake = find_in_sources(graph, scope, column, 1, scope.sources.size());
   if (namesake.column == nullptr) return {};
   const std::vector<const Column*> bases = base_columns(graph, *namesake.column);
-  const bool is_own = !bases.empty() && std::ranges::all_of(bases, [column](const Column* base) { return same_name(base->name, column); });
+  const bool is_own = !bases.empty() && std::ranges::all_of(bases, [column](const Column* base) {
+    return same_name(base->name, column);
+  });
   return is_own ? window_of(request.context, namesake, scope) : Window();
 }
 
 Rewrite adding(const BoundRequest& request, const Proposal& proposal, Safety safety, std::string condition) {
-  Rewrite rewrite{Safety::kManual, formatted("add `AND {}` to {}", proposal.sql, clause_name(request)), std::move(condition), proposal.sql};
+  Rewrite rewrite{Safety::kManual, formatted("add `AND {}` to {}", proposal.sql, clause_name(request)),
+                  std::move(condition), proposal.sql};
   if (!proposal.valid_here) {
     rewrite.advice += ", once each name in it means there what it means in the source";
     return rewrite;
   }
   rewrite.safety = safety;
-  rewrite.edits = append_conjunct(*request.statement.scope->where, proposal.sql, request.text, request.context.lower_case);
+  rewrite.edits = append_conjunct(*request.statement.scope->where, proposal.sql, request.text,
+                                  request.context.lower_case);
   return rewrite;
 }
 
 // Why a bound that is right in the text may not be right at run time.
 std::string caveat(const Window& window, const Partitioning& partitions) {
   bool earlier_clock = false;
-  window.for_each_end([&](const End& end) { earlier_clock = earlier_clock || (window.staged && end.point.sql.reads_clock); });
-  if (earlier_clock && partitions.grain < Grain::kDay) return "this statement starts within an hour of the one that stages its source";
+  window.for_each_end(
+      [&](const End& end) { earlier_clock = earlier_clock || (window.staged && end.point.sql.reads_clock); });
+  if (earlier_clock && partitions.grain < Grain::kDay)
+    return "this statement starts within an hour of the one that stages its source";
   return window.lenient ? "the source's own bound holds for the value as it is converted" : "";
 }
 
-Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions, bool equated, const Window& claimed) {
-  const std::string variable = "first_" + lower_case(partitions.column.substr(partitions.column.starts_with('_') ? 1 : 0));
+Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions, bool equated,
+                     const Window& claimed) {
+  const std::string variable =
+      "first_" + lower_case(partitions.column.substr(partitions.column.starts_with('_') ? 1 : 0));
   Rewrite rewrite;
   rewrite.predicate = column_sql(request.target, partitions.column) + " >= " + variable;
   const std::vector<Source*>& sources = request.statement.scope->sources;
-  const std::string_view from = sources.size() > 1 && sources[1]->relation->kind == Relation::Kind::kScan ? sources[1]->relation->site : "<the source>";
-  rewrite.snippet = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});\n... {} ... AND {}", variable, partitions.column, from, clause_name(request), rewrite.predicate);
+  const std::string_view from = sources.size() > 1 && sources[1]->relation->kind == Relation::Kind::kScan
+                                    ? sources[1]->relation->site
+                                    : "<the source>";
+  rewrite.snippet = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});\n... {} ... AND {}", variable,
+                              partitions.column, from, clause_name(request), rewrite.predicate);
   if (equated) {
-    rewrite.advice = formatted("take the bound from the batch: keep its earliest `{}` in a variable and add `AND {}` to {}", partitions.column, rewrite.predicate, clause_name(request));
+    rewrite.advice = formatted(
+        "take the bound from the batch: keep its earliest `{}` in a variable and add `AND {}` to {}",
+        partitions.column, rewrite.predicate, clause_name(request));
   } else if (sources.size() == 1) {
-    rewrite.advice = formatted("add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, or cluster the table on the key", rewrite.predicate);
-    rewrite.snippet = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM <the keys with their dates>);\n... WHERE ... AND {}", variable, partitions.column, rewrite.predicate);
+    rewrite.advice = formatted(
+        "add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, "
+        "or cluster the table on the key",
+        rewrite.predicate);
+    rewrite.snippet = formatted(
+        "DECLARE {} DEFAULT (SELECT MIN({}) FROM <the keys with their dates>);\n... WHERE ... AND {}",
+        variable, partitions.column, rewrite.predicate);
   } else if (claimed.stamped) {
-    rewrite.advice = formatted("`{}` is set by the run, so a key's old row lies in an older partition and any bound would {}; partition on a date that never changes for a key, or cluster on the key",
-                               partitions.column, request.feed != nullptr && request.feed->inserts() ? "insert it again" : "miss it");
+    rewrite.advice = formatted(
+        "`{}` is set by the run, so a key's old row lies in an older partition and any bound would {}; "
+        "partition on a date that never changes for a key, or cluster on the key",
+        partitions.column,
+        request.feed != nullptr && request.feed->inserts() ? "insert it again" : "miss it");
     rewrite.predicate.clear();
-    rewrite.snippet = formatted("CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM {};", request.target.relation->site);
+    rewrite.snippet = formatted(
+        "CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM "
+        "{};",
+        request.target.relation->site);
   } else {
-    rewrite.advice = formatted("no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never changes, stage the keys with their dates and add `AND {2}` to {3}",
-                               partitions.column, request.feed != nullptr && request.feed->inserts() ? "duplicate rows" : "miss rows", rewrite.predicate, clause_name(request));
+    rewrite.advice = formatted(
+        "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
+        "changes, stage the keys with their dates and add `AND {2}` to {3}",
+        partitions.column,
+        request.feed != nullptr && request.feed->inserts() ? "duplicate rows" : "miss rows",
+        rewrite.predicate, clause_name(request));
   }
   return rewrite;
 }
@@ -131,18 +168,25 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
 // With no layout the column is a guess, so the predicate is only shown.
 Rewrite bound_without_layout(const BoundRequest& request) {
   Rewrite rewrite;
-  for (const std::string_view column : request.feed != nullptr ? request.feed->columns() : std::vector<std::string_view>()) {
+  for (const std::string_view column :
+       request.feed != nullptr ? request.feed->columns() : std::vector<std::string_view>()) {
     const Window window = request.feed->window_for(column, Feed::Rows::kAll);
     const Type type = common_type(window, window);
     if (window.stamped || !is_about_time(window, column)) continue;
-    const std::optional<Proposal> proposal = propose(request, {Partitioning::Kind::kTimeColumn, std::string(column)}, is_temporal(type) ? type : Type::kDate, window);
+    const std::optional<Proposal> proposal =
+        propose(request, {Partitioning::Kind::kTimeColumn, std::string(column)},
+                is_temporal(type) ? type : Type::kDate, window);
     if (!proposal) continue;
     rewrite.predicate = proposal->sql;
-    rewrite.advice = formatted("if the table is partitioned on `{}` and a key never moves to another partition, add `AND {}` to ON", column, proposal->sql);
+    rewrite.advice = formatted(
+        "if the table is partitioned on `{}` and a key never moves to another partition, add `AND {}` to ON",
+        column, proposal->sql);
     return rewrite;
   }
   rewrite.predicate = formatted("{}.<partition column> >= <start>", request.target.alias);
-  rewrite.advice = formatted("add `AND {}` to {}, with a constant start that covers every row this statement may match", rewrite.predicate, clause_name(request));
+  rewrite.advice =
+      formatted("add `AND {}` to {}, with a constant start that covers every row this statement may match",
+                rewrite.predicate, clause_name(request));
   return rewrite;
 }
 
@@ -153,7 +197,8 @@ Rewrite bound_target(const BoundRequest& request) {
   if (table.partitions() == nullptr) return bound_without_layout(request);
   const Partitioning& partitions = *table.partitions();
   const Type type = table.partition_type();
-  const ColumnRef column{&request.target, find_column(request.context.graph, *request.target.relation, partitions.column)};
+  const ColumnRef column{&request.target,
+                         find_column(request.context.graph, *request.target.relation, partitions.column)};
 
   // The condition implies the bound already, so spelling it out changes no row.
   const std::vector<Window> implied = implied_windows(request, column);
@@ -169,31 +214,45 @@ Rewrite bound_target(const BoundRequest& request) {
   const bool equated = std::ranges::any_of(implied, [](const Window& window) { return !window.admits_null; });
   const Window claimed = equated ? Window() : claimed_window(request, partitions.column);
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
-  const std::optional<Proposal> proposal = claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
+  const std::optional<Proposal> proposal =
+      claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
   if (!proposal) return manual_bound(request, partitions, equated, claimed);
   std::string condition = caveat(claimed, partitions);
-  if (table.stable_partition != true) condition.insert(0, condition.empty() ? "a key never moves to another partition" : "a key never moves to another partition, and ");
+  if (table.stable_partition != true)
+    condition.insert(0, condition.empty() ? "a key never moves to another partition"
+                                          : "a key never moves to another partition, and ");
   const Safety safety = condition.empty() ? Safety::kSafe : Safety::kUnsafe;
   return adding(request, *proposal, safety, std::move(condition));
 }
 
 Rewrite advise_on_target(const BoundRequest& request, const Read& read) {
   Rewrite rewrite;
-  const std::string column = read.column.empty() ? formatted("{}.<partition column>", request.target.alias) : column_sql(request.target, read.column);
+  const std::string column = read.column.empty() ? formatted("{}.<partition column>", request.target.alias)
+                                                 : column_sql(request.target, read.column);
   if (read.cause == Cause::kUnpartitioned) {
-    rewrite.advice = "if the table is large, recreate it with partitions on a date that the statement can bound, or clustered on the key";
-    rewrite.snippet = formatted("CREATE TABLE <new table> PARTITION BY <date> CLUSTER BY <key> AS SELECT * FROM {};", read.site);
+    rewrite.advice =
+        "if the table is large, recreate it with partitions on a date that the statement can bound, or "
+        "clustered on the key";
+    rewrite.snippet = formatted(
+        "CREATE TABLE <new table> PARTITION BY <date> CLUSTER BY <key> AS SELECT * FROM {};", read.site);
     return rewrite;
   }
   rewrite.predicate = column + " >= <start>";
   if (read.cause == Cause::kOrBranch) {
-    rewrite.advice = formatted("bound every branch, as in `(... OR ...) AND {}`, or split the statement in two", rewrite.predicate);
+    rewrite.advice = formatted(
+        "bound every branch, as in `(... OR ...) AND {}`, or split the statement in two", rewrite.predicate);
     return rewrite;
   }
   const bool keyed = !never_matches(*request.statement.merge);
-  rewrite.advice = keyed ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY SOURCE prunes"
-                         : formatted("bound NOT MATCHED BY SOURCE with constants that match the source's window, as in `AND {}`", rewrite.predicate);
-  rewrite.snippet = formatted("ON FALSE\nWHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\nWHEN NOT MATCHED THEN INSERT ROW", rewrite.predicate);
+  rewrite.advice =
+      keyed ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY "
+              "SOURCE prunes"
+            : formatted(
+                  "bound NOT MATCHED BY SOURCE with constants that match the source's window, as in `AND {}`",
+                  rewrite.predicate);
+  rewrite.snippet =
+      formatted("ON FALSE\nWHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\nWHEN NOT MATCHED THEN INSERT ROW",
+                rewrite.predicate);
   return rewrite;
 }
 

@@ -7,7 +7,8 @@
 namespace prunelint {
 
 // The self-healing incremental form of a statement that rebuilds `target` from all of the scanned source.
-Rewrite incremental_form(const LoadSite& site, const Read& target, const Relation& scan, std::string_view query);
+Rewrite incremental_form(const LoadSite& site, const Read& target, const Relation& scan,
+                         std::string_view query);
 
 // Advice for a source that nothing bounds.
 Rewrite bound_source(const Read& source);

@@ -22,7 +22,8 @@ struct Inspection {
 };
 
 bool calls_clock(const Expr* expr) {
-  return expr != nullptr && (expr->calls(Builtin::kCurrent) || std::ranges::any_of(expr->children, calls_clock));
+  return expr != nullptr &&
+         (expr->calls(Builtin::kCurrent) || std::ranges::any_of(expr->children, calls_clock));
 }
 
 void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
@@ -35,15 +36,19 @@ void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
     const Relation& select = *graph.selects[i];
     for (const Source* source : select.scope->sources) {
       const Relation& input = *source->relation;
-      if (input.is_cte && (input.query == nullptr || !lies_within(input.query->source, subquery.source))) found.self_contained = false;
+      if (input.is_cte && (input.query == nullptr || !lies_within(input.query->source, subquery.source)))
+        found.self_contained = false;
     }
     found.reads_clock = found.reads_clock || calls_clock(select.select->where) ||
-                        std::ranges::any_of(select.select->items, [](const ast::SelectItem& item) { return calls_clock(item.value); });
+                        std::ranges::any_of(select.select->items, [](const ast::SelectItem& item) {
+                          return calls_clock(item.value);
+                        });
   }
 }
 
 void inspect(Graph& graph, const Expr& expr, Scope& scope, Inspection& found) {
-  if (expr.kind == ast::Kind::kName && resolve(graph, expr, scope).variable == nullptr) found.self_contained = false;
+  if (expr.kind == ast::Kind::kName && resolve(graph, expr, scope).variable == nullptr)
+    found.self_contained = false;
   if (expr.calls(Builtin::kCurrent)) found.reads_clock = true;
   if (expr.query != nullptr) inspect_subquery(graph, expr, found);
   for (const Expr* child : expr.children) inspect(graph, *child, scope, found);
@@ -54,7 +59,9 @@ std::string fresh_name(const std::string& wanted, const Table& table, const Plac
   const std::string script = lower_case(placement.script);
   std::vector<std::string>& taken = *placement.names_taken;
   std::string name = wanted;
-  for (size_t number = 2; script.find(name) != std::string::npos || table.column(name) != nullptr || std::ranges::find(taken, name) != taken.end(); ++number) {
+  for (size_t number = 2; script.find(name) != std::string::npos || table.column(name) != nullptr ||
+                          std::ranges::find(taken, name) != taken.end();
+       ++number) {
     if (number > kMaxLifts) return {};
     name = formatted("{}_{}", wanted, number);
   }
@@ -72,25 +79,33 @@ struct Lifted {
 std::optional<Lifted> lifted_list(Context& context, const Expr& test, Inspection& found) {
   Column* column = only_column(context.graph, test);
   // Distinct dates are few. Timestamps could outgrow a variable.
-  if (column == nullptr || type_of(context.graph, *column) != Type::kDate || column->name.empty()) return std::nullopt;
+  if (column == nullptr || type_of(context.graph, *column) != Type::kDate || column->name.empty())
+    return std::nullopt;
   inspect_subquery(context.graph, test, found);
-  const std::string_view tail(test[0].source.data() + test[0].source.size(), test.source.data() + test.source.size() - (test.parenthesized ? 1 : 0));
-  if (holds_comment({tail.data(), test.query->source.data()}) || holds_comment({test.query->source.data() + test.query->source.size(), tail.data() + tail.size()}) || !trim(tail).ends_with(')') || test.parenthesized) return std::nullopt;
+  const std::string_view tail(test[0].source.data() + test[0].source.size(),
+                              test.source.data() + test.source.size() - (test.parenthesized ? 1 : 0));
+  if (holds_comment({tail.data(), test.query->source.data()}) ||
+      holds_comment({test.query->source.data() + test.query->source.size(), tail.data() + tail.size()}) ||
+      !trim(tail).ends_with(')') || test.parenthesized)
+    return std::nullopt;
   const auto word = [&context](std::string_view text) { return keyword(text, context.lower_case); };
   const std::string name = "`" + std::string(column->name) + "`";
-  return Lifted{word("ARRAY(SELECT DISTINCT ") + name + word(" FROM (") + std::string(test.query->source) + word(") WHERE ") + name + word(" IS NOT NULL)"),
+  return Lifted{word("ARRAY(SELECT DISTINCT ") + name + word(" FROM (") + std::string(test.query->source) +
+                    word(") WHERE ") + name + word(" IS NOT NULL)"),
                 "ARRAY<DATE>", tail, true};
 }
 
 }  // namespace
 
-Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read, const Placement& placement) {
+Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read,
+                      const Placement& placement) {
   Rewrite rewrite;
   std::string stem = lower_case(read.column.substr(read.column.find_first_not_of('_') == 1 ? 1 : 0));
   if (stem.empty() || !std::ranges::all_of(stem, is_word_char)) stem = "partition";
   rewrite.advice = "put the subquery's value in a script variable, which counts as a constant";
   rewrite.predicate = formatted("{} IN UNNEST({}_values)", read.column, stem);
-  rewrite.snippet = formatted("DECLARE {}_values DEFAULT ARRAY(SELECT DISTINCT ...);\n... WHERE {}", stem, rewrite.predicate);
+  rewrite.snippet = formatted("DECLARE {}_values DEFAULT ARRAY(SELECT DISTINCT ...);\n... WHERE {}", stem,
+                              rewrite.predicate);
   if (judgement.value == nullptr) return rewrite;
 
   const Expr& test = *judgement.test;
@@ -102,14 +117,21 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
     const Expr& value = *judgement.value;
     inspect(context.graph, value, *judgement.scope, found);
     const bool is_array = test.kind == ast::Kind::kInArray;
-    if (!is_array) lifted = {std::string(value.source), std::string(type_name(type_of(context.graph, value, *judgement.scope))), value.source};
+    if (!is_array)
+      lifted = {std::string(value.source),
+                std::string(type_name(type_of(context.graph, value, *judgement.scope))), value.source};
     rewrite.predicate = is_array ? rewrite.predicate : formatted("{} >= {}_bound", read.column, stem);
-    rewrite.snippet = formatted("DECLARE {}_{} DEFAULT {};", stem, is_array ? "values" : "bound", excerpt(value.source, 200));
+    rewrite.snippet = formatted("DECLARE {}_{} DEFAULT {};", stem, is_array ? "values" : "bound",
+                                excerpt(value.source, 200));
   }
   const bool is_first = placement.declarations_end.data() == placement.statement.data();
-  if (!lifted || !found.self_contained || placement.declarations_end.empty() || (!is_first && lifted->type.empty())) return rewrite;
-  if (placement.names_taken->size() == kMaxLifts || !lies_within(lifted->replaced, placement.statement)) return rewrite;
-  const std::string name = fresh_name(stem + (lifted->is_array ? "_values" : "_bound"), *read.layout, placement);
+  if (!lifted || !found.self_contained || placement.declarations_end.empty() ||
+      (!is_first && lifted->type.empty()))
+    return rewrite;
+  if (placement.names_taken->size() == kMaxLifts || !lies_within(lifted->replaced, placement.statement))
+    return rewrite;
+  const std::string name =
+      fresh_name(stem + (lifted->is_array ? "_values" : "_bound"), *read.layout, placement);
   if (name.empty()) return rewrite;
 
   const auto word = [&context](std::string_view text) { return keyword(text, context.lower_case); };
@@ -117,14 +139,17 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
     rewrite.edits.push_back({statement.substr(0, 0), sql + ";" + line_break_at(statement, placement.script)});
   };
   if (is_first) {
-    insert_before(placement.statement, word("DECLARE ") + name + word(lifted->type.empty() ? "" : " " + lifted->type) + word(" DEFAULT ") + lifted->value);
+    insert_before(placement.statement, word("DECLARE ") + name +
+                                           word(lifted->type.empty() ? "" : " " + lifted->type) +
+                                           word(" DEFAULT ") + lifted->value);
   } else {
     // DECLARE has to come first, but the value has to be read just before it is used.
     insert_before(placement.declarations_end, word("DECLARE ") + name + " " + word(lifted->type));
     insert_before(placement.statement, word("SET ") + name + " = " + lifted->value);
   }
   rewrite.edits.push_back({lifted->replaced, lifted->is_array ? word(" IN UNNEST(") + name + ")" : name});
-  rewrite.advice = formatted("put the subquery's value in a script variable, `{}`, which counts as a constant", name);
+  rewrite.advice =
+      formatted("put the subquery's value in a script variable, `{}`, which counts as a constant", name);
   rewrite.snippet.clear();
   rewrite.safety = found.reads_clock ? Safety::kUnsafe : Safety::kSafe;
   if (found.reads_clock) rewrite.condition = "reading the clock a moment earlier changes nothing";

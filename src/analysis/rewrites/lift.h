@@ -20,6 +20,7 @@ struct Placement {
 };
 
 // Moves a bound that is a subquery into a variable.
-Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read, const Placement& placement);
+Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read,
+                      const Placement& placement);
 
 }  // namespace prunelint

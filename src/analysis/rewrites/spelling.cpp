@@ -20,7 +20,8 @@ std::optional<Point> as_type(Point point, Type type) {
 }
 
 std::optional<End> rounded_low(End low, const Partitioning& partitions, Type type, bool clock_moved) {
-  const bool whole_days = type == Type::kDate && (low.point.type == Type::kDate || low.point.type == Type::kUnknown);
+  const bool whole_days =
+      type == Type::kDate && (low.point.type == Type::kDate || low.point.type == Type::kUnknown);
   std::optional<Point> point = as_type(std::move(low.point), type);
   if (!point) return std::nullopt;
   if (type == Type::kInt64) {
@@ -31,18 +32,21 @@ std::optional<End> rounded_low(End low, const Partitioning& partitions, Type typ
   if (whole_days && !keeps_form && !low.inclusive) point = shifted(std::move(*point), kDay);
   point = floored(std::move(*point), partitions.grain);
   if (clock_moved && point->sql.reads_clock) {
-    point = partitions.grain >= Grain::kMonth ? shifted_months(std::move(*point), -months_in(partitions.grain))
-                                              : shifted(std::move(*point), -length_of(partitions.grain));
+    point = partitions.grain >= Grain::kMonth
+                ? shifted_months(std::move(*point), -months_in(partitions.grain))
+                : shifted(std::move(*point), -length_of(partitions.grain));
   }
   return End{std::move(*point), low.inclusive || !keeps_form};
 }
 
 std::optional<End> rounded_high(End high, const Partitioning& partitions, Type type) {
-  const bool exact_type = high.point.type == type || high.point.type == Type::kUnknown || high.point.aligned_to(Grain::kDay);
+  const bool exact_type =
+      high.point.type == type || high.point.type == Type::kUnknown || high.point.aligned_to(Grain::kDay);
   std::optional<Point> point = as_type(std::move(high.point), type);
   if (!point || point->sql.text.empty() || type == Type::kInt64) return std::nullopt;
   const bool inclusive = high.inclusive || !exact_type;
-  if (inclusive ? type == Type::kDate && partitions.grain == Grain::kDay : point->aligned_to(partitions.grain)) {
+  if (inclusive ? type == Type::kDate && partitions.grain == Grain::kDay
+                : point->aligned_to(partitions.grain)) {
     return End{std::move(*point), inclusive};
   }
   // Nothing is saved by bounding the present from above.
@@ -51,17 +55,29 @@ std::optional<End> rounded_high(End high, const Partitioning& partitions, Type t
 }
 
 std::optional<Predicate> spell(const Interval& interval, const std::string& column, bool lower) {
-  if ((interval.low && interval.low->point.sql.text.empty()) || (interval.high && interval.high->point.sql.text.empty())) return std::nullopt;
+  if ((interval.low && interval.low->point.sql.text.empty()) ||
+      (interval.high && interval.high->point.sql.text.empty()))
+    return std::nullopt;
   if (interval.is_single_value()) {
     const Point& value = interval.low->point;
-    return Predicate{value.is_array ? formatted("{} {}({})", column, keyword("IN UNNEST", lower), value.sql.text) : column + " = " + value.sql.text};
+    return Predicate{value.is_array
+                         ? formatted("{} {}({})", column, keyword("IN UNNEST", lower), value.sql.text)
+                         : column + " = " + value.sql.text};
   }
-  if ((interval.low && interval.low->point.is_array) || (interval.high && interval.high->point.is_array)) return std::nullopt;
-  const std::string low = interval.low ? formatted("{} {} {}", column, interval.low->inclusive ? ">=" : ">", interval.low->point.sql.text) : "";
-  const std::string high = interval.high ? formatted("{} {} {}", column, interval.high->inclusive ? "<=" : "<", interval.high->point.sql.text) : "";
+  if ((interval.low && interval.low->point.is_array) || (interval.high && interval.high->point.is_array))
+    return std::nullopt;
+  const std::string low = interval.low ? formatted("{} {} {}", column, interval.low->inclusive ? ">=" : ">",
+                                                   interval.low->point.sql.text)
+                                       : "";
+  const std::string high = interval.high
+                               ? formatted("{} {} {}", column, interval.high->inclusive ? "<=" : "<",
+                                           interval.high->point.sql.text)
+                               : "";
   if (low.empty() || high.empty()) return Predicate{low + high};
-  if (!interval.low->inclusive || !interval.high->inclusive) return Predicate{low + keyword(" AND ", lower) + high, true};
-  return Predicate{column + keyword(" BETWEEN ", lower) + interval.low->point.sql.text + keyword(" AND ", lower) + interval.high->point.sql.text};
+  if (!interval.low->inclusive || !interval.high->inclusive)
+    return Predicate{low + keyword(" AND ", lower) + high, true};
+  return Predicate{column + keyword(" BETWEEN ", lower) + interval.low->point.sql.text +
+                   keyword(" AND ", lower) + interval.high->point.sql.text};
 }
 
 }  // namespace
@@ -72,7 +88,8 @@ std::optional<Window> retyped(Window window, Type type) {
     for (std::optional<End>* end : {&interval.low, &interval.high}) {
       if (!*end) continue;
       Point& point = (*end)->point;
-      const bool loses_time = type == Type::kDate && point.type != Type::kUnknown && !point.aligned_to(Grain::kDay);
+      const bool loses_time =
+          type == Type::kDate && point.type != Type::kUnknown && !point.aligned_to(Grain::kDay);
       std::optional<Point> typed = loses_time ? std::nullopt : as_type(std::move(point), type);
       if (!typed) return std::nullopt;
       point = std::move(*typed);
@@ -105,7 +122,9 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
     branches.push_back(std::move(*branch));
     if (interval.low) listed += (listed.empty() ? "" : ", ") + interval.low->point.sql.text;
   }
-  const auto is_listable = [](const Interval& interval) { return interval.is_single_value() && !interval.low->point.is_array; };
+  const auto is_listable = [](const Interval& interval) {
+    return interval.is_single_value() && !interval.low->point.is_array;
+  };
   if (branches.size() > 1 && std::ranges::all_of(window.intervals, is_listable)) {
     branches = {{formatted("{} {} ({})", column_sql, keyword("IN", lower_case), listed)}};
   }
@@ -119,23 +138,29 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
   return Predicate{sql + ")"};
 }
 
-bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table, Scope* scope) {
+bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
+                    Scope* scope) {
   bool same = true;
   window.for_each_end([&](const End& end) {
     for (const VariableUse& use : end.point.sql.variables) {
       const Variable* variable = context.graph.script.variables.find(use.name);
-      same = same && variable != nullptr && variable->version == use.version && use.version <= variables_version;
+      same =
+          same && variable != nullptr && variable->version == use.version && use.version <= variables_version;
       same = same && table.column(use.name) == nullptr;
-      same = same && (scope == nullptr || resolve_path(context.graph, {&use.name, 1}, *scope).variable != nullptr);
+      same = same &&
+             (scope == nullptr || resolve_path(context.graph, {&use.name, 1}, *scope).variable != nullptr);
     }
   });
   return same;
 }
 
-std::string keyword(std::string_view word, bool lower_case) { return lower_case ? prunelint::lower_case(word) : std::string(word); }
+std::string keyword(std::string_view word, bool lower_case) {
+  return lower_case ? prunelint::lower_case(word) : std::string(word);
+}
 
 bool holds_comment(std::string_view sql) {
-  return sql.find("--") != std::string_view::npos || sql.find("/*") != std::string_view::npos || sql.find('#') != std::string_view::npos;
+  return sql.find("--") != std::string_view::npos || sql.find("/*") != std::string_view::npos ||
+         sql.find('#') != std::string_view::npos;
 }
 
 std::string line_break_at(std::string_view at, std::string_view text) {
@@ -148,7 +173,8 @@ std::string line_break_at(std::string_view at, std::string_view text) {
   return std::string(ending).append(line.substr(0, line.find_first_not_of(" \t")));
 }
 
-std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql, std::string_view statement, bool lower_case) {
+std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql,
+                                           std::string_view statement, bool lower_case) {
   const std::string_view text = condition.source;
   const std::string_view end = text.substr(text.size());
   std::string gap = " ";
@@ -161,7 +187,8 @@ std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std
   }
   const std::string addition = gap + keyword("AND ", lower_case) + sql;
   // A hole may hold an OR of its own.
-  const bool needs_parentheses = !condition.parenthesized && (condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole);
+  const bool needs_parentheses =
+      !condition.parenthesized && (condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole);
   if (needs_parentheses) return {{text.substr(0, 0), "("}, {end, ")" + addition}};
   return {{end, addition}};
 }

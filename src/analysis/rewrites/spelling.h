@@ -25,13 +25,16 @@ struct Predicate {
 // Empty if an end cannot be spelled. An OR comes in parentheses.
 std::optional<Predicate> spell(const Window& window, const std::string& column_sql, bool lower_case);
 
-// Whether each variable in the window's spelling still has that value, and no column of `table` or `scope` hides it.
-bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table, Scope* scope);
+// Whether each variable in the window's spelling still has that value, and no column of `table` or `scope`
+// hides it.
+bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
+                    Scope* scope);
 
 std::string keyword(std::string_view word, bool lower_case);
 
 // Adds a conjunct at the end of a condition, in its layout.
-std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql, std::string_view statement, bool lower_case);
+std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql,
+                                           std::string_view statement, bool lower_case);
 
 // Replacing such text would lose a comment.
 bool holds_comment(std::string_view sql);

@@ -12,10 +12,12 @@ namespace prunelint {
 Rewrite widen_to_source(const LoadSite& site, const TargetWindow& bound, const Window& source, GapSide side);
 
 // Makes a delete cover exactly the source's window.
-Rewrite align_with_source(const LoadSite& site, const TargetWindow& erased, const Window& source, GapSide side);
+Rewrite align_with_source(const LoadSite& site, const TargetWindow& erased, const Window& source,
+                          GapSide side);
 
 // Gives a NOT MATCHED BY SOURCE clause that has no condition the source's window.
-Rewrite bound_clause(const LoadSite& site, const TargetWindow& target, const Window& source, std::string_view clause_head);
+Rewrite bound_clause(const LoadSite& site, const TargetWindow& target, const Window& source,
+                     std::string_view clause_head);
 
 Rewrite start_on_a_partition(Grain grain);
 

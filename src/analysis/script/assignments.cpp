@@ -50,15 +50,20 @@ bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& 
     append_string_value(expr, out);
     return true;
   }
-  if (const Variable* variable = resolve(context.graph, expr, scope).variable; variable != nullptr && variable->text) {
+  if (const Variable* variable = resolve(context.graph, expr, scope).variable;
+      variable != nullptr && variable->text) {
     built += variable->text->text().size();
     out.copy_from(*variable->text, variable->text->text());
     return true;
   }
   if (expr.calls(Builtin::kFormat)) return append_formatted(context, expr, scope, out);
   const auto concatenates = [](const Expr* term) { return term->op == ast::Operator::kConcat; };
-  const bool joins = expr.calls(Builtin::kConcat) || (expr.kind == Kind::kArithmetic && std::ranges::all_of(expr.children.subspan(1), concatenates));
-  return joins && std::ranges::all_of(expr.children, [&](const Expr* part) { return append_text(context, *part, scope, out); });
+  const bool joins =
+      expr.calls(Builtin::kConcat) ||
+      (expr.kind == Kind::kArithmetic && std::ranges::all_of(expr.children.subspan(1), concatenates));
+  return joins && std::ranges::all_of(expr.children, [&](const Expr* part) {
+           return append_text(context, *part, scope, out);
+         });
 }
 
 void set_value(Variable& variable, std::optional<Point> value) {
@@ -69,7 +74,8 @@ void set_value(Variable& variable, std::optional<Point> value) {
     value = converted(std::move(*value), declared);
   }
   // A value that says no more than its variable does is better known by the variable's name.
-  if (value->anchored_on(Anchor::Kind::kOpaque) && value->steps.empty() && value->anchor->alternatives.empty()) {
+  if (value->anchored_on(Anchor::Kind::kOpaque) && value->steps.empty() &&
+      value->anchor->alternatives.empty()) {
     Anchor renamed = *value->anchor;
     renamed.label = variable.value.anchor->label;
     value->anchor = std::make_shared<const Anchor>(std::move(renamed));
@@ -90,8 +96,10 @@ void set_elements(Variable& variable, Window elements) {
 
 void set_from(Context& context, Variable& variable, const Expr& value, Scope& scope) {
   set_value(variable, bound_value(context, value, scope, variable.value.type));
-  if (variable.value.type == Type::kUnknown || variable.value.type == Type::kOther) set_elements(variable, elements_of(context, value, scope, Type::kUnknown));
-  if (std::optional<DerivedText> text = constant_text(context, value, scope)) variable.text = std::make_shared<const DerivedText>(std::move(*text));
+  if (variable.value.type == Type::kUnknown || variable.value.type == Type::kOther)
+    set_elements(variable, elements_of(context, value, scope, Type::kUnknown));
+  if (std::optional<DerivedText> text = constant_text(context, value, scope))
+    variable.text = std::make_shared<const DerivedText>(std::move(*text));
 }
 
 }  // namespace
@@ -117,7 +125,8 @@ void assign_variables(Context& context, const ast::SetVariables& statement, Scop
   for (size_t i = 0; i < count; ++i) {
     const ast::TypedName& name = statement.variables[i];
     const Variable* existing = statement.declares ? nullptr : variables.find(name.name);
-    Variable& variable = assigned.emplace_back(variables.unknown(name.name, existing != nullptr ? existing->value.type : name.type));
+    Variable& variable = assigned.emplace_back(
+        variables.unknown(name.name, existing != nullptr ? existing->value.type : name.type));
     if (row != nullptr && row->size() == count) {
       set_value(variable, column_value(context, *(*row)[i]));
       set_elements(variable, elements_of(context, *(*row)[i]));

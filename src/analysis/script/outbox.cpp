@@ -8,7 +8,8 @@
 
 namespace prunelint {
 
-void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written, std::vector<const KnownTable*> inputs) {
+void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written,
+                  std::vector<const KnownTable*> inputs) {
   const bool stages = written != nullptr && written->staging;
   if (stages) {
     std::vector<const KnownTable*>& known = staging_[written].inputs;
@@ -17,7 +18,8 @@ void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written, st
     mark_as_loading(std::move(inputs));
   }
   const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
-  const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) && facts.kind == "insert";
+  const bool loses_rows =
+      facts.load && (facts.load->loss || facts.load->partial_partition) && facts.kind == "insert";
   if ((!may_drive_load && !loses_rows) || held_.size() >= limits::kFindingsPerFile) {
     send(facts, duty);
     return;

@@ -21,7 +21,8 @@ class Outbox {
   Outbox(const FactsSink& sink, bool strict) : sink_(sink), strict_(strict) {}
 
   // `written` is the table that the statement fills, if any; `inputs` are the staging tables it reads.
-  void post(StatementFacts facts, Duty duty, const KnownTable* written, std::vector<const KnownTable*> inputs);
+  void post(StatementFacts facts, Duty duty, const KnownTable* written,
+            std::vector<const KnownTable*> inputs);
 
   // A second insert may put back what the first one left out.
   void retract_loss(const KnownTable& table);

@@ -12,7 +12,8 @@ constexpr size_t kMaxNamesakes = 16;
 
 std::string session_key(std::string_view name) {
   constexpr std::string_view kSession = "_SESSION.";
-  return table_key(same_name(name.substr(0, kSession.size()), kSession) ? name.substr(kSession.size()) : name);
+  return table_key(same_name(name.substr(0, kSession.size()), kSession) ? name.substr(kSession.size())
+                                                                        : name);
 }
 
 }  // namespace
@@ -30,7 +31,8 @@ KnownTable& ScriptState::table(std::string_view name) {
     ++fits;
   }
   TablePtr facts = catalog_.find(key);
-  const bool declared_apart = fits == 1 && !entry->second->created && facts->name != entry->second->facts->name && facts->layout_known();
+  const bool declared_apart = fits == 1 && !entry->second->created &&
+                              facts->name != entry->second->facts->name && facts->layout_known();
   if (fits == 1 && !declared_apart) {
     if (key.size() > entry->second->key.size()) entry->second->key = key;
     return *entry->second;

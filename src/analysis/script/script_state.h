@@ -52,8 +52,12 @@ class ScriptState {
   void forget_rows() { ++era_; }
 
   void define_function(std::string_view name, bool javascript) { functions_[lower_case(name)] = javascript; }
-  bool is_function(std::string_view name) const { return !functions_.empty() && functions_.contains(lower_case(name)); }
-  bool is_javascript(std::string_view name) const { return is_function(name) && functions_.at(lower_case(name)); }
+  bool is_function(std::string_view name) const {
+    return !functions_.empty() && functions_.contains(lower_case(name));
+  }
+  bool is_javascript(std::string_view name) const {
+    return is_function(name) && functions_.at(lower_case(name));
+  }
 
   Variables variables;
   // Tell apart the values of one subquery in two statements, and of one @name in two EXECUTE IMMEDIATEs.

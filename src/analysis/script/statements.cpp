@@ -11,7 +11,8 @@
 
 namespace prunelint {
 
-StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options, const ast::Statement& statement, const Placement& placement)
+StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options,
+                                     const ast::Statement& statement, const Placement& placement)
     : facts{lower_case(statement.kind), statement.source, statement.keyword},
       script_(script),
       loads_(loads),
@@ -38,10 +39,13 @@ void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outc
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
 }
 
-void StatementAnalysis::propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans, const ast::Query& query) {
+void StatementAnalysis::propose_incremental(const Feed& feed, const Table& table,
+                                            const std::vector<const Relation*>& scans,
+                                            const ast::Query& query) {
   for (size_t i = 0; i < scans.size(); ++i) {
     if (!facts.reads[i].loads_whole_history()) continue;
-    facts.incremental_form = incremental_form({context_, table, feed, options_.now}, facts.reads[0], *scans[i], query.source);
+    facts.incremental_form =
+        incremental_form({context_, table, feed, options_.now}, facts.reads[0], *scans[i], query.source);
     return;
   }
 }
@@ -57,7 +61,8 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   // The edit that keeps an overwrite from deleting history is also the one that prunes it.
   const std::optional<WindowConflict>& loss = facts.load->loss;
   Read& read = facts.reads[0];
-  if (read.cause == Cause::kBySource && never_matches(merge) && loss && same_name(loss->column, read.column)) read.rewrite = loss->rewrite;
+  if (read.cause == Cause::kBySource && never_matches(merge) && loss && same_name(loss->column, read.column))
+    read.rewrite = loss->rewrite;
 }
 
 void StatementAnalysis::analyze(const ast::Change& change) {
@@ -79,7 +84,8 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   reads_.add_written(insert.table, table);
   for (const ast::Expr* value : insert.values) binder_.bind_value(value);
   std::optional<Feed> feed;
-  if (insert.query != nullptr) feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
+  if (insert.query != nullptr)
+    feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr);
   record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
   if (duty == Duty::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
@@ -96,7 +102,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (create.kind != Kind::kTable) {
     if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
     for (Read& read : facts.reads) {
-      read = {std::move(read.table), read.role, read.site, read.layout, Verdict::kNotRead, Cause::kNone, &evidence::kViewDefinition};
+      read = {std::move(read.table),     read.role, read.site, read.layout, Verdict::kNotRead, Cause::kNone,
+              &evidence::kViewDefinition};
     }
     script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
     return;
@@ -106,7 +113,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (query != nullptr) {
     reads_.add_written(create.table, script_.table(create.table.text));
     scans = read_sources(nullptr);
-    const std::vector<Column*>* columns = declared.columns.empty() ? ordered_columns(context_.graph, *query) : nullptr;
+    const std::vector<Column*>* columns =
+        declared.columns.empty() ? ordered_columns(context_.graph, *query) : nullptr;
     for (size_t i = 0; columns != nullptr && i < columns->size(); ++i) {
       declared.columns.push_back({std::string((*columns)[i]->name), type_of(context_.graph, *(*columns)[i])});
       declared.all_columns_known = true;
@@ -114,15 +122,18 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   }
   // The table may be there already, with its rows.
   if (create.if_missing) {
-    if (!script_.table(create.table.text).created) script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
+    if (!script_.table(create.table.text).created)
+      script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
     return;
   }
   const TablePtr created = std::make_shared<Table>(std::move(declared));
   std::optional<Feed> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
-  if (feed && create.replaces && !create.temporary) propose_incremental(*feed, *created, scans, *create.query);
+  if (feed && create.replaces && !create.temporary)
+    propose_incremental(*feed, *created, scans, *create.query);
   KnownTable& table = script_.create(created, create.temporary);
-  if (!create.copies_rows && (feed || table.temporary || create.replaces)) loads_.created(context_, table, feed ? &*feed : nullptr);
+  if (!create.copies_rows && (feed || table.temporary || create.replaces))
+    loads_.created(context_, table, feed ? &*feed : nullptr);
   if (!feed) return;
   facts.reads[0].layout = table.facts;
   table.staging = true;

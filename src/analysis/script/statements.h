@@ -12,7 +12,8 @@ namespace prunelint {
 
 class StatementAnalysis {
  public:
-  StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options, const ast::Statement& statement, const Placement& placement);
+  StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options,
+                    const ast::Statement& statement, const Placement& placement);
 
   void analyze(const ast::Merge& merge);
   void analyze(const ast::Change& change);
@@ -34,7 +35,8 @@ class StatementAnalysis {
  private:
   std::vector<const Relation*> read_sources(const Relation* target);
   void record_load(KnownTable& table, LoadTracker::Outcome outcome);
-  void propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans, const ast::Query& query);
+  void propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans,
+                           const ast::Query& query);
 
   ScriptState& script_;
   LoadTracker& loads_;

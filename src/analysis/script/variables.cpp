@@ -83,7 +83,8 @@ void Variables::leave_block(bool may_skip) {
     if (may_keep && change.before) change.outcomes.push_back(find(name)->value);
     // Alternatives do not nest, so a long script keeps no long chain of them.
     bool flat = change.outcomes.size() <= kMaxAlternatives && (!may_keep || change.before);
-    for (const Point& outcome : change.outcomes) flat = flat && (!outcome.anchor || outcome.anchor->alternatives.empty());
+    for (const Point& outcome : change.outcomes)
+      flat = flat && (!outcome.anchor || outcome.anchor->alternatives.empty());
     Anchor anchor = *merged.value.anchor;
     if (flat) anchor.alternatives = std::move(change.outcomes);
     merged.value = anchored_point(std::move(anchor));

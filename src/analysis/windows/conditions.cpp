@@ -35,7 +35,8 @@ class ConditionReader {
 
   Window read(const Expr& condition, bool negated) {
     const Descent descent(graph_);
-    if (const std::optional<bool> truth = literal_truth(condition)) return *truth == negated ? Window::none() : Window();
+    if (const std::optional<bool> truth = literal_truth(condition))
+      return *truth == negated ? Window::none() : Window();
     if (condition.kind == Kind::kNot) return read(condition[0], !negated);
     if (condition.kind == Kind::kAnd || condition.kind == Kind::kOr) return junction(condition, negated);
     if (hole_hides_test(graph_, condition, scope_)) return Window::obscured();
@@ -44,7 +45,8 @@ class ConditionReader {
     negated = negated != condition.negated;
     switch (condition.kind) {
       case Kind::kCompare:
-        return compare(condition[0], negated ? negation(condition.compare) : condition.compare, condition[1], condition);
+        return compare(condition[0], negated ? negation(condition.compare) : condition.compare, condition[1],
+                       condition);
       case Kind::kBetween:
         if (negated) {
           return unite(compare(condition[0], Compare::kLt, condition[1], condition),
@@ -63,12 +65,14 @@ class ConditionReader {
  private:
   Window junction(const Expr& condition, bool negated) {
     const bool needs_all = (condition.kind == Kind::kAnd) != negated;
-    const std::vector<const Expr*> operands = context_.junctions.operands_about(graph_, condition, scope_, subject_);
+    const std::vector<const Expr*> operands =
+        context_.junctions.operands_about(graph_, condition, scope_, subject_);
     if (!needs_all && operands.size() < condition.children.size()) return {};
     Window result = needs_all ? Window() : Window::none();
     for (const Expr* operand : operands) {
       graph_.spend(result.intervals.size());
-      result = needs_all ? intersect(std::move(result), read(*operand, negated)) : unite(std::move(result), read(*operand, negated));
+      result = needs_all ? intersect(std::move(result), read(*operand, negated))
+                         : unite(std::move(result), read(*operand, negated));
     }
     return result;
   }
@@ -79,7 +83,10 @@ class ConditionReader {
     const std::optional<Transforms> transforms = transforms_of(context_, carrier);
     if (!transforms) return Window::obscured();
     Type type = carrier.type;
-    if (!transforms->empty()) type = transforms->back().assumed && transforms->back().from == transforms->back().to ? Type::kUnknown : transforms->back().to;
+    if (!transforms->empty())
+      type = transforms->back().assumed && transforms->back().from == transforms->back().to
+                 ? Type::kUnknown
+                 : transforms->back().to;
     Window window = bound(type, transforms->empty() ? std::string_view() : transforms->back().format.pattern);
     if (!window.bounded()) {
       window.exact = false;
@@ -108,7 +115,9 @@ class ConditionReader {
     if ((carrier && opposite) || how == Compare::kNe || how == Compare::kDistinct) return Window::obscured();
     if (!carrier) return compare(right, flipped(how), left, test);
     if (left.calls(Builtin::kDifference)) return difference(std::move(*carrier), how, right, test);
-    return unwrap(*carrier, [&](Type type, std::string_view format) { return against(how, right, test, type, format); });
+    return unwrap(*carrier, [&](Type type, std::string_view format) {
+      return against(how, right, test, type, format);
+    });
   }
 
   // DATE_DIFF(today, day, DAY) <= 3 is day >= today - 3.
@@ -116,16 +125,20 @@ class ConditionReader {
     const Layer outer = carrier.layers.back();
     const Expr& call = *outer.expr;
     const std::optional<int64_t> days = integer_value(context_, count, scope_);
-    const bool in_days = call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == Grain::kDay;
+    const bool in_days =
+        call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == Grain::kDay;
     // A count held in a variable would be frozen into the spelling.
-    if (!in_days || !days || count.traits.name || *days > 1'000'000 || *days < -1'000'000) return Window::obscured();
+    if (!in_days || !days || count.traits.name || *days > 1'000'000 || *days < -1'000'000)
+      return Window::obscured();
     carrier.layers.pop_back();
     return unwrap(carrier, [&](Type type, std::string_view /*format*/) {
       std::optional<Point> origin = bound_value(context_, call[1 - outer.operand], scope_, Type::kDate);
       if (origin) origin = assume_type(std::move(*origin), Type::kDate);
-      if (!origin || origin->type != Type::kDate || (type != Type::kDate && type != Type::kUnknown)) return Window();
+      if (!origin || origin->type != Type::kDate || (type != Type::kDate && type != Type::kUnknown))
+        return Window();
       const bool is_first = outer.operand == 0;
-      return half_line(is_first ? how : flipped(how), shifted(std::move(*origin), (is_first ? kDay : -kDay) * *days), test.source);
+      return half_line(is_first ? how : flipped(how),
+                       shifted(std::move(*origin), (is_first ? kDay : -kDay) * *days), test.source);
     });
   }
 
@@ -167,13 +180,16 @@ class ConditionReader {
 };
 
 bool suggests_time(std::string_view name) {
-  constexpr std::array<std::string_view, 12> kWords = {"date", "day",  "time",  "timestamp", "datetime", "ts",
-                                                       "dt",   "at",   "ds",    "tstamp",    "month",    "suffix"};
+  constexpr std::array<std::string_view, 12> kWords = {
+      "date", "day", "time", "timestamp", "datetime", "ts", "dt", "at", "ds", "tstamp", "month", "suffix"};
   for (size_t start = 0; start < name.size();) {
     size_t end = start;
-    while (end < name.size() && is_letter(name[end]) && (end == start || name[end] >= 'a' || name[end - 1] < 'a')) ++end;
+    while (end < name.size() && is_letter(name[end]) &&
+           (end == start || name[end] >= 'a' || name[end - 1] < 'a'))
+      ++end;
     const std::string_view word = name.substr(start, end - start);
-    if (std::ranges::any_of(kWords, [word](std::string_view each) { return same_name(each, word); })) return true;
+    if (std::ranges::any_of(kWords, [word](std::string_view each) { return same_name(each, word); }))
+      return true;
     start = std::max(end, start + 1);
   }
   return same_name(name, "_PARTITIONTIME") || same_name(name, "_PARTITIONDATE");
@@ -194,7 +210,8 @@ bool is_about_time(const Window& window, std::string_view column) {
   return typed || (untyped && named);
 }
 
-Window window_under(Context& context, const Expr& condition, Scope& scope, const Subject& subject, Joins joins, bool negated) {
+Window window_under(Context& context, const Expr& condition, Scope& scope, const Subject& subject,
+                    Joins joins, bool negated) {
   return ConditionReader(context, scope, subject, joins).read(condition, negated);
 }
 
@@ -209,7 +226,8 @@ std::vector<TimeFilter> time_filters_in(Context& context, const Expr* condition,
     context.graph.spend(sources.size());
     if (std::ranges::find(sources, column.source) != sources.end()) continue;
     sources.push_back(column.source);
-    Window window = window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
+    Window window =
+        window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
     if (window.bounded() && !window.intervals.empty() && is_about_time(window, column.column->name)) {
       filters.push_back({column, std::move(window)});
     }

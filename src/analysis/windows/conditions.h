@@ -10,8 +10,8 @@ namespace prunelint {
 // Whether `a.day = b.day` hands the window of one to the other.
 enum class Joins : uint8_t { kIgnore, kFollow };
 
-Window window_under(Context& context, const ast::Expr& condition, Scope& scope, const Subject& subject, Joins joins,
-                    bool negated = false);
+Window window_under(Context& context, const ast::Expr& condition, Scope& scope, const Subject& subject,
+                    Joins joins, bool negated = false);
 
 // Whether a window on the column of that name is one of dates or times.
 bool is_about_time(const Window& window, std::string_view column);

@@ -27,20 +27,25 @@ Point input_point(uint64_t identity, const Expr& expr, Type type) {
 // Equal only to the same text in the same statement.
 Point statement_value(Context& context, const Expr& expr, Scope& scope) {
   const uint64_t text = std::hash<std::string_view>()(expr.source.substr(0, 4096));
-  const uint64_t place = expr.query == nullptr || expr.source.size() > 4096 ? std::hash<const Expr*>()(&expr) : 0;
+  const uint64_t place =
+      expr.query == nullptr || expr.source.size() > 4096 ? std::hash<const Expr*>()(&expr) : 0;
   return opaque_point(mix(mix(text, place), context.graph.script.statement_number), label_of(expr),
                       type_of(context.graph, expr, scope));
 }
 
 Point unread_value(Context& context, const Expr& expr, Scope& scope) {
-  uint64_t identity = mix(hash_name(expr.text), static_cast<uint64_t>(expr.kind) << 8 | static_cast<uint64_t>(expr.type));
+  uint64_t identity =
+      mix(hash_name(expr.text), static_cast<uint64_t>(expr.kind) << 8 | static_cast<uint64_t>(expr.type));
   // The parts of these are not all in the tree.
-  const bool by_text = expr.kind == Kind::kOther || expr.kind == Kind::kString || expr.kind > Kind::kArithmetic;
+  const bool by_text =
+      expr.kind == Kind::kOther || expr.kind == Kind::kString || expr.kind > Kind::kArithmetic;
   if (by_text) identity = mix(identity, std::hash<std::string_view>()(expr.source.substr(0, 4096)));
   for (const Expr* child : expr.children) {
-    identity = mix(mix(identity, static_cast<uint64_t>(child->op)), evaluate(context, *child, scope).identity());
+    identity =
+        mix(mix(identity, static_cast<uint64_t>(child->op)), evaluate(context, *child, scope).identity());
   }
-  if (std::ranges::any_of(expr.children, [](const Expr* child) { return child->op == ast::Operator::kOther; })) {
+  if (std::ranges::any_of(expr.children,
+                          [](const Expr* child) { return child->op == ast::Operator::kOther; })) {
     identity = mix(identity, hash_name(expr.source));
   }
   return opaque_point(identity, label_of(expr), type_of(context.graph, expr, scope));
@@ -75,7 +80,8 @@ std::optional<Point> clock_value(Context& context, const Expr& call, Scope& scop
   std::string zone;
   if (call.arity == 1) {
     const bool named = call[0].kind == Kind::kString && !call[0].templated;
-    zone = named ? std::string(call[0].text) : "?" + std::to_string(evaluate(context, call[0], scope).identity());
+    zone = named ? std::string(call[0].text)
+                 : "?" + std::to_string(evaluate(context, call[0], scope).identity());
   }
   return converted(std::move(now), call.function.family, zone);
 }
@@ -96,8 +102,11 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
 // COALESCE(watermark, start) is still that watermark on every run but the first.
 std::optional<Point> with_fallback(Context& context, const Expr& call, Scope& scope) {
   Point first = evaluate(context, call[0], scope);
-  const auto is_plain = [](const Step& step) { return step.kind == Step::Kind::kShift || (step.kind == Step::Kind::kFloor && step.grain == Grain::kDay); };
-  if (!first.anchored_on(Anchor::Kind::kWatermark) || !std::ranges::all_of(first.steps, is_plain)) return std::nullopt;
+  const auto is_plain = [](const Step& step) {
+    return step.kind == Step::Kind::kShift || (step.kind == Step::Kind::kFloor && step.grain == Grain::kDay);
+  };
+  if (!first.anchored_on(Anchor::Kind::kWatermark) || !std::ranges::all_of(first.steps, is_plain))
+    return std::nullopt;
   Anchor anchor = *first.anchor;
   anchor.identity = unread_value(context, call, scope).identity();
   anchor.has_fallback = true;
@@ -114,7 +123,8 @@ std::optional<Point> from_numbers(Context& context, const Expr& call, Scope& sco
     numbers.push_back(*number);
   }
   std::optional<Micros> time;
-  if (call.calls(Builtin::kConstruct) && numbers.size() == 3) time = civil_time(numbers[0], numbers[1], numbers[2]);
+  if (call.calls(Builtin::kConstruct) && numbers.size() == 3)
+    time = civil_time(numbers[0], numbers[1], numbers[2]);
   if (call.calls(Builtin::kFromUnix)) {
     Micros unit = call.function.family == Type::kDate ? kDay : kSecond;
     if (same_name(call.text, "TIMESTAMP_MILLIS")) unit = 1000;
@@ -129,7 +139,8 @@ std::optional<Point> product(Context& context, const Expr& chain, Scope& scope) 
   for (const Expr* term : chain.children) {
     const std::optional<int64_t> factor = integer_value(context, *term, scope);
     const bool multiplies = term == chain.children[0] || term->op == ast::Operator::kTimes;
-    if (!factor || !multiplies || std::abs(*factor) > kAllTime / std::max<int64_t>(std::abs(total), 1)) return std::nullopt;
+    if (!factor || !multiplies || std::abs(*factor) > kAllTime / std::max<int64_t>(std::abs(total), 1))
+      return std::nullopt;
     total *= *factor;
   }
   return literal_point(total, Type::kInt64, context.lower_case);
@@ -146,9 +157,11 @@ std::optional<Point> transformed(Context& context, const Expr& expr, Scope& scop
     input = string_value(context, operand, Type::kString, expr[0].text);
   } else {
     // TIMESTAMP('...', zone) reads its text as local time.
-    input = string_value(context, operand, expr.calls(Builtin::kConstruct) ? Type::kUnknown : expr.function.family, {});
+    input = string_value(context, operand,
+                         expr.calls(Builtin::kConstruct) ? Type::kUnknown : expr.function.family, {});
   }
-  const std::optional<Transforms> steps = input ? transforms_of(context, {&expr, position, &scope}, input->type) : std::nullopt;
+  const std::optional<Transforms> steps =
+      input ? transforms_of(context, {&expr, position, &scope}, input->type) : std::nullopt;
   return steps ? apply(*steps, std::move(*input)) : std::nullopt;
 }
 
@@ -162,7 +175,8 @@ std::optional<Point> call_value(Context& context, const Expr& call, Scope& scope
   }
   if (call.arity == 0) return std::nullopt;
   if (call.calls(Builtin::kCoalesce)) return with_fallback(context, call, scope);
-  if (call.calls(Builtin::kFromUnix) || (call.calls(Builtin::kConstruct) && call.arity == 3)) return from_numbers(context, call, scope);
+  if (call.calls(Builtin::kFromUnix) || (call.calls(Builtin::kConstruct) && call.arity == 3))
+    return from_numbers(context, call, scope);
   return transformed(context, call, scope);
 }
 
@@ -182,41 +196,52 @@ std::optional<Point> understood_value(Context& context, const Expr& expr, Scope&
   switch (expr.kind) {
     case Kind::kInteger: {
       const std::optional<int64_t> value = parse_integer(expr.text);
-      return value && *value < kAllTime ? std::optional(literal_point(*value, Type::kInt64, context.lower_case)) : std::nullopt;
+      return value && *value < kAllTime
+                 ? std::optional(literal_point(*value, Type::kInt64, context.lower_case))
+                 : std::nullopt;
     }
     case Kind::kNegate: {
       const std::optional<int64_t> value = integer_value(context, expr[0], scope);
       return value ? std::optional(literal_point(-*value, Type::kInt64, context.lower_case)) : std::nullopt;
     }
-    case Kind::kString: return expr.type == Type::kUnknown && !expr.templated ? std::nullopt : string_value(context, expr, expr.type, {});
-    case Kind::kHole: return input_point(std::hash<std::string>()(table_key(expr.text)), expr, Type::kUnknown);
+    case Kind::kString:
+      return expr.type == Type::kUnknown && !expr.templated ? std::nullopt
+                                                            : string_value(context, expr, expr.type, {});
+    case Kind::kHole:
+      return input_point(std::hash<std::string>()(table_key(expr.text)), expr, Type::kUnknown);
     case Kind::kParameter:
       if (expr.text == "?") return statement_value(context, expr, scope);
-      return input_point(mix(hash_name(expr.text), context.graph.script.parameter_set), expr, type_of(context.graph, expr, scope));
+      return input_point(mix(hash_name(expr.text), context.graph.script.parameter_set), expr,
+                         type_of(context.graph, expr, scope));
     case Kind::kName: return name_value(context, expr, scope);
     case Kind::kCall: return call_value(context, expr, scope);
     case Kind::kCast:
     case Kind::kExtract: return transformed(context, expr, scope);
     case Kind::kArithmetic:
-      return expr[1].op == ast::Operator::kTimes ? product(context, expr, scope) : transformed(context, expr, scope);
+      return expr[1].op == ast::Operator::kTimes ? product(context, expr, scope)
+                                                 : transformed(context, expr, scope);
     default: break;
   }
   if (expr.query == nullptr) return std::nullopt;
   const Column* column = expr.kind == Kind::kScalarQuery ? only_column(context.graph, expr) : nullptr;
-  const bool one_row = column != nullptr && (is_constant_row(*column->owner) || aggregates_everything(*column->owner));
+  const bool one_row =
+      column != nullptr && (is_constant_row(*column->owner) || aggregates_everything(*column->owner));
   return one_row ? column_value(context, *column) : statement_value(context, expr, scope);
 }
 
 // Whether the text means the same anywhere in the script, given the variables it collects.
 bool is_portable(Context& context, const Expr& expr, Scope& scope, Spelling& sql) {
-  if (expr.query != nullptr || (expr.kind == Kind::kParameter && (expr.text == "?" || expr.text.starts_with("@@")))) return false;
+  if (expr.query != nullptr ||
+      (expr.kind == Kind::kParameter && (expr.text == "?" || expr.text.starts_with("@@"))))
+    return false;
   if (expr.calls(Builtin::kCurrent)) sql.reads_clock = true;
   if (expr.kind == Kind::kName) {
     const Variable* variable = resolve(context.graph, expr, scope).variable;
     if (variable == nullptr) return false;
     sql.variables.push_back({variable->name, variable->version});
   }
-  return std::ranges::all_of(expr.children, [&](const Expr* child) { return is_portable(context, *child, scope, sql); });
+  return std::ranges::all_of(expr.children,
+                             [&](const Expr* child) { return is_portable(context, *child, scope, sql); });
 }
 
 // Subqueries and one-row tables are no constants to the planner, but each is one value all the same.
@@ -224,19 +249,23 @@ bool is_single_value(Context& context, const Expr& expr, Scope& scope) {
   if (expr.kind == Kind::kName) {
     const Binding& binding = resolve(context.graph, expr, scope);
     if (binding.variable != nullptr) return true;
-    const Relation* relation = binding.is_column() && binding.ref.source != nullptr ? binding.ref.source->relation : nullptr;
-    return relation != nullptr && !binding.ref.source->null_extended && (is_constant_row(*relation) || aggregates_everything(*relation));
+    const Relation* relation =
+        binding.is_column() && binding.ref.source != nullptr ? binding.ref.source->relation : nullptr;
+    return relation != nullptr && !binding.ref.source->null_extended &&
+           (is_constant_row(*relation) || aggregates_everything(*relation));
   }
   if (expr.query != nullptr) return !is_correlated(context.graph, expr);
   if (expr.traits.aggregate || expr.traits.window || expr.calls(Builtin::kVolatile)) return false;
-  return std::ranges::all_of(expr.children, [&](const Expr* child) { return is_single_value(context, *child, scope); });
+  return std::ranges::all_of(expr.children,
+                             [&](const Expr* child) { return is_single_value(context, *child, scope); });
 }
 
 }  // namespace
 
 Point evaluate(Context& context, const Expr& expr, Scope& scope) {
   const Descent descent(context.graph);
-  if (const auto known = context.constants.find(&expr); known != context.constants.end()) return known->second;
+  if (const auto known = context.constants.find(&expr); known != context.constants.end())
+    return known->second;
   std::optional<Point> point = understood_value(context, expr, scope);
   if (!point) point = unread_value(context, expr, scope);
   if (!expr.children.empty() || expr.query != nullptr) context.constants.emplace(&expr, *point);
@@ -252,12 +281,15 @@ Point column_value(Context& context, const Column& column) {
                       formatted("`{}`", column.name), Type::kUnknown);
 }
 
-std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scope, Type type, std::string_view format) {
-  if (expr.kind == Kind::kString && expr.type == Type::kUnknown && !expr.templated) return string_value(context, expr, type, format);
+std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scope, Type type,
+                                 std::string_view format) {
+  if (expr.kind == Kind::kString && expr.type == Type::kUnknown && !expr.templated)
+    return string_value(context, expr, type, format);
   if (expr.kind == Kind::kNull || !is_single_value(context, expr, scope)) return std::nullopt;
   Point point = evaluate(context, expr, scope);
   // `@n - 1` was read as a date.
-  if (type == Type::kInt64 && is_temporal(point.type)) point = opaque_point(point.identity(), label_of(expr), type);
+  if (type == Type::kInt64 && is_temporal(point.type))
+    point = opaque_point(point.identity(), label_of(expr), type);
   const bool is_text = point.type == Type::kString && point.format.empty();
   if (is_text || point.type == Type::kBool || point.type == Type::kOther) return std::nullopt;
   point.sql = {};
@@ -265,8 +297,10 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
   point.sql.from_data = dependence_of(context.graph, expr, scope) > Dependence::kUnsure;
   if (is_portable(context, expr, scope, point.sql)) {
     point.sql.text = expr.source;
-    const bool formats_date = expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
-    if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d")) point.sql.date_text = expr[1].source;
+    const bool formats_date =
+        expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
+    if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d"))
+      point.sql.date_text = expr[1].source;
   }
   return point;
 }

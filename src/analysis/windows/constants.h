@@ -13,7 +13,8 @@ Point evaluate(Context& context, const ast::Expr& expr, Scope& scope);
 
 // The same for one side of a comparison with a value of `type` (and `format`, if that is text that
 // spells a time), with the SQL to repeat it. Empty if it depends on a row or is no such value.
-std::optional<Point> bound_value(Context& context, const ast::Expr& expr, Scope& scope, Type type, std::string_view format = {});
+std::optional<Point> bound_value(Context& context, const ast::Expr& expr, Scope& scope, Type type,
+                                 std::string_view format = {});
 
 std::optional<int64_t> integer_value(Context& context, const ast::Expr& expr, Scope& scope);
 

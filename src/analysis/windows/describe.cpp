@@ -16,10 +16,13 @@ std::string zone_words(const std::string& zone) { return zone.starts_with('?') ?
 std::string describe_step(const Step& step, const std::string& base) {
   const std::string_view direction = step.amount < 0 ? "before" : "after";
   switch (step.kind) {
-    case Step::Kind::kShift: return formatted("{} {} {}", describe_duration(std::abs(step.amount)), direction, base);
-    case Step::Kind::kMonths: return formatted("{} {} {}", counted(std::abs(step.amount), "month"), direction, base);
+    case Step::Kind::kShift:
+      return formatted("{} {} {}", describe_duration(std::abs(step.amount)), direction, base);
+    case Step::Kind::kMonths:
+      return formatted("{} {} {}", counted(std::abs(step.amount), "month"), direction, base);
     case Step::Kind::kFloor: {
-      const std::string grain = step.grain == Grain::kMondayWeek ? "week" : lower_case(grain_name(step.grain));
+      const std::string grain =
+          step.grain == Grain::kMondayWeek ? "week" : lower_case(grain_name(step.grain));
       if (base == "now" || base.starts_with("now in ")) {
         return (step.grain == Grain::kDay ? "today" : "the start of this " + grain) + base.substr(3);
       }
@@ -53,7 +56,8 @@ std::string describe(const Interval& given, Type type) {
     from += ' ';
   }
   if (!interval.high) return "of any value";
-  return from + (interval.high->inclusive ? "up to and including " : "until just before ") + describe(interval.high->point);
+  return from + (interval.high->inclusive ? "up to and including " : "until just before ") +
+         describe(interval.high->point);
 }
 
 End flipped(End end) {
@@ -67,7 +71,8 @@ std::string describe(const Point& point) {
   if (point.type == Type::kInt64) {
     const int64_t offset = point.steps.empty() ? 0 : point.steps.back().amount;
     if (!point.anchor) return std::to_string(point.literal);
-    return offset == 0 ? point.anchor->label : formatted("{} {} {}", point.anchor->label, offset < 0 ? '-' : '+', std::abs(offset));
+    return offset == 0 ? point.anchor->label
+                       : formatted("{} {} {}", point.anchor->label, offset < 0 ? '-' : '+', std::abs(offset));
   }
   std::string words = point.anchor ? point.anchor->label : format_time(point.literal);
   for (const Step& step : point.steps) words = describe_step(step, words);
@@ -77,10 +82,12 @@ std::string describe(const Point& point) {
 std::string describe(const Window& window) {
   if (window.intervals.empty()) return window.admits_null ? "NULL" : "of no value";
   std::string words;
-  for (const Interval& interval : std::span(window.intervals).first(std::min(window.intervals.size(), kMaxDescribed))) {
+  for (const Interval& interval :
+       std::span(window.intervals).first(std::min(window.intervals.size(), kMaxDescribed))) {
     words += (words.empty() ? "" : ", or ") + describe(interval, common_type(window, window));
   }
-  if (window.intervals.size() > kMaxDescribed) words += formatted(", or {} more", window.intervals.size() - kMaxDescribed);
+  if (window.intervals.size() > kMaxDescribed)
+    words += formatted(", or {} more", window.intervals.size() - kMaxDescribed);
   return window.admits_null && window.bounded() ? words + ", or NULL" : words;
 }
 

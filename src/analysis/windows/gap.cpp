@@ -62,7 +62,9 @@ std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
   if (anchor->type == Type::kDate) times = {0};
   static const std::vector<Micros> kDays = [] {
     std::vector<Micros> days;
-    for (const std::string_view day : {"2023-12-31", "2024-01-01", "2024-02-29", "2024-03-01", "2024-03-02", "2024-03-05", "2024-03-31", "2024-05-15", "2024-08-31", "2025-03-01"}) {
+    for (const std::string_view day :
+         {"2023-12-31", "2024-01-01", "2024-02-29", "2024-03-01", "2024-03-02", "2024-03-05", "2024-03-31",
+          "2024-05-15", "2024-08-31", "2025-03-01"}) {
       days.push_back(parse_time(day).value_or(0));
     }
     return days;
@@ -77,14 +79,17 @@ std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
 
 class GapSearch {
  public:
-  GapSearch(const Window& window, const Window& cover, Micros now) : now_(now), type_(common_type(window, cover)) {
+  GapSearch(const Window& window, const Window& cover, Micros now)
+      : now_(now), type_(common_type(window, cover)) {
     grid_ = std::max({window.grid, cover.grid, type_ == Type::kDate ? Grain::kDay : Grain::kMicrosecond});
     window_ = edges_of(window);
     cover_ = edges_of(cover);
     // A column that is only ever compared with the start of a month is taken to hold such starts.
     for (const Grain grain : {Grain::kSundayWeek, Grain::kMondayWeek, Grain::kMonth}) {
       bool all_aligned = true;
-      const auto check = [&](const End& end) { all_aligned = all_aligned && end.point.anchor && end.point.aligned_to(grain); };
+      const auto check = [&](const End& end) {
+        all_aligned = all_aligned && end.point.anchor && end.point.aligned_to(grain);
+      };
       window.for_each_end(check);
       cover.for_each_end(check);
       if (all_aligned) grid_ = std::max(grid_, grain);
@@ -111,7 +116,8 @@ class GapSearch {
     window.for_each_end([this](const End& end) {
       anchors_[end.point.anchor_identity()] = end.point.anchor;
       for (const Step& step : end.point.steps) {
-        if (!step.zone.empty() && std::ranges::find(zones_, step.zone) == zones_.end()) zones_.push_back(step.zone);
+        if (!step.zone.empty() && std::ranges::find(zones_, step.zone) == zones_.end())
+          zones_.push_back(step.zone);
       }
     });
     return result;
@@ -132,8 +138,9 @@ class GapSearch {
   // midnight or the first of a month, so the gap must be there whatever it is.
   std::optional<GapSide> for_anchor_values(Sample& sample) const {
     const Anchor* anchor = sample.anchor;
-    const bool takes_any_value = anchor != nullptr && (anchor->kind == Anchor::Kind::kClock ||
-                                                       (anchor->kind == Anchor::Kind::kWatermark && is_temporal(anchor->type)));
+    const bool takes_any_value =
+        anchor != nullptr && (anchor->kind == Anchor::Kind::kClock ||
+                              (anchor->kind == Anchor::Kind::kWatermark && is_temporal(anchor->type)));
     std::optional<GapSide> side;
     for (const Micros value : anchor_values(anchor, takes_any_value)) {
       sample.value = value;
@@ -145,8 +152,10 @@ class GapSearch {
 
   // Past this there are no rows to lose or to repeat.
   Micros horizon(const Sample& sample) const {
-    if (sample.anchor == nullptr) return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
-    const bool is_run_date = same_name(sample.anchor->label, "`@run_date`") || same_name(sample.anchor->label, "`@run_time`");
+    if (sample.anchor == nullptr)
+      return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
+    const bool is_run_date =
+        same_name(sample.anchor->label, "`@run_date`") || same_name(sample.anchor->label, "`@run_time`");
     if (sample.anchor->kind == Anchor::Kind::kInput && !is_run_date) return kForever;
     Micros earliest_offset = 0;
     for (const auto& [zone, offset] : sample.offsets) earliest_offset = std::min(earliest_offset, offset);
@@ -166,7 +175,8 @@ class GapSearch {
       const bool has_low = sample.knows(edges.low);
       const bool has_high = sample.knows(edges.high);
       if (!has_low && !has_high) continue;
-      Micros value = has_low ? ceil_to(sample.at(*edges.low), grid_) : floor_to(sample.at(*edges.high) - 1, grid_);
+      Micros value =
+          has_low ? ceil_to(sample.at(*edges.low), grid_) : floor_to(sample.at(*edges.high) - 1, grid_);
       Micros end = edges.high ? value + 1 : kForever;
       if (has_high) end = sample.at(*edges.high);
       // Dates that were typed out are meant, even when they are still to come.
@@ -241,12 +251,14 @@ bool spans_more_than(const Window& window, Micros length) {
     if (!interval.low || !interval.low->point.anchored_on(Anchor::Kind::kClock)) return false;
     // The instant that an open or closed end adds to a time is no overlap to speak of.
     const bool whole_days = type == Type::kDate;
-    const Point start = interval.low->rows_from.value_or(whole_days ? lower_edge(*interval.low, type) : interval.low->point);
+    const Point start =
+        interval.low->rows_from.value_or(whole_days ? lower_edge(*interval.low, type) : interval.low->point);
     // A start that was cut to its day lies somewhat further back than its shift alone.
     const Range back = lookback(start);
     Micros span = back.least + (back.most > back.least ? 1 : -1);
     if (interval.high) {
-      const Point end = whole_days && !interval.low->rows_from ? upper_edge(*interval.high, type) : interval.high->point;
+      const Point end =
+          whole_days && !interval.low->rows_from ? upper_edge(*interval.high, type) : interval.high->point;
       const std::optional<Range> between = distance(start, end);
       span = between ? std::min(span, between->least) : 0;
     }

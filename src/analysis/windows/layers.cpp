@@ -87,7 +87,8 @@ class LayerReader {
       }
       const std::optional<int64_t> count = integer_value(context_, *term, scope_);
       const int64_t unit = type_ == Type::kInt64 ? 1 : kDay;
-      if (!count || std::abs(*count) > kAllTime / unit || (type_ != Type::kInt64 && !takes_times())) return false;
+      if (!count || std::abs(*count) > kAllTime / unit || (type_ != Type::kInt64 && !takes_times()))
+        return false;
       add(Kind::kShift, Type::kDate, Type::kUnknown).amount = sign * *count * unit;
     }
     return true;
@@ -127,7 +128,8 @@ class LayerReader {
 
   bool cast() {
     if (is_temporal(expr_.type)) return convert(expr_.type, 1);
-    return expr_.type == Type::kString && type_ == Type::kDate && text(Kind::kFormat, "%F", type_, Type::kString);
+    return expr_.type == Type::kString && type_ == Type::kDate &&
+           text(Kind::kFormat, "%F", type_, Type::kString);
   }
 
   bool unix_time() {
@@ -162,10 +164,13 @@ class LayerReader {
 
 }  // namespace
 
-size_t main_operand(const Expr& expr) { return expr.calls(Builtin::kFormatTime) || expr.calls(Builtin::kParseTime) ? 1 : 0; }
+size_t main_operand(const Expr& expr) {
+  return expr.calls(Builtin::kFormatTime) || expr.calls(Builtin::kParseTime) ? 1 : 0;
+}
 
 std::optional<Transforms> transforms_of(Context& context, const Layer& layer, Type input) {
-  if (layer.operand != main_operand(*layer.expr) || layer.operand >= layer.expr->children.size()) return std::nullopt;
+  if (layer.operand != main_operand(*layer.expr) || layer.operand >= layer.expr->children.size())
+    return std::nullopt;
   return LayerReader(context, layer, input).read();
 }
 

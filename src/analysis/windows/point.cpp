@@ -24,7 +24,8 @@ void spell_call(Point& point, std::string_view function, const std::string& more
   Spelling& sql = point.sql;
   sql.date_text.clear();
   if (point.is_array || point.type == Type::kString || sql.text.size() > kMaxSpelling) sql.text.clear();
-  if (!sql.text.empty()) sql.text = formatted("{}({}{}{})", keyword(point, function), sql.text, more.empty() ? "" : ", ", more);
+  if (!sql.text.empty())
+    sql.text = formatted("{}({}{}{})", keyword(point, function), sql.text, more.empty() ? "" : ", ", more);
 }
 
 void spell_interval(Point& point, int64_t count, std::string_view part) {
@@ -35,7 +36,8 @@ void spell_interval(Point& point, int64_t count, std::string_view part) {
 }
 
 Point settled(Point point) {
-  const bool too_far = std::ranges::any_of(point.steps, [](const Step& step) { return std::abs(step.amount) > kAllTime; });
+  const bool too_far =
+      std::ranges::any_of(point.steps, [](const Step& step) { return std::abs(step.amount) > kAllTime; });
   if (point.steps.size() > kMaxSteps || too_far || std::abs(point.literal) > kAllTime) {
     Point opaque = opaque_point(point.identity(), "a computed value", point.type);
     opaque.sql = std::move(point.sql);
@@ -54,7 +56,8 @@ void push_shift(Point& point, int64_t amount) {
     point.literal += amount;
     return;
   }
-  if (point.steps.empty() || point.steps.back().kind != Step::Kind::kShift) point.steps.push_back({Step::Kind::kShift});
+  if (point.steps.empty() || point.steps.back().kind != Step::Kind::kShift)
+    point.steps.push_back({Step::Kind::kShift});
   point.steps.back().amount += amount;
   if (point.steps.back().amount == 0) point.steps.pop_back();
 }
@@ -111,7 +114,8 @@ bool Point::aligned_to(Grain grain) const {
   if (is_plain_literal()) return floor_to(literal, grain) == literal;
   if (grain <= Grain::kDay) return alignment % length_of(grain) == 0;
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->kind == Step::Kind::kFloor) return step->grain == grain || (grain >= Grain::kMonth && step->grain > grain);
+    if (step->kind == Step::Kind::kFloor)
+      return step->grain == grain || (grain >= Grain::kMonth && step->grain > grain);
     const int64_t period = step->kind == Step::Kind::kMonths ? months_in(grain) : length_of(grain);
     if (step->kind > Step::Kind::kMonths || period == 0 || step->amount % period != 0) break;
   }
@@ -124,8 +128,9 @@ Point literal_point(int64_t value, Type type, bool lower_case) {
   point.type = type;
   point.alignment = std::gcd(value, kDay);
   point.sql.lower_case = lower_case;
-  point.sql.text = type == Type::kInt64 ? std::to_string(value)
-                                        : formatted("{} '{}'", keyword(point, type_name(type)), format_time(value));
+  point.sql.text = type == Type::kInt64
+                       ? std::to_string(value)
+                       : formatted("{} '{}'", keyword(point, type_name(type)), format_time(value));
   if (type != Type::kInt64 && (year_of(value) < 1 || year_of(value) > 9999)) point.sql.text.clear();
   return point;
 }
@@ -152,7 +157,8 @@ Point assume_type(Point point, Type type) {
 Point shifted(Point point, int64_t amount) {
   if (amount == 0) return point;
   if (point.type == Type::kInt64) {
-    if (!point.sql.text.empty()) point.sql.text = formatted("({}) {} {}", point.sql.text, amount < 0 ? '-' : '+', std::abs(amount));
+    if (!point.sql.text.empty())
+      point.sql.text = formatted("({}) {} {}", point.sql.text, amount < 0 ? '-' : '+', std::abs(amount));
   } else {
     Grain part = Grain::kDay;
     while (amount % length_of(part) != 0) part = static_cast<Grain>(static_cast<int>(part) - 1);
@@ -179,7 +185,8 @@ Point shifted_months(Point point, int64_t months) {
 }
 
 Point advanced(Point point, Grain grain) {
-  return grain >= Grain::kMonth ? shifted_months(std::move(point), months_in(grain)) : shifted(std::move(point), length_of(grain));
+  return grain >= Grain::kMonth ? shifted_months(std::move(point), months_in(grain))
+                                : shifted(std::move(point), length_of(grain));
 }
 
 Point floored(Point point, Grain grain) {
@@ -207,11 +214,13 @@ Point converted(Point point, Type type, const std::string& zone) {
     point.sql.text = before.date_text;
   }
   if (zone.starts_with('?')) point.sql.text.clear();
-  if (from != Type::kString) push_zone(point, type == Type::kTimestamp ? Step::Kind::kFromLocal : Step::Kind::kToLocal, zone);
+  if (from != Type::kString)
+    push_zone(point, type == Type::kTimestamp ? Step::Kind::kFromLocal : Step::Kind::kToLocal, zone);
   if (type == Type::kDate) push_floor(point, Grain::kDay);
   point.type = type;
   point.format.clear();
-  if (from == Type::kString && point.is_plain_literal() && before.variables.empty()) return literal_point(point.literal, type, before.lower_case);
+  if (from == Type::kString && point.is_plain_literal() && before.variables.empty())
+    return literal_point(point.literal, type, before.lower_case);
   return settled(std::move(point));
 }
 

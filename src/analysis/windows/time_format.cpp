@@ -15,7 +15,8 @@ constexpr std::array<Grain, 4> kFieldGrains = {Grain::kYear, Grain::kMonth, Grai
 
 std::optional<TimeFormat> TimeFormat::from(std::string_view pattern) {
   TimeFormat format{std::string(pattern)};
-  if (const size_t iso = pattern.find("%F"); iso != std::string_view::npos) format.pattern.replace(iso, 2, "%Y-%m-%d");
+  if (const size_t iso = pattern.find("%F"); iso != std::string_view::npos)
+    format.pattern.replace(iso, 2, "%Y-%m-%d");
   std::string fields;
   for (size_t i = 0; i < format.pattern.size(); ++i) {
     if (format.pattern[i] == '\\' || format.pattern[i] == '{') return std::nullopt;

@@ -23,7 +23,8 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
   switch (transform.kind) {
     case Kind::kShift:
       // A DATE plus an INTERVAL is a DATETIME.
-      if (point.type == Type::kDate && transform.to == Type::kDatetime) point = converted(std::move(point), transform.to);
+      if (point.type == Type::kDate && transform.to == Type::kDatetime)
+        point = converted(std::move(point), transform.to);
       return shifted(std::move(point), transform.amount);
     case Kind::kMonths: return shifted_months(std::move(point), transform.amount);
     case Kind::kFloor: return floored(std::move(point), transform.grain);
@@ -45,14 +46,16 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
 std::optional<Grain> cut_of(const Transform& transform) {
   if (transform.kind == Kind::kFloor || transform.kind == Kind::kToUnix) return transform.grain;
   if (transform.kind == Kind::kFormat) return transform.format.grain;
-  if (transform.kind == Kind::kConvert && transform.to == Type::kDate && transform.from != Type::kDate) return Grain::kDay;
+  if (transform.kind == Kind::kConvert && transform.to == Type::kDate && transform.from != Type::kDate)
+    return Grain::kDay;
   return std::nullopt;
 }
 
 // Where the rows behind a low end start, on the clock of the transform's result but not cut by it.
 std::optional<Point> uncut(const Transform& transform, Point start) {
   if (transform.kind == Kind::kConvert) {
-    return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to, transform.zone);
+    return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to,
+                     transform.zone);
   }
   return cut_of(transform) ? std::optional(std::move(start)) : apply_one(transform, std::move(start));
 }
@@ -65,7 +68,8 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
     const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
     if (!stays_exclusive) {
-      end.point = shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
+      end.point =
+          shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
       // Nobody wants to read "less one microsecond"; a fix does without this end instead.
       if (!whole_days) end.point.sql.text.clear();
       end.inclusive = true;
@@ -95,7 +99,8 @@ std::optional<Point> as_time(const Transform& transform, Point point) {
     return time;
   }
   point = assume_type(std::move(point), transform.to);
-  return is_temporal(point.type) == is_temporal(transform.to) ? std::optional(std::move(point)) : std::nullopt;
+  return is_temporal(point.type) == is_temporal(transform.to) ? std::optional(std::move(point))
+                                                              : std::nullopt;
 }
 
 std::optional<End> backward(const Transform& transform, End end, bool is_low) {
@@ -115,14 +120,17 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low) {
   std::optional<Grain> cut = cut_of(transform);
   if (transform.from == Type::kDate) {
     // Every DATE is a whole day, so only a time of day needs rounding.
-    if (!cut || *cut <= Grain::kDay) cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
+    if (!cut || *cut <= Grain::kDay)
+      cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
   }
   if (cut) {
     const bool past_the_value = is_low != end.inclusive;
-    point = past_the_value ? advanced(floored(std::move(*point), *cut), *cut) : ceiled(std::move(*point), *cut);
+    point =
+        past_the_value ? advanced(floored(std::move(*point), *cut), *cut) : ceiled(std::move(*point), *cut);
     end.inclusive = is_low;
   }
-  end.point = is_temporal(transform.from) ? converted(std::move(*point), transform.from, transform.zone) : std::move(*point);
+  end.point = is_temporal(transform.from) ? converted(std::move(*point), transform.from, transform.zone)
+                                          : std::move(*point);
   return end;
 }
 
@@ -142,7 +150,8 @@ void map_ends(Window& window, MapEnd map_end) {
 // Order holds but for malformed text, or for the hour that repeats when clocks go back.
 bool is_lenient(const Transform& transform) {
   const bool local_time = transform.from == Type::kDatetime || transform.to == Type::kDatetime;
-  return transform.kind == Kind::kParse || (local_time && !transform.zone.empty() && !parse_utc_offset(transform.zone));
+  return transform.kind == Kind::kParse ||
+         (local_time && !transform.zone.empty() && !parse_utc_offset(transform.zone));
 }
 
 bool loses_order(const Transform& transform) {
@@ -167,14 +176,17 @@ Window image(const Transforms& transforms, Window window) {
     const Type type = transform.assumed ? Type::kUnknown : transform.from;
     // Whether `> day` lets in the rest of that day depends on a type that is not known.
     for (const Interval& interval : window.intervals) {
-      const bool open_day = interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
+      const bool open_day =
+          interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
       if (transform.assumed && open_day && cut_of(transform)) window.exact = false;
     }
     map_ends(window, [&](End end, bool is_low) { return forward(transform, std::move(end), is_low, type); });
     if (type == Type::kDate) window.grid = std::max(window.grid, Grain::kDay);
-    const bool moves = transform.kind == Kind::kShift || transform.kind == Kind::kMonths || !transform.zone.empty();
+    const bool moves =
+        transform.kind == Kind::kShift || transform.kind == Kind::kMonths || !transform.zone.empty();
     // Values that were on a grid are off it now, and still far apart.
-    if (moves && window.grid != Grain::kMicrosecond && !(window.grid == Grain::kDay && transform.to == Type::kDate)) {
+    if (moves && window.grid != Grain::kMicrosecond &&
+        !(window.grid == Grain::kDay && transform.to == Type::kDate)) {
       window.exact = false;
     }
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));

@@ -44,7 +44,8 @@ Window filter_output(Context& context, Window window, const Relation& select, co
   if (select.output_scope == nullptr) return window;
   for (const Expr* condition : {select.select->having, select.select->qualify}) {
     if (condition == nullptr) continue;
-    window = intersect(std::move(window), window_under(context, *condition, *select.output_scope, subject, Joins::kIgnore));
+    window = intersect(std::move(window),
+                       window_under(context, *condition, *select.output_scope, subject, Joins::kIgnore));
   }
   return window;
 }
@@ -52,7 +53,8 @@ Window filter_output(Context& context, Window window, const Relation& select, co
 // The result is one of the values, but not each of them need occur.
 Window one_of(Context& context, ast::List<const Expr*> values, Scope& scope, Joins joins) {
   Window window = Window::none();
-  for (const Expr* value : values) window = unite(std::move(window), window_of(context, *value, scope, joins));
+  for (const Expr* value : values)
+    window = unite(std::move(window), window_of(context, *value, scope, joins));
   window.exact = false;
   return window;
 }
@@ -73,7 +75,8 @@ std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& s
   Window window = window_of(context, value[0], scope, joins);
   const ast::Select* select = scope.owner->select;
   window.stamped = window.stamped || !value.calls(Builtin::kAnyValue);
-  if (select == nullptr || select->having != nullptr || aggregates_everything(*scope.owner)) window.exact = false;
+  if (select == nullptr || select->having != nullptr || aggregates_everything(*scope.owner))
+    window.exact = false;
   if (aggregates_everything(*scope.owner) || value.children.size() > value.arity) window.admits_null = true;
   return window;
 }
@@ -81,7 +84,8 @@ std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& s
 Window scan_window(Context& context, const Column& column) {
   const StagedRows* rows = context.graph.script.rows_of(*column.owner->table);
   if (rows == nullptr) return {};
-  const auto found = std::ranges::find_if(rows->windows, [&column](const auto& each) { return same_name(each.name, column.name); });
+  const auto found = std::ranges::find_if(
+      rows->windows, [&column](const auto& each) { return same_name(each.name, column.name); });
   if (found == rows->windows.end()) return rows->inputs_windowed ? Window::obscured() : Window();
   Window window = found->window;
   window.staged = true;
@@ -113,14 +117,19 @@ Window set_window(Context& context, const Column& column) {
 
 Window generated_dates(Context& context, const Expr& call, Scope& scope) {
   const Type type = call.function.family;
-  const std::optional<Point> first = call.arity < 2 ? std::nullopt : bound_value(context, call[0], scope, type);
+  const std::optional<Point> first =
+      call.arity < 2 ? std::nullopt : bound_value(context, call[0], scope, type);
   const std::optional<Point> last = first ? bound_value(context, call[1], scope, type) : std::nullopt;
   if (!last) return Window::obscured();
-  Window window{{{End{assume_type(*first, type), true, call.source}, End{assume_type(*last, type), true, call.source}}}, false, type};
+  Window window{
+      {{End{assume_type(*first, type), true, call.source}, End{assume_type(*last, type), true, call.source}}},
+      false,
+      type};
   window.filtered = true;
   if (call.arity == 2) return window;
   // A negative step runs from the later date to the earlier.
-  const std::optional<int64_t> step = call[2].kind == Kind::kInterval ? integer_value(context, call[2][0], scope) : std::nullopt;
+  const std::optional<int64_t> step =
+      call[2].kind == Kind::kInterval ? integer_value(context, call[2][0], scope) : std::nullopt;
   if (!step || *step < 1) return Window::obscured();
   window.exact = *step == 1 && type == Type::kDate && grain_named(call[2].text) == Grain::kDay;
   return window;
@@ -136,18 +145,22 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
   for (const JoinCondition& join : scope.joins) {
     if (!must_meet(join, *column.source, scope)) continue;
     // A name that no table is known to own may be on the other side of an outer join.
-    if (column.source == scope.unplaced && std::ranges::any_of(scope.sources, &Source::null_extended)) continue;
+    if (column.source == scope.unplaced && std::ranges::any_of(scope.sources, &Source::null_extended))
+      continue;
     window = intersect(std::move(window), window_under(context, *join.on, scope, subject, joins));
   }
   if (column.source->null_extended) window.admits_null = true;
-  if (scope.where != nullptr) window = intersect(std::move(window), window_under(context, *scope.where, scope, subject, joins));
-  if (scope.owner->scope == &scope && !(scope.owner->select != nullptr && scope.owner->select->grouping_sets)) {
+  if (scope.where != nullptr)
+    window = intersect(std::move(window), window_under(context, *scope.where, scope, subject, joins));
+  if (scope.owner->scope == &scope &&
+      !(scope.owner->select != nullptr && scope.owner->select->grouping_sets)) {
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
   // Dates in one row go together: a tighter filter on another may keep this one from its whole window.
   for (const TimeFilter& other : time_filters(context, scope)) {
     context.graph.spend();
-    const bool only_decorates = other.column.source != column.source && other.column.source != nullptr && other.column.source->null_extended;
+    const bool only_decorates = other.column.source != column.source && other.column.source != nullptr &&
+                                other.column.source->null_extended;
     if (other.column != column && !only_decorates && !contains(other.window, window)) window.exact = false;
   }
   return window;
@@ -155,11 +168,13 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
 
 Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins) {
   const Descent descent(context.graph);
-  if (value.kind == Kind::kNull || (value.kind == Kind::kCast && value[0].kind == Kind::kNull)) return {{}, true};
+  if (value.kind == Kind::kNull || (value.kind == Kind::kCast && value[0].kind == Kind::kNull))
+    return {{}, true};
   const Binding& binding = resolve(context.graph, value, scope);
   if (binding.is_column() && !value.traits.hole) return window_of(context, binding.ref, scope, joins);
   // A hole in a select list may as well be a column.
-  if (std::optional<Point> point = value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
+  if (std::optional<Point> point =
+          value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
     const bool never_null = point->is_plain_literal() || point->anchored_on(Anchor::Kind::kClock);
     Window window = Window::at(std::move(*point));
     window.stamped = true;
@@ -171,11 +186,13 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   }
   const size_t position = main_operand(value);
   if (position >= value.children.size()) return {};
-  const std::optional<Transforms> transforms = transforms_of(context, {&value, position, &scope}, type_of(context.graph, value[position], scope));
+  const std::optional<Transforms> transforms =
+      transforms_of(context, {&value, position, &scope}, type_of(context.graph, value[position], scope));
   if (!transforms) return {};
   Window window = image(*transforms, window_of(context, value[position], scope, joins));
   // A count that came from a variable would be frozen into the spelling.
-  const bool freezes = std::ranges::any_of(value.children, [&](const Expr* child) { return child != &value[position] && child->traits.name; });
+  const bool freezes = std::ranges::any_of(
+      value.children, [&](const Expr* child) { return child != &value[position] && child->traits.name; });
   if (freezes) window.lenient = true;
   return value.safe ? or_null(std::move(window)) : window;
 }
@@ -191,7 +208,8 @@ Window window_of(Context& context, Column& column) {
   if (owner.kind == Relation::Kind::kScan) window = scan_window(context, column);
   if (owner.kind == Relation::Kind::kSelect) window = select_window(context, column);
   if (owner.kind == Relation::Kind::kSet) window = set_window(context, column);
-  if (owner.array != nullptr && column.name.empty()) window = elements_of(context, *owner.array, *owner.scope, Type::kUnknown);
+  if (owner.array != nullptr && column.name.empty())
+    window = elements_of(context, *owner.array, *owner.scope, Type::kUnknown);
   if (owner.limited) window.exact = false;
   if (window.type == Type::kUnknown) window.type = type_of(context.graph, column);
   return known = std::move(window);
@@ -209,7 +227,8 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
     for (const Expr* element : array.children) {
       std::optional<Point> point = bound_value(context, *element, scope, type);
       context.graph.spend(window.intervals.size());
-      window = unite(std::move(window), point ? Window::at(std::move(*point), array.source) : Window::obscured());
+      window =
+          unite(std::move(window), point ? Window::at(std::move(*point), array.source) : Window::obscured());
     }
     return window;
   }
@@ -217,13 +236,15 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   if (array.query != nullptr) {
     Column* column = is_correlated(context.graph, array) ? nullptr : only_column(context.graph, array);
     if (column == nullptr) return Window::obscured();
-    return array.kind == Kind::kScalarQuery ? elements_of(context, *column) : observed(window_of(context, *column));
+    return array.kind == Kind::kScalarQuery ? elements_of(context, *column)
+                                            : observed(window_of(context, *column));
   }
   const Binding& binding = resolve(context.graph, array, scope);
   const Variable* variable = binding.is_part ? nullptr : binding.variable;
   if (variable != nullptr && variable->elements) return *variable->elements;
   if (variable == nullptr && (array.kind != Kind::kParameter || array.text == "?")) return Window::obscured();
-  Point any = opaque_point(evaluate(context, array, scope).identity(), "`" + std::string(array.source) + "`", type);
+  Point any =
+      opaque_point(evaluate(context, array, scope).identity(), "`" + std::string(array.source) + "`", type);
   any.is_array = true;
   any.sql.text = array.source;
   any.sql.lower_case = context.lower_case;

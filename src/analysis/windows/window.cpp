@@ -18,9 +18,11 @@ enum class Side : uint8_t { kLow, kHigh };
 // The first value at or after `point`, or strictly after it.
 Point first_value(const Point& given, bool strictly_after, Type type) {
   // Edges are only compared, so they go without their SQL.
-  Point point{given.anchor, given.literal, given.steps, given.type, given.format, given.alignment, given.is_array};
+  Point point{given.anchor, given.literal,   given.steps,   given.type,
+              given.format, given.alignment, given.is_array};
   Grain grain = type == Type::kDate ? Grain::kDay : Grain::kMicrosecond;
-  if (const auto format = point.format.empty() ? std::nullopt : TimeFormat::from(point.format)) grain = format->grain;
+  if (const auto format = point.format.empty() ? std::nullopt : TimeFormat::from(point.format))
+    grain = format->grain;
   point = assume_type(std::move(point), type);
   return strictly_after ? advanced(floored(std::move(point), grain), grain) : ceiled(std::move(point), grain);
 }
@@ -34,11 +36,13 @@ bool reaches_as_far(const std::optional<End>& end, const std::optional<End>& oth
 }
 
 bool contains(const Interval& outer, const Interval& inner, Type type) {
-  return reaches_as_far(outer.low, inner.low, Side::kLow, type) && reaches_as_far(outer.high, inner.high, Side::kHigh, type);
+  return reaches_as_far(outer.low, inner.low, Side::kLow, type) &&
+         reaches_as_far(outer.high, inner.high, Side::kHigh, type);
 }
 
 // Of two ends that cannot be compared either is sound. The choice must not depend on their order.
-std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>& b, Side side, Window& result) {
+std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>& b, Side side,
+                           Window& result) {
   const bool a_is_looser = reaches_as_far(a, b, side, result.type);
   const bool b_is_looser = reaches_as_far(b, a, side, result.type);
   if (a_is_looser && b_is_looser && a) return a->rows_from || b->point.sql.text.empty() ? a : b;
@@ -54,7 +58,8 @@ std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>
 }
 
 bool is_empty(const Interval& interval, Type type) {
-  return interval.low && interval.high && never_after(upper_edge(*interval.high, type), lower_edge(*interval.low, type));
+  return interval.low && interval.high &&
+         never_after(upper_edge(*interval.high, type), lower_edge(*interval.low, type));
 }
 
 void widen(std::optional<End>& end, const std::optional<End>& other, Side side, Type type) {
@@ -106,11 +111,13 @@ Window Window::obscured() {
 }
 
 bool Window::bounded() const {
-  return std::ranges::all_of(intervals, [](const Interval& interval) { return interval.low || interval.high; });
+  return std::ranges::all_of(intervals,
+                             [](const Interval& interval) { return interval.low || interval.high; });
 }
 
 bool Window::has_lower_bound() const {
-  return !intervals.empty() && std::ranges::all_of(intervals, [](const Interval& interval) { return interval.low.has_value(); });
+  return !intervals.empty() &&
+         std::ranges::all_of(intervals, [](const Interval& interval) { return interval.low.has_value(); });
 }
 
 std::string_view Window::test() const {
@@ -134,7 +141,8 @@ Window intersect(Window a, const Window& b) {
   std::vector<Interval> overlaps;
   for (const Interval& left : a.intervals) {
     for (const Interval& right : b.intervals) {
-      Interval both{tighter(left.low, right.low, Side::kLow, a), tighter(left.high, right.high, Side::kHigh, a)};
+      Interval both{tighter(left.low, right.low, Side::kLow, a),
+                    tighter(left.high, right.high, Side::kHigh, a)};
       if (!is_empty(both, a.type)) overlaps.push_back(std::move(both));
     }
   }
@@ -160,7 +168,8 @@ Window unite(Window a, const Window& b) {
       a.intervals.push_back(added);
       continue;
     }
-    if (std::ranges::any_of(a.intervals, [&](const Interval& kept) { return contains(kept, added, a.type); })) continue;
+    if (std::ranges::any_of(a.intervals, [&](const Interval& kept) { return contains(kept, added, a.type); }))
+      continue;
     std::erase_if(a.intervals, [&](const Interval& kept) { return contains(added, kept, a.type); });
     a.intervals.push_back(added);
   }
@@ -174,7 +183,8 @@ Point upper_edge(const End& high, Type type) { return first_value(high.point, hi
 
 bool contains(const Window& outer, const Window& inner) {
   return std::ranges::all_of(inner.intervals, [&outer](const Interval& part) {
-    return std::ranges::any_of(outer.intervals, [&](const Interval& whole) { return contains(whole, part, outer.type); });
+    return std::ranges::any_of(outer.intervals,
+                               [&](const Interval& whole) { return contains(whole, part, outer.type); });
   });
 }
 
