@@ -86,8 +86,9 @@ Position SourceFile::position(uint32_t offset) const {
 uint32_t SourceFile::line_count() const { return milestones().back().position.line; }
 
 Span SourceFile::line(uint32_t number) const {
-  const auto [first, next] =
-      std::ranges::equal_range(milestones(), number, {}, [](const Milestone& m) { return m.position.line; });
+  const auto line_of = [](const Milestone& milestone) { return milestone.position.line; };
+  const auto first = std::ranges::lower_bound(milestones(), number, {}, line_of);
+  const auto next = std::ranges::upper_bound(milestones_, number, {}, line_of);
   Span span{first->offset, next == milestones_.end() ? static_cast<uint32_t>(text_.size()) : next->offset};
   while (span.end > span.begin && (text_[span.end - 1] == '\n' || text_[span.end - 1] == '\r')) --span.end;
   return span;

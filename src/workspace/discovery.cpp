@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
-#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -80,7 +79,8 @@ IgnoresPtr ignores_above(const std::string& folder, const Files& files) {
     parents.push_back(parent_of(current));
   }
   IgnoresPtr ignores;
-  for (const std::string& parent : std::views::reverse(parents)) {
+  for (auto each = parents.rbegin(); each != parents.rend(); ++each) {
+    const std::string& parent = *each;
     if (!fs::exists(parent + "/" + std::string(kGitIgnore), error)) continue;
     ignores = with_ignores_of(parent, ignores, files);
     // Naming an ignored folder, such as dbt's target/run, asks for what is in it.

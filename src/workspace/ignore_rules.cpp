@@ -1,6 +1,5 @@
 #include "workspace/ignore_rules.h"
 
-#include <ranges>
 #include <utility>
 
 #include "text/glob.h"
@@ -32,7 +31,8 @@ void IgnoreRules::add_lines(std::string_view text) {
 
 std::optional<bool> IgnoreRules::verdict(std::string_view relative_path, bool is_folder) const {
   const std::string_view name = relative_path.substr(relative_path.rfind('/') + 1);
-  for (const Rule& rule : std::views::reverse(rules_)) {
+  for (auto each = rules_.rbegin(); each != rules_.rend(); ++each) {
+    const Rule& rule = *each;
     if ((is_folder || !rule.folders_only) && matches_glob(rule.glob, rule.anchored ? relative_path : name))
       return !rule.keeps;
   }

@@ -87,10 +87,10 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
     load.loss->rewrite = align_with_source(site, erased, source, *side);
     return;
   }
-  // Rows behind a truncated value are merged into it, so the comparison is of instants, not of values.
+  // A deleted value that the source does give may still lack the rows from before its window.
   Window deleted = continuous(erased.window, type);
   Window rows = rows_behind(continuous(source, type));
-  deleted.grid = rows.grid = Grain::kMicrosecond;
+  if (type == Type::kDate) deleted.grid = std::max(deleted.grid, Grain::kDay);
   for (Interval& interval : rows.intervals) interval.high.reset();
   if (!side && (!rows.bounded() || find_gap(deleted, rows, site.now) != GapSide::kBefore)) return;
   const Window& shown = side ? source : rows;

@@ -18,7 +18,7 @@ bool lists(const std::vector<std::string>& tables, std::string_view key) {
 template <typename T>
 void deduplicate(std::vector<T>& items) {
   std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ std::vector<const Expr*> JunctionIndex::operands_about(Graph& graph, const Expr&
     positions.insert(positions.end(), own.begin(), own.end());
   }
   std::ranges::sort(positions);
-  positions.erase(std::ranges::unique(positions).begin(), positions.end());
+  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
   graph.spend(positions.size());
   std::vector<const Expr*> operands;
   operands.reserve(positions.size());

@@ -19,6 +19,18 @@ std::optional<Point> as_type(Point point, Type type) {
   return converted(std::move(point), type);
 }
 
+// A moment on the clock moves a start by a partition, or by the coarsest unit that it is cut to.
+Point before_the_clock_moved(Point start, Grain partition) {
+  Grain jump = partition;
+  for (const Step& step : start.steps) {
+    if (step.kind == Step::Kind::kFloor) jump = std::max(jump, step.grain);
+    if (step.kind == Step::Kind::kMonths) jump = std::max(jump, Grain::kSundayWeek);
+  }
+  if (jump < Grain::kMonth) return shifted(std::move(start), -length_of(jump));
+  if (start.aligned_to(jump)) return shifted_months(std::move(start), -months_in(jump));
+  return floored(shifted(std::move(start), -kDay * 31 * months_in(jump)), partition);
+}
+
 std::optional<End> rounded_low(End low, const Partitioning& partitions, Type type, bool clock_moved) {
   const bool whole_days =
       type == Type::kDate && (low.point.type == Type::kDate || low.point.type == Type::kUnknown);
@@ -31,11 +43,7 @@ std::optional<End> rounded_low(End low, const Partitioning& partitions, Type typ
   const bool keeps_form = whole_days && partitions.grain == Grain::kDay;
   if (whole_days && !keeps_form && !low.inclusive) point = shifted(std::move(*point), kDay);
   point = floored(std::move(*point), partitions.grain);
-  if (clock_moved && point->sql.reads_clock) {
-    point = partitions.grain >= Grain::kMonth
-                ? shifted_months(std::move(*point), -months_in(partitions.grain))
-                : shifted(std::move(*point), -length_of(partitions.grain));
-  }
+  if (clock_moved && point->sql.reads_clock) point = before_the_clock_moved(std::move(*point), partitions.grain);
   return End{std::move(*point), low.inclusive || !keeps_form};
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/windows/transform.h"
 
 #include <cstdlib>
-#include <ranges>
 #include <utility>
 
 namespace prunelint {
@@ -197,7 +196,8 @@ Window image(const Transforms& transforms, Window window) {
 }
 
 Window preimage(const Transforms& transforms, Window window) {
-  for (const Transform& transform : std::views::reverse(transforms)) {
+  for (auto each = transforms.rbegin(); each != transforms.rend(); ++each) {
+    const Transform& transform = *each;
     for (const Interval& interval : window.intervals) {
       const bool equality = transform.kind == Kind::kFormat && interval.is_single_value();
       if (loses_order(transform) && !equality) return Window::obscured();

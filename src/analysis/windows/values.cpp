@@ -156,6 +156,7 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
       !(scope.owner->select != nullptr && scope.owner->select->grouping_sets)) {
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
+  if (column.source->null_extended && window.admits_null) window.stamped = true;
   // Dates in one row go together: a tighter filter on another may keep this one from its whole window.
   for (const TimeFilter& other : time_filters(context, scope)) {
     context.graph.spend();

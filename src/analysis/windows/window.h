@@ -33,7 +33,7 @@ struct Window {
 
   bool exact = true;      // nothing is known to narrow it further, so that all of it can occur
   bool filtered = false;  // a predicate set it, rather than a constant in a select list
-  bool stamped = false;   // the run decides the value (a constant, MIN or MAX), not the row
+  bool stamped = false;   // the run decides the value (a constant, MIN, MAX, an outer join), not the row
   bool staged = false;    // worked out in an earlier statement
   bool observed = false;  // the values that a batch happened to hold
   bool coarse = false;    // it had too many intervals, and is their hull from then on
