@@ -1,6 +1,7 @@
 -- Scripts, templates and unknown layouts. Expectations are model-labelled from docs/pruning.md.
 CREATE TABLE mart.clicks (click_id INT64, click_day DATE, shop_id INT64, amount NUMERIC) PARTITION BY click_day;
 CREATE TABLE raw.clicks LIKE mart.clicks;
+CREATE OR REPLACE TABLE work.this_run PARTITION BY click_day AS SELECT * FROM raw.clicks WHERE click_day = @day;
 CREATE TABLE mart.shops (shop_id INT64, name STRING);
 
 -- case: blocks-and-loops
@@ -68,6 +69,11 @@ DELETE work.clicks WHERE shop_id = 1;
 CREATE TEMP TABLE batch AS SELECT * FROM raw.clicks;
 MERGE mart.clicks t USING batch s ON t.click_id = s.click_id AND t.click_day >= @day WHEN MATCHED THEN DELETE;
 -- expect: unbounded-source
+
+-- case: source-staged-in-another-file
+INSERT mart.clicks SELECT * FROM work.this_run;
+-- expect: nothing
+-- note: unbounded-source
 
 -- case: source-joined-by-key
 INSERT mart.shops SELECT s.* FROM mart.shops s JOIN raw.clicks c USING (shop_id);

@@ -8,7 +8,7 @@ void wrapped_partition_column(const Check& check) {
     if (read->verdict == Verdict::kPruned) {
       cause = formatted("`{}` is not the bare column", read->wrapper);
     } else if (read->wrapper_prunes) {
-      cause = formatted("`{}` would prune, but what it is compared with is not a constant", read->wrapper);
+      cause = formatted("`{}` is compared with something that is not a constant", read->wrapper);
     } else if (read->verdict == Verdict::kUnknown) {
       cause = formatted("`{}` is not known to prune", read->wrapper);
     }

@@ -212,7 +212,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
   for (size_t i = 0; i < scans.size(); ++i) {
     Read& read = facts_.reads[i];
     if (scans[i] == nullptr || read.cause <= Cause::kUnpartitioned) continue;
-    const Feeding way = feeding.of(*scans[i]);
+    const Feeding way = read.layout->rebuilt ? Feeding::kLookup : feeding.of(*scans[i]);
     const bool has_own_filter = !read.other_time_filter.empty() || read.cause < Cause::kVacuous;
     read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) ||
                        has_own_filter;

@@ -75,6 +75,7 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
   Table table;
   table.name = table_key(statement.table.text);
   table.like = table_key(statement.original.text);
+  table.rebuilt = statement.replaces && !statement.body.empty();
   table.all_columns_known = !statement.columns.empty() && statement.kind != Created::kExternal;
   for (const ast::TypedName& column : statement.columns) {
     table.columns.push_back({std::string(column.name), column.type});

@@ -32,6 +32,7 @@ void Table::fill_from(const Table& weaker) {
   fill(late_data, weaker.late_data);
   fill(stable_partition, weaker.stable_partition);
   fill(full_scan, weaker.full_scan);
+  rebuilt = rebuilt || weaker.rebuilt;
   if (like.empty()) like = weaker.like;
   if (all_columns_known) return;
 

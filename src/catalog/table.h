@@ -45,6 +45,7 @@ struct Table {
   std::vector<TableColumn> columns;
   bool all_columns_known = false;
   std::optional<bool> requires_partition_filter;
+  bool rebuilt = false;  // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
   std::string like;  // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
 

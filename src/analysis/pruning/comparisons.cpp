@@ -114,7 +114,9 @@ class TestJudge {
       result = at(Verdict::kRuntime, cause, evidence::kClustered, Acceptance::kRefused);
     if (blocked) result.evidence = &evidence::kBlockingWrapper;
     result.value = &value;
-    return wrapped(result, wrapping);
+    result = wrapped(result, wrapping);
+    result.wrapper_prunes = !blocked;
+    return result;
   }
 
   Judgement against_join(const Carrier& carrier, Compare how, const Expr& value) const {
