@@ -14,5 +14,3 @@ add_dependencies(prunelint_rules prunelint_pages)
 target_include_directories(prunelint_rules PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(prunelint_rules SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prunelint_rules PUBLIC prunelint_lint)
-# Rules are a few lines each, so their headers would otherwise be most of the build.
-set_target_properties(prunelint_rules PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

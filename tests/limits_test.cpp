@@ -41,7 +41,7 @@ TEST_CASE("a statement past a limit is refused, and the next is checked") {
   expect_refusal("FROM d.t" + repeated(" |> EXTEND 1", 5'000), "limit of 1500 levels");
   expect_refusal("INSERT d.t WITH c0 AS (SELECT * FROM d.t)" +
                      numbered(60,
-                              [](auto i, auto next) {
+                              [](const auto& i, const auto& next) {
                                 return ", c" + next + " AS (SELECT * FROM c" + i + " a, c" + i + " b)";
                               }) +
                      " SELECT * FROM c60",
@@ -71,21 +71,25 @@ TEST_CASE("long and repetitive statements are analysed in full") {
         "unbounded-delete");
   CHECK(alarms("DELETE d.t WHERE " + repeated("day = @d OR ", 20'000) + "id = 1") == "unbounded-or-branch");
   CHECK(alarms("DELETE d.t WHERE " +
-               numbered(3'000, [](auto i,
-                                  auto next) { return "(day = @p" + i + " OR day = @p" + next + ") AND "; }) +
+               numbered(3'000,
+                        [](const auto& i, const auto& next) {
+                          return "(day = @p" + i + " OR day = @p" + next + ") AND ";
+                        }) +
                "id = 1") == "nothing");
   CHECK(alarms("MERGE x.t USING x.s ON " +
-               numbered(10'000, [](auto i, auto /*next*/) { return "t.c" + i + " = s.c" + i + " AND "; }) +
+               numbered(10'000, [](const auto& i,
+                                   const auto& /*next*/) { return "t.c" + i + " = s.c" + i + " AND "; }) +
                "DATE(t.a) = s.a WHEN MATCHED THEN DELETE") == "wrapped-partition-column");
-  const std::string doubling = numbered(300, [](auto i, auto next) {
+  const std::string doubling = numbered(300, [](const auto& i, const auto& next) {
     return ", c" + next + " AS (SELECT * FROM c" + i + " UNION ALL SELECT * FROM c" + i + ")";
   });
   CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling +
                " SELECT * FROM c300 WHERE day = @d") == "nothing");
   CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling + " SELECT * FROM c300") ==
         "unbounded-source");
-  const std::string chain = numbered(
-      1'400, [](auto i, auto next) { return ", c" + next + " AS (SELECT id, day FROM c" + i + ")"; });
+  const std::string chain = numbered(1'400, [](const auto& i, const auto& next) {
+    return ", c" + next + " AS (SELECT id, day FROM c" + i + ")";
+  });
   CHECK(alarms("INSERT d.t WITH c0 AS (SELECT * FROM x.t WHERE day > CURRENT_DATE() - 9)" + chain +
                " SELECT * FROM c1400") == "overlapping-append");
 }

@@ -133,8 +133,8 @@ std::string conclusions(const Case& test, const std::string& sql) {
 
 TEST_CASE("case, spacing, comments, aliases, parentheses and the order of conjuncts change no verdict") {
   const Sandbox sandbox;
-  Random random(
-      20260301);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): repeatable on purpose
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): repeatable on purpose
+  Random random(20260301);
   size_t changed = 0;
   for (const Case& test : corpus_cases()) {
     // Inside a hole or a string of SQL, the text is not ours to change.

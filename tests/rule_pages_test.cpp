@@ -32,9 +32,8 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
   for (const rules::Entry& rule : rules::all()) {
     const std::string name(rule.name);
     INFO("rule: ", name);
-    CHECK(contains(index, "[`" + name + "`](" + std::string(rule.group) + "/" + name + ".md) | " +
-                              std::string(name_of(rule.usual_severity)) + " | " +
-                              std::string(rule.summary())));
+    CHECK(contains(index, formatted("[`{0}`]({1}/{0}.md) | {2} | {3}", name, rule.group,
+                                    name_of(rule.usual_severity), rule.summary())));
     std::map<std::string, std::string> examples = examples_in(run("rule " + name).out);
     write_file("schema.sql", examples["Given sql"]);
     write_file("prunelint.toml", examples["Given toml"]);

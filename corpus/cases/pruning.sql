@@ -368,6 +368,8 @@ DELETE ds.guarded WHERE ride_day IS NOT NULL;
 -- flags: --strict --ignore missing-partition-guard
 MERGE ds.rides t USING ds.shops s ON t.ride_id = s.shop_id WHEN MATCHED AND t.ride_day >= @day THEN DELETE;
 -- expect: late-partition-filter
+-- fix: safe
+-- fixed: s.shop_id AND t.ride_day >= @day WHEN
 
 -- case: strict-takes-a-bare-bound-beside-a-wrapper
 -- flags: --strict --ignore missing-partition-guard

@@ -4,7 +4,8 @@ namespace prunelint::rules {
 
 void unbounded_source(const Check& check) {
   for (const Read* read : check.blamed(Waste::kUnboundedSource)) {
-    std::string cause = read->span.empty() ? formatted("nothing bounds `{}`", read->column) : std::string(read->evidence->reason);
+    std::string cause = read->span.empty() ? formatted("nothing bounds `{}`", read->column)
+                                           : std::string(read->evidence->reason);
     if (!read->other_time_filter.empty())
       cause = formatted("it is filtered on `{}`, but the partition column is `{}`", read->other_time_filter,
                         read->column);

@@ -29,24 +29,6 @@ std::string words_for(std::string_view column, const Window& window) {
              : "";
 }
 
-// The rows of the target that the statement can touch.
-Window touched_window(Context& context, const Relation& statement, const Subject& subject) {
-  const auto under = [&](const ast::Expr* condition, Scope& scope) {
-    return condition == nullptr ? Window()
-                                : window_under(context, *condition, scope, subject, Joins::kIgnore);
-  };
-  Window window = under(statement.scope->where, *statement.scope);
-  if (statement.merge == nullptr) return window;
-  Window matched = has_clause(*statement.merge, When::kNotMatched) ? Window() : Window::none();
-  Window unmatched = Window::none();
-  for (const ast::MergeClause& clause : statement.merge->clauses) {
-    if (clause.when == When::kNotMatched) continue;
-    Window& own = clause.when == When::kMatched ? matched : unmatched;
-    own = unite(std::move(own), under(clause.condition, clause_scope(statement, clause)));
-  }
-  return unite(intersect(std::move(window), matched), unmatched);
-}
-
 }  // namespace
 
 Read& ReadCollector::add(const Relation& scan, Role role) {

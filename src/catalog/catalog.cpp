@@ -88,9 +88,12 @@ TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
   for (int link = 0; link < kMaxLikeChain && !table->like.empty(); ++link) {
     for (const TablePtr& source : sources_for(*this, std::exchange(table->like, {}), nullptr)) {
       // Only the layout carries over, not what the configuration says of the other table's data.
-      table->fill_from({.partitioning = source->partitioning, .cluster_by = source->cluster_by, .columns = source->columns,
+      table->fill_from({.partitioning = source->partitioning,
+                        .cluster_by = source->cluster_by,
+                        .columns = source->columns,
                         .all_columns_known = source->all_columns_known,
-                        .requires_partition_filter = source->requires_partition_filter, .like = source->like});
+                        .requires_partition_filter = source->requires_partition_filter,
+                        .like = source->like});
     }
   }
   return table;

@@ -46,7 +46,7 @@ struct Table {
   bool all_columns_known = false;
   std::optional<bool> requires_partition_filter;
   bool rebuilt = false;  // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
-  std::string like;  // the table whose layout LIKE, COPY or CLONE takes
+  std::string like;      // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
 
   std::optional<int64_t> bytes;

@@ -74,7 +74,7 @@ bool Lexer::next_chunk(Chunk& chunk) {
     if (next_ == end_) {
       if (chunk.tokens.empty()) return false;
       retag(chunk.tokens.back(), G::SEMICOLON);
-      chunk.tokens.emplace_back(G::SEMICOLON, std::string_view(previous_end, 0));
+      chunk.tokens.emplace_back(G::SEMICOLON, std::string_view(previous_end, previous_end));
       return true;
     }
     const char* const start = next_;

@@ -51,7 +51,8 @@ class Warehouse:
             if isinstance(node, exp.CurrentTimestamp):
                 return constant(now)
             if isinstance(node, exp.CurrentDate):
-                return parse(f"DATE(TIMESTAMP '{now.replace(tzinfo=None)}', {node.this or "'UTC'"})").copy()
+                zone = node.this or "'UTC'"
+                return parse(f"DATE(TIMESTAMP '{now.replace(tzinfo=None)}', {zone})").copy()
             if isinstance(node, exp.Parameter):
                 return constant(values["@" + node.name])
             if isinstance(node, exp.Column) and not node.table and node.name in values:

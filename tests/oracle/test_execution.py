@@ -52,7 +52,9 @@ def lint(loads: Sequence[Load]) -> list[Linted]:
             assert result.returncode < 2 and json.loads(result.stdout)["summary"]["not_analyzed"] == 0, result
             return result.stdout
 
-        errors = [(each["path"], each["rule"]) for each in json.loads(check())["findings"] if each["severity"] == "error"]
+        errors = [
+            (each["path"], each["rule"]) for each in json.loads(check())["findings"] if each["severity"] == "error"
+        ]
         check("--fix")
         safely_fixed = [path.read_text() for path in paths]
         check("--fix", "--unsafe-fixes")
@@ -88,7 +90,8 @@ def tables(load: Load, *, moved: bool = False, until: datetime | None = None) ->
     kind = "DATE" if load.partition_type == "DATE" else "TIMESTAMPTZ"
     past = f"ts <= '{until}'" if until else "TRUE"
     return [
-        f"CREATE TABLE raw.s AS SELECT *, ts + to_days((id % 3)::INT) AS loaded, id % 7 AS v FROM raw.grid WHERE {past}",
+        f"CREATE TABLE raw.s AS SELECT *, ts + to_days((id % 3)::INT) AS loaded, id % 7 AS v"
+        f" FROM raw.grid WHERE {past}",
         f"CREATE TABLE mart.t AS SELECT id, ({old})::{kind} AS p, id % 2 AS v, DATE '2030-01-01' AS seen"
         f" FROM (SELECT *, {value} AS p FROM raw.s) WHERE {'TRUE' if until else 'id % 5 != 2'}",
     ]

@@ -16,7 +16,7 @@ using Shape = WindowConflict::Shape;
 LoadTracker::History& LoadTracker::history_of(const KnownTable& table) {
   ++writes_;
   History& history = histories_[&table];
-  if (std::exchange(history.path, path_) != path_) history = {std::nullopt, path_, false, history.guarded};
+  if (history.path != path_) history = {.path = path_, .guarded = history.guarded};
   return history;
 }
 
@@ -38,12 +38,11 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   history.refilled = false;
   if (!in_transaction_ && history.exposed_by.empty()) history.exposed_by = keyword;
   if (erasure.kind == Erasure::Kind::kEverything) history.empty = true;
-  if (erasure.kind != Erasure::Kind::kWindow) {
-    history.erased.reset();
-  } else if (!follows_delete) {
+  const bool is_window = erasure.kind == Erasure::Kind::kWindow;
+  if (is_window && !follows_delete) {
     history.erased = std::move(erasure.bound);
     history.erased->scope = nullptr;
-  } else if (history.erased && same_name(history.erased->column, erasure.bound.column)) {
+  } else if (is_window && history.erased && same_name(history.erased->column, erasure.bound.column)) {
     history.erased->window = unite(std::move(history.erased->window), erasure.bound.window);
     history.erased->rewritable = false;
   } else {
@@ -85,42 +84,44 @@ void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed)
   erased(table, {Erasure::Kind::kEverything}, {});
   if (feed == nullptr) return;
   stage(table, *feed, inputs);
-  history_of(table) = {std::nullopt, path_, false, true};
+  history_of(table) = {.path = path_, .guarded = true};
+}
+
+// What an insert finds, after which the deletes before it are spent.
+LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outcome) {
+  History& history = history_of(table);
+  outcome.rebuilds = history.empty;
+  outcome.follows_delete = history.deleting;
+  outcome.follows_insert = history.refilled;
+  if (!table.staging) outcome.load->cleared_outside_transaction = history.exposed_by;
+  return std::exchange(
+      history, {.path = path_, .guarded = history.guarded, .refilled = history.refilled || history.deleting});
 }
 
 LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs,
                                            bool appends) {
-  History& history = history_of(table);
   Outcome outcome;
-  outcome.rebuilds = history.empty;
-  outcome.follows_delete = history.deleting;
-  outcome.follows_insert = history.refilled;
+  const History history = refill(table, outcome);
+  if (table.staging) return outcome;
   Load& load = *outcome.load;
-  if (!table.staging) {
-    load.cleared_outside_transaction = history.exposed_by;
-    load.null_checkpoint = find_null_checkpoint(inputs, table.key);
-    if (!history.empty) load.clock_only = find_clock_only_window(inputs);
-    // Rows carried forward from the target have no window that can be told from the text.
-    if (history.erased && !inputs.reads_rows_of(table.key)) {
-      compare_with_erasure(site, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
-      load.unproven_overwrite = find_unproven_overwrite(site, inputs, *history.erased);
-    }
-    if (appends && !history.deleting)
-      load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
-    if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
-      load.overlap = find_overlap(site);
+  load.null_checkpoint = find_null_checkpoint(inputs, table.key);
+  if (!history.empty) load.clock_only = find_clock_only_window(inputs);
+  // Rows carried forward from the target have no window that can be told from the text.
+  if (history.erased && !inputs.reads_rows_of(table.key)) {
+    compare_with_erasure(site, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
+    load.unproven_overwrite = find_unproven_overwrite(site, inputs, *history.erased);
   }
-  history = {std::nullopt, path_, false, history.guarded, history.refilled || history.deleting};
+  if (appends && !history.deleting)
+    load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
+  if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
+    load.overlap = find_overlap(site);
   return outcome;
 }
 
 LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, const Feed* feed) {
   if (feed == nullptr) {
-    History& history = history_of(table);
     Outcome outcome;
-    outcome.follows_insert = history.refilled;
-    if (!table.staging) outcome.load->cleared_outside_transaction = history.exposed_by;
-    history = {std::nullopt, path_, false, history.guarded, history.refilled};
+    refill(table, outcome);
     table.rows.reset();
     return outcome;
   }

@@ -53,6 +53,7 @@ class LoadTracker {
   };
 
   History& history_of(const KnownTable& table);
+  History refill(const KnownTable& table, Outcome& outcome);
   Outcome add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs, bool appends);
   void stage(KnownTable& table, const Feed& feed, const Inputs& inputs);
 

@@ -9,6 +9,7 @@
 #include "analysis/pruning/partition_subject.h"
 #include "analysis/pruning/predicates.h"
 #include "analysis/script/script_state.h"
+#include "analysis/windows/conditions.h"
 
 namespace prunelint {
 namespace {
@@ -118,6 +119,24 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
 }
 
 }  // namespace
+
+Window touched_window(Context& context, const Relation& statement, const Subject& subject) {
+  using When = ast::MergeClause::When;
+  const auto under = [&](const ast::Expr* condition, Scope& scope) {
+    return condition == nullptr ? Window()
+                                : window_under(context, *condition, scope, subject, Joins::kIgnore);
+  };
+  Window window = under(statement.scope->where, *statement.scope);
+  if (statement.merge == nullptr) return window;
+  Window matched = has_clause(*statement.merge, When::kNotMatched) ? Window() : Window::none();
+  Window unmatched = Window::none();
+  for (const ast::MergeClause& clause : statement.merge->clauses) {
+    if (clause.when == When::kNotMatched) continue;
+    Window& own = clause.when == When::kMatched ? matched : unmatched;
+    own = unite(std::move(own), under(clause.condition, clause_scope(statement, clause)));
+  }
+  return unite(intersect(std::move(window), matched), unmatched);
+}
 
 TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target) {
   const Table& table = *target.relation->table->facts;

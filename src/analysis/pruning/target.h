@@ -13,4 +13,7 @@ struct TargetJudgement {
 
 TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target);
 
+// The values of the subject in the target rows that can affect the statement.
+Window touched_window(Context& context, const Relation& statement, const Subject& subject);
+
 }  // namespace prunelint

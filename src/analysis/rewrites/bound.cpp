@@ -77,6 +77,11 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
       continue;
     windows.push_back(window_under(context, *conjunct, scope, subject, Joins::kFollow));
   }
+  // With no INSERT, a match outside the bounds of all the WHEN clauses has no effect.
+  if (request.feed != nullptr && !request.feed->inserts()) {
+    Window touched = touched_window(context, request.statement, subject);
+    if (touched.has_lower_bound()) windows.push_back(std::move(touched));
+  }
   return windows;
 }
 

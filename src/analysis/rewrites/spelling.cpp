@@ -43,7 +43,8 @@ std::optional<End> rounded_low(End low, const Partitioning& partitions, Type typ
   const bool keeps_form = whole_days && partitions.grain == Grain::kDay;
   if (whole_days && !keeps_form && !low.inclusive) point = shifted(std::move(*point), kDay);
   point = floored(std::move(*point), partitions.grain);
-  if (clock_moved && point->sql.reads_clock) point = before_the_clock_moved(std::move(*point), partitions.grain);
+  if (clock_moved && point->sql.reads_clock)
+    point = before_the_clock_moved(std::move(*point), partitions.grain);
   return End{std::move(*point), low.inclusive || !keeps_form};
 }
 

@@ -17,8 +17,8 @@ using ast::Compare;
 using ast::Expr;
 using ast::Kind;
 
-Window half_line(Compare compare, Point point, std::string_view test) {
-  Window window = Window::at(std::move(point), test);
+Window half_line(Compare compare, const Point& point, std::string_view test) {
+  Window window = Window::at(point, test);
   window.filtered = true;
   Interval& interval = window.intervals[0];
   if (compare == Compare::kLt || compare == Compare::kLe) interval.low.reset();
@@ -99,7 +99,7 @@ class ConditionReader {
   Window against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
     Window window;
     if (std::optional<Point> point = bound_value(context_, value, scope_, type, format)) {
-      window = half_line(how, std::move(*point), test.source);
+      window = half_line(how, *point, test.source);
     } else if (joins_ == Joins::kFollow && (how == Compare::kEq || how == Compare::kNotDistinct)) {
       window = window_of(context_, value, scope_, Joins::kIgnore);
       return how == Compare::kEq ? intersect(std::move(window), {{Interval()}, false}) : window;

@@ -165,6 +165,7 @@ class GapSearch {
   std::optional<GapSide> gap_at(const Sample& sample) const {
     // What is on another anchor is assumed to be as wide as it needs to be.
     std::vector<Range> covered;
+    covered.reserve(cover_.size());
     for (const Edges& edges : cover_) {
       covered.push_back({sample.knows(edges.low) ? sample.at(*edges.low) : -kForever,
                          sample.knows(edges.high) ? sample.at(*edges.high) : kForever});

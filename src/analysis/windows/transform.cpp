@@ -184,10 +184,8 @@ Window image(const Transforms& transforms, Window window) {
     const bool moves =
         transform.kind == Kind::kShift || transform.kind == Kind::kMonths || !transform.zone.empty();
     // Values that were on a grid are off it now, and still far apart.
-    if (moves && window.grid != Grain::kMicrosecond &&
-        !(window.grid == Grain::kDay && transform.to == Type::kDate)) {
-      window.exact = false;
-    }
+    const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
+    if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));
     window.lenient = window.lenient || is_lenient(transform);
     window.type = transform.assumed && transform.from == transform.to ? Type::kUnknown : transform.to;

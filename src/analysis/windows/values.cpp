@@ -153,7 +153,7 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
   if (scope.where != nullptr)
     window = intersect(std::move(window), window_under(context, *scope.where, scope, subject, joins));
   if (scope.owner->scope == &scope &&
-      !(scope.owner->select != nullptr && scope.owner->select->grouping_sets)) {
+      (scope.owner->select == nullptr || !scope.owner->select->grouping_sets)) {
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
   if (column.source->null_extended && window.admits_null) window.stamped = true;
@@ -177,7 +177,7 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   if (std::optional<Point> point =
           value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
     const bool never_null = point->is_plain_literal() || point->anchored_on(Anchor::Kind::kClock);
-    Window window = Window::at(std::move(*point));
+    Window window = Window::at(*point);
     window.stamped = true;
     window.admits_null = !never_null;
     return window;
@@ -228,8 +228,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
     for (const Expr* element : array.children) {
       std::optional<Point> point = bound_value(context, *element, scope, type);
       context.graph.spend(window.intervals.size());
-      window =
-          unite(std::move(window), point ? Window::at(std::move(*point), array.source) : Window::obscured());
+      window = unite(std::move(window), point ? Window::at(*point, array.source) : Window::obscured());
     }
     return window;
   }
@@ -250,7 +249,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   any.sql.text = array.source;
   any.sql.lower_case = context.lower_case;
   if (variable != nullptr) any.sql.variables = {{variable->name, variable->version}};
-  return or_null(Window::at(std::move(any), array.source));
+  return or_null(Window::at(any, array.source));
 }
 
 }  // namespace prunelint

@@ -99,8 +99,8 @@ bool Interval::is_single_value() const {
 
 Window Window::none() { return {{}, false}; }
 
-Window Window::at(Point point, std::string_view test) {
-  const End end{std::move(point), true, test};
+Window Window::at(const Point& point, std::string_view test) {
+  const End end{point, true, test};
   return {{{end, end}}, false};
 }
 

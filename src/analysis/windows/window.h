@@ -41,7 +41,7 @@ struct Window {
 
   // No value at all, not even NULL.
   static Window none();
-  static Window at(Point point, std::string_view test = {});
+  static Window at(const Point& point, std::string_view test = {});
   // Nothing known, because something that is not understood narrows it.
   static Window obscured();
 
