@@ -240,3 +240,50 @@ SET @@time_zone = 'Asia/Tokyo';
 DELETE mart.calls WHERE FORMAT_TIMESTAMP('%Y', began) = '2026';
 -- expect: wrapped-partition-column
 -- fix: manual
+
+-- case: bound-beside-a-null-safe-operator-is-added-once
+MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day >= @day) s
+ON t.click_id IS NOT DISTINCT FROM s.click_id AND t.click_day = s.click_day
+WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- fixed: s.click_day AND t.click_day >= @day
+
+-- case: hole-may-be-a-list
+MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day IN ({{ days }})) s
+ON t.click_id = s.click_id AND t.click_day = s.click_day
+WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- fixed: AND t.click_day IN ({{ days }})
+
+-- case: list-hole-has-no-range
+DELETE mart.calls WHERE SAFE_CAST(began AS DATE) IN ('{{ days }}');
+-- expect: wrapped-partition-column
+-- fix: manual
+
+-- case: name-that-may-be-correlated
+DELETE mart.clicks WHERE click_day < (SELECT MAX(cutoff) FROM x.retention WHERE tenant = shop_id);
+-- expect: subquery-bound
+-- fix: unsafe
+
+-- case: positional-parameters-keep-their-order
+DELETE mart.clicks WHERE shop_id = ? AND click_day > (SELECT MAX(click_day) FROM stage.clicks WHERE amount = ?);
+-- expect: subquery-bound
+-- fix: manual
+
+-- case: window-from-a-view
+CREATE VIEW raw.recent AS SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 3;
+MERGE mart.clicks t USING raw.recent s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- note: join-only-bound
+-- fix: unsafe
+
+-- case: test-that-is-never-true
+DELETE mart.clicks WHERE DATE_TRUNC(click_day + 0, MONTH) = '2026-01-15';
+-- expect: wrapped-partition-column
+-- fix: manual
+
+-- case: upper-bound-through-a-cast
+MERGE mart.daily t USING (SELECT DATE(began) AS day, 1 FROM raw.calls WHERE began >= @low AND began < @high) s
+ON t.day = s.day WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- fixed: t.day BETWEEN DATE(@low) AND DATE(@high)

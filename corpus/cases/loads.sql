@@ -420,3 +420,14 @@ INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day = @day;
 INSERT mart.daily SELECT CURRENT_DATE() - 1, SUM(hits) FROM `p.analytics_123.events_*` WHERE _TABLE_SUFFIX = FORMAT_DATE('%Y%m%d', CURRENT_DATE() - 1);
 -- expect: nothing
 -- note: short-lookback
+
+-- case: monthly-watermark-is-a-month-start
+DECLARE w DEFAULT (SELECT IFNULL(MAX(day), '2020-01-01') FROM mart.daily);
+DELETE mart.daily WHERE day >= w;
+INSERT mart.daily SELECT DATE_TRUNC(click_day, MONTH), COUNT(*) FROM raw.clicks WHERE click_day >= w GROUP BY 1;
+-- expect: nothing
+
+-- case: source-up-to-now
+DELETE mart.calls WHERE DATE(began) >= CURRENT_DATE() - 3;
+INSERT mart.calls SELECT * FROM raw.calls WHERE began >= TIMESTAMP(CURRENT_DATE() - 3) AND began < CURRENT_TIMESTAMP();
+-- expect: nothing

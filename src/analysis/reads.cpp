@@ -115,7 +115,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   const BoundRequest request{context_, statement, target, feed, placement_.statement};
   facts_.deletes_unmatched =
       statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
-  if (judgement.cause <= Cause::kOrBranch) {
+  if (judgement.cause <= Cause::kOrBranch || judgement.evidence == &evidence::kNullSafeKey) {
     read.rewrite = advise_on_target(request, read);
   } else if (!mend_test(judgement, read)) {
     // A bound in ON would hand the rows outside it to NOT MATCHED BY SOURCE.

@@ -77,6 +77,8 @@ Results Checker::check(const Unit& unit) const {
 }
 
 void Checker::fix(EditedText& text, const std::string& path, Safety most_daring, Results& results) const {
+  const EditedText original = text;
+  const Results before = results;
   for (int round = 0; round < kMaxFixRounds; ++round) {
     const FixRound chosen = choose_fixes(results.findings, most_daring);
     if (chosen.fixes == 0) return;
@@ -92,6 +94,10 @@ void Checker::fix(EditedText& text, const std::string& path, Safety most_daring,
     results = std::move(after);
     text = std::move(edited);
   }
+  if (results.findings.size() < before.findings.size()) return;
+  text = original;
+  results = before;
+  results.errors.push_back(path + ": not fixed: its fixes do not settle");
 }
 
 Results Checker::refuse(const std::string& path, const std::string& why) const {

@@ -45,7 +45,7 @@ class Generator:
         return self.random.random() < share
 
     def day(self) -> str:
-        back = self.random.randint(0, 4)
+        back = self.random.randint(1, 4)
         forms = [f"{self.anchor} - {back}", f"DATE_SUB({self.anchor}, INTERVAL {back} DAY)"] * 3
         return self.pick([*forms, f"DATE_TRUNC({self.anchor}, MONTH)", f"DATE_SUB({self.anchor}, INTERVAL 1 WEEK)"])
 
@@ -58,7 +58,7 @@ class Generator:
         if not is_date and self.chance(0.5):
             return self.window(self.pick([f"DATE({column})"] * 3 + [f"DATE({column}, 'Asia/Tokyo')"]), True)
         start = self.day() if is_date else self.instant()
-        end = f"{self.anchor} - {self.pick([0, 0, 1])}"
+        end = self.pick([self.anchor, self.anchor, f"{self.anchor} - 1"])
         end = end if is_date else f"TIMESTAMP({end})"
         forms = [f"{column} >= {start}"] * 3 + [f"{column} > {start}", f"NOT {column} < {start}"]
         forms += [f"{column} BETWEEN {start} AND {end}", f"{column} >= {start} AND {column} < {end}"]

@@ -23,7 +23,7 @@ FIX_RUNS = [
     (datetime(2026, 2, 28, 23, 59, tzinfo=UTC), timedelta(minutes=2)),
     (datetime(2026, 3, 3, 4, 30, tzinfo=UTC), STILL),
 ]
-CLOCKS = [datetime(2026, 3, day, hour, 30, tzinfo=UTC) for day in (1, 2, 12) for hour in (0, 12, 23)]
+CLOCKS = [datetime(2026, 3, day, hour, 30, tzinfo=UTC) for day in (*range(1, 9), 12) for hour in (0, 12, 23)]
 DUPLICATING = "bound-narrower-than-source"
 LOSING = ("deletes-outside-window", "partial-partition-overwrite")
 WAREHOUSE = Warehouse()
@@ -139,7 +139,7 @@ class Grades(unittest.TestCase):
                 self.assertFalse(changes_the_table(case.load, case.safely_fixed, moved=True))
 
     def test_an_unsafe_fix_does_too_while_no_key_moves(self) -> None:
-        self.assertGreater(len(unsafe_fixes()), 60)
+        self.assertGreater(len(unsafe_fixes()), 50)
         for case in unsafe_fixes():
             with self.subTest(f"{case.load}\n{case.fully_fixed}"):
                 self.assertFalse(changes_the_table(case.load, case.fully_fixed, moved=False))

@@ -115,7 +115,12 @@ Rewrite adding(const BoundRequest& request, const Proposal& proposal, Safety saf
 }
 
 // Why a bound that is right in the text may not be right at run time.
-std::string caveat(const Window& window, const Partitioning& partitions) {
+std::string caveat(const BoundRequest& request, const Window& window, const Partitioning& partitions) {
+  bool from_view = false;
+  window.for_each_end([&](const End& end) {
+    from_view = from_view || (!end.test.empty() && !window.staged && !lies_within(end.test, request.text));
+  });
+  if (from_view) return "the view that sets this window is as declared, and stays so";
   bool earlier_clock = false;
   window.for_each_end(
       [&](const End& end) { earlier_clock = earlier_clock || (window.staged && end.point.sql.reads_clock); });
@@ -212,7 +217,7 @@ Rewrite bound_target(const BoundRequest& request) {
   for (const Window& window : implied) {
     const std::optional<Proposal> proposal = propose(request, unrounded, type, window);
     if (!proposal) continue;
-    std::string condition = caveat(window, partitions);
+    std::string condition = caveat(request, window, partitions);
     const Safety safety = condition.empty() ? Safety::kSafe : Safety::kUnsafe;
     return adding(request, *proposal, safety, std::move(condition));
   }
@@ -222,7 +227,7 @@ Rewrite bound_target(const BoundRequest& request) {
   const std::optional<Proposal> proposal =
       claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
   if (!proposal) return manual_bound(request, partitions, equated, claimed);
-  std::string condition = caveat(claimed, partitions);
+  std::string condition = caveat(request, claimed, partitions);
   if (table.stable_partition != true)
     condition.insert(0, condition.empty() ? "a key never moves to another partition"
                                           : "a key never moves to another partition, and ");
@@ -240,6 +245,11 @@ Rewrite advise_on_target(const BoundRequest& request, const Read& read) {
         "clustered on the key";
     rewrite.snippet = formatted(
         "CREATE TABLE <new table> PARTITION BY <date> CLUSTER BY <key> AS SELECT * FROM {};", read.site);
+    return rewrite;
+  }
+  if (read.cause == Cause::kNoBound) {
+    rewrite.advice =
+        "spell the null-safe match as `(a = b OR (a IS NULL AND b IS NULL))`, in its own parentheses";
     return rewrite;
   }
   rewrite.predicate = column + " >= <start>";

@@ -19,11 +19,31 @@ constexpr size_t kMaxLifts = 100;
 struct Inspection {
   bool self_contained = true;
   bool reads_clock = false;
+  std::string_view doubtful_name;
 };
 
 bool calls_clock(const Expr* expr) {
   return expr != nullptr &&
          (expr->calls(Builtin::kCurrent) || std::ranges::any_of(expr->children, calls_clock));
+}
+
+// A bare name that is only assumed to be the subquery's own, and that a table around it is known to have.
+std::string_view doubtful_name(Graph& graph, const Expr* condition, const Relation& select, Scope& around) {
+  if (condition == nullptr) return {};
+  const Binding& binding = resolve(graph, *condition, *select.scope);
+  if (binding.is_column() && !binding.ref.column->certain && condition->path.size() == 1) {
+    std::vector<ColumnRef> selected;
+    for (const ast::SelectItem& item : select.select->items) {
+      if (item.value != nullptr) collect_columns(graph, *item.value, *select.scope, selected);
+    }
+    const Column* outer = resolve_path(graph, condition->path, around).ref.column;
+    if (outer != nullptr && outer->certain && std::ranges::find(selected, binding.ref) == selected.end())
+      return condition->text;
+  }
+  for (const Expr* child : condition->children) {
+    if (const std::string_view name = doubtful_name(graph, child, select, around); !name.empty()) return name;
+  }
+  return {};
 }
 
 void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
@@ -39,6 +59,8 @@ void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
       if (input.is_cte && (input.query == nullptr || !lies_within(input.query->source, subquery.source)))
         found.self_contained = false;
     }
+    if (found.doubtful_name.empty())
+      found.doubtful_name = doubtful_name(graph, select.select->where, select, *range.around);
     found.reads_clock = found.reads_clock || calls_clock(select.select->where) ||
                         std::ranges::any_of(select.select->items, [](const ast::SelectItem& item) {
                           return calls_clock(item.value);
@@ -130,6 +152,8 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
     return rewrite;
   if (placement.names_taken->size() == kMaxLifts || !lies_within(lifted->replaced, placement.statement))
     return rewrite;
+  // Positional parameters are bound in the order of the text.
+  if (lifted->value.find('?') != std::string::npos) return rewrite;
   const std::string name =
       fresh_name(stem + (lifted->is_array ? "_values" : "_bound"), *read.layout, placement);
   if (name.empty()) return rewrite;
@@ -151,8 +175,10 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
   rewrite.advice =
       formatted("put the subquery's value in a script variable, `{}`, which counts as a constant", name);
   rewrite.snippet.clear();
-  rewrite.safety = found.reads_clock ? Safety::kUnsafe : Safety::kSafe;
   if (found.reads_clock) rewrite.condition = "reading the clock a moment earlier changes nothing";
+  if (!found.doubtful_name.empty())
+    rewrite.condition = formatted("`{}` is a column of the subquery's own table", found.doubtful_name);
+  rewrite.safety = rewrite.condition.empty() ? Safety::kSafe : Safety::kUnsafe;
   return rewrite;
 }
 

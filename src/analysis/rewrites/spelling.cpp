@@ -52,7 +52,9 @@ std::optional<End> rounded_high(End high, const Partitioning& partitions, Type t
   const bool exact_type =
       high.point.type == type || high.point.type == Type::kUnknown || high.point.aligned_to(Grain::kDay);
   std::optional<Point> point = as_type(std::move(high.point), type);
-  if (!point || point->sql.text.empty() || type == Type::kInt64) return std::nullopt;
+  if (!point || point->sql.text.empty()) return std::nullopt;
+  if (type == Type::kInt64)
+    return End{shifted(std::move(*point), std::max<int64_t>(partitions.range_width - 1, 0)), true};
   const bool inclusive = high.inclusive || !exact_type;
   if (inclusive ? type == Type::kDate && partitions.grain == Grain::kDay
                 : point->aligned_to(partitions.grain)) {
@@ -69,9 +71,7 @@ std::optional<Predicate> spell(const Interval& interval, const std::string& colu
     return std::nullopt;
   if (interval.is_single_value()) {
     const Point& value = interval.low->point;
-    return Predicate{value.is_array
-                         ? formatted("{} {}({})", column, keyword("IN UNNEST", lower), value.sql.text)
-                         : column + " = " + value.sql.text};
+    return Predicate{column + (value.is_array ? keyword(" IN ", lower) : " = ") + value.sql.text};
   }
   if ((interval.low && interval.low->point.is_array) || (interval.high && interval.high->point.is_array))
     return std::nullopt;
@@ -115,6 +115,7 @@ std::optional<Window> rounded_outward(Window window, const Partitioning& partiti
     Interval wider{rounded_low(std::move(*interval.low), partitions, type, window.staged)};
     if (!wider.low || wider.low->point.sql.text.empty()) return std::nullopt;
     if (interval.high) wider.high = rounded_high(std::move(*interval.high), partitions, type);
+    if (wider.high && wider.high->point.sql.text.empty()) wider.high.reset();
     result = unite(std::move(result), {{std::move(wider)}, false, type});
   }
   result.admits_null = window.admits_null;

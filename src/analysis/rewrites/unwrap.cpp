@@ -86,7 +86,10 @@ Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view co
       test->kind == ast::Kind::kInList && window.intervals.size() != test->children.size() - 1;
   const bool provable = (!wrapped.formats || std::ranges::all_of(test->children, is_text)) &&
                         !wrapped.uses_variables && !dropped_a_value;
-  if (!provable || holds_comment(test->source) || test->kind == ast::Kind::kInArray) return rewrite;
+  // A test that can never be true is a slip to point out, not to tidy away.
+  const bool never_true = intersect(window, window).intervals.empty();
+  if (!provable || never_true || holds_comment(test->source) || test->kind == ast::Kind::kInArray)
+    return rewrite;
   const std::vector<const Expr*> top_level = conjuncts(scope.where);
   const bool needs_parentheses =
       test->parenthesized || (bare->compound && std::ranges::find(top_level, test) == top_level.end());

@@ -20,7 +20,8 @@ Type column_type(const LoadSite& site, const TargetWindow& target, const Window&
 std::optional<Window> exactly(const LoadSite& site, const TargetWindow& target, const Window& source) {
   bool whole = source.exact && !source.lenient && source.has_lower_bound();
   source.for_each_end([&](const End& end) {
-    whole = whole && !end.rows_from && !(source.staged && end.point.sql.reads_clock);
+    whole =
+        whole && !end.rows_from && !end.point.sql.overshoots && !(source.staged && end.point.sql.reads_clock);
   });
   std::optional<Window> window = whole ? retyped(source, column_type(site, target, source)) : std::nullopt;
   if (window) window->admits_null = false;

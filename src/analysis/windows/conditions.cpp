@@ -98,7 +98,8 @@ class ConditionReader {
 
   Window against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
     Window window;
-    if (std::optional<Point> point = bound_value(context_, value, scope_, type, format)) {
+    const auto value_of = test.kind == Kind::kInList ? listed_value : bound_value;
+    if (std::optional<Point> point = value_of(context_, value, scope_, type, format)) {
       window = half_line(how, *point, test.source);
     } else if (joins_ == Joins::kFollow && (how == Compare::kEq || how == Compare::kNotDistinct)) {
       window = window_of(context_, value, scope_, Joins::kIgnore);

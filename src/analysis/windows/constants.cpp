@@ -305,6 +305,16 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
   return point;
 }
 
+std::optional<Point> listed_value(Context& context, const Expr& expr, Scope& scope, Type type,
+                                  std::string_view format) {
+  if (expr.kind != Kind::kHole && !expr.templated) return bound_value(context, expr, scope, type, format);
+  Point any = opaque_point(mix(evaluate(context, expr, scope).identity(), 1), label_of(expr), type);
+  any.is_array = true;
+  any.sql.text = expr.parenthesized ? std::string(expr.source) : formatted("({})", expr.source);
+  any.sql.lower_case = context.lower_case;
+  return any;
+}
+
 std::optional<int64_t> integer_value(Context& context, const Expr& expr, Scope& scope) {
   if (expr.kind == Kind::kString) {
     const std::optional<int64_t> number = parse_integer(expr.text);

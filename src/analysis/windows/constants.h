@@ -16,6 +16,10 @@ Point evaluate(Context& context, const ast::Expr& expr, Scope& scope);
 std::optional<Point> bound_value(Context& context, const ast::Expr& expr, Scope& scope, Type type,
                                  std::string_view format = {});
 
+// The same for an element of a list, where a template hole may stand for several.
+std::optional<Point> listed_value(Context& context, const ast::Expr& expr, Scope& scope, Type type,
+                                  std::string_view format = {});
+
 std::optional<int64_t> integer_value(Context& context, const ast::Expr& expr, Scope& scope);
 
 // The value of one column of a subquery that gives one row.

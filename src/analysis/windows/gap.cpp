@@ -143,7 +143,10 @@ class GapSearch {
                               (anchor->kind == Anchor::Kind::kWatermark && is_temporal(anchor->type)));
     std::optional<GapSide> side;
     for (const Micros value : anchor_values(anchor, takes_any_value)) {
-      sample.value = value;
+      // The newest value of a column that holds only the starts of months is such a start itself.
+      const bool on_grid = anchor != nullptr && anchor->kind == Anchor::Kind::kWatermark &&
+                           (grid_ > Grain::kDay || anchor->type == type_);
+      sample.value = on_grid ? floor_to(value, grid_) : value;
       side = gap_at(sample);
       if (side.has_value() == takes_any_value) break;
     }
@@ -159,7 +162,7 @@ class GapSearch {
     if (sample.anchor->kind == Anchor::Kind::kInput && !is_run_date) return kForever;
     Micros earliest_offset = 0;
     for (const auto& [zone, offset] : sample.offsets) earliest_offset = std::min(earliest_offset, offset);
-    return sample.value + earliest_offset + 1;
+    return sample.value + earliest_offset + (sample.anchor->kind == Anchor::Kind::kClock ? 0 : 1);
   }
 
   std::optional<GapSide> gap_at(const Sample& sample) const {
@@ -175,7 +178,8 @@ class GapSearch {
       // Of an interval with one end on this anchor, only the value at that end is sure.
       const bool has_low = sample.knows(edges.low);
       const bool has_high = sample.knows(edges.high);
-      if (!has_low && !has_high) continue;
+      // A window that starts on the clock leaves a fixed end behind.
+      if (!has_low && (!has_high || (edges.low && sample.anchor == nullptr))) continue;
       Micros value =
           has_low ? ceil_to(sample.at(*edges.low), grid_) : floor_to(sample.at(*edges.high) - 1, grid_);
       Micros end = edges.high ? value + 1 : kForever;

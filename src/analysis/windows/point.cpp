@@ -157,6 +157,7 @@ Point assume_type(Point point, Type type) {
 Point shifted(Point point, int64_t amount) {
   if (amount == 0) return point;
   if (point.type == Type::kInt64) {
+    if (point.is_array) point.sql.text.clear();
     if (!point.sql.text.empty())
       point.sql.text = formatted("({}) {} {}", point.sql.text, amount < 0 ? '-' : '+', std::abs(amount));
   } else {
@@ -207,7 +208,7 @@ Point converted(Point point, Type type, const std::string& zone) {
   if (from == type) return point;
   const Spelling before = point.sql;
   spell_call(point, type_name(type), zone.empty() ? zone : "'" + zone + "'");
-  if (from == Type::kDate) {
+  if (from == Type::kDate && !point.is_array) {
     point.sql.date_text = before.text;
     point.sql.date_zone = zone;
   } else if (type == Type::kDate && !before.date_text.empty() && before.date_zone == zone) {

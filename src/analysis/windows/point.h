@@ -62,7 +62,8 @@ struct Spelling {
   std::string date_zone;
   std::vector<VariableUse> variables;
   bool reads_clock = false;
-  bool from_data = false;  // a subquery or a column gave it, so the planner does not know it
+  bool overshoots = false;  // `text` may be one step later than the value, which suits an upper bound
+  bool from_data = false;   // a subquery or a column gave it, so the planner does not know it
   bool lower_case = false;
 };
 
@@ -73,7 +74,7 @@ struct Point {
   Type type = Type::kUnknown;
   std::string format;     // of a STRING that spells a time
   Micros alignment = 1;   // the value is a multiple of this; a day at most
-  bool is_array = false;  // stands for any element of the array that `sql` spells
+  bool is_array = false;  // stands for any of several values; `sql` is what follows IN
   Spelling sql;
 
   bool is_plain_literal() const { return !anchor && steps.empty(); }

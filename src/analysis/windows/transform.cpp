@@ -30,7 +30,7 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
     case Kind::kConvert: return converted(std::move(point), transform.to, transform.zone);
     case Kind::kFormat: {
       Point text = floored(std::move(point), transform.format.grain);
-      text.sql.date_text = text.type == Type::kDate ? text.sql.text : std::string();
+      text.sql.date_text = text.type == Type::kDate && !text.is_array ? text.sql.text : std::string();
       text.sql.date_zone.clear();
       text.sql.text.clear();
       text.type = Type::kString;
@@ -67,10 +67,14 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
     const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
     if (!stays_exclusive) {
+      const Spelling unshifted = end.point.sql;
       end.point =
           shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
-      // Nobody wants to read "less one microsecond"; a fix does without this end instead.
-      if (!whole_days) end.point.sql.text.clear();
+      // Nobody wants to read "less one microsecond".
+      if (!whole_days) {
+        end.point.sql = unshifted;
+        end.point.sql.overshoots = true;
+      }
       end.inclusive = true;
     }
   } else if (merges_values) {

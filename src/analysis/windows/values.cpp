@@ -226,7 +226,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   if (array.kind == Kind::kArray) {
     Window window = Window::none();
     for (const Expr* element : array.children) {
-      std::optional<Point> point = bound_value(context, *element, scope, type);
+      std::optional<Point> point = listed_value(context, *element, scope, type);
       context.graph.spend(window.intervals.size());
       window = unite(std::move(window), point ? Window::at(*point, array.source) : Window::obscured());
     }
@@ -246,7 +246,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   Point any =
       opaque_point(evaluate(context, array, scope).identity(), "`" + std::string(array.source) + "`", type);
   any.is_array = true;
-  any.sql.text = array.source;
+  any.sql.text = (context.lower_case ? "unnest(" : "UNNEST(") + std::string(array.source) + ")";
   any.sql.lower_case = context.lower_case;
   if (variable != nullptr) any.sql.variables = {{variable->name, variable->version}};
   return or_null(Window::at(any, array.source));
