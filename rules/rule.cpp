@@ -48,14 +48,11 @@ void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
   std::string predicate = rewrite.predicate;
   if (predicate.find(facts.target_alias) == std::string::npos) predicate.insert(0, facts.target_alias + ".");
   rewrite.advice =
-      formatted("add `incremental_predicates=[{}]` to the model's config", as_jinja_string(predicate));
-  if (rewrite.snippet.starts_with("DECLARE")) {
-    rewrite.advice +=
-        ", and declare the variable in its `sql_header`; a row outside the bound is inserted again";
-    rewrite.snippet.resize(rewrite.snippet.find(';') + 1);
-  } else if (rewrite.edits.empty()) {
-    rewrite.advice += "; a row outside the bound is inserted again";
-  }
+      formatted("put `incremental_predicates=[{}]` in the model's config", as_jinja_string(predicate));
+  rewrite.snippet = rewrite.declaration;
+  if (!rewrite.declaration.empty()) rewrite.advice += ", and declare the variable in its `sql_header`";
+  if (rewrite.edits.empty() && rewrite.condition.empty())
+    rewrite.condition = "no row that the batch matches lies outside the bound";
 }
 
 }  // namespace
@@ -119,6 +116,7 @@ Draft& Check::conflict(const WindowConflict& conflict, const std::string& messag
            formatted("{}: the statement {}, but {}", message, target, source), "this " + target, {});
   draft.related = {{conflict.source_test, source}};
   draft.rewrite = conflict.rewrite;
+  if (verb == "matches") advise_for_dbt(facts, *draft.rewrite);
   return draft;
 }
 

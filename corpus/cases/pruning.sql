@@ -380,3 +380,10 @@ UPDATE ds.pings SET volts = 0 WHERE DATE(seen_at) = @day AND seen_at >= TIMESTAM
 DELETE ds.rides WHERE ride_id IN (SELECT ride_id FROM ds.rides WHERE fare < 0);
 -- expect: unbounded-delete
 -- no note: unbounded-source
+
+-- case: dbt-subquery-needs-a-header
+MERGE ds.rides AS DBT_INTERNAL_DEST USING ds.rides__dbt_tmp AS DBT_INTERNAL_SOURCE
+ON DBT_INTERNAL_DEST.ride_day > (SELECT MAX(opened) FROM ds.shops) WHEN NOT MATCHED THEN INSERT ROW;
+-- config: tables."ds.rides*".partition_by = "ride_day"
+-- expect: subquery-bound
+-- says: ["DBT_INTERNAL_DEST.ride_day > ride_day_bound"]` in the model's config, and declare the variable in its `sql_header`

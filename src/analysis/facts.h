@@ -23,8 +23,9 @@ struct Rewrite {
 
   Safety safety = Safety::kManual;
   std::string advice;
-  std::string condition;  // under which an unsafe one is right
-  std::string predicate;  // the bound on the target, or an example of one
+  std::string condition;    // under which an unsafe one is right
+  std::string predicate;    // the bound on the target, or an example of one
+  std::string declaration;  // of a variable that `predicate` needs
   std::string snippet;
   std::vector<Edit> edits;
 

@@ -139,8 +139,10 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
   const std::string_view from = sources.size() > 1 && sources[1]->relation->kind == Relation::Kind::kScan
                                     ? sources[1]->relation->site
                                     : "<the source>";
-  rewrite.snippet = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});\n... {} ... AND {}", variable,
-                              partitions.column, from, clause_name(request), rewrite.predicate);
+  rewrite.declaration = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, partitions.column,
+                                  sources.size() == 1 ? "<the keys with their dates>" : from);
+  rewrite.snippet =
+      formatted("{}\n... {} ... AND {}", rewrite.declaration, clause_name(request), rewrite.predicate);
   if (equated) {
     rewrite.advice = formatted(
         "take the bound from the batch: keep its earliest `{}` in a variable and add `AND {}` to {}",
@@ -150,9 +152,6 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
         "add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, "
         "or cluster the table on the key",
         rewrite.predicate);
-    rewrite.snippet = formatted(
-        "DECLARE {} DEFAULT (SELECT MIN({}) FROM <the keys with their dates>);\n... WHERE ... AND {}",
-        variable, partitions.column, rewrite.predicate);
   } else if (claimed.stamped) {
     rewrite.advice = formatted(
         "`{}` is set by the run, so a key's old row lies in an older partition and any bound would {}; "
@@ -188,9 +187,9 @@ Rewrite bound_without_layout(const BoundRequest& request) {
                 is_temporal(type) ? type : Type::kDate, window);
     if (!proposal) continue;
     rewrite.predicate = proposal->sql;
-    rewrite.advice = formatted(
-        "if the table is partitioned on `{}` and a key never moves to another partition, add `AND {}` to ON",
-        column, proposal->sql);
+    rewrite.advice = formatted("add `AND {}` to ON", proposal->sql);
+    rewrite.condition =
+        formatted("the table is partitioned on `{}` and a key never moves to another partition", column);
     return rewrite;
   }
   rewrite.predicate = formatted("{}.<partition column> >= <start>", request.target.alias);

@@ -125,9 +125,13 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
   std::string stem = lower_case(read.column.substr(read.column.find_first_not_of('_') == 1 ? 1 : 0));
   if (stem.empty() || !std::ranges::all_of(stem, is_word_char)) stem = "partition";
   rewrite.advice = "put the subquery's value in a script variable, which counts as a constant";
-  rewrite.predicate = formatted("{} IN UNNEST({}_values)", read.column, stem);
-  rewrite.snippet = formatted("DECLARE {}_values DEFAULT ARRAY(SELECT DISTINCT ...);\n... WHERE {}", stem,
-                              rewrite.predicate);
+  const auto show = [&rewrite](std::string declaration, std::string predicate) {
+    rewrite.snippet = declaration + "\n... " + predicate;
+    rewrite.declaration = std::move(declaration);
+    rewrite.predicate = std::move(predicate);
+  };
+  show(formatted("DECLARE {}_values DEFAULT ARRAY(SELECT DISTINCT ...);", stem),
+       formatted("{} IN UNNEST({}_values)", read.column, stem));
   if (judgement.value == nullptr) return rewrite;
 
   const Expr& test = *judgement.test;
@@ -142,9 +146,10 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
     if (!is_array)
       lifted = {std::string(value.source),
                 std::string(type_name(type_of(context.graph, value, *judgement.scope))), value.source};
-    rewrite.predicate = is_array ? rewrite.predicate : formatted("{} >= {}_bound", read.column, stem);
-    rewrite.snippet = formatted("DECLARE {}_{} DEFAULT {};", stem, is_array ? "values" : "bound",
-                                excerpt(value.source, 200));
+    const Span span = span_in(value.source, test.source);
+    const std::string variable = stem + (is_array ? "_values" : "_bound");
+    show(formatted("DECLARE {} DEFAULT {};", variable, excerpt(value.source, 400)),
+         formatted("{}{}{}", test.source.substr(0, span.begin), variable, test.source.substr(span.end)));
   }
   const bool is_first = placement.declarations_end.data() == placement.statement.data();
   if (!lifted || !found.self_contained || placement.declarations_end.empty() ||
