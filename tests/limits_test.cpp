@@ -38,7 +38,12 @@ TEST_CASE("a statement past a limit is refused, and the next is checked") {
   expect_refusal("SELECT CAST(a AS " + repeated("ARRAY<", 100'000), "limit of 500 levels");
   expect_refusal(repeated("BEGIN ", 600), "limit of 500 levels");
   expect_refusal("SELECT 1" + repeated(",1", limits::kStatementTokens / 2), "limit of 1000000 tokens");
-  expect_refusal("FROM d.t" + repeated(" |> EXTEND 1", 5'000), "limit of 1500 levels");
+  expect_refusal("FROM d.t" + repeated(" |> EXTEND 1", 5'000), "limit of 700 levels");
+  const std::string deep_views = numbered(600, [](const auto& i, const auto& next) {
+    return "CREATE VIEW d.v" + i + " AS SELECT " + repeated("1 + (", 20) + "SELECT 1 FROM d.v" + next +
+           repeated(")", 20) + ";";
+  });
+  expect_refusal(deep_views + "SELECT * FROM d.v0", "limit of 1600 levels");
   expect_refusal("INSERT d.t WITH c0 AS (SELECT * FROM d.t)" +
                      numbered(60,
                               [](const auto& i, const auto& next) {
@@ -87,11 +92,11 @@ TEST_CASE("long and repetitive statements are analysed in full") {
                " SELECT * FROM c300 WHERE day = @d") == "nothing");
   CHECK(alarms("INSERT x.t WITH c0 AS (SELECT * FROM d.t)" + doubling + " SELECT * FROM c300") ==
         "unbounded-source");
-  const std::string chain = numbered(1'400, [](const auto& i, const auto& next) {
+  const std::string chain = numbered(690, [](const auto& i, const auto& next) {
     return ", c" + next + " AS (SELECT id, day FROM c" + i + ")";
   });
   CHECK(alarms("INSERT d.t WITH c0 AS (SELECT * FROM x.t WHERE day > CURRENT_DATE() - 9)" + chain +
-               " SELECT * FROM c1400") == "overlapping-append");
+               " SELECT * FROM c690") == "overlapping-append");
 }
 
 TEST_CASE("unclosed text is one error") {

@@ -10,7 +10,9 @@ namespace limits {
 inline constexpr size_t kFileBytes = size_t{32} << 20;
 inline constexpr size_t kStatementTokens = 1'000'000;
 inline constexpr size_t kNesting = 500;
-inline constexpr size_t kQueryChain = 1'500;
+inline constexpr size_t kQueryChain = 700;
+// Walks that cross both must fit a stack of 8 MiB.
+inline constexpr size_t kCombinedDepth = 1'600;
 inline constexpr size_t kAnalysisSteps = 20'000'000;
 inline constexpr size_t kDynamicBytes = size_t{4} << 20;
 inline constexpr size_t kDynamicDepth = 4;

@@ -155,6 +155,7 @@ Relation& Binder::bind_select(const ast::Select& select, Scope* outer) {
 }
 
 void Binder::bind_from(ast::List<FromItem> items, Scope& scope) {
+  const Descent descent(graph_);
   const size_t begin = scope.sources.size();
   for (const FromItem& item : items) {
     const size_t middle = scope.sources.size();
@@ -267,6 +268,7 @@ Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table)
 // A subquery is a result in its own right, unless a `reader` takes its rows.
 void Binder::bind_subqueries(const Expr* expr, Scope& scope, Relation* reader) {
   if (expr == nullptr || !expr->traits.query) return;
+  const Descent descent(graph_);
   for (const Expr* child : expr->children) bind_subqueries(child, scope, reader);
   if (expr->query == nullptr || graph_.subqueries.contains(expr->query)) return;
   const size_t first_select = graph_.selects.size();

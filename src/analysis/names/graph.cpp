@@ -32,7 +32,10 @@ void refuse_chain() {
 
 Descent::Descent(Graph& graph) : graph_(graph) {
   graph.spend();
-  if (graph.descent_ == 2 * limits::kQueryChain) refuse_chain();
+  if (graph.descent_ == limits::kCombinedDepth) {
+    throw LimitExceeded(formatted("expressions and queries together nest past the limit of {} levels",
+                                  limits::kCombinedDepth));
+  }
   ++graph.descent_;
 }
 
