@@ -1,4 +1,4 @@
-// Inputs on which the fuzzer once failed. They are in tests/fuzz/finds.
+// The fuzzer's target throws when one of its checks fails, so the corpus must pass through it.
 #include <doctest/doctest.h>
 
 #include <cstdint>
@@ -13,16 +13,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 namespace prunelint::testing {
 namespace {
 
-TEST_CASE("no find of the fuzzer fails again") {
-  size_t finds = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(PRUNELINT_ROOT "/tests/fuzz/finds")) {
+TEST_CASE("the corpus passes the checks of the fuzzer") {
+  size_t files = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(PRUNELINT_ROOT "/corpus/cases")) {
     INFO(entry.path().filename());
     const std::string text = read_file(entry.path());
     const std::vector<uint8_t> bytes(text.begin(), text.end());
     CHECK_NOTHROW(LLVMFuzzerTestOneInput(bytes.data(), bytes.size()));
-    ++finds;
+    ++files;
   }
-  CHECK(finds > 0);
+  CHECK(files > 0);
 }
 
 }  // namespace
