@@ -23,7 +23,8 @@ FIX_RUNS = [
     (datetime(2026, 2, 28, 23, 59, tzinfo=UTC), timedelta(minutes=2)),
     (datetime(2026, 3, 3, 4, 30, tzinfo=UTC), STILL),
 ]
-CLOCKS = [datetime(2026, 3, day, hour, 30, tzinfo=UTC) for day in (*range(1, 9), 12) for hour in (0, 12, 23)]
+CLOCKS = [datetime(2026, 3, day, hour, 30, tzinfo=UTC) for day in (*range(1, 9), 12) for hour in (0, 5, 12, 23)]
+CLOCKS.append(datetime(2026, 3, 12, 23, 59, 59, 999_999, tzinfo=UTC))  # when the last row of a day has arrived
 DUPLICATING = "bound-narrower-than-source"
 LOSING = ("deletes-outside-window", "partial-partition-overwrite")
 WAREHOUSE = Warehouse()
