@@ -21,10 +21,6 @@ Column& assumed_column(Graph& graph, Relation& relation, std::string_view name) 
   return column;
 }
 
-bool is_pseudo_column(std::string_view name) {
-  return same_name(name, kPartitionTime) || same_name(name, kPartitionDate) || same_name(name, kTableSuffix);
-}
-
 // A hole without an alias may stand for any list of columns.
 bool is_column_list_hole(const SelectItem& item) {
   return !item.star && item.alias.empty() && item.value->traits.hole && !item.value->path.empty();
@@ -194,6 +190,10 @@ std::optional<Columns> order(Graph& graph, Relation& relation) {
 }
 
 }  // namespace
+
+bool is_pseudo_column(std::string_view name) {
+  return same_name(name, kPartitionTime) || same_name(name, kPartitionDate) || same_name(name, kTableSuffix);
+}
 
 const Columns& item_columns(Graph& graph, Relation& select) {
   if (std::exchange(select.named_columns_made, true)) return select.item_columns;

@@ -23,4 +23,6 @@ Column* column_above(Graph& graph, Relation& set, const Column& input);
 // The column of a select through which a star passes `input`, or null.
 Column* passed_through(Graph& graph, Relation& select, const ColumnRef& input);
 
+bool is_pseudo_column(std::string_view name);
+
 }  // namespace prunelint

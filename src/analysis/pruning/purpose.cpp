@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "catalog/table.h"
@@ -33,9 +34,7 @@ bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
   if (select.scope->where != nullptr) collect_columns(graph, *select.scope->where, *select.scope, columns);
   const bool counts = only_aggregates(select, [](const Expr& call) { return call.calls(Builtin::kCount); });
   return (counts || !columns.empty()) && std::ranges::all_of(columns, [](const ColumnRef& ref) {
-           const std::string_view name = ref.column->name;
-           return same_name(name, kPartitionTime) || same_name(name, kPartitionDate) ||
-                  same_name(name, kTableSuffix);
+           return is_pseudo_column(ref.column->name);
          });
 }
 

@@ -23,6 +23,8 @@ constexpr int kEpochYear = 1970;
 
 const Table& table_of(const BoundRequest& request) { return *request.target.relation->table->facts; }
 
+bool inserts(const BoundRequest& request) { return request.feed != nullptr && request.feed->inserts(); }
+
 std::string_view clause_name(const BoundRequest& request) {
   return request.statement.merge != nullptr ? "ON" : "WHERE";
 }
@@ -87,8 +89,7 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
 
 // What the source says a key's partition value is, where the condition does not.
 Window claimed_window(const BoundRequest& request, std::string_view column) {
-  if (request.feed != nullptr && request.feed->inserts())
-    return request.feed->window_for(column, Feed::Rows::kAll);
+  if (inserts(request)) return request.feed->window_for(column, Feed::Rows::kAll);
   // With no INSERT to say which value goes where, only a table's own column of that name counts.
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
@@ -101,14 +102,14 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
   return is_own ? window_of(request.context, namesake, scope) : Window();
 }
 
-Rewrite adding(const BoundRequest& request, const Proposal& proposal, Safety safety, std::string condition) {
+Rewrite adding(const BoundRequest& request, const Proposal& proposal, std::string condition) {
   Rewrite rewrite{Safety::kManual, formatted("add `AND {}` to {}", proposal.sql, clause_name(request)),
                   std::move(condition), proposal.sql};
   if (!proposal.valid_here) {
     rewrite.advice += ", once each name in it means there what it means in the source";
     return rewrite;
   }
-  rewrite.safety = safety;
+  rewrite.safety = rewrite.condition.empty() ? Safety::kSafe : Safety::kUnsafe;
   rewrite.edits = append_conjunct(*request.statement.scope->where, proposal.sql, request.text,
                                   request.context.lower_case);
   return rewrite;
@@ -156,8 +157,7 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
     rewrite.advice = formatted(
         "`{}` is set by the run, so a key's old row lies in an older partition and any bound would {}; "
         "partition on a date that never changes for a key, or cluster on the key",
-        partitions.column,
-        request.feed != nullptr && request.feed->inserts() ? "insert it again" : "miss it");
+        partitions.column, inserts(request) ? "insert it again" : "miss it");
     rewrite.predicate.clear();
     rewrite.snippet = formatted(
         "CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM "
@@ -167,9 +167,8 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
     rewrite.advice = formatted(
         "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
         "changes, stage the keys with their dates and add `AND {2}` to {3}",
-        partitions.column,
-        request.feed != nullptr && request.feed->inserts() ? "duplicate rows" : "miss rows",
-        rewrite.predicate, clause_name(request));
+        partitions.column, inserts(request) ? "duplicate rows" : "miss rows", rewrite.predicate,
+        clause_name(request));
   }
   return rewrite;
 }
@@ -216,9 +215,7 @@ Rewrite bound_target(const BoundRequest& request) {
   for (const Window& window : implied) {
     const std::optional<Proposal> proposal = propose(request, unrounded, type, window);
     if (!proposal) continue;
-    std::string condition = caveat(request, window, partitions);
-    const Safety safety = condition.empty() ? Safety::kSafe : Safety::kUnsafe;
-    return adding(request, *proposal, safety, std::move(condition));
+    return adding(request, *proposal, caveat(request, window, partitions));
   }
   const bool equated = std::ranges::any_of(implied, [](const Window& window) { return !window.admits_null; });
   const Window claimed = equated ? Window() : claimed_window(request, partitions.column);
@@ -230,8 +227,7 @@ Rewrite bound_target(const BoundRequest& request) {
   if (table.stable_partition != true)
     condition.insert(0, condition.empty() ? "a key never moves to another partition"
                                           : "a key never moves to another partition, and ");
-  const Safety safety = condition.empty() ? Safety::kSafe : Safety::kUnsafe;
-  return adding(request, *proposal, safety, std::move(condition));
+  return adding(request, *proposal, std::move(condition));
 }
 
 Rewrite advise_on_target(const BoundRequest& request, const Read& read) {

@@ -164,10 +164,6 @@ bool means_the_same(Context& context, const Window& window, uint32_t variables_v
   return same;
 }
 
-std::string keyword(std::string_view word, bool lower_case) {
-  return lower_case ? prunelint::lower_case(word) : std::string(word);
-}
-
 bool holds_comment(std::string_view sql) {
   return sql.find("--") != std::string_view::npos || sql.find("/*") != std::string_view::npos ||
          sql.find('#') != std::string_view::npos;

@@ -30,8 +30,6 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
                     Scope* scope);
 
-std::string keyword(std::string_view word, bool lower_case);
-
 // Adds a conjunct at the end of a condition, in its layout.
 std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql,
                                            std::string_view statement, bool lower_case);

@@ -15,24 +15,21 @@ namespace {
 constexpr size_t kMaxSteps = 12;
 constexpr size_t kMaxSpelling = 2'000;
 
-std::string keyword(const Point& point, std::string_view word) {
-  return point.sql.lower_case ? lower_case(word) : std::string(word);
-}
-
 // Rewrites the spelling as FUNCTION(text, more).
 void spell_call(Point& point, std::string_view function, const std::string& more) {
   Spelling& sql = point.sql;
   sql.date_text.clear();
   if (point.is_array || point.type == Type::kString || sql.text.size() > kMaxSpelling) sql.text.clear();
   if (!sql.text.empty())
-    sql.text = formatted("{}({}{}{})", keyword(point, function), sql.text, more.empty() ? "" : ", ", more);
+    sql.text = formatted("{}({}{}{})", keyword(function, point.sql.lower_case), sql.text,
+                         more.empty() ? "" : ", ", more);
 }
 
 void spell_interval(Point& point, int64_t count, std::string_view part) {
   point.sql.date_text.clear();
   if (point.sql.text.empty()) return;
   spell_call(point, formatted("{}_{}", type_name(point.type), count < 0 ? "SUB" : "ADD"),
-             keyword(point, formatted("INTERVAL {} {}", std::abs(count), part)));
+             keyword(formatted("INTERVAL {} {}", std::abs(count), part), point.sql.lower_case));
 }
 
 Point settled(Point point) {
@@ -101,6 +98,10 @@ void push_zone(Point& point, Step::Kind direction, const std::string& zone) {
 
 }  // namespace
 
+std::string keyword(std::string_view word, bool lower_case) {
+  return lower_case ? prunelint::lower_case(word) : std::string(word);
+}
+
 uint64_t Point::identity() const {
   uint64_t hash = mix(anchor_identity(), static_cast<uint64_t>(literal));
   for (const Step& step : steps) {
@@ -128,9 +129,9 @@ Point literal_point(int64_t value, Type type, bool lower_case) {
   point.type = type;
   point.alignment = std::gcd(value, kDay);
   point.sql.lower_case = lower_case;
-  point.sql.text = type == Type::kInt64
-                       ? std::to_string(value)
-                       : formatted("{} '{}'", keyword(point, type_name(type)), format_time(value));
+  point.sql.text = type == Type::kInt64 ? std::to_string(value)
+                                        : formatted("{} '{}'", keyword(type_name(type), point.sql.lower_case),
+                                                    format_time(value));
   if (type != Type::kInt64 && (year_of(value) < 1 || year_of(value) > 9999)) point.sql.text.clear();
   return point;
 }
@@ -192,7 +193,8 @@ Point advanced(Point point, Grain grain) {
 
 Point floored(Point point, Grain grain) {
   if (point.aligned_to(grain)) return point;
-  spell_call(point, formatted("{}_TRUNC", type_name(point.type)), keyword(point, grain_name(grain)));
+  spell_call(point, formatted("{}_TRUNC", type_name(point.type)),
+             keyword(grain_name(grain), point.sql.lower_case));
   push_floor(point, grain);
   return settled(std::move(point));
 }

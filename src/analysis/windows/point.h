@@ -55,6 +55,8 @@ struct VariableUse {
   uint32_t version = 0;
 };
 
+std::string keyword(std::string_view word, bool lower_case);
+
 struct Spelling {
   std::string text;  // empty when the value cannot be written elsewhere
   // The DATE, in `date_zone`, that `text` was converted from: converting back needs no second cast.

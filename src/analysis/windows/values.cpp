@@ -246,7 +246,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   Point any =
       opaque_point(evaluate(context, array, scope).identity(), "`" + std::string(array.source) + "`", type);
   any.is_array = true;
-  any.sql.text = (context.lower_case ? "unnest(" : "UNNEST(") + std::string(array.source) + ")";
+  any.sql.text = keyword("UNNEST(", context.lower_case) + std::string(array.source) + ")";
   any.sql.lower_case = context.lower_case;
   if (variable != nullptr) any.sql.variables = {{variable->name, variable->version}};
   return or_null(Window::at(any, array.source));
