@@ -23,6 +23,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/base.h REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(YAML_INCLUDE_DIR yaml-cpp/parser.h REQUIRED)
+find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 if(PRUNELINT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

@@ -13,3 +13,4 @@ dependencies:
   - nlohmann_json=3.12.0
   - tomlplusplus=3.3.0
   - utfcpp=4.09
+  - yaml-cpp-static=0.8.0

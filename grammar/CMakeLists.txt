@@ -1,21 +1,23 @@
-# The generated parser is a library of its own: it is slow to compile and rarely changes.
+# The generated parsers are a library of their own: they are slow to compile and rarely change.
 find_program(ANTLR_TOOL antlr4 REQUIRED)
 find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime REQUIRED)
 find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 
 # The tool is a script that calls `java`, which a conda prefix keeps beside it.
 cmake_path(GET ANTLR_TOOL PARENT_PATH antlr_tool_folder)
-add_custom_command(
-  OUTPUT BigQuery.cpp BigQuery.h
-  COMMAND ${CMAKE_COMMAND} -E env "PATH=${antlr_tool_folder}:$ENV{PATH}"
-          ${ANTLR_TOOL} -Dlanguage=Cpp -Werror -no-listener -package prunelint::grammar
-          -Xexact-output-dir -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/BigQuery.g4
-  DEPENDS BigQuery.g4
-  COMMENT "Generating the BigQuery parser"
-  VERBATIM)
-add_custom_target(prunelint_generate DEPENDS BigQuery.h)
+foreach(grammar BigQuery Jinja)
+  add_custom_command(
+    OUTPUT ${grammar}.cpp ${grammar}.h
+    COMMAND ${CMAKE_COMMAND} -E env "PATH=${antlr_tool_folder}:$ENV{PATH}"
+            ${ANTLR_TOOL} -Dlanguage=Cpp -Werror -no-listener -package prunelint::grammar
+            -Xexact-output-dir -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${grammar}.g4
+    DEPENDS ${grammar}.g4
+    COMMENT "Generating the ${grammar} parser"
+    VERBATIM)
+endforeach()
+add_custom_target(prunelint_generate DEPENDS BigQuery.h Jinja.h)
 
-add_library(prunelint_grammar STATIC BigQuery.cpp)
+add_library(prunelint_grammar STATIC BigQuery.cpp Jinja.cpp)
 add_dependencies(prunelint_grammar prunelint_generate)
 target_include_directories(prunelint_grammar PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(prunelint_grammar SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR} ${ANTLR_INCLUDE_DIR})

@@ -14,7 +14,7 @@ std::string_view parts_of(const Read& read) {
 
 Severity cost_severity(const Check& check, const Read& read) {
   const std::optional<int64_t>& size = read.layout->bytes;
-  if (size && check.min_table_bytes && *size < *check.min_table_bytes) return Severity::kNote;
+  if (!read.caveat.empty() || (size && check.min_table_bytes && *size < *check.min_table_bytes)) return Severity::kNote;
   const bool strict_shape =
       read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
   if (check.strict && strict_shape) return Severity::kWarning;
@@ -44,7 +44,7 @@ std::string as_jinja_string(std::string_view text) {
 
 // dbt writes this statement anew on each run, so the place to mend it is the model's config.
 void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
-  if (facts.target_alias != "DBT_INTERNAL_DEST" || rewrite.predicate.empty()) return;
+  if (facts.framework != Framework::kNone || facts.target_alias != "DBT_INTERNAL_DEST" || rewrite.predicate.empty()) return;
   std::string predicate = rewrite.predicate;
   if (predicate.find(facts.target_alias) == std::string::npos) predicate.insert(0, facts.target_alias + ".");
   rewrite.advice =
@@ -84,6 +84,7 @@ std::string Check::scan_of(const Read& read) const {
 }
 
 Draft& Check::cost(const Read& read, std::string message, std::string label) const {
+  if (!read.caveat.empty()) message += "; " + read.caveat;
   const bool has_cause_here = !read.span.empty() && lies_within(read.span, facts.source);
   Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.site,
                                            std::move(message), std::move(label), price_of(read), &read});
@@ -116,8 +117,15 @@ Draft& Check::conflict(const WindowConflict& conflict, const std::string& messag
            formatted("{}: the statement {}, but {}", message, target, source), "this " + target, {});
   draft.related = {{conflict.source_test, source}};
   draft.rewrite = conflict.rewrite;
-  if (verb == "matches") advise_for_dbt(facts, *draft.rewrite);
+  if (conflict.shape == WindowConflict::Shape::kKeyedMerge) advise_for_dbt(facts, *draft.rewrite);
   return draft;
+}
+
+void Check::config_faults(ConfigFault::Kind kind, Severity severity) const {
+  for (const ConfigFault& fault : facts.faults) {
+    if (fault.kind != kind) continue;
+    drafts.emplace_back(Draft{fault.harmless ? Severity::kNote : severity, fault.at, fault.message, fault.label}).rewrite = fault.rewrite;
+  }
 }
 
 void report_unbounded_target(const Check& check, std::string_view kind) {

@@ -30,6 +30,9 @@ struct Check {
   // An error on two windows that disagree, showing both.
   Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const;
 
+  // A finding for each fault of that kind in a framework's config.
+  void config_faults(ConfigFault::Kind kind, Severity severity) const;
+
   // "`MERGE` reads every partition of `t`", with as much doubt as the verdict has.
   std::string scan_of(const Read& read) const;
 };

@@ -36,6 +36,9 @@ constexpr auto kRules = std::to_array<Entry>({
     {"null-checkpoint", "correctness", Severity::kNote, null_checkpoint},
     {"clock-only-window", "correctness", Severity::kOff, clock_only_window},
     {"non-atomic-reload", "correctness", Severity::kOff, non_atomic_reload},
+    {"invalid-incremental-config", "framework", Severity::kError, invalid_incremental_config},
+    {"ignored-predicates", "framework", Severity::kWarning, ignored_predicates},
+    {"frozen-predicate", "framework", Severity::kWarning, frozen_predicate},
     {"syntax-error", "tool", Severity::kError, syntax_error},
     {"not-analyzed", "tool", Severity::kNote, not_analyzed},
 });

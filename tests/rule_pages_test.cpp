@@ -28,6 +28,8 @@ std::map<std::string, std::string> examples_in(const std::string& page) {
 
 TEST_CASE("each rule's page has an example that fires and one that is quiet") {
   const Sandbox sandbox;
+  const std::map<std::string, std::string> paths = {{"sql", "example.sql"}, {"dbt", "dbt/models/example.sql"}};
+  write_file("dbt/dbt_project.yml", "name: example\n");
   const std::string index = read_file(PRUNELINT_ROOT "/rules/README.md");
   for (const rules::Entry& rule : rules::all()) {
     const std::string name(rule.name);
@@ -37,13 +39,15 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
     std::map<std::string, std::string> examples = examples_in(run("rule " + name).out);
     write_file("schema.sql", examples["Given sql"]);
     write_file("prunelint.toml", examples["Given toml"]);
-    const std::string command = "check - --catalog schema.sql --format json --select " + name;
-    const std::vector<Reported> fired = run(command, examples.at("Fires sql")).findings();
+    const std::string language = examples.contains("Fires dbt") ? "dbt" : "sql";
+    const std::string check = "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
+    const std::string command = check + " --select " + name;
+    const std::vector<Reported> fired = run(command, examples.at("Fires " + language)).findings();
     REQUIRE(fired.size() == 1);
     CHECK(fired[0].rule == name);
-    CHECK(run(command, examples.at("Quiet sql")).findings().empty());
+    CHECK(run(command, examples.at("Quiet " + language)).findings().empty());
     // What a page recommends must not trip another rule.
-    CHECK(run("check - --catalog schema.sql --format json", examples.at("Quiet sql")).alarms() == "nothing");
+    CHECK(run(check, examples.at("Quiet " + language)).alarms() == "nothing");
   }
 }
 

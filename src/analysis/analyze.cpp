@@ -186,7 +186,7 @@ class ScriptWalker {
     std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth
                                           ? constant_text(analysis.context(), *execute.sql, analysis.scope())
                                           : std::nullopt;
-    if (text && !text->text().empty()) return map_->adopt(std::move(*text));
+    if (text && !text->text().empty()) return map_->adopt(std::move(*text)).text();
     analysis.facts.problem = "the text of EXECUTE IMMEDIATE is only known at run time";
     if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
       analysis.facts.problem =

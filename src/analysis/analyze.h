@@ -13,6 +13,6 @@ namespace prunelint {
 
 // Hands the facts of each statement to `sink`, not always in order, for as long as it returns true.
 void analyze_script(std::string_view script, const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
-                    const AnalysisOptions& options, const std::function<bool(const StatementFacts&)>& sink);
+                    const AnalysisOptions& options, const std::function<bool(StatementFacts&)>& sink);
 
 }  // namespace prunelint

@@ -29,6 +29,20 @@ struct Rewrite {
   std::string snippet;
   std::vector<Edit> edits;
 
+  // For a framework, which has to say the same in its own config.
+  struct Basis {
+    std::vector<std::string_view> expressions;  // of the script, which `predicate` was made from
+    std::vector<std::string_view> tests;        // that hold them
+    std::string step;                           // the words of `advice` that say where the predicate goes
+    bool united = false;                        // one of several bounds stands for them all
+    bool whole_partitions = false;              // the batch is made of them
+    // A subquery that should become a constant, its name in `predicate`, and the table and column if it is their MAX.
+    bool lifts_subquery = false;
+    std::string variable;
+    std::string watermark_table;
+    std::string watermark_column;
+  } basis;
+
   void withhold_edits();
 };
 
@@ -67,6 +81,7 @@ struct Read {
   bool wrapper_prunes = false;  // the wrapper is harmless, and the other side is the cause
   bool disputed = false;
   std::string window;  // in words; empty if none is known
+  std::string caveat;  // the verdict holds for some versions of a framework only
 
   bool staging = false;
   bool watermark = false;  // only feeds MAX or MIN
@@ -119,6 +134,20 @@ struct Load {
   std::string_view cleared_outside_transaction;
 };
 
+// A framework's config that does not do what it says.
+struct ConfigFault {
+  enum class Kind : uint8_t { kInvalid, kIgnored, kFrozen };
+
+  Kind kind = Kind::kInvalid;
+  std::string_view at;
+  std::string message;
+  std::string label;
+  Rewrite rewrite;
+  bool harmless = false;  // the statement is bounded in another way
+};
+
+enum class Framework : uint8_t { kNone, kDbt };
+
 struct StatementFacts {
   std::string kind;
   std::string_view source;
@@ -129,6 +158,9 @@ struct StatementFacts {
   std::string target_alias;
   std::unique_ptr<Load> load;
   Rewrite incremental_form;  // of a statement that rebuilds its table
+
+  Framework framework = Framework::kNone;  // that wrote the statement
+  std::vector<ConfigFault> faults;
 
   // Why the statement was not analysed, and where.
   std::string problem;

@@ -121,6 +121,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     // A bound in ON would hand the rows outside it to NOT MATCHED BY SOURCE.
     read.rewrite = facts_.deletes_unmatched ? advise_on_target(request, read) : bound_target(request);
   }
+  read.rewrite.basis.whole_partitions = loads_whole_partitions(request);
   // Without a layout it is not known that the edit would prune anything.
   if (!read.layout->layout_known()) read.rewrite.withhold_edits();
 }

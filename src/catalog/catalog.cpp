@@ -21,10 +21,13 @@ bool same_layout(const Table& a, const Table& b) {
 
 std::vector<TablePtr> sources_for(const Catalog& catalog, std::string_view key, TablePtr created) {
   std::vector<TablePtr> found;
+  TablePtr defined = catalog.defined ? catalog.defined(key) : nullptr;
+  const std::string_view stated_key = defined && defined->in_any_dataset ? last_part(key) : key;
   for (const Declarations* layer : catalog.stated) {
-    if (TablePtr table = layer->find(key)) found.push_back(std::move(table));
+    if (TablePtr table = layer->find(stated_key)) found.push_back(std::move(table));
     for (TablePtr& table : layer->matching(key)) found.push_back(std::move(table));
   }
+  if (defined) found.push_back(std::move(defined));
   for (const Declarations* layer : catalog.ddl) {
     if (!created) created = layer->find(key);
   }

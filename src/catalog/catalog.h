@@ -4,6 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+#include <functional>
 
 #include "catalog/table.h"
 
@@ -34,12 +35,17 @@ class Declarations {
   std::vector<TablePtr> patterns_;
 };
 
+// The tables that a framework's project defines, worked out when they are asked for.
+using TableFinder = std::function<TablePtr(std::string_view key)>;
+
 // Declarations laid over each other field by field.
 struct Catalog {
   // Configuration and catalog files, the strongest first.
   std::vector<const Declarations*> stated;
   // DDL in the checked files, of which the first that knows the table counts.
   std::vector<const Declarations*> ddl;
+  // Between the two in strength.
+  TableFinder defined;
 
   // Never null. `created` is what the script being checked has made of the table so far, if anything.
   TablePtr find(std::string_view key, const TablePtr& created = nullptr) const;

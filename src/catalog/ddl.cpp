@@ -88,9 +88,8 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
   if (statement.partition_by != nullptr || table.like.empty()) {
     const Expr* expression = statement.partition_by;
     table.partitioning = expression != nullptr ? partitioning_from(*expression) : Partitioning();
-    const std::optional<Span> span =
-        map->locate(expression != nullptr ? expression->source : statement.table.source);
-    if (span) table.partitioning->declared = {map->file(), *span};
+    table.partitioning->declared =
+        map->locate(expression != nullptr ? expression->source : statement.table.source).value_or(Location());
   }
   if (!statement.cluster_by.empty() || table.like.empty()) table.cluster_by.emplace();
   for (const Expr* column : statement.cluster_by) table.cluster_by->emplace_back(column->text);

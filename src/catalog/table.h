@@ -46,6 +46,8 @@ struct Table {
   bool all_columns_known = false;
   std::optional<bool> requires_partition_filter;
   bool rebuilt = false;  // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
+  bool loaded_by_name = false;  // a framework lists the columns, whatever their order
+  bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;      // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <new>
+#include <cstdlib>
 
 #include "cli/commands.h"
 
@@ -14,6 +15,7 @@ struct Arguments {
   Request request;
   Presentation presentation;
   std::string now;
+  std::string vars;
   std::string colour = "auto";
   std::string fail_on = "warning";
   std::string rule;
@@ -25,7 +27,7 @@ struct Arguments {
 void add_common_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
   command
-      .add_option("paths", request.paths, "Files and folders, or - for standard input (default: this folder)")
+      .add_option("paths", request.paths, "Files, folders and dbt manifests, or - for standard input (default: this folder)")
       ->type_name("PATH");
   command.add_option("--format", given.presentation.format, "Output format")
       ->check(CLI::IsMember({"text", "json"}));
@@ -37,6 +39,8 @@ void add_common_options(CLI::App& command, Arguments& given) {
       ->allow_extra_args(false);
   command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")
       ->type_name("TIMESTAMP");
+  command.add_option("--vars", given.vars, "Values for dbt's var(), as a YAML map")->type_name("VARS");
+  command.add_option("--target", request.frameworks.target, "The name of dbt's target")->type_name("NAME");
   command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")
       ->check(CLI::Range(1, 1024));
   command.add_option("--stdin-filename", request.stdin_name, "The path that standard input stands for")
@@ -74,6 +78,11 @@ void settle(Arguments& given, const Console& console) {
   const std::optional<Micros> now = given.now.empty() ? clock.count() : parse_time(given.now);
   if (!now) throw InputError("--now: `" + given.now + "` is not a timestamp such as 2026-03-01T12:00:00Z");
   request.analysis.now = *now;
+  if (!given.vars.empty()) request.frameworks.vars = parse_vars(given.vars);
+  request.frameworks.environment = [](const std::string& name) {
+    const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets any
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  };
   request.analysis.strict = request.selection.strict;
   if (given.fix) request.fixing = Request::Fixing::kWrite;
   if (given.diff) request.fixing = Request::Fixing::kDiff;
@@ -89,7 +98,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   CLI::App app("Finds BigQuery DML that reads whole tables, duplicates rows or loses them.", "prunelint");
   app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION);
   app.require_subcommand(0, 1);
-  CLI::App& check = *app.add_subcommand("check", "Lint SQL files and folders");
+  CLI::App& check = *app.add_subcommand("check", "Lint SQL files, folders and dbt projects");
   add_common_options(check, given);
   add_check_options(check, given);
   CLI::App& explain =

@@ -1,38 +1,150 @@
 #include "frontends/sql.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
+#include "catalog/calendar.h"
+#include "frontends/jinja/evaluator.h"
+#include "frontends/jinja/walk_guard.h"
 #include "syntax/holes.h"
+#include "text/format.h"
 
 namespace prunelint {
+namespace {
 
-Unit sql_unit(SourcePtr file, const TemplateValues& values) {
-  Unit unit{std::make_shared<SourceMap>(std::move(file)), {}};
-  unit.script = unit.map->file()->text();
-  if (values.empty()) return unit;
+using jinja::Value;
 
+Value value_from(const TemplateValue& given) {
+  switch (given.kind) {
+    case TemplateValue::Kind::kText: return Value::of_text(given.text);
+    case TemplateValue::Kind::kBool: return Value::of_bool(given.text == "true");
+    case TemplateValue::Kind::kNumber: {
+      const std::optional<int64_t> whole = parse_integer(given.text);
+      return whole ? Value::of_int(*whole) : Value::of_float(std::strtod(given.text.c_str(), nullptr));
+    }
+    default: {
+      std::vector<Value> items(given.items.size());
+      std::ranges::transform(given.items, items.begin(), value_from);
+      return Value::of_list(std::move(items));
+    }
+  }
+}
+
+// `[templates.vars]`. Every other name is a hole.
+class ConfiguredNames final : public jinja::Globals {
+ public:
+  explicit ConfiguredNames(const TemplateValues& values) : values_(values) {}
+
+  Value find(std::string_view name, jinja::Evaluator& /*evaluator*/) override {
+    const Value value = named(std::string(name));
+    used = used || value.unknown() == nullptr;
+    return value;
+  }
+
+  bool used = false;
+
+ private:
+  Value named(const std::string& name) const {
+    if (const auto found = values_.find(name); found != values_.end()) return value_from(found->second);
+    jinja::Dict members{{}, name};
+    const std::string prefix = name + ".";
+    for (auto each = values_.lower_bound(prefix); each != values_.end() && each->first.starts_with(prefix); ++each) {
+      const std::string member = each->first.substr(0, each->first.find('.', prefix.size()));
+      if (members.find(member.substr(prefix.size())) == nullptr) members.set(member.substr(prefix.size()), named(member));
+    }
+    return members.entries.empty() ? Value::hole(name) : Value::of(std::move(members));
+  }
+
+  const TemplateValues& values_;
+};
+
+// `${x}`, `{x}` and `{{.x}}`, which are no Jinja.
+void fill_placeholders(Unit& unit, const TemplateValues& values) {
   const std::string_view text = unit.script;
   DerivedText filled;
   size_t copied = 0;
-  for (size_t at = text.find_first_of("{$"); at != std::string_view::npos;
+  for (size_t at = values.empty() ? std::string_view::npos : text.find_first_of("{$"); at != std::string_view::npos;
        at = text.find_first_of("{$", at)) {
     const std::string_view hole = text.substr(at, hole_length(text.substr(at), true));
     std::string_view name = hole_content(hole);
     if (name.starts_with('.')) name.remove_prefix(1);
     if (name.ends_with("()")) name.remove_suffix(2);
-    if (const auto value = hole.empty() ? values.end() : values.find(name); value != values.end()) {
+    const auto value = hole.empty() ? values.end() : values.find(name);
+    if (value != values.end() && value->second.kind != TemplateValue::Kind::kList) {
       filled.copy(text.substr(copied, at - copied));
-      filled.substitute(value->second, hole);
+      filled.substitute(value->second.text, hole);
       copied = at + hole.size();
     }
     at += std::max<size_t>(hole.size(), 1);
   }
-  if (copied == 0) return unit;
+  if (copied == 0) return;
   filled.copy(text.substr(copied));
   // A fix would write the value where the file has the placeholder.
   filled.freeze();
-  unit.script = unit.map->adopt(std::move(filled));
-  return unit;
+  unit.script = unit.map->adopt(std::move(filled)).text();
+}
+
+// The way taken may be one that no real run takes, so what it makes of a statement is not the user's slip.
+void excuse_templated_statements(Unit& unit) {
+  unit.interpret = [map = unit.map](StatementFacts& facts) {
+    if (facts.is_syntax_error && !map->is_copied(facts.source)) blame_template(facts);
+    return true;
+  };
+}
+
+Variants rendered(const SourcePtr& file, const TemplateValues& values) {
+  const jinja::Body body = jinja::parse_template(file->text());
+  const jinja::Allowance allowance;
+  jinja::Branches branches;
+  Variants units;
+  std::string_view first_condition;
+  do {
+    ConfiguredNames names(values);
+    jinja::Evaluator evaluator(names, branches);
+    evaluator.keeps_holes = true;
+    DerivedText text = evaluator.render(body, file->text());
+    const auto is_substituted = [](const DerivedText::Piece& piece) { return piece.tie == DerivedText::Tie::kSubstituted; };
+    if (names.used || std::ranges::any_of(text.pieces(), is_substituted)) text.freeze();
+    Unit& unit = units.emplace_back(Unit{std::make_shared<SourceMap>(file)});
+    unit.script = unit.map->adopt(std::move(text)).text();
+    unit.assumed = branches.assumed();
+    if (evaluator.unsettled().empty()) continue;
+    first_condition = evaluator.unsettled().front();
+    excuse_templated_statements(unit);
+  } while (branches.next());
+  if (!branches.complete()) note_unexplored(units, first_condition);
+  return units;
+}
+
+// Braces are ordinary in SQL strings and in other kinds of template, but this is not.
+bool has_jinja_tag(std::string_view text) {
+  for (size_t at = text.find("{%"); at != std::string_view::npos; at = text.find("{%", at + 2)) {
+    const std::string_view tag = hole_content(text.substr(at, 20));
+    for (const std::string_view keyword : {"if ", "for ", "set ", "macro ", "endif", "endfor"}) {
+      if (tag.starts_with(keyword)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
+  Variants units;
+  std::vector<Problem> problems;
+  try {
+    if (jinja::has_markup(file->text())) units = rendered(file, values);
+  } catch (const jinja::SyntaxError& error) {
+    if (has_jinja_tag(file->text()))
+      problems.push_back({jinja::describe(error), error.where});
+  } catch (const LimitExceeded& limit) {
+    if (has_jinja_tag(file->text())) problems.push_back({limit.what()});
+  }
+  // The SQL lexer takes tags and holes as they stand, so statements without any are still checked.
+  if (units.empty()) units.push_back({std::make_shared<SourceMap>(file), file->text(), {}, std::move(problems)});
+  for (Unit& unit : units) fill_placeholders(unit, values);
+  return units;
 }
 
 }  // namespace prunelint

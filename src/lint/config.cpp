@@ -8,7 +8,7 @@
 
 #include "catalog/ddl.h"
 #include "catalog/table_name.h"
-#include "lint/quantities.h"
+#include "catalog/quantities.h"
 #include "text/ascii.h"
 #include "text/files.h"
 #include "text/format.h"
@@ -151,10 +151,21 @@ class ConfigReader {
     for (const auto& [key, value] : values) {
       const std::string name = prefix + std::string(key.str());
       if (value.is_table()) read_values(*value.as_table(), name + ".", out);
-      if (value.is_string()) out[name] = value.value_or(std::string());
-      if (value.is_boolean()) out[name] = value.value_or(false) ? "true" : "false";
-      if (value.is_number() || value.is_date()) out[name] = file_->slice(locate(value.source()).span);
+      if (!value.is_table()) out[name] = template_value(value);
     }
+  }
+
+  TemplateValue template_value(const toml::node& value) const {
+    using Kind = TemplateValue::Kind;
+    if (value.is_string()) return {Kind::kText, value.value_or(std::string())};
+    TemplateValue result{Kind::kText, std::string(file_->slice(locate(value.source()).span))};
+    if (value.is_boolean()) result.kind = Kind::kBool;
+    if (value.is_number()) result.kind = Kind::kNumber;
+    if (const toml::array* items = value.as_array()) {
+      result.kind = Kind::kList;
+      for (const toml::node& item : *items) result.items.push_back(template_value(item));
+    }
+    return result;
   }
 
   void read_columns(const toml::table& columns, Table& table) const {

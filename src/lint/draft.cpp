@@ -9,16 +9,15 @@ Fix place(Rewrite rewrite, const SourceMap& map) {
   Fix fix{rewrite.safety,
           std::move(rewrite.advice),
           std::move(rewrite.condition),
-          std::move(rewrite.snippet),
-          {}};
+          std::move(rewrite.snippet)};
   for (Rewrite::Edit& edit : rewrite.edits) {
-    const std::optional<Span> span = map.locate_for_edit(edit.replaced);
-    if (!span) {
-      fix.safety = Safety::kManual;
-      fix.edits.clear();
+    const std::optional<Location> place = map.locate_for_edit(edit.replaced);
+    if (!place || (fix.file && fix.file != place->file)) {
+      fix.withhold_edits();
       break;
     }
-    fix.edits.push_back({*span, std::move(edit.text)});
+    fix.file = place->file;
+    fix.edits.push_back({place->span, std::move(edit.text)});
   }
   std::ranges::stable_sort(fix.edits, {}, &TextEdit::span);
   return fix;
@@ -27,15 +26,15 @@ Fix place(Rewrite rewrite, const SourceMap& map) {
 }  // namespace
 
 Finding place(Draft draft, std::string_view rule, std::string_view fallback, const SourceMap& map) {
-  std::optional<Span> span = map.locate(draft.at);
-  if (!span) span = map.locate(fallback);
+  std::optional<Location> where = map.locate(draft.at);
+  if (!where) where = map.locate(fallback);
   Finding finding{rule,
                   draft.severity,
                   std::move(draft.message),
-                  {{map.file(), span.value_or(Span())}, std::move(draft.label)}};
+                  {where.value_or(Location{map.file()}), std::move(draft.label)}};
   for (auto& [at, text] : draft.related) {
-    const std::optional<Span> other = map.locate(at);
-    if (other && other != span) finding.related.push_back({{map.file(), *other}, std::move(text)});
+    const std::optional<Location> other = map.locate(at);
+    if (other && other != where) finding.related.push_back({*other, std::move(text)});
   }
   if (draft.declaration) finding.related.push_back(std::move(*draft.declaration));
   finding.consequence = std::move(draft.consequence);

@@ -2,6 +2,11 @@
 
 namespace prunelint {
 
+void Fix::withhold_edits() {
+  safety = Safety::kManual;
+  edits.clear();
+}
+
 std::string_view name_of(Severity severity) {
   switch (severity) {
     case Severity::kOff: return "off";

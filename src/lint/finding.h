@@ -28,7 +28,10 @@ struct Fix {
   std::string advice;
   std::string condition;
   std::string snippet;
-  std::vector<TextEdit> edits;  // in the finding's file, in order
+  SourcePtr file;
+  std::vector<TextEdit> edits;  // in order
+
+  void withhold_edits();
 };
 
 struct Finding {
@@ -40,6 +43,7 @@ struct Finding {
   std::string consequence;
   std::string table;
   std::optional<Role> role;
+  std::string model;
   std::optional<Fix> fix;
 };
 

@@ -23,14 +23,14 @@ void add_place(Json& object, const SourceFile& file, Span span) {
   object["end_column"] = end.column;
 }
 
-Json to_json(const Fix& fix, const SourceFile& file) {
+Json to_json(const Fix& fix) {
   std::string message = fix.advice;
   if (!fix.condition.empty()) message += "; right if " + fix.condition;
   if (!fix.snippet.empty()) message += "\n" + fix.snippet;
   Json edits = Json::array();
   for (const TextEdit& edit : fix.edits) {
     Json& object = edits.emplace_back();
-    add_place(object, file, edit.span);
+    add_place(object, *fix.file, edit.span);
     object["text"] = valid_utf8(edit.text);
   }
   return {{"safety", name_of(fix.safety)}, {"message", valid_utf8(message)}, {"edits", std::move(edits)}};
@@ -44,8 +44,8 @@ Json to_json(const Finding& finding) {
   add_place(object, *location.file, location.span);
   object["table"] = text_or_null(finding.table);
   object["role"] = finding.role ? Json(name_of(*finding.role)) : Json();
-  object["model"] = nullptr;
-  object["fix"] = finding.fix ? to_json(*finding.fix, *location.file) : Json();
+  object["model"] = text_or_null(finding.model);
+  object["fix"] = finding.fix ? to_json(*finding.fix) : Json();
   return object;
 }
 
@@ -63,7 +63,7 @@ Json to_json(const ExplainedStatement& statement) {
   return {{"path", valid_utf8(file.path())},
           {"line", file.position(statement.location.span.begin).line},
           {"kind", valid_utf8(statement.kind)},
-          {"model", nullptr},
+          {"model", text_or_null(statement.model)},
           {"reads", std::move(reads)},
           {"bytes", nullptr},
           {"not_analyzed", text_or_null(statement.problem)}};

@@ -114,7 +114,8 @@ void write_findings_text(std::ostream& out, const Results& results, const Style&
 
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {
   for (const ExplainedStatement& statement : results.explained) {
-    out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind)) << '\n';
+    out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind));
+    out << (statement.model.empty() ? "" : printable(" (" + statement.model + ")")) << '\n';
     if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
     for (const ExplainedRead& read : statement.reads) {
       out << formatted("  {} {}: {}\n", name_of(read.role), printable(read.table),

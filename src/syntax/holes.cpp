@@ -69,6 +69,16 @@ std::string_view hole_content(std::string_view marker) {
   return last < begin ? std::string_view() : marker.substr(begin, last + 1 - begin);
 }
 
+std::vector<std::string_view> between_holes(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (size_t at = text.find("{{"); at != std::string_view::npos; at = text.find("{{")) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + std::max<size_t>(hole_length(text.substr(at), true), 2));
+  }
+  parts.push_back(text);
+  return parts;
+}
+
 bool is_control_action(std::string_view marker) {
   constexpr std::array<std::string_view, 5> kOpeners = {"if ", "else if ", "range ", "with ", "define "};
   if (!marker.starts_with("{{")) return false;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 namespace prunelint {
 
@@ -12,6 +13,9 @@ size_t hole_length(std::string_view text, bool inside_quotes);
 
 // The trimmed inside of a placeholder or tag: `x` for `{{- x }}`.
 std::string_view hole_content(std::string_view marker);
+
+// The text before, between and after its `{{ }}` markers.
+std::vector<std::string_view> between_holes(std::string_view text);
 
 // Whether a `{{ }}` marker is Go template control flow, such as `{{if .x}}` or `{{end}}`.
 bool is_control_action(std::string_view marker);

@@ -265,6 +265,21 @@ const ast::Statement* ScriptParser::State::next_declaration() {
   return nullptr;
 }
 
+std::string_view first_token(std::string_view sql) {
+  Chunk chunk;
+  return Lexer(sql).next_chunk(chunk) ? chunk.tokens[0].text : std::string_view();
+}
+
+std::string_view find_name(std::string_view sql, std::string_view name) {
+  Lexer lexer(sql);
+  for (Chunk chunk; lexer.next_chunk(chunk);) {
+    for (const Lexeme& token : chunk.tokens) {
+      if (same_name(token.text, name)) return token.text;
+    }
+  }
+  return {};
+}
+
 ScriptParser::ScriptParser(std::string_view text) : state_(std::make_unique<State>(text)) {}
 ScriptParser::~ScriptParser() = default;
 const ast::Statement* ScriptParser::next() { return state_->next(); }

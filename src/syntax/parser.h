@@ -34,4 +34,10 @@ class ScriptParser {
   std::unique_ptr<State> state_;
 };
 
+// Empty if there is none.
+std::string_view first_token(std::string_view sql);
+
+// The first token that is this name, so not one in a comment or a string. Empty if there is none.
+std::string_view find_name(std::string_view sql, std::string_view name);
+
 }  // namespace prunelint

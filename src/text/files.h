@@ -3,6 +3,9 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <istream>
+#include <memory>
+#include <vector>
 
 namespace prunelint {
 
@@ -22,6 +25,14 @@ class Files {
 
   // Throws InputError, or LimitExceeded for a file that is too large.
   virtual std::string read(const std::string& path) const = 0;
+
+  // For a file that is too large to hold. Throws InputError.
+  virtual std::unique_ptr<std::istream> open(const std::string& path) const = 0;
+
+  virtual bool exists(const std::string& path) const = 0;
+  // The paths of the files at any depth below a folder, relative to it and sorted. Hidden ones are left out.
+  virtual std::vector<std::string> files_below(const std::string& folder) const = 0;
+  virtual std::vector<std::string> folders_in(const std::string& folder) const = 0;
 
   // Atomically replaces a file that still holds `expected`. Otherwise throws InputError and changes nothing.
   virtual void replace(const std::string& path, std::string_view expected, std::string_view bytes) = 0;

@@ -65,6 +65,8 @@ using SourcePtr = std::shared_ptr<const SourceFile>;
 struct Location {
   SourcePtr file;
   Span span;
+
+  bool operator==(const Location&) const = default;
 };
 
 // Whether `part` is a view into the very bytes of `whole`.

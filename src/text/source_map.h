@@ -3,63 +3,36 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "text/derived_text.h"
 #include "text/source_file.h"
 
 namespace prunelint {
 
-// Text put together from pieces of other text, such as the SQL inside a string literal.
-class DerivedText {
- public:
-  // Appends `origin` unchanged.
-  void copy(std::string_view origin) { append(origin, origin, true); }
-  // Appends `text`, which stands for `origin`.
-  void substitute(std::string_view text, std::string_view origin) { append(text, origin, false); }
-  // Appends a view into the text of `other`, keeping its origins.
-  void copy_from(const DerivedText& other, std::string_view part);
-  // Marks the text as unfit for edits, because its origin has quoting of its own.
-  void freeze() { frozen_ = true; }
-
-  std::string_view text() const { return text_; }
-
-  // The stretch of origin that a view into text() came from. `verbatim` is cleared unless it is a plain copy.
-  std::string_view origin_of(std::string_view part, bool& verbatim) const;
-
- private:
-  struct Piece {
-    size_t offset;
-    std::string_view origin;
-    bool copied;
-  };
-
-  void append(std::string_view text, std::string_view origin, bool copied);
-
-  std::string text_;
-  std::vector<Piece> pieces_;
-  bool frozen_ = false;
-};
-
-// Finds the place in the user's file for a view into that file or into text derived from it.
+// Finds the place in the user's files for a view into one of them, or into text derived from them.
 class SourceMap {
  public:
-  explicit SourceMap(SourcePtr file) : file_(std::move(file)) {}
+  explicit SourceMap(SourcePtr file) : files_{std::move(file)} {}
 
-  const SourcePtr& file() const { return file_; }
+  // The one being checked. Others, such as a YAML file with its config, may lend it text.
+  const SourcePtr& file() const { return files_.front(); }
+  void add_file(const SourcePtr& file);
 
-  // Keeps the text alive for as long as the map, and returns it.
-  std::string_view adopt(DerivedText text);
+  // Keeps the text alive for as long as the map.
+  const DerivedText& adopt(DerivedText text);
 
-  std::optional<Span> locate(std::string_view part) const;
+  std::optional<Location> locate(std::string_view part) const;
   // The same, but only where the file holds these very characters.
-  std::optional<Span> locate_for_edit(std::string_view part) const;
+  std::optional<Location> locate_for_edit(std::string_view part) const;
+  // Whether it stands in a file as it is, if perhaps in quotes.
+  bool is_copied(std::string_view part) const;
 
  private:
-  std::optional<Span> trace(std::string_view part, bool& verbatim) const;
+  std::optional<Location> trace(std::string_view part, DerivedText::Tie& tie) const;
 
-  SourcePtr file_;
+  std::vector<SourcePtr> files_;
   std::deque<DerivedText> derived_;
   std::map<const char*, const DerivedText*> by_address_;
 };

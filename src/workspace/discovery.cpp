@@ -5,6 +5,7 @@
 #include <memory>
 #include <unordered_set>
 #include <utility>
+#include <array>
 
 #include "text/ascii.h"
 #include "text/source_file.h"
@@ -16,12 +17,14 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGitIgnore = ".gitignore";
 
-bool is_sql(std::string_view name) {
+// YAML counts only in a project, which is not known yet.
+bool is_input(std::string_view name) {
   const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
-  return same_name(extension, ".sql") || same_name(extension, ".bqsql") || same_name(extension, ".bq");
+  const auto is_it = [extension](std::string_view known) { return same_name(extension, known); };
+  return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml"}, is_it);
 }
 
-std::string parent_of(const std::string& absolute) { return absolute.substr(0, absolute.rfind('/')); }
+
 
 struct Entry {
   std::string name;
@@ -37,7 +40,7 @@ std::vector<Entry> list(const std::string& folder, std::error_code& error) {
     std::error_code fault;
     Entry entry{each->path().filename().string(), each->is_directory(fault)};
     const bool wanted =
-        entry.is_folder || is_sql(entry.name) || entry.name == kGitIgnore || entry.name == kConfigFileName;
+        entry.is_folder || is_input(entry.name) || entry.name == kGitIgnore || entry.name == kConfigFileName;
     if (fault && (wanted || fault == std::errc::too_many_symbolic_link_levels)) {
       entry.problem = "it cannot be read: " + fault.message();
     } else if (!wanted || (!entry.is_folder && !each->is_regular_file(fault))) {
@@ -104,11 +107,14 @@ struct Folder {
   std::string real;
   const Project* project = nullptr;
   IgnoresPtr ignores;
+  const OpenSite* site = nullptr;
+  Arrival arrival = Arrival::kWithFolder;
 
   // Filled by `scan`.
   std::vector<Entry> entries;
   std::error_code error;
   bool configured = false;
+  bool is_root = false;
 };
 
 void scan(Folder& folder, const Files& files) {
@@ -116,10 +122,11 @@ void scan(Folder& folder, const Files& files) {
   for (const Entry& entry : folder.entries) {
     if (entry.name == kGitIgnore) folder.ignores = with_ignores_of(folder.absolute, folder.ignores, files);
     if (entry.name == kConfigFileName) folder.configured = true;
+    if (marks_a_site(entry.name)) folder.is_root = true;
   }
   std::erase_if(folder.entries, [&folder](const Entry& entry) {
     const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules"
-                                        : is_sql(entry.name) || !entry.problem.empty();
+                                        : is_input(entry.name) || !entry.problem.empty();
     return !wanted || (folder.ignores &&
                        is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
   });
@@ -128,7 +135,7 @@ void scan(Folder& folder, const Files& files) {
 // Goes level by level, so that the folders of a level are listed in parallel.
 class Walk {
  public:
-  Walk(Projects& projects, const Files& files) : projects_(projects), files_(files) {}
+  Walk(Projects& projects, Sites& sites, const Files& files) : projects_(projects), sites_(sites), files_(files) {}
 
   void add(const std::string& path) {
     std::error_code error;
@@ -136,16 +143,16 @@ class Walk {
     if (!fs::is_directory(path, error)) {
       const Project& project = projects_.above(parent_of(absolute));
       if (!project.excludes(absolute))
-        add_file({path, &project, true}, fs::weakly_canonical(absolute, error).generic_string());
+        add_file(named_file(path, absolute, project), fs::weakly_canonical(absolute, error).generic_string());
       return;
     }
     std::string shown = fs::path(path).lexically_normal().generic_string();
     if (!shown.ends_with('/')) shown += '/';
     add_folder({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string(),
-                &projects_.above(absolute), ignores_above(absolute, files_)});
+                &projects_.above(absolute), ignores_above(absolute, files_), sites_.above(absolute, path)});
   }
 
-  std::vector<Input> finish(Workers& workers) {
+  Discovery finish(Workers& workers) {
     while (!pending_.empty()) {
       std::vector<Folder> level = std::exchange(pending_, {});
       workers.for_each(level.size(), [&](size_t index) { scan(level[index], files_); });
@@ -157,10 +164,23 @@ class Walk {
       for (Folder& folder : std::exchange(linked_folders_, {})) add_folder(std::move(folder));
     }
     std::ranges::sort(inputs_, {}, &Input::path);
-    return std::move(inputs_);
+    return {std::move(inputs_), std::move(errors_)};
   }
 
  private:
+  Input named_file(const std::string& path, const std::string& absolute, const Project& project) {
+    Input input{path, &project, Arrival::kNamed};
+    input.is_whole_site = same_name(fs::path(path).extension().string(), ".json");
+    try {
+      if (input.is_whole_site) input.site = &sites_.described_by(path);
+    } catch (const InputError& error) {
+      errors_.emplace_back(error.what());
+    }
+    // With a broken manifest, the project's source is still checked.
+    if (input.site == nullptr) input.site = sites_.above(parent_of(absolute), path);
+    return input;
+  }
+
   void add_file(Input input, std::string real) {
     if (real.empty() || seen_.insert(std::move(real)).second) inputs_.push_back(std::move(input));
   }
@@ -172,8 +192,11 @@ class Walk {
   void take_entries(Folder& folder) {
     if (folder.error)
       inputs_.push_back(
-          {folder.shown, folder.project, false, "the folder cannot be read: " + folder.error.message()});
+          {folder.shown, folder.project, folder.arrival, "the folder cannot be read: " + folder.error.message()});
     if (folder.configured) folder.project = &projects_.in(folder.absolute);
+    const bool may_be_output = folder.site == nullptr && (folder.absolute.ends_with("/compiled") || folder.absolute.ends_with("/run"));
+    if (folder.is_root || may_be_output) folder.site = sites_.above(folder.absolute, folder.shown);
+    if (folder.is_root) folder.arrival = Arrival::kWithProject;
     for (const Entry& entry : folder.entries) take_entry(folder, entry);
   }
 
@@ -182,15 +205,16 @@ class Walk {
     if (folder.project->is_configured() &&
         folder.project->excludes(entry.is_folder ? absolute + "/" : absolute))
       return;
+    if (entry.is_folder && folder.arrival == Arrival::kWithProject && folder.site->site->hides(absolute.substr(folder.site->absolute.size()) + "/")) return;
     std::error_code error;
     std::string real =
         entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
-    Input input{folder.shown + entry.name, folder.project, false, entry.problem};
+    Input input{folder.shown + entry.name, folder.project, folder.arrival, entry.problem, folder.site};
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));
     } else if (entry.is_folder) {
-      Folder inner{input.path + "/", absolute, std::move(real), folder.project, folder.ignores};
+      Folder inner{input.path + "/", absolute, std::move(real), folder.project, folder.ignores, folder.site, folder.arrival};
       if (entry.is_link) {
         linked_folders_.push_back(std::move(inner));
       } else {
@@ -204,19 +228,21 @@ class Walk {
   }
 
   Projects& projects_;
+  Sites& sites_;
   const Files& files_;
   std::unordered_set<std::string> seen_;
   std::vector<Folder> pending_;
   std::vector<Input> inputs_;
+  std::vector<std::string> errors_;
   std::vector<Folder> linked_folders_;
   std::vector<std::pair<Input, std::string>> linked_files_;
 };
 
 }  // namespace
 
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files,
+Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites, const Files& files,
                             Workers& workers) {
-  Walk walk(projects, files);
+  Walk walk(projects, sites, files);
   for (const std::string& path : paths) walk.add(path);
   return walk.finish(workers);
 }

@@ -6,18 +6,26 @@
 
 #include "workspace/parallel.h"
 #include "workspace/project.h"
+#include "workspace/sites.h"
 
 namespace prunelint {
 
 struct Input {
   std::string path;  // as it is shown, and opened
   const Project* project = nullptr;
-  bool named = false;   // on the command line, rather than found in a folder
+  Arrival arrival = Arrival::kWithFolder;
   std::string problem;  // why it cannot be read, if that is known already
+  const OpenSite* site = nullptr;
+  bool is_whole_site = false;  // it describes a project, as dbt's manifest does
+  bool from_stdin = false;
 };
 
-// Sorted by path, each file once.
-std::vector<Input> discover(const std::vector<std::string>& paths, Projects& projects, const Files& files,
+struct Discovery {
+  std::vector<Input> inputs;  // sorted by path, each file once
+  std::vector<std::string> errors;
+};
+
+Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites, const Files& files,
                             Workers& workers);
 
 }  // namespace prunelint

@@ -7,6 +7,9 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <fstream>
+#include <set>
+#include <algorithm>
 
 #include "text/format.h"
 #include "text/input_limits.h"
@@ -38,6 +41,21 @@ std::string read_all(Fill fill) {
   return bytes;
 }
 
+// Each linked folder is entered once, so that a loop ends.
+void add_files(const fs::path& folder, const std::string& prefix, std::set<fs::path>& linked, std::vector<std::string>& paths) {
+  std::error_code error;
+  for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
+    const std::string name = each->path().filename().string();
+    std::error_code ignored;
+    if (name.starts_with('.')) continue;
+    if (each->is_regular_file(ignored)) {
+      paths.push_back(prefix + name);
+    } else if (each->is_directory(ignored) && (!each->is_symlink(ignored) || linked.insert(fs::canonical(each->path(), ignored)).second)) {
+      add_files(each->path(), prefix + name + "/", linked, paths);
+    }
+  }
+}
+
 }  // namespace
 
 std::string DiskFiles::read(const std::string& path) const {
@@ -48,6 +66,35 @@ std::string DiskFiles::read(const std::string& path) const {
       read_all([&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
   if (std::ferror(file.get()) != 0) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
   return bytes;
+}
+
+std::unique_ptr<std::istream> DiskFiles::open(const std::string& path) const {
+  auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*stream) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+  return stream;
+}
+
+bool DiskFiles::exists(const std::string& path) const {
+  std::error_code error;
+  return fs::exists(path, error);
+}
+
+std::vector<std::string> DiskFiles::files_below(const std::string& folder) const {
+  std::vector<std::string> paths;
+  std::set<fs::path> linked;
+  add_files(folder.empty() ? "." : folder, "", linked, paths);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<std::string> DiskFiles::folders_in(const std::string& folder) const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
+    if (std::error_code ignored; each->is_directory(ignored)) names.push_back(each->path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 void DiskFiles::replace(const std::string& path, std::string_view expected, std::string_view bytes) {

@@ -11,6 +11,10 @@ namespace prunelint {
 class DiskFiles final : public Files {
  public:
   std::string read(const std::string& path) const override;
+  std::unique_ptr<std::istream> open(const std::string& path) const override;
+  bool exists(const std::string& path) const override;
+  std::vector<std::string> files_below(const std::string& folder) const override;
+  std::vector<std::string> folders_in(const std::string& folder) const override;
   void replace(const std::string& path, std::string_view expected, std::string_view bytes) override;
 };
 

@@ -37,7 +37,7 @@ void require_readable(const Unit& unit, bool declares_tables) {
     const bool is_ddl = same_name(statement->keyword, "CREATE") || same_name(statement->keyword, "ALTER");
     if (unparsed == nullptr || !unparsed->is_syntax_error || (declares_tables && !is_ddl)) continue;
     const SourceFile& file = *unit.map->file();
-    const Position at = file.position(unit.map->locate(unparsed->where).value_or(Span()).begin);
+    const Position at = file.position(unit.map->locate(unparsed->where).value_or(Location()).span.begin);
     throw InputError(formatted("{}:{}:{}: a catalog must be SQL DDL: {}", file.path(), at.line, at.column,
                                unparsed->message));
   }
@@ -45,10 +45,11 @@ void require_readable(const Unit& unit, bool declares_tables) {
 
 void add_catalog_file(const Files& files, const std::string& path, const TemplateValues& values,
                       Declarations& catalog) {
-  const Unit unit = sql_unit(read_setting_file(files, path), values);
-  std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
-  require_readable(unit, !tables.empty());
-  for (TablePtr& table : tables) catalog.add(std::move(table));
+  for (const Unit& unit : sql_units(read_setting_file(files, path), values)) {
+    std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
+    if (unit.assumed.empty()) require_readable(unit, !tables.empty());
+    for (TablePtr& table : tables) catalog.add(std::move(table));
+  }
 }
 
 // The files that a path, a folder or a glob stands for, in order.
@@ -78,6 +79,8 @@ std::string absolute_path(const std::string& path) {
   if (result.ends_with('/')) result.pop_back();
   return result;
 }
+
+std::string parent_of(const std::string& absolute) { return absolute.substr(0, absolute.rfind('/')); }
 
 bool Project::excludes(std::string_view absolute_path) const {
   return absolute_path.starts_with(folder) && excluded.hides(absolute_path.substr(folder.size()));

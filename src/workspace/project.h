@@ -50,5 +50,6 @@ class Projects {
 
 // Normalised, with forward slashes and no trailing one.
 std::string absolute_path(const std::string& path);
+std::string parent_of(const std::string& absolute);
 
 }  // namespace prunelint

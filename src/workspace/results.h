@@ -23,6 +23,7 @@ struct ExplainedStatement {
   std::string kind;
   std::vector<ExplainedRead> reads;
   std::string problem;
+  std::string model;
 };
 
 struct Results {
@@ -35,6 +36,12 @@ struct Results {
   size_t statements = 0;
   size_t not_analyzed = 0;
   size_t fixed = 0;
+
+  void take(Results other);
+  // By file and place.
+  void sort();
+  // After `sort`: a fault in a setting that many models share is one finding.
+  void drop_repeats();
 };
 
 }  // namespace prunelint

@@ -1,8 +1,8 @@
 #include "workspace/run.h"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "catalog/ddl.h"
@@ -10,24 +10,22 @@
 #include "text/input_limits.h"
 #include "workspace/discovery.h"
 #include "workspace/disk.h"
+#include "workspace/mending.h"
+#include "workspace/overlay.h"
 #include "workspace/parallel.h"
+#include "workspace/site_run.h"
 #include "workspace/unit_check.h"
 
 namespace prunelint {
 namespace {
 
+// A file outside any framework.
 struct Job {
   Input input;
-  bool from_stdin = false;
-  Unit unit;
+  Variants units;
   std::vector<TablePtr> declared;
   Results results;
 };
-
-template <typename T>
-void move_append(std::vector<T>& to, std::vector<T>& from) {
-  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-}
 
 class Run {
  public:
@@ -36,6 +34,7 @@ class Run {
         files_(files),
         standard_input_(standard_input),
         projects_(files, request.config, request.catalogs),
+        sites_(files_, request.frameworks),
         workers_(request.jobs) {}
 
   RunResults execute() {
@@ -51,48 +50,78 @@ class Run {
     std::vector<Job*> queue;
     queue.reserve(jobs_.size());
     for (Job& job : jobs_) queue.push_back(&job);
-    std::ranges::sort(queue, std::greater(), [](const Job* job) { return job->unit.script.size(); });
+    std::ranges::sort(queue, std::greater(), [](const Job* job) { return job->units.empty() ? 0 : job->units[0].script.size(); });
     workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
-    for (Job& job : jobs_) gather(job.results);
+    for (Job& job : jobs_) total_.take(std::move(job.results));
+    for (const SiteRun& site : site_runs_) total_.take(check(site));
+    if (!site_runs_.empty()) {
+      total_.sort();
+      total_.drop_repeats();
+    }
     return std::move(total_);
   }
 
  private:
   void plan() {
     std::vector<std::string> paths = request_.paths;
-    if (std::erase(paths, "-") > 0) {
-      const std::string absolute = absolute_path(request_.stdin_name);
-      const Project& project = projects_.above(absolute.substr(0, absolute.rfind('/')));
-      if (!project.excludes(absolute)) {
-        jobs_.push_back({{request_.stdin_name, &project, true}, true});
-      } else if (request_.fixing == Request::Fixing::kWrite) {
-        total_.fixed_stdin = read_stream(standard_input_);
-      }
+    if (std::erase(paths, "-") > 0) plan_standard_input();
+    Discovery found = discover(paths, projects_, sites_, files_, workers_);
+    total_.errors.insert(total_.errors.end(), found.errors.begin(), found.errors.end());
+    jobs_.reserve(jobs_.size() + found.inputs.size());
+    for (Input& input : found.inputs) add(std::move(input));
+  }
+
+  void plan_standard_input() {
+    const std::string& path = request_.stdin_name;
+    try {
+      std::string bytes = read_stream(standard_input_);
+      if (request_.fixing == Request::Fixing::kWrite) total_.fixed_stdin = bytes;
+      files_.put(path, std::move(bytes));
+    } catch (const LimitExceeded& limit) {
+      // Whoever reads the fixed text from standard output must not take nothing for it.
+      total_.errors.push_back(path + ": " + limit.what());
+      return;
     }
-    std::vector<Input> inputs = discover(paths, projects_, files_, workers_);
-    jobs_.reserve(jobs_.size() + inputs.size());
-    for (Input& input : inputs) jobs_.push_back({std::move(input)});
-    for (const Job& job : jobs_)
-      engines_.try_emplace(job.input.project, request_.selection, job.input.project->config);
+    const std::string absolute = absolute_path(path);
+    Input input{path, &projects_.above(parent_of(absolute)), Arrival::kNamed};
+    if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
+    input.from_stdin = true;
+    if (!input.project->excludes(absolute)) add(std::move(input));
+  }
+
+  void add(Input input) {
+    engines_.try_emplace(input.project, request_.selection, input.project->config);
+    const std::optional<std::vector<Task>> tasks = tasks_for(input, files_);
+    if (!tasks) {
+      jobs_.push_back({std::move(input)});
+    } else if (input.site != nullptr) {
+      auto run = std::ranges::find(site_runs_, input.site, &SiteRun::site);
+      if (run == site_runs_.end()) run = site_runs_.insert(run, {input.site});
+      run->add(*tasks, input);
+    }
   }
 
   void load(Job& job) {
     Input& input = job.input;
-    if (!input.problem.empty()) return;
     try {
-      auto file = std::make_shared<SourceFile>(
-          input.path, job.from_stdin ? read_stream(standard_input_) : files_.read(input.path));
-      job.unit = sql_unit(std::move(file), input.project->config.template_values);
-      job.declared = declared_tables(job.unit.script, job.unit.map);
+      if (input.problem.empty()) job.units = sql_units(std::make_shared<SourceFile>(input.path, files_.read(input.path)), input.project->config.template_values);
+      for (const Unit& unit : job.units) std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(job.declared));
     } catch (const LimitExceeded& limit) {
       input.problem = limit.what();
-      // Whoever reads the fixed text from standard output must not take nothing for it.
-      if (job.from_stdin) job.results.errors.push_back(input.path + ": " + limit.what());
     } catch (const InputError& error) {
       const std::string message = error.what();
       input.problem = "it " + message.substr(input.path.size() + 2);
-      if (input.named) job.results.errors.push_back(message);
+      if (input.arrival == Arrival::kNamed) job.results.errors.push_back(message);
+      if (input.from_stdin) total_.fixed_stdin.reset();
     }
+    if (!input.problem.empty()) job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
+  }
+
+  Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
+    Catalog catalog{{&project.config.tables, &projects_.given_catalog(), &project.catalog_files}};
+    if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
+    if (!project.is_configured()) catalog.ddl.push_back(&shared_ddl_);
+    return Checker{catalog, engines_.at(&project), request_.analysis}.check(units);
   }
 
   void check(Job& job) {
@@ -100,58 +129,57 @@ class Run {
     const Project& project = *job.input.project;
     Declarations own_ddl;
     for (TablePtr& table : std::exchange(job.declared, {})) own_ddl.add(std::move(table));
-    Catalog catalog{{&project.config.tables, &projects_.given_catalog(), &project.catalog_files}, {&own_ddl}};
-    if (!project.is_configured()) catalog.ddl.push_back(&shared_ddl_);
-    const Checker checker{catalog, engines_.at(&project), project.config.template_values, request_.analysis};
-    if (!job.input.problem.empty()) {
-      job.results = checker.refuse(job.input.path, job.input.problem);
-      return;
-    }
-    const Unit unit = std::exchange(job.unit, {});
-    job.results = checker.check(unit);
-    if (request_.fixing != Request::Fixing::kNone) fix(job, checker, *unit.map->file());
+    job.results = check(std::exchange(job.units, {}), project, &own_ddl);
+    fix(job.results, job.input.from_stdin ? job.input.path : "", [&](const EditedFiles& edited) {
+      const auto file = std::make_shared<SourceFile>(job.input.path, edited.begin()->second.text.text());
+      return check(sql_units(file, project.config.template_values), project, &own_ddl);
+    });
+    job.results.files = 1;
   }
 
-  void fix(Job& job, const Checker& checker, const SourceFile& file) {
-    EditedText text(file.text());
-    Results fixed = job.results;
-    checker.fix(text, file.path(), request_.most_daring, fixed);
+  Results check(const SiteRun& run) {
+    const auto check_units = [this](const Variants& units, const Project& project) { return check(units, project); };
+    Results results = run.check(*run.site->site, workers_, check_units);
+    fix(results, run.stdin_path, [&](const EditedFiles& edited) {
+      OverlayFiles files(static_cast<Files&>(files_));
+      for (const auto& [path, file] : edited) files.put(path, file.text.text());
+      return run.check(*run.site->site->reopened(files), workers_, check_units);
+    });
+    return results;
+  }
+
+  // `stdin_path` is empty unless the text came from standard input, which is then all that may change.
+  void fix(Results& results, const std::string& stdin_path, std::function<Results(const EditedFiles&)> check_again) {
+    if (request_.fixing == Request::Fixing::kNone) return;
+    Mending::Outcome mended = Mending{request_.most_daring, stdin_path, std::move(check_again)}.mend(results);
+    results.errors = mended.results.errors;
     if (request_.fixing == Request::Fixing::kDiff) {
-      job.results.diff = text.diff(file.path());
-      job.results.fixed = fixed.fixed;
-      job.results.errors = std::move(fixed.errors);
+      for (const auto& [path, file] : mended.files) results.diff += file.text.diff(path);
+      results.fixed = mended.results.fixed;
       return;
     }
-    try {
-      if (job.from_stdin) {
-        total_.fixed_stdin = file.encode(text.text());
-      } else if (fixed.fixed > 0) {
-        files_.replace(file.path(), file.encode(file.text()), file.encode(text.text()));
+    bool all_written = !mended.files.empty();
+    for (const auto& [path, file] : mended.files) {
+      try {
+        const std::string bytes = file.original->encode(file.text.text());
+        if (stdin_path.empty()) files_.replace(path, file.original->encode(file.original->text()), bytes);
+        if (!stdin_path.empty()) total_.fixed_stdin = bytes;
+      } catch (const std::runtime_error& error) {
+        results.errors.emplace_back(error.what());
+        all_written = false;
       }
-      job.results = std::move(fixed);
-    } catch (const std::runtime_error& error) {
-      job.results.errors.emplace_back(error.what());
     }
-  }
-
-  void gather(Results& results) {
-    move_append(total_.findings, results.findings);
-    move_append(total_.explained, results.explained);
-    total_.unknown_layouts.merge(results.unknown_layouts);
-    move_append(total_.errors, results.errors);
-    total_.diff += results.diff;
-    total_.files += results.files;
-    total_.statements += results.statements;
-    total_.not_analyzed += results.not_analyzed;
-    total_.fixed += results.fixed;
+    if (all_written) results = std::move(mended.results);
   }
 
   const Request& request_;
-  Files& files_;
+  OverlayFiles files_;
   std::istream& standard_input_;
   Projects projects_;
+  Sites sites_;
   Workers workers_;
   std::vector<Job> jobs_;
+  std::vector<SiteRun> site_runs_;
   std::map<const Project*, rules::Engine> engines_;
   Declarations shared_ddl_;
   RunResults total_;

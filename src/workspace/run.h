@@ -11,6 +11,7 @@
 #include "rules/engine.h"
 #include "text/files.h"
 #include "workspace/results.h"
+#include "frontends/site.h"
 
 namespace prunelint {
 
@@ -23,6 +24,7 @@ struct Request {
   std::vector<std::string> catalogs;
   rules::Selection selection;
   AnalysisOptions analysis;
+  SiteOptions frameworks;
   Fixing fixing = Fixing::kNone;
   Safety most_daring = Safety::kSafe;
   unsigned jobs = 0;

@@ -1,115 +1,110 @@
 #include "workspace/unit_check.h"
 
-#include <algorithm>
-#include <tuple>
 #include <utility>
+#include <algorithm>
+#include <iterator>
 
 #include "analysis/analyze.h"
-#include "frontends/sql.h"
-#include "lint/fixes.h"
 #include "text/input_limits.h"
+#include "workspace/variants.h"
 
 namespace prunelint {
 namespace {
 
-constexpr int kMaxFixRounds = 128;
-
-ExplainedStatement explain(const StatementFacts& facts, const SourceMap& map) {
-  ExplainedStatement statement{
-      {map.file(), map.locate(facts.source).value_or(Span())}, facts.kind, {}, facts.problem};
-  for (const Read& read : facts.reads)
-    statement.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window});
-  return statement;
-}
-
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() &&
+  return read.verdict != Verdict::kNotRead && !read.layout->layout_known()  && !read.table.ends_with("__dbt_tmp") &&
          read.table.find("INFORMATION_SCHEMA") == std::string::npos;
 }
 
-StatementFacts refusal(std::string_view where, std::string why) {
-  StatementFacts facts{"unknown", where, where};
-  facts.problem = std::move(why);
-  facts.problem_site = where;
+StatementFacts refusal(Problem problem) {
+  StatementFacts facts{"unknown", problem.at, problem.at};
+  facts.problem = std::move(problem.message);
+  facts.problem_site = problem.at;
+  facts.is_syntax_error = problem.is_syntax_error;
   return facts;
 }
 
-}  // namespace
+class UnitCheck {
+ public:
+  UnitCheck(const Checker& checker, const Unit& unit, Results& results) : checker_(checker), unit_(unit), results_(results), checked_{{}, unit.assumed} {}
 
-Results Checker::check(const Unit& unit) const {
-  Results results;
-  results.files = 1;
-  size_t syntax_errors = 0;
-  const auto report = [&](const StatementFacts& facts) {
-    if (options.explain) {
-      results.explained.push_back(explain(facts, *unit.map));
-    } else {
-      engine.check(facts, *unit.map, results.findings);
-    }
-  };
-  analyze_script(unit.script, unit.map, catalog, options, [&](const StatementFacts& facts) {
-    if (results.findings.size() >= limits::kFindingsPerFile) {
-      ++results.not_analyzed;
-      report(refusal(facts.keyword, formatted("the rest of the file, which is past the limit of {} findings",
-                                              limits::kFindingsPerFile)));
+  CheckedVariant run() {
+    // These are one statement to `merge_variants`, which every way has.
+    StatementFacts config{"config"};
+    config.faults = unit_.faults;
+    if (unit_.interpret) report(config).counts = false;
+    for (const Problem& problem : unit_.problems) report(refusal(problem)).is_problem = true;
+    Catalog catalog = checker_.catalog;
+    catalog.defined = unit_.tables;
+    if (!unit_.script.empty()) analyze_script(unit_.script, unit_.map, catalog, checker_.options, [this](StatementFacts& facts) { return take(facts); });
+    return std::move(checked_);
+  }
+
+ private:
+  bool take(StatementFacts& facts) {
+    if (findings_ >= limits::kFindingsPerFile) {
+      report(refusal({formatted("the rest of the file, which is past the limit of {} findings", limits::kFindingsPerFile), facts.keyword})).is_problem = true;
       return false;
     }
-    ++results.statements;
-    if (!facts.problem.empty()) ++results.not_analyzed;
+    if (unit_.interpret && !unit_.interpret(facts)) return true;
     for (const Read& read : facts.reads) {
-      if (lacks_layout(read)) results.unknown_layouts.insert(read.layout->name);
+      if (lacks_layout(read)) results_.unknown_layouts.insert(read.layout->name);
     }
-    if (!facts.is_syntax_error || ++syntax_errors <= limits::kReportedSyntaxErrors) {
+    if (!facts.is_syntax_error || ++syntax_errors_ <= limits::kReportedSyntaxErrors) {
       report(facts);
-    } else if (syntax_errors == limits::kReportedSyntaxErrors + 1) {
-      report(
-          refusal(facts.keyword, formatted("further syntax errors, which are past the limit of {} in a file",
-                                           limits::kReportedSyntaxErrors)));
+    } else if (syntax_errors_ == limits::kReportedSyntaxErrors + 1) {
+      report(refusal({formatted("further syntax errors, which are past the limit of {} in a file", limits::kReportedSyntaxErrors), facts.keyword}));
+    } else {
+      add(facts);
     }
     return true;
-  });
-  std::ranges::stable_sort(results.findings, {}, [](const Finding& finding) {
-    return std::tuple(finding.primary.location.span.begin, finding.rule);
-  });
-  std::ranges::stable_sort(results.explained, {},
-                           [](const ExplainedStatement& statement) { return statement.location.span.begin; });
-  return results;
-}
+  }
 
-void Checker::fix(EditedText& text, const std::string& path, Safety most_daring, Results& results) const {
-  const EditedText original = text;
-  const Results before = results;
-  for (int round = 0; round < kMaxFixRounds; ++round) {
-    const FixRound chosen = choose_fixes(results.findings, most_daring);
-    if (chosen.fixes == 0) return;
-    EditedText edited = text;
-    edited.apply(chosen.edits);
-    Results after = check(sql_unit(std::make_shared<SourceFile>(path, edited.text()), values));
-    // The last line of defence: a fix must leave every statement as readable as it was.
-    if (after.not_analyzed > results.not_analyzed) {
-      results.errors.push_back(path + ": a fix was left out, because it would have broken a statement");
-      return;
+  CheckedStatement& add(const StatementFacts& facts) {
+    const SourceMap& map = *unit_.map;
+    CheckedStatement& statement = checked_.statements.emplace_back();
+    statement.explained = {map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
+    statement.is_generated = facts.framework != Framework::kNone;
+    return statement;
+  }
+
+  CheckedStatement& report(const StatementFacts& facts) {
+    CheckedStatement& statement = add(facts);
+    if (checker_.options.explain) {
+      for (const Read& read : facts.reads) statement.explained.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window});
+      return statement;
     }
-    after.fixed = results.fixed + chosen.fixes;
-    results = std::move(after);
-    text = std::move(edited);
+    checker_.engine.check(facts, *unit_.map, statement.findings);
+    findings_ += statement.findings.size();
+    for (Finding& finding : statement.findings) {
+      finding.model = unit_.model;
+      if (finding.fix && !unit_.may_edit) finding.fix->withhold_edits();
+    }
+    return statement;
   }
-  if (results.findings.size() < before.findings.size()) return;
-  text = original;
-  results = before;
-  results.errors.push_back(path + ": not fixed: its fixes do not settle");
-}
 
-Results Checker::refuse(const std::string& path, const std::string& why) const {
+  const Checker& checker_;
+  const Unit& unit_;
+  Results& results_;
+  CheckedVariant checked_;
+  size_t findings_ = 0;
+  size_t syntax_errors_ = 0;
+};
+
+}  // namespace
+
+Results Checker::check(const Variants& units) const {
   Results results;
-  results.files = results.not_analyzed = 1;
-  const SourceMap map(std::make_shared<SourceFile>(path, ""));
-  const StatementFacts facts = refusal(map.file()->text(), why);
-  if (options.explain) {
-    results.explained.push_back(explain(facts, map));
-  } else {
-    engine.check(facts, map, results.findings);
+  std::vector<CheckedVariant> variants;
+  for (const Unit& unit : units) variants.push_back(UnitCheck(*this, unit, results).run());
+  for (CheckedStatement& statement : merge_variants(std::move(variants))) {
+    std::ranges::move(statement.findings, std::back_inserter(results.findings));
+    if (!statement.counts) continue;
+    if (!statement.explained.problem.empty()) ++results.not_analyzed;
+    if (!statement.is_problem) ++results.statements;
+    if (options.explain) results.explained.push_back(std::move(statement.explained));
   }
+  results.sort();
   return results;
 }
 

@@ -11,6 +11,7 @@
 #include "report/text.h"
 #include "text/files.h"
 #include "workspace/unit_check.h"
+#include "workspace/mending.h"
 
 namespace {
 
@@ -30,33 +31,36 @@ constexpr std::string_view kSchema = R"(
   CREATE TABLE ds.lockers (depot_no INT64, slot INT64) PARTITION BY RANGE_BUCKET(depot_no, GENERATE_ARRAY(0, 900, 30));
 )";
 
-Declarations declarations_in(const Unit& unit) {
+Declarations declarations_in(const Variants& units) {
+  const Unit& unit = units[0];
   Declarations declarations;
   for (TablePtr& table : declared_tables(unit.script, unit.map)) declarations.add(std::move(table));
   return declarations;
 }
 
-void check_every_way(const Unit& unit, bool strict) {
+void check_every_way(const Variants& unit, bool strict) {
   static const Declarations kTables =
-      declarations_in(sql_unit(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
+      declarations_in(sql_units(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
   const Declarations own = declarations_in(unit);
   const Catalog catalog{{}, {&own, &kTables}};
   const Config config;
   const rules::Engine engine({{}, {}, strict}, config);
   AnalysisOptions options{strict, true, 20'000 * kDay};
-  const Checker checker{catalog, engine, config.template_values, options};
+  const Checker checker{catalog, engine, options};
   std::ostringstream out;
   write_explanation_json(out, checker.check(unit));
 
   options.explain = false;
-  Results results = checker.check(unit);
+  const Results results = checker.check(unit);
   write_findings_text(out, results, {}, true);
   write_findings_json(out, results);
-  EditedText text(unit.script);
-  checker.fix(text, "fuzz.sql", Safety::kUnsafe, results);
-  out << text.diff("fuzz.sql");
+  const auto check_again = [&checker](const EditedFiles& edited) {
+    return checker.check(sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()), {}));
+  };
+  const Mending::Outcome mended = Mending{Safety::kUnsafe, {}, check_again}.mend(results);
+  for (const auto& [path, file] : mended.files) out << file.text.diff(path);
   // A fix that breaks a statement is a fault, even though the checker catches it.
-  if (!results.errors.empty()) std::abort();
+  if (!mended.results.errors.empty()) std::abort();
 }
 
 }  // namespace
@@ -69,6 +73,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   } catch (const InputError&) {
     return 0;  // broken UTF-16
   }
-  check_every_way(sql_unit(file, {}), size % 2 == 1);
+  check_every_way(sql_units(file, {}), size % 2 == 1);
   return 0;
 }

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<std::string_view> declared_names(const Table& table) {
   std::vector<std::string_view> names;
-  if (!table.all_columns_known) return names;
+  if (!table.all_columns_known || table.loaded_by_name) return names;
   for (const TableColumn& column : table.columns) names.emplace_back(column.name);
   return names;
 }

@@ -39,6 +39,7 @@ bool excludes_history(const Window& window) {
 struct Proposal {
   std::string sql;
   bool valid_here = false;
+  Rewrite::Basis basis;
 };
 
 std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type,
@@ -63,7 +64,7 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
   const bool qualified =
       request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
   return Proposal{predicate->sql, qualified && means_the_same(context, *rounded, version, table_of(request),
-                                                              request.statement.scope)};
+                                                              request.statement.scope), basis_of(window)};
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
@@ -102,9 +103,14 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
   return is_own ? window_of(request.context, namesake, scope) : Window();
 }
 
+const std::string& step_of(const BoundRequest& request, Rewrite& rewrite) {
+  return rewrite.basis.step = formatted("add `AND {}` to {}", rewrite.predicate, clause_name(request));
+}
+
 Rewrite adding(const BoundRequest& request, const Proposal& proposal, std::string condition) {
-  Rewrite rewrite{Safety::kManual, formatted("add `AND {}` to {}", proposal.sql, clause_name(request)),
-                  std::move(condition), proposal.sql};
+  Rewrite rewrite{Safety::kManual, {}, std::move(condition), proposal.sql};
+  rewrite.basis = proposal.basis;
+  rewrite.advice = step_of(request, rewrite);
   if (!proposal.valid_here) {
     rewrite.advice += ", once each name in it means there what it means in the source";
     return rewrite;
@@ -146,8 +152,8 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
       formatted("{}\n... {} ... AND {}", rewrite.declaration, clause_name(request), rewrite.predicate);
   if (equated) {
     rewrite.advice = formatted(
-        "take the bound from the batch: keep its earliest `{}` in a variable and add `AND {}` to {}",
-        partitions.column, rewrite.predicate, clause_name(request));
+        "take the bound from the batch: keep its earliest `{}` in a variable and {}",
+        partitions.column, step_of(request, rewrite));
   } else if (sources.size() == 1) {
     rewrite.advice = formatted(
         "add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, "
@@ -166,9 +172,8 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
   } else {
     rewrite.advice = formatted(
         "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
-        "changes, stage the keys with their dates and add `AND {2}` to {3}",
-        partitions.column, inserts(request) ? "duplicate rows" : "miss rows", rewrite.predicate,
-        clause_name(request));
+        "changes, stage the keys with their dates and {2}",
+        partitions.column, inserts(request) ? "duplicate rows" : "miss rows", step_of(request, rewrite));
   }
   return rewrite;
 }
@@ -186,15 +191,14 @@ Rewrite bound_without_layout(const BoundRequest& request) {
                 is_temporal(type) ? type : Type::kDate, window);
     if (!proposal) continue;
     rewrite.predicate = proposal->sql;
-    rewrite.advice = formatted("add `AND {}` to ON", proposal->sql);
+    rewrite.advice = step_of(request, rewrite);
     rewrite.condition =
         formatted("the table is partitioned on `{}` and a key never moves to another partition", column);
     return rewrite;
   }
   rewrite.predicate = formatted("{}.<partition column> >= <start>", request.target.alias);
   rewrite.advice =
-      formatted("add `AND {}` to {}, with a constant start that covers every row this statement may match",
-                rewrite.predicate, clause_name(request));
+      step_of(request, rewrite) + ", with a constant start that covers every row this statement may match";
   return rewrite;
 }
 
@@ -228,6 +232,17 @@ Rewrite bound_target(const BoundRequest& request) {
     condition.insert(0, condition.empty() ? "a key never moves to another partition"
                                           : "a key never moves to another partition, and ");
   return adding(request, *proposal, std::move(condition));
+}
+
+bool loads_whole_partitions(const BoundRequest& request) {
+  const Partitioning* partitions = table_of(request).partitions();
+  if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request)) return false;
+  const Window window = request.feed->window_for(partitions->column, Feed::Rows::kInserted);
+  const Type type = table_of(request).partition_type();
+  return window.filtered && window.exact && !window.stamped && window.has_lower_bound() &&
+         std::ranges::all_of(window.intervals, [&](const Interval& interval) {
+           return !interval.low->rows_from && lower_edge(*interval.low, type).aligned_to(partitions->grain);
+         });
 }
 
 Rewrite advise_on_target(const BoundRequest& request, const Read& read) {

@@ -17,6 +17,9 @@ struct BoundRequest {
 
 Rewrite bound_target(const BoundRequest& request);
 
+// Whether the source holds every row of each partition that it touches, as far as its window tells.
+bool loads_whole_partitions(const BoundRequest& request);
+
 // Advice for the causes that no added bound can mend.
 Rewrite advise_on_target(const BoundRequest& request, const Read& read);
 

@@ -7,6 +7,7 @@
 #include "analysis/names/types.h"
 #include "analysis/rewrites/spelling.h"
 #include "text/format.h"
+#include "analysis/windows/constants.h"
 
 namespace prunelint {
 namespace {
@@ -122,6 +123,7 @@ std::optional<Lifted> lifted_list(Context& context, const Expr& test, Inspection
 Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read,
                       const Placement& placement) {
   Rewrite rewrite;
+  rewrite.basis.lifts_subquery = true;
   std::string stem = lower_case(read.column.substr(read.column.find_first_not_of('_') == 1 ? 1 : 0));
   if (stem.empty() || !std::ranges::all_of(stem, is_word_char)) stem = "partition";
   rewrite.advice = "put the subquery's value in a script variable, which counts as a constant";
@@ -142,12 +144,18 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
   } else {
     const Expr& value = *judgement.value;
     inspect(context.graph, value, *judgement.scope, found);
+    if (const Point point = evaluate(context, value, *judgement.scope); point.anchored_on(Anchor::Kind::kWatermark)) {
+      rewrite.basis.watermark_table = point.anchor->table;
+      rewrite.basis.watermark_column = point.anchor->column;
+    }
     const bool is_array = test.kind == ast::Kind::kInArray;
     if (!is_array)
       lifted = {std::string(value.source),
                 std::string(type_name(type_of(context.graph, value, *judgement.scope))), value.source};
     const Span span = span_in(value.source, test.source);
     const std::string variable = stem + (is_array ? "_values" : "_bound");
+    rewrite.basis.variable = variable;
+    rewrite.basis.expressions = {value.source};
     show(formatted("DECLARE {} DEFAULT {};", variable, excerpt(value.source, 400)),
          formatted("{}{}{}", test.source.substr(0, span.begin), variable, test.source.substr(span.end)));
   }

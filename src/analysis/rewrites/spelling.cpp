@@ -148,6 +148,16 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
   return Predicate{sql + ")"};
 }
 
+Rewrite::Basis basis_of(const Window& window) {
+  Rewrite::Basis basis;
+  basis.united = window.united;
+  window.for_each_end([&basis](const End& end) {
+    basis.expressions.push_back(end.point.sql.source.empty() ? end.test : end.point.sql.source);
+    basis.tests.push_back(end.test);
+  });
+  return basis;
+}
+
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
                     Scope* scope) {
   bool same = true;

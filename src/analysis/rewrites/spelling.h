@@ -25,6 +25,9 @@ struct Predicate {
 // Empty if an end cannot be spelled. An OR comes in parentheses.
 std::optional<Predicate> spell(const Window& window, const std::string& column_sql, bool lower_case);
 
+// The expressions that its ends are spelled from.
+Rewrite::Basis basis_of(const Window& window);
+
 // Whether each variable in the window's spelling still has that value, and no column of `table` or `scope`
 // hides it.
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,

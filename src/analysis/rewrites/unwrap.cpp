@@ -78,6 +78,7 @@ Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view co
   if (!bare) return rewrite;
   rewrite.advice = formatted("write the same test on the bare column: `{}`", bare->sql);
   rewrite.predicate = bare->sql;
+  rewrite.basis = basis_of(*typed);
 
   const auto is_text = [&](const Expr* side) {
     return lies_within(wrapped.name->source, side->source) || side->kind == ast::Kind::kString;

@@ -51,6 +51,7 @@ void replace_test(const LoadSite& site, const TargetWindow& target, std::optiona
   const std::optional<Predicate> predicate = spell(*wanted, target.column_sql, lower_case);
   if (!predicate) return;
   rewrite.predicate = predicate->sql;
+  rewrite.basis = basis_of(*wanted);
   const auto is_first = [&tests](std::string_view test) { return test.data() == tests[0].data(); };
   if (tests.empty() || !std::ranges::all_of(tests, is_first) || holds_comment(tests[0]) || !target.rewritable)
     return;
@@ -70,6 +71,7 @@ Rewrite widen_to_source(const LoadSite& site, const TargetWindow& bound, const W
   if (type == Type::kUnknown) type = common_type(bound.window, source);
   std::optional<Window> wider = rounded_outward(source, on_partitions ? *partitions : Partitioning(), type);
   if (wider) wider->admits_null = false;
+  if (wider) wider->united = source.united;
   replace_test(site, bound, std::move(wider), side, rewrite);
   rewrite.advice = rewrite.predicate.empty()
                        ? "make the bound cover the source's whole window, or narrow the source to the bound"
@@ -102,6 +104,7 @@ Rewrite bound_clause(const LoadSite& site, const TargetWindow& target, const Win
       window ? spell(*window, target.column_sql, site.context.lower_case) : std::nullopt;
   if (!predicate) return rewrite;
   rewrite.predicate = predicate->sql;
+  rewrite.basis = basis_of(*window);
   rewrite.advice = formatted("add `AND {}` to NOT MATCHED BY SOURCE", predicate->sql);
   if (!means_the_same(site.context, *window, target.variables_version, site.table, target.scope))
     return rewrite;

@@ -14,7 +14,7 @@ namespace prunelint {
 struct KnownTable;
 
 // Returns whether to go on.
-using FactsSink = std::function<bool(const StatementFacts&)>;
+using FactsSink = std::function<bool(StatementFacts&)>;
 
 class Outbox {
  public:

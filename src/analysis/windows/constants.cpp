@@ -283,8 +283,11 @@ Point column_value(Context& context, const Column& column) {
 
 std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scope, Type type,
                                  std::string_view format) {
-  if (expr.kind == Kind::kString && expr.type == Type::kUnknown && !expr.templated)
-    return string_value(context, expr, type, format);
+  if (expr.kind == Kind::kString && expr.type == Type::kUnknown && !expr.templated) {
+    std::optional<Point> literal = string_value(context, expr, type, format);
+    if (literal) literal->sql.source = expr.source;
+    return literal;
+  }
   if (expr.kind == Kind::kNull || !is_single_value(context, expr, scope)) return std::nullopt;
   Point point = evaluate(context, expr, scope);
   // `@n - 1` was read as a date.
@@ -296,7 +299,7 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
   point.sql.lower_case = context.lower_case;
   point.sql.from_data = dependence_of(context.graph, expr, scope) > Dependence::kUnsure;
   if (is_portable(context, expr, scope, point.sql)) {
-    point.sql.text = expr.source;
+    point.sql.text = point.sql.source = expr.source;
     const bool formats_date =
         expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
     if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d"))
@@ -312,6 +315,7 @@ std::optional<Point> listed_value(Context& context, const Expr& expr, Scope& sco
   any.is_array = true;
   any.sql.text = expr.parenthesized ? std::string(expr.source) : formatted("({})", expr.source);
   any.sql.lower_case = context.lower_case;
+  any.sql.source = expr.source;
   return any;
 }
 

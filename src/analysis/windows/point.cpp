@@ -44,7 +44,9 @@ Point settled(Point point) {
   point.alignment = std::gcd(point.literal, kDay);
   // A literal that came out of a variable is still spelled with the variable.
   if (!point.sql.variables.empty() || point.sql.text.empty()) return point;
-  return literal_point(point.literal, point.type, point.sql.lower_case);
+  Point literal = literal_point(point.literal, point.type, point.sql.lower_case);
+  literal.sql.source = point.sql.source;
+  return literal;
 }
 
 void push_shift(Point& point, int64_t amount) {

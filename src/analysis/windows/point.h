@@ -67,6 +67,7 @@ struct Spelling {
   bool overshoots = false;  // `text` may be one step later than the value, which suits an upper bound
   bool from_data = false;   // a subquery or a column gave it, so the planner does not know it
   bool lower_case = false;
+  std::string_view source;  // the expression that `text` was made from
 };
 
 struct Point {

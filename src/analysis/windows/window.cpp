@@ -89,6 +89,7 @@ void merge_origins(Window& a, const Window& b) {
   a.observed = a.observed || b.observed;
   a.lenient = a.lenient || b.lenient;
   a.coarse = a.coarse || b.coarse;
+  a.united = a.united || b.united;
 }
 
 }  // namespace
@@ -157,6 +158,7 @@ Window unite(Window a, const Window& b) {
   merge_origins(a, b);
   a.admits_null = a.admits_null || b.admits_null;
   if (b.intervals.empty()) return a;
+  if (!first && a.test().data() != b.test().data()) a.united = true;
   a.filtered = b.filtered && (first || a.filtered);
   a.grid = first ? b.grid : std::min(a.grid, b.grid);
   if (!a.bounded() || !b.bounded() || mixed_types) {

@@ -37,6 +37,7 @@ struct Window {
   bool staged = false;    // worked out in an earlier statement
   bool observed = false;  // the values that a batch happened to hold
   bool coarse = false;    // it had too many intervals, and is their hull from then on
+  bool united = false;    // of several sets of rows, so that one bound may stand for others
   bool lenient = false;   // holds but for malformed date text or a change of clocks
 
   // No value at all, not even NULL.

@@ -1,4 +1,4 @@
-#include "lint/quantities.h"
+#include "catalog/quantities.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,0 +1,145 @@
+#include "frontends/dbt/body.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "syntax/holes.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
+
+namespace prunelint::dbt {
+namespace {
+
+// Each try parses the whole body.
+constexpr size_t kMostTriedBytes = size_t{4} << 20;
+constexpr size_t kMostTries = 400;
+
+struct Wrapping {
+  std::string_view before;
+  std::string_view after;
+  Trust trust = Trust::kGuessed;
+};
+
+// What a hole may stand for, from the likeliest on.
+constexpr auto kWrappings = std::to_array<Wrapping>({
+    {"where ", ""},
+    {"and ", ""},
+    {", ", "", Trust::kWhole},
+    {"", ",", Trust::kWhole},
+    {", ", ",", Trust::kWhole},
+    {"select * from ", ""},
+    {"_macro as (select * from ", ")"},
+    {"_macro as (select * from ", "),"},
+    {", _macro as (select * from ", ")"},
+    {"with _macro as (select * from ", ")"},
+    {"with _macro as (select * from ", "),"},
+    {"/* ", " */"},
+});
+
+struct Attempt {
+  size_t unread = 0;  // the bytes from the first fault on, and one more; zero if it is one query
+  std::optional<Problem> problem;
+  bool upper_case = false;
+};
+
+Problem problem_at(const DerivedText& script, const ast::Unparsed& fault) {
+  const bool is_inside = lies_within(fault.where, script.text()) && !fault.where.empty();
+  const std::string_view end = trim(script.text());
+  const DerivedText::Ends ends = script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
+  return {std::string(fault.message), ends.first, fault.is_syntax_error};
+}
+
+Attempt attempt(const DerivedText& body) {
+  const std::string_view text = body.text();
+  const auto failure = [&](const ast::Unparsed& fault) {
+    const size_t offset = lies_within(fault.where, text) ? span_in(fault.where, text).begin : text.size();
+    return Attempt{text.size() - offset + 1, problem_at(body, fault)};
+  };
+  ScriptParser parser(text);
+  const ast::Statement* statement = parser.next();
+  if (statement == nullptr) return failure({false, "the model has no query"});
+  if (const auto* fault = std::get_if<ast::Unparsed>(&statement->body)) return failure(*fault);
+  if (!std::holds_alternative<ast::Reading>(statement->body)) return failure({false, "the model is not a query", statement->source});
+  const std::string_view keyword = statement->keyword;
+  const bool upper_case = keyword != lower_case(keyword);
+  const std::string_view rest = text.substr(span_in(statement->source, text).end);
+  if (statement->source.ends_with(';') || trim(rest).starts_with(';') || parser.next() != nullptr)
+    return failure({false, "the model is more than one query, or ends in a semicolon", statement->source.substr(statement->source.size() - 1)});
+  return {0, std::nullopt, upper_case};
+}
+
+// The last two at or before an offset.
+std::vector<std::string_view> holes_before(std::string_view text, size_t offset) {
+  std::vector<std::string_view> holes;
+  for (size_t at = text.rfind("{{", offset); at != std::string_view::npos && holes.size() < 2; at = at == 0 ? std::string_view::npos : text.rfind("{{", at - 1)) {
+    const bool is_in_name = at > 0 && (text[at - 1] == '`' || text[at - 1] == '\'');
+    if (const size_t length = hole_length(text.substr(at), false); length > 0 && !is_in_name) holes.push_back(text.substr(at, length));
+  }
+  return holes;
+}
+
+DerivedText wrapped(const DerivedText& body, std::string_view hole, const Wrapping& wrapping) {
+  const Span span = span_in(hole, body.text());
+  const std::string_view origin = body.origins_of(hole).first;
+  DerivedText result = body.slice(body.text().substr(0, span.begin));
+  result.substitute(" " + std::string(wrapping.before), origin);
+  result.copy_from(body, hole);
+  result.substitute(wrapping.after, origin);
+  result.copy_from(body, body.text().substr(span.end));
+  return result;
+}
+
+// Takes the wrapping that lets the parser get furthest. False if none helps.
+bool mend(Body& body, Attempt& latest, size_t& tries_left) {
+  std::optional<DerivedText> best;
+  Trust trust = Trust::kNone;
+  const std::string_view text = body.text.text();
+  const size_t offset = text.size() + 1 - latest.unread;
+  for (const std::string_view hole : holes_before(text, offset)) {
+    for (const Wrapping& wrapping : kWrappings) {
+      if (tries_left == 0 || latest.unread == 0) break;
+      --tries_left;
+      DerivedText candidate = wrapped(body.text, hole, wrapping);
+      Attempt result = attempt(candidate);
+      if (result.unread >= latest.unread) continue;
+      latest = std::move(result);
+      best = std::move(candidate);
+      trust = wrapping.trust;
+    }
+  }
+  if (!best) return false;
+  body.text = std::move(*best);
+  body.trust = std::min(body.trust, trust);
+  return true;
+}
+
+}  // namespace
+
+bool has_value_holes(const DerivedText& text) {
+  return std::ranges::any_of(text.pieces(), [](const DerivedText::Piece& piece) { return piece.setting && piece.setting->unknown; });
+}
+
+bool starts_with_hole(const DerivedText& text) { return has_value_holes(text) && first_token(text.text()).starts_with("{{"); }
+
+Body readable_body(DerivedText rendered) {
+  Body body{std::move(rendered)};
+  Attempt latest = attempt(body.text);
+  size_t tries_left = has_value_holes(body.text) ? std::min(kMostTries, kMostTriedBytes / body.text.text().size()) : 0;
+  bool mended = false;
+  while (latest.unread > 0 && mend(body, latest, tries_left)) mended = true;
+  body.upper_case = latest.upper_case;
+  if (!latest.problem) return body;
+  latest.problem->is_syntax_error = latest.problem->is_syntax_error && !mended;
+  return {DerivedText("select * from (select {{ columns }})", latest.problem->at), Trust::kNone, false, latest.problem};
+}
+
+std::optional<Problem> first_problem(const DerivedText& script) {
+  ScriptParser parser(script.text());
+  while (const ast::Statement* statement = parser.next()) {
+    if (const auto* fault = std::get_if<ast::Unparsed>(&statement->body)) return problem_at(script, *fault);
+  }
+  return std::nullopt;
+}
+
+}  // namespace prunelint::dbt

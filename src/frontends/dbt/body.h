@@ -1,0 +1,37 @@
+// A rendered body as a query that can be parsed, even where a missing macro stands for a whole clause.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "frontends/unit.h"
+
+namespace prunelint::dbt {
+
+// How much of what the text says is what dbt would send.
+enum class Trust : uint8_t {
+  kNone,     // it stands in for a body that cannot be read
+  kGuessed,  // a hole was taken for a clause
+  kWhole,
+};
+
+struct Body {
+  DerivedText text;
+  Trust trust = Trust::kWhole;
+  bool upper_case = false;  // its keywords
+  std::optional<Problem> problem;
+};
+
+Body readable_body(DerivedText rendered);
+
+// What keeps a script from being parsed. Its place is the origin of the text.
+std::optional<Problem> first_problem(const DerivedText& script);
+
+// Whether a missing macro stands before the query, where it may well call config().
+bool starts_with_hole(const DerivedText& text);
+
+// Whether it has holes outside the names of tables.
+bool has_value_holes(const DerivedText& text);
+
+}  // namespace prunelint::dbt

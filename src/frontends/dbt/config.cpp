@@ -1,0 +1,161 @@
+#include "frontends/dbt/config.h"
+
+#include <algorithm>
+#include <array>
+
+#include "frontends/dbt/project.h"
+#include "text/ascii.h"
+#include "frontends/jinja/spelling.h"
+
+namespace prunelint::dbt {
+namespace {
+
+using jinja::Value;
+
+constexpr auto kShapingKeys = std::to_array<std::string_view>(
+    {"enabled", "materialized", "incremental_strategy", "unique_key", "partition_by", "partitions", "predicates",
+     "incremental_predicates", "require_partition_filter", "cluster_by", "on_schema_change", "sql_header", "full_refresh",
+     "event_time", "batch_size", "pre-hook", "post-hook", "alias", "schema", "database", "target_schema", "target_database"});
+
+constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"pre_hook", "pre-hook"}, {"post_hook", "post-hook"}, {"dataset", "schema"}, {"project", "database"},
+     {"target_dataset", "target_schema"}, {"target_project", "target_database"}});
+
+std::string_view section_of(const Model& model) {
+  if (model.kind == Model::Kind::kSeed) return "seeds";
+  return model.kind == Model::Kind::kSnapshot ? "snapshots" : "models";
+}
+
+bool is_misspelt_predicates(std::string_view key) {
+  std::string letters = lower_case(key);
+  std::erase_if(letters, [](char c) { return !is_letter(c); });
+  return !shapes_statement(key) && (letters == "predicate" || (letters.starts_with("incr") && letters.find("pred") != std::string::npos && letters.size() <= 22));
+}
+
+void add_map(const DataNode& map, Layer layer, const SourcePtr& file, Config& config) {
+  for (const auto& [key, value] : map.entries) {
+    const bool marked = key->text.starts_with('+');
+    const std::string name(trim(std::string_view(key->text).substr(marked ? 1 : 0)));
+    // Without its `+`, a map in dbt_project.yml is a folder.
+    const bool is_folder = layer <= Layer::kProjectFile && !marked && value->kind == DataNode::Kind::kMap && name != "partition_by" && name != "meta";
+    if (!is_folder) config.add({name, {}, layer, key->source, file, value, &map});
+  }
+}
+
+void add_project_file(const Project& project, const Package& owner, const Model& model, Config& config) {
+  const DataNode* level = &owner.settings->root()[section_of(model)];
+  add_map(*level, Layer::kFolder, owner.settings->file, config);
+  level = &(*level)[model.package->name];
+  add_map(*level, Layer::kFolder, owner.settings->file, config);
+  for (const std::string& folder : model.folders) {
+    level = &(*level)[folder];
+    add_map(*level, Layer::kFolder, owner.settings->file, config);
+  }
+  // A folder of the model's name shares the entry with it.
+  const DataNode& own = (*level)[model.name];
+  const bool is_shared = !own.is_null() && project.shelf.files.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
+  add_map(own, is_shared ? Layer::kFolder : Layer::kProjectFile, owner.settings->file, config);
+}
+
+// The entry of a model, and within it that of its version.
+std::pair<Properties::Entry, const DataNode*> find_properties(const Project& project, const Model& model) {
+  const Properties& properties = project.properties(*model.package);
+  Properties::Entry entry = properties.find(section_of(model), model.name);
+  const size_t suffix = model.name.rfind("_v");
+  if (entry.node == nullptr && suffix != std::string::npos) entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
+  if (entry.node == nullptr) return {};
+  for (const DataNode* version : (*entry.node)["versions"].items) {
+    const std::string& file = (*version)["defined_in"].text;
+    if (model.name == (file.empty() ? (*entry.node)["name"].text + "_v" + (*version)["v"].text : file)) return {entry, version};
+  }
+  return {(*entry.node)["name"].text == model.name ? entry : Properties::Entry(), nullptr};
+}
+
+}  // namespace
+
+const ConfigEntry* Config::find(std::string_view key) const {
+  const auto found = std::find_if(entries.rbegin(), entries.rend(), [key](const ConfigEntry& entry) {
+    // `unique_key=none` does not clear an inherited one.
+    return entry.key == key && (key != "unique_key" || !entry.value.is_none());
+  });
+  return found == entries.rend() ? nullptr : &*found;
+}
+
+const Value& Config::operator[](std::string_view key) const {
+  static const Value kUnset;
+  const ConfigEntry* entry = find(key);
+  return entry != nullptr ? jinja::revealed(entry->value) : kUnset;
+}
+
+std::string_view Config::word(std::string_view key, std::string_view usual) const {
+  const std::string_view text = trim((*this)[key].characters());
+  return text.empty() ? usual : text;
+}
+
+bool Config::is_on(std::string_view key) const {
+  const Value& value = (*this)[key];
+  return value.unknown() == nullptr && jinja::is_truthy(value) && !same_name(word(key), "false");
+}
+
+const ConfigEntry* Config::predicates() const {
+  const ConfigEntry* alias = find("predicates");
+  return alias != nullptr && !items_in(alias->value).empty() ? alias : find("incremental_predicates");
+}
+
+void Config::add(ConfigEntry entry) {
+  const auto* synonym = std::ranges::find(kSynonyms, entry.key, &std::pair<std::string_view, std::string_view>::first);
+  if (synonym != kSynonyms.end()) entry.key = synonym->second;
+  (is_misspelt_predicates(entry.key) ? strays : entries).push_back(std::move(entry));
+}
+
+bool shapes_statement(std::string_view key) { return std::ranges::find(kShapingKeys, key) != kShapingKeys.end(); }
+
+bool is_hook(std::string_view key) { return key == "pre-hook" || key == "post-hook"; }
+
+DerivedText text_in(const ConfigEntry& entry, const Value& part) { return jinja::text_of(part).anchored(entry.file->text(), entry.at); }
+
+Config yaml_config(const Project& project, const Model& model) {
+  Config config;
+  if (!model.package->has_source()) return config;
+  add_project_file(project, *model.package, model, config);
+  config.in_doubt = may_hide_config(*model.package->settings) || project.properties(*model.package).is_in_doubt(model.name);
+  const auto [entry, version] = find_properties(project, model);
+  if (entry.node == nullptr) return config;
+  for (const auto& [key, value] : entry.node->entries) {
+    const bool is_predicates = key->text == "predicates" || key->text == "incremental_predicates";
+    if (is_predicates) config.strays.push_back({key->text, {}, Layer::kProperties, key->source, entry.file, value});
+    if (key->text == "meta" || key->text == "relation") config.add({key->text, {}, Layer::kProperties, key->source, entry.file, value});
+  }
+  // What all versions share is no one model's own.
+  const bool versioned = !(*entry.node)["versions"].items.empty();
+  const size_t first = config.entries.size();
+  add_map((*entry.node)["config"], Layer::kProperties, entry.file, config);
+  for (size_t i = first; versioned && i < config.entries.size(); ++i) config.entries[i].map = nullptr;
+  if (version != nullptr) add_map((*version)["config"], Layer::kProperties, entry.file, config);
+  return config;
+}
+
+std::vector<ConfigEntry> overriding_config(const Project& project, const Model& model) {
+  Config config;
+  if (model.package != &project.own()) add_project_file(project, project.own(), model, config);
+  return std::move(config.entries);
+}
+
+const DataNode& properties_of(const Project& project, const Model& model) {
+  static const DataNode kNone;
+  if (!model.package->has_source()) return *model.listed;
+  const DataNode* node = find_properties(project, model).first.node;
+  return node != nullptr ? *node : kNone;
+}
+
+std::vector<Value> items_in(const Value& value) {
+  if (value.list() == nullptr) {
+    const bool is_empty = value.unknown() == nullptr && !jinja::is_truthy(value);
+    return is_empty ? std::vector<Value>() : std::vector{value};
+  }
+  std::vector<Value> items = value.list()->items;
+  if (!value.list()->tail.empty()) items.push_back(Value::hole(value.list()->tail));
+  return items;
+}
+
+}  // namespace prunelint::dbt

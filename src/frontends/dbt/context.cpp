@@ -1,0 +1,128 @@
+#include "frontends/dbt/context.h"
+
+#include <utility>
+
+#include "frontends/dbt/data_values.h"
+#include "frontends/dbt/project.h"
+
+namespace prunelint::dbt {
+namespace {
+
+using jinja::Call;
+using jinja::Evaluator;
+using jinja::Value;
+
+constexpr std::string_view kDbt = "dbt";
+
+class PlainObject final : public jinja::Object {
+ public:
+  PlainObject(std::string_view name, jinja::Dict attributes, jinja::Function function)
+      : name_(name), attributes_(std::move(attributes)), function_(std::move(function)) {}
+
+  std::string text() const override { return name_; }
+  std::optional<Value> attribute(std::string_view name) const override {
+    const Value* value = attributes_.find(name);
+    return value != nullptr ? std::optional(*value) : std::nullopt;
+  }
+  std::optional<Value> call(Evaluator& evaluator, const Call& call) const override {
+    return function_ ? function_(evaluator, call) : std::nullopt;
+  }
+
+ private:
+  std::string name_;
+  jinja::Dict attributes_;
+  jinja::Function function_;
+};
+
+// A package's name, as in `dbt_utils.star()`.
+class Namespace final : public jinja::Object {
+ public:
+  using Finder = std::function<std::optional<Value>(std::string_view)>;
+
+  Namespace(std::string_view name, Finder finder) : name_(name), finder_(std::move(finder)) {}
+
+  std::string text() const override { return name_; }
+  std::optional<Value> attribute(std::string_view name) const override { return finder_(name); }
+
+ private:
+  std::string name_;
+  Finder finder_;
+};
+
+std::optional<Value> macro_in(const Macros& macros, std::string_view name) {
+  const jinja::Node* macro = macros.find(name);
+  return macro != nullptr ? std::optional(jinja::macro_value(*macro)) : std::nullopt;
+}
+
+Value namespace_of(std::string_view name, const Macros& macros) {
+  return Value::make<Namespace>(name, [&macros](std::string_view macro) { return macro_in(macros, macro); });
+}
+
+std::optional<Value> dbts_own(std::string_view name, Context& context) {
+  std::optional<Value> value = model_name(name, context);
+  if (!value) value = library_name(name, context);
+  return value ? value : context.dispatch(name, kDbt);
+}
+
+}  // namespace
+
+std::optional<Value> Context::dispatch(std::string_view name, std::string_view package_name) const {
+  std::vector<std::string> order = {project.own().name, std::string(package_name)};
+  if (package_name.empty()) order = {package.name, project.own().name, std::string(kDbt)};
+  for (const DataNode* rule : project.own().settings->root()["dispatch"].items) {
+    if ((*rule)["macro_namespace"].text == package_name) order = (*rule)["search_order"].texts();
+  }
+  for (const std::string& searched : order) {
+    const Package* holder = project.package(searched);
+    if (holder == nullptr && searched != kDbt) continue;
+    const Macros& macros = searched == kDbt ? builtin_macros() : project.macros(*holder);
+    for (const char* prefix : {"bigquery__", "default__"}) {
+      if (std::optional<Value> macro = macro_in(macros, prefix + std::string(name))) return macro;
+    }
+  }
+  return std::nullopt;
+}
+
+Value Context::look_up(std::string_view name) {
+  std::optional<Value> value;
+  if (phase >= Phase::kParse) value = macro_in(project.macros(package), name);
+  if (phase >= Phase::kParse && !value) value = macro_in(project.macros(project.own()), name);
+  if (!value) value = setting_named(name, *this);
+  if (value || phase < Phase::kParse) return value.value_or(Value::hole(name));
+  if (name == kDbt || name == "builtins") {
+    return Value::make<Namespace>(name, [this](std::string_view member) {
+      const std::optional<Value> setting = setting_named(member, *this);
+      return setting ? setting : dbts_own(member, *this);
+    });
+  }
+  if ((value = dbts_own(name, *this))) return *value;
+  if (const Package* named = project.package(name)) return namespace_of(name, project.macros(*named));
+  if (name == "dbt_utils") return namespace_of(name, stand_in_utils());
+  // A package's macro may call its neighbours by their bare names.
+  for (const Package* other : project.packages()) {
+    if ((value = macro_in(project.macros(*other), name))) return *value;
+  }
+  return {};
+}
+
+Value Context::find(std::string_view name, Evaluator& /*evaluator*/) {
+  auto found = known_.find(name);
+  if (found == known_.end()) found = known_.emplace(name, look_up(name)).first;
+  return found->second.is_undefined() ? jinja::Undefined{name} : found->second;
+}
+
+Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function) {
+  return Value::make<PlainObject>(name, std::move(attributes), std::move(function));
+}
+
+Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context, jinja::Branches& branches) {
+  try {
+    Evaluator evaluator(context, branches);
+    return anchored(value_of(node, &evaluator), file->text(), node.source);
+  } catch (const jinja::SyntaxError& error) {
+    context.project.shelf.report(file, {jinja::describe(error), error.where, !error.past_limit});
+    return Value::hole("broken_template");
+  }
+}
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,66 @@
+// The names that dbt gives a template.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "frontends/dbt/config.h"
+#include "frontends/jinja/evaluator.h"
+
+namespace prunelint::dbt {
+
+// What is being rendered. Each sees more than the one before.
+enum class Phase : uint8_t { kProjectFile, kProperties, kParse, kRun };
+
+class Context final : public jinja::Globals {
+ public:
+  Context(const Project& in, const Package& of, Phase at) : project(in), package(of), phase(at) {}
+
+  jinja::Value find(std::string_view name, jinja::Evaluator& evaluator) override;
+
+  // The macro that `adapter.dispatch` picks.
+  std::optional<jinja::Value> dispatch(std::string_view name, std::string_view package_name) const;
+
+  const Project& project;
+  const Package& package;
+  const Phase phase;
+
+  // These are given for kParse and kRun.
+  const Model* model = nullptr;
+  Relation self;
+  const Config* config = nullptr;
+  bool distrusts_vars = false;  // a manifest shows that dbt is run with others
+
+  // What rendering has done.
+  Config configured;
+  References references;
+  bool raised = false;
+
+ private:
+  jinja::Value look_up(std::string_view name);
+
+  std::map<std::string, jinja::Value, std::less<>> known_;
+};
+
+// `var`, `env_var`, `target` and the clock: what differs from one run of dbt to the next.
+std::optional<jinja::Value> setting_named(std::string_view name, Context& context);
+
+// `config`, `ref`, `source`, `this`, `model` and `is_incremental`.
+std::optional<jinja::Value> model_name(std::string_view name, Context& context);
+
+// `adapter`, `run_query` and the rest of dbt's library.
+std::optional<jinja::Value> library_name(std::string_view name, Context& context);
+
+// An object with these attributes, which is called as `function` if there is one. Others are holes.
+jinja::Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function = nullptr);
+
+// A YAML value as dbt renders it in that phase. A broken template is reported, and becomes a hole.
+jinja::Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context, jinja::Branches& branches);
+
+// The profile's output that dbt would use, or else its first for BigQuery.
+const DataNode::Entry* chosen_output(const Project& project);
+
+}  // namespace prunelint::dbt

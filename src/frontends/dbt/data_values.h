@@ -1,0 +1,18 @@
+// From YAML and JSON to Jinja's values.
+#pragma once
+
+#include "frontends/document.h"
+#include "frontends/jinja/value.h"
+
+namespace prunelint::dbt {
+
+// With an evaluator, each string is rendered as a template, which may throw jinja::SyntaxError.
+jinja::Value value_of(const DataNode& node, jinja::Evaluator* evaluator = nullptr);
+
+// The value with `fallback` as the origin of all text in it that lies outside `home`. Shares no container.
+jinja::Value anchored(const jinja::Value& value, std::string_view home, std::string_view fallback);
+
+// Where a string, or the first string in a container, is written. Null if it has none.
+std::string_view origin_of(const jinja::Value& value);
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,17 @@
+// Config that dbt accepts, and that does not do what it says.
+#pragma once
+
+#include <vector>
+
+#include "frontends/dbt/plan.h"
+#include "frontends/dbt/render.h"
+
+namespace prunelint::dbt {
+
+// Faults that keep dbt from writing a statement at all.
+std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan);
+
+// The others: the statement is written, but lacks a bound, has a wrong one, or fails.
+std::vector<ConfigFault> bound_faults(const Project& project, const Rendering& rendering, const Plan& plan);
+
+}  // namespace prunelint::dbt

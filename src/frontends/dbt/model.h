@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontends/dbt/package.h"
+#include "frontends/dbt/relation.h"
+#include "frontends/jinja/template.h"
+#include "frontends/lazy.h"
+
+namespace prunelint::dbt {
+
+struct Model;
+
+// What `ref` or `source` names, as far as other models need to know it.
+struct Identity {
+  Relation relation;
+  TablePtr table;
+  std::string event_time;
+  const Model* view = nullptr;  // if readers see through it: a view or an ephemeral model
+  const Model* rebuilt = nullptr;  // if each run replaces it
+};
+
+// By catalog key.
+using References = std::map<std::string, const Identity*, std::less<>>;
+
+// A model's query, as its readers see it.
+struct Definition {
+  TablePtr table;
+  References references;
+  bool moves_with_time = false;  // it reads the clock, or a value that only a run knows
+};
+
+struct ModelText {
+  SourcePtr file;
+  std::shared_ptr<const jinja::Body> tree;
+  std::optional<Problem> problem;
+  bool is_on_disk = true;
+};
+
+// A model, a snapshot or a seed.
+struct Model {
+  enum class Kind : uint8_t { kModel, kSnapshot, kSeed, kPython };
+
+  Kind kind = Kind::kModel;
+  std::string name;
+  const Package* package = nullptr;
+  std::string path;                  // relative to the package
+  std::vector<std::string> folders;  // those between the model folder and its name
+  const DataNode* listed = nullptr;  // its node in the manifest
+
+  Lazy<ModelText> text;
+  Lazy<Identity> identity;
+  Lazy<Definition> definition;
+};
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,30 @@
+// Which statements dbt sends for a model whose table exists.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "frontends/dbt/layout.h"
+
+namespace prunelint::dbt {
+
+struct Plan {
+  enum class Shape : uint8_t { kView, kTable, kMerge, kStaticOverwrite, kDynamicOverwrite, kSnapshot };
+
+  Shape shape = Shape::kView;
+  std::optional<PartitionBy> partitions;
+  bool stages = false;  // the batch goes into a table of its own first
+  bool null_safe_key = false;
+  // Why the statement is not dbt's own, or cannot be known. Its target is then not judged.
+  std::string foreign;
+  bool custom_materialization = false;
+
+  bool overwrites() const { return shape == Shape::kStaticOverwrite || shape == Shape::kDynamicOverwrite; }
+  bool is_incremental() const { return shape == Shape::kMerge || overwrites(); }
+  bool copies() const { return overwrites() && partitions && partitions->copies; }
+};
+
+Plan plan_for(const Project& project, const Model& model, const Config& config);
+
+}  // namespace prunelint::dbt

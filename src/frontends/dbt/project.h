@@ -1,0 +1,94 @@
+// A dbt project, read from its source, from its manifest, or from both. Files are read when they are needed,
+// and it is safe to share between threads.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "frontends/dbt/macros.h"
+#include "frontends/dbt/model.h"
+#include "frontends/dbt/properties.h"
+#include "frontends/site.h"
+
+namespace prunelint::dbt {
+
+class Project {
+ public:
+  // `root` is as it is shown. With no manifest, it must hold a dbt_project.yml.
+  Project(const Files& files, const std::string& root, SiteOptions given, std::shared_ptr<const Document> manifest);
+
+  const Package& own() const { return parts_.front().package; }
+  const Package* package(std::string_view name) const;
+  std::vector<const Package*> packages() const;
+  const Macros& macros(const Package& package) const;
+  const Properties& properties(const Package& package) const;
+
+  // In the given package if there is one, else in the project or any package.
+  const Model* model(std::string_view name, std::string_view package_name = {}) const;
+  // The project's own models and snapshots in the file at a path relative to the root.
+  std::vector<const Model*> models_in(std::string_view path) const;
+  std::vector<const Model*> own_models() const;
+  const ModelText& text_of(const Model& model) const;
+
+  // Null without one.
+  const DataNode* manifest() const { return manifest_ ? &manifest_->root() : nullptr; }
+  const DataNode* listed_source(std::string_view source, std::string_view table) const;
+  
+
+  // The entry of profiles.yml in the project's folder; a null node without one.
+  const DataNode& profile() const;
+
+  // Works out a source once.
+  template <typename Make>
+  const Identity& cached_source(const std::string& key, const Make& make) const {
+    std::unique_lock lock(mutex_);
+    const Lazy<Identity>& source = sources_[key];
+    lock.unlock();
+    return source.get(make);
+  }
+
+  const Shelf shelf;
+  const SiteOptions options;
+
+ private:
+  struct Contents {
+    std::deque<Model> models;
+    std::unordered_map<std::string_view, const Model*> by_name;
+    std::unordered_multimap<std::string_view, const Model*> by_path;
+    std::vector<std::string> property_paths;
+  };
+
+  struct Part {
+    Package package;
+    Lazy<std::unique_ptr<Contents>> contents;
+    Lazy<std::unique_ptr<Macros>> macros;
+    Lazy<std::unique_ptr<Properties>> properties;
+  };
+
+  const Part& part_of(const Package& package) const;
+  const Contents& contents(const Part& part) const;
+  void list_files(const Package& package, Contents& contents) const;
+  void list_nodes(const Package& package, Contents& contents) const;
+  void add_snapshots(const Package& package, const std::string& folder, const std::string& path, Contents& contents) const;
+  ModelText read_text(const Model& model) const;
+
+  std::shared_ptr<const Document> manifest_;
+  std::shared_ptr<const Document> profiles_;
+  std::deque<Part> parts_;
+  std::map<std::pair<std::string_view, std::string_view>, const DataNode*> listed_sources_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Lazy<Identity>> sources_;
+};
+
+// The `{% snapshot %}` block of that name, or else the whole template.
+const jinja::Body& body_of(const Model& model, const ModelText& text);
+
+// The model's first line that is not blank or a comment.
+std::string_view first_line(const Model& model, const ModelText& text);
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,129 @@
+#include "frontends/dbt/render.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "frontends/dbt/context.h"
+#include "frontends/dbt/data_values.h"
+#include "frontends/dbt/identity.h"
+#include "frontends/dbt/listed.h"
+#include "frontends/dbt/project.h"
+#include "frontends/jinja/spelling.h"
+#include "frontends/dbt/body.h"
+
+namespace prunelint::dbt {
+namespace {
+
+using jinja::Value;
+
+// Hooks are kept as templates, and rendered when they run.
+void render_entries(const Project& project, const Model& model, std::vector<ConfigEntry>& entries, jinja::Branches& branches) {
+  Context project_file(project, *model.package, Phase::kProjectFile);
+  Context properties(project, *model.package, Phase::kProperties);
+  for (ConfigEntry& entry : entries) {
+    if (is_hook(entry.key) || entry.key == "meta" || entry.key == "relation") {
+      entry.value = value_of(*entry.node);
+    } else if (shapes_statement(entry.key)) {
+      entry.value = rendered_value(*entry.node, entry.file, entry.layer == Layer::kProperties ? properties : project_file, branches);
+    }
+  }
+}
+
+void note_unsettled(const jinja::Evaluator& evaluator, Parsed& parsed) {
+  if (parsed.first_unsettled.empty() && !evaluator.unsettled().empty()) parsed.first_unsettled = evaluator.unsettled().front();
+}
+
+std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator, Rendering& rendering) {
+  std::vector<DerivedText> hooks;
+  for (const ConfigEntry& entry : rendering.config.entries) {
+    if (entry.key != key) continue;
+    if (entry.layer == Layer::kManifest) hooks.clear();
+    for (const Value& item : items_in(entry.value)) {
+      const Value* sql = item.dict() != nullptr ? item.dict()->find("sql") : &item;
+      if (sql == nullptr) continue;
+      try {
+        const Value hook = evaluator.render_string(text_in(entry, *sql));
+        if (!hook.is_absent()) hooks.push_back(text_in(entry, hook));
+      } catch (const jinja::SyntaxError& error) {
+        rendering.problems.push_back({jinja::describe(error), error.where, !error.past_limit});
+        hooks.emplace_back(kUnknownHook, entry.at);
+      }
+    }
+  }
+  return hooks;
+}
+
+// A snapshot that is written in YAML alone names its input.
+DerivedText body_from_relation(const ConfigEntry& relation, jinja::Evaluator& evaluator) {
+  DerivedText body("select * from ", relation.at);
+  try {
+    const DerivedText call("{{ " + std::string(relation.value.characters()) + " }}", relation.node->source);
+    body.copy_from(text_in(relation, evaluator.render_string(call)));
+  } catch (const jinja::SyntaxError&) {
+    body.substitute("{{ relation }}", relation.at);
+  }
+  return body;
+}
+
+}  // namespace
+
+bool is_disabled(const Config& config) {
+  const Value& enabled = config["enabled"];
+  return !enabled.is_absent() && jinja::is_known(enabled) && !config.is_on("enabled");
+}
+
+Parsed parse_model(const Project& project, const Model& model, jinja::Branches& branches) {
+  Parsed parsed{yaml_config(project, model)};
+  Config& config = parsed.config;
+  render_entries(project, model, config.entries, branches);
+  parsed.self = usual_relation(project, model, config);
+
+  const ModelText& text = project.text_of(model);
+  Context context(project, *model.package, Phase::kParse);
+  context.model = &model;
+  context.self = parsed.self;
+  context.config = &config;
+  {
+    jinja::Evaluator evaluator(context, branches);
+    const DerivedText body = evaluator.render(body_of(model, text), text.file->text());
+    note_unsettled(evaluator, parsed);
+    config.in_doubt = config.in_doubt || context.configured.in_doubt || text.problem || starts_with_hole(body);
+  }
+  parsed.raised = context.raised;
+  parsed.inline_config = std::move(context.configured);
+  std::ranges::copy(parsed.inline_config.entries, std::back_inserter(config.entries));
+  std::ranges::copy(parsed.inline_config.strays, std::back_inserter(config.strays));
+
+  std::vector<ConfigEntry> overrides = overriding_config(project, model);
+  render_entries(project, model, overrides, branches);
+  std::ranges::move(overrides, std::back_inserter(config.entries));
+  if (is_listed_as_it_is(project, model)) parsed.distrusts_vars = add_listed_config(project, model, config);
+  return parsed;
+}
+
+Rendering render_model(const Project& project, const Model& model, const Relation& relation, jinja::Branches& branches) {
+  Rendering rendering{parse_model(project, model, branches)};
+  rendering.relation = relation;
+  if (is_disabled(rendering.config)) return rendering;
+
+  const ModelText& text = project.text_of(model);
+  Context context(project, *model.package, Phase::kRun);
+  context.model = &model;
+  context.self = relation;
+  context.config = &rendering.config;
+  context.distrusts_vars = rendering.distrusts_vars;
+  {
+    jinja::Evaluator evaluator(context, branches);
+    const ConfigEntry* input = model.kind == Model::Kind::kSnapshot && text.tree->empty() ? rendering.config.find("relation") : nullptr;
+    rendering.body = input != nullptr && input->node != nullptr ? body_from_relation(*input, evaluator) : evaluator.render(body_of(model, text), text.file->text());
+    note_unsettled(evaluator, rendering);
+    rendering.late_config = std::exchange(context.configured, {});
+    rendering.pre_hooks = render_hooks("pre-hook", evaluator, rendering);
+    rendering.post_hooks = render_hooks("post-hook", evaluator, rendering);
+  }
+  rendering.raised = rendering.raised || context.raised;
+  rendering.references = std::move(context.references);
+  return rendering;
+}
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,116 @@
+#include "frontends/dbt/tables.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "catalog/table_name.h"
+#include "catalog/view.h"
+#include "frontends/dbt/body.h"
+#include "frontends/dbt/identity.h"
+#include "frontends/dbt/project.h"
+#include "frontends/dbt/render.h"
+#include "frontends/jinja/walk_guard.h"
+#include "text/ascii.h"
+
+namespace prunelint::dbt {
+namespace {
+
+Definition define(const Project& project, const Model& model, const Identity& identity) {
+  Definition definition{identity.table, {}, true};
+  const jinja::Allowance allowance;
+  try {
+    jinja::Branches branches;
+    Rendering rendering = render_model(project, model, identity.relation, branches);
+    // One way through its template is no proof of what a view lets through.
+    if (!branches.assumed().empty() || project.text_of(model).problem) return definition;
+    const std::string sql = lower_case(rendering.body.text());
+    definition.moves_with_time = sql.find("current_date") != std::string::npos || sql.find("current_time") != std::string::npos || has_value_holes(rendering.body);
+    definition.references = std::move(rendering.references);
+    if (identity.view == nullptr) return definition;
+    if (has_value_holes(rendering.body)) {
+      Body body = readable_body(std::move(rendering.body));
+      if (body.trust < Trust::kWhole) return definition;
+      rendering.body = std::move(body.text);
+    }
+    const auto map = std::make_shared<SourceMap>(project.text_of(model).file);
+    const auto view = std::make_shared<Table>(*identity.table);
+    if (!view->partitioning) view->view = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
+    definition.table = view;
+  } catch (const LimitExceeded&) {
+    return definition;  // it is reported when the model itself is checked
+  }
+  return definition;
+}
+
+const Definition& definition_of(const Project& project, const Identity& identity) {
+  const Model& model = identity.view != nullptr ? *identity.view : *identity.rebuilt;
+  return model.definition.get([&] { return define(project, model, identity); });
+}
+
+// Whether a table that each run replaces may hold only that run's rows.
+bool may_be_a_batch(const Project& project, const Identity& table) {
+  std::vector<const Identity*> pending = {&table};
+  std::unordered_set<const Identity*> seen = {&table};
+  while (!pending.empty()) {
+    const Definition& definition = definition_of(project, *pending.back());
+    pending.pop_back();
+    if (definition.moves_with_time) return true;
+    for (const auto& [key, input] : definition.references) {
+      if ((input->view != nullptr || input->rebuilt != nullptr) && seen.insert(input).second) pending.push_back(input);
+    }
+  }
+  return false;
+}
+
+class Finder {
+ public:
+  Finder(const Project& project, References references, TablePtr own, Naming naming)
+      : project_(project), references_(std::move(references)), own_(std::move(own)), naming_(naming) {}
+
+  TablePtr find(std::string_view key) {
+    if (own_ && own_->name == key) return own_;
+    const auto referenced = references_.find(key);
+    const Identity* identity = referenced != references_.end() ? referenced->second : spelled_out(key);
+    if (identity == nullptr) return nullptr;
+    if (identity->view != nullptr) {
+      const Definition& definition = definition_of(project_, *identity);
+      references_.insert(definition.references.begin(), definition.references.end());
+      return definition.table;
+    }
+    if (identity->rebuilt == nullptr || identity->table->partitions() == nullptr || !may_be_a_batch(project_, *identity)) return identity->table;
+    const auto batch = std::make_shared<Table>(*identity->table);
+    batch->rebuilt = true;
+    return batch;
+  }
+
+ private:
+  // A table that is named without `ref` or `source`.
+  const Identity* spelled_out(std::string_view key) const {
+    const std::string_view name = last_part(key);
+    if (name == key) return nullptr;
+    for (const Properties::Entry& entry : project_.properties(project_.own()).source_tables(name)) {
+      const Identity& source = source_identity(project_, (*entry.parent)["name"].text, name);
+      if (same_table(key, source.table->name)) return &source;
+    }
+    const Model* model = project_.model(name);
+    if (model == nullptr) return nullptr;
+    const Identity& identity = identity_of(project_, *model);
+    // A real run may have used another target than the profile's.
+    const bool fits = naming_ == Naming::kDbts && identity.relation.table == name && project_.properties(project_.own()).source_tables(name).empty();
+    return fits || same_table(key, identity.table->name) ? &identity : nullptr;
+  }
+
+  const Project& project_;
+  References references_;
+  TablePtr own_;
+  Naming naming_;
+};
+
+}  // namespace
+
+TableFinder table_finder(const Project& project, References references, TablePtr own, Naming naming) {
+  return [finder = std::make_shared<Finder>(project, std::move(references), std::move(own), naming)](std::string_view key) { return finder->find(key); };
+}
+
+}  // namespace prunelint::dbt

@@ -1,0 +1,182 @@
+#include "frontends/dbt/units.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/pruning/evidence.h"
+#include "frontends/dbt/advice.h"
+#include "frontends/dbt/faults.h"
+#include "frontends/dbt/identity.h"
+#include "frontends/dbt/listed.h"
+#include "frontends/dbt/project.h"
+#include "frontends/dbt/tables.h"
+#include "frontends/jinja/walk_guard.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
+
+namespace prunelint::dbt {
+namespace {
+
+void overrule(Read& read, Verdict verdict, const Evidence& why) {
+  read = {std::move(read.table), read.role, read.site, read.layout, verdict, Cause::kNone, &why};
+}
+
+// A finding on a body that was guessed at is a note, and has no edits.
+void doubt_sources(StatementFacts& facts) {
+  for (Read& read : facts.reads) {
+    read.rewrite.withhold_edits();
+    read.accepted = Acceptance::kUnsure;
+    read.drives_load = false;
+  }
+  facts.load.reset();
+}
+
+void interpret_main(const Build& build, StatementFacts& facts) {
+  if (!build.judged) {
+    overrule(facts.reads[0], Verdict::kUnknown, evidence::kForeignStatement);
+    facts.load.reset();
+    return;
+  }
+  advise_on_target(build, facts);
+  if (!build.plan.copies()) return;
+  facts.kind = "copy";
+  overrule(facts.reads[0], Verdict::kNotRead, evidence::kCopyJobs);
+  std::erase_if(facts.reads, [](const Read& read) { return read.staging; });
+}
+
+bool interpret(const Build& build, StatementFacts& facts) {
+  const Script& script = build.script;
+  const auto holds_statement = [&facts](std::string_view part) { return lies_within(facts.keyword, part); };
+  facts.framework = Framework::kDbt;
+  if (facts.is_syntax_error && build.assumes) blame_template(facts);
+  if (!facts.problem.empty()) return true;
+  if (std::ranges::any_of(script.plumbing, holds_statement)) return false;
+  if (holds_statement(script.max_partition)) {
+    for (Read& read : facts.reads) read.rewrite = {Safety::kManual, "dbt reads it so for `_dbt_max_partition`; a window on the clock needs no such read"};
+  }
+  const bool has_body = lies_within(script.body, facts.source);
+  for (Read& read : facts.reads) {
+    if (has_body && read.role == Role::kSource) advise_on_source(build, read);
+  }
+  if (holds_statement(script.main) && facts.target() != nullptr) interpret_main(build, facts);
+  // A snapshot has to read all of its source, and a custom materialization may filter it.
+  const bool is_doubted = build.trust < Trust::kWhole || build.plan.custom_materialization || build.plan.shape == Plan::Shape::kSnapshot;
+  if (is_doubted && (has_body || holds_statement(script.main))) doubt_sources(facts);
+  return true;
+}
+
+// Where dbt's own SQL is shown: at the setting that calls for it, if that is in the model's file.
+std::string_view anchor_of(const Build& build) {
+  for (const char* key : {"unique_key", "incremental_strategy", "materialized"}) {
+    const ConfigEntry* entry = build.rendering.config.find(key);
+    if (build.plan.shape != Plan::Shape::kMerge && std::string_view(key) == "unique_key") continue;
+    if (entry != nullptr && entry->file == build.text.file) return entry->at;
+  }
+  return first_line(build.model, build.text);
+}
+
+Body body_for(const Build& build, std::string_view compiled) {
+  Body body = readable_body(build.rendering.body);
+  if (body.trust > Trust::kNone || compiled.empty() || body.problem->is_syntax_error) return body;
+  // It may lack the incremental branch, and its dates are those of one day.
+  Body other = readable_body(DerivedText(compiled, first_line(build.model, build.text)));
+  other.trust = std::min(other.trust, Trust::kGuessed);
+  return other.problem ? body : other;
+}
+
+// A hook is a job of its own, so one that cannot be read must not take the model's statement with it.
+void set_aside_broken(std::vector<DerivedText>& hooks, std::vector<Problem>& problems) {
+  for (DerivedText& hook : hooks) {
+    const std::optional<Problem> problem = first_problem(hook);
+    if (!problem) continue;
+    problems.push_back(*problem);
+    hook = DerivedText(kUnknownHook, problem->at);
+  }
+}
+
+Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std::string_view compiled) {
+  Rendering& rendering = build->rendering;
+  const Plan& plan = build->plan = plan_for(project, build->model, rendering.config);
+  Unit unit{build->map, {}, build->model.name};
+  for (const ConfigEntry& entry : rendering.config.entries) unit.map->add_file(entry.file);
+  for (const ConfigEntry& entry : rendering.config.strays) unit.map->add_file(entry.file);
+
+  const Body body = body_for(*build, compiled);
+  build->trust = body.trust;
+  if (body.problem && !plan.custom_materialization && !build->text.file->text().empty()) unit.problems.push_back(*body.problem);
+  set_aside_broken(rendering.pre_hooks, unit.problems);
+  set_aside_broken(rendering.post_hooks, unit.problems);
+  for (Problem& problem : unit.problems) problem.is_syntax_error = problem.is_syntax_error && !build->assumes && unit.map->is_copied(problem.at);
+  std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
+
+  const std::string_view anchor = anchor_of(*build);
+  if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
+  unit.faults = fatal_faults(rendering, plan);
+  build->judged = plan.foreign.empty() && unit.faults.empty();
+  if (unit.faults.empty()) unit.faults = bound_faults(project, rendering, plan);
+
+  build->script = write_script(rendering, plan, body, anchor, build->judged, *unit.map);
+  unit.script = build->script.text->text();
+  unit.tables = table_finder(project, rendering.references, table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
+  unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
+  unit.may_edit = build->text.is_on_disk;
+  return unit;
+}
+
+Variants rendered_units(const Project& project, const Model& model, std::string_view compiled) {
+  const ModelText& text = project.text_of(model);
+  const Relation& relation = identity_of(project, model).relation;
+  const jinja::Allowance allowance;
+  jinja::Branches branches;
+  Variants units;
+  Variants failing;
+  std::string_view first_condition;
+  do {
+    const auto build = std::make_shared<Build>(Build{model, text, render_model(project, model, relation, branches)});
+    if (is_disabled(build->rendering.config)) continue;
+    build->map = std::make_shared<SourceMap>(text.file);
+    build->assumes = !branches.assumed().empty();
+    if (first_condition.empty()) first_condition = build->rendering.first_unsettled;
+    Unit unit = unit_from(project, build, compiled);
+    unit.assumed = branches.assumed();
+    // A way that ends in an exception is one that no real run takes, unless there is no other.
+    Variants& kept = build->rendering.raised ? failing : units;
+    const auto is_alike = [&unit](const Unit& other) { return other.script == unit.script && other.faults.size() == unit.faults.size(); };
+    if (std::ranges::none_of(kept, is_alike)) kept.push_back(std::move(unit));
+  } while (branches.next());
+  if (units.empty()) units = std::move(failing);
+  if (!branches.complete()) note_unexplored(units, first_condition);
+  return units;
+}
+
+}  // namespace
+
+Variants model_units(const Project& project, const Model& model, std::string_view compiled) {
+  const ModelText& text = project.text_of(model);
+  std::optional<Problem> problem = text.problem;
+  if (!text.is_on_disk && text.file->text().empty() && (*model.listed)["compiled_code"].text.empty()) problem = {"the manifest has no code for this model, and its file is not there"};
+  try {
+    if (compiled.empty() && is_listed_as_it_is(project, model)) compiled = (*model.listed)["compiled_code"].text;
+    if (!problem) return rendered_units(project, model, compiled);
+  } catch (const LimitExceeded& limit) {
+    problem = {limit.what()};
+  }
+  Unit unit = problem_unit(text.file, std::move(*problem));
+  unit.model = model.name;
+  return {std::move(unit)};
+}
+
+void join_to_model(const Project& project, const Model& model, Variants& units) {
+  for (Unit& unit : units) {
+    unit.model = model.name;
+    unit.tables = table_finder(project, {}, nullptr, Naming::kDbts);
+    unit.may_edit = false;
+  }
+}
+
+bool is_compiled_query(std::string_view sql) {
+  const std::string_view word = first_token(sql);
+  return word == "(" || same_name(word, "select") || same_name(word, "with");
+}
+
+}  // namespace prunelint::dbt

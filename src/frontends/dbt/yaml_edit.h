@@ -1,0 +1,21 @@
+// Additions to a YAML file that keep its layout. Each is empty where the file's form does not allow it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontends/document.h"
+
+namespace prunelint::dbt {
+
+// In double quotes, with each var as a Jinja expression.
+std::string yaml_string(const DerivedText& text);
+
+std::vector<Rewrite::Edit> append_item(const DataNode& list, std::string_view file, const DerivedText& item);
+std::vector<Rewrite::Edit> add_entry(const DataNode& map, std::string_view file, const std::string& key, const std::vector<DerivedText>& items);
+
+// Whether the map has this value from a `<<` key.
+bool is_merged_in(const DataNode& map, const DataNode* value);
+
+}  // namespace prunelint::dbt

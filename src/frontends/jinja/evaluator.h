@@ -1,0 +1,117 @@
+// Renders templates. What cannot be known becomes a hole; only a limit stops it, by LimitExceeded.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontends/jinja/branches.h"
+#include "frontends/jinja/call.h"
+
+namespace prunelint::jinja {
+
+// The names that a template does not define itself.
+class Globals {
+ public:
+  Globals() = default;
+  Globals(const Globals&) = delete;
+  Globals& operator=(const Globals&) = delete;
+  virtual ~Globals() = default;
+
+  virtual Value find(std::string_view name, Evaluator& evaluator) = 0;
+};
+
+struct Frame {
+  std::shared_ptr<Frame> outer;
+  std::vector<std::pair<std::string_view, Value>> names;
+
+  Value* find(std::string_view name);
+  void set(std::string_view name, Value value);
+};
+
+// `definition` must outlive the value.
+Value macro_value(const Node& definition);
+
+class Evaluator {
+ public:
+  Evaluator(Globals& globals, Branches& branches) : globals_(globals), branches_(branches) {}
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  ~Evaluator();
+
+  // Text from outside `home`, such as a macro's, gets the tag that wrote it as its origin.
+  DerivedText render(const Body& body, std::string_view home);
+  // Renders a string as a template. A lone `{{ x }}` gives `x` itself. Throws SyntaxError.
+  Value render_string(const DerivedText& source);
+
+  Value call(const Value& callee, const Call& call);
+  Value run_macro(const Node& definition, std::shared_ptr<Frame> closure, const Call& call);
+  // dbt's `return`.
+  void finish_macro(Value result);
+
+  bool truth_of(const Value& value);
+  // To be called before a list or dict is changed.
+  void will_change(const Value& container);
+
+  // The tests and loops so far that another run may take otherwise.
+  const std::vector<std::string_view>& unsettled() const { return unsettled_; }
+  // The tag of the outermost template that is being rendered.
+  std::string_view current_tag() const { return tag_; }
+
+  // Whether a hole that depends on no local name is copied as it is written.
+  bool keeps_holes = false;
+
+ private:
+  enum class Flow : uint8_t { kOn, kBreak, kContinue, kReturn };
+
+  // Where the output goes, and what holds for all of it.
+  struct Sink {
+    DerivedText text;
+    std::string_view home;
+    bool repeated = false;
+    bool conditional = false;
+  };
+
+  void run(const Body& body, Sink& out);
+  void run(const Node& node, Sink& out);
+  void run_output(const Node& node, Sink& out);
+  void run_if(const Node& node, Sink& out);
+  void run_for(const Node& node, Sink& out);
+  void run_capture(const Node& node, Sink& out);
+  void run_call(const Node& node, Sink& out);
+  void run_with(const Node& node, Sink& out);
+  void write(const Value& value, const Node& node, Sink& out);
+  void assign(const Expr& target, Value value);
+  void unsettle_targets(const Body& body);
+  void bind_parameters(const Node& definition, const Call& call);
+  List loop_items(const Node& node, const Value& iterable);
+  std::shared_ptr<Frame> closure();
+
+  Value evaluate(const Expr& expr);
+  Value look_up(std::string_view name);
+  Value evaluate_logic(const Expr& expr);
+  Value evaluate_comparison(const Expr& expr);
+  Value evaluate_chain(const Expr& chain, const Value* caller);
+  Value apply_step(Value value, const Expr& step);
+  Call arguments_of(const Expr& step);
+
+  Globals& globals_;
+  Branches& branches_;
+  std::shared_ptr<Frame> frame_;
+  Flow flow_ = Flow::kOn;
+  Value returned_;
+  std::string_view tag_;
+  std::string unknown_loop_;  // the label of the innermost loop over a hole
+  size_t renders_ = 0;
+  size_t macros_ = 0;
+  size_t local_reads_ = 0;
+  std::vector<std::string_view> unsettled_;
+  std::deque<std::pair<DerivedText, Body>> strings_;
+  // Emptied at the end, which undoes any cycle.
+  std::vector<std::shared_ptr<Frame>> captured_;
+  std::vector<Value> changed_;
+};
+
+}  // namespace prunelint::jinja

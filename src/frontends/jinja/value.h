@@ -1,0 +1,150 @@
+// Jinja's values, and one more: the value that only a real run knows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "text/derived_text.h"
+
+namespace prunelint::jinja {
+
+struct Call;
+struct Dict;
+struct List;
+struct Unknown;
+class Evaluator;
+class Object;
+
+struct Undefined {
+  std::string_view name;
+};
+
+struct None {};
+
+class Value {
+ public:
+  Value() = default;
+  Value(Undefined undefined) : data_(undefined) {}
+  Value(None none) : data_(none) {}
+  
+
+  static Value of_bool(bool truth) { return Value(Data(truth)); }
+  static Value of_int(int64_t number) { return Value(Data(number)); }
+  static Value of_float(double number) { return Value(Data(number)); }
+  static Value of_text(DerivedText text);
+  static Value of_text(std::string_view text) { return of_text(DerivedText(text)); }
+  // These throw LimitExceeded for nesting past the limit.
+  static Value of_list(std::vector<Value> items);
+  static Value of(List list);
+  static Value of(Dict dict);
+  static Value of(Unknown unknown, Setting setting = {});
+  static Value hole(std::string_view label);
+  template <typename T, typename... Arguments>
+  static Value make(Arguments&&... arguments) {
+    return Value(Data(std::shared_ptr<const Object>(new T(std::forward<Arguments>(arguments)...))));
+  }
+
+  bool is_undefined() const { return std::holds_alternative<Undefined>(data_); }
+  bool is_none() const { return std::holds_alternative<None>(data_); }
+  bool is_absent() const { return is_undefined() || is_none(); }
+
+  // Each is null unless the value is of that kind.
+  const Undefined* undefined() const { return std::get_if<Undefined>(&data_); }
+  const bool* boolean() const { return std::get_if<bool>(&data_); }
+  const int64_t* integer() const { return std::get_if<int64_t>(&data_); }
+  const double* real() const { return std::get_if<double>(&data_); }
+  const DerivedText* text() const { return pointer<const DerivedText>(); }
+  List* list() const { return pointer<List>(); }
+  Dict* dict() const { return pointer<Dict>(); }
+  const Unknown* unknown() const { return pointer<const Unknown>(); }
+  const Object* object() const { return pointer<const Object>(); }
+
+  // The characters of a string; empty for any other value.
+  std::string_view characters() const { return text() != nullptr ? text()->text() : std::string_view(); }
+
+  // Null for a value that every run has alike. A string's pieces and a container's items have their own.
+  SettingPtr setting;
+
+ private:
+  using Data = std::variant<Undefined, None, bool, int64_t, double, std::shared_ptr<const DerivedText>,
+                            std::shared_ptr<List>, std::shared_ptr<Dict>, std::shared_ptr<const Unknown>,
+                            std::shared_ptr<const Object>>;
+
+  explicit Value(Data data) : data_(std::move(data)) {}
+
+  template <typename T>
+  T* pointer() const {
+    const auto* held = std::get_if<std::shared_ptr<T>>(&data_);
+    return held != nullptr ? held->get() : nullptr;
+  }
+
+  Data data_;
+};
+
+struct List {
+  std::vector<Value> items;
+  std::string tail;  // the label of the unknown items that follow; empty if there are none
+  bool is_tuple = false;
+  size_t nesting = 0;
+};
+
+struct Dict {
+  std::vector<std::pair<Value, Value>> entries;
+  std::string rest;  // the label of the unknown entries beside these; empty if there are none
+  size_t nesting = 0;
+
+  const Value* find(std::string_view key) const;
+  const Value* find(const Value& key) const;
+  void set(Value key, Value value);
+  void set(std::string_view key, Value value) { set(Value::of_text(key), std::move(value)); }
+};
+
+struct Unknown {
+  std::string label;  // equal labels are equal values
+  // What decides conditions but is never written out: an environment variable, or a run date's stand-in.
+  std::optional<Value> hidden;
+  // Of a test: whether it is the opposite of `label`, and what it compares with a constant.
+  bool negated = false;
+  std::string compared;
+};
+
+// A function, a macro, or a framework's own kind of value.
+class Object {
+ public:
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  virtual ~Object() = default;
+
+  virtual std::string text() const = 0;
+  // Nothing, from either, makes the result a hole.
+  virtual std::optional<Value> attribute(std::string_view /*name*/) const { return std::nullopt; }
+  virtual std::optional<Value> call(Evaluator& /*evaluator*/, const Call& /*call*/) const {
+    return std::nullopt;
+  }
+};
+
+// Whether it holds no hole, and whether it holds nothing that another run may have otherwise.
+bool is_known(const Value& value);
+bool is_constant(const Value& value);
+// The flags of all the settings in it.
+void gather_flags(const Value& value, Setting& flags);
+
+// The hidden value if it has one, else itself.
+const Value& revealed(const Value& value);
+
+// Python's truth and equality, for values that are known.
+bool is_truthy(const Value& value);
+bool equals(const Value& a, const Value& b);
+std::optional<double> number_in(const Value& value);
+
+// Shares no container with the original.
+Value deep_copy(const Value& value);
+
+}  // namespace prunelint::jinja

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "text/files.h"
+
+namespace prunelint {
+
+// A store in which some files have other contents, or are new: standard input, or text with fixes applied.
+class OverlayFiles final : public Files {
+ public:
+  explicit OverlayFiles(Files& base) : base_(base) {}
+
+  void put(const std::string& path, std::string bytes);
+
+  std::string read(const std::string& path) const override;
+  std::unique_ptr<std::istream> open(const std::string& path) const override;
+  bool exists(const std::string& path) const override { return find(path) != nullptr || base_.exists(path); }
+  std::vector<std::string> files_below(const std::string& folder) const override;
+  std::vector<std::string> folders_in(const std::string& folder) const override { return base_.folders_in(folder); }
+  void replace(const std::string& path, std::string_view expected, std::string_view bytes) override { base_.replace(path, expected, bytes); }
+
+ private:
+  const std::string* find(const std::string& path) const;
+
+  Files& base_;
+  std::map<std::string, std::string> by_absolute_path_;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,57 @@
+#include "workspace/site_run.h"
+
+#include <set>
+#include <utility>
+
+#include "frontends/dbt/package.h"
+
+namespace prunelint {
+
+std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& files) {
+  if (input.is_whole_site) return input.site != nullptr ? input.site->site->all_tasks() : std::vector<Task>();
+  if (!input.problem.empty()) return std::nullopt;
+  const bool is_yaml = dbt::is_yaml(input.path);
+  try {
+    if (input.arrival == Arrival::kNamed && (input.site != nullptr || is_yaml)) SourceFile(input.path, files.read(input.path));
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+  if (input.site == nullptr) return is_yaml ? std::optional(std::vector<Task>()) : std::nullopt;
+  return input.site->site->tasks_for(absolute_path(input.path).substr(input.site->absolute.size()), input.arrival);
+}
+
+void SiteRun::add(const std::vector<Task>& tasks, const Input& input) {
+  if (input.from_stdin) stdin_path = site->shown + absolute_path(input.path).substr(site->absolute.size());
+  for (const Task& task : tasks) {
+    if (!task.relative.empty() && input.project->excludes(site->absolute + task.relative)) continue;
+    entries.try_emplace({task.relative, task.name, task.is_as_run ? task.artifact : ""}, Entry{task, input.project});
+  }
+}
+
+Results SiteRun::check(const Site& opened, Workers& workers, const std::function<Results(const Variants&, const Project&)>& check_units) const {
+  std::vector<const Entry*> queue;
+  std::set<std::string_view> files;
+  for (const auto& [key, entry] : entries) {
+    queue.push_back(&entry);
+    if (!key.name.empty()) files.insert(key.artifact.empty() ? key.relative : key.artifact);
+  }
+  std::vector<Results> results(queue.size());
+  workers.for_each(queue.size(), [&](size_t index) {
+    const auto& [task, project] = *queue[index];
+    results[index] = check_units(opened.units(task, project->config.template_values), *project);
+  });
+  Results total;
+  for (Results& each : results) total.take(std::move(each));
+  for (Unit& problem : queue.empty() ? std::vector<Unit>() : opened.problems()) {
+    const Project& project = *queue[0]->project;
+    if (project.excludes(absolute_path(problem.map->file()->path()))) continue;
+    total.take(check_units({std::move(problem)}, project));
+    total.files = files.empty() ? 1 : 0;
+  }
+  total.files += files.size();
+  total.sort();
+  total.drop_repeats();
+  return total;
+}
+
+}  // namespace prunelint
