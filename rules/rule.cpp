@@ -14,7 +14,8 @@ std::string_view parts_of(const Read& read) {
 
 Severity cost_severity(const Check& check, const Read& read) {
   const std::optional<int64_t>& size = read.layout->bytes;
-  if (!read.caveat.empty() || (size && check.min_table_bytes && *size < *check.min_table_bytes)) return Severity::kNote;
+  if (!read.caveat.empty() || (size && check.min_table_bytes && *size < *check.min_table_bytes))
+    return Severity::kNote;
   const bool strict_shape =
       read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
   if (check.strict && strict_shape) return Severity::kWarning;
@@ -44,7 +45,9 @@ std::string as_jinja_string(std::string_view text) {
 
 // dbt writes this statement anew on each run, so the place to mend it is the model's config.
 void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
-  if (facts.framework != Framework::kNone || facts.target_alias != "DBT_INTERNAL_DEST" || rewrite.predicate.empty()) return;
+  if (facts.framework != Framework::kNone || facts.target_alias != "DBT_INTERNAL_DEST" ||
+      rewrite.predicate.empty())
+    return;
   std::string predicate = rewrite.predicate;
   if (predicate.find(facts.target_alias) == std::string::npos) predicate.insert(0, facts.target_alias + ".");
   rewrite.advice =
@@ -66,7 +69,8 @@ std::vector<const Read*> Check::blamed(Waste waste) const {
 }
 
 std::string Check::scan_of(const Read& read) const {
-  const std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
+  std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
+  if (facts.kind == "create" && facts.framework != Framework::kNone) subject = "the model";
   switch (read.verdict) {
     case Verdict::kPruned:
       return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
@@ -124,7 +128,10 @@ Draft& Check::conflict(const WindowConflict& conflict, const std::string& messag
 void Check::config_faults(ConfigFault::Kind kind, Severity severity) const {
   for (const ConfigFault& fault : facts.faults) {
     if (fault.kind != kind) continue;
-    drafts.emplace_back(Draft{fault.harmless ? Severity::kNote : severity, fault.at, fault.message, fault.label}).rewrite = fault.rewrite;
+    drafts
+        .emplace_back(
+            Draft{fault.harmless ? Severity::kNote : severity, fault.at, fault.message, fault.label})
+        .rewrite = fault.rewrite;
   }
 }
 

@@ -7,12 +7,14 @@
 namespace prunelint::testing {
 namespace {
 
-// What the last statement's reads of a table have in one field, joined by spaces.
+// What the reads of a table have in one field, joined by spaces, in the last statement that has any.
 std::string of_table(const Outcome& explained, const std::string& table, std::string ReportedRead::* field) {
   std::string values;
   const std::vector<std::vector<ReportedRead>> statements = explained.statements();
-  for (const ReportedRead& read : statements.back()) {
-    if (read.table == table) values += " " + read.*field;
+  for (auto statement = statements.rbegin(); statement != statements.rend() && values.empty(); ++statement) {
+    for (const ReportedRead& read : *statement) {
+      if (read.table == table) values += " " + read.*field;
+    }
   }
   return table + values;
 }
@@ -44,18 +46,24 @@ void check_findings(const Case& test, const Outcome& checked) {
                                       }),
                   words);
   }
-  for (const std::string& grade : test.all("fix")) {
-    const std::string rule =
-        test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];
-    const auto finding = std::ranges::find(findings, rule, &Reported::rule);
-    CHECK((finding == findings.end() ? "no finding" : finding->safety) == grade);
-  }
+  if (test.all("fix").empty() && test.all("at").empty()) return;
+  const std::string rule =
+      test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];
+  const auto found = std::ranges::find(findings, rule, &Reported::rule);
+  const Reported first = found == findings.end() ? Reported() : *found;
+  for (const std::string& grade : test.all("fix")) CHECK(first.safety == grade);
+  for (const std::string& place : test.all("at"))
+    CHECK(first.path + ":" + first.place.substr(0, first.place.find(':')) == place);
 }
 
 // Every fix must parse, settle, clear its finding and raise no new error.
 void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
   const Outcome after = run(command + " --fix --unsafe-fixes");
-  const std::string fixed = read_file("case.sql");
+  std::string fixed = read_file("case.sql");
+  for (const auto& [path, text] : test.files) {
+    for (const std::string& line : split(read_file(path), '\n')) fixed += line + "\\n";
+  }
+  for (const std::string& path : test.all("kept")) CHECK(read_file(path) == test.files.at(path));
   INFO("fixed: ", fixed);
   CHECK(after.err.empty());
   for (const std::string& wanted : test.all("fixed")) CHECK_MESSAGE(contains(fixed, wanted), wanted);
@@ -84,6 +92,29 @@ TEST_CASE("each file test in corpus/cases holds") {
     check_fixes(test, command, checked);
   }
 }
+
+// `main_path` is where a case's own text goes.
+void check_projects(const std::string& folder, const std::string& main_path) {
+  std::vector<Case> cases = cases_in(folder);
+  REQUIRE(cases.size() > 20);
+  for (Case& test : cases) {
+    const Sandbox sandbox;
+    INFO("case: ", test.name);
+    REQUIRE(test.all("expect").size() == 1);
+    test.files[main_path] = test.sql;
+    for (const std::string& line : test.all("config")) test.files["prunelint.toml"] += line + "\n";
+    for (const auto& [path, text] : test.files) write_file(path, text);
+    const std::string arguments = " --format json --now 2026-06-15T10:00:00Z " +
+                                  (test.all("flags").empty() ? "" : test.all("flags")[0]);
+    const Outcome checked = run("check" + arguments);
+    INFO(checked.err, checked.out);
+    check_reads(test, " " + main_path + arguments);
+    check_findings(test, checked);
+    check_fixes(test, "check" + arguments, checked);
+  }
+}
+
+TEST_CASE("each project in corpus/dbt holds") { check_projects("dbt", "models/m.sql"); }
 
 }  // namespace
 }  // namespace prunelint::testing

@@ -3,6 +3,7 @@ name: prunelint-test
 channels:
   - conda-forge
 dependencies:
+  - jinja2=3.1.6
   - python=3.12
   - python-duckdb=1.5.1
   - pytz

@@ -28,7 +28,8 @@ std::map<std::string, std::string> examples_in(const std::string& page) {
 
 TEST_CASE("each rule's page has an example that fires and one that is quiet") {
   const Sandbox sandbox;
-  const std::map<std::string, std::string> paths = {{"sql", "example.sql"}, {"dbt", "dbt/models/example.sql"}};
+  const std::map<std::string, std::string> paths = {{"sql", "example.sql"},
+                                                    {"dbt", "dbt/models/example.sql"}};
   write_file("dbt/dbt_project.yml", "name: example\n");
   const std::string index = read_file(PRUNELINT_ROOT "/rules/README.md");
   for (const rules::Entry& rule : rules::all()) {
@@ -40,7 +41,8 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
     write_file("schema.sql", examples["Given sql"]);
     write_file("prunelint.toml", examples["Given toml"]);
     const std::string language = examples.contains("Fires dbt") ? "dbt" : "sql";
-    const std::string check = "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
+    const std::string check =
+        "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
     const std::string command = check + " --select " + name;
     const std::vector<Reported> fired = run(command, examples.at("Fires " + language)).findings();
     REQUIRE(fired.size() == 1);

@@ -130,7 +130,9 @@ SELECT * FROM raw.clicks {{ where_clause }};
 -- case: tag-inside-a-statement
 DELETE mart.clicks WHERE shop_id = 1 {% if recent %} AND click_day > @day {% endif %};
 -- expect: nothing
--- note: not-analyzed
+-- note: unbounded-delete
+-- says: when `recent` is false
+-- verdict: mart.clicks unknown
 
 -- case: tags-around-a-statement
 {{ config(materialized='table') }} {# note #}

@@ -7,7 +7,8 @@ void full_reload(const Check& check) {
     const Read& target = *check.facts.target();
     const std::string message = formatted(
         "`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition{}",
-        target.table, read->table, check.facts.framework == Framework::kNone ? " and overwrite with `MERGE ... ON FALSE`" : "");
+        target.table, read->table,
+        check.facts.framework == Framework::kNone ? " and overwrite with `MERGE ... ON FALSE`" : "");
     Draft& draft = check.cost(*read, message, "read whole on every run");
     draft.severity = Severity::kNote;
     draft.at = read->site;

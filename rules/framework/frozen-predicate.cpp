@@ -2,6 +2,8 @@
 
 namespace prunelint::rules {
 
-void frozen_predicate(const Check& check) { check.config_faults(ConfigFault::Kind::kFrozen, Severity::kWarning); }
+void frozen_predicate(const Check& check) {
+  check.config_faults(ConfigFault::Kind::kFrozen, Severity::kWarning);
+}
 
 }  // namespace prunelint::rules

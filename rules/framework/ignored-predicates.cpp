@@ -2,6 +2,8 @@
 
 namespace prunelint::rules {
 
-void ignored_predicates(const Check& check) { check.config_faults(ConfigFault::Kind::kIgnored, Severity::kWarning); }
+void ignored_predicates(const Check& check) {
+  check.config_faults(ConfigFault::Kind::kIgnored, Severity::kWarning);
+}
 
 }  // namespace prunelint::rules

@@ -36,7 +36,8 @@ struct Rewrite {
     std::string step;                           // the words of `advice` that say where the predicate goes
     bool united = false;                        // one of several bounds stands for them all
     bool whole_partitions = false;              // the batch is made of them
-    // A subquery that should become a constant, its name in `predicate`, and the table and column if it is their MAX.
+    // A subquery that should become a constant, its name in `predicate`, and the table and column if it is
+    // their MAX.
     bool lifts_subquery = false;
     std::string variable;
     std::string watermark_table;

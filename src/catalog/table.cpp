@@ -33,6 +33,7 @@ void Table::fill_from(const Table& weaker) {
   fill(stable_partition, weaker.stable_partition);
   fill(full_scan, weaker.full_scan);
   rebuilt = rebuilt || weaker.rebuilt;
+  is_opaque_view = is_opaque_view || weaker.is_opaque_view;
   loaded_by_name = loaded_by_name || weaker.loaded_by_name;
   if (like.empty()) like = weaker.like;
   if (all_columns_known) return;

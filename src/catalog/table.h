@@ -45,11 +45,12 @@ struct Table {
   std::vector<TableColumn> columns;
   bool all_columns_known = false;
   std::optional<bool> requires_partition_filter;
-  bool rebuilt = false;  // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
+  bool rebuilt = false;         // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
   bool loaded_by_name = false;  // a framework lists the columns, whatever their order
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
-  std::string like;      // the table whose layout LIKE, COPY or CLONE takes
+  std::string like;             // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
+  bool is_opaque_view = false;  // one whose query cannot be read
 
   std::optional<int64_t> bytes;
   std::optional<Micros> late_data;

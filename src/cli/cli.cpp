@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <chrono>
-#include <new>
 #include <cstdlib>
+#include <new>
 
 #include "cli/commands.h"
 
@@ -27,7 +27,8 @@ struct Arguments {
 void add_common_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
   command
-      .add_option("paths", request.paths, "Files, folders and dbt manifests, or - for standard input (default: this folder)")
+      .add_option("paths", request.paths,
+                  "Files, folders and dbt manifests, or - for standard input (default: this folder)")
       ->type_name("PATH");
   command.add_option("--format", given.presentation.format, "Output format")
       ->check(CLI::IsMember({"text", "json"}));

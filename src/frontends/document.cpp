@@ -11,8 +11,8 @@ const DataNode kNothing;
 
 const DataNode& DataNode::operator[](std::string_view key) const {
   // Of two equal keys the later counts.
-  const auto found =
-      std::find_if(entries.rbegin(), entries.rend(), [key](const Entry& entry) { return entry.key->text == key; });
+  const auto found = std::find_if(entries.rbegin(), entries.rend(),
+                                  [key](const Entry& entry) { return entry.key->text == key; });
   return found == entries.rend() ? kNothing : *found->value;
 }
 

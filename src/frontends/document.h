@@ -26,7 +26,8 @@ struct DataNode {
   bool shared = false;  // under an anchor, so that an edit would reach its aliases too
   bool exact = false;   // `source` ends where the scalar does
   std::string text;
-  std::string_view source;  // a scalar with its quotes, or the first character of a list or map; empty for JSON
+  std::string_view
+      source;  // a scalar with its quotes, or the first character of a list or map; empty for JSON
   std::vector<const DataNode*> items;
   std::vector<Entry> entries;  // merge keys are resolved
 

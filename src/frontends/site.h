@@ -1,4 +1,5 @@
-// A framework's project, as a run sees it. Paths are as they are shown, and `relative` ones start at its root.
+// A framework's project, as a run sees it. Paths are as they are shown, and `relative` ones start at its
+// root.
 #pragma once
 
 #include <cstdint>
@@ -29,8 +30,8 @@ std::shared_ptr<const Document> parse_vars(const std::string& text);
 // One model or action to check, or a shared file to look through for faults.
 struct Task {
   std::string relative;
-  std::string name;      // empty for a shared file
-  std::string artifact;  // a generated file that stands for it
+  std::string name;        // empty for a shared file
+  std::string artifact;    // a generated file that stands for it
   bool is_as_run = false;  // that file is checked as it is
 
   auto operator<=>(const Task&) const = default;

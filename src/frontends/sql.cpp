@@ -49,9 +49,11 @@ class ConfiguredNames final : public jinja::Globals {
     if (const auto found = values_.find(name); found != values_.end()) return value_from(found->second);
     jinja::Dict members{{}, name};
     const std::string prefix = name + ".";
-    for (auto each = values_.lower_bound(prefix); each != values_.end() && each->first.starts_with(prefix); ++each) {
+    for (auto each = values_.lower_bound(prefix); each != values_.end() && each->first.starts_with(prefix);
+         ++each) {
       const std::string member = each->first.substr(0, each->first.find('.', prefix.size()));
-      if (members.find(member.substr(prefix.size())) == nullptr) members.set(member.substr(prefix.size()), named(member));
+      if (members.find(member.substr(prefix.size())) == nullptr)
+        members.set(member.substr(prefix.size()), named(member));
     }
     return members.entries.empty() ? Value::hole(name) : Value::of(std::move(members));
   }
@@ -64,8 +66,8 @@ void fill_placeholders(Unit& unit, const TemplateValues& values) {
   const std::string_view text = unit.script;
   DerivedText filled;
   size_t copied = 0;
-  for (size_t at = values.empty() ? std::string_view::npos : text.find_first_of("{$"); at != std::string_view::npos;
-       at = text.find_first_of("{$", at)) {
+  for (size_t at = values.empty() ? std::string_view::npos : text.find_first_of("{$");
+       at != std::string_view::npos; at = text.find_first_of("{$", at)) {
     const std::string_view hole = text.substr(at, hole_length(text.substr(at), true));
     std::string_view name = hole_content(hole);
     if (name.starts_with('.')) name.remove_prefix(1);
@@ -104,7 +106,9 @@ Variants rendered(const SourcePtr& file, const TemplateValues& values) {
     jinja::Evaluator evaluator(names, branches);
     evaluator.keeps_holes = true;
     DerivedText text = evaluator.render(body, file->text());
-    const auto is_substituted = [](const DerivedText::Piece& piece) { return piece.tie == DerivedText::Tie::kSubstituted; };
+    const auto is_substituted = [](const DerivedText::Piece& piece) {
+      return piece.tie == DerivedText::Tie::kSubstituted;
+    };
     if (names.used || std::ranges::any_of(text.pieces(), is_substituted)) text.freeze();
     Unit& unit = units.emplace_back(Unit{std::make_shared<SourceMap>(file)});
     unit.script = unit.map->adopt(std::move(text)).text();
@@ -136,13 +140,13 @@ Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
   try {
     if (jinja::has_markup(file->text())) units = rendered(file, values);
   } catch (const jinja::SyntaxError& error) {
-    if (has_jinja_tag(file->text()))
-      problems.push_back({jinja::describe(error), error.where});
+    if (has_jinja_tag(file->text())) problems.push_back({jinja::describe(error), error.where});
   } catch (const LimitExceeded& limit) {
     if (has_jinja_tag(file->text())) problems.push_back({limit.what()});
   }
   // The SQL lexer takes tags and holes as they stand, so statements without any are still checked.
-  if (units.empty()) units.push_back({std::make_shared<SourceMap>(file), file->text(), {}, std::move(problems)});
+  if (units.empty())
+    units.push_back({std::make_shared<SourceMap>(file), file->text(), {}, std::move(problems)});
   for (Unit& unit : units) fill_placeholders(unit, values);
   return units;
 }

@@ -4,8 +4,8 @@
 
 namespace prunelint {
 
-// A SQL file outside any framework. Jinja in it is evaluated, and other placeholders that name one of `values`
-// are filled in. The rest stay holes. Never empty.
+// A SQL file outside any framework. Jinja in it is evaluated, and other placeholders that name one of
+// `values` are filled in. The rest stay holes. Never empty.
 Variants sql_units(const SourcePtr& file, const TemplateValues& values);
 
 }  // namespace prunelint

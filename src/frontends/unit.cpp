@@ -21,7 +21,10 @@ void blame_template(StatementFacts& facts) {
 void note_unexplored(Variants& units, std::string_view at) {
   for (Unit& unit : units) {
     unit.may_edit = false;
-    unit.problems.push_back({formatted("the ways through the template past the limit of {}; give values to its conditions", limits::kTemplateBranches), at});
+    unit.problems.push_back(
+        {formatted("the ways through the template past the limit of {}; give values to its conditions",
+                   limits::kTemplateBranches),
+         at});
   }
 }
 

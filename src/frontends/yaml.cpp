@@ -28,7 +28,8 @@ void resolve_plain(DataNode& node) {
     node.truth = word == "true" || word == "yes" || word == "on";
   }
   const bool has_digit = std::ranges::any_of(text, is_digit);
-  if (has_digit && text.find_first_not_of("0123456789.", text.starts_with('-') ? 1 : 0) == std::string::npos &&
+  if (has_digit &&
+      text.find_first_not_of("0123456789.", text.starts_with('-') ? 1 : 0) == std::string::npos &&
       std::ranges::count(text, '.') <= 1)
     node.kind = Kind::kNumber;
 }
@@ -59,7 +60,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add(Kind::kNull, mark, anchor); }
   void OnAlias(const YAML::Mark& /*mark*/, YAML::anchor_t anchor) override { attach(*anchors_.at(anchor)); }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, const std::string& value) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
     DataNode& node = add(Kind::kText, mark, anchor);
     node.text = value;
     if (tag == "?") resolve_plain(node);
@@ -74,12 +76,14 @@ class TreeBuilder final : public YAML::EventHandler {
     node.source = rest.substr(0, node.exact ? length : rest.substr(0, 200).find_first_of("\r\n"));
   }
 
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor, YAML::EmitterStyle::value style) override {
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
     open(Kind::kList, mark, anchor, style);
   }
   void OnSequenceEnd() override { open_.pop_back(); }
 
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor, YAML::EmitterStyle::value style) override {
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
     open(Kind::kMap, mark, anchor, style);
   }
 
@@ -108,7 +112,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void merge(const DataNode& merged, DataNode& map) {
     for (const DataNode* other : merged.kind == Kind::kList ? merged.items : std::vector{&merged}) {
       count(other->entries.size());
-      if (other != &map) map.entries.insert(map.entries.begin(), other->entries.begin(), other->entries.end());
+      if (other != &map)
+        map.entries.insert(map.entries.begin(), other->entries.begin(), other->entries.end());
     }
   }
 
@@ -158,7 +163,8 @@ std::shared_ptr<const Document> parse_yaml(SourcePtr file) {
   } catch (const YAML::DeepRecursion& error) {
     document->problem = {"the YAML is nested past its limit", builder.from(error.mark).substr(0, 1)};
   } catch (const YAML::Exception& error) {
-    document->problem = {"the YAML is broken: " + printable(error.msg), builder.from(error.mark).substr(0, 1), true};
+    document->problem = {"the YAML is broken: " + printable(error.msg), builder.from(error.mark).substr(0, 1),
+                         true};
   } catch (const LimitExceeded& limit) {
     document->problem = {limit.what()};
   }

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "catalog/ddl.h"
-#include "catalog/table_name.h"
 #include "catalog/quantities.h"
+#include "catalog/table_name.h"
 #include "text/ascii.h"
 #include "text/files.h"
 #include "text/format.h"

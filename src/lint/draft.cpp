@@ -6,9 +6,7 @@ namespace prunelint {
 namespace {
 
 Fix place(Rewrite rewrite, const SourceMap& map) {
-  Fix fix{rewrite.safety,
-          std::move(rewrite.advice),
-          std::move(rewrite.condition),
+  Fix fix{rewrite.safety, std::move(rewrite.advice), std::move(rewrite.condition),
           std::move(rewrite.snippet)};
   for (Rewrite::Edit& edit : rewrite.edits) {
     const std::optional<Location> place = map.locate_for_edit(edit.replaced);

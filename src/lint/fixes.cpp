@@ -31,7 +31,8 @@ FixRound choose_among(const std::vector<const Fix*>& fixes) {
 std::vector<FixRound> choose_fixes(const std::vector<Finding>& findings, Safety most_daring) {
   std::map<std::string_view, std::vector<const Fix*>> by_path;
   for (const Finding& finding : findings) {
-    if (finding.fix && finding.fix->safety <= most_daring && finding.fix->file) by_path[finding.fix->file->path()].push_back(&*finding.fix);
+    if (finding.fix && finding.fix->safety <= most_daring && finding.fix->file)
+      by_path[finding.fix->file->path()].push_back(&*finding.fix);
   }
   std::vector<FixRound> rounds;
   rounds.reserve(by_path.size());

@@ -12,7 +12,8 @@ struct FixRound {
   size_t fixes = 0;
 };
 
-// For each file, the fixes of that grade or safer that can be applied together. The rest wait for the next round.
+// For each file, the fixes of that grade or safer that can be applied together. The rest wait for the next
+// round.
 std::vector<FixRound> choose_fixes(const std::vector<Finding>& findings, Safety most_daring);
 
 }  // namespace prunelint

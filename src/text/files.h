@@ -1,10 +1,10 @@
 #pragma once
 
+#include <istream>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <istream>
-#include <memory>
 #include <vector>
 
 namespace prunelint {

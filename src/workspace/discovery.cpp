@@ -1,11 +1,11 @@
 #include "workspace/discovery.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <unordered_set>
 #include <utility>
-#include <array>
 
 #include "text/ascii.h"
 #include "text/source_file.h"
@@ -23,8 +23,6 @@ bool is_input(std::string_view name) {
   const auto is_it = [extension](std::string_view known) { return same_name(extension, known); };
   return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml"}, is_it);
 }
-
-
 
 struct Entry {
   std::string name;
@@ -135,7 +133,8 @@ void scan(Folder& folder, const Files& files) {
 // Goes level by level, so that the folders of a level are listed in parallel.
 class Walk {
  public:
-  Walk(Projects& projects, Sites& sites, const Files& files) : projects_(projects), sites_(sites), files_(files) {}
+  Walk(Projects& projects, Sites& sites, const Files& files)
+      : projects_(projects), sites_(sites), files_(files) {}
 
   void add(const std::string& path) {
     std::error_code error;
@@ -191,10 +190,11 @@ class Walk {
 
   void take_entries(Folder& folder) {
     if (folder.error)
-      inputs_.push_back(
-          {folder.shown, folder.project, folder.arrival, "the folder cannot be read: " + folder.error.message()});
+      inputs_.push_back({folder.shown, folder.project, folder.arrival,
+                         "the folder cannot be read: " + folder.error.message()});
     if (folder.configured) folder.project = &projects_.in(folder.absolute);
-    const bool may_be_output = folder.site == nullptr && (folder.absolute.ends_with("/compiled") || folder.absolute.ends_with("/run"));
+    const bool may_be_output = folder.site == nullptr &&
+                               (folder.absolute.ends_with("/compiled") || folder.absolute.ends_with("/run"));
     if (folder.is_root || may_be_output) folder.site = sites_.above(folder.absolute, folder.shown);
     if (folder.is_root) folder.arrival = Arrival::kWithProject;
     for (const Entry& entry : folder.entries) take_entry(folder, entry);
@@ -205,7 +205,9 @@ class Walk {
     if (folder.project->is_configured() &&
         folder.project->excludes(entry.is_folder ? absolute + "/" : absolute))
       return;
-    if (entry.is_folder && folder.arrival == Arrival::kWithProject && folder.site->site->hides(absolute.substr(folder.site->absolute.size()) + "/")) return;
+    if (entry.is_folder && folder.arrival == Arrival::kWithProject &&
+        folder.site->site->hides(absolute.substr(folder.site->absolute.size()) + "/"))
+      return;
     std::error_code error;
     std::string real =
         entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
@@ -214,7 +216,8 @@ class Walk {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));
     } else if (entry.is_folder) {
-      Folder inner{input.path + "/", absolute, std::move(real), folder.project, folder.ignores, folder.site, folder.arrival};
+      Folder inner{input.path + "/", absolute,    std::move(real), folder.project,
+                   folder.ignores,   folder.site, folder.arrival};
       if (entry.is_link) {
         linked_folders_.push_back(std::move(inner));
       } else {
@@ -240,8 +243,8 @@ class Walk {
 
 }  // namespace
 
-Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites, const Files& files,
-                            Workers& workers) {
+Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
+                   const Files& files, Workers& workers) {
   Walk walk(projects, sites, files);
   for (const std::string& path : paths) walk.add(path);
   return walk.finish(workers);

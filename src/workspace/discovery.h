@@ -25,7 +25,7 @@ struct Discovery {
   std::vector<std::string> errors;
 };
 
-Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites, const Files& files,
-                            Workers& workers);
+Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
+                   const Files& files, Workers& workers);
 
 }  // namespace prunelint

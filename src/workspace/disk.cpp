@@ -1,15 +1,15 @@
 #include "workspace/disk.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <random>
-#include <system_error>
-#include <fstream>
 #include <set>
-#include <algorithm>
+#include <system_error>
 
 #include "text/format.h"
 #include "text/input_limits.h"
@@ -42,7 +42,8 @@ std::string read_all(Fill fill) {
 }
 
 // Each linked folder is entered once, so that a loop ends.
-void add_files(const fs::path& folder, const std::string& prefix, std::set<fs::path>& linked, std::vector<std::string>& paths) {
+void add_files(const fs::path& folder, const std::string& prefix, std::set<fs::path>& linked,
+               std::vector<std::string>& paths) {
   std::error_code error;
   for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
     const std::string name = each->path().filename().string();
@@ -50,7 +51,8 @@ void add_files(const fs::path& folder, const std::string& prefix, std::set<fs::p
     if (name.starts_with('.')) continue;
     if (each->is_regular_file(ignored)) {
       paths.push_back(prefix + name);
-    } else if (each->is_directory(ignored) && (!each->is_symlink(ignored) || linked.insert(fs::canonical(each->path(), ignored)).second)) {
+    } else if (each->is_directory(ignored) &&
+               (!each->is_symlink(ignored) || linked.insert(fs::canonical(each->path(), ignored)).second)) {
       add_files(each->path(), prefix + name + "/", linked, paths);
     }
   }
@@ -91,7 +93,8 @@ std::vector<std::string> DiskFiles::folders_in(const std::string& folder) const 
   std::vector<std::string> names;
   std::error_code error;
   for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
-    if (std::error_code ignored; each->is_directory(ignored)) names.push_back(each->path().filename().string());
+    if (std::error_code ignored; each->is_directory(ignored))
+      names.push_back(each->path().filename().string());
   }
   std::ranges::sort(names);
   return names;

@@ -21,14 +21,16 @@ Mending::Outcome Mending::mend(const Results& before) const {
     for (const FixRound& chosen : choose_fixes(latest.findings, most_daring)) {
       if (!only_path.empty() && chosen.file->path() != only_path) continue;
       path = chosen.file->path();
-      edited.try_emplace(path, EditedFile{chosen.file, EditedText(chosen.file->text())}).first->second.text.apply(chosen.edits);
+      edited.try_emplace(path, EditedFile{chosen.file, EditedText(chosen.file->text())})
+          .first->second.text.apply(chosen.edits);
       fixes += chosen.fixes;
     }
     if (fixes == 0) return outcome;
     Results after = check_again(edited);
     // The last line of defence: a fix must leave every statement as readable as it was.
     if (after.not_analyzed > latest.not_analyzed) {
-      outcome.results.errors.push_back(path + ": a fix was left out, because it would have broken a statement");
+      outcome.results.errors.push_back(path +
+                                       ": a fix was left out, because it would have broken a statement");
       return outcome;
     }
     after.fixed = latest.fixed + fixes;

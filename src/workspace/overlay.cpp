@@ -8,10 +8,13 @@
 
 namespace prunelint {
 
-void OverlayFiles::put(const std::string& path, std::string bytes) { by_absolute_path_[absolute_path(path)] = std::move(bytes); }
+void OverlayFiles::put(const std::string& path, std::string bytes) {
+  by_absolute_path_[absolute_path(path)] = std::move(bytes);
+}
 
 const std::string* OverlayFiles::find(const std::string& path) const {
-  const auto found = by_absolute_path_.empty() ? by_absolute_path_.end() : by_absolute_path_.find(absolute_path(path));
+  const auto found =
+      by_absolute_path_.empty() ? by_absolute_path_.end() : by_absolute_path_.find(absolute_path(path));
   return found == by_absolute_path_.end() ? nullptr : &found->second;
 }
 
@@ -28,7 +31,8 @@ std::unique_ptr<std::istream> OverlayFiles::open(const std::string& path) const 
 std::vector<std::string> OverlayFiles::files_below(const std::string& folder) const {
   std::vector<std::string> paths = base_.files_below(folder);
   const std::string prefix = by_absolute_path_.empty() ? "" : absolute_path(folder) + "/";
-  for (auto each = by_absolute_path_.lower_bound(prefix); each != by_absolute_path_.end() && each->first.starts_with(prefix); ++each) {
+  for (auto each = by_absolute_path_.lower_bound(prefix);
+       each != by_absolute_path_.end() && each->first.starts_with(prefix); ++each) {
     const std::string below = each->first.substr(prefix.size());
     const auto place = std::ranges::lower_bound(paths, below);
     if (place == paths.end() || *place != below) paths.insert(place, below);

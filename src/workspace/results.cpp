@@ -31,14 +31,17 @@ void Results::sort() {
     return std::tie(finding.primary.location.file->path(), finding.primary.location.span.begin, finding.rule);
   };
   std::ranges::stable_sort(findings, {}, place);
-  std::ranges::stable_sort(explained, {}, [](const ExplainedStatement& statement) { return std::tie(statement.location.file->path(), statement.location.span.begin); });
+  std::ranges::stable_sort(explained, {}, [](const ExplainedStatement& statement) {
+    return std::tie(statement.location.file->path(), statement.location.span.begin);
+  });
 }
 
 void Results::drop_repeats() {
   const auto is_repeat = [](const Finding& a, const Finding& b) {
     const Location& first = a.primary.location;
     const Location& second = b.primary.location;
-    return a.rule == b.rule && first.span == second.span && a.message == b.message && first.file->path() == second.file->path();
+    return a.rule == b.rule && first.span == second.span && a.message == b.message &&
+           first.file->path() == second.file->path();
   };
   const auto repeats = std::ranges::unique(findings, is_repeat);
   findings.erase(repeats.begin(), repeats.end());

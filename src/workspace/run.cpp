@@ -50,7 +50,8 @@ class Run {
     std::vector<Job*> queue;
     queue.reserve(jobs_.size());
     for (Job& job : jobs_) queue.push_back(&job);
-    std::ranges::sort(queue, std::greater(), [](const Job* job) { return job->units.empty() ? 0 : job->units[0].script.size(); });
+    std::ranges::sort(queue, std::greater(),
+                      [](const Job* job) { return job->units.empty() ? 0 : job->units[0].script.size(); });
     workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
     for (const SiteRun& site : site_runs_) total_.take(check(site));
@@ -104,8 +105,11 @@ class Run {
   void load(Job& job) {
     Input& input = job.input;
     try {
-      if (input.problem.empty()) job.units = sql_units(std::make_shared<SourceFile>(input.path, files_.read(input.path)), input.project->config.template_values);
-      for (const Unit& unit : job.units) std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(job.declared));
+      if (input.problem.empty())
+        job.units = sql_units(std::make_shared<SourceFile>(input.path, files_.read(input.path)),
+                              input.project->config.template_values);
+      for (const Unit& unit : job.units)
+        std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(job.declared));
     } catch (const LimitExceeded& limit) {
       input.problem = limit.what();
     } catch (const InputError& error) {
@@ -114,7 +118,8 @@ class Run {
       if (input.arrival == Arrival::kNamed) job.results.errors.push_back(message);
       if (input.from_stdin) total_.fixed_stdin.reset();
     }
-    if (!input.problem.empty()) job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
+    if (!input.problem.empty())
+      job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
   }
 
   Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
@@ -138,7 +143,9 @@ class Run {
   }
 
   Results check(const SiteRun& run) {
-    const auto check_units = [this](const Variants& units, const Project& project) { return check(units, project); };
+    const auto check_units = [this](const Variants& units, const Project& project) {
+      return check(units, project);
+    };
     Results results = run.check(*run.site->site, workers_, check_units);
     fix(results, run.stdin_path, [&](const EditedFiles& edited) {
       OverlayFiles files(static_cast<Files&>(files_));
@@ -149,7 +156,8 @@ class Run {
   }
 
   // `stdin_path` is empty unless the text came from standard input, which is then all that may change.
-  void fix(Results& results, const std::string& stdin_path, std::function<Results(const EditedFiles&)> check_again) {
+  void fix(Results& results, const std::string& stdin_path,
+           std::function<Results(const EditedFiles&)> check_again) {
     if (request_.fixing == Request::Fixing::kNone) return;
     Mending::Outcome mended = Mending{request_.most_daring, stdin_path, std::move(check_again)}.mend(results);
     results.errors = mended.results.errors;

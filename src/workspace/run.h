@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "analysis/options.h"
+#include "frontends/site.h"
 #include "rules/engine.h"
 #include "text/files.h"
 #include "workspace/results.h"
-#include "frontends/site.h"
 
 namespace prunelint {
 

@@ -12,23 +12,27 @@ std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& file
   if (!input.problem.empty()) return std::nullopt;
   const bool is_yaml = dbt::is_yaml(input.path);
   try {
-    if (input.arrival == Arrival::kNamed && (input.site != nullptr || is_yaml)) SourceFile(input.path, files.read(input.path));
+    if (input.arrival == Arrival::kNamed && (input.site != nullptr || is_yaml))
+      SourceFile(input.path, files.read(input.path));
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
   if (input.site == nullptr) return is_yaml ? std::optional(std::vector<Task>()) : std::nullopt;
-  return input.site->site->tasks_for(absolute_path(input.path).substr(input.site->absolute.size()), input.arrival);
+  return input.site->site->tasks_for(absolute_path(input.path).substr(input.site->absolute.size()),
+                                     input.arrival);
 }
 
 void SiteRun::add(const std::vector<Task>& tasks, const Input& input) {
   if (input.from_stdin) stdin_path = site->shown + absolute_path(input.path).substr(site->absolute.size());
   for (const Task& task : tasks) {
     if (!task.relative.empty() && input.project->excludes(site->absolute + task.relative)) continue;
-    entries.try_emplace({task.relative, task.name, task.is_as_run ? task.artifact : ""}, Entry{task, input.project});
+    entries.try_emplace({task.relative, task.name, task.is_as_run ? task.artifact : ""},
+                        Entry{task, input.project});
   }
 }
 
-Results SiteRun::check(const Site& opened, Workers& workers, const std::function<Results(const Variants&, const Project&)>& check_units) const {
+Results SiteRun::check(const Site& opened, Workers& workers,
+                       const std::function<Results(const Variants&, const Project&)>& check_units) const {
   std::vector<const Entry*> queue;
   std::set<std::string_view> files;
   for (const auto& [key, entry] : entries) {

@@ -28,7 +28,8 @@ struct SiteRun {
   void add(const std::vector<Task>& tasks, const Input& input);
 
   // `opened` is the site itself, or the same with fixes applied.
-  Results check(const Site& opened, Workers& workers, const std::function<Results(const Variants&, const Project&)>& check_units) const;
+  Results check(const Site& opened, Workers& workers,
+                const std::function<Results(const Variants&, const Project&)>& check_units) const;
 };
 
 }  // namespace prunelint

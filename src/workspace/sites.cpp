@@ -12,7 +12,11 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string shown_folder(const std::string& absolute, std::string_view like) {
-  const std::string path = fs::path(like).is_absolute() ? absolute : fs::path(absolute + "/.").lexically_normal().lexically_proximate(fs::current_path()).generic_string();
+  const std::string path = fs::path(like).is_absolute() ? absolute
+                                                        : fs::path(absolute + "/.")
+                                                              .lexically_normal()
+                                                              .lexically_proximate(fs::current_path())
+                                                              .generic_string();
   if (path == "." || path == "./") return {};
   return path.ends_with('/') ? path : path + "/";
 }
@@ -23,7 +27,8 @@ bool marks_a_site(std::string_view name) { return name == dbt::kProjectFile; }
 
 const OpenSite& Sites::open(const std::string& folder, std::string_view like, const std::string& manifest) {
   const std::string shown = shown_folder(folder, like);
-  return sites_.emplace_back(OpenSite{folder + "/", shown, dbt::open_site(files_, shown, manifest, options_)});
+  return sites_.emplace_back(
+      OpenSite{folder + "/", shown, dbt::open_site(files_, shown, manifest, options_)});
 }
 
 const OpenSite* Sites::at(const std::string& folder, std::string_view like) {
@@ -43,7 +48,8 @@ const OpenSite* Sites::at(const std::string& folder, std::string_view like) {
 
 const OpenSite* Sites::above(const std::string& folder, std::string_view like) {
   const auto known = by_folder_.find(folder);
-  return known != by_folder_.end() ? known->second : by_folder_.emplace(folder, at(folder, like)).first->second;
+  return known != by_folder_.end() ? known->second
+                                   : by_folder_.emplace(folder, at(folder, like)).first->second;
 }
 
 const OpenSite& Sites::described_by(const std::string& path) {

@@ -20,7 +20,8 @@ struct OpenSite {
 // Whether a file of this name makes its folder a project's root.
 bool marks_a_site(std::string_view name);
 
-// Not for use by several threads. `like` is a path as the user gave it: the root is shown absolute only if it is.
+// Not for use by several threads. `like` is a path as the user gave it: the root is shown absolute only if it
+// is.
 class Sites {
  public:
   Sites(const Files& files, const SiteOptions& options) : files_(files), options_(options) {}

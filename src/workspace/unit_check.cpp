@@ -1,8 +1,8 @@
 #include "workspace/unit_check.h"
 
-#include <utility>
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "analysis/analyze.h"
 #include "text/input_limits.h"
@@ -12,7 +12,8 @@ namespace prunelint {
 namespace {
 
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known()  && !read.table.ends_with("__dbt_tmp") &&
+  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() &&
+         !read.table.ends_with("__dbt_tmp") && !read.layout->is_opaque_view &&
          read.table.find("INFORMATION_SCHEMA") == std::string::npos;
 }
 
@@ -26,7 +27,8 @@ StatementFacts refusal(Problem problem) {
 
 class UnitCheck {
  public:
-  UnitCheck(const Checker& checker, const Unit& unit, Results& results) : checker_(checker), unit_(unit), results_(results), checked_{{}, unit.assumed} {}
+  UnitCheck(const Checker& checker, const Unit& unit, Results& results)
+      : checker_(checker), unit_(unit), results_(results), checked_{{}, unit.assumed} {}
 
   CheckedVariant run() {
     // These are one statement to `merge_variants`, which every way has.
@@ -36,14 +38,19 @@ class UnitCheck {
     for (const Problem& problem : unit_.problems) report(refusal(problem)).is_problem = true;
     Catalog catalog = checker_.catalog;
     catalog.defined = unit_.tables;
-    if (!unit_.script.empty()) analyze_script(unit_.script, unit_.map, catalog, checker_.options, [this](StatementFacts& facts) { return take(facts); });
+    if (!unit_.script.empty())
+      analyze_script(unit_.script, unit_.map, catalog, checker_.options,
+                     [this](StatementFacts& facts) { return take(facts); });
     return std::move(checked_);
   }
 
  private:
   bool take(StatementFacts& facts) {
     if (findings_ >= limits::kFindingsPerFile) {
-      report(refusal({formatted("the rest of the file, which is past the limit of {} findings", limits::kFindingsPerFile), facts.keyword})).is_problem = true;
+      report(refusal({formatted("the rest of the file, which is past the limit of {} findings",
+                                limits::kFindingsPerFile),
+                      facts.keyword}))
+          .is_problem = true;
       return false;
     }
     if (unit_.interpret && !unit_.interpret(facts)) return true;
@@ -53,7 +60,9 @@ class UnitCheck {
     if (!facts.is_syntax_error || ++syntax_errors_ <= limits::kReportedSyntaxErrors) {
       report(facts);
     } else if (syntax_errors_ == limits::kReportedSyntaxErrors + 1) {
-      report(refusal({formatted("further syntax errors, which are past the limit of {} in a file", limits::kReportedSyntaxErrors), facts.keyword}));
+      report(refusal({formatted("further syntax errors, which are past the limit of {} in a file",
+                                limits::kReportedSyntaxErrors),
+                      facts.keyword}));
     } else {
       add(facts);
     }
@@ -63,7 +72,8 @@ class UnitCheck {
   CheckedStatement& add(const StatementFacts& facts) {
     const SourceMap& map = *unit_.map;
     CheckedStatement& statement = checked_.statements.emplace_back();
-    statement.explained = {map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
+    statement.explained = {
+        map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
     statement.is_generated = facts.framework != Framework::kNone;
     return statement;
   }
@@ -71,7 +81,9 @@ class UnitCheck {
   CheckedStatement& report(const StatementFacts& facts) {
     CheckedStatement& statement = add(facts);
     if (checker_.options.explain) {
-      for (const Read& read : facts.reads) statement.explained.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window});
+      for (const Read& read : facts.reads)
+        statement.explained.reads.push_back(
+            {read.table, read.role, read.verdict, read.evidence, read.window});
       return statement;
     }
     checker_.engine.check(facts, *unit_.map, statement.findings);

@@ -19,12 +19,16 @@ struct Sighting {
 bool is_same(const Finding& a, const Finding& b) {
   // Which part of a condition is blamed may differ from one way to the next.
   const bool is_about_a_read = a.role.has_value();
-  return a.rule == b.rule && a.table == b.table && a.role == b.role && (is_about_a_read || a.primary.location == b.primary.location);
+  return a.rule == b.rule && a.table == b.table && a.role == b.role &&
+         (is_about_a_read || a.primary.location == b.primary.location);
 }
 
 bool same_edits(const Finding& a, const Finding& b) {
-  const auto is_alike = [](const TextEdit& x, const TextEdit& y) { return x.span == y.span && x.text == y.text; };
-  return a.fix && b.fix && a.fix->file == b.fix->file && std::ranges::equal(a.fix->edits, b.fix->edits, is_alike);
+  const auto is_alike = [](const TextEdit& x, const TextEdit& y) {
+    return x.span == y.span && x.text == y.text;
+  };
+  return a.fix && b.fix && a.fix->file == b.fix->file &&
+         std::ranges::equal(a.fix->edits, b.fix->edits, is_alike);
 }
 
 Finding merged_finding(Finding finding, const std::string& assumed, const std::vector<Sighting>& sightings) {
@@ -32,7 +36,8 @@ Finding merged_finding(Finding finding, const std::string& assumed, const std::v
   bool edits_agree = true;
   for (const Sighting& sighting : sightings) {
     const std::vector<Finding>& findings = sighting.statement->findings;
-    const auto other = std::ranges::find_if(findings, [&finding](const Finding& each) { return is_same(finding, each); });
+    const auto other =
+        std::ranges::find_if(findings, [&finding](const Finding& each) { return is_same(finding, each); });
     everywhere = everywhere && other != findings.end();
     edits_agree = edits_agree && other != findings.end() && same_edits(finding, *other);
     if (other == findings.end()) continue;
@@ -56,7 +61,9 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
   std::vector<bool> matched(merged.reads.size());
   for (const ExplainedRead& read : other.reads) {
     size_t index = 0;
-    while (index < matched.size() && (matched[index] || merged.reads[index].table != read.table || merged.reads[index].role != read.role)) ++index;
+    while (index < matched.size() && (matched[index] || merged.reads[index].table != read.table ||
+                                      merged.reads[index].role != read.role))
+      ++index;
     if (index == matched.size()) {
       merged.reads.push_back(read);
       continue;
@@ -64,22 +71,28 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
     matched[index] = true;
     ExplainedRead& kept = merged.reads[index];
     if (kept.window != read.window) kept.window.clear();
-    if (kept.verdict != read.verdict) kept = {kept.table, kept.role, Verdict::kUnknown, &evidence::kTemplateBranch};
+    if (kept.verdict != read.verdict)
+      kept = {kept.table, kept.role, Verdict::kUnknown, &evidence::kTemplateBranch};
   }
   if (merged.problem.empty()) merged.problem = other.problem;
 }
 
-CheckedStatement merged_statement(const std::vector<Sighting>& sightings) {
+CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t ways) {
   CheckedStatement merged = *sightings[0].statement;
   merged.findings.clear();
   for (const Sighting& sighting : sightings) {
     if (&sighting != sightings.data()) merge_reads(merged.explained, sighting.statement->explained);
     for (const Finding& finding : sighting.statement->findings) {
       const auto has_it = [&finding](const Sighting& earlier) {
-        return std::ranges::any_of(earlier.statement->findings, [&finding](const Finding& each) { return is_same(finding, each); });
+        return std::ranges::any_of(earlier.statement->findings,
+                                   [&finding](const Finding& each) { return is_same(finding, each); });
       };
-      if (std::none_of(sightings.data(), &sighting, has_it)) merged.findings.push_back(merged_finding(finding, *sighting.assumed, sightings));
+      if (std::none_of(sightings.data(), &sighting, has_it))
+        merged.findings.push_back(merged_finding(finding, *sighting.assumed, sightings));
     }
+  }
+  for (Finding& finding : merged.findings) {
+    if (merged.is_problem && sightings.size() < ways) finding.message += ", when " + *sightings[0].assumed;
   }
   return merged;
 }
@@ -96,14 +109,19 @@ std::vector<CheckedStatement> merge_variants(std::vector<CheckedVariant> variant
     std::map<Place, size_t> seen;
     for (CheckedStatement& statement : variant.statements) {
       const Location& location = statement.explained.location;
-      const Place place(location.file.get(), statement.counts ? location.span.begin : 0, statement.is_generated || statement.is_problem || !statement.counts ? statement.explained.kind : "");
+      const Place place(location.file.get(), statement.counts ? location.span.begin : 0,
+                        statement.is_generated || statement.is_problem || !statement.counts
+                            ? statement.explained.kind
+                            : "");
       const auto [position, is_new] = positions.try_emplace({place, seen[place]++}, statements.size());
       if (is_new) statements.emplace_back();
       statements[position->second].push_back({&statement, &variant.assumed});
     }
   }
   std::vector<CheckedStatement> merged(statements.size());
-  std::ranges::transform(statements, merged.begin(), merged_statement);
+  std::ranges::transform(statements, merged.begin(), [&variants](const std::vector<Sighting>& sightings) {
+    return merged_statement(sightings, variants.size());
+  });
   return merged;
 }
 

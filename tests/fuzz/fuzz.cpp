@@ -10,8 +10,8 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "text/files.h"
-#include "workspace/unit_check.h"
 #include "workspace/mending.h"
+#include "workspace/unit_check.h"
 
 namespace {
 
@@ -55,7 +55,8 @@ void check_every_way(const Variants& unit, bool strict) {
   write_findings_text(out, results, {}, true);
   write_findings_json(out, results);
   const auto check_again = [&checker](const EditedFiles& edited) {
-    return checker.check(sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()), {}));
+    return checker.check(
+        sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()), {}));
   };
   const Mending::Outcome mended = Mending{Safety::kUnsafe, {}, check_again}.mend(results);
   for (const auto& [path, file] : mended.files) out << file.text.diff(path);

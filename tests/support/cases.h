@@ -14,6 +14,7 @@ struct Case {
   std::string schema;
   std::string sql;
   std::map<std::string, Strings> directives;
+  std::map<std::string, std::string> files;  // of a project, by path
 
   const Strings& all(const std::string& directive) const;
 
@@ -22,5 +23,8 @@ struct Case {
 };
 
 const std::vector<Case>& corpus_cases();
+
+// Those of a folder of the corpus.
+std::vector<Case> cases_in(const std::string& folder);
 
 }  // namespace prunelint::testing

@@ -97,6 +97,17 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
   load.partial_partition->rewrite = start_on_a_partition(std::max(grain, source.grid));
+  const auto misses_first_instant = [&](const Interval& interval) {
+    if (!interval.low) return false;
+    const Point start = interval.low->rows_from.value_or(lower_edge(*interval.low, type));
+    if (start.steps.empty()) return false;
+    const Point before = shifted(start, -1);
+    return before.anchored_on(Anchor::Kind::kWatermark) ? before.steps.empty()
+                                                        : before.aligned_to(std::max(grain, source.grid));
+  };
+  if (std::ranges::any_of(source.intervals, misses_first_instant))
+    load.partial_partition->rewrite.advice =
+        "compare with `>=`, so that the rows at the partition's first instant are loaded again too";
 }
 
 }  // namespace

@@ -59,7 +59,8 @@ inline constexpr Evidence kBoundedOuterJoin{
     "ON and NOT MATCHED BY SOURCE are both bounded, a shape that has not been measured", kNone};
 inline constexpr Evidence kUnmeasured{"this form of bound has not been measured", kNone};
 inline constexpr Evidence kHole{"a template hole may hide a bound", kNone};
-inline constexpr Evidence kTemplateBranch{"it depends on a condition of the template whose value is not known", kNone};
+inline constexpr Evidence kTemplateBranch{
+    "it depends on a condition of the template whose value is not known", kNone};
 inline constexpr Evidence kForeignStatement{"it is not known which statement the framework sends", kNone};
 inline constexpr Evidence kCopyJobs{"partitions are replaced by copy jobs, which scan nothing", kDocumented};
 inline constexpr Evidence kOutOfSight{"the rows go into a table function, PIVOT or recursion", kNone};

@@ -28,7 +28,7 @@ bool only_aggregates(const Relation& select, bool (*fits)(const Expr&)) {
 bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
   std::vector<ColumnRef> columns;
   for (const ast::SelectItem& item : select.select->items) {
-    if (item.star || item.value->traits.query) return false;
+    if (item.star || item.value->traits.query || item.value->traits.hole) return false;
     collect_columns(graph, *item.value, *select.scope, columns);
   }
   if (select.scope->where != nullptr) collect_columns(graph, *select.scope->where, *select.scope, columns);

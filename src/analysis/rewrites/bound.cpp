@@ -63,8 +63,10 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
   const uint32_t version = context.graph.script.variables.latest_version();
   const bool qualified =
       request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
-  return Proposal{predicate->sql, qualified && means_the_same(context, *rounded, version, table_of(request),
-                                                              request.statement.scope), basis_of(window)};
+  return Proposal{
+      predicate->sql,
+      qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope),
+      basis_of(window)};
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
@@ -151,9 +153,8 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
   rewrite.snippet =
       formatted("{}\n... {} ... AND {}", rewrite.declaration, clause_name(request), rewrite.predicate);
   if (equated) {
-    rewrite.advice = formatted(
-        "take the bound from the batch: keep its earliest `{}` in a variable and {}",
-        partitions.column, step_of(request, rewrite));
+    rewrite.advice = formatted("take the bound from the batch: keep its earliest `{}` in a variable and {}",
+                               partitions.column, step_of(request, rewrite));
   } else if (sources.size() == 1) {
     rewrite.advice = formatted(
         "add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, "
@@ -236,7 +237,8 @@ Rewrite bound_target(const BoundRequest& request) {
 
 bool loads_whole_partitions(const BoundRequest& request) {
   const Partitioning* partitions = table_of(request).partitions();
-  if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request)) return false;
+  if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request))
+    return false;
   const Window window = request.feed->window_for(partitions->column, Feed::Rows::kInserted);
   const Type type = table_of(request).partition_type();
   return window.filtered && window.exact && !window.stamped && window.has_lower_bound() &&

@@ -6,8 +6,8 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/rewrites/spelling.h"
-#include "text/format.h"
 #include "analysis/windows/constants.h"
+#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -144,7 +144,8 @@ Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& 
   } else {
     const Expr& value = *judgement.value;
     inspect(context.graph, value, *judgement.scope, found);
-    if (const Point point = evaluate(context, value, *judgement.scope); point.anchored_on(Anchor::Kind::kWatermark)) {
+    if (const Point point = evaluate(context, value, *judgement.scope);
+        point.anchored_on(Anchor::Kind::kWatermark)) {
       rewrite.basis.watermark_table = point.anchor->table;
       rewrite.basis.watermark_column = point.anchor->column;
     }

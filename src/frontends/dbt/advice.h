@@ -15,7 +15,8 @@ struct Build {
   Plan plan;
   Trust trust = Trust::kWhole;
   bool judged = true;
-  bool assumes = false;  // a condition was not known
+  bool lacks_header = false;  // so a name may be a variable that it declares
+  bool assumes = false;       // a condition was not known
   std::shared_ptr<SourceMap> map;
   Script script;
 };

@@ -46,7 +46,8 @@ struct Attempt {
 Problem problem_at(const DerivedText& script, const ast::Unparsed& fault) {
   const bool is_inside = lies_within(fault.where, script.text()) && !fault.where.empty();
   const std::string_view end = trim(script.text());
-  const DerivedText::Ends ends = script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
+  const DerivedText::Ends ends =
+      script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
   return {std::string(fault.message), ends.first, fault.is_syntax_error};
 }
 
@@ -60,21 +61,25 @@ Attempt attempt(const DerivedText& body) {
   const ast::Statement* statement = parser.next();
   if (statement == nullptr) return failure({false, "the model has no query"});
   if (const auto* fault = std::get_if<ast::Unparsed>(&statement->body)) return failure(*fault);
-  if (!std::holds_alternative<ast::Reading>(statement->body)) return failure({false, "the model is not a query", statement->source});
+  if (!std::holds_alternative<ast::Reading>(statement->body))
+    return failure({false, "the model is not a query", statement->source});
   const std::string_view keyword = statement->keyword;
   const bool upper_case = keyword != lower_case(keyword);
   const std::string_view rest = text.substr(span_in(statement->source, text).end);
   if (statement->source.ends_with(';') || trim(rest).starts_with(';') || parser.next() != nullptr)
-    return failure({false, "the model is more than one query, or ends in a semicolon", statement->source.substr(statement->source.size() - 1)});
+    return failure({false, "the model is more than one query, or ends in a semicolon",
+                    statement->source.substr(statement->source.size() - 1)});
   return {0, std::nullopt, upper_case};
 }
 
 // The last two at or before an offset.
 std::vector<std::string_view> holes_before(std::string_view text, size_t offset) {
   std::vector<std::string_view> holes;
-  for (size_t at = text.rfind("{{", offset); at != std::string_view::npos && holes.size() < 2; at = at == 0 ? std::string_view::npos : text.rfind("{{", at - 1)) {
+  for (size_t at = text.rfind("{{", offset); at != std::string_view::npos && holes.size() < 2;
+       at = at == 0 ? std::string_view::npos : text.rfind("{{", at - 1)) {
     const bool is_in_name = at > 0 && (text[at - 1] == '`' || text[at - 1] == '\'');
-    if (const size_t length = hole_length(text.substr(at), false); length > 0 && !is_in_name) holes.push_back(text.substr(at, length));
+    if (const size_t length = hole_length(text.substr(at), false); length > 0 && !is_in_name)
+      holes.push_back(text.substr(at, length));
   }
   return holes;
 }
@@ -117,21 +122,26 @@ bool mend(Body& body, Attempt& latest, size_t& tries_left) {
 }  // namespace
 
 bool has_value_holes(const DerivedText& text) {
-  return std::ranges::any_of(text.pieces(), [](const DerivedText::Piece& piece) { return piece.setting && piece.setting->unknown; });
+  return std::ranges::any_of(
+      text.pieces(), [](const DerivedText::Piece& piece) { return piece.setting && piece.setting->unknown; });
 }
 
-bool starts_with_hole(const DerivedText& text) { return has_value_holes(text) && first_token(text.text()).starts_with("{{"); }
+bool starts_with_hole(const DerivedText& text) {
+  return has_value_holes(text) && first_token(text.text()).starts_with("{{");
+}
 
 Body readable_body(DerivedText rendered) {
   Body body{std::move(rendered)};
   Attempt latest = attempt(body.text);
-  size_t tries_left = has_value_holes(body.text) ? std::min(kMostTries, kMostTriedBytes / body.text.text().size()) : 0;
+  size_t tries_left =
+      has_value_holes(body.text) ? std::min(kMostTries, kMostTriedBytes / body.text.text().size()) : 0;
   bool mended = false;
   while (latest.unread > 0 && mend(body, latest, tries_left)) mended = true;
   body.upper_case = latest.upper_case;
   if (!latest.problem) return body;
   latest.problem->is_syntax_error = latest.problem->is_syntax_error && !mended;
-  return {DerivedText("select * from (select {{ columns }})", latest.problem->at), Trust::kNone, false, latest.problem};
+  return {DerivedText("select * from (select {{ columns }})", latest.problem->at), Trust::kNone, false,
+          latest.problem};
 }
 
 std::optional<Problem> first_problem(const DerivedText& script) {

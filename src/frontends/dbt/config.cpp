@@ -4,22 +4,44 @@
 #include <array>
 
 #include "frontends/dbt/project.h"
-#include "text/ascii.h"
 #include "frontends/jinja/spelling.h"
+#include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {
 
 using jinja::Value;
 
-constexpr auto kShapingKeys = std::to_array<std::string_view>(
-    {"enabled", "materialized", "incremental_strategy", "unique_key", "partition_by", "partitions", "predicates",
-     "incremental_predicates", "require_partition_filter", "cluster_by", "on_schema_change", "sql_header", "full_refresh",
-     "event_time", "batch_size", "pre-hook", "post-hook", "alias", "schema", "database", "target_schema", "target_database"});
+constexpr auto kShapingKeys = std::to_array<std::string_view>({"enabled",
+                                                               "materialized",
+                                                               "incremental_strategy",
+                                                               "unique_key",
+                                                               "partition_by",
+                                                               "partitions",
+                                                               "predicates",
+                                                               "incremental_predicates",
+                                                               "require_partition_filter",
+                                                               "cluster_by",
+                                                               "on_schema_change",
+                                                               "sql_header",
+                                                               "full_refresh",
+                                                               "event_time",
+                                                               "batch_size",
+                                                               "pre-hook",
+                                                               "post-hook",
+                                                               "alias",
+                                                               "schema",
+                                                               "database",
+                                                               "target_schema",
+                                                               "target_database"});
 
-constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"pre_hook", "pre-hook"}, {"post_hook", "post-hook"}, {"dataset", "schema"}, {"project", "database"},
-     {"target_dataset", "target_schema"}, {"target_project", "target_database"}});
+constexpr auto kSynonyms =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"pre_hook", "pre-hook"},
+                                                                  {"post_hook", "post-hook"},
+                                                                  {"dataset", "schema"},
+                                                                  {"project", "database"},
+                                                                  {"target_dataset", "target_schema"},
+                                                                  {"target_project", "target_database"}});
 
 std::string_view section_of(const Model& model) {
   if (model.kind == Model::Kind::kSeed) return "seeds";
@@ -29,7 +51,9 @@ std::string_view section_of(const Model& model) {
 bool is_misspelt_predicates(std::string_view key) {
   std::string letters = lower_case(key);
   std::erase_if(letters, [](char c) { return !is_letter(c); });
-  return !shapes_statement(key) && (letters == "predicate" || (letters.starts_with("incr") && letters.find("pred") != std::string::npos && letters.size() <= 22));
+  return !shapes_statement(key) &&
+         (letters == "predicate" ||
+          (letters.starts_with("incr") && letters.find("pred") != std::string::npos && letters.size() <= 22));
 }
 
 void add_map(const DataNode& map, Layer layer, const SourcePtr& file, Config& config) {
@@ -37,7 +61,8 @@ void add_map(const DataNode& map, Layer layer, const SourcePtr& file, Config& co
     const bool marked = key->text.starts_with('+');
     const std::string name(trim(std::string_view(key->text).substr(marked ? 1 : 0)));
     // Without its `+`, a map in dbt_project.yml is a folder.
-    const bool is_folder = layer <= Layer::kProjectFile && !marked && value->kind == DataNode::Kind::kMap && name != "partition_by" && name != "meta";
+    const bool is_folder = layer <= Layer::kProjectFile && !marked && value->kind == DataNode::Kind::kMap &&
+                           name != "partition_by" && name != "meta";
     if (!is_folder) config.add({name, {}, layer, key->source, file, value, &map});
   }
 }
@@ -53,7 +78,9 @@ void add_project_file(const Project& project, const Package& owner, const Model&
   }
   // A folder of the model's name shares the entry with it.
   const DataNode& own = (*level)[model.name];
-  const bool is_shared = !own.is_null() && project.shelf.files.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
+  const bool is_shared =
+      !own.is_null() &&
+      project.shelf.files.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
   add_map(own, is_shared ? Layer::kFolder : Layer::kProjectFile, owner.settings->file, config);
 }
 
@@ -62,11 +89,13 @@ std::pair<Properties::Entry, const DataNode*> find_properties(const Project& pro
   const Properties& properties = project.properties(*model.package);
   Properties::Entry entry = properties.find(section_of(model), model.name);
   const size_t suffix = model.name.rfind("_v");
-  if (entry.node == nullptr && suffix != std::string::npos) entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
+  if (entry.node == nullptr && suffix != std::string::npos)
+    entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
   if (entry.node == nullptr) return {};
   for (const DataNode* version : (*entry.node)["versions"].items) {
     const std::string& file = (*version)["defined_in"].text;
-    if (model.name == (file.empty() ? (*entry.node)["name"].text + "_v" + (*version)["v"].text : file)) return {entry, version};
+    if (model.name == (file.empty() ? (*entry.node)["name"].text + "_v" + (*version)["v"].text : file))
+      return {entry, version};
   }
   return {(*entry.node)["name"].text == model.name ? entry : Properties::Entry(), nullptr};
 }
@@ -103,28 +132,36 @@ const ConfigEntry* Config::predicates() const {
 }
 
 void Config::add(ConfigEntry entry) {
-  const auto* synonym = std::ranges::find(kSynonyms, entry.key, &std::pair<std::string_view, std::string_view>::first);
+  const auto* synonym =
+      std::ranges::find(kSynonyms, entry.key, &std::pair<std::string_view, std::string_view>::first);
   if (synonym != kSynonyms.end()) entry.key = synonym->second;
   (is_misspelt_predicates(entry.key) ? strays : entries).push_back(std::move(entry));
 }
 
-bool shapes_statement(std::string_view key) { return std::ranges::find(kShapingKeys, key) != kShapingKeys.end(); }
+bool shapes_statement(std::string_view key) {
+  return std::ranges::find(kShapingKeys, key) != kShapingKeys.end();
+}
 
 bool is_hook(std::string_view key) { return key == "pre-hook" || key == "post-hook"; }
 
-DerivedText text_in(const ConfigEntry& entry, const Value& part) { return jinja::text_of(part).anchored(entry.file->text(), entry.at); }
+DerivedText text_in(const ConfigEntry& entry, const Value& part) {
+  return jinja::text_of(part).anchored(entry.file->text(), entry.at);
+}
 
 Config yaml_config(const Project& project, const Model& model) {
   Config config;
   if (!model.package->has_source()) return config;
   add_project_file(project, *model.package, model, config);
-  config.in_doubt = may_hide_config(*model.package->settings) || project.properties(*model.package).is_in_doubt(model.name);
+  config.in_doubt =
+      may_hide_config(*model.package->settings) || project.properties(*model.package).is_in_doubt(model.name);
   const auto [entry, version] = find_properties(project, model);
   if (entry.node == nullptr) return config;
   for (const auto& [key, value] : entry.node->entries) {
     const bool is_predicates = key->text == "predicates" || key->text == "incremental_predicates";
-    if (is_predicates) config.strays.push_back({key->text, {}, Layer::kProperties, key->source, entry.file, value});
-    if (key->text == "meta" || key->text == "relation") config.add({key->text, {}, Layer::kProperties, key->source, entry.file, value});
+    if (is_predicates)
+      config.strays.push_back({key->text, {}, Layer::kProperties, key->source, entry.file, value});
+    if (key->text == "meta" || key->text == "relation")
+      config.add({key->text, {}, Layer::kProperties, key->source, entry.file, value});
   }
   // What all versions share is no one model's own.
   const bool versioned = !(*entry.node)["versions"].items.empty();

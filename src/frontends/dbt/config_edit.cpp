@@ -20,7 +20,9 @@ constexpr std::string_view kKey = "incremental_predicates";
 std::string_view end_of(std::string_view text) { return text.substr(text.size()); }
 
 // From the start of an argument, keyword and all.
-std::string_view start_of(const Expr& argument) { return (argument.lead.empty() ? argument.source : argument.lead).substr(0, 0); }
+std::string_view start_of(const Expr& argument) {
+  return (argument.lead.empty() ? argument.source : argument.lead).substr(0, 0);
+}
 
 // What separates `item` from the one before it, or from its bracket: a line break or a space.
 std::string gap_before(std::string_view item, std::string_view file) {
@@ -41,7 +43,8 @@ std::string jinja_list(const Predicates& predicates, const std::string& gap) {
   for (const DerivedText& predicate : predicates) {
     const std::string item = jinja_string(predicate);
     if (item.empty()) return {};
-    list += (list.empty() ? "[" : ",") + (on_lines ? gap + indent : std::string(list.empty() ? "" : " ")) + item;
+    list +=
+        (list.empty() ? "[" : ",") + (on_lines ? gap + indent : std::string(list.empty() ? "" : " ")) + item;
   }
   return list + (on_lines ? gap : "") + "]";
 }
@@ -50,14 +53,16 @@ class Editor {
  public:
   Editor(const Model& model, const ModelText& text, const Config& config)
       : model_(model), text_(text), file_(text.file->text()), config_(config), entry_(config.predicates()) {
-    for (const jinja::Value& item : entry_ != nullptr ? items_in(entry_->value) : std::vector<jinja::Value>()) present_.push_back(text_in(*entry_, item));
+    for (const jinja::Value& item : entry_ != nullptr ? items_in(entry_->value) : std::vector<jinja::Value>())
+      present_.push_back(text_in(*entry_, item));
   }
 
   Edits add(const DerivedText& predicate) {
     if (!is_editable() || jinja_string(predicate).empty()) return {};
     if (entry_ != nullptr && entry_->written != nullptr) return extend(*entry_->written, predicate);
     if (is_own_yaml(entry_) && fits(*entry_, predicate)) {
-      if (Edits edits = append_item(*entry_->node, entry_->file->text(), predicate); !edits.empty()) return edits;
+      if (Edits edits = append_item(*entry_->node, entry_->file->text(), predicate); !edits.empty())
+        return edits;
     }
     present_.push_back(predicate);
     return set_anew();
@@ -67,7 +72,8 @@ class Editor {
     if (!is_editable() || index >= present_.size() || jinja_string(predicate).empty()) return {};
     if (const Expr* list = entry_->written) {
       if (list->kind != Expr::Kind::kList || list->children.size() != present_.size()) return {};
-      return {{list->children[index].source, jinja_string(predicate, quote_like(list->children[index], predicate))}};
+      return {{list->children[index].source,
+               jinja_string(predicate, quote_like(list->children[index], predicate))}};
     }
     if (is_own_yaml(entry_) && fits(*entry_, predicate) && entry_->node->items.size() == present_.size()) {
       const DataNode& item = *entry_->node->items[index];
@@ -79,10 +85,15 @@ class Editor {
 
  private:
   // What only a manifest shows is not in the files to be repeated or changed.
-  bool is_editable() const { return text_.is_on_disk && model_.package->has_source() && (entry_ == nullptr || entry_->layer != Layer::kManifest); }
+  bool is_editable() const {
+    return text_.is_on_disk && model_.package->has_source() &&
+           (entry_ == nullptr || entry_->layer != Layer::kManifest);
+  }
 
   static bool is_own_yaml(const ConfigEntry* entry) {
-    return entry != nullptr && entry->map != nullptr && !entry->map->shared && entry->layer != Layer::kFolder && (entry->layer == Layer::kProjectFile || entry->layer == Layer::kProperties);
+    return entry != nullptr && entry->map != nullptr && !entry->map->shared &&
+           entry->layer != Layer::kFolder &&
+           (entry->layer == Layer::kProjectFile || entry->layer == Layer::kProperties);
   }
 
   // Whether a formula in it means the same in that file. dbt_project.yml does not see the project's vars.
@@ -93,32 +104,45 @@ class Editor {
   }
 
   Edits extend(const Expr& list, const DerivedText& predicate) const {
-    const bool is_literal = list.kind == Expr::Kind::kList || (list.kind == Expr::Kind::kConstant && list.constant.is_none());
+    const bool is_literal =
+        list.kind == Expr::Kind::kList || (list.kind == Expr::Kind::kConstant && list.constant.is_none());
     if (is_literal && list.children.empty()) return {{list.source, jinja_list({predicate}, " ")}};
     if (is_literal) {
       const Expr& last = list.children.back();
-      return {{end_of(last.source), "," + gap_before(last.source, file_) + jinja_string(predicate, quote_like(last, predicate))}};
+      return {{end_of(last.source),
+               "," + gap_before(last.source, file_) + jinja_string(predicate, quote_like(last, predicate))}};
     }
     const std::string addition = " + " + jinja_list({predicate}, " ");
     const bool is_plain = list.kind == Expr::Kind::kName || list.kind == Expr::Kind::kChain;
-    if (is_plain && entry_->value.list() != nullptr && !entry_->value.list()->is_tuple && !entry_->value.setting) return {{end_of(list.source), addition}};
-    if (entry_->value.list() == nullptr ? !entry_->value.is_none() : entry_->value.list()->is_tuple) return {};
+    if (is_plain && entry_->value.list() != nullptr && !entry_->value.list()->is_tuple &&
+        !entry_->value.setting)
+      return {{end_of(list.source), addition}};
+    if (entry_->value.list() == nullptr ? !entry_->value.is_none() : entry_->value.list()->is_tuple)
+      return {};
     // Another run may find it none.
-    return {{list.source.substr(0, 0), is_plain ? "(" : "(("}, {end_of(list.source), (is_plain ? " or [])" : ") or [])") + addition}};
+    return {{list.source.substr(0, 0), is_plain ? "(" : "(("},
+            {end_of(list.source), (is_plain ? " or [])" : ") or [])") + addition}};
   }
 
   // The model's own entry beside which a new one belongs, and which is strong enough for it.
   const ConfigEntry* neighbour() const {
     const ConfigEntry* best = nullptr;
     const auto rank = [](const ConfigEntry& entry) {
-      return std::pair(entry.key == "unique_key" || entry.key == "partition_by" || entry.key == "materialized", entry.layer);
+      return std::pair(
+          entry.key == "unique_key" || entry.key == "partition_by" || entry.key == "materialized",
+          entry.layer);
     };
     for (const ConfigEntry& entry : config_.entries) {
       const auto fits_here = [&entry](const DerivedText& predicate) { return fits(entry, predicate); };
-      const bool takes_it = entry.layer == Layer::kInline ? entry.call != nullptr : is_own_yaml(&entry) && std::ranges::all_of(present_, fits_here);
-      // An entry of that name in the same place would be written twice, unless it is merged in from an anchor.
-      const bool beats = entry_ == nullptr || entry.layer > entry_->layer || (entry.layer == Layer::kInline && &entry > entry_ && entry.call != entry_->call) ||
-                         (entry.map != nullptr && entry.map == entry_->map && is_merged_in(*entry.map, entry_->node));
+      const bool takes_it = entry.layer == Layer::kInline
+                                ? entry.call != nullptr
+                                : is_own_yaml(&entry) && std::ranges::all_of(present_, fits_here);
+      // An entry of that name in the same place would be written twice, unless it is merged in from an
+      // anchor.
+      const bool beats =
+          entry_ == nullptr || entry.layer > entry_->layer ||
+          (entry.layer == Layer::kInline && &entry > entry_ && entry.call != entry_->call) ||
+          (entry.map != nullptr && entry.map == entry_->map && is_merged_in(*entry.map, entry_->node));
       if (takes_it && beats && (best == nullptr || rank(entry) >= rank(*best))) best = &entry;
     }
     return best;
@@ -130,7 +154,9 @@ class Editor {
     const std::string key = entry_ != nullptr ? entry_->key : std::string(kKey);
     const ConfigEntry* home = neighbour();
     Edits edits;
-    if (home != nullptr) edits = home->call != nullptr ? add_argument(*home->call, key) : add_entry(*home->map, home->file->text(), key, present_);
+    if (home != nullptr)
+      edits = home->call != nullptr ? add_argument(*home->call, key)
+                                    : add_entry(*home->map, home->file->text(), key, present_);
     return edits.empty() ? add_call(key) : edits;
   }
 
@@ -139,14 +165,18 @@ class Editor {
     if (last.kind == Expr::Kind::kDict && last.lead.empty() && !last.children.empty()) {
       const std::string_view last_key = last.children[last.children.size() - 2].source;
       const std::string gap = gap_before(last_key, file_);
-      return {{end_of(last.children.back().source), formatted(",{}{}: {}", gap, jinja::string_literal(key, last_key.starts_with('"') ? '"' : '\''), jinja_list(present_, gap))}};
+      return {{end_of(last.children.back().source),
+               formatted(",{}{}: {}", gap, jinja::string_literal(key, last_key.starts_with('"') ? '"' : '\''),
+                         jinja_list(present_, gap))}};
     }
     if (call.children[0].lead.empty()) return {};
     const std::string gap = gap_before(start_of(last), file_);
     // No keyword may follow `**`.
-    if (last.lead.starts_with('*')) return {{start_of(last), formatted("{}={},{}", key, jinja_list(present_, gap), gap)}};
+    if (last.lead.starts_with('*'))
+      return {{start_of(last), formatted("{}={},{}", key, jinja_list(present_, gap), gap)}};
     const bool is_spaced = *end_of(last.lead).data() == ' ';
-    return {{end_of(last.source), formatted(",{}{}{}{}", gap, key, is_spaced ? " = " : "=", jinja_list(present_, gap))}};
+    return {{end_of(last.source),
+             formatted(",{}{}{}{}", gap, key, is_spaced ? " = " : "=", jinja_list(present_, gap))}};
   }
 
   // After every other call, because the last one wins.
@@ -157,7 +187,9 @@ class Editor {
     }
     const std::string line_end = file_.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
     const std::string call = formatted("{{{{ config({}={}) }}}}", key, jinja_list(present_, " "));
-    if (after.empty()) return model_.kind == Model::Kind::kModel ? Edits{{file_.substr(0, 0), call + line_end + line_end}} : Edits();
+    if (after.empty())
+      return model_.kind == Model::Kind::kModel ? Edits{{file_.substr(0, 0), call + line_end + line_end}}
+                                                : Edits();
     return {{end_of(after), line_end + call}};
   }
 
@@ -171,13 +203,17 @@ class Editor {
 
 }  // namespace
 
-std::string jinja_string(const DerivedText& predicate, char quote) { return jinja::formula_of(predicate, quote).value_or(""); }
+std::string jinja_string(const DerivedText& predicate, char quote) {
+  return jinja::formula_of(predicate, quote).value_or("");
+}
 
-Edits add_predicate(const Model& model, const ModelText& text, const Config& config, const DerivedText& predicate) {
+Edits add_predicate(const Model& model, const ModelText& text, const Config& config,
+                    const DerivedText& predicate) {
   return Editor(model, text, config).add(predicate);
 }
 
-Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index, const DerivedText& predicate) {
+Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
+                        const DerivedText& predicate) {
   return Editor(model, text, config).replace(index, predicate);
 }
 

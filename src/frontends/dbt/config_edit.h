@@ -12,8 +12,10 @@ using Edits = std::vector<Rewrite::Edit>;
 
 // Each is empty if it cannot be done, as when a value in the text has no formula.
 // Inherited predicates are repeated, because dbt replaces the list whole.
-Edits add_predicate(const Model& model, const ModelText& text, const Config& config, const DerivedText& predicate);
-Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index, const DerivedText& predicate);
+Edits add_predicate(const Model& model, const ModelText& text, const Config& config,
+                    const DerivedText& predicate);
+Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
+                        const DerivedText& predicate);
 
 // As it is written in config(); empty if it cannot be.
 std::string jinja_string(const DerivedText& predicate, char quote = '"');

@@ -115,7 +115,8 @@ Value object_value(std::string_view name, jinja::Dict attributes, jinja::Functio
   return Value::make<PlainObject>(name, std::move(attributes), std::move(function));
 }
 
-Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context, jinja::Branches& branches) {
+Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context,
+                     jinja::Branches& branches) {
   try {
     Evaluator evaluator(context, branches);
     return anchored(value_of(node, &evaluator), file->text(), node.source);

@@ -39,7 +39,8 @@ Value value_of(const DataNode& node, jinja::Evaluator* evaluator) {
     }
     default: {
       jinja::Dict dict;
-      for (const auto& [key, value] : node.entries) dict.set(Value::of_text(text_in(*key)), value_of(*value, evaluator));
+      for (const auto& [key, value] : node.entries)
+        dict.set(Value::of_text(text_in(*key)), value_of(*value, evaluator));
       return Value::of(std::move(dict));
     }
   }

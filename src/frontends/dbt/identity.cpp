@@ -23,7 +23,8 @@ std::string configured_name(const Config& config, std::string_view key) {
 
 std::string target_name(const Project& project, std::string_view attribute) {
   Context context(project, project.own(), Phase::kProjectFile);
-  const Value name = setting_named("target", context).value_or(Value()).object()->attribute(attribute).value_or(Value());
+  const Value name =
+      setting_named("target", context).value_or(Value()).object()->attribute(attribute).value_or(Value());
   return jinja::is_known(name) ? name_part(name) : "";
 }
 
@@ -35,7 +36,8 @@ std::string generated_name(Context& context, std::string_view part) {
   jinja::Branches branches;
   jinja::Evaluator evaluator(context, branches);
   const ConfigEntry* custom = context.config->find(part);
-  const jinja::Call call{{custom != nullptr ? custom->value : jinja::None(), node_value(*context.model, context.self, *context.config)}};
+  const jinja::Call call{{custom != nullptr ? custom->value : jinja::None(),
+                          node_value(*context.model, context.self, *context.config)}};
   const std::string generated = name_part(evaluator.run_macro(*macro, nullptr, call));
   const bool is_plain = std::ranges::none_of(generated, [](char c) { return c <= ' ' && c >= 0; });
   return branches.assumed().empty() && is_plain ? generated : "";
@@ -50,9 +52,12 @@ Relation relation_of(const Project& project, const Model& model, const Config& c
   context.config = &config;
   context.self = usual_relation(project, model, config);
   Relation relation = context.self;
-  for (const auto& [part, name] : {std::pair{"database", &relation.project}, {"schema", &relation.dataset}, {"alias", &relation.table}}) {
+  for (const auto& [part, name] : {std::pair{"database", &relation.project},
+                                   {"schema", &relation.dataset},
+                                   {"alias", &relation.table}}) {
     if (!configured_name(config, "target_" + std::string(part)).empty()) continue;
-    if (std::string generated = generated_name(context, part); !generated.empty()) *name = std::move(generated);
+    if (std::string generated = generated_name(context, part); !generated.empty())
+      *name = std::move(generated);
   }
   return relation;
 }
@@ -65,8 +70,10 @@ std::string_view materialization(const Model& model, const Config& config) {
 
 bool same_layout(const Table& a, const Table& b) {
   const auto summary = [](const Table& table) {
-    const Partitioning partitioning = table.partitioning.value_or(Partitioning{Partitioning::Kind::kUnreadable});
-    return std::tuple(partitioning.kind, partitioning.column, partitioning.type, partitioning.grain, table.requires_partition_filter);
+    const Partitioning partitioning =
+        table.partitioning.value_or(Partitioning{Partitioning::Kind::kUnreadable});
+    return std::tuple(partitioning.kind, partitioning.column, partitioning.type, partitioning.grain,
+                      table.requires_partition_filter);
   };
   return summary(a) == summary(b);
 }
@@ -79,6 +86,9 @@ Identity identity_under(const Project& project, const Model& model, const Config
   const bool is_certain = !config.in_doubt && config["materialized"].unknown() == nullptr;
   if (is_certain && (kind == "view" || kind == "ephemeral")) identity.view = &model;
   if (kind == "table") identity.rebuilt = &model;
+  identity.has_pre_hook = std::ranges::any_of(config.entries, [](const ConfigEntry& entry) {
+    return entry.key == "pre-hook" && !items_in(entry.value).empty();
+  });
   return identity;
 }
 
@@ -96,7 +106,8 @@ Identity work_out(const Project& project, const Model& model) {
       const Parsed parsed = parse_model(project, model, branches);
       if (parsed.raised && agreed) continue;
       Identity identity = identity_under(project, model, parsed.config);
-      if (agreed && (identity.view != agreed->view || !same_layout(*identity.table, *agreed->table))) return without_layout(agreed->relation);
+      if (agreed && (identity.view != agreed->view || !same_layout(*identity.table, *agreed->table)))
+        return without_layout(agreed->relation);
       if (!agreed) agreed = std::move(identity);
     } while (branches.next());
     return std::move(*agreed);
@@ -121,7 +132,9 @@ const Model* versioned_model(const Project& project, const Reference& reference)
       }
     }
     if (version.empty()) continue;
-    if (const Model* model = project.model(file.empty() ? std::string(reference.name) + "_v" + version : file, package->name)) return model;
+    if (const Model* model =
+            project.model(file.empty() ? std::string(reference.name) + "_v" + version : file, package->name))
+      return model;
   }
   return nullptr;
 }
@@ -129,13 +142,15 @@ const Model* versioned_model(const Project& project, const Reference& reference)
 Identity source_from(const Project& project, const Package& package, const Properties::Entry& entry) {
   Context context(project, package, Phase::kProperties);
   jinja::Branches branches;
-  const auto name = [&](const DataNode& holder, std::string_view key, std::string_view synonym, const std::string& usual) {
+  const auto name = [&](const DataNode& holder, std::string_view key, std::string_view synonym,
+                        const std::string& usual) {
     const DataNode& node = holder[holder[key].is_null() ? synonym : key];
     const std::string text = name_part(rendered_value(node, entry.file, context, branches));
     return text.empty() ? usual : text;
   };
   const DataNode& source = *entry.parent;
-  Identity identity{{name(source, "database", "project", target_name(project, "project")), name(source, "schema", "dataset", source["name"].text),
+  Identity identity{{name(source, "database", "project", target_name(project, "project")),
+                     name(source, "schema", "dataset", source["name"].text),
                      name(*entry.node, "identifier", "name", "")}};
   const auto table = std::make_shared<Table>(Table{identity.relation.key()});
   for (const DataNode* holder : {&(*entry.node)["config"], entry.node, &source["config"], &source}) {
@@ -148,9 +163,12 @@ Identity source_from(const Project& project, const Package& package, const Prope
 }
 
 Identity listed_source(const Project& project, const DataNode& node) {
-  Identity identity{{node["database"].text, node["schema"].text, node["identifier"].text}, nullptr, node["config"]["event_time"].text};
+  Identity identity{{node["database"].text, node["schema"].text, node["identifier"].text},
+                    nullptr,
+                    node["config"]["event_time"].text};
   const auto table = std::make_shared<Table>(Table{identity.relation.key()});
-  for (const DataNode* meta : {&node["meta"], &node["config"]["meta"], &node["source_meta"]}) add_meta(value_of(*meta), nullptr, project.shelf, *table);
+  for (const DataNode* meta : {&node["meta"], &node["config"]["meta"], &node["source_meta"]})
+    add_meta(value_of(*meta), nullptr, project.shelf, *table);
   add_columns(node["columns"], *table);
   identity.table = table;
   return identity;
@@ -170,24 +188,33 @@ Identity find_source(const Project& project, std::string_view source, std::strin
 }  // namespace
 
 Relation usual_relation(const Project& project, const Model& model, const Config& config) {
-  const auto either = [](const std::string& name, const std::string& usual) { return name.empty() ? usual : name; };
+  const auto either = [](const std::string& name, const std::string& usual) {
+    return name.empty() ? usual : name;
+  };
   const std::string custom = configured_name(config, "schema");
-  const std::string dataset = either(target_name(project, "dataset"), std::string(kTargetDataset)) + (custom.empty() ? "" : "_" + custom);
-  return {either(configured_name(config, "target_database"), either(configured_name(config, "database"), target_name(project, "project"))),
-          either(configured_name(config, "target_schema"), dataset), either(configured_name(config, "alias"), model.name)};
+  const std::string dataset = either(target_name(project, "dataset"), std::string(kTargetDataset)) +
+                              (custom.empty() ? "" : "_" + custom);
+  return {either(configured_name(config, "target_database"),
+                 either(configured_name(config, "database"), target_name(project, "project"))),
+          either(configured_name(config, "target_schema"), dataset),
+          either(configured_name(config, "alias"), model.name)};
 }
 
-TablePtr table_of(const Project& project, const Model& model, const Relation& relation, const Config& config) {
+TablePtr table_of(const Project& project, const Model& model, const Relation& relation,
+                  const Config& config) {
   const auto table = std::make_shared<Table>(Table{relation.key()});
   const std::string_view kind = materialization(model, config);
-  const bool is_built_by_dbt = kind == "table" || kind == "incremental" || kind == "snapshot" || kind == "seed";
-  if (is_built_by_dbt || (kind != "view" && kind != "ephemeral" && partition_by(config["partition_by"]))) add_configured_layout(config, *table);
+  const bool is_built_by_dbt =
+      kind == "table" || kind == "incremental" || kind == "snapshot" || kind == "seed";
+  if (is_built_by_dbt || (kind != "view" && kind != "ephemeral" && partition_by(config["partition_by"])))
+    add_configured_layout(config, *table);
   for (auto entry = config.entries.rbegin(); entry != config.entries.rend(); ++entry) {
     if (entry->key == "meta") add_meta(entry->value, entry->file, project.shelf, *table);
   }
   add_columns(properties_of(project, model)["columns"], *table);
   table->loaded_by_name = true;
-  table->in_any_dataset = relation.dataset.find('{') != std::string::npos && project.properties(project.own()).source_tables(relation.table).empty();
+  table->in_any_dataset = relation.dataset.find('{') != std::string::npos &&
+                          project.properties(project.own()).source_tables(relation.table).empty();
   return table;
 }
 
@@ -197,7 +224,8 @@ const Identity& identity_of(const Project& project, const Model& model) {
 
 const Identity& referenced_model(const Project& project, const Package& from, const Reference& reference) {
   const Model* model = reference.version.empty() ? nullptr : versioned_model(project, reference);
-  if (model == nullptr) model = project.model(reference.name, reference.package.empty() ? from.name : reference.package);
+  if (model == nullptr)
+    model = project.model(reference.name, reference.package.empty() ? from.name : reference.package);
   if (model == nullptr) model = project.model(reference.name, reference.package);
   if (model == nullptr) model = versioned_model(project, reference);
   if (model != nullptr) return identity_of(project, *model);
@@ -206,7 +234,8 @@ const Identity& referenced_model(const Project& project, const Package& from, co
 }
 
 const Identity& source_identity(const Project& project, std::string_view source, std::string_view table) {
-  return project.cached_source(std::string(source) + "\n" + std::string(table), [&] { return find_source(project, source, table); });
+  return project.cached_source(std::string(source) + "\n" + std::string(table),
+                               [&] { return find_source(project, source, table); });
 }
 
 }  // namespace prunelint::dbt

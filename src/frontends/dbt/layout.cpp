@@ -25,7 +25,9 @@ std::string word_in(const Value& value, const std::string& usual) {
 }
 
 Location place_of(std::string_view at, const SourcePtr& file) {
-  return file && at.data() != nullptr && lies_within(at, file->text()) ? Location{file, span_in(at, file->text())} : Location();
+  return file && at.data() != nullptr && lies_within(at, file->text())
+             ? Location{file, span_in(at, file->text())}
+             : Location();
 }
 
 std::vector<std::string> column_names(const Value& value) {
@@ -41,7 +43,9 @@ std::optional<Partitioning> stated_partitioning(const Value& value) {
   }
   std::optional<Partitioning> parsed = parse_partitioning(value.characters());
   // People name a TIMESTAMP column without its DATE() too.
-  if (parsed && parsed->kind == Partitioning::Kind::kTimeColumn && same_name(parsed->column, trim(value.characters()))) parsed->type = Type::kUnknown;
+  if (parsed && parsed->kind == Partitioning::Kind::kTimeColumn &&
+      same_name(parsed->column, trim(value.characters())))
+    parsed->type = Type::kUnknown;
   return parsed;
 }
 
@@ -53,7 +57,8 @@ std::string_view add_stated(std::string_view key, const Value& value, Table& tab
   }
   if (key == "cluster_by") table.cluster_by = column_names(value);
   if (key == "full_scan" && value.text() != nullptr) table.full_scan = value.characters();
-  if (key == "late_data") return (table.late_data = parse_duration(value.characters())) ? "" : "a duration such as \"72h\"";
+  if (key == "late_data")
+    return (table.late_data = parse_duration(value.characters())) ? "" : "a duration such as \"72h\"";
   if (key == "bytes") return (table.bytes = parse_bytes(name_part(value))) ? "" : "a size such as \"500 MB\"";
   if (key == "require_partition_filter" || key == "stable_partition") {
     if (value.boolean() == nullptr) return "true or false";
@@ -71,7 +76,8 @@ Partitioning PartitionBy::partitioning() const {
   if (field.empty() || !unit) return {Kind::kUnreadable};
   if (ingestion_time) return {Kind::kIngestionTime, std::string(kPartitionTime), Type::kTimestamp, *unit};
   if (named == Type::kInt64) return {Kind::kIntegerRange, field, named, Grain::kDay, range_width};
-  return is_temporal(named) ? Partitioning{Kind::kTimeColumn, field, named, *unit} : Partitioning{Kind::kUnreadable};
+  return is_temporal(named) ? Partitioning{Kind::kTimeColumn, field, named, *unit}
+                            : Partitioning{Kind::kUnreadable};
 }
 
 std::optional<PartitionBy> partition_by(const Value& value) {
@@ -86,7 +92,8 @@ std::optional<PartitionBy> partition_by(const Value& value) {
   result.copies = is_on("copy_partitions");
   const std::string field = name_part(member(value, "field"));
   const auto is_word = [](const std::string& text) { return std::ranges::all_of(text, is_word_char); };
-  const bool is_whole = value.dict() != nullptr && value.dict()->rest.empty() && jinja::is_known(member(value, "time_ingestion_partitioning"));
+  const bool is_whole = value.dict() != nullptr && value.dict()->rest.empty() &&
+                        jinja::is_known(member(value, "time_ingestion_partitioning"));
   if (is_whole && is_word(field) && is_word(result.type) && is_word(result.grain)) result.field = field;
   return result;
 }
@@ -99,8 +106,10 @@ void add_configured_layout(const Config& config, Table& table) {
   } else if (!config.in_doubt) {
     table.partitioning.emplace();
   }
-  if (!config.in_doubt || config.find("cluster_by") != nullptr) table.cluster_by = column_names(config["cluster_by"]);
-  if (config.is_on("require_partition_filter") && table.partitions() != nullptr) table.requires_partition_filter = true;
+  if (!config.in_doubt || config.find("cluster_by") != nullptr)
+    table.cluster_by = column_names(config["cluster_by"]);
+  if (config.is_on("require_partition_filter") && table.partitions() != nullptr)
+    table.requires_partition_filter = true;
 }
 
 void add_meta(const Value& meta, const SourcePtr& file, const Shelf& shelf, Table& table) {
@@ -110,7 +119,8 @@ void add_meta(const Value& meta, const SourcePtr& file, const Shelf& shelf, Tabl
     for (const auto& [key, value] : map->dict()->entries) {
       if (!jinja::is_known(value) || value.is_absent()) continue;
       const std::string_view expected = add_stated(key.characters(), value, stated);
-      if (key.characters() == "partition_by" && stated.partitioning) stated.partitioning->declared = place_of(origin_of(key), file);
+      if (key.characters() == "partition_by" && stated.partitioning)
+        stated.partitioning->declared = place_of(origin_of(key), file);
       // Outside `prunelint`, the key may well be meant for something else.
       if (!expected.empty() && map != &meta && file)
         shelf.report(file, {formatted("`{}` must be {}", key.characters(), expected), origin_of(key), true});
@@ -126,8 +136,10 @@ void add_columns(const DataNode& columns, Table& table) {
     const std::string& name = (*column)["name"].text;
     const Type type = type_named(trim((*column)["data_type"].text));
     // The config knows the partition column better than a description does.
-    const bool is_typed = table.partitions() != nullptr && table.partitions()->type != Type::kUnknown && same_name(table.partitions()->column, name);
-    if (is_temporal(type) && !is_typed && name.find('.') == std::string::npos) table.columns.push_back({name, type});
+    const bool is_typed = table.partitions() != nullptr && table.partitions()->type != Type::kUnknown &&
+                          same_name(table.partitions()->column, name);
+    if (is_temporal(type) && !is_typed && name.find('.') == std::string::npos)
+      table.columns.push_back({name, type});
   }
 }
 

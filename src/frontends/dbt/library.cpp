@@ -15,9 +15,13 @@ using jinja::Evaluator;
 using jinja::function_value;
 using jinja::Value;
 
-constexpr auto kSilent = std::to_array<std::string_view>({"log", "print", "debug", "statement", "store_result", "store_raw_result", "noop_statement"});
-constexpr auto kHookWrappers = std::to_array<std::string_view>({"before_begin", "in_transaction", "after_commit"});
-constexpr auto kUnknowns = std::to_array<std::string_view>({"graph", "invocation_id", "thread_id", "selected_resources", "context", "dbt_metadata_envs", "invocation_args_dict"});
+constexpr auto kSilent = std::to_array<std::string_view>(
+    {"log", "print", "debug", "statement", "store_result", "store_raw_result", "noop_statement"});
+constexpr auto kHookWrappers =
+    std::to_array<std::string_view>({"before_begin", "in_transaction", "after_commit"});
+constexpr auto kUnknowns =
+    std::to_array<std::string_view>({"graph", "invocation_id", "thread_id", "selected_resources", "context",
+                                     "dbt_metadata_envs", "invocation_args_dict"});
 
 template <size_t Count>
 bool is_among(std::string_view name, const std::array<std::string_view, Count>& names) {
@@ -25,43 +29,54 @@ bool is_among(std::string_view name, const std::array<std::string_view, Count>& 
 }
 
 Value giving(std::string_view name, std::optional<Value> result) {
-  return function_value(name, [result = std::move(result)](Evaluator& /*evaluator*/, const Call& /*call*/) { return result; });
+  return function_value(
+      name, [result = std::move(result)](Evaluator& /*evaluator*/, const Call& /*call*/) { return result; });
 }
 
 // It has an answer only when dbt runs, and this one while it parses.
 Value query(std::string_view name, const Context& context, Value while_parsing) {
-  return giving(name, context.phase == Phase::kParse ? std::optional(std::move(while_parsing)) : std::nullopt);
+  return giving(name,
+                context.phase == Phase::kParse ? std::optional(std::move(while_parsing)) : std::nullopt);
 }
 
 std::optional<Value> named_relation(Evaluator& /*evaluator*/, const Call& call) {
-  return relation_value({name_part(call.get(0, "database")), name_part(call.get(1, "schema")), name_part(call.get(2, "identifier"))});
+  return relation_value({name_part(call.get(0, "database")), name_part(call.get(1, "schema")),
+                         name_part(call.get(2, "identifier"))});
 }
 
 std::optional<Value> first_argument(Evaluator& /*evaluator*/, const Call& call) { return call.get(0); }
 
 Value adapter(const Context& context) {
   jinja::Dict methods;
-  methods.set("dispatch", function_value("adapter.dispatch", [&context](Evaluator& /*evaluator*/, const Call& call) {
-    return context.dispatch(call.get(0, "macro_name").characters(), call.get(1, "macro_namespace").characters());
-  }));
+  methods.set("dispatch",
+              function_value("adapter.dispatch", [&context](Evaluator& /*evaluator*/, const Call& call) {
+                return context.dispatch(call.get(0, "macro_name").characters(),
+                                        call.get(1, "macro_namespace").characters());
+              }));
   methods.set("type", giving("adapter.type", Value::of_text("bigquery")));
   methods.set("quote", function_value("adapter.quote", [](Evaluator& /*evaluator*/, const Call& call) {
-    return jinja::operate("~", jinja::operate("~", Value::of_text("`"), call.get(0, "identifier")), Value::of_text("`"));
-  }));
+                return jinja::operate("~",
+                                      jinja::operate("~", Value::of_text("`"), call.get(0, "identifier")),
+                                      Value::of_text("`"));
+              }));
   // The statement that is judged is the one for tables that exist.
-  methods.set("get_relation", context.phase == Phase::kParse ? giving("adapter.get_relation", jinja::None()) : function_value("adapter.get_relation", named_relation));
-  methods.set("get_columns_in_relation", query("adapter.get_columns_in_relation", context, Value::of_list({})));
+  methods.set("get_relation", context.phase == Phase::kParse
+                                  ? giving("adapter.get_relation", jinja::None())
+                                  : function_value("adapter.get_relation", named_relation));
+  methods.set("get_columns_in_relation",
+              query("adapter.get_columns_in_relation", context, Value::of_list({})));
   return object_value("adapter", std::move(methods));
 }
 
 Value exceptions(Context& context) {
   jinja::Dict methods;
   methods.set("warn", giving("exceptions.warn", Value::of_text("")));
-  for (const char* name : {"raise_compiler_error", "raise_not_implemented", "raise_database_error", "raise_fail_fast_error"}) {
+  for (const char* name :
+       {"raise_compiler_error", "raise_not_implemented", "raise_database_error", "raise_fail_fast_error"}) {
     methods.set(name, function_value(name, [&context](Evaluator& /*evaluator*/, const Call& /*call*/) {
-      context.raised = true;
-      return Value::of_text("");
-    }));
+                  context.raised = true;
+                  return Value::of_text("");
+                }));
   }
   return object_value("exceptions", std::move(methods));
 }
@@ -105,13 +120,15 @@ std::optional<Value> library_name(std::string_view name, Context& context) {
   if (name == "api") return api();
   if (name == "render") return function_value(name, render);
   if (name == "tojson" || name == "set") {
-    return function_value(name, [filter = name == "set" ? "unique" : "tojson"](Evaluator& evaluator, const Call& call) {
-      return jinja::apply_filter(evaluator, filter, call.get(0), {});
-    });
+    return function_value(
+        name, [filter = name == "set" ? "unique" : "tojson"](Evaluator& evaluator, const Call& call) {
+          return jinja::apply_filter(evaluator, filter, call.get(0), {});
+        });
   }
   if (name == "run_query" || name == "load_result") return query(name, context, jinja::None());
   if (name == "load_relation" || name == "load_cached_relation")
-    return context.phase == Phase::kParse ? giving(name, jinja::None()) : function_value(name, first_argument);
+    return context.phase == Phase::kParse ? giving(name, jinja::None())
+                                          : function_value(name, first_argument);
   if (is_among(name, kHookWrappers)) return function_value(name, first_argument);
   if (is_among(name, kSilent)) return giving(name, Value::of_text(""));
   return is_among(name, kUnknowns) ? std::optional(Value::hole(name)) : std::nullopt;

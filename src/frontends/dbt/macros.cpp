@@ -57,15 +57,17 @@ bool Macros::defines_materialization(std::string_view name) const {
     return node.keyword == "materialization" && node.name == name &&
            (node.values.empty() || node.values[0].name == "bigquery" || node.values[0].name == "sql");
   };
-  return std::ranges::any_of(with_materializations_,
-                             [&](const File* file) { return std::ranges::any_of(parsed(*file), defines_it); });
+  return std::ranges::any_of(with_materializations_, [&](const File* file) {
+    return std::ranges::any_of(parsed(*file), defines_it);
+  });
 }
 
 std::string_view Macros::name_ending(std::string_view ending) const {
   std::string_view first;
   for (const auto& [name, files] : by_name_) {
     const std::string_view prefix = name.substr(0, name.size() - std::min(ending.size(), name.size()));
-    const bool for_another_warehouse = prefix.ends_with("__") && prefix != "default__" && prefix != "bigquery__";
+    const bool for_another_warehouse =
+        prefix.ends_with("__") && prefix != "default__" && prefix != "bigquery__";
     if (name.ends_with(ending) && !for_another_warehouse && (first.empty() || name < first) &&
         (find(name) != nullptr || parsed(*files[0]).empty()))
       first = name;
@@ -74,7 +76,8 @@ std::string_view Macros::name_ending(std::string_view ending) const {
 }
 
 bool Macros::holds(std::string_view text) const {
-  return std::ranges::any_of(files_, [text](const File& file) { return lies_within(text, file.source->text()); });
+  return std::ranges::any_of(files_,
+                             [text](const File& file) { return lies_within(text, file.source->text()); });
 }
 
 void Macros::inspect(std::string_view path) const {

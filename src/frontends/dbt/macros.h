@@ -42,7 +42,8 @@ class Macros {
   std::vector<const File*> with_materializations_;
 };
 
-// dbt's own macros for BigQuery, as far as they shape a model's SQL, and the few of dbt_utils that shape a clause.
+// dbt's own macros for BigQuery, as far as they shape a model's SQL, and the few of dbt_utils that shape a
+// clause.
 const Macros& builtin_macros();
 const Macros& stand_in_utils();
 

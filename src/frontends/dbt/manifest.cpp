@@ -22,17 +22,24 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 // `path` leads to the map that `key` stands in.
 bool is_wanted(const std::vector<std::string>& path, std::string_view key) {
   if (path.empty()) return is_among(key, {"metadata", "nodes", "sources", "macros"});
-  if (path[0] == "metadata") return is_among(key, {"dbt_schema_version", "dbt_version", "adapter_type", "project_name"});
-  if (path.size() == 1 && path[0] == "macros") return !key.starts_with("macro.dbt.") && !key.starts_with("macro.dbt_bigquery.");
-  if (path.size() == 1) return is_among(key.substr(0, key.find('.')), {"model", "snapshot", "seed", "source"});
+  if (path[0] == "metadata")
+    return is_among(key, {"dbt_schema_version", "dbt_version", "adapter_type", "project_name"});
+  if (path.size() == 1 && path[0] == "macros")
+    return !key.starts_with("macro.dbt.") && !key.starts_with("macro.dbt_bigquery.");
+  if (path.size() == 1)
+    return is_among(key.substr(0, key.find('.')), {"model", "snapshot", "seed", "source"});
   if (path.size() == 2) {
-    return is_among(key, {"name", "version", "latest_version", "resource_type", "package_name", "original_file_path", "fqn", "database", "schema",
-                          "alias", "identifier", "source_name", "config", "meta", "source_meta", "columns", "language",
-                          "raw_code", "compiled_code", "macro_sql"});
+    return is_among(
+        key,
+        {"name",          "version",  "latest_version", "resource_type", "package_name", "original_file_path",
+         "fqn",           "database", "schema",         "alias",         "identifier",   "source_name",
+         "config",        "meta",     "source_meta",    "columns",       "language",     "raw_code",
+         "compiled_code", "macro_sql"});
   }
   if (path[2] == "columns" && path.size() == 4) return key == "name" || key == "data_type";
   return path.size() > 3 || path[2] != "config" ||
-         !is_among(key, {"docs", "contract", "persist_docs", "quoting", "column_types", "grants", "labels", "packages"});
+         !is_among(key, {"docs", "contract", "persist_docs", "quoting", "column_types", "grants", "labels",
+                         "packages"});
 }
 
 // NOLINTBEGIN(readability-identifier-naming): the parser's names
@@ -84,7 +91,8 @@ class Collector {
   }
 
   bool scalar(Kind kind, const std::string& text) {
-    if (kind == Kind::kNull && skipped_levels_ == 0 && !open_.empty() && open_.back()->kind == Kind::kMap) skips_next_ = true;
+    if (kind == Kind::kNull && skipped_levels_ == 0 && !open_.empty() && open_.back()->kind == Kind::kMap)
+      skips_next_ = true;
     if (DataNode* node = add(kind)) {
       node->text = text;
       node->truth = kind == Kind::kBool && text == "true";
@@ -137,7 +145,8 @@ class Collector {
 };
 // NOLINTEND(readability-identifier-naming)
 
-// From "[json.exception...] parse error at line 3, column 7: syntax error while parsing value - cause; last read: ...".
+// From "[json.exception...] parse error at line 3, column 7: syntax error while parsing value - cause; last
+// read: ...".
 std::string describe_failure(const std::string& path, std::string_view failure) {
   const size_t line = failure.find("at line ");
   const size_t column = failure.find(", column ");

@@ -20,8 +20,9 @@ struct Identity {
   Relation relation;
   TablePtr table;
   std::string event_time;
-  const Model* view = nullptr;  // if readers see through it: a view or an ephemeral model
+  const Model* view = nullptr;     // if readers see through it: a view or an ephemeral model
   const Model* rebuilt = nullptr;  // if each run replaces it
+  bool has_pre_hook = false;
 };
 
 // By catalog key.

@@ -22,7 +22,8 @@ using jinja::Value;
 const Expr* written_value(const Expr& call, std::string_view key) {
   for (const Expr& argument : call.children) {
     if (argument.lead == key) return &argument;
-    const bool is_spelled_out = argument.kind == Expr::Kind::kDict && (argument.lead.empty() || argument.lead == "**");
+    const bool is_spelled_out =
+        argument.kind == Expr::Kind::kDict && (argument.lead.empty() || argument.lead == "**");
     for (size_t i = 0; is_spelled_out && i < argument.children.size(); i += 2) {
       if (argument.children[i].constant.characters() == key) return &argument.children[i + 1];
     }
@@ -34,7 +35,8 @@ void record(Context& context, std::string_view tag, const Value& key, const Valu
   const SourcePtr& file = context.project.text_of(*context.model).file;
   const std::string_view origin = origin_of(key);
   const std::string_view at = origin.data() != nullptr && lies_within(origin, file->text()) ? origin : tag;
-  ConfigEntry entry{std::string(key.characters()), anchored(value, file->text(), at), Layer::kInline, at, file};
+  ConfigEntry entry{std::string(key.characters()), anchored(value, file->text(), at), Layer::kInline, at,
+                    file};
   entry.tag = tag;
   if (call != nullptr && lies_within(call->source, file->text())) {
     entry.call = call;
@@ -53,7 +55,8 @@ Value configure(Context& context, const Evaluator& evaluator, const Call& call) 
       record(context, evaluator.current_tag(), key, jinja::item_at(given, key), call.written);
     }
   }
-  for (const auto& [key, value] : call.keywords) record(context, evaluator.current_tag(), key, value, call.written);
+  for (const auto& [key, value] : call.keywords)
+    record(context, evaluator.current_tag(), key, value, call.written);
   if (call.has_unknown_spread) context.configured.in_doubt = true;
   return Value::of_text("");
 }
@@ -61,49 +64,62 @@ Value configure(Context& context, const Evaluator& evaluator, const Call& call) 
 Value configured_value(const Context& context, std::string_view key) {
   const ConfigEntry* entry = context.config->find(key);
   if (entry == nullptr) return {};
-  return entry->value.is_undefined() && entry->node != nullptr ? value_of(*entry->node) : jinja::deep_copy(entry->value);
+  return entry->value.is_undefined() && entry->node != nullptr ? value_of(*entry->node)
+                                                               : jinja::deep_copy(entry->value);
 }
 
 Value config_object(Context& context) {
   const auto getter = [&context](bool in_meta) {
-    return jinja::function_value("config.get", [&context, in_meta](Evaluator& /*evaluator*/, const Call& call) -> Value {
-      if (context.phase == Phase::kParse) return Value::of_text("");
-      const Value& key = call.get(0, "name");
-      Value value = configured_value(context, in_meta ? "meta" : key.characters());
-      if (in_meta && !value.is_absent()) value = jinja::item_at(value, key);
-      if (value.is_absent()) value = call.get(1, "default");
-      return value.is_undefined() ? jinja::None() : value;
-    });
+    return jinja::function_value(
+        "config.get", [&context, in_meta](Evaluator& /*evaluator*/, const Call& call) -> Value {
+          if (context.phase == Phase::kParse) return Value::of_text("");
+          const Value& key = call.get(0, "name");
+          Value value = configured_value(context, in_meta ? "meta" : key.characters());
+          if (in_meta && !value.is_absent()) value = jinja::item_at(value, key);
+          if (value.is_absent()) value = call.get(1, "default");
+          return value.is_undefined() ? jinja::None() : value;
+        });
   };
   jinja::Dict methods;
   for (const char* name : {"get", "require"}) methods.set(name, getter(false));
   for (const char* name : {"meta_get", "meta_require"}) methods.set(name, getter(true));
   methods.set("set", jinja::function_value("config.set", [&context](Evaluator& evaluator, const Call& call) {
-    record(context, evaluator.current_tag(), call.get(0), call.get(1), nullptr);
-    return Value::of_text("");
-  }));
-  return object_value("config", std::move(methods), [&context](Evaluator& evaluator, const Call& call) { return configure(context, evaluator, call); });
+                record(context, evaluator.current_tag(), call.get(0), call.get(1), nullptr);
+                return Value::of_text("");
+              }));
+  return object_value("config", std::move(methods), [&context](Evaluator& evaluator, const Call& call) {
+    return configure(context, evaluator, call);
+  });
 }
 
 Value relation_to(const Identity& identity, Context& context) {
   context.references.emplace(identity.relation.key(), &identity);
-  if (context.config->word("incremental_strategy") != "microbatch" || identity.event_time.empty()) return relation_value(identity.relation);
-  return relation_value(identity.relation,
-                        formatted("(select * from {0} where cast({1} as timestamp) >= timestamp_trunc(timestamp('{{{{ batch.start }}}}'), {2}) and "
-                                  "cast({1} as timestamp) < timestamp_trunc(timestamp('{{{{ batch.end }}}}'), {2}))",
-                                  identity.relation.sql(), identity.event_time, context.config->word("batch_size", "day")));
+  if (context.config->word("incremental_strategy") != "microbatch" || identity.event_time.empty())
+    return relation_value(identity.relation);
+  return relation_value(
+      identity.relation,
+      formatted("(select * from {0} where cast({1} as timestamp) >= timestamp_trunc(timestamp('{{{{ "
+                "batch.start }}}}'), {2}) and "
+                "cast({1} as timestamp) < timestamp_trunc(timestamp('{{{{ batch.end }}}}'), {2}))",
+                identity.relation.sql(), identity.event_time, context.config->word("batch_size", "day")));
 }
 
 bool names_are_known(const Call& call) {
-  return !call.positional.empty() && std::ranges::all_of(call.positional, [](const Value& name) { return name.text() != nullptr && jinja::is_known(name); });
+  return !call.positional.empty() && std::ranges::all_of(call.positional, [](const Value& name) {
+    return name.text() != nullptr && jinja::is_known(name);
+  });
 }
 
 // While dbt parses, `ref` and `source` only note what is named, and give the model itself.
 std::optional<Value> ref(Context& context, const Call& call) {
   if (context.phase == Phase::kParse) return relation_value(context.self);
   if (!names_are_known(call)) return std::nullopt;
-  const Value& version = call.get(std::string_view::npos, "v").is_absent() ? call.get(std::string_view::npos, "version") : call.get(std::string_view::npos, "v");
-  const Reference reference{call.positional.back().characters(), call.positional.size() > 1 ? call.positional[0].characters() : "", name_part(version)};
+  const Value& version = call.get(std::string_view::npos, "v").is_absent()
+                             ? call.get(std::string_view::npos, "version")
+                             : call.get(std::string_view::npos, "v");
+  const Reference reference{call.positional.back().characters(),
+                            call.positional.size() > 1 ? call.positional[0].characters() : "",
+                            name_part(version)};
   return relation_to(referenced_model(context.project, context.package, reference), context);
 }
 
@@ -111,11 +127,14 @@ std::optional<Value> source(Context& context, const Call& call) {
   if (context.phase == Phase::kParse) return relation_value(context.self);
   const Call names{{call.get(0, "source_name"), call.get(1, "table_name")}};
   if (!names_are_known(names)) return std::nullopt;
-  return relation_to(source_identity(context.project, names.positional[0].characters(), names.positional[1].characters()), context);
+  return relation_to(
+      source_identity(context.project, names.positional[0].characters(), names.positional[1].characters()),
+      context);
 }
 
 bool is_incremental(const Context& context) {
-  return context.phase == Phase::kRun && context.config->word("materialized") == "incremental" && !context.config->is_on("full_refresh");
+  return context.phase == Phase::kRun && context.config->word("materialized") == "incremental" &&
+         !context.config->is_on("full_refresh");
 }
 
 }  // namespace
@@ -124,12 +143,15 @@ Value node_value(const Model& model, const Relation& relation, const Config& con
   jinja::Dict settings{{}, "model.config"};
   settings.set("materialized", Value::of_text(config.word("materialized", "view")));
   for (const ConfigEntry& entry : config.entries) {
-    if (!entry.value.is_undefined() && entry.key != "materialized") settings.set(entry.key, jinja::deep_copy(entry.value));
+    if (!entry.value.is_undefined() && entry.key != "materialized")
+      settings.set(entry.key, jinja::deep_copy(entry.value));
   }
   std::vector<Value> fqn = {Value::of_text(model.package->name)};
   for (const std::string& folder : model.folders) fqn.push_back(Value::of_text(folder));
   fqn.push_back(Value::of_text(model.name));
-  const std::string_view kind = model.kind == Model::Kind::kSeed ? "seed" : (model.kind == Model::Kind::kSnapshot ? "snapshot" : "model");
+  const std::string_view kind = model.kind == Model::Kind::kSeed
+                                    ? "seed"
+                                    : (model.kind == Model::Kind::kSnapshot ? "snapshot" : "model");
   jinja::Dict node{{}, "model"};
   node.set("name", Value::of_text(model.name));
   node.set("alias", Value::of_text(relation.table));
@@ -145,7 +167,8 @@ Value node_value(const Model& model, const Relation& relation, const Config& con
 
 std::optional<Value> model_name(std::string_view name, Context& context) {
   const auto function = [&](auto body) {
-    return jinja::function_value(name, [&context, body](Evaluator& /*evaluator*/, const Call& call) { return body(context, call); });
+    return jinja::function_value(
+        name, [&context, body](Evaluator& /*evaluator*/, const Call& call) { return body(context, call); });
   };
   if (name == "config") return config_object(context);
   if (name == "ref") return function(ref);
@@ -154,8 +177,13 @@ std::optional<Value> model_name(std::string_view name, Context& context) {
   if (name == "execute") return Value::of_bool(context.phase == Phase::kRun);
   if (name == "model") return node_value(*context.model, context.self, *context.config);
   if (name == "schema" || name == "database") return jinja::attribute_of(relation_value(context.self), name);
-  if (name == "is_incremental") return function([](const Context& in, const Call& /*call*/) { return Value::of_bool(is_incremental(in)); });
-  if (name == "should_full_refresh") return function([](const Context& in, const Call& /*call*/) { return Value::of_bool(in.config->is_on("full_refresh")); });
+  if (name == "is_incremental")
+    return function(
+        [](const Context& in, const Call& /*call*/) { return Value::of_bool(is_incremental(in)); });
+  if (name == "should_full_refresh")
+    return function([](const Context& in, const Call& /*call*/) {
+      return Value::of_bool(in.config->is_on("full_refresh"));
+    });
   return std::nullopt;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-
-
 namespace prunelint::dbt {
 namespace {
 
@@ -16,7 +14,8 @@ std::string as_folder(const std::string& path) {
 std::vector<std::string> folders(const DataNode& setting, std::string usual) {
   std::vector<std::string> paths = setting.texts();
   // A path that is a template is most often the usual one behind an `env_var`.
-  std::erase_if(paths, [](const std::string& path) { return path.empty() || path.find("{{") != std::string::npos; });
+  std::erase_if(paths,
+                [](const std::string& path) { return path.empty() || path.find("{{") != std::string::npos; });
   if (paths.empty()) paths = {std::move(usual)};
   std::ranges::transform(paths, paths.begin(), as_folder);
   return paths;
@@ -28,7 +27,8 @@ Package read_package(const Shelf& shelf, const std::string& root) {
   Package package{{}, root, shelf.parse(shelf.read(root + std::string(kProjectFile)))};
   const DataNode& settings = package.settings->root();
   package.name = settings["name"].text;
-  package.model_folders = folders(settings[settings["model-paths"].is_null() ? "source-paths" : "model-paths"], "models");
+  package.model_folders =
+      folders(settings[settings["model-paths"].is_null() ? "source-paths" : "model-paths"], "models");
   package.snapshot_folders = folders(settings["snapshot-paths"], "snapshots");
   package.seed_folders = folders(settings["seed-paths"], "seeds");
   package.macro_folders = folders(settings["macro-paths"], "macros");
@@ -55,14 +55,16 @@ std::vector<Package> installed_packages(const Shelf& shelf, const Package& proje
   for (const std::string& root : roots) {
     if (!shelf.files.exists(root + std::string(kProjectFile))) continue;
     Package package = read_package(shelf, root);
-    if (package.name != project.name && std::ranges::find(packages, package.name, &Package::name) == packages.end())
+    if (package.name != project.name &&
+        std::ranges::find(packages, package.name, &Package::name) == packages.end())
       packages.push_back(std::move(package));
   }
   return packages;
 }
 
 const std::string* folder_holding(const std::vector<std::string>& folders, std::string_view path) {
-  const auto found = std::ranges::find_if(folders, [path](const std::string& folder) { return path.starts_with(folder); });
+  const auto found =
+      std::ranges::find_if(folders, [path](const std::string& folder) { return path.starts_with(folder); });
   return found == folders.end() ? nullptr : &*found;
 }
 

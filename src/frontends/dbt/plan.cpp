@@ -13,8 +13,10 @@ using Shape = Plan::Shape;
 // The endings of the macros that write each statement.
 std::vector<std::string_view> writers_of(Shape shape) {
   if (shape == Shape::kSnapshot) return {"snapshot_merge_sql"};
-  if (shape == Shape::kMerge) return {"get_merge_sql", "bq_generate_incremental_build_sql", "bq_generate_incremental_merge_build_sql"};
-  return {"get_insert_overwrite_merge_sql", "bq_generate_incremental_build_sql", "insert_overwrite_build_sql", "insert_overwrite_sql"};
+  if (shape == Shape::kMerge)
+    return {"get_merge_sql", "bq_generate_incremental_build_sql", "bq_generate_incremental_merge_build_sql"};
+  return {"get_insert_overwrite_merge_sql", "bq_generate_incremental_build_sql", "insert_overwrite_build_sql",
+          "insert_overwrite_sql"};
 }
 
 std::string overridden_writer(const Project& project, Shape shape) {
@@ -28,7 +30,8 @@ std::string overridden_writer(const Project& project, Shape shape) {
     if ((*rule)["macro_namespace"].text != "dbt") continue;
     for (const std::string& name : (*rule)["search_order"].texts()) {
       if (name == "dbt") break;
-      if (name != "dbt_bigquery" && project.package(name) == nullptr) return formatted("the package `{}` may write the MERGE, and is not installed", name);
+      if (name != "dbt_bigquery" && project.package(name) == nullptr)
+        return formatted("the package `{}` may write the MERGE, and is not installed", name);
     }
   }
   return {};
@@ -43,11 +46,16 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
   const std::string_view strategy = config.word("incremental_strategy", "merge");
   plan.shape = Shape::kMerge;
   if (strategy == "insert_overwrite" || strategy == "microbatch")
-    plan.shape = strategy == "microbatch" || items_in(config["partitions"]).empty() ? Shape::kDynamicOverwrite : Shape::kStaticOverwrite;
-  plan.stages = plan.shape == Shape::kDynamicOverwrite || config.word("on_schema_change", "ignore") != "ignore";
-  plan.null_safe_key = project.own().settings->root()["flags"]["enable_truthy_nulls_equals_macro"].truth && config["unique_key"].list() == nullptr;
-  if (is_open(config, "incremental_strategy")) plan.foreign = "the model's `incremental_strategy` is not known";
-  if (plan.overwrites() && plan.partitions && plan.partitions->field.empty() && !jinja::is_known(config["partition_by"]))
+    plan.shape = strategy == "microbatch" || items_in(config["partitions"]).empty() ? Shape::kDynamicOverwrite
+                                                                                    : Shape::kStaticOverwrite;
+  plan.stages =
+      plan.shape == Shape::kDynamicOverwrite || config.word("on_schema_change", "ignore") != "ignore";
+  plan.null_safe_key = project.own().settings->root()["flags"]["enable_truthy_nulls_equals_macro"].truth &&
+                       config["unique_key"].list() == nullptr;
+  if (is_open(config, "incremental_strategy"))
+    plan.foreign = "the model's `incremental_strategy` is not known";
+  if (plan.overwrites() && plan.partitions && plan.partitions->field.empty() &&
+      !jinja::is_known(config["partition_by"]))
     plan.foreign = "the model's `partition_by` is not known";
 }
 
@@ -55,7 +63,8 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
 
 Plan plan_for(const Project& project, const Model& model, const Config& config) {
   Plan plan{Shape::kView, partition_by(config["partition_by"])};
-  const std::string_view kind = config.word("materialized", model.kind == Model::Kind::kSnapshot ? "snapshot" : "view");
+  const std::string_view kind =
+      config.word("materialized", model.kind == Model::Kind::kSnapshot ? "snapshot" : "view");
   if (is_open(config, "materialized")) {
     plan.foreign = "the model's materialization is not known";
   } else if (kind == "table" || (kind == "incremental" && config.is_on("full_refresh"))) {

@@ -12,13 +12,15 @@ std::string stem_of(std::string_view path) {
   return std::string(path.substr(0, path.rfind('.')));
 }
 
-Model& add_model(std::deque<Model>& models, Model::Kind kind, const Package& package, const std::string& folder, const std::string& below) {
+Model& add_model(std::deque<Model>& models, Model::Kind kind, const Package& package,
+                 const std::string& folder, const std::string& below) {
   Model& model = models.emplace_back();
   model.kind = kind;
   model.name = stem_of(below);
   model.package = &package;
   model.path = folder + below;
-  for (size_t at = 0, slash = below.find('/'); slash != std::string::npos; at = slash + 1, slash = below.find('/', at))
+  for (size_t at = 0, slash = below.find('/'); slash != std::string::npos;
+       at = slash + 1, slash = below.find('/', at))
     model.folders.push_back(below.substr(at, slash - at));
   return model;
 }
@@ -42,18 +44,22 @@ std::string project_named_in(const DataNode& manifest) {
 
 // A versioned model's file is `name_v2.sql`, and so is its name here.
 std::string name_of(const DataNode& node) {
-  return node["resource_type"].text == "snapshot" ? node["name"].text : stem_of(node["original_file_path"].text);
+  return node["resource_type"].text == "snapshot" ? node["name"].text
+                                                  : stem_of(node["original_file_path"].text);
 }
 
 }  // namespace
 
-Project::Project(const Files& files, const std::string& root, SiteOptions given, std::shared_ptr<const Document> manifest)
+Project::Project(const Files& files, const std::string& root, SiteOptions given,
+                 std::shared_ptr<const Document> manifest)
     : shelf(files), options(std::move(given)), manifest_(std::move(manifest)) {
   Package& project = parts_.emplace_back().package;
   if (files.exists(root + std::string(kProjectFile))) project = read_package(shelf, root);
-  if (manifest_ && project.name != project_named_in(manifest_->root())) project = {project_named_in(manifest_->root()), root};
+  if (manifest_ && project.name != project_named_in(manifest_->root()))
+    project = {project_named_in(manifest_->root()), root};
   if (project.has_source()) {
-    for (Package& package : installed_packages(shelf, project)) parts_.emplace_back().package = std::move(package);
+    for (Package& package : installed_packages(shelf, project))
+      parts_.emplace_back().package = std::move(package);
     // It is not part of the project, and may well be a template for something else to fill in.
     if (files.exists(root + "profiles.yml")) profiles_ = parse_yaml(shelf.read(root + "profiles.yml"));
   }
@@ -61,7 +67,8 @@ Project::Project(const Files& files, const std::string& root, SiteOptions given,
   for (const char* section : {"nodes", "macros"}) {
     for (const auto& [id, node] : manifest_->root()[section].entries) {
       const std::string& name = (*node)["package_name"].text;
-      if (package(name) == nullptr) parts_.emplace_back().package = {name, root + "dbt_packages/" + name + "/"};
+      if (package(name) == nullptr)
+        parts_.emplace_back().package = {name, root + "dbt_packages/" + name + "/"};
     }
   }
   for (const auto& [id, node] : manifest_->root()["sources"].entries)
@@ -69,7 +76,8 @@ Project::Project(const Files& files, const std::string& root, SiteOptions given,
 }
 
 const Package* Project::package(std::string_view name) const {
-  const auto found = std::ranges::find_if(parts_, [name](const Part& part) { return part.package.name == name; });
+  const auto found =
+      std::ranges::find_if(parts_, [name](const Part& part) { return part.package.name == name; });
   return found == parts_.end() ? nullptr : &found->package;
 }
 
@@ -95,7 +103,8 @@ const Macros& Project::macros(const Package& package) const {
     if (package.has_source()) return macros;
     for (const auto& [id, node] : manifest_->root()["macros"].entries) {
       if ((*node)["package_name"].text == package.name)
-        macros->add(std::make_shared<SourceFile>(package.root + (*node)["original_file_path"].text, (*node)["macro_sql"].text));
+        macros->add(std::make_shared<SourceFile>(package.root + (*node)["original_file_path"].text,
+                                                 (*node)["macro_sql"].text));
     }
     return macros;
   });
@@ -111,7 +120,8 @@ const Properties& Project::properties(const Package& package) const {
   });
 }
 
-void Project::add_snapshots(const Package& package, const std::string& folder, const std::string& path, Contents& contents) const {
+void Project::add_snapshots(const Package& package, const std::string& folder, const std::string& path,
+                            Contents& contents) const {
   const SourcePtr file = shelf.read(package.root + folder + path);
   if (is_yaml(path)) {
     if (file->text().find("relation") == std::string_view::npos) return;
@@ -144,7 +154,8 @@ void Project::list_files(const Package& package, Contents& contents) const {
         } else if (folders == &package.snapshot_folders) {
           if (below.ends_with(".sql") || is_yaml(below)) add_snapshots(package, folder, below, contents);
         } else if (below.ends_with(".sql") || below.ends_with(".py")) {
-          add_model(contents.models, below.ends_with(".py") ? Model::Kind::kPython : Model::Kind::kModel, package, folder, below);
+          add_model(contents.models, below.ends_with(".py") ? Model::Kind::kPython : Model::Kind::kModel,
+                    package, folder, below);
         }
       }
     }
@@ -157,7 +168,8 @@ void Project::list_nodes(const Package& package, Contents& contents) const {
   for (const auto& [id, listed] : manifest_->root()["nodes"].entries) {
     const DataNode& node = *listed;
     if (node["package_name"].text != package.name) continue;
-    if (const auto found = on_disk.find(name_of(node)); found != on_disk.end()) found->second->listed = listed;
+    if (const auto found = on_disk.find(name_of(node)); found != on_disk.end())
+      found->second->listed = listed;
     if (package.has_source()) continue;
     Model::Kind kind = node["language"].text == "python" ? Model::Kind::kPython : Model::Kind::kModel;
     if (id->text.starts_with("snapshot.")) kind = Model::Kind::kSnapshot;
@@ -240,7 +252,8 @@ const DataNode& Project::profile() const {
 
 std::string_view first_line(const Model& model, const ModelText& text) {
   for (const jinja::Node& node : body_of(model, text)) {
-    for (std::string_view rest = trim(node.source); !rest.empty(); rest = trim(rest.substr(std::min(rest.find('\n'), rest.size())))) {
+    for (std::string_view rest = trim(node.source); !rest.empty();
+         rest = trim(rest.substr(std::min(rest.find('\n'), rest.size())))) {
       if (!rest.starts_with("--")) return trim(rest.substr(0, rest.find('\n')));
     }
   }
@@ -249,7 +262,8 @@ std::string_view first_line(const Model& model, const ModelText& text) {
 
 const jinja::Body& body_of(const Model& model, const ModelText& text) {
   for (const jinja::Node& node : *text.tree) {
-    if (model.kind == Model::Kind::kSnapshot && node.keyword == "snapshot" && node.name == model.name) return node.bodies[0];
+    if (model.kind == Model::Kind::kSnapshot && node.keyword == "snapshot" && node.name == model.name)
+      return node.bodies[0];
   }
   return *text.tree;
 }

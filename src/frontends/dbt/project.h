@@ -20,7 +20,8 @@ namespace prunelint::dbt {
 class Project {
  public:
   // `root` is as it is shown. With no manifest, it must hold a dbt_project.yml.
-  Project(const Files& files, const std::string& root, SiteOptions given, std::shared_ptr<const Document> manifest);
+  Project(const Files& files, const std::string& root, SiteOptions given,
+          std::shared_ptr<const Document> manifest);
 
   const Package& own() const { return parts_.front().package; }
   const Package* package(std::string_view name) const;
@@ -38,7 +39,6 @@ class Project {
   // Null without one.
   const DataNode* manifest() const { return manifest_ ? &manifest_->root() : nullptr; }
   const DataNode* listed_source(std::string_view source, std::string_view table) const;
-  
 
   // The entry of profiles.yml in the project's folder; a null node without one.
   const DataNode& profile() const;
@@ -74,7 +74,8 @@ class Project {
   const Contents& contents(const Part& part) const;
   void list_files(const Package& package, Contents& contents) const;
   void list_nodes(const Package& package, Contents& contents) const;
-  void add_snapshots(const Package& package, const std::string& folder, const std::string& path, Contents& contents) const;
+  void add_snapshots(const Package& package, const std::string& folder, const std::string& path,
+                     Contents& contents) const;
   ModelText read_text(const Model& model) const;
 
   std::shared_ptr<const Document> manifest_;

@@ -14,7 +14,8 @@ using jinja::Value;
 Value part_value(const std::string& part, std::string_view unknown) {
   if (part.empty() || part == kTargetDataset) return Value::hole(unknown);
   const bool has_hole = part.find('{') != std::string::npos;
-  return Value::of_text(DerivedText(part, {}, has_hole ? std::make_shared<Setting>(Setting{{}, true}) : nullptr));
+  return Value::of_text(
+      DerivedText(part, {}, has_hole ? std::make_shared<Setting>(Setting{{}, true}) : nullptr));
 }
 
 Relation changed(Relation relation, std::string_view method, const Call& call) {
@@ -34,7 +35,8 @@ Relation changed(Relation relation, std::string_view method, const Call& call) {
 
 class RelationObject final : public jinja::Object {
  public:
-  RelationObject(Relation relation, std::string filtered) : relation_(std::move(relation)), filtered_(std::move(filtered)) {}
+  RelationObject(Relation relation, std::string filtered)
+      : relation_(std::move(relation)), filtered_(std::move(filtered)) {}
 
   std::string text() const override { return filtered_.empty() ? relation_.sql() : filtered_; }
 
@@ -43,11 +45,15 @@ class RelationObject final : public jinja::Object {
     if (name == "schema" || name == "dataset") return part_value(relation_.dataset, "target.schema");
     if (name == "identifier" || name == "name" || name == "table") return part_value(relation_.table, name);
     if (name == "type") return Value::of_text("table");
-    if (name == "is_table" || name == "is_view" || name == "is_cte") return Value::of_bool(name == "is_table");
-    if (name != "render" && name != "include" && name != "quote" && name != "incorporate" && name != "replace_path")
+    if (name == "is_table" || name == "is_view" || name == "is_cte")
+      return Value::of_bool(name == "is_table");
+    if (name != "render" && name != "include" && name != "quote" && name != "incorporate" &&
+        name != "replace_path")
       return std::nullopt;
-    return jinja::function_value(name, [relation = relation_, method = std::string(name)](jinja::Evaluator& /*evaluator*/, const Call& call) {
-      return method == "render" ? Value::of_text(relation.sql()) : relation_value(changed(relation, method, call));
+    return jinja::function_value(name, [relation = relation_, method = std::string(name)](
+                                           jinja::Evaluator& /*evaluator*/, const Call& call) {
+      return method == "render" ? Value::of_text(relation.sql())
+                                : relation_value(changed(relation, method, call));
     });
   }
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "frontends/dbt/body.h"
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/identity.h"
 #include "frontends/dbt/listed.h"
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
-#include "frontends/dbt/body.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -17,23 +17,27 @@ namespace {
 using jinja::Value;
 
 // Hooks are kept as templates, and rendered when they run.
-void render_entries(const Project& project, const Model& model, std::vector<ConfigEntry>& entries, jinja::Branches& branches) {
+void render_entries(const Project& project, const Model& model, std::vector<ConfigEntry>& entries,
+                    jinja::Branches& branches) {
   Context project_file(project, *model.package, Phase::kProjectFile);
   Context properties(project, *model.package, Phase::kProperties);
   for (ConfigEntry& entry : entries) {
     if (is_hook(entry.key) || entry.key == "meta" || entry.key == "relation") {
       entry.value = value_of(*entry.node);
     } else if (shapes_statement(entry.key)) {
-      entry.value = rendered_value(*entry.node, entry.file, entry.layer == Layer::kProperties ? properties : project_file, branches);
+      entry.value = rendered_value(*entry.node, entry.file,
+                                   entry.layer == Layer::kProperties ? properties : project_file, branches);
     }
   }
 }
 
 void note_unsettled(const jinja::Evaluator& evaluator, Parsed& parsed) {
-  if (parsed.first_unsettled.empty() && !evaluator.unsettled().empty()) parsed.first_unsettled = evaluator.unsettled().front();
+  if (parsed.first_unsettled.empty() && !evaluator.unsettled().empty())
+    parsed.first_unsettled = evaluator.unsettled().front();
 }
 
-std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator, Rendering& rendering) {
+std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator,
+                                      Rendering& rendering) {
   std::vector<DerivedText> hooks;
   for (const ConfigEntry& entry : rendering.config.entries) {
     if (entry.key != key) continue;
@@ -87,7 +91,8 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
     jinja::Evaluator evaluator(context, branches);
     const DerivedText body = evaluator.render(body_of(model, text), text.file->text());
     note_unsettled(evaluator, parsed);
-    config.in_doubt = config.in_doubt || context.configured.in_doubt || text.problem || starts_with_hole(body);
+    config.in_doubt =
+        config.in_doubt || context.configured.in_doubt || text.problem || starts_with_hole(body);
   }
   parsed.raised = context.raised;
   parsed.inline_config = std::move(context.configured);
@@ -101,8 +106,25 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
   return parsed;
 }
 
-Rendering render_model(const Project& project, const Model& model, const Relation& relation, jinja::Branches& branches) {
-  Rendering rendering{parse_model(project, model, branches)};
+std::optional<Parsed> settled_parse(const Project& project, const Model& model) {
+  const auto is_alike = [](const ConfigEntry& a, const ConfigEntry& b) {
+    return a.key == b.key && jinja::equals(a.value, b.value);
+  };
+  jinja::Branches branches;
+  Parsed first = parse_model(project, model, branches);
+  while (branches.next()) {
+    Parsed other = parse_model(project, model, branches);
+    if (other.config.in_doubt != first.config.in_doubt ||
+        !std::ranges::equal(other.config.entries, first.config.entries, is_alike))
+      return std::nullopt;
+    first.raised = first.raised && other.raised;
+  }
+  return branches.complete() ? std::optional(std::move(first)) : std::nullopt;
+}
+
+Rendering render_model(const Project& project, const Model& model, const std::optional<Parsed>& settled,
+                       const Relation& relation, jinja::Branches& branches) {
+  Rendering rendering{settled ? *settled : parse_model(project, model, branches)};
   rendering.relation = relation;
   if (is_disabled(rendering.config)) return rendering;
 
@@ -114,13 +136,20 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   context.distrusts_vars = rendering.distrusts_vars;
   {
     jinja::Evaluator evaluator(context, branches);
-    const ConfigEntry* input = model.kind == Model::Kind::kSnapshot && text.tree->empty() ? rendering.config.find("relation") : nullptr;
-    rendering.body = input != nullptr && input->node != nullptr ? body_from_relation(*input, evaluator) : evaluator.render(body_of(model, text), text.file->text());
+    const ConfigEntry* input = model.kind == Model::Kind::kSnapshot && text.tree->empty()
+                                   ? rendering.config.find("relation")
+                                   : nullptr;
+    rendering.body = input != nullptr && input->node != nullptr
+                         ? body_from_relation(*input, evaluator)
+                         : evaluator.render(body_of(model, text), text.file->text());
     note_unsettled(evaluator, rendering);
     rendering.late_config = std::exchange(context.configured, {});
     rendering.pre_hooks = render_hooks("pre-hook", evaluator, rendering);
     rendering.post_hooks = render_hooks("post-hook", evaluator, rendering);
   }
+  if (const ConfigEntry* header = rendering.config.find("sql_header");
+      header != nullptr && !header->value.is_absent())
+    rendering.header = text_in(*header, header->value);
   rendering.raised = rendering.raised || context.raised;
   rendering.references = std::move(context.references);
   return rendering;

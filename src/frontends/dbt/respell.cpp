@@ -10,12 +10,14 @@ namespace {
 
 size_t settings_in(const DerivedText& script, std::string_view part) {
   const DerivedText slice = script.slice(part);
-  return static_cast<size_t>(std::ranges::count_if(slice.pieces(), [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }));
+  return static_cast<size_t>(std::ranges::count_if(
+      slice.pieces(), [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }));
 }
 
 size_t occurrences(std::string_view text, std::string_view part) {
   size_t count = 0;
-  for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + part.size())) ++count;
+  for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + part.size()))
+    ++count;
   return count;
 }
 
@@ -24,7 +26,8 @@ bool varies_elsewhere(const Rewrite::Basis& basis, const DerivedText& script) {
   return std::ranges::any_of(basis.tests, [&](std::string_view test) {
     if (test.empty() || !lies_within(test, script.text())) return false;
     size_t accounted = 0;
-    for (const std::string_view expression : basis.expressions) accounted += lies_within(expression, test) ? settings_in(script, expression) : 0;
+    for (const std::string_view expression : basis.expressions)
+      accounted += lies_within(expression, test) ? settings_in(script, expression) : 0;
     return settings_in(script, test) > accounted;
   });
 }
@@ -33,15 +36,20 @@ bool varies_elsewhere(const Rewrite::Basis& basis, const DerivedText& script) {
 
 std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& script) {
   const std::vector<std::string_view>& expressions = rewrite.basis.expressions;
-  const auto is_outside = [&script](std::string_view expression) { return expression.empty() || !lies_within(expression, script.text()); };
-  if (std::ranges::any_of(expressions, is_outside) || varies_elsewhere(rewrite.basis, script)) return std::nullopt;
+  const auto is_outside = [&script](std::string_view expression) {
+    return expression.empty() || !lies_within(expression, script.text());
+  };
+  if (std::ranges::any_of(expressions, is_outside) || varies_elsewhere(rewrite.basis, script))
+    return std::nullopt;
 
   std::vector<std::string_view> varying;
   for (const std::string_view expression : expressions) {
     if (settings_in(script, expression) == 0) continue;
     // Each place that has this text must stand for this very expression.
     const std::optional<std::string> formula = jinja::formula_of(script.slice(expression));
-    const auto alike = static_cast<size_t>(std::ranges::count_if(expressions, [&](std::string_view other) { return jinja::formula_of(script.slice(other)) == formula; }));
+    const auto alike = static_cast<size_t>(std::ranges::count_if(expressions, [&](std::string_view other) {
+      return jinja::formula_of(script.slice(other)) == formula;
+    }));
     const size_t found = occurrences(rewrite.predicate, expression);
     if (!formula || found == 0 || found > alike) return std::nullopt;
     varying.push_back(expression);
@@ -50,7 +58,8 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
 
   DerivedText result;
   for (std::string_view rest = rewrite.predicate; !rest.empty();) {
-    const auto found = std::ranges::find_if(varying, [rest](std::string_view expression) { return rest.starts_with(expression); });
+    const auto found = std::ranges::find_if(
+        varying, [rest](std::string_view expression) { return rest.starts_with(expression); });
     if (found == varying.end() && rest.starts_with('{')) return std::nullopt;
     if (found != varying.end()) {
       result.copy_from(script, *found);
@@ -59,7 +68,9 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
     }
     rest.remove_prefix(found != varying.end() ? found->size() : 1);
   }
-  const auto reads_clock = [](const DerivedText::Piece& piece) { return piece.setting && piece.setting->reads_clock; };
+  const auto reads_clock = [](const DerivedText::Piece& piece) {
+    return piece.setting && piece.setting->reads_clock;
+  };
   return std::ranges::any_of(result.pieces(), reads_clock) ? std::nullopt : std::optional(std::move(result));
 }
 

@@ -13,7 +13,12 @@ using Shape = Plan::Shape;
 class Writer {
  public:
   Writer(const Rendering& rendering, const Plan& plan, const Body& body, std::string_view anchor)
-      : rendering_(rendering), config_(rendering.config), plan_(plan), body_(body), anchor_(anchor), target_(rendering.relation.sql()) {
+      : rendering_(rendering),
+        config_(rendering.config),
+        plan_(plan),
+        body_(body),
+        anchor_(anchor),
+        target_(rendering.relation.sql()) {
     Relation staged = rendering.relation;
     staged.table += "__dbt_tmp";
     staged_ = staged.sql();
@@ -21,7 +26,7 @@ class Writer {
 
   Script write(bool judged, SourceMap& map) {
     for (const DerivedText& hook : rendering_.pre_hooks) add_job(hook);
-    if (const ConfigEntry* header = config_.find("sql_header"); header != nullptr && !header->value.is_absent()) add_job(text_in(*header, header->value));
+    add_job(rendering_.header);
     if (!judged) {
       add_merge("{{ statement }}", false);
     } else if (plan_.shape == Shape::kView || plan_.shape == Shape::kTable) {
@@ -32,9 +37,12 @@ class Writer {
     for (const DerivedText& hook : rendering_.post_hooks) add_job(hook);
 
     Script script{&map.adopt(std::move(text_))};
-    const auto view = [&script](Span span) { return script.text->text().substr(span.begin, span.end - span.begin); };
+    const auto view = [&script](Span span) {
+      return script.text->text().substr(span.begin, span.end - span.begin);
+    };
     script.body = view(body_span_);
     script.main = view(main_);
+    if (match_.end > 0) script.match = view(match_);
     script.max_partition = view(max_partition_);
     for (const Span span : predicates_) script.predicates.push_back(view(span));
     for (const Span span : plumbing_) script.plumbing.push_back(view(span));
@@ -52,7 +60,9 @@ class Writer {
   }
 
   // A rewrite takes the case of its keywords from the first word of its statement.
-  std::string first_word(std::string_view word) const { return body_.upper_case ? upper_case(word) : std::string(word); }
+  std::string first_word(std::string_view word) const {
+    return body_.upper_case ? upper_case(word) : std::string(word);
+  }
 
   void add_job(const DerivedText& job) {
     text_.copy_from(job);
@@ -60,8 +70,10 @@ class Writer {
   }
 
   void add_body() {
-    const bool by_ingestion = plan_.is_incremental() && plan_.partitions && plan_.partitions->ingestion_time && !plan_.partitions->field.empty();
-    if (by_ingestion) add(formatted("select timestamp({0}) as {1}, * except ({0}) from (", field(), kPartitionTime));
+    const bool by_ingestion = plan_.is_incremental() && plan_.partitions &&
+                              plan_.partitions->ingestion_time && !plan_.partitions->field.empty();
+    if (by_ingestion)
+      add(formatted("select timestamp({0}) as {1}, * except ({0}) from (", field(), kPartitionTime));
     body_span_ = marked([&] { text_.copy_from(body_.text); });
     add(by_ingestion ? "\n)\n" : "\n");
   }
@@ -77,8 +89,11 @@ class Writer {
   // The partition that a row of `alias` lies in.
   std::string partition_of(std::string_view alias) const {
     const PartitionBy& by = *plan_.partitions;
-    const std::string column = formatted("{}{}", alias, by.ingestion_time ? std::string(kPartitionTime) : field());
-    if (by.type == "int64") return formatted("({0} - mod({0} - {1}, {2}))", column, by.range_start, std::max<int64_t>(by.range_width, 1));
+    const std::string column =
+        formatted("{}{}", alias, by.ingestion_time ? std::string(kPartitionTime) : field());
+    if (by.type == "int64")
+      return formatted("({0} - mod({0} - {1}, {2}))", column, by.range_start,
+                       std::max<int64_t>(by.range_width, 1));
     if (by.type == "date" && by.grain == "day") return formatted("date({})", column);
     return formatted("{}_trunc({}, {})", by.ingestion_time ? "timestamp" : by.type, column, by.grain);
   }
@@ -86,20 +101,29 @@ class Writer {
   void add_load() {
     const bool has_field = plan_.partitions && !plan_.partitions->field.empty();
     const bool is_dynamic = plan_.shape == Shape::kDynamicOverwrite;
-    if (is_dynamic) plumbing_.push_back(marked([&] { add(formatted("declare dbt_partitions_for_replacement array<{}>;\n", plan_.partitions->type)); }));
+    if (is_dynamic)
+      plumbing_.push_back(marked([&] {
+        add(formatted("declare dbt_partitions_for_replacement array<{}>;\n", plan_.partitions->type));
+      }));
     // It is declared even where dbt leaves it out, which is a fault of its own.
     if (has_field && body_.text.text().find(kMaxPartition) != std::string_view::npos) {
       const std::string column = plan_.partitions->ingestion_time ? std::string(kPartitionTime) : field();
       max_partition_ = marked([&] {
-        const std::string_view mention = body_.text.text().substr(body_.text.text().find(kMaxPartition), kMaxPartition.size());
-        text_.substitute(formatted("declare {0} {1} default (select max({2}) from {3} where {2} is not null);\n", kMaxPartition, plan_.partitions->type, column, target_),
-                         body_.text.origins_of(mention).first);
+        const std::string_view mention =
+            body_.text.text().substr(body_.text.text().find(kMaxPartition), kMaxPartition.size());
+        text_.substitute(
+            formatted("declare {0} {1} default (select max({2}) from {3} where {2} is not null);\n",
+                      kMaxPartition, plan_.partitions->type, column, target_),
+            body_.text.origins_of(mention).first);
       });
     }
     if (plan_.stages) add_create("table", staged_);
     if (is_dynamic) {
       plumbing_.push_back(marked([&] {
-        add(formatted("set (dbt_partitions_for_replacement) = (select as struct array_agg(distinct {} ignore nulls) from {});\n", partition_of(""), staged_));
+        add(
+            formatted("set (dbt_partitions_for_replacement) = (select as struct array_agg(distinct {} ignore "
+                      "nulls) from {});\n",
+                      partition_of(""), staged_));
       }));
     }
     add_merge({}, plan_.stages);
@@ -128,13 +152,16 @@ class Writer {
   }
 
   void add_snapshot_match() {
-    add(formatted("DBT_INTERNAL_SOURCE.dbt_scd_id = {0}.dbt_scd_id when matched and {0}.dbt_valid_to is null then update set "
+    add(
+        formatted("DBT_INTERNAL_SOURCE.dbt_scd_id = {0}.dbt_scd_id when matched and {0}.dbt_valid_to is null "
+                  "then update set "
                   "dbt_valid_to = DBT_INTERNAL_SOURCE.dbt_valid_to",
                   kTargetAlias));
   }
 
   void add_overwrite() {
-    const ConfigEntry& entry = *config_.find(plan_.shape == Shape::kStaticOverwrite ? "partitions" : "partition_by");
+    const ConfigEntry& entry =
+        *config_.find(plan_.shape == Shape::kStaticOverwrite ? "partitions" : "partition_by");
     // A folder's setting is no place to show what is wrong with one model.
     const std::string_view origin = entry.layer == Layer::kFolder ? anchor_ : entry.at;
     add("false when not matched by source and ");
@@ -143,7 +170,8 @@ class Writer {
       text_.substitute("unnest(dbt_partitions_for_replacement)", origin);
     } else {
       std::string listed;
-      for (const jinja::Value& item : items_in(entry.value)) listed.append(listed.empty() ? "(" : "\n, ").append(text_in(entry, item).text());
+      for (const jinja::Value& item : items_in(entry.value))
+        listed.append(listed.empty() ? "(" : "\n, ").append(text_in(entry, item).text());
       text_.substitute(listed + "\n)", origin);
     }
     add(" then delete");
@@ -151,23 +179,33 @@ class Writer {
 
   void add_key_match() {
     const ConfigEntry* predicates = config_.predicates();
-    for (const jinja::Value& item : predicates != nullptr ? items_in(predicates->value) : std::vector<jinja::Value>()) {
-      add("(");
-      predicates_.push_back(marked([&] { text_.copy_from(text_in(*predicates, item)); }));
-      add("\n) and ");
+    for (const jinja::Value& item :
+         predicates != nullptr ? items_in(predicates->value) : std::vector<jinja::Value>()) {
+      const DerivedText predicate = text_in(*predicates, item);
+      const DerivedText::Ends ends = predicate.origins_of(predicate.text());
+      text_.substitute("(", ends.first.substr(0, 0));
+      predicates_.push_back(marked([&] { text_.copy_from(predicate); }));
+      text_.substitute(")", ends.last.substr(ends.last.size()));
+      add(" and ");
     }
     if (config_.is_on("require_partition_filter") && plan_.partitions && !plan_.partitions->field.empty())
-      add(formatted("({0}.`{1}` is null or {0}.`{1}` is not null) and ", kTargetAlias, plan_.partitions->column()));
+      add(formatted("({0}.`{1}` is null or {0}.`{1}` is not null) and ", kTargetAlias,
+                    plan_.partitions->column()));
     const ConfigEntry* entry = config_.find("unique_key");
     std::string match;
     std::string key;
     for (const jinja::Value& item : entry != nullptr ? items_in(entry->value) : std::vector<jinja::Value>()) {
       key = trim(text_in(*entry, item).text());
-      const std::string both_null = plan_.null_safe_key ? formatted("(DBT_INTERNAL_SOURCE.{0} is null and {1}.{0} is null) or ", key, kTargetAlias) : "";
-      match += formatted("{0}({1}DBT_INTERNAL_SOURCE.{2} = {3}.{2})", match.empty() ? "" : " and ", both_null, key, kTargetAlias);
+      const std::string both_null =
+          plan_.null_safe_key
+              ? formatted("(DBT_INTERNAL_SOURCE.{0} is null and {1}.{0} is null) or ", key, kTargetAlias)
+              : "";
+      match += formatted("{0}({1}DBT_INTERNAL_SOURCE.{2} = {3}.{2})", match.empty() ? "" : " and ", both_null,
+                         key, kTargetAlias);
     }
+    match_ = marked([&] { add(match.empty() ? "(false)" : match); });
     // Which columns are updated changes no verdict.
-    add(match.empty() ? "(false)" : formatted("{0} when matched then update set {1} = DBT_INTERNAL_SOURCE.{1}", match, key));
+    if (!match.empty()) add(formatted(" when matched then update set {0} = DBT_INTERNAL_SOURCE.{0}", key));
   }
 
   const Rendering& rendering_;
@@ -180,6 +218,7 @@ class Writer {
   DerivedText text_;
   Span body_span_;
   Span main_;
+  Span match_;
   Span max_partition_;
   std::vector<Span> predicates_;
   std::vector<Span> plumbing_;
@@ -187,7 +226,8 @@ class Writer {
 
 }  // namespace
 
-Script write_script(const Rendering& rendering, const Plan& plan, const Body& body, std::string_view anchor, bool judged, SourceMap& map) {
+Script write_script(const Rendering& rendering, const Plan& plan, const Body& body, std::string_view anchor,
+                    bool judged, SourceMap& map) {
   return Writer(rendering, plan, body, anchor).write(judged, map);
 }
 

@@ -27,13 +27,15 @@ Value with_setting(Value value, Setting setting) {
 
 // `var('x', 3)`; empty if the default cannot be written.
 std::string call_formula(std::string_view function, const Value& name, const Value& fallback) {
-  const std::optional<std::string> rest = fallback.is_undefined() ? std::nullopt : jinja::formula_of(fallback);
+  const std::optional<std::string> rest =
+      fallback.is_undefined() ? std::nullopt : jinja::formula_of(fallback);
   if (!fallback.is_undefined() && !rest) return {};
   return formatted("{}({}{})", function, jinja::string_literal(name.characters()), rest ? ", " + *rest : "");
 }
 
 const DataNode* entry_in(const DataNode& map, std::string_view name) {
-  const auto found = std::find_if(map.entries.rbegin(), map.entries.rend(), [name](const DataNode::Entry& entry) { return entry.key->text == name; });
+  const auto found = std::find_if(map.entries.rbegin(), map.entries.rend(),
+                                  [name](const DataNode::Entry& entry) { return entry.key->text == name; });
   return found == map.entries.rend() ? nullptr : found->value;
 }
 
@@ -59,7 +61,8 @@ bool looks_like_date(const Value& value) {
   const size_t start = text.find_first_not_of("'\"");
   if (start == std::string::npos || !jinja::is_known(value) || value.list() != nullptr) return false;
   if (text.size() == kCompactDate && std::ranges::all_of(text, is_digit))
-    return (text.starts_with("19") || text.starts_with("20")) && parse_time(text.substr(0, 4) + "-" + text.substr(4, 2) + "-" + text.substr(6));
+    return (text.starts_with("19") || text.starts_with("20")) &&
+           parse_time(text.substr(0, 4) + "-" + text.substr(4, 2) + "-" + text.substr(6));
   return parse_time(std::string_view(text).substr(start, kDate)).has_value();
 }
 
@@ -81,25 +84,32 @@ std::optional<Value> var(const Context& context, Evaluator& evaluator, const Cal
   const DataNode* stated = project_var(context, name.characters());
   Setting setting{jinja::is_constant(name) ? call_formula("var", name, fallback) : ""};
   // dbt_project.yml does not see its own vars, so the same call would mean something else in a model.
-  if (context.phase == Phase::kProjectFile && std::exchange(stated, nullptr) != nullptr) setting.formula.clear();
+  if (context.phase == Phase::kProjectFile && std::exchange(stated, nullptr) != nullptr)
+    setting.formula.clear();
   const DataNode* node = given != nullptr ? given : stated;
   const Value value = node != nullptr ? var_value(*node, evaluator, setting) : fallback;
   const std::string label = call_formula("var", name, {});
   if (given != nullptr) return with_setting(value, std::move(setting));
-  if (value.is_undefined() || !context.project.own().has_source()) return Value::of(Unknown{label}, std::move(setting));
+  if (value.is_undefined() || !context.project.own().has_source())
+    return Value::of(Unknown{label}, std::move(setting));
   // A date in the project is most often a stand-in for the one that each run is given.
   const bool is_sql_value = value.text() != nullptr || value.integer() != nullptr;
-  if (looks_like_date(value) || (context.distrusts_vars && is_sql_value)) return Value::of(Unknown{label, value}, std::move(setting));
+  if (looks_like_date(value) || (context.distrusts_vars && is_sql_value))
+    return Value::of(Unknown{label, value}, std::move(setting));
   return with_setting(value, std::move(setting));
 }
 
 Value var_function(const Context& context) {
   jinja::Dict methods;
-  methods.set("has_var", jinja::function_value("var.has_var", [&context](Evaluator& /*evaluator*/, const Call& call) {
-    const std::string_view name = call.get(0).characters();
-    return with_setting(Value::of_bool(given_var(context, name) != nullptr || project_var(context, name) != nullptr), {});
-  }));
-  return object_value("var", std::move(methods), [&context](Evaluator& evaluator, const Call& call) { return var(context, evaluator, call); });
+  methods.set(
+      "has_var", jinja::function_value("var.has_var", [&context](Evaluator& /*evaluator*/, const Call& call) {
+        const std::string_view name = call.get(0).characters();
+        return with_setting(
+            Value::of_bool(given_var(context, name) != nullptr || project_var(context, name) != nullptr), {});
+      }));
+  return object_value("var", std::move(methods), [&context](Evaluator& evaluator, const Call& call) {
+    return var(context, evaluator, call);
+  });
 }
 
 std::optional<Value> env_var(const Context& context, const Call& call) {
@@ -107,7 +117,8 @@ std::optional<Value> env_var(const Context& context, const Call& call) {
   const Value& fallback = call.get(1, "default");
   if (name.text() == nullptr || !jinja::is_known(name)) return std::nullopt;
   const auto& environment = context.project.options.environment;
-  const std::optional<std::string> text = environment ? environment(std::string(name.characters())) : std::nullopt;
+  const std::optional<std::string> text =
+      environment ? environment(std::string(name.characters())) : std::nullopt;
   Setting setting{jinja::is_constant(name) ? call_formula("env_var", name, fallback) : ""};
   Unknown unknown{call_formula("env_var", name, {})};
   if (text) {
@@ -132,7 +143,8 @@ class Target final : public jinja::Object {
     const Value value = known(name);
     if (!value.is_absent() && jinja::is_known(value)) return with_setting(value, std::move(setting));
     const std::string_view usual = name == "dataset" ? "schema" : (name == "database" ? "project" : name);
-    Unknown unknown{"target." + std::string(usual), value.unknown() != nullptr ? value.unknown()->hidden : std::nullopt};
+    Unknown unknown{"target." + std::string(usual),
+                    value.unknown() != nullptr ? value.unknown()->hidden : std::nullopt};
     return Value::of(std::move(unknown), std::move(setting));
   }
 
@@ -146,7 +158,8 @@ class Target final : public jinja::Object {
     }
     // A profile holds secrets too, and only its names are read.
     const bool is_project = name == "project" || name == "database";
-    if (output == nullptr || (!is_project && name != "dataset" && name != "schema" && name != "location")) return {};
+    if (output == nullptr || (!is_project && name != "dataset" && name != "schema" && name != "location"))
+      return {};
     const DataNode* node = &(*output->value)[name];
     for (const char* synonym : {is_project ? "project" : "dataset", is_project ? "database" : "schema"}) {
       if (node->is_null() && name != "location") node = &(*output->value)[synonym];
@@ -198,7 +211,8 @@ const DataNode::Entry* chosen_output(const Project& project) {
 std::optional<Value> setting_named(std::string_view name, Context& context) {
   if (name == "var") return var_function(context);
   if (name == "env_var")
-    return jinja::function_value(name, [&context](Evaluator& /*evaluator*/, const Call& call) { return env_var(context, call); });
+    return jinja::function_value(
+        name, [&context](Evaluator& /*evaluator*/, const Call& call) { return env_var(context, call); });
   if (name == "target") return Value::make<Target>(context.project);
   if (name == "modules") return Value::make<Module>("modules");
   if (name == "run_started_at") return clock_value("run_started_at");

@@ -17,14 +17,18 @@ using Tasks = std::vector<Task>;
 
 class DbtSite final : public Site {
  public:
-  DbtSite(const Files& files, const std::string& root, std::string manifest_path, std::shared_ptr<const Document> manifest, const SiteOptions& options)
-      : project_(files, root, options, manifest), manifest_path_(std::move(manifest_path)), manifest_(std::move(manifest)) {
+  DbtSite(const Files& files, const std::string& root, std::string manifest_path,
+          std::shared_ptr<const Document> manifest, const SiteOptions& options)
+      : project_(files, root, options, manifest),
+        manifest_path_(std::move(manifest_path)),
+        manifest_(std::move(manifest)) {
     find_other_warehouse();
   }
 
   bool hides(std::string_view relative) const override {
     const Package& own = project_.own();
-    return relative == own.target_folder || relative == own.install_folder || relative == "dbt_modules/" || relative == "dbt_internal_packages/";
+    return relative == own.target_folder || relative == own.install_folder || relative == "dbt_modules/" ||
+           relative == "dbt_internal_packages/";
   }
 
   std::optional<Tasks> tasks_for(const std::string& relative, Arrival arrival) const override {
@@ -75,7 +79,9 @@ class DbtSite final : public Site {
 
   void skip(const std::string& path, std::string_view adapter) {
     skipped_ = true;
-    project_.shelf.report(std::make_shared<SourceFile>(path, ""), {formatted("this dbt project is for `{}`, and prunelint reads BigQuery's only", excerpt(adapter))});
+    project_.shelf.report(
+        std::make_shared<SourceFile>(path, ""),
+        {formatted("this dbt project is for `{}`, and prunelint reads BigQuery's only", excerpt(adapter))});
   }
 
   void find_other_warehouse() {
@@ -84,9 +90,13 @@ class DbtSite final : public Site {
     const std::string path = manifest_ ? manifest_path_ : own.root + own.target_folder + "manifest.json";
     std::string adapter;
     try {
-      if (manifest_ || files.exists(path)) adapter = (manifest_ ? manifest_ : read_manifest_metadata(files, path))->root()["metadata"]["adapter_type"].text;
+      if (manifest_ || files.exists(path))
+        adapter = (manifest_ ? manifest_ : read_manifest_metadata(files, path))
+                      ->root()["metadata"]["adapter_type"]
+                      .text;
     } catch (const InputError& error) {
-      project_.shelf.report(std::make_shared<SourceFile>(path, ""), {formatted("the manifest, so the source is read alone ({})", error.what())});
+      project_.shelf.report(std::make_shared<SourceFile>(path, ""),
+                            {formatted("the manifest, so the source is read alone ({})", error.what())});
     }
     if (!adapter.empty() && adapter != "bigquery") skip(path, adapter);
     const std::vector<DataNode::Entry>& outputs = project_.profile()["outputs"].entries;
@@ -94,7 +104,8 @@ class DbtSite final : public Site {
       const std::string& type = (*output.value)["type"].text;
       return !type.empty() && type != "bigquery" && std::ranges::all_of(type, is_word_char);
     };
-    if (adapter.empty() && !outputs.empty() && std::ranges::all_of(outputs, is_other)) skip(own.root + "profiles.yml", (*outputs[0].value)["type"].text);
+    if (adapter.empty() && !outputs.empty() && std::ranges::all_of(outputs, is_other))
+      skip(own.root + "profiles.yml", (*outputs[0].value)["type"].text);
   }
 
   // A file that is named stands for the models that it configures.
@@ -102,12 +113,16 @@ class DbtSite final : public Site {
     if (arrival == Arrival::kNamed && relative == kProjectFile) return all_tasks();
     Tasks tasks = tasks_of(project_.models_in(relative));
     tasks.push_back({relative});
-    const Document* document = arrival == Arrival::kNamed ? project_.properties(project_.own()).document(project_.own().root + relative) : nullptr;
+    const Document* document =
+        arrival == Arrival::kNamed
+            ? project_.properties(project_.own()).document(project_.own().root + relative)
+            : nullptr;
     if (document == nullptr) return tasks;
     for (const char* section : {"models", "snapshots"}) {
       for (const DataNode* entry : document->root()[section].items) {
         const Model* model = project_.model((*entry)["name"].text, project_.own().name);
-        if (model != nullptr && model->kind <= Model::Kind::kSnapshot) tasks.push_back({model->path, model->name});
+        if (model != nullptr && model->kind <= Model::Kind::kSnapshot)
+          tasks.push_back({model->path, model->name});
       }
     }
     return tasks;
@@ -115,7 +130,8 @@ class DbtSite final : public Site {
 
   // dbt writes a model's SQL under its path; that of a batch or a snapshot, in a folder of that name.
   const Model* model_behind(std::string_view relative) const {
-    for (size_t slash = relative.find('/'); slash != std::string_view::npos; slash = relative.find('/', slash + 1)) {
+    for (size_t slash = relative.find('/'); slash != std::string_view::npos;
+         slash = relative.find('/', slash + 1)) {
       const std::string_view before = relative.substr(0, slash);
       const Package* package = project_.package(before.substr(before.rfind('/') + 1));
       if (package != nullptr && package != &project_.own()) return nullptr;
@@ -124,7 +140,9 @@ class DbtSite final : public Site {
       const std::string_view file = relative.substr(relative.rfind('/') + 1);
       for (const std::string& candidate : {path, folder + ".sql", folder}) {
         const std::vector<const Model*> models = project_.models_in(candidate);
-        const auto is_meant = [&](const Model* model) { return candidate == path || file.starts_with(model->name); };
+        const auto is_meant = [&](const Model* model) {
+          return candidate == path || file.starts_with(model->name);
+        };
         if (const auto found = std::ranges::find_if(models, is_meant); found != models.end()) return *found;
       }
     }
@@ -156,8 +174,11 @@ class DbtSite final : public Site {
 
 }  // namespace
 
-std::unique_ptr<Site> open_site(const Files& files, const std::string& root, const std::string& manifest_path, const SiteOptions& options) {
-  return std::make_unique<DbtSite>(files, root, manifest_path, manifest_path.empty() ? nullptr : read_manifest(files, manifest_path), options);
+std::unique_ptr<Site> open_site(const Files& files, const std::string& root, const std::string& manifest_path,
+                                const SiteOptions& options) {
+  return std::make_unique<DbtSite>(files, root, manifest_path,
+                                   manifest_path.empty() ? nullptr : read_manifest(files, manifest_path),
+                                   options);
 }
 
 }  // namespace prunelint::dbt

@@ -10,6 +10,7 @@ namespace prunelint::dbt {
 
 // `root` is empty or ends in a slash. Without a manifest, it must hold a dbt_project.yml.
 // `manifest_path` is empty if there is none. Throws InputError if it is broken.
-std::unique_ptr<Site> open_site(const Files& files, const std::string& root, const std::string& manifest_path, const SiteOptions& options);
+std::unique_ptr<Site> open_site(const Files& files, const std::string& root, const std::string& manifest_path,
+                                const SiteOptions& options);
 
 }  // namespace prunelint::dbt

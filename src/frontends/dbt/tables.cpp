@@ -17,15 +17,20 @@ namespace prunelint::dbt {
 namespace {
 
 Definition define(const Project& project, const Model& model, const Identity& identity) {
-  Definition definition{identity.table, {}, true};
+  const auto table = std::make_shared<Table>(*identity.table);
+  table->is_opaque_view = identity.view != nullptr;
+  Definition definition{table, {}, true};
   const jinja::Allowance allowance;
   try {
     jinja::Branches branches;
-    Rendering rendering = render_model(project, model, identity.relation, branches);
+    Rendering rendering =
+        render_model(project, model, settled_parse(project, model), identity.relation, branches);
     // One way through its template is no proof of what a view lets through.
     if (!branches.assumed().empty() || project.text_of(model).problem) return definition;
     const std::string sql = lower_case(rendering.body.text());
-    definition.moves_with_time = sql.find("current_date") != std::string::npos || sql.find("current_time") != std::string::npos || has_value_holes(rendering.body);
+    definition.moves_with_time = sql.find("current_date") != std::string::npos ||
+                                 sql.find("current_time") != std::string::npos ||
+                                 has_value_holes(rendering.body);
     definition.references = std::move(rendering.references);
     if (identity.view == nullptr) return definition;
     if (has_value_holes(rendering.body)) {
@@ -34,9 +39,8 @@ Definition define(const Project& project, const Model& model, const Identity& id
       rendering.body = std::move(body.text);
     }
     const auto map = std::make_shared<SourceMap>(project.text_of(model).file);
-    const auto view = std::make_shared<Table>(*identity.table);
-    if (!view->partitioning) view->view = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
-    definition.table = view;
+    if (!table->partitioning)
+      table->view = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
   } catch (const LimitExceeded&) {
     return definition;  // it is reported when the model itself is checked
   }
@@ -57,7 +61,8 @@ bool may_be_a_batch(const Project& project, const Identity& table) {
     pending.pop_back();
     if (definition.moves_with_time) return true;
     for (const auto& [key, input] : definition.references) {
-      if ((input->view != nullptr || input->rebuilt != nullptr) && seen.insert(input).second) pending.push_back(input);
+      if ((input->view != nullptr || input->rebuilt != nullptr) && seen.insert(input).second)
+        pending.push_back(input);
     }
   }
   return false;
@@ -78,7 +83,9 @@ class Finder {
       references_.insert(definition.references.begin(), definition.references.end());
       return definition.table;
     }
-    if (identity->rebuilt == nullptr || identity->table->partitions() == nullptr || !may_be_a_batch(project_, *identity)) return identity->table;
+    if (identity->rebuilt == nullptr || identity->table->partitions() == nullptr ||
+        !may_be_a_batch(project_, *identity))
+      return identity->table;
     const auto batch = std::make_shared<Table>(*identity->table);
     batch->rebuilt = true;
     return batch;
@@ -89,15 +96,17 @@ class Finder {
   const Identity* spelled_out(std::string_view key) const {
     const std::string_view name = last_part(key);
     if (name == key) return nullptr;
+    bool may_be_a_source = false;
     for (const Properties::Entry& entry : project_.properties(project_.own()).source_tables(name)) {
       const Identity& source = source_identity(project_, (*entry.parent)["name"].text, name);
       if (same_table(key, source.table->name)) return &source;
+      may_be_a_source = may_be_a_source || source.table->name.find('{') != std::string::npos;
     }
     const Model* model = project_.model(name);
     if (model == nullptr) return nullptr;
     const Identity& identity = identity_of(project_, *model);
     // A real run may have used another target than the profile's.
-    const bool fits = naming_ == Naming::kDbts && identity.relation.table == name && project_.properties(project_.own()).source_tables(name).empty();
+    const bool fits = naming_ == Naming::kDbts && identity.relation.table == name && !may_be_a_source;
     return fits || same_table(key, identity.table->name) ? &identity : nullptr;
   }
 
@@ -110,7 +119,8 @@ class Finder {
 }  // namespace
 
 TableFinder table_finder(const Project& project, References references, TablePtr own, Naming naming) {
-  return [finder = std::make_shared<Finder>(project, std::move(references), std::move(own), naming)](std::string_view key) { return finder->find(key); };
+  return [finder = std::make_shared<Finder>(project, std::move(references), std::move(own), naming)](
+             std::string_view key) { return finder->find(key); };
 }
 
 }  // namespace prunelint::dbt

@@ -13,6 +13,7 @@
 #include "frontends/jinja/walk_guard.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -32,15 +33,19 @@ void doubt_sources(StatementFacts& facts) {
 }
 
 void interpret_main(const Build& build, StatementFacts& facts) {
-  if (!build.judged) {
-    overrule(facts.reads[0], Verdict::kUnknown, evidence::kForeignStatement);
+  Read& target = facts.reads[0];
+  if (lies_within(build.script.match, target.span)) target.span = build.script.match;
+  const bool may_miss_bound = build.lacks_header && target.waste != Waste::kNone &&
+                              (!build.script.predicates.empty() || build.plan.overwrites());
+  if (!build.judged || may_miss_bound) {
+    overrule(target, Verdict::kUnknown, evidence::kForeignStatement);
     facts.load.reset();
     return;
   }
   advise_on_target(build, facts);
   if (!build.plan.copies()) return;
   facts.kind = "copy";
-  overrule(facts.reads[0], Verdict::kNotRead, evidence::kCopyJobs);
+  overrule(target, Verdict::kNotRead, evidence::kCopyJobs);
   std::erase_if(facts.reads, [](const Read& read) { return read.staging; });
 }
 
@@ -52,7 +57,9 @@ bool interpret(const Build& build, StatementFacts& facts) {
   if (!facts.problem.empty()) return true;
   if (std::ranges::any_of(script.plumbing, holds_statement)) return false;
   if (holds_statement(script.max_partition)) {
-    for (Read& read : facts.reads) read.rewrite = {Safety::kManual, "dbt reads it so for `_dbt_max_partition`; a window on the clock needs no such read"};
+    for (Read& read : facts.reads)
+      read.rewrite = {Safety::kManual,
+                      "dbt reads it so for `_dbt_max_partition`; a window on the clock needs no such read"};
   }
   const bool has_body = lies_within(script.body, facts.source);
   for (Read& read : facts.reads) {
@@ -60,7 +67,8 @@ bool interpret(const Build& build, StatementFacts& facts) {
   }
   if (holds_statement(script.main) && facts.target() != nullptr) interpret_main(build, facts);
   // A snapshot has to read all of its source, and a custom materialization may filter it.
-  const bool is_doubted = build.trust < Trust::kWhole || build.plan.custom_materialization || build.plan.shape == Plan::Shape::kSnapshot;
+  const bool is_doubted = build.trust < Trust::kWhole || build.lacks_header ||
+                          build.plan.custom_materialization || build.plan.shape == Plan::Shape::kSnapshot;
   if (is_doubted && (has_body || holds_statement(script.main))) doubt_sources(facts);
   return true;
 }
@@ -84,14 +92,16 @@ Body body_for(const Build& build, std::string_view compiled) {
   return other.problem ? body : other;
 }
 
-// A hook is a job of its own, so one that cannot be read must not take the model's statement with it.
-void set_aside_broken(std::vector<DerivedText>& hooks, std::vector<Problem>& problems) {
-  for (DerivedText& hook : hooks) {
-    const std::optional<Problem> problem = first_problem(hook);
-    if (!problem) continue;
-    problems.push_back(*problem);
-    hook = DerivedText(kUnknownHook, problem->at);
-  }
+// A hook or header that cannot be read must not take the model's statement with it. Returns whether it was
+// set aside.
+bool set_aside_if_broken(DerivedText& job, std::string_view name, std::vector<Problem>& problems) {
+  std::optional<Problem> problem = first_problem(job);
+  if (!problem) return false;
+  if (starts_with_hole(job))
+    problem->message = formatted("this {} is only known when dbt runs, or comes from a missing macro", name);
+  job = DerivedText(kUnknownHook, problem->at);
+  problems.push_back(std::move(*problem));
+  return true;
 }
 
 Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std::string_view compiled) {
@@ -103,10 +113,17 @@ Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std:
 
   const Body body = body_for(*build, compiled);
   build->trust = body.trust;
-  if (body.problem && !plan.custom_materialization && !build->text.file->text().empty()) unit.problems.push_back(*body.problem);
-  set_aside_broken(rendering.pre_hooks, unit.problems);
-  set_aside_broken(rendering.post_hooks, unit.problems);
-  for (Problem& problem : unit.problems) problem.is_syntax_error = problem.is_syntax_error && !build->assumes && unit.map->is_copied(problem.at);
+  if (body.problem && !build->text.is_on_disk && build->text.file->text().empty()) {
+    unit.problems.push_back({"the model's query, which is neither in the manifest nor in a file"});
+  } else if (body.problem && !plan.custom_materialization && !build->text.file->text().empty()) {
+    unit.problems.push_back(*body.problem);
+  }
+  for (std::vector<DerivedText>* hooks : {&rendering.pre_hooks, &rendering.post_hooks}) {
+    for (DerivedText& hook : *hooks) set_aside_if_broken(hook, "hook", unit.problems);
+  }
+  build->lacks_header = set_aside_if_broken(rendering.header, "header", unit.problems);
+  for (Problem& problem : unit.problems)
+    problem.is_syntax_error = problem.is_syntax_error && !build->assumes && unit.map->is_copied(problem.at);
   std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
 
   const std::string_view anchor = anchor_of(*build);
@@ -117,7 +134,9 @@ Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std:
 
   build->script = write_script(rendering, plan, body, anchor, build->judged, *unit.map);
   unit.script = build->script.text->text();
-  unit.tables = table_finder(project, rendering.references, table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
+  unit.tables =
+      table_finder(project, rendering.references,
+                   table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
   unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
   unit.may_edit = build->text.is_on_disk;
   return unit;
@@ -127,12 +146,14 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   const ModelText& text = project.text_of(model);
   const Relation& relation = identity_of(project, model).relation;
   const jinja::Allowance allowance;
+  const std::optional<Parsed> settled = settled_parse(project, model);
   jinja::Branches branches;
   Variants units;
   Variants failing;
   std::string_view first_condition;
   do {
-    const auto build = std::make_shared<Build>(Build{model, text, render_model(project, model, relation, branches)});
+    const auto build = std::make_shared<Build>(
+        Build{model, text, render_model(project, model, settled, relation, branches)});
     if (is_disabled(build->rendering.config)) continue;
     build->map = std::make_shared<SourceMap>(text.file);
     build->assumes = !branches.assumed().empty();
@@ -141,7 +162,9 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
     unit.assumed = branches.assumed();
     // A way that ends in an exception is one that no real run takes, unless there is no other.
     Variants& kept = build->rendering.raised ? failing : units;
-    const auto is_alike = [&unit](const Unit& other) { return other.script == unit.script && other.faults.size() == unit.faults.size(); };
+    const auto is_alike = [&unit](const Unit& other) {
+      return other.script == unit.script && other.faults.size() == unit.faults.size();
+    };
     if (std::ranges::none_of(kept, is_alike)) kept.push_back(std::move(unit));
   } while (branches.next());
   if (units.empty()) units = std::move(failing);
@@ -154,9 +177,10 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
 Variants model_units(const Project& project, const Model& model, std::string_view compiled) {
   const ModelText& text = project.text_of(model);
   std::optional<Problem> problem = text.problem;
-  if (!text.is_on_disk && text.file->text().empty() && (*model.listed)["compiled_code"].text.empty()) problem = {"the manifest has no code for this model, and its file is not there"};
+
   try {
-    if (compiled.empty() && is_listed_as_it_is(project, model)) compiled = (*model.listed)["compiled_code"].text;
+    if (compiled.empty() && is_listed_as_it_is(project, model))
+      compiled = (*model.listed)["compiled_code"].text;
     if (!problem) return rendered_units(project, model, compiled);
   } catch (const LimitExceeded& limit) {
     problem = {limit.what()};
@@ -167,7 +191,13 @@ Variants model_units(const Project& project, const Model& model, std::string_vie
 }
 
 void join_to_model(const Project& project, const Model& model, Variants& units) {
+  const bool has_pre_hook = identity_of(project, model).has_pre_hook;
   for (Unit& unit : units) {
+    // The file lacks the hooks, and one may well delete the rows that it appends.
+    unit.interpret = [has_pre_hook](StatementFacts& facts) {
+      if (has_pre_hook && facts.load) facts.load->overlap.reset();
+      return true;
+    };
     unit.model = model.name;
     unit.tables = table_finder(project, {}, nullptr, Naming::kDbts);
     unit.may_edit = false;

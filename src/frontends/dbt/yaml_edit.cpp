@@ -29,23 +29,30 @@ bool is_written_here(const DataNode& node) { return node.exact && !node.shared; 
 
 std::string yaml_string(const DerivedText& text) {
   std::string plain;
-  for (const DerivedText::Piece& piece : text.pieces()) plain += piece.setting ? "{{ " + piece.setting->formula + " }}" : std::string(text.text_of(piece));
+  for (const DerivedText::Piece& piece : text.pieces())
+    plain += piece.setting ? "{{ " + piece.setting->formula + " }}" : std::string(text.text_of(piece));
   return jinja::string_literal(plain, '"');
 }
 
 Edits append_item(const DataNode& list, std::string_view file, const DerivedText& item) {
   if (list.kind != DataNode::Kind::kList || list.shared) return {};
-  if (list.items.empty()) return list.source == "[" ? Edits{{list.source.substr(1), yaml_string(item)}} : Edits();
+  if (list.items.empty())
+    return list.source == "[" ? Edits{{list.source.substr(1), yaml_string(item)}} : Edits();
   const DataNode& last = *list.items.back();
   if (!is_written_here(last)) return {};
   if (list.flow) {
-    const bool on_lines = std::string_view(list.source.data(), last.source.data()).find('\n') != std::string_view::npos;
-    return {{last.source.substr(last.source.size()), "," + (on_lines ? line_break_at(last.source, file) : " ") + yaml_string(item)}};
+    const bool on_lines =
+        std::string_view(list.source.data(), last.source.data()).find('\n') != std::string_view::npos;
+    return {{last.source.substr(last.source.size()),
+             "," + (on_lines ? line_break_at(last.source, file) : " ") + yaml_string(item)}};
   }
-  return list.source == "-" ? Edits{{end_of_line(last.source, file), break_to(list.source, file) + "- " + yaml_string(item)}} : Edits();
+  return list.source == "-"
+             ? Edits{{end_of_line(last.source, file), break_to(list.source, file) + "- " + yaml_string(item)}}
+             : Edits();
 }
 
-Edits add_entry(const DataNode& map, std::string_view file, const std::string& key, const std::vector<DerivedText>& items) {
+Edits add_entry(const DataNode& map, std::string_view file, const std::string& key,
+                const std::vector<DerivedText>& items) {
   const DataNode::Entry* first = nullptr;
   const DataNode::Entry* last_scalar = nullptr;
   for (const DataNode::Entry& entry : map.entries) {
@@ -56,13 +63,18 @@ Edits add_entry(const DataNode& map, std::string_view file, const std::string& k
   if (first == nullptr) return {};
   const std::string line_break = break_to(first->key->source, file);
   std::string text = (first->key->text.starts_with('+') ? "+" : "") + key + ":";
-  for (const DerivedText& item : items) text += (map.flow ? std::string(&item == items.data() ? " [" : ", ") : line_break + "  - ") + yaml_string(item);
-  if (last_scalar != nullptr && !map.flow) return {{end_of_line(last_scalar->value->source, file), line_break + text}};
+  for (const DerivedText& item : items)
+    text += (map.flow ? std::string(&item == items.data() ? " [" : ", ") : line_break + "  - ") +
+            yaml_string(item);
+  if (last_scalar != nullptr && !map.flow)
+    return {{end_of_line(last_scalar->value->source, file), line_break + text}};
   return {{first->key->source.substr(0, 0), text + (map.flow ? "], " : line_break)}};
 }
 
 bool is_merged_in(const DataNode& map, const DataNode* value) {
-  return std::ranges::none_of(map.entries, [value](const DataNode::Entry& entry) { return entry.value == value && !entry.key->shared; });
+  return std::ranges::none_of(map.entries, [value](const DataNode::Entry& entry) {
+    return entry.value == value && !entry.key->shared;
+  });
 }
 
 }  // namespace prunelint::dbt

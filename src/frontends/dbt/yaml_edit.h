@@ -13,7 +13,8 @@ namespace prunelint::dbt {
 std::string yaml_string(const DerivedText& text);
 
 std::vector<Rewrite::Edit> append_item(const DataNode& list, std::string_view file, const DerivedText& item);
-std::vector<Rewrite::Edit> add_entry(const DataNode& map, std::string_view file, const std::string& key, const std::vector<DerivedText>& items);
+std::vector<Rewrite::Edit> add_entry(const DataNode& map, std::string_view file, const std::string& key,
+                                     const std::vector<DerivedText>& items);
 
 // Whether the map has this value from a `<<` key.
 bool is_merged_in(const DataNode& map, const DataNode* value);

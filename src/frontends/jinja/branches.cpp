@@ -43,7 +43,9 @@ std::string Branches::assumed() const {
   std::string words;
   for (size_t i = 0; i < answers_.size(); ++i) {
     if (i == kMostShown) return words + " and so on";
-    words += formatted("{}`{}` is {}", i == 0 ? "" : " and ", answers_[i].label, answers_[i].holds);
+    std::string_view label = answers_[i].label;
+    if (!answers_[i].compared.empty() && label.starts_with('(')) label = label.substr(1, label.size() - 2);
+    words += formatted("{}`{}` is {}", i == 0 ? "" : " and ", label, answers_[i].holds);
   }
   return words;
 }

@@ -24,7 +24,9 @@ struct Call {
 
   // Undefined if it was given neither way.
   const Value& get(size_t position, std::string_view name = {}) const;
-  void add(std::string_view name, Value value) { keywords.push_back({Value::of_text(name), std::move(value)}); }
+  void add(std::string_view name, Value value) {
+    keywords.push_back({Value::of_text(name), std::move(value)});
+  }
 };
 
 using Function = std::function<std::optional<Value>(Evaluator&, const Call&)>;

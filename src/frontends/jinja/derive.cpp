@@ -46,7 +46,8 @@ Call with_hidden_values(Call call) {
 
 }  // namespace
 
-Value derive(const Shape& shape, const Value& subject, const Call& call, Reach reach, const Compute& compute) {
+Value derive(const Shape& shape, const Value& subject, const Call& call, Reach reach,
+             const Compute& compute) {
   const bool deep = reach == Reach::kDeep;
   const auto is_enough = [deep](const Value& value) { return !deep || is_known(value); };
   const bool computable = compute && !call.has_unknown_spread;
@@ -71,7 +72,8 @@ Value derive(const Shape& shape, const Value& subject, const Call& call, Reach r
     result->setting = std::make_shared<const Setting>(std::move(setting));
     return std::move(*result);
   }
-  return Value::of(Unknown{written(shape, describe(subject), describe(call)), std::move(result)}, std::move(setting));
+  return Value::of(Unknown{written(shape, describe(subject), describe(call)), std::move(result)},
+                   std::move(setting));
 }
 
 SettingPtr unsettled_setting(const Value& value) {

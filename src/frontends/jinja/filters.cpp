@@ -37,11 +37,13 @@ std::optional<Value> number_filter(std::string_view name, const Value& value, co
   if (name == "round") {
     const double scale = std::pow(10, number_in(call.get(0, "precision")).value_or(0));
     const std::string_view method = call.get(1, "method").characters();
-    result = method == "ceil" ? std::ceil(result * scale) : std::floor((result * scale) + (method == "floor" ? 0 : 0.5));
+    result = method == "ceil" ? std::ceil(result * scale)
+                              : std::floor((result * scale) + (method == "floor" ? 0 : 0.5));
     return Value::of_float(result / scale);
   }
   const bool is_real = value.real() != nullptr || value.characters().find('.') != std::string_view::npos;
-  return name == "float" || (is_real && name != "int") ? Value::of_float(result) : Value::of_int(static_cast<int64_t>(result));
+  return name == "float" || (is_real && name != "int") ? Value::of_float(result)
+                                                       : Value::of_int(static_cast<int64_t>(result));
 }
 
 // `a.b` of an item, or the item itself for no path.
@@ -57,7 +59,9 @@ Value at_path(Value item, const Value& path) {
 
 Call without_first(const Call& call, size_t count) {
   Call rest = call;
-  rest.positional.erase(rest.positional.begin(), rest.positional.begin() + static_cast<ptrdiff_t>(std::min(count, rest.positional.size())));
+  rest.positional.erase(
+      rest.positional.begin(),
+      rest.positional.begin() + static_cast<ptrdiff_t>(std::min(count, rest.positional.size())));
   return rest;
 }
 
@@ -88,7 +92,8 @@ Value selected(std::string_view name, List list, const Call& call) {
 }
 
 // Those that only pick or move items, so that holes among them do no harm.
-std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, const Value& value, const Call& call) {
+std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, const Value& value,
+                                 const Call& call) {
   std::optional<List> list = items_of(value);
   if (!list) return std::nullopt;
   list->is_tuple = false;
@@ -98,14 +103,17 @@ std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, co
     for (Value& item : list->items) item = at_path(item, call.get(1, "attribute"));
     return joined(*list, call.get(0, "d"));
   }
-  if (name == "first" || name == "last") return item_at(Value::of(std::move(*list)), Value::of_int(name == "first" ? 0 : -1));
-  if (name == "length" || name == "count") return list->tail.empty() ? std::optional(Value::of_int(std::ssize(list->items))) : std::nullopt;
+  if (name == "first" || name == "last")
+    return item_at(Value::of(std::move(*list)), Value::of_int(name == "first" ? 0 : -1));
+  if (name == "length" || name == "count")
+    return list->tail.empty() ? std::optional(Value::of_int(std::ssize(list->items))) : std::nullopt;
   if (name == "reverse") std::ranges::reverse(list->items);
   if (name == "unique") {
     std::vector<Value> kept;
     for (const Value& item : list->items) {
       spend(kept.size() / 8);
-      if (std::ranges::none_of(kept, [&item](const Value& other) { return equals(item, other); })) kept.push_back(item);
+      if (std::ranges::none_of(kept, [&item](const Value& other) { return equals(item, other); }))
+        kept.push_back(item);
     }
     list->items = std::move(kept);
   }
@@ -113,11 +121,13 @@ std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, co
 }
 
 std::optional<Value> ordering_filter(std::string_view name, const Value& value, const Call& call) {
-  const std::optional<List> list = items_of(name == "dictsort" && value.dict() != nullptr ? pairs_of(*value.dict()) : value);
+  const std::optional<List> list =
+      items_of(name == "dictsort" && value.dict() != nullptr ? pairs_of(*value.dict()) : value);
   if (!list) return std::nullopt;
   std::vector<std::pair<Value, Value>> keyed;
   for (const Value& item : list->items) {
-    Value key = at_path(item, name == "dictsort" ? Value::of_int(0) : call.get(name == "sum" ? 0 : kByName, "attribute"));
+    Value key = at_path(
+        item, name == "dictsort" ? Value::of_int(0) : call.get(name == "sum" ? 0 : kByName, "attribute"));
     if (key.text() != nullptr) key = Value::of_text(lower_case(key.characters()));
     if (!keyed.empty() && !order_of(key, keyed[0].first) && name != "sum") return std::nullopt;
     keyed.emplace_back(std::move(key), item);
@@ -142,10 +152,13 @@ std::optional<Value> text_filter(std::string_view name, const Value& value, cons
   text.setting = nullptr;
   if (name == "format") return percent_format(text, call);
   if (name == "indent") {
-    const auto width = static_cast<size_t>(std::clamp(number_in(call.get(0, "width")).value_or(4), 0.0, 100.0));
-    return text_method("replace", text, {{Value::of_text("\n"), Value::of_text("\n" + std::string(width, ' '))}});
+    const auto width =
+        static_cast<size_t>(std::clamp(number_in(call.get(0, "width")).value_or(4), 0.0, 100.0));
+    return text_method("replace", text,
+                       {{Value::of_text("\n"), Value::of_text("\n" + std::string(width, ' '))}});
   }
-  return name == "string" || name == "as_text" ? text : text_method(name == "trim" ? "strip" : name, text, call);
+  return name == "string" || name == "as_text" ? text
+                                               : text_method(name == "trim" ? "strip" : name, text, call);
 }
 
 std::optional<Value> whole_value_filter(std::string_view name, const Value& value, const Call& call) {
@@ -153,12 +166,13 @@ std::optional<Value> whole_value_filter(std::string_view name, const Value& valu
   if (is_one_of(name, {"sort", "dictsort", "min", "max", "sum"})) return ordering_filter(name, value, call);
   if (name == "tojson") return Value::of_text(to_json(value));
   if (name == "items" && value.dict() != nullptr) return pairs_of(*value.dict());
-  if (name == "length" || name == "count") return Value::of_int(static_cast<int64_t>(count_characters(value.characters())));
+  if (name == "length" || name == "count")
+    return Value::of_int(static_cast<int64_t>(count_characters(value.characters())));
   if (name != "as_bool" && name != "as_native") return std::nullopt;
   if (same_name(value.characters(), "true") || same_name(value.characters(), "false"))
     return Value::of_bool(value.characters().size() == 4);
   if (value.text() == nullptr) return value;
-  return parsed_number(value) ? number_filter("as_number", value, call) : std::nullopt;
+  return parsed_number(value) ? number_filter("as_number", value, call) : value;
 }
 
 }  // namespace
@@ -175,14 +189,17 @@ Value apply_filter(Evaluator& evaluator, std::string_view name, const Value& val
   }
   const Shape shape{"(", " | ", name, call.positional.empty() && call.keywords.empty() ? "" : "(",
                     call.positional.empty() && call.keywords.empty() ? ")" : "))"};
-  const bool on_text = is_one_of(name, {"lower", "upper", "title", "capitalize", "trim", "replace", "format", "indent", "string", "as_text"});
-  const bool on_items = is_one_of(name, {"map", "select", "reject", "selectattr", "rejectattr", "join", "first", "last", "list", "reverse", "unique"}) ||
+  const bool on_text = is_one_of(name, {"lower", "upper", "title", "capitalize", "trim", "replace", "format",
+                                        "indent", "string", "as_text"});
+  const bool on_items = is_one_of(name, {"map", "select", "reject", "selectattr", "rejectattr", "join",
+                                         "first", "last", "list", "reverse", "unique"}) ||
                         ((name == "length" || name == "count") && revealed(value).text() == nullptr);
   return derive(shape, value, call, on_text || on_items ? Reach::kOuter : Reach::kDeep,
                 [&](const Value& subject, const Call& arguments) {
                   if (on_text) return text_filter(name, subject, arguments);
                   if (name == "default" || name == "d") return std::optional(subject);
-                  return on_items ? item_filter(evaluator, name, subject, arguments) : whole_value_filter(name, subject, arguments);
+                  return on_items ? item_filter(evaluator, name, subject, arguments)
+                                  : whole_value_filter(name, subject, arguments);
                 });
 }
 

@@ -20,28 +20,38 @@ using Spelled = std::pair<std::string_view, size_t>;
 constexpr size_t kNone = std::string_view::npos;
 
 constexpr auto kTags = std::to_array<Spelled>({
-    {"if", G::TAG_IF}, {"elif", G::TAG_ELIF}, {"else", G::TAG_ELSE}, {"endif", G::TAG_ENDIF},
-    {"for", G::TAG_FOR}, {"endfor", G::TAG_ENDFOR}, {"set", G::TAG_SET}, {"endset", G::TAG_ENDSET},
-    {"do", G::TAG_DO}, {"macro", G::TAG_MACRO}, {"endmacro", G::TAG_ENDMACRO}, {"call", G::TAG_CALL},
-    {"endcall", G::TAG_ENDCALL}, {"filter", G::TAG_FILTER}, {"endfilter", G::TAG_ENDFILTER},
-    {"with", G::TAG_WITH}, {"endwith", G::TAG_ENDWITH}, {"break", G::TAG_JUMP}, {"continue", G::TAG_JUMP},
-    {"import", G::TAG_IMPORT}, {"from", G::TAG_IMPORT}, {"include", G::TAG_INCLUDE}, {"extends", G::TAG_INCLUDE},
+    {"if", G::TAG_IF},           {"elif", G::TAG_ELIF},         {"else", G::TAG_ELSE},
+    {"endif", G::TAG_ENDIF},     {"for", G::TAG_FOR},           {"endfor", G::TAG_ENDFOR},
+    {"set", G::TAG_SET},         {"endset", G::TAG_ENDSET},     {"do", G::TAG_DO},
+    {"macro", G::TAG_MACRO},     {"endmacro", G::TAG_ENDMACRO}, {"call", G::TAG_CALL},
+    {"endcall", G::TAG_ENDCALL}, {"filter", G::TAG_FILTER},     {"endfilter", G::TAG_ENDFILTER},
+    {"with", G::TAG_WITH},       {"endwith", G::TAG_ENDWITH},   {"break", G::TAG_JUMP},
+    {"continue", G::TAG_JUMP},   {"import", G::TAG_IMPORT},     {"from", G::TAG_IMPORT},
+    {"include", G::TAG_INCLUDE}, {"extends", G::TAG_INCLUDE},
 });
 
 constexpr auto kBlocks =
     std::to_array<std::string_view>({"snapshot", "materialization", "test", "data_test", "docs", "block"});
 
 constexpr auto kWords = std::to_array<Spelled>({
-    {"and", G::AND}, {"or", G::OR}, {"not", G::NOT}, {"if", G::IF}, {"else", G::ELSE}, {"in", G::IN_}, {"is", G::IS},
+    {"and", G::AND},
+    {"or", G::OR},
+    {"not", G::NOT},
+    {"if", G::IF},
+    {"else", G::ELSE},
+    {"in", G::IN_},
+    {"is", G::IS},
 });
 
 // The longer of two that start alike comes first.
 constexpr auto kPunctuation = std::to_array<Spelled>({
-    {"(", G::LPAREN}, {")", G::RPAREN}, {",", G::COMMA}, {".", G::DOT}, {"[", G::LBRACKET}, {"]", G::RBRACKET},
-    {"{", G::LBRACE}, {"}", G::RBRACE}, {":", G::COLON}, {"|", G::BAR}, {"~", G::TILDE}, {"==", G::COMPARISON},
-    {"=", G::ASSIGN}, {"!=", G::COMPARISON}, {"<=", G::COMPARISON}, {">=", G::COMPARISON}, {"<", G::COMPARISON},
-    {">", G::COMPARISON}, {"+", G::PLUS}, {"-", G::MINUS}, {"**", G::POWER}, {"*", G::STAR}, {"//", G::DIVISION},
-    {"/", G::DIVISION}, {"%", G::DIVISION},
+    {"(", G::LPAREN},     {")", G::RPAREN},      {",", G::COMMA},       {".", G::DOT},
+    {"[", G::LBRACKET},   {"]", G::RBRACKET},    {"{", G::LBRACE},      {"}", G::RBRACE},
+    {":", G::COLON},      {"|", G::BAR},         {"~", G::TILDE},       {"==", G::COMPARISON},
+    {"=", G::ASSIGN},     {"!=", G::COMPARISON}, {"<=", G::COMPARISON}, {">=", G::COMPARISON},
+    {"<", G::COMPARISON}, {">", G::COMPARISON},  {"+", G::PLUS},        {"-", G::MINUS},
+    {"**", G::POWER},     {"*", G::STAR},        {"//", G::DIVISION},   {"/", G::DIVISION},
+    {"%", G::DIVISION},
 });
 
 size_t type_in(std::span<const Spelled> table, std::string_view word) {
@@ -50,7 +60,8 @@ size_t type_in(std::span<const Spelled> table, std::string_view word) {
 }
 
 size_t find_markup(std::string_view source, size_t from) {
-  for (size_t at = source.find('{', from); at != kNone && at + 1 < source.size(); at = source.find('{', at + 1)) {
+  for (size_t at = source.find('{', from); at != kNone && at + 1 < source.size();
+       at = source.find('{', at + 1)) {
     if (source[at + 1] == '{' || source[at + 1] == '%' || source[at + 1] == '#') return at;
   }
   return kNone;
@@ -82,7 +93,9 @@ class Lexer {
 
  private:
   char at(size_t offset) const { return offset < source_.size() ? source_[offset] : '\0'; }
-  size_t after_opener(size_t opener) const { return opener + (at(opener + 2) == '-' || at(opener + 2) == '+' ? 3 : 2); }
+  size_t after_opener(size_t opener) const {
+    return opener + (at(opener + 2) == '-' || at(opener + 2) == '+' ? 3 : 2);
+  }
 
   [[noreturn]] void fail(std::string message, size_t start, size_t length) const {
     throw SyntaxError{std::move(message), source_.substr(start, length)};
@@ -157,7 +170,8 @@ class Lexer {
     size_t type = type_in(kTags, word);
     if (std::ranges::find(kBlocks, word.substr(word.starts_with("end") ? 3 : 0)) != kBlocks.end())
       type = word.starts_with("end") ? G::TAG_ENDBLOCK : G::TAG_BLOCK;
-    if (type == 0) fail(formatted("expected a Jinja tag, found `{}`", excerpt(word, 30)), opener, at_ - opener);
+    if (type == 0)
+      fail(formatted("expected a Jinja tag, found `{}`", excerpt(word, 30)), opener, at_ - opener);
     add(type, opener);
     scan_inside(opener, "%}", G::CLOSE);
   }
@@ -192,13 +206,15 @@ class Lexer {
       at_ += text.size();
       return type;
     }
-    fail(formatted("expected Jinja or the end of its tag, found `{}`", printable(source_.substr(at_, 1))), at_, 1);
+    fail(formatted("expected Jinja or the end of its tag, found `{}`", printable(source_.substr(at_, 1))),
+         at_, 1);
   }
 
   size_t scan_string() {
     const size_t start = at_++;
     while (at_ < source_.size() && source_[at_] != source_[start]) at_ += source_[at_] == '\\' ? 2 : 1;
-    if (at_++ >= source_.size()) fail("expected a closing quote, found a string that is never closed", start, 1);
+    if (at_++ >= source_.size())
+      fail("expected a closing quote, found a string that is never closed", start, 1);
     return G::STRING;
   }
 

@@ -7,7 +7,8 @@
 
 namespace prunelint::jinja {
 
-// The last token is END. Comments are left out, and text is trimmed as its neighbours ask. Throws SyntaxError.
+// The last token is END. Comments are left out, and text is trimmed as its neighbours ask. Throws
+// SyntaxError.
 std::vector<Lexeme> tokenize(std::string_view source);
 
 // `if` for the token `{%- if`.

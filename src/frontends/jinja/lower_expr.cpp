@@ -51,7 +51,8 @@ Value number_value(const Lexeme& token) {
   std::string digits(token.text);
   std::erase(digits, '_');
   int64_t whole = 0;
-  if (token.type == G::INTEGER && std::from_chars(digits.data(), digits.data() + digits.size(), whole).ec == std::errc())
+  if (token.type == G::INTEGER &&
+      std::from_chars(digits.data(), digits.data() + digits.size(), whole).ec == std::errc())
     return Value::of_int(whole);
   return Value::of_float(std::strtod(digits.c_str(), nullptr));
 }
@@ -83,7 +84,8 @@ Expr lower_primary(const ParseNode& node) {
     }
     case G::STRING: {
       DerivedText text;
-      for (const Lexeme* token = &node.first(); token <= &node.last(); ++token) append_string(token->text, text);
+      for (const Lexeme* token = &node.first(); token <= &node.last(); ++token)
+        append_string(token->text, text);
       result.constant = Value::of_text(std::move(text));
       break;
     }
@@ -111,7 +113,8 @@ Expr lower_unary(const ParseNode& node) {
   const ParseNode* next = node.first_child->next_sibling;
   Expr value = lower_primary(*node.first_child);
   const auto minuses = std::ranges::count(&node.first(), &node.first_child->first(), G::MINUS, &Lexeme::type);
-  if (minuses % 2 == 1) value = wrapped(Kind::kNegate, chained(std::move(value), next, is_step), node.first());
+  if (minuses % 2 == 1)
+    value = wrapped(Kind::kNegate, chained(std::move(value), next, is_step), node.first());
   return chained(std::move(value), next, [](const ParseNode& /*step*/) { return true; });
 }
 
@@ -206,7 +209,8 @@ Expr lower_expr(const ParseNode& outer) {
     }
     case G::RuleAttribute: {
       if (node.last().type == G::NAME) return {Kind::kAttribute, node.source(), node.last().text};
-      return wrapped(Kind::kIndex, {Kind::kConstant, node.last().text, {}, {}, number_value(node.last())}, node.first());
+      return wrapped(Kind::kIndex, {Kind::kConstant, node.last().text, {}, {}, number_value(node.last())},
+                     node.first());
     }
     case G::RuleSubscript: return lower_subscript(node);
     case G::RuleArguments: return with_children(Kind::kCall, node);
@@ -219,7 +223,8 @@ Expr lower_expr(const ParseNode& outer) {
     case G::RuleFilterCall: return lower_applied(Kind::kFilter, node.first().text, node);
     case G::RuleTest: {
       const auto& test = *node.as<G::TestContext>();
-      return lower_applied(test.negated != nullptr ? Kind::kNegatedTest : Kind::kTest, text_of(test.what), node);
+      return lower_applied(test.negated != nullptr ? Kind::kNegatedTest : Kind::kTest, text_of(test.what),
+                           node);
     }
     case G::RuleTarget:
     case G::RuleTargetItem:

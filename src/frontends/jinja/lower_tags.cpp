@@ -54,11 +54,13 @@ void group_values(Node& node, size_t count, Expr::Kind kind) {
 void name_block(const ParseNode& tag, Node& node) {
   const Lexeme& closer = *(&tag.first_child->last() + 1);
   if (keyword_of(closer).substr(3) != node.keyword)
-    throw SyntaxError{expected_but_found(formatted("`end{}`", node.keyword), keyword_of(closer)), closer.text};
+    throw SyntaxError{expected_but_found(formatted("`end{}`", node.keyword), keyword_of(closer)),
+                      closer.text};
   node.name = (&tag.first() + 1)->text;
   // A materialization is told apart by its adapter.
   for (const Lexeme* token = &tag.first(); token->type != G::CLOSE; ++token) {
-    if (token->type == G::STRING) node.values.push_back({Expr::Kind::kName, token->text, token->text.substr(1, token->text.size() - 2)});
+    if (token->type == G::STRING)
+      node.values.push_back({Expr::Kind::kName, token->text, token->text.substr(1, token->text.size() - 2)});
   }
 }
 
@@ -72,7 +74,8 @@ Node lower_tag(const ParseNode& tag) {
   if (node.kind == Kind::kFor && tag.all<G::DisjunctionContext>().size() > 1)
     group_values(node, tag.all<G::DisjunctionContext>().size(), Expr::Kind::kTuple);
   if (node.kind == Kind::kCall) {
-    if (node.values.back().kind != Expr::Kind::kCall) throw SyntaxError{"expected a call of a macro", tag.first().text};
+    if (node.values.back().kind != Expr::Kind::kCall)
+      throw SyntaxError{"expected a call of a macro", tag.first().text};
     group_values(node, node.values.size(), Expr::Kind::kChain);
   }
   for (const Lexeme* token = &tag.first(); node.kind == Kind::kImport && token < &tag.last(); ++token) {

@@ -10,13 +10,15 @@
 namespace prunelint::jinja {
 namespace {
 
-std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::string_view name, const Call& call) {
+std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::string_view name,
+                                 const Call& call) {
   List& list = *value.list();
   std::vector<Value>& items = list.items;
   const Value& first = call.get(0);
   const auto position = [&](int64_t fallback) {
     const int64_t index = first.integer() != nullptr ? *first.integer() : fallback;
-    return items.begin() + std::clamp<int64_t>(index < 0 ? index + std::ssize(items) : index, 0, std::ssize(items));
+    return items.begin() +
+           std::clamp<int64_t>(index < 0 ? index + std::ssize(items) : index, 0, std::ssize(items));
   };
   Value result = None();
   if (name != "append") spend(items.size() / 8);
@@ -29,7 +31,10 @@ std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::
   } else if (name == "insert") {
     items.insert(position(0), call.get(1));
   } else if (name == "pop" || name == "remove") {
-    const auto found = name == "pop" ? position(-1) : std::ranges::find_if(items, [&first](const Value& item) { return equals(item, first); });
+    const auto found =
+        name == "pop"
+            ? position(-1)
+            : std::ranges::find_if(items, [&first](const Value& item) { return equals(item, first); });
     if (found == items.end()) return std::nullopt;
     if (name == "pop") result = *found;
     items.erase(found);
@@ -53,7 +58,8 @@ std::optional<Value> inspect_list(std::string_view name, const Value& value, con
   if (name == "copy") return Value::of(*value.list());
   if (name == "count") return Value::of_int(std::ranges::count_if(items, is_wanted));
   const auto found = std::ranges::find_if(items, is_wanted);
-  return name == "index" && found != items.end() ? std::optional(Value::of_int(found - items.begin())) : std::nullopt;
+  return name == "index" && found != items.end() ? std::optional(Value::of_int(found - items.begin()))
+                                                 : std::nullopt;
 }
 
 void add_entries(const Call& call, Dict& dict) {
@@ -66,7 +72,8 @@ void add_entries(const Call& call, Dict& dict) {
   for (const auto& [name, value] : call.keywords) dict.set(name, value);
 }
 
-std::optional<Value> change_dict(Evaluator& evaluator, const Value& value, std::string_view name, const Call& call) {
+std::optional<Value> change_dict(Evaluator& evaluator, const Value& value, std::string_view name,
+                                 const Call& call) {
   Dict& dict = *value.dict();
   const Value& key = call.get(0);
   Value result = None();
@@ -75,7 +82,8 @@ std::optional<Value> change_dict(Evaluator& evaluator, const Value& value, std::
   } else if (name == "pop" || name == "setdefault") {
     const Value* found = dict.find(key);
     if (found != nullptr || call.positional.size() > 1) result = found != nullptr ? *found : call.get(1);
-    if (name == "pop") std::erase_if(dict.entries, [&key](const auto& entry) { return equals(entry.first, key); });
+    if (name == "pop")
+      std::erase_if(dict.entries, [&key](const auto& entry) { return equals(entry.first, key); });
     if (name == "setdefault") dict.set(key, result);
   } else if (name == "clear") {
     dict = {};
@@ -103,7 +111,8 @@ std::optional<Value> inspect_dict(std::string_view name, const Value& value, con
 
 std::optional<Value> range(const Value& /*function*/, const Call& call) {
   const std::vector<Value>& given = call.positional;
-  if (given.empty() || !std::ranges::all_of(given, [](const Value& value) { return value.integer() != nullptr; }))
+  if (given.empty() ||
+      !std::ranges::all_of(given, [](const Value& value) { return value.integer() != nullptr; }))
     return std::nullopt;
   const double step = given.size() > 2 ? *number_in(given[2]) : 1;
   const double start = given.size() > 1 ? *number_in(given[0]) : 0;
@@ -112,7 +121,8 @@ std::optional<Value> range(const Value& /*function*/, const Call& call) {
   const auto count = static_cast<size_t>(std::max(std::ceil((end - start) / step), 0.0));
   spend(count);
   List numbers;
-  for (size_t i = 0; i < count; ++i) numbers.items.push_back(Value::of_int(static_cast<int64_t>(start + (static_cast<double>(i) * step))));
+  for (size_t i = 0; i < count; ++i)
+    numbers.items.push_back(Value::of_int(static_cast<int64_t>(start + (static_cast<double>(i) * step))));
   return Value::of(std::move(numbers));
 }
 
@@ -129,7 +139,8 @@ Value call_method(Evaluator& evaluator, const Value& value, std::string_view nam
   if (value.list() != nullptr) result = change_list(evaluator, value, name, call);
   if (value.dict() != nullptr) result = change_dict(evaluator, value, name, call);
   if (result) return std::move(*result);
-  if (value.dict() != nullptr && name != "get" && name != "items" && name != "keys" && name != "values" && name != "copy")
+  if (value.dict() != nullptr && name != "get" && name != "items" && name != "keys" && name != "values" &&
+      name != "copy")
     return evaluator.call(attribute_of(value, name), call);
   const bool outer = value.dict() != nullptr || name == "copy" || keeps_pieces(name);
   return derive({"", ".", name, "(", ")"}, value, call, outer ? Reach::kOuter : Reach::kDeep,

@@ -28,7 +28,8 @@ enum class Reach : uint8_t {
 
 using Compute = std::function<std::optional<Value>(const Value& subject, const Call& call)>;
 
-// Runs `compute` if enough is known. Otherwise, or if it has no answer, the result is a hole named by `shape`.
+// Runs `compute` if enough is known. Otherwise, or if it has no answer, the result is a hole named by
+// `shape`.
 Value derive(const Shape& shape, const Value& subject, const Call& call, Reach reach, const Compute& compute);
 
 // For a value that depends on which way a template went, so that no formula gives it.

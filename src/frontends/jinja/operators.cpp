@@ -26,7 +26,8 @@ std::optional<Value> arithmetic(std::string_view sign, const Value& left, const 
     if (sign == "%") result = a - (result * b);
   }
   if (!(std::abs(result) < kLargestExact)) return std::nullopt;
-  const bool whole = left.real() == nullptr && right.real() == nullptr && sign != "/" && (sign != "**" || b >= 0);
+  const bool whole =
+      left.real() == nullptr && right.real() == nullptr && sign != "/" && (sign != "**" || b >= 0);
   return whole ? Value::of_int(static_cast<int64_t>(result)) : Value::of_float(result);
 }
 
@@ -72,7 +73,8 @@ std::optional<Value> holds(const Value& whole, const Value& part) {
   }
   const std::optional<List> list = items_of(whole);
   if (!list) return std::nullopt;
-  return Value::of_bool(std::ranges::any_of(list->items, [&part](const Value& item) { return equals(item, part); }));
+  return Value::of_bool(
+      std::ranges::any_of(list->items, [&part](const Value& item) { return equals(item, part); }));
 }
 
 std::optional<Value> binary(std::string_view sign, const Value& left, const Value& right) {
@@ -84,7 +86,9 @@ std::optional<Value> binary(std::string_view sign, const Value& left, const Valu
     return Value::of_bool(*order == 0 ? sign.size() == 2 : (*order < 0) == (sign[0] == '<'));
   }
   if (number_in(left) && number_in(right)) return arithmetic(sign, left, right);
-  const auto is_sequence = [](const Value& value) { return value.text() != nullptr || value.list() != nullptr; };
+  const auto is_sequence = [](const Value& value) {
+    return value.text() != nullptr || value.list() != nullptr;
+  };
   if (sign == "*" && is_sequence(left) && right.integer() != nullptr) return repeated(left, *right.integer());
   if (sign == "*" && is_sequence(right) && left.integer() != nullptr) return repeated(right, *left.integer());
   return std::nullopt;
@@ -94,7 +98,8 @@ std::optional<Value> binary(std::string_view sign, const Value& left, const Valu
 std::optional<Value> despite_holes(std::string_view sign, const Value& left, const Value& right) {
   if (left.unknown() != nullptr || right.unknown() != nullptr) return std::nullopt;
   std::optional<Value> result;
-  if (sign == "==" && (left.is_absent() || right.is_absent() || left.boolean() != nullptr || right.boolean() != nullptr)) {
+  if (sign == "==" &&
+      (left.is_absent() || right.is_absent() || left.boolean() != nullptr || right.boolean() != nullptr)) {
     result = binary(sign, left, right);
   } else if (sign == "in" && is_known(left)) {
     result = holds(right, left);
@@ -117,7 +122,8 @@ std::optional<Value> element(const Value& value, const Call& call) {
   if (value.object() != nullptr) return value.object()->attribute(key.characters());
   if (const Dict* dict = value.dict()) {
     if (const Value* found = dict->find(key)) return *found;
-    return dict->rest.empty() ? std::optional(Value()) : Value::hole(dict->rest + "." + std::string(key.characters()));
+    return dict->rest.empty() ? std::optional(Value())
+                              : Value::hole(dict->rest + "." + std::string(key.characters()));
   }
   if (value.is_undefined() || (value.text() != nullptr && key.integer() != nullptr && !is_known(value)))
     return std::nullopt;
@@ -133,7 +139,8 @@ std::optional<Value> element(const Value& value, const Call& call) {
 std::optional<Value> sliced(const Value& value, const Call& bounds) {
   const std::optional<List> all = value.dict() == nullptr ? items_of(value) : std::nullopt;
   const int64_t step = bounds.get(2).integer() != nullptr ? *bounds.get(2).integer() : 1;
-  if (!all || step == 0 || std::abs(step) > static_cast<int64_t>(limits::kTemplateOutput)) return std::nullopt;
+  if (!all || step == 0 || std::abs(step) > static_cast<int64_t>(limits::kTemplateOutput))
+    return std::nullopt;
   const auto size = static_cast<int64_t>(all->items.size());
   const int64_t lowest = step < 0 ? -1 : 0;
   const auto end_at = [&](size_t position, bool from_start) {
@@ -158,7 +165,8 @@ std::optional<List> items_of(const Value& value) {
     items.tail = value.dict()->rest;
   } else if (value.text() != nullptr && is_known(value)) {
     spend(value.characters().size());
-    for (std::string_view rest = value.characters(); !rest.empty(); rest.remove_prefix(character_length(rest)))
+    for (std::string_view rest = value.characters(); !rest.empty();
+         rest.remove_prefix(character_length(rest)))
       items.items.push_back(Value::of_text(value.text()->slice(rest.substr(0, character_length(rest)))));
   } else if (!value.is_undefined()) {
     return std::nullopt;
@@ -168,31 +176,37 @@ std::optional<List> items_of(const Value& value) {
 }
 
 std::optional<int> order_of(const Value& a, const Value& b) {
-  if (number_in(a) && number_in(b)) return static_cast<int>(number_in(a) > number_in(b)) - static_cast<int>(number_in(a) < number_in(b));
+  if (number_in(a) && number_in(b))
+    return static_cast<int>(number_in(a) > number_in(b)) - static_cast<int>(number_in(a) < number_in(b));
   if (a.text() != nullptr && b.text() != nullptr) return a.characters().compare(b.characters());
   if (a.list() == nullptr || b.list() == nullptr) return std::nullopt;
   const WalkGuard guard;
   const auto [left, right] = std::ranges::mismatch(a.list()->items, b.list()->items, equals);
   const bool left_ends = left == a.list()->items.end();
   const bool right_ends = right == b.list()->items.end();
-  return left_ends || right_ends ? static_cast<int>(right_ends) - static_cast<int>(left_ends) : order_of(*left, *right);
+  return left_ends || right_ends ? static_cast<int>(right_ends) - static_cast<int>(left_ends)
+                                 : order_of(*left, *right);
 }
 
 Value operate(std::string_view sign, const Value& left, const Value& right) {
   if (sign == "!=" || sign == "not in") return opposite(operate(sign == "!=" ? "==" : "in", left, right));
-  if (sign == "~" || (sign == "+" && (left.text() != nullptr || right.text() != nullptr))) return concatenated(left, right);
+  if (sign == "~" || (sign == "+" && (left.text() != nullptr || right.text() != nullptr)))
+    return concatenated(left, right);
   if (sign == "+" && (left.list() != nullptr || right.list() != nullptr)) return joined_lists(left, right);
   if (sign == "%" && left.text() != nullptr) {
     const bool is_tuple = right.list() != nullptr && right.list()->is_tuple;
-    if (std::optional<Value> text = percent_format(left, {is_tuple ? right.list()->items : std::vector{right}}))
+    if (std::optional<Value> text =
+            percent_format(left, {is_tuple ? right.list()->items : std::vector{right}}))
       return std::move(*text);
   }
   if (!is_known(left) || !is_known(right)) {
     if (std::optional<Value> result = despite_holes(sign, left, right)) return std::move(*result);
   }
-  Value result = derive({"(", " ", sign, " ", ")"}, left, {{right}}, Reach::kDeep,
-                        [sign](const Value& a, const Call& call) { return binary(sign, a, call.positional[0]); });
-  if (sign != "==" || result.unknown() == nullptr || left.unknown() == nullptr || right.text() == nullptr || !is_known(right))
+  Value result =
+      derive({"(", " ", sign, " ", ")"}, left, {{right}}, Reach::kDeep,
+             [sign](const Value& a, const Call& call) { return binary(sign, a, call.positional[0]); });
+  if (sign != "==" || result.unknown() == nullptr || left.unknown() == nullptr ||
+      (right.text() == nullptr && right.integer() == nullptr) || !is_known(right))
     return result;
   return Value::of(Unknown{result.unknown()->label, std::nullopt, false, left.unknown()->label});
 }
@@ -201,9 +215,10 @@ Value attribute_of(const Value& value, std::string_view name) {
   if (value.object() != nullptr && !value.setting) {
     if (std::optional<Value> own = value.object()->attribute(name)) return std::move(*own);
   }
-  return derive({"", ".", name, "", ""}, value, {}, Reach::kOuter, [name](const Value& subject, const Call& /*none*/) {
-    return element(subject, {{Value::of_text(name)}});
-  });
+  return derive({"", ".", name, "", ""}, value, {}, Reach::kOuter,
+                [name](const Value& subject, const Call& /*none*/) {
+                  return element(subject, {{Value::of_text(name)}});
+                });
 }
 
 Value item_at(const Value& value, const Value& key) {

@@ -27,7 +27,8 @@ void spread(const Value& value, bool by_keyword, Call& call) {
     const Value& key = entries->entries[i].first;
     call.keywords.push_back({key, item_at(value, key)});
   }
-  if (items ? !items->tail.empty() : entries == nullptr || !entries->rest.empty()) call.has_unknown_spread = true;
+  if (items ? !items->tail.empty() : entries == nullptr || !entries->rest.empty())
+    call.has_unknown_spread = true;
 }
 
 }  // namespace

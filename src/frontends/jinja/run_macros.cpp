@@ -63,7 +63,8 @@ void Evaluator::bind_parameters(const Node& definition, const Call& call) {
   }
   if (call.has_unknown_spread) other_keywords.rest = "kwargs";
   if (definition.kind == Node::Kind::kMacro) {
-    frame_->set("varargs", Value::of_list({call.positional.begin() + extra, call.positional.end()}));
+    frame_->set("varargs",
+                Value::of(List{{call.positional.begin() + extra, call.positional.end()}, {}, true}));
     frame_->set("kwargs", Value::of(std::move(other_keywords)));
   }
   for (size_t i = 0; i < parameters.size(); ++i) {

@@ -26,7 +26,8 @@ class Loop final : public Object {
     if (name == "first") return Value::of_bool(index_ == 0);
     if (name == "last") return Value::of_bool(is_last);
     if (name == "index" || name == "index0") return number(index_ + (name == "index" ? 1 : 0));
-    if (name == "revindex" || name == "revindex0") return number(items.size() - index_ - (name == "revindex" ? 0 : 1));
+    if (name == "revindex" || name == "revindex0")
+      return number(items.size() - index_ - (name == "revindex" ? 0 : 1));
     if (name == "length") return number(items.size());
     if (name == "previtem") return index_ == 0 ? Value() : items[index_ - 1];
     if (name == "nextitem") return is_last ? Value() : items[index_ + 1];
@@ -183,7 +184,8 @@ void Evaluator::write(const Value& value, const Node& node, Sink& out) {
 void Evaluator::run_output(const Node& node, Sink& out) {
   const size_t reads_before = local_reads_;
   const Value value = evaluate(node.values[0]);
-  if (keeps_holes && value.unknown() != nullptr && local_reads_ == reads_before && is_plain_marker(node.source)) {
+  if (keeps_holes && value.unknown() != nullptr && local_reads_ == reads_before &&
+      is_plain_marker(node.source)) {
     out.text.copy(node.source, out.repeated ? Tie::kQuoted : Tie::kVerbatim);
   } else {
     write(value, node, out);
@@ -222,7 +224,11 @@ void Evaluator::unsettle_targets(const Body& body) {
     } else if (node.kind == Node::Kind::kSet && node.values[0].kind == Expr::Kind::kChain) {
       name = node.values[0].children[0].name;  // as in `do columns.append(...)`
     }
-    if (Value* value = name.empty() ? nullptr : frame_->find(name)) value->setting = unsettled_setting(*value);
+    Value* value = name.empty() ? nullptr : frame_->find(name);
+    if (value == nullptr) continue;
+    value->setting = unsettled_setting(*value);
+    // Other items of a loop over a hole may take the branch that changes the list.
+    if (node.targets.empty() && value->list() != nullptr) will_change(*value);
   }
 }
 
@@ -300,7 +306,8 @@ void Evaluator::assign(const Expr& target, Value value) {
   } else if (const Value holder = look_up(target.name); holder.dict() != nullptr) {
     will_change(holder);
     // How often a loop over a hole adds to a number is unknown.
-    if (!unknown_loop_.empty() && number_in(value)) value = Value::hole(std::string(target.source) + " after " + unknown_loop_);
+    if (!unknown_loop_.empty() && number_in(value))
+      value = Value::hole(std::string(target.source) + " after " + unknown_loop_);
     holder.dict()->set(target.children[0].name, std::move(value));
   }
 }

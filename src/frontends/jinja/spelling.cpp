@@ -76,7 +76,8 @@ std::string string_literal(std::string_view text, char quote) {
 
 std::string describe(const Value& value) {
   if (is_container(value))
-    return container_text(value, [](const Value& item) { return std::optional(describe(item)); }).value_or("");
+    return container_text(value, [](const Value& item) { return std::optional(describe(item)); })
+        .value_or("");
   if (value.text() != nullptr) {
     const std::string_view text = value.characters();
     const bool has_apostrophe = text.find('\'') != std::string_view::npos;

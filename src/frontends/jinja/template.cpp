@@ -23,7 +23,8 @@ const Lexeme* open_block(std::span<const Lexeme> tokens, const Lexeme* end) {
     switch (token->type) {
       case G::TAG_SET: {
         const Lexeme* next = token;
-        while (next != end && next->type != G::ASSIGN && next->type != G::CLOSE && next->type != G::BAR) ++next;
+        while (next != end && next->type != G::ASSIGN && next->type != G::CLOSE && next->type != G::BAR)
+          ++next;
         if (next->type != G::ASSIGN) open.push_back(token);
         break;
       }
@@ -35,7 +36,8 @@ const Lexeme* open_block(std::span<const Lexeme> tokens, const Lexeme* end) {
       case G::TAG_WITH:
       case G::TAG_BLOCK: open.push_back(token); break;
       default:
-        if (token->type >= G::TAG_IF && keyword_of(*token).starts_with("end") && !open.empty()) open.pop_back();
+        if (token->type >= G::TAG_IF && keyword_of(*token).starts_with("end") && !open.empty())
+          open.pop_back();
     }
   }
   return open.empty() ? nullptr : open.back();
@@ -51,9 +53,17 @@ SyntaxError explain(const Mismatch& mismatch, std::span<const Lexeme> tokens) {
     return {expected_but_found(closer, keyword_of(found)), found.text};
   }
   constexpr std::array<std::pair<size_t, std::string_view>, 11> kWanted = {{
-      {G::STRING, "an expression"}, {G::RPAREN, "`,` or `)`"}, {G::RBRACKET, "`,` or `]`"},
-      {G::RBRACE, "`,` or `}`"}, {G::OUTPUT_CLOSE, "`}}`"}, {G::ASSIGN, "`=`"}, {G::CLOSE, "`%}`"},
-      {G::COLON, "`:`"}, {G::IN_, "`in`"}, {G::LPAREN, "`(`"}, {G::NAME, "a name"},
+      {G::STRING, "an expression"},
+      {G::RPAREN, "`,` or `)`"},
+      {G::RBRACKET, "`,` or `]`"},
+      {G::RBRACE, "`,` or `}`"},
+      {G::OUTPUT_CLOSE, "`}}`"},
+      {G::ASSIGN, "`=`"},
+      {G::CLOSE, "`%}`"},
+      {G::COLON, "`:`"},
+      {G::IN_, "`in`"},
+      {G::LPAREN, "`(`"},
+      {G::NAME, "a name"},
   }};
   std::string_view wanted = "something else";
   for (const auto& [type, words] : kWanted) {

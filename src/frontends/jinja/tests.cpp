@@ -6,9 +6,23 @@ namespace prunelint::jinja {
 namespace {
 
 constexpr auto kComparisons = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"eq", "=="}, {"equalto", "=="}, {"==", "=="}, {"sameas", "=="}, {"ne", "!="}, {"!=", "!="}, {"lt", "<"},
-    {"lessthan", "<"}, {"<", "<"}, {"le", "<="}, {"<=", "<="}, {"gt", ">"}, {"greaterthan", ">"}, {">", ">"},
-    {"ge", ">="}, {">=", ">="}, {"in", "in"},
+    {"eq", "=="},
+    {"equalto", "=="},
+    {"==", "=="},
+    {"sameas", "=="},
+    {"ne", "!="},
+    {"!=", "!="},
+    {"lt", "<"},
+    {"lessthan", "<"},
+    {"<", "<"},
+    {"le", "<="},
+    {"<=", "<="},
+    {"gt", ">"},
+    {"greaterthan", ">"},
+    {">", ">"},
+    {"ge", ">="},
+    {">=", ">="},
+    {"in", "in"},
 });
 
 std::optional<bool> is_of_kind(std::string_view name, const Value& value) {
@@ -19,12 +33,14 @@ std::optional<bool> is_of_kind(std::string_view name, const Value& value) {
   if (name == "integer") return value.integer() != nullptr;
   if (name == "float") return value.real() != nullptr;
   if (name == "boolean") return value.boolean() != nullptr;
-  if (name == "true" || name == "false") return value.boolean() != nullptr && *value.boolean() == (name == "true");
+  if (name == "true" || name == "false")
+    return value.boolean() != nullptr && *value.boolean() == (name == "true");
   if (name == "mapping") return value.dict() != nullptr;
   if (name == "list") return value.list() != nullptr;
   if (name == "callable") return value.object() != nullptr;
   if (name != "iterable" && name != "sequence") return std::nullopt;
-  return value.text() != nullptr || value.list() != nullptr || value.dict() != nullptr || value.is_undefined();
+  return value.text() != nullptr || value.list() != nullptr || value.dict() != nullptr ||
+         value.is_undefined();
 }
 
 }  // namespace

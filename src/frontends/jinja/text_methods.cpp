@@ -20,7 +20,8 @@ bool is_hole(const DerivedText::Piece& piece) { return piece.setting && piece.se
 std::string searchable(const DerivedText& text) {
   std::string result(text.text());
   for (const DerivedText::Piece& piece : text.pieces()) {
-    if (is_hole(piece)) result.replace(piece.offset, text.text_of(piece).size(), text.text_of(piece).size(), '\1');
+    if (is_hole(piece))
+      result.replace(piece.offset, text.text_of(piece).size(), text.text_of(piece).size(), '\1');
   }
   return result;
 }
@@ -35,12 +36,15 @@ Value recased(std::string_view name, const DerivedText& text) {
   for (const DerivedText::Piece& piece : text.pieces()) {
     std::string letters(text.text_of(piece));
     for (char& c : letters) {
-      const bool capital = name == "upper" || (name == "title" && !is_letter(previous)) || (name == "capitalize" && previous == '\0');
+      const bool capital = name == "upper" || (name == "title" && !is_letter(previous)) ||
+                           (name == "capitalize" && previous == '\0');
       previous = c;
       if (!is_hole(piece)) c = capital ? to_upper(c) : to_lower(c);
     }
     result.substitute(letters, piece.origin,
-                      piece.setting ? std::make_shared<Setting>(Setting{{}, is_hole(piece), piece.setting->reads_clock}) : nullptr);
+                      piece.setting
+                          ? std::make_shared<Setting>(Setting{{}, is_hole(piece), piece.setting->reads_clock})
+                          : nullptr);
   }
   return Value::of_text(std::move(result));
 }
@@ -49,7 +53,8 @@ Value stripped(std::string_view name, const DerivedText& text, const Value& give
   const std::string_view unwanted = given.text() != nullptr ? given.characters() : kSpaces;
   const std::string plain = searchable(text);
   const size_t begin = name == "rstrip" ? 0 : std::min(plain.find_first_not_of(unwanted), plain.size());
-  return part_of(text, begin, std::max(begin, name == "lstrip" ? plain.size() : plain.find_last_not_of(unwanted) + 1));
+  return part_of(text, begin,
+                 std::max(begin, name == "lstrip" ? plain.size() : plain.find_last_not_of(unwanted) + 1));
 }
 
 List split(const DerivedText& text, std::string_view separator, const Value& most) {
@@ -71,7 +76,8 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
 std::optional<Value> padded(const Value& value, std::string_view format) {
   if (format.ends_with('d') || format.ends_with('s')) format.remove_suffix(1);
   if (format.empty()) return value;
-  const std::optional<int64_t> width = format.starts_with('0') && format.size() < 4 ? parse_integer(format) : std::nullopt;
+  const std::optional<int64_t> width =
+      format.starts_with('0') && format.size() < 4 ? parse_integer(format) : std::nullopt;
   if (!width || value.integer() == nullptr) return std::nullopt;
   Value text = Value::of_text(formatted("{:0{}}", *value.integer(), *width));
   if (value.setting) text.setting = unsettled_setting(text);
@@ -93,7 +99,8 @@ std::optional<Value> brace_format(const DerivedText& pattern, const Call& call) 
     const std::string_view field = pattern.text().substr(brace + 1, close - brace - 1);
     const std::string_view name = field.substr(0, field.find(':'));
     const std::optional<int64_t> number = parse_integer(name);
-    const Value& value = name.empty() ? call.get(next++) : call.get(number ? static_cast<size_t>(*number) : kNone, name);
+    const Value& value =
+        name.empty() ? call.get(next++) : call.get(number ? static_cast<size_t>(*number) : kNone, name);
     const std::optional<Value> shown = padded(value, field.substr(std::min(name.size() + 1, field.size())));
     if (!shown || value.is_undefined()) return std::nullopt;
     write_value(*shown, out);
@@ -108,13 +115,17 @@ std::optional<Value> inspected(std::string_view name, std::string_view text, con
     const auto fits = [&](const Value& end) {
       return name == "startswith" ? text.starts_with(end.characters()) : text.ends_with(end.characters());
     };
-    return Value::of_bool(argument.list() != nullptr ? std::ranges::any_of(argument.list()->items, fits) : fits(argument));
+    return Value::of_bool(argument.list() != nullptr ? std::ranges::any_of(argument.list()->items, fits)
+                                                     : fits(argument));
   }
   if (name == "find" || name == "index" || name == "rfind") {
-    const size_t found = name == "rfind" ? text.rfind(argument.characters()) : text.find(argument.characters());
+    const size_t found =
+        name == "rfind" ? text.rfind(argument.characters()) : text.find(argument.characters());
     return Value::of_int(found == kNone ? -1 : static_cast<int64_t>(found));
   }
-  const auto all = [text](auto fits) { return Value::of_bool(!text.empty() && std::ranges::all_of(text, fits)); };
+  const auto all = [text](auto fits) {
+    return Value::of_bool(!text.empty() && std::ranges::all_of(text, fits));
+  };
   if (name == "isdigit" || name == "isnumeric" || name == "isdecimal") return all(is_digit);
   if (name == "isalpha") return all(is_letter);
   if (name == "isspace") return all(is_space);
@@ -161,8 +172,7 @@ std::optional<Value> percent_format(const Value& pattern, const Call& call) {
     if (end == kNone) return std::nullopt;
     std::string_view format = source.text().substr(sign + 1, end - sign);
     Value value = format == "%" ? Value::of_text("%") : call.get(next++);
-    if (const size_t close = format.find(')'); format.starts_with('(') && close != kNone)
-      return std::nullopt;
+    if (const size_t close = format.find(')'); format.starts_with('(') && close != kNone) return std::nullopt;
     const std::optional<Value> shown = padded(value, format == "%" ? "" : format);
     if (!shown || value.is_undefined()) return std::nullopt;
     write_value(*shown, out);
@@ -181,7 +191,8 @@ std::optional<Value> text_method(std::string_view name, const Value& value, cons
   const DerivedText& text = *value.text();
   spend_on_text(text.text().size());
   const Value& first = call.get(0);
-  if (name == "lower" || name == "upper" || name == "title" || name == "capitalize") return recased(name, text);
+  if (name == "lower" || name == "upper" || name == "title" || name == "capitalize")
+    return recased(name, text);
   if (name.ends_with("strip")) return stripped(name, text, first);
   if (name == "format") return brace_format(text, call);
   if (name == "join") {
@@ -195,7 +206,8 @@ std::optional<Value> text_method(std::string_view name, const Value& value, cons
     if (first.characters().empty() || !is_known(first)) return std::nullopt;
     return joined(split(text, first.characters(), call.get(2, "count")), call.get(1));
   }
-  if (name == "split") return Value::of(split(text, call.get(0, "sep").characters(), call.get(1, "maxsplit")));
+  if (name == "split")
+    return Value::of(split(text, call.get(0, "sep").characters(), call.get(1, "maxsplit")));
   if (name == "splitlines") return Value::of(split(text, "\n", {}));
   if (name == "count") return Value::of_int(std::ssize(split(text, first.characters(), {}).items) - 1);
   return inspected(name, text.text(), call);

@@ -22,8 +22,8 @@ bool any_setting(const Value& value, const Visit& visit) {
   static const Setting kOpenEnd{{}, true};
   if (value.setting && visit(*value.setting)) return true;
   if (const DerivedText* text = value.text()) {
-    return std::ranges::any_of(text->pieces(),
-                               [&visit](const auto& piece) { return piece.setting && visit(*piece.setting); });
+    return std::ranges::any_of(
+        text->pieces(), [&visit](const auto& piece) { return piece.setting && visit(*piece.setting); });
   }
   if (const List* list = value.list()) {
     const WalkGuard guard(list->items.size());

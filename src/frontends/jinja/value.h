@@ -32,7 +32,6 @@ class Value {
   Value() = default;
   Value(Undefined undefined) : data_(undefined) {}
   Value(None none) : data_(none) {}
-  
 
   static Value of_bool(bool truth) { return Value(Data(truth)); }
   static Value of_int(int64_t number) { return Value(Data(number)); }

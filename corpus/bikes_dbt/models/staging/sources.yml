@@ -1,0 +1,7 @@
+version: 2
+sources:
+  - name: raw
+    tables:
+      - name: rides
+        meta:
+          partition_by: ride_day
