@@ -170,6 +170,26 @@ TEST_CASE("the environment decides conditions, and never reaches the output") {
   }
 }
 
+TEST_CASE("one entry of a large property file gives what the whole file gives") {
+  const Sandbox sandbox;
+  copy_project();
+  std::string others;
+  for (int i = 0; i < 300; ++i)
+    others += "  - name: other_" + std::to_string(i) + "\n    columns:\n      - name: rides\n";
+  const std::string bound = "incremental_predicates: [DBT_INTERNAL_DEST.ride_day >= current_date() - 3]\n";
+  for (const std::string& entries :
+       {others + "  - description: |\n      name: x\n    name: 'rides' # y\n    config:\n      " + bound,
+        "  - name: first\n    config: &shared\n      " + bound + others +
+            "  - name: rides\n    config: *shared\n"}) {
+    write_file("models/schema.yml", "version: 2\nmodels:\n" + entries);
+    CHECK(check(kModel).alarms() == "nothing");
+    CHECK(check(".").alarms() == "nothing");
+  }
+  write_file("models/schema.yml",
+             "models:\n" + others + "  - name: rides\n    config:\n      on_schema_change: ignore\n");
+  CHECK(check(kModel).alarms() == "unbounded-merge");
+}
+
 TEST_CASE("--vars that is no map is refused") {
   const Sandbox sandbox;
   for (const char* vars : {"3", "{days:3}", "{\"a\":"}) {

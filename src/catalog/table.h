@@ -50,7 +50,7 @@ struct Table {
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;             // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
-  bool is_opaque_view = false;  // one whose query cannot be read
+  bool is_opaque_view = false;  // where it is read as a table, its query could not be
 
   std::optional<int64_t> bytes;
   std::optional<Micros> late_data;

@@ -47,7 +47,8 @@ struct Document {
   const DataNode& root() const;
 };
 
-// The file's first document. A broken one has a problem and a null root.
-std::shared_ptr<const Document> parse_yaml(SourcePtr file);
+// The first document of the file, or of a part of it. A broken one has a problem and a null root.
+std::shared_ptr<const Document> parse_yaml(SourcePtr file,
+                                           std::optional<std::string_view> part = std::nullopt);
 
 }  // namespace prunelint

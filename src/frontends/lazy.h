@@ -16,6 +16,12 @@ class Lazy {
     return *value_;
   }
 
+  // Null if no thread has needed it yet.
+  const T* peek() const {
+    const std::scoped_lock lock(mutex_);
+    return value_ ? &*value_ : nullptr;
+  }
+
  private:
   mutable std::mutex mutex_;
   mutable std::optional<T> value_;

@@ -49,7 +49,7 @@ size_t quoted_length(std::string_view text) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(Document& document) : document_(document), text_(document.file->text()) {}
+  TreeBuilder(Document& document, std::string_view text) : document_(document), text_(text) {}
 
   std::string_view from(const YAML::Mark& mark) const {
     return text_.substr(std::min(static_cast<size_t>(std::max(mark.pos, 0)), text_.size()));
@@ -151,10 +151,11 @@ class TreeBuilder final : public YAML::EventHandler {
 
 }  // namespace
 
-std::shared_ptr<const Document> parse_yaml(SourcePtr file) {
+std::shared_ptr<const Document> parse_yaml(SourcePtr file, std::optional<std::string_view> part) {
   const auto document = std::make_shared<Document>(Document{std::move(file)});
-  TreeBuilder builder(*document);
-  std::string text(document->file->text());
+  const std::string_view source = part.value_or(document->file->text());
+  TreeBuilder builder(*document, source);
+  std::string text(source);
   // yaml-cpp knows no line that ends in a lone CR.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream stream(std::move(text));

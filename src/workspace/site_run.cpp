@@ -40,10 +40,14 @@ Results SiteRun::check(const Site& opened, Workers& workers,
     if (!key.name.empty()) files.insert(key.artifact.empty() ? key.relative : key.artifact);
   }
   std::vector<Results> results(queue.size());
-  workers.for_each(queue.size(), [&](size_t index) {
-    const auto& [task, project] = *queue[index];
-    results[index] = check_units(opened.units(task, project->config.template_values), *project);
-  });
+  // Shared files come first, so that no thread waits for another to read one.
+  for (const bool shared : {true, false}) {
+    workers.for_each(queue.size(), [&](size_t index) {
+      const auto& [task, project] = *queue[index];
+      if (task.name.empty() == shared)
+        results[index] = check_units(opened.units(task, project->config.template_values), *project);
+    });
+  }
   Results total;
   for (Results& each : results) total.take(std::move(each));
   for (Unit& problem : queue.empty() ? std::vector<Unit>() : opened.problems()) {

@@ -152,8 +152,8 @@ Config yaml_config(const Project& project, const Model& model) {
   Config config;
   if (!model.package->has_source()) return config;
   add_project_file(project, *model.package, model, config);
-  config.in_doubt =
-      may_hide_config(*model.package->settings) || project.properties(*model.package).is_in_doubt(model.name);
+  config.in_doubt = may_hide_config(*model.package->settings) ||
+                    project.properties(*model.package).is_in_doubt(section_of(model), model.name);
   const auto [entry, version] = find_properties(project, model);
   if (entry.node == nullptr) return config;
   for (const auto& [key, value] : entry.node->entries) {

@@ -101,6 +101,8 @@ Identity work_out(const Project& project, const Model& model) {
   const jinja::Allowance allowance;
   std::optional<Identity> agreed;
   try {
+    if (const Parsed* settled = settled_parse(project, model))
+      return identity_under(project, model, settled->config);
     jinja::Branches branches;
     do {
       const Parsed parsed = parse_model(project, model, branches);
@@ -213,6 +215,7 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
   }
   add_columns(properties_of(project, model)["columns"], *table);
   table->loaded_by_name = true;
+  table->is_opaque_view = kind == "view" || kind == "ephemeral";
   table->in_any_dataset = relation.dataset.find('{') != std::string::npos &&
                           project.properties(project.own()).source_tables(relation.table).empty();
   return table;

@@ -14,6 +14,7 @@
 namespace prunelint::dbt {
 
 struct Model;
+struct Parsed;
 
 // What `ref` or `source` names, as far as other models need to know it.
 struct Identity {
@@ -54,6 +55,7 @@ struct Model {
   const DataNode* listed = nullptr;  // its node in the manifest
 
   Lazy<ModelText> text;
+  Lazy<std::shared_ptr<const Parsed>> parsed;
   Lazy<Identity> identity;
   Lazy<Definition> definition;
 };

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "frontends/dbt/outline.h"
 #include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {
+
+// A smaller file is parsed whole, so that a check of one model reports what is wrong with it.
+constexpr size_t kOutlinedBytes = 8'000;
 
 // The word that a name starts with. It is empty for an alias or a template, which may be any name.
 std::string_view first_word(std::string_view text) {
@@ -18,13 +22,29 @@ void Properties::add(SourcePtr file) {
   File& added = files_.emplace_back();
   added.source = std::move(file);
   const std::string_view text = added.source->text();
+  const std::optional<Outline> outline = text.size() < kOutlinedBytes ? std::nullopt : outline_of(text);
+  if (!outline) {
+    index_names(parts_.emplace_back(&added), text);
+    return;
+  }
+  for (const Outline::Entry& entry : outline->entries) {
+    const Part& part = parts_.emplace_back(&added, entry.section, entry.text);
+    if (entry.section == "sources") {
+      index_names(part, entry.text);
+    } else {
+      by_name_[entry.name].push_back(&part);
+    }
+  }
+}
+
+void Properties::index_names(const Part& part, std::string_view text) {
   for (size_t at = text.find("name"); at != std::string_view::npos; at = text.find("name", at + 4)) {
     const size_t colon = text.find_first_not_of("\"' ", at + 4);
     if (colon == std::string_view::npos || text[colon] != ':' || (at > 0 && is_word_char(text[at - 1])))
       continue;
     const size_t value = std::min(text.find_first_not_of("\"' \t\r\n", colon + 1), text.size());
-    std::vector<const File*>& files = by_name_[first_word(text.substr(value))];
-    if (files.empty() || files.back() != &added) files.push_back(&added);
+    std::vector<const Part*>& parts = by_name_[first_word(text.substr(value))];
+    if (parts.empty() || parts.back() != &part) parts.push_back(&part);
   }
 }
 
@@ -32,21 +52,30 @@ const Document& Properties::parsed(const File& file) const {
   return *file.document.get([&] { return shelf_.parse(file.source); });
 }
 
-std::vector<const Document*> Properties::mentioning(std::string_view name) const {
-  std::vector<const Document*> documents;
+std::vector<Properties::List> Properties::mentioning(std::string_view section, std::string_view name) const {
+  std::vector<List> lists;
   for (const std::string_view word : {first_word(name), std::string_view()}) {
-    const auto files = by_name_.find(word);
-    for (size_t i = 0; files != by_name_.end() && i < files->second.size(); ++i) {
-      const Document* document = &parsed(*files->second[i]);
-      if (std::ranges::find(documents, document) == documents.end()) documents.push_back(document);
+    const auto parts = by_name_.find(word);
+    for (size_t i = 0; parts != by_name_.end() && i < parts->second.size(); ++i) {
+      const Part& part = *parts->second[i];
+      if (!part.section.empty() && part.section != section) continue;
+      const std::shared_ptr<const Document>* whole = part.file->document.peek();
+      const Document* own = nullptr;
+      if (!part.section.empty() && (whole == nullptr || (*whole)->problem))
+        own = part.document.get([&part] { return parse_yaml(part.file->source, part.text); }).get();
+      // An entry cannot be parsed alone if it has an alias.
+      const bool stands_alone = own != nullptr && !own->problem;
+      const Document& document = stands_alone ? *own : parsed(*part.file);
+      const List list{&document, stands_alone ? &document.root() : &document.root()[section]};
+      if (std::ranges::find(lists, &document, &List::document) == lists.end()) lists.push_back(list);
     }
   }
-  return documents;
+  return lists;
 }
 
 Properties::Entry Properties::find(std::string_view section, std::string_view name) const {
-  for (const Document* document : mentioning(name)) {
-    for (const DataNode* node : document->root()[section].items) {
+  for (const auto& [document, list] : mentioning(section, name)) {
+    for (const DataNode* node : list->items) {
       if ((*node)["name"].text == name) return {document->file, node};
     }
   }
@@ -55,8 +84,8 @@ Properties::Entry Properties::find(std::string_view section, std::string_view na
 
 std::vector<Properties::Entry> Properties::source_tables(std::string_view name) const {
   std::vector<Entry> tables;
-  for (const Document* document : mentioning(name)) {
-    for (const DataNode* source : document->root()["sources"].items) {
+  for (const auto& [document, list] : mentioning("sources", name)) {
+    for (const DataNode* source : list->items) {
       for (const DataNode* table : (*source)["tables"].items) {
         if ((*table)["name"].text == name) tables.push_back({document->file, table, source});
       }
@@ -65,9 +94,9 @@ std::vector<Properties::Entry> Properties::source_tables(std::string_view name) 
   return tables;
 }
 
-bool Properties::is_in_doubt(std::string_view name) const {
-  return std::ranges::any_of(mentioning(name),
-                             [](const Document* document) { return may_hide_config(*document); });
+bool Properties::is_in_doubt(std::string_view section, std::string_view name) const {
+  return std::ranges::any_of(mentioning(section, name),
+                             [](const List& list) { return may_hide_config(*list.document); });
 }
 
 const Document* Properties::document(std::string_view path) const {

@@ -1,4 +1,5 @@
-// A package's property files. Each is parsed when a name that it mentions is first looked up.
+// A package's property files. Each is parsed when a name that it mentions is first looked up, and of a large
+// one only that entry.
 #pragma once
 
 #include <deque>
@@ -28,7 +29,7 @@ class Properties {
   // The tables of that name, in any source.
   std::vector<Entry> source_tables(std::string_view name) const;
   // Whether a file that mentions the name is broken, and may hold predicates or a layout for it.
-  bool is_in_doubt(std::string_view name) const;
+  bool is_in_doubt(std::string_view section, std::string_view name) const;
   // Null if it is none of these files.
   const Document* document(std::string_view path) const;
 
@@ -38,12 +39,30 @@ class Properties {
     Lazy<std::shared_ptr<const Document>> document;
   };
 
+  // One entry of a file, or with no section the whole of it.
+  struct Part {
+    explicit Part(const File* of, std::string_view in = {}, std::string_view lines = {})
+        : file(of), section(in), text(lines) {}
+
+    const File* file;
+    std::string_view section;
+    std::string_view text;
+    Lazy<std::shared_ptr<const Document>> document;
+  };
+
+  struct List {
+    const Document* document;
+    const DataNode* list;
+  };
+
+  void index_names(const Part& part, std::string_view text);
   const Document& parsed(const File& file) const;
-  std::vector<const Document*> mentioning(std::string_view name) const;
+  std::vector<List> mentioning(std::string_view section, std::string_view name) const;
 
   const Shelf& shelf_;
   std::deque<File> files_;
-  std::unordered_map<std::string_view, std::vector<const File*>> by_name_;
+  std::deque<Part> parts_;
+  std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;
 };
 
 // Whether a broken YAML file could have said something that changes a verdict.

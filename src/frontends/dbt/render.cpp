@@ -69,6 +69,22 @@ DerivedText body_from_relation(const ConfigEntry& relation, jinja::Evaluator& ev
   return body;
 }
 
+std::shared_ptr<const Parsed> parse_every_way(const Project& project, const Model& model) {
+  const auto is_alike = [](const ConfigEntry& a, const ConfigEntry& b) {
+    return a.key == b.key && jinja::equals(a.value, b.value);
+  };
+  jinja::Branches branches;
+  Parsed first = parse_model(project, model, branches);
+  while (branches.next()) {
+    Parsed other = parse_model(project, model, branches);
+    if (other.config.in_doubt != first.config.in_doubt ||
+        !std::ranges::equal(other.config.entries, first.config.entries, is_alike))
+      return nullptr;
+    first.raised = first.raised && other.raised;
+  }
+  return branches.complete() ? std::make_shared<const Parsed>(std::move(first)) : nullptr;
+}
+
 }  // namespace
 
 bool is_disabled(const Config& config) {
@@ -106,25 +122,14 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
   return parsed;
 }
 
-std::optional<Parsed> settled_parse(const Project& project, const Model& model) {
-  const auto is_alike = [](const ConfigEntry& a, const ConfigEntry& b) {
-    return a.key == b.key && jinja::equals(a.value, b.value);
-  };
-  jinja::Branches branches;
-  Parsed first = parse_model(project, model, branches);
-  while (branches.next()) {
-    Parsed other = parse_model(project, model, branches);
-    if (other.config.in_doubt != first.config.in_doubt ||
-        !std::ranges::equal(other.config.entries, first.config.entries, is_alike))
-      return std::nullopt;
-    first.raised = first.raised && other.raised;
-  }
-  return branches.complete() ? std::optional(std::move(first)) : std::nullopt;
+const Parsed* settled_parse(const Project& project, const Model& model) {
+  return model.parsed.get([&] { return parse_every_way(project, model); }).get();
 }
 
-Rendering render_model(const Project& project, const Model& model, const std::optional<Parsed>& settled,
-                       const Relation& relation, jinja::Branches& branches) {
-  Rendering rendering{settled ? *settled : parse_model(project, model, branches)};
+Rendering render_model(const Project& project, const Model& model, const Relation& relation,
+                       jinja::Branches& branches) {
+  const Parsed* settled = settled_parse(project, model);
+  Rendering rendering{settled != nullptr ? *settled : parse_model(project, model, branches)};
   rendering.relation = relation;
   if (is_disabled(rendering.config)) return rendering;
 

@@ -2,7 +2,6 @@
 // These throw LimitExceeded, and need a jinja::Allowance.
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -33,12 +32,12 @@ struct Rendering : Parsed {
 
 Parsed parse_model(const Project& project, const Model& model, jinja::Branches& branches);
 
-// What every way through the template gives while dbt parses it. Nothing if they differ in their config.
-std::optional<Parsed> settled_parse(const Project& project, const Model& model);
+// What every way through the template gives while dbt parses it. Null if they differ in their config.
+const Parsed* settled_parse(const Project& project, const Model& model);
 
-// The body and the hooks, unless the model is disabled. Without `settled`, it is parsed on the same way.
-Rendering render_model(const Project& project, const Model& model, const std::optional<Parsed>& settled,
-                       const Relation& relation, jinja::Branches& branches);
+// The body and the hooks, unless the model is disabled.
+Rendering render_model(const Project& project, const Model& model, const Relation& relation,
+                       jinja::Branches& branches);
 
 bool is_disabled(const Config& config);
 

@@ -18,13 +18,12 @@ namespace {
 
 Definition define(const Project& project, const Model& model, const Identity& identity) {
   const auto table = std::make_shared<Table>(*identity.table);
-  table->is_opaque_view = identity.view != nullptr;
+
   Definition definition{table, {}, true};
   const jinja::Allowance allowance;
   try {
     jinja::Branches branches;
-    Rendering rendering =
-        render_model(project, model, settled_parse(project, model), identity.relation, branches);
+    Rendering rendering = render_model(project, model, identity.relation, branches);
     // One way through its template is no proof of what a view lets through.
     if (!branches.assumed().empty() || project.text_of(model).problem) return definition;
     const std::string sql = lower_case(rendering.body.text());

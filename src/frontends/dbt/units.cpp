@@ -146,14 +146,14 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   const ModelText& text = project.text_of(model);
   const Relation& relation = identity_of(project, model).relation;
   const jinja::Allowance allowance;
-  const std::optional<Parsed> settled = settled_parse(project, model);
+
   jinja::Branches branches;
   Variants units;
   Variants failing;
   std::string_view first_condition;
   do {
-    const auto build = std::make_shared<Build>(
-        Build{model, text, render_model(project, model, settled, relation, branches)});
+    const auto build =
+        std::make_shared<Build>(Build{model, text, render_model(project, model, relation, branches)});
     if (is_disabled(build->rendering.config)) continue;
     build->map = std::make_shared<SourceMap>(text.file);
     build->assumes = !branches.assumed().empty();
