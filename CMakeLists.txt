@@ -25,6 +25,8 @@ find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(YAML_INCLUDE_DIR yaml-cpp/parser.h REQUIRED)
 find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+find_path(QUICKJS_INCLUDE_DIR quickjs.h PATH_SUFFIXES quickjs REQUIRED)
+find_library(QUICKJS_LIBRARY NAMES libquickjs.a quickjs PATH_SUFFIXES quickjs REQUIRED)
 
 if(PRUNELINT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

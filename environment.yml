@@ -11,6 +11,7 @@ dependencies:
   - fmt=12.2.0
   - ninja=1.13.2
   - nlohmann_json=3.12.0
+  - quickjs=2025.09.13
   - tomlplusplus=3.3.0
   - utfcpp=4.09
   - yaml-cpp-static=0.8.0

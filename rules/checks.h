@@ -32,6 +32,7 @@ void null_checkpoint(const Check& check);
 void clock_only_window(const Check& check);
 void non_atomic_reload(const Check& check);
 void invalid_incremental_config(const Check& check);
+void broken_partition_filter(const Check& check);
 void ignored_predicates(const Check& check);
 void frozen_predicate(const Check& check);
 void syntax_error(const Check& check);

@@ -70,7 +70,8 @@ std::vector<const Read*> Check::blamed(Waste waste) const {
 
 std::string Check::scan_of(const Read& read) const {
   std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
-  if (facts.kind == "create" && facts.framework != Framework::kNone) subject = "the model";
+  if (facts.kind == "create" && facts.framework != Framework::kNone)
+    subject = facts.framework == Framework::kDbt ? "the model" : "the action";
   switch (read.verdict) {
     case Verdict::kPruned:
       return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);

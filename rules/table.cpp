@@ -37,6 +37,7 @@ constexpr auto kRules = std::to_array<Entry>({
     {"clock-only-window", "correctness", Severity::kOff, clock_only_window},
     {"non-atomic-reload", "correctness", Severity::kOff, non_atomic_reload},
     {"invalid-incremental-config", "framework", Severity::kError, invalid_incremental_config},
+    {"broken-partition-filter", "framework", Severity::kError, broken_partition_filter},
     {"ignored-predicates", "framework", Severity::kWarning, ignored_predicates},
     {"frozen-predicate", "framework", Severity::kWarning, frozen_predicate},
     {"syntax-error", "tool", Severity::kError, syntax_error},

@@ -116,5 +116,7 @@ void check_projects(const std::string& folder, const std::string& main_path) {
 
 TEST_CASE("each project in corpus/dbt holds") { check_projects("dbt", "models/m.sql"); }
 
+TEST_CASE("each project in corpus/dataform holds") { check_projects("dataform", "definitions/m.sqlx"); }
+
 }  // namespace
 }  // namespace prunelint::testing

@@ -29,8 +29,10 @@ std::map<std::string, std::string> examples_in(const std::string& page) {
 TEST_CASE("each rule's page has an example that fires and one that is quiet") {
   const Sandbox sandbox;
   const std::map<std::string, std::string> paths = {{"sql", "example.sql"},
-                                                    {"dbt", "dbt/models/example.sql"}};
+                                                    {"dbt", "dbt/models/example.sql"},
+                                                    {"sqlx", "dataform/definitions/example.sqlx"}};
   write_file("dbt/dbt_project.yml", "name: example\n");
+  write_file("dataform/workflow_settings.yaml", "defaultDataset: mart\n");
   const std::string index = read_file(PRUNELINT_ROOT "/rules/README.md");
   for (const rules::Entry& rule : rules::all()) {
     const std::string name(rule.name);
@@ -40,7 +42,7 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
     std::map<std::string, std::string> examples = examples_in(run("rule " + name).out);
     write_file("schema.sql", examples["Given sql"]);
     write_file("prunelint.toml", examples["Given toml"]);
-    const std::string language = examples.contains("Fires dbt") ? "dbt" : "sql";
+    const std::string language = examples.lower_bound("Fires ")->first.substr(6);
     const std::string check =
         "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
     const std::string command = check + " --select " + name;

@@ -237,6 +237,12 @@ models:
     config: {incremental_predicates: ["DBT_INTERNAL_DEST.day = current_date()"
 -- expect: syntax-error
 
+-- case: a-url-in-a-flow-map
+select 1
+-- file: models/schema.yml
+unit_tests: [{name: pages, rows: [{url: https://example.com/a?b=c, n: 1}]}]
+-- expect: nothing
+
 -- case: a-script-beside-the-models
 select 1
 -- file: scripts/purge.sql

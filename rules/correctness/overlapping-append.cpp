@@ -13,6 +13,8 @@ void overlapping_append(const Check& check) {
           ? "add a `unique_key`, use `incremental_strategy='insert_overwrite'`, or append one whole day only"
           : "delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append one whole day "
             "only";
+  if (check.facts.framework == Framework::kDataform)
+    advice = "add a `uniqueKey`, delete the same window in `pre_operations`, or append one whole day only";
   check.load(Severity::kWarning, risk.test, message, "longer than 24 hours", advice).consequence =
       "a row is doubled by every run whose window holds it";
 }

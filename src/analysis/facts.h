@@ -137,7 +137,7 @@ struct Load {
 
 // A framework's config that does not do what it says.
 struct ConfigFault {
-  enum class Kind : uint8_t { kInvalid, kIgnored, kFrozen };
+  enum class Kind : uint8_t { kInvalid, kBrokenFilter, kIgnored, kFrozen };
 
   Kind kind = Kind::kInvalid;
   std::string_view at;
@@ -147,7 +147,7 @@ struct ConfigFault {
   bool harmless = false;  // the statement is bounded in another way
 };
 
-enum class Framework : uint8_t { kNone, kDbt };
+enum class Framework : uint8_t { kNone, kDbt, kDataform };
 
 struct StatementFacts {
   std::string kind;

@@ -27,8 +27,9 @@ struct Arguments {
 void add_common_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
   command
-      .add_option("paths", request.paths,
-                  "Files, folders and dbt manifests, or - for standard input (default: this folder)")
+      .add_option(
+          "paths", request.paths,
+          "Files, folders, manifests and compiled graphs, or - for standard input (default: this folder)")
       ->type_name("PATH");
   command.add_option("--format", given.presentation.format, "Output format")
       ->check(CLI::IsMember({"text", "json"}));
@@ -40,7 +41,8 @@ void add_common_options(CLI::App& command, Arguments& given) {
       ->allow_extra_args(false);
   command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")
       ->type_name("TIMESTAMP");
-  command.add_option("--vars", given.vars, "Values for dbt's var(), as a YAML map")->type_name("VARS");
+  command.add_option("--vars", given.vars, "Values for dbt's or Dataform's vars: a YAML map, or a=1,b=2")
+      ->type_name("VARS");
   command.add_option("--target", request.frameworks.target, "The name of dbt's target")->type_name("NAME");
   command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")
       ->check(CLI::Range(1, 1024));
@@ -99,7 +101,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   CLI::App app("Finds BigQuery DML that reads whole tables, duplicates rows or loses them.", "prunelint");
   app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION);
   app.require_subcommand(0, 1);
-  CLI::App& check = *app.add_subcommand("check", "Lint SQL files, folders and dbt projects");
+  CLI::App& check = *app.add_subcommand("check", "Lint SQL files, folders, and dbt and Dataform projects");
   add_common_options(check, given);
   add_check_options(check, given);
   CLI::App& explain =

@@ -36,6 +36,8 @@ struct Unit {
   std::string assumed;  // of a template's unknown conditions, in words
 };
 
+using Edits = std::vector<Rewrite::Edit>;
+
 // One file or model: a unit for each way through its template.
 using Variants = std::vector<Unit>;
 

@@ -19,6 +19,8 @@ namespace {
 
 using Kind = DataNode::Kind;
 
+constexpr char kHiddenQuestionMark = '\x1f';
+
 // As YAML 1.1 reads a scalar without quotes, which is what dbt does.
 void resolve_plain(DataNode& node) {
   const std::string& text = node.text;
@@ -64,9 +66,10 @@ class TreeBuilder final : public YAML::EventHandler {
                 const std::string& value) override {
     DataNode& node = add(Kind::kText, mark, anchor);
     node.text = value;
+    std::ranges::replace(node.text, kHiddenQuestionMark, '?');
     if (tag == "?") resolve_plain(node);
     const std::string_view rest = from(mark);
-    size_t length = rest.starts_with(value) ? value.size() : 0;
+    size_t length = rest.starts_with(node.text) ? value.size() : 0;
     if (rest.starts_with('"') || rest.starts_with('\'')) {
       length = quoted_length(rest);
       // yaml-cpp takes the end of the file for the closing quote.
@@ -158,6 +161,11 @@ std::shared_ptr<const Document> parse_yaml(SourcePtr file, std::optional<std::st
   std::string text(source);
   // yaml-cpp knows no line that ends in a lone CR.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  // Nor does it take a `?` inside a plain scalar in brackets, as in a URL.
+  for (size_t at = text.find('?', 1); at != std::string::npos; at = text.find('?', at + 1)) {
+    if (!is_space(text[at - 1]) && std::string_view("{[,").find(text[at - 1]) == std::string_view::npos)
+      text[at] = kHiddenQuestionMark;
+  }
   std::istringstream stream(std::move(text));
   try {
     YAML::Parser(stream).HandleNextDocument(builder);

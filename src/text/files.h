@@ -29,6 +29,8 @@ class Files {
   // For a file that is too large to hold. Throws InputError.
   virtual std::unique_ptr<std::istream> open(const std::string& path) const = 0;
 
+  // Absolute, and with every link followed. Empty if it is not a regular file or a folder.
+  virtual std::string real_path(const std::string& path) const = 0;
   virtual bool exists(const std::string& path) const = 0;
   // The paths of the files at any depth below a folder, relative to it and sorted. Hidden ones are left out.
   virtual std::vector<std::string> files_below(const std::string& folder) const = 0;

@@ -17,11 +17,11 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGitIgnore = ".gitignore";
 
-// YAML counts only in a project, which is not known yet.
+// YAML and JavaScript count only in a project, which is not known yet.
 bool is_input(std::string_view name) {
   const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
   const auto is_it = [extension](std::string_view known) { return same_name(extension, known); };
-  return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml"}, is_it);
+  return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml", ".js"}, is_it);
 }
 
 struct Entry {
@@ -37,8 +37,8 @@ std::vector<Entry> list(const std::string& folder, std::error_code& error) {
   for (fs::directory_iterator each(folder + "/", error); !error && each != end(each); each.increment(error)) {
     std::error_code fault;
     Entry entry{each->path().filename().string(), each->is_directory(fault)};
-    const bool wanted =
-        entry.is_folder || is_input(entry.name) || entry.name == kGitIgnore || entry.name == kConfigFileName;
+    const bool wanted = entry.is_folder || is_input(entry.name) || marks_a_site(entry.name) ||
+                        entry.name == kGitIgnore || entry.name == kConfigFileName;
     if (fault && (wanted || fault == std::errc::too_many_symbolic_link_levels)) {
       entry.problem = "it cannot be read: " + fault.message();
     } else if (!wanted || (!entry.is_folder && !each->is_regular_file(fault))) {
@@ -169,7 +169,8 @@ class Walk {
  private:
   Input named_file(const std::string& path, const std::string& absolute, const Project& project) {
     Input input{path, &project, Arrival::kNamed};
-    input.is_whole_site = same_name(fs::path(path).extension().string(), ".json");
+    input.is_whole_site = same_name(fs::path(path).extension().string(), ".json") &&
+                          !marks_a_site(fs::path(path).filename().string());
     try {
       if (input.is_whole_site) input.site = &sites_.described_by(path);
     } catch (const InputError& error) {

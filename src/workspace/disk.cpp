@@ -76,6 +76,13 @@ std::unique_ptr<std::istream> DiskFiles::open(const std::string& path) const {
   return stream;
 }
 
+std::string DiskFiles::real_path(const std::string& path) const {
+  std::error_code error;
+  const fs::path real = fs::canonical(path.empty() ? "." : path, error);
+  return !error && (fs::is_regular_file(real, error) || fs::is_directory(real, error)) ? real.generic_string()
+                                                                                       : "";
+}
+
 bool DiskFiles::exists(const std::string& path) const {
   std::error_code error;
   return fs::exists(path, error);

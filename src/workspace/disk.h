@@ -12,6 +12,7 @@ class DiskFiles final : public Files {
  public:
   std::string read(const std::string& path) const override;
   std::unique_ptr<std::istream> open(const std::string& path) const override;
+  std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override;
   std::vector<std::string> files_below(const std::string& folder) const override;
   std::vector<std::string> folders_in(const std::string& folder) const override;

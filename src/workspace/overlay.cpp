@@ -28,6 +28,16 @@ std::unique_ptr<std::istream> OverlayFiles::open(const std::string& path) const 
   return bytes != nullptr ? std::make_unique<std::istringstream>(*bytes) : base_.open(path);
 }
 
+std::string OverlayFiles::real_path(const std::string& path) const {
+  std::string real = base_.real_path(path);
+  if (!real.empty() || find(path) == nullptr) return real;
+  // A new file lies below the nearest folder that is there.
+  const std::string absolute = absolute_path(path);
+  std::string folder = parent_of(absolute);
+  while (folder.find('/') != std::string::npos && base_.real_path(folder).empty()) folder = parent_of(folder);
+  return base_.real_path(folder + "/") + absolute.substr(folder.size());
+}
+
 std::vector<std::string> OverlayFiles::files_below(const std::string& folder) const {
   std::vector<std::string> paths = base_.files_below(folder);
   const std::string prefix = by_absolute_path_.empty() ? "" : absolute_path(folder) + "/";

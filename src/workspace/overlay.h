@@ -16,6 +16,7 @@ class OverlayFiles final : public Files {
 
   std::string read(const std::string& path) const override;
   std::unique_ptr<std::istream> open(const std::string& path) const override;
+  std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override { return find(path) != nullptr || base_.exists(path); }
   std::vector<std::string> files_below(const std::string& folder) const override;
   std::vector<std::string> folders_in(const std::string& folder) const override {

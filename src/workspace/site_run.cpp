@@ -10,16 +10,18 @@ namespace prunelint {
 std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& files) {
   if (input.is_whole_site) return input.site != nullptr ? input.site->site->all_tasks() : std::vector<Task>();
   if (!input.problem.empty()) return std::nullopt;
-  const bool is_yaml = dbt::is_yaml(input.path);
+  const bool needs_site = dbt::is_yaml(input.path) || input.path.ends_with(".js");
   try {
-    if (input.arrival == Arrival::kNamed && (input.site != nullptr || is_yaml))
+    if (input.arrival == Arrival::kNamed && (input.site != nullptr || needs_site))
       SourceFile(input.path, files.read(input.path));
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
-  if (input.site == nullptr) return is_yaml ? std::optional(std::vector<Task>()) : std::nullopt;
-  return input.site->site->tasks_for(absolute_path(input.path).substr(input.site->absolute.size()),
-                                     input.arrival);
+  if (input.site == nullptr) return needs_site ? std::optional(std::vector<Task>()) : std::nullopt;
+  std::optional<std::vector<Task>> tasks = input.site->site->tasks_for(
+      absolute_path(input.path).substr(input.site->absolute.size()), input.arrival);
+  if (!tasks && needs_site) tasks.emplace();
+  return tasks;
 }
 
 void SiteRun::add(const std::vector<Task>& tasks, const Input& input) {

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "frontends/dataform/site.h"
+#include "frontends/dbt/manifest.h"
 #include "frontends/dbt/package.h"
 #include "frontends/dbt/site.h"
 #include "workspace/project.h"
@@ -23,16 +25,28 @@ std::string shown_folder(const std::string& absolute, std::string_view like) {
 
 }  // namespace
 
-bool marks_a_site(std::string_view name) { return name == dbt::kProjectFile; }
+bool marks_a_site(std::string_view name) {
+  return name == dbt::kProjectFile || name == dataform::kSettingsFile || name == dataform::kOldSettingsFile;
+}
 
-const OpenSite& Sites::open(const std::string& folder, std::string_view like, const std::string& manifest) {
+const OpenSite& Sites::open(const std::string& folder, std::string_view like, bool is_dbt,
+                            const std::string& description) {
   const std::string shown = shown_folder(folder, like);
   return sites_.emplace_back(
-      OpenSite{folder + "/", shown, dbt::open_site(files_, shown, manifest, options_)});
+      OpenSite{folder + "/", shown,
+               (is_dbt ? dbt::open_site : dataform::open_site)(files_, shown, description, options_)});
+}
+
+bool Sites::is_root(const std::string& folder, bool of_dbt) const {
+  const auto holds = [&](std::string_view name) { return files_.exists(folder + "/" + std::string(name)); };
+  return of_dbt ? holds(dbt::kProjectFile)
+                : holds(dataform::kSettingsFile) || holds(dataform::kOldSettingsFile);
 }
 
 const OpenSite* Sites::at(const std::string& folder, std::string_view like) {
-  if (files_.exists(folder + "/" + std::string(dbt::kProjectFile))) return &open(folder, like, {});
+  for (const bool is_dbt : {true, false}) {
+    if (is_root(folder, is_dbt)) return &open(folder, like, is_dbt, {});
+  }
   if (folder.find('/') == std::string::npos) return nullptr;
   const std::string parent = parent_of(folder);
   const OpenSite* outer = above(parent, like);
@@ -40,7 +54,8 @@ const OpenSite* Sites::at(const std::string& folder, std::string_view like) {
   const bool is_output = folder.ends_with("/compiled") || folder.ends_with("/run");
   if (outer != nullptr || !is_output || !files_.exists(parent + "/manifest.json")) return outer;
   try {
-    return &open(parent_of(parent), like, shown_folder(parent, like) + "manifest.json");
+    const std::string manifest = shown_folder(parent, like) + "manifest.json";
+    return dbt::is_manifest(files_, manifest) ? &open(parent_of(parent), like, true, manifest) : nullptr;
   } catch (const InputError&) {
     return nullptr;  // it was not asked for, and need not be dbt's
   }
@@ -53,11 +68,13 @@ const OpenSite* Sites::above(const std::string& folder, std::string_view like) {
 }
 
 const OpenSite& Sites::described_by(const std::string& path) {
+  const bool is_dbt = dbt::is_manifest(files_, path);
   const std::string folder = parent_of(absolute_path(path));
-  for (std::string root = folder; root.find('/') != std::string::npos; root = parent_of(root)) {
-    if (files_.exists(root + "/" + std::string(dbt::kProjectFile))) return open(root, path, path);
-  }
-  return open(folder.ends_with("/target") ? parent_of(folder) : folder, path, path);
+  std::string root = folder;
+  while (root.find('/') != std::string::npos && !is_root(root, is_dbt)) root = parent_of(root);
+  if (root.find('/') == std::string::npos)
+    root = is_dbt && folder.ends_with("/target") ? parent_of(folder) : folder;
+  return open(root, path, is_dbt, path);
 }
 
 }  // namespace prunelint

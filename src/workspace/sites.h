@@ -1,4 +1,4 @@
-// Finds the dbt projects that files belong to, and opens each once.
+// Finds the dbt and Dataform projects that files belong to, and opens each once.
 #pragma once
 
 #include <deque>
@@ -33,7 +33,9 @@ class Sites {
 
  private:
   const OpenSite* at(const std::string& folder, std::string_view like);
-  const OpenSite& open(const std::string& folder, std::string_view like, const std::string& manifest);
+  bool is_root(const std::string& folder, bool of_dbt) const;
+  const OpenSite& open(const std::string& folder, std::string_view like, bool is_dbt,
+                       const std::string& description);
 
   const Files& files_;
   const SiteOptions& options_;

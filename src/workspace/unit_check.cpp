@@ -34,7 +34,7 @@ class UnitCheck {
     // These are one statement to `merge_variants`, which every way has.
     StatementFacts config{"config"};
     config.faults = unit_.faults;
-    if (unit_.interpret) report(config).counts = false;
+    if (unit_.interpret || !unit_.faults.empty()) report(config).counts = false;
     for (const Problem& problem : unit_.problems) report(refusal(problem)).is_problem = true;
     Catalog catalog = checker_.catalog;
     catalog.defined = unit_.tables;

@@ -62,6 +62,8 @@ inline constexpr Evidence kHole{"a template hole may hide a bound", kNone};
 inline constexpr Evidence kTemplateBranch{
     "it depends on a condition of the template whose value is not known", kNone};
 inline constexpr Evidence kForeignStatement{"it is not known which statement the framework sends", kNone};
+inline constexpr Evidence kRefusedFilter{
+    "the filter that the framework pastes in makes the statement invalid", kInferred};
 inline constexpr Evidence kCopyJobs{"partitions are replaced by copy jobs, which scan nothing", kDocumented};
 inline constexpr Evidence kOutOfSight{"the rows go into a table function, PIVOT or recursion", kNone};
 inline constexpr Evidence kUnknownLayout{"the table's layout is not known", kNone};

@@ -4,7 +4,8 @@
 
 #include "catalog/table_name.h"
 #include "frontends/dbt/config_edit.h"
-#include "frontends/dbt/respell.h"
+#include "frontends/overrule.h"
+#include "frontends/respell.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -12,15 +13,6 @@ namespace prunelint::dbt {
 namespace {
 
 using Shape = Plan::Shape;
-
-void give(Rewrite& rewrite, std::string advice, std::string snippet = {}) {
-  rewrite = {Safety::kManual, std::move(advice), {}, {}, {}, std::move(snippet)};
-}
-
-void add_condition(Rewrite& rewrite, std::string_view condition) {
-  rewrite.condition.append(rewrite.condition.empty() ? "" : ", and ").append(condition);
-  rewrite.safety = std::max(rewrite.safety, Safety::kUnsafe);
-}
 
 bool varies(const DerivedText& text) {
   return std::ranges::any_of(text.pieces(),
@@ -30,13 +22,6 @@ bool varies(const DerivedText& text) {
 bool is_own_watermark(const Build& build, const Rewrite& rewrite) {
   return !rewrite.basis.watermark_table.empty() &&
          same_table(table_key(rewrite.basis.watermark_table), build.rendering.relation.key());
-}
-
-// As the user wrote it, with its `ref` and `this`.
-std::string_view as_written(const Build& build, std::string_view part) {
-  const std::optional<Location> place = build.map->locate(part);
-  const std::string_view written = place ? place->file->slice(place->span) : part;
-  return written.starts_with(part.substr(0, 1)) && written.ends_with(part.back()) ? written : part;
 }
 
 std::string header_recipe(const Rewrite& rewrite) {
@@ -227,7 +212,7 @@ void advise_on_source(const Build& build, Read& read) {
     const std::string& name = rewrite.basis.variable;
     std::string test = excerpt(rewrite.predicate, rewrite.predicate.size());
     test.replace(test.rfind(name), name.size(), "{{ " + name + " }}");
-    const std::string_view value = as_written(build, rewrite.basis.expressions[0]);
+    const std::string_view value = as_written(*build.map, rewrite.basis.expressions[0]);
     // `%T` gives a literal of the value's own type, or NULL.
     give(rewrite,
          "ask for the subquery's value with `run_query` in the body, so that the statement has it as a "

@@ -5,8 +5,8 @@
 
 #include "analysis/rewrites/spelling.h"
 #include "frontends/dbt/project.h"
-#include "frontends/dbt/yaml_edit.h"
 #include "frontends/jinja/spelling.h"
+#include "frontends/yaml_edit.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {

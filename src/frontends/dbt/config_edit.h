@@ -8,8 +8,6 @@
 
 namespace prunelint::dbt {
 
-using Edits = std::vector<Rewrite::Edit>;
-
 // Each is empty if it cannot be done, as when a value in the text has no formula.
 // Inherited predicates are repeated, because dbt replaces the list whole.
 Edits add_predicate(const Model& model, const ModelText& text, const Config& config,

@@ -6,9 +6,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontends/dbt/shelf.h"
 #include "frontends/jinja/template.h"
 #include "frontends/lazy.h"
+#include "frontends/shelf.h"
 
 namespace prunelint::dbt {
 

@@ -15,4 +15,6 @@ std::shared_ptr<const Document> read_manifest(const Files& files, const std::str
 // The same, but it stops after the metadata.
 std::shared_ptr<const Document> read_manifest_metadata(const Files& files, const std::string& path);
 
+bool is_manifest(const Files& files, const std::string& path);
+
 }  // namespace prunelint::dbt

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/dbt/shelf.h"
+#include "frontends/shelf.h"
 
 namespace prunelint::dbt {
 

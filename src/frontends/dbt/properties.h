@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontends/dbt/shelf.h"
 #include "frontends/lazy.h"
+#include "frontends/shelf.h"
 
 namespace prunelint::dbt {
 

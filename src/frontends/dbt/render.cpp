@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontends/dbt/body.h"
+#include "frontends/body.h"
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/identity.h"

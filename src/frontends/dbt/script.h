@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/dbt/body.h"
+#include "frontends/body.h"
 #include "frontends/dbt/plan.h"
 #include "frontends/dbt/render.h"
 

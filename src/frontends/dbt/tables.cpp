@@ -6,7 +6,7 @@
 
 #include "catalog/table_name.h"
 #include "catalog/view.h"
-#include "frontends/dbt/body.h"
+#include "frontends/body.h"
 #include "frontends/dbt/identity.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/render.h"

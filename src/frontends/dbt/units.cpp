@@ -11,26 +11,13 @@
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/tables.h"
 #include "frontends/jinja/walk_guard.h"
+#include "frontends/overrule.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
-
-void overrule(Read& read, Verdict verdict, const Evidence& why) {
-  read = {std::move(read.table), read.role, read.site, read.layout, verdict, Cause::kNone, &why};
-}
-
-// A finding on a body that was guessed at is a note, and has no edits.
-void doubt_sources(StatementFacts& facts) {
-  for (Read& read : facts.reads) {
-    read.rewrite.withhold_edits();
-    read.accepted = Acceptance::kUnsure;
-    read.drives_load = false;
-  }
-  facts.load.reset();
-}
 
 void interpret_main(const Build& build, StatementFacts& facts) {
   Read& target = facts.reads[0];

@@ -6,11 +6,11 @@
 #include "analysis/facts.h"
 #include "text/derived_text.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 
 // The rewrite's predicate, with the pieces of `script` that it was made from. Nothing if it depends on
 // anything that has another value in config: a query, the time of the run, a template's condition or another
 // model.
 std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& script);
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

@@ -7,7 +7,7 @@
 
 #include "frontends/unit.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 
 // How much of what the text says is what dbt would send.
 enum class Trust : uint8_t {
@@ -34,4 +34,4 @@ bool starts_with_hole(const DerivedText& text);
 // Whether it has holes outside the names of tables.
 bool has_value_holes(const DerivedText& text);
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

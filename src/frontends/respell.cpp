@@ -1,11 +1,11 @@
-#include "frontends/dbt/respell.h"
+#include "frontends/respell.h"
 
 #include <algorithm>
 #include <vector>
 
 #include "frontends/jinja/spelling.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 namespace {
 
 size_t settings_in(const DerivedText& script, std::string_view part) {
@@ -74,4 +74,4 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
   return std::ranges::any_of(result.pieces(), reads_clock) ? std::nullopt : std::optional(std::move(result));
 }
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

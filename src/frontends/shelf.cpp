@@ -1,8 +1,8 @@
-#include "frontends/dbt/shelf.h"
+#include "frontends/shelf.h"
 
 #include "text/input_limits.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 
 SourcePtr Shelf::read(const std::string& path) const {
   std::string why;
@@ -38,4 +38,4 @@ std::vector<Unit> Shelf::problems() const {
   return units;
 }
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

@@ -1,14 +1,12 @@
-#include "frontends/dbt/yaml_edit.h"
+#include "frontends/yaml_edit.h"
 
 #include <algorithm>
 
 #include "analysis/rewrites/spelling.h"
 #include "frontends/jinja/spelling.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 namespace {
-
-using Edits = std::vector<Rewrite::Edit>;
 
 // The end of the line that `part` ends on, so that a comment there stays with it.
 std::string_view end_of_line(std::string_view part, std::string_view file) {
@@ -52,7 +50,7 @@ Edits append_item(const DataNode& list, std::string_view file, const DerivedText
 }
 
 Edits add_entry(const DataNode& map, std::string_view file, const std::string& key,
-                const std::vector<DerivedText>& items) {
+                const std::vector<DerivedText>& items, bool as_list) {
   const DataNode::Entry* first = nullptr;
   const DataNode::Entry* last_scalar = nullptr;
   for (const DataNode::Entry& entry : map.entries) {
@@ -63,12 +61,15 @@ Edits add_entry(const DataNode& map, std::string_view file, const std::string& k
   if (first == nullptr) return {};
   const std::string line_break = break_to(first->key->source, file);
   std::string text = (first->key->text.starts_with('+') ? "+" : "") + key + ":";
-  for (const DerivedText& item : items)
-    text += (map.flow ? std::string(&item == items.data() ? " [" : ", ") : line_break + "  - ") +
-            yaml_string(item);
+  for (const DerivedText& item : items) {
+    const std::string lead =
+        map.flow ? std::string(&item == items.data() ? " [" : ", ") : line_break + "  - ";
+    text += (as_list ? lead : " ") + yaml_string(item);
+  }
+  if (map.flow && as_list) text += ']';
   if (last_scalar != nullptr && !map.flow)
     return {{end_of_line(last_scalar->value->source, file), line_break + text}};
-  return {{first->key->source.substr(0, 0), text + (map.flow ? "], " : line_break)}};
+  return {{first->key->source.substr(0, 0), text + (map.flow ? ", " : line_break)}};
 }
 
 bool is_merged_in(const DataNode& map, const DataNode* value) {
@@ -77,4 +78,4 @@ bool is_merged_in(const DataNode& map, const DataNode* value) {
   });
 }
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

@@ -1,4 +1,4 @@
-#include "frontends/dbt/body.h"
+#include "frontends/body.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include "syntax/parser.h"
 #include "text/ascii.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 namespace {
 
 // Each try parses the whole body.
@@ -48,7 +48,9 @@ Problem problem_at(const DerivedText& script, const ast::Unparsed& fault) {
   const std::string_view end = trim(script.text());
   const DerivedText::Ends ends =
       script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
-  return {std::string(fault.message), ends.first, fault.is_syntax_error};
+  // What a macro wrote may be otherwise in a real run.
+  return {std::string(fault.message), ends.first,
+          fault.is_syntax_error && ends.tie != DerivedText::Tie::kSubstituted};
 }
 
 Attempt attempt(const DerivedText& body) {
@@ -59,15 +61,15 @@ Attempt attempt(const DerivedText& body) {
   };
   ScriptParser parser(text);
   const ast::Statement* statement = parser.next();
-  if (statement == nullptr) return failure({false, "the model has no query"});
+  if (statement == nullptr) return failure({false, "there is no query"});
   if (const auto* fault = std::get_if<ast::Unparsed>(&statement->body)) return failure(*fault);
   if (!std::holds_alternative<ast::Reading>(statement->body))
-    return failure({false, "the model is not a query", statement->source});
+    return failure({false, "it is not a query", statement->source});
   const std::string_view keyword = statement->keyword;
   const bool upper_case = keyword != lower_case(keyword);
   const std::string_view rest = text.substr(span_in(statement->source, text).end);
   if (statement->source.ends_with(';') || trim(rest).starts_with(';') || parser.next() != nullptr)
-    return failure({false, "the model is more than one query, or ends in a semicolon",
+    return failure({false, "it is more than one query, or ends in a semicolon",
                     statement->source.substr(statement->source.size() - 1)});
   return {0, std::nullopt, upper_case};
 }
@@ -152,4 +154,4 @@ std::optional<Problem> first_problem(const DerivedText& script) {
   return std::nullopt;
 }
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

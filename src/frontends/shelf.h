@@ -9,7 +9,7 @@
 #include "frontends/document.h"
 #include "text/files.h"
 
-namespace prunelint::dbt {
+namespace prunelint {
 
 class Shelf {
  public:
@@ -29,4 +29,4 @@ class Shelf {
   mutable std::map<std::pair<std::string, std::string>, Unit> problems_;
 };
 
-}  // namespace prunelint::dbt
+}  // namespace prunelint

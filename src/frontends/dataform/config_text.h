@@ -1,0 +1,58 @@
+// An action's config where it is literal text: in a config block, a call of `publish` or actions.yaml.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontends/dataform/graph.h"
+#include "frontends/dataform/js_text.h"
+
+namespace prunelint::dataform {
+
+inline constexpr std::string_view kFilterKey = "updatePartitionFilter";
+inline constexpr std::string_view kPredicatesKey = "incrementalPredicates";
+
+class ConfigText {
+ public:
+  ConfigText(const Sources& sources, const Graph& graph, const Action& action);
+
+  // Where the action is defined.
+  std::string_view anchor() const { return anchor_; }
+  // Where the key is written, or else the anchor.
+  std::string_view place(std::string_view key) const;
+  // The file that holds it, if that is not the action's.
+  SourcePtr other_file() const { return listing_ != nullptr ? listing_->file : nullptr; }
+
+  // An option's string, or one of its strings, traced to where it is written.
+  DerivedText traced(std::string_view key, size_t index = 0) const;
+
+  // Each is empty where the config is not literal text, or is shared with other actions.
+  Edits set_filter(const DerivedText& filter) const;
+  // An index past the end adds one.
+  Edits set_predicate(size_t index, const DerivedText& predicate) const;
+
+ private:
+  struct Found {
+    std::string_view object;
+    Property property;
+  };
+
+  void find_objects(std::string_view code);
+  void add_object(std::string_view object, bool holds_options);
+  const Found* find(std::string_view key) const;
+  const DataNode::Entry* listed(std::string_view key) const;
+
+  const Graph& graph_;
+  const Action& action_;
+  std::string_view anchor_;
+  std::vector<Found> properties_;  // the stronger last
+  bool is_editable_;
+  const Source* listing_ = nullptr;
+  const DataNode* entry_ = nullptr;
+};
+
+// As JavaScript, with each formula as a placeholder.
+std::string js_string(const DerivedText& text, char quote = '"');
+
+}  // namespace prunelint::dataform

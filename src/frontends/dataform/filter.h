@@ -1,0 +1,33 @@
+// Dataform pastes `updatePartitionFilter` after the target's alias and a dot, with no parentheses.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "syntax/builtins.h"
+#include "text/derived_text.h"
+
+namespace prunelint::dataform {
+
+struct PastingFault {
+  std::string message;
+  std::string label;
+  bool is_valid_sql = false;  // BigQuery runs it, with another meaning
+};
+
+// `pre_operations` declare the names that are no columns. In a keyed merge, every column is on both sides.
+std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
+                                          bool is_keyed);
+
+struct PortableFilter {
+  DerivedText text;
+  bool is_exact = true;   // otherwise it lets a little more through
+  std::string condition;  // on the column's type, if that had to be taken for granted
+};
+
+// A bound on one column in the form that every version takes: the bare column first, once, with no alias and
+// no OR. `type` is the column's, if it is known.
+std::optional<PortableFilter> portable_filter(const DerivedText& predicate, Type type, bool upper_case);
+
+}  // namespace prunelint::dataform

@@ -1,0 +1,60 @@
+// A project's actions, from running its source or from `dataform compile --json`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frontends/dataform/sources.h"
+#include "frontends/site.h"
+
+namespace prunelint::dataform {
+
+inline constexpr std::string_view kGraphHint = "pass the output of `dataform compile --json` instead";
+
+struct Action {
+  enum class Kind : uint8_t { kIncremental, kTable, kView, kOperations, kOther };
+
+  Kind kind = Kind::kOther;
+  const DataNode* config = nullptr;       // in the form of the compiled graph
+  const DataNode* texts = nullptr;        // its SQL; null if it is not to be checked
+  const DataNode* later_texts = nullptr;  // the same under another clock, if the project reads it
+  const DataNode* later_config = nullptr;
+
+  // Where it is defined. For JavaScript that is the call of `publish`, which may be in an include.
+  const Source* source = nullptr;
+  std::string_view call;
+  bool shares_call = false;  // with other actions, as in a loop
+
+  const DataNode& option(std::string_view key) const { return (*config)["bigquery"][key]; }
+  const std::string& name() const { return (*config)["target"]["name"].text; }
+  const std::string& file() const { return (*config)["fileName"].text; }
+  // With dots, and no backticks.
+  std::string target() const;
+};
+
+struct Failure {
+  std::string relative;  // the file that was being run
+  SourcePtr file;        // the one to show
+  Problem problem;
+};
+
+struct Graph {
+  std::vector<Action> actions;
+  std::vector<Failure> failures;
+  std::set<std::string, std::less<>> includes;  // the names that they have in a config block
+  bool is_from_source = true;
+  std::vector<std::shared_ptr<const Document>> documents;
+};
+
+Action::Kind kind_named(std::string_view type);
+
+Graph run_project(const Sources& sources, const SiteOptions& options);
+
+// Throws InputError.
+std::shared_ptr<const Document> read_compiled_graph(const Files& files, const std::string& path);
+Graph graph_from(const Sources& sources, std::shared_ptr<const Document> compiled);
+
+}  // namespace prunelint::dataform

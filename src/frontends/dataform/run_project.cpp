@@ -1,0 +1,210 @@
+// Runs a project's files against api.js, in Dataform's order.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "frontends/dataform/graph.h"
+#include "frontends/dataform/sandbox.h"
+#include "frontends/dataform/site.h"
+#include "frontends/json.h"
+#include "text/ascii.h"
+#include "text/format.h"
+#include "text/input_limits.h"
+
+namespace prunelint::dataform {
+namespace {
+
+// They differ in every part of the date and the time, and in the day of the week.
+constexpr int64_t kFirstClock = 1'931'231'843'117;   // 2031-03-14 05:17:23
+constexpr int64_t kSecondClock = 2'137'682'571'482;  // 2037-09-27 16:42:51
+// Many files that never end must not add up to minutes.
+constexpr size_t kTimeoutsAtFullPatience = 3;
+constexpr size_t kShortPatience = limits::kScriptMilliseconds / 10;
+
+// A step has used up the sandbox. The run starts again without that step.
+struct Restart {};
+
+class ProjectRun {
+ public:
+  ProjectRun(const Sources& sources, std::string settings)
+      : sources_(sources), settings_(std::move(settings)) {
+    for (const std::string& name : sources.files.files_below(sources.root + "includes")) {
+      if (name.ends_with(".js") && name.find('/') == std::string::npos)
+        includes_.push_back("includes/" + name);
+    }
+    for (const std::string& below : sources.files.files_below(sources.root + "definitions")) {
+      if (below.ends_with(".js") || below.ends_with(".sqlx") || ("/" + below).ends_with("/actions.yaml"))
+        definitions_.push_back("definitions/" + below);
+    }
+  }
+
+  Graph run() {
+    Graph graph = run_under(kFirstClock);
+    if (!reads_clock_) return graph;
+    const Graph later = run_under(kSecondClock);
+    // A name may come from the clock too, so actions are paired by their order in their file.
+    std::map<std::string_view, std::vector<const Action*>> by_file;
+    for (auto action = later.actions.rbegin(); action != later.actions.rend(); ++action)
+      by_file[action->file()].push_back(&*action);
+    for (Action& action : graph.actions) {
+      std::vector<const Action*>& twins = by_file[action.file()];
+      if (twins.empty()) continue;
+      action.later_texts = twins.back()->texts;
+      action.later_config = twins.back()->config;
+      twins.pop_back();
+    }
+    graph.documents.insert(graph.documents.end(), later.documents.begin(), later.documents.end());
+    return graph;
+  }
+
+ private:
+  Graph run_under(int64_t clock) {
+    while (true) {
+      try {
+        graph_ = {};
+        Sandbox sandbox([this](const std::string& path) { return sources_.module_code(path); });
+        run_steps(sandbox, clock);
+        return std::move(graph_);
+      } catch (const Restart&) {
+        continue;
+      }
+    }
+  }
+
+  void run_steps(Sandbox& sandbox, int64_t clock) {
+    const std::string whole(kSettingsFile);
+    step(sandbox, "start",
+         formatted(R"({{"clock": {}, "mostActions": {}, {}}})", clock, limits::kScriptActions, settings_),
+         whole);
+    for (const std::string& path : includes_) {
+      graph_.includes.emplace(path.substr(9, path.size() - 12));
+      step(sandbox, "include", path, path);
+    }
+    step(sandbox, "shareIncludes", "", whole);
+    for (const std::string& path : definitions_) {
+      const Source& source = sources_.at(path);
+      const std::optional<Problem>& problem =
+          source.sqlx ? source.sqlx->problem : (source.yaml ? source.yaml->problem : std::nullopt);
+      if (problem) graph_.failures.push_back({path, source.file, *problem});
+      if (!problem) step(sandbox, "define", path, path);
+    }
+    const DataNode* listed = data_in(step(sandbox, "list", "", whole), whole);
+    for (size_t index = 0; listed != nullptr && index < listed->items.size(); ++index)
+      add_action(sandbox, *listed->items[index], index);
+    reads_clock_ = step(sandbox, "readsClock", "", whole) == "true";
+
+    std::map<const char*, size_t> calls;
+    for (const Action& action : graph_.actions) ++calls[action.call.data()];
+    for (Action& action : graph_.actions) action.shares_call = calls[action.call.data()] > 1;
+  }
+
+  void add_action(Sandbox& sandbox, const DataNode& config, size_t index) {
+    Action action{kind_named(config["type"].text), &config};
+    action.source = &sources_.at(action.file());
+    if (action.kind == Action::Kind::kOther) return;
+    const bool is_script = !action.source->sqlx && config["listedIn"].is_null();
+    if (const Sources::Place call = is_script ? sources_.innermost(config["stack"].text) : Sources::Place();
+        call.source != nullptr) {
+      action.source = call.source;
+      action.call = call.at;
+    }
+    if (!config["disabled"].truth)
+      action.texts = data_in(step(sandbox, "render", std::to_string(index), action.file()), action.file());
+    graph_.actions.push_back(action);
+  }
+
+  const DataNode* data_in(const std::string& json, const std::string& relative) {
+    try {
+      return json.empty() ? nullptr : &graph_.documents.emplace_back(parse_json(json, relative))->root();
+    } catch (const InputError& error) {
+      fail(relative, {{}, error.what()});
+      return nullptr;
+    }
+  }
+
+  // What it gives; empty if it fails.
+  std::string step(Sandbox& sandbox, const std::string& name, const std::string& argument,
+                   const std::string& relative) {
+    const std::string key = name + "\n" + argument;
+    const auto known = fatal_.find(key);
+    const std::chrono::milliseconds patience(fatal_.size() < kTimeoutsAtFullPatience || passed_.contains(key)
+                                                 ? limits::kScriptMilliseconds
+                                                 : kShortPatience);
+    Sandbox::Reply reply = known != fatal_.end() ? known->second : sandbox.call(name, argument, patience);
+    if (reply.is_fatal && known == fatal_.end()) {
+      fatal_.emplace(key, std::move(reply));
+      throw Restart();
+    }
+    if (!reply.is_fatal) passed_.insert(key);
+    if (reply.text.size() > limits::kFileBytes)
+      reply = {{}, formatted("its SQL is past the limit of {} MiB", limits::kFileBytes >> 20)};
+    if (!reply.error.empty()) fail(relative, reply);
+    return std::move(reply.text);
+  }
+
+  void fail(const std::string& relative, const Sandbox::Reply& reply) {
+    const Source& source = sources_.at(relative);
+    const Sources::Place place = sources_.innermost(reply.stack);
+    const bool is_elsewhere =
+        place.source != nullptr && place.source != &source && place.at.data() != nullptr;
+    const std::string within =
+        is_elsewhere
+            ? formatted(
+                  " at {}:{}", place.source->relative,
+                  place.source->file->position(span_in(place.at, place.source->file->text()).begin).line)
+            : "";
+    graph_.failures.push_back(
+        {relative,
+         source.file,
+         {formatted("its JavaScript stopped{}: {}; {}", within, excerpt(reply.error, 200), kGraphHint),
+          place.source == &source ? place.at : std::string_view()}});
+  }
+
+  const Sources& sources_;
+  std::string settings_;
+  std::vector<std::string> includes_;
+  std::vector<std::string> definitions_;
+  std::map<std::string, Sandbox::Reply> fatal_;
+  std::set<std::string> passed_;
+  Graph graph_;
+  bool reads_clock_ = false;
+};
+
+// The project's settings as JSON. A fault in them is added to the failures.
+std::string read_settings(const Sources& sources, std::vector<Failure>& failures, bool& is_for_bigquery) {
+  const Source& current = sources.at(std::string(kSettingsFile));
+  const Source& source = current.is_there ? current : sources.at(std::string(kOldSettingsFile));
+  // JSON is YAML too, and so keeps the place of a fault.
+  const std::shared_ptr<const Document> document = parse_yaml(source.file);
+  std::optional<Problem> problem = document->problem;
+  const DataNode& warehouse = document->root()["warehouse"];
+  is_for_bigquery = warehouse.is_null() || warehouse.text == "bigquery";
+  if (!is_for_bigquery)
+    problem = {formatted("this Dataform project is for `{}`, and prunelint reads BigQuery's only",
+                         excerpt(warehouse.text)),
+               warehouse.source};
+  std::string json = "null";
+  try {
+    json = json_text(document->root());
+  } catch (const LimitExceeded& limit) {
+    problem = {limit.what()};
+  }
+  if (problem) failures.push_back({source.relative, source.file, std::move(*problem)});
+  return json;
+}
+
+}  // namespace
+
+Graph run_project(const Sources& sources, const SiteOptions& options) {
+  std::vector<Failure> failures;
+  bool is_for_bigquery = true;
+  const std::string settings = read_settings(sources, failures, is_for_bigquery);
+  const std::string vars = options.vars ? json_text(options.vars->root()) : "null";
+  Graph graph = is_for_bigquery
+                    ? ProjectRun(sources, formatted(R"("settings": {}, "vars": {})", settings, vars)).run()
+                    : Graph();
+  std::ranges::move(failures, std::back_inserter(graph.failures));
+  return graph;
+}
+
+}  // namespace prunelint::dataform

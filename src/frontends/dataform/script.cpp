@@ -1,0 +1,242 @@
+#include "frontends/dataform/script.h"
+
+#include <utility>
+
+#include "frontends/dataform/tracer.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
+#include "text/format.h"
+
+namespace prunelint::dataform {
+namespace {
+
+using Shape = Build::Shape;
+
+constexpr std::string_view kNextStatement = "\n;\n";
+
+// The compiled graph has both branches, under other names than api.js has.
+const DataNode& section_in(const DataNode& texts, const Action& action, Section section) {
+  constexpr std::array<std::string_view, 4> kIncremental = {"incrementalQuery", "where", "incrementalPreOps",
+                                                            "incrementalPostOps"};
+  const auto index = static_cast<size_t>(section);
+  const bool is_compiled = &texts == action.config;
+  if (is_compiled && action.kind == Action::Kind::kOperations && section == Section::kQuery)
+    return texts["queries"];
+  const bool has_own = is_compiled && action.kind == Action::Kind::kIncremental &&
+                       (section != Section::kQuery || !texts[kIncremental[0]].text.empty());
+  return texts[has_own ? kIncremental[index] : kSectionNames[index]];
+}
+
+DerivedText traced_section(const Tracer& tracer, const Action& action, const DataNode& texts, Section section,
+                           std::string_view anchor) {
+  DerivedText text;
+  const Source& source = *action.source;
+  if (source.sqlx && !texts["values"].is_null()) {
+    const std::vector<const DataNode*>& values =
+        texts["values"][kSectionNames[static_cast<size_t>(section)]].items;
+    size_t next = 0;
+    for (const Sqlx::Part& part : source.sqlx->sections[static_cast<size_t>(section)]) {
+      if (part.kind == Sqlx::Part::Kind::kText) text.copy(part.source);
+      if (part.kind == Sqlx::Part::Kind::kSeparator) text.substitute(kNextStatement, part.source);
+      if (part.kind == Sqlx::Part::Kind::kPlaceholder && next < values.size())
+        tracer.trace_value(values[next++]->text, part.source, text);
+    }
+    return text;
+  }
+  for (const std::string& statement : section_in(texts, action, section).texts()) {
+    if (!text.text().empty()) text.substitute(kNextStatement, anchor);
+    if (statement == source.file->text()) {
+      text.copy(source.file->text());
+    } else {
+      tracer.trace(statement, source.file->text(), anchor, text);
+    }
+  }
+  return text;
+}
+
+class Writer {
+ public:
+  Writer(const Graph& graph, Build& build)
+      : graph_(graph), build_(build), action_(build.action), target_("`" + action_.target() + "`") {
+    anchor_ = build.config.place(build.shape == Shape::kMerge
+                                     ? "uniqueKey"
+                                     : (build.shape == Shape::kOverwrite ? "incrementalStrategy" : "type"));
+  }
+
+  void write() {
+    text_.copy_from(build_.pre_operations);
+    add(kNextStatement);
+    if (action_.kind == Action::Kind::kOperations) {
+      query_ = marked([&] { text_.copy_from(build_.body.text); });
+    } else if (build_.shape == Shape::kOverwrite && build_.judged) {
+      add_overwrite();
+    } else {
+      main_ = marked([&] { add_main(); });
+    }
+    add(kNextStatement);
+    text_.copy_from(text_of(graph_, action_, Section::kPostOperations, anchor_));
+
+    build_.script = &build_.map->adopt(std::move(text_));
+    const auto view = [this](Span span) {
+      return span.end == 0 ? std::string_view()
+                           : build_.script->text().substr(span.begin, span.end - span.begin);
+    };
+    build_.query = view(query_);
+    build_.main = view(main_);
+    build_.match = view(match_);
+    build_.pasted_filter = view(filter_);
+    build_.plumbing = view(plumbing_);
+    for (const Span span : predicates_) build_.predicates.push_back(view(span));
+  }
+
+ private:
+  void add(std::string_view sql) { text_.substitute(sql, anchor_); }
+
+  template <typename Write>
+  Span marked(const Write& write) {
+    const auto begin = static_cast<uint32_t>(text_.text().size());
+    write();
+    return {begin, static_cast<uint32_t>(text_.text().size())};
+  }
+
+  // A rewrite takes the case of its keywords from the first word of its statement.
+  void add_start(std::string_view word, const std::string& rest) {
+    add((build_.body.upper_case ? upper_case(word) : std::string(word)) + rest);
+  }
+
+  void add_query() {
+    const DerivedText where = action_.kind == Action::Kind::kIncremental
+                                  ? text_of(graph_, action_, Section::kWhere, anchor_)
+                                  : DerivedText();
+    const bool has_where = !trim(where.text()).empty();
+    add(has_where ? "(select * from (" : "(");
+    query_ = marked([&] {
+      text_.copy_from(build_.body.text);
+      if (has_where) add("\n) as subquery where ");
+      text_.copy_from(where);
+    });
+    add("\n)");
+  }
+
+  void add_main() {
+    if (build_.shape == Shape::kOther) {
+      add_start("create", formatted(" or replace {} {} as ",
+                                    action_.kind == Action::Kind::kView ? "view" : "table", target_));
+      add_query();
+    } else if (build_.shape == Shape::kAppend && build_.judged) {
+      add_start("insert", formatted(" into {} select * from ", target_));
+      add_query();
+    } else {
+      add_start("merge", formatted(" {} {} using ", target_, build_.alias));
+      add_query();
+      add_key_match();
+    }
+  }
+
+  std::string_view source_alias() const { return build_.alias == "T" ? "S" : "DATAFORM_SOURCE"; }
+
+  void add_key_match() {
+    const std::vector<std::string> keys =
+        build_.judged ? (*action_.config)["uniqueKey"].texts() : std::vector<std::string>{"{{key}}"};
+    add(formatted(" {} on ", source_alias()));
+    match_ = marked([&] {
+      for (const std::string& key : keys)
+        add(formatted("{0}{1}.{3} = {2}.{3}", &key == keys.data() ? "" : " and ", build_.alias,
+                      source_alias(), key));
+    });
+    if (build_.judged) add_filters();
+    // Which columns are updated changes no verdict.
+    add(formatted("\nwhen matched then update set {0} = {1}.{0} when not matched then insert row", keys[0],
+                  source_alias()));
+  }
+
+  void add_overwrite() {
+    const std::string& partition = action_.option("partitionBy").text;
+    add_start("create", " or replace temp table staging_table as ");
+    add_query();
+    add(kNextStatement);
+    plumbing_ = marked([&] {
+      add(
+          formatted("declare partitions_for_replacement default (array(select distinct {0} from "
+                    "staging_table where {0} is not null));\n",
+                    partition));
+    });
+    main_ = marked([&] {
+      add_start("merge", formatted(" {} {} using staging_table {} on false when not matched by source and ",
+                                   target_, build_.alias, source_alias()));
+      text_.substitute(partition + " in unnest(partitions_for_replacement)",
+                       build_.config.place("partitionBy"));
+      add_filters();
+      add("\nthen delete when not matched then insert row");
+    });
+  }
+
+  void add_filters() {
+    if (!build_.fault && !build_.filter.text().empty()) {
+      add(" and ");
+      filter_ = marked([&] {
+        text_.substitute(build_.alias + ".",
+                         build_.filter.origins_of(build_.filter.text()).first.substr(0, 0));
+        text_.copy_from(build_.filter);
+      });
+    }
+    for (size_t index = 0; index < action_.option(kPredicatesKey).items.size(); ++index) {
+      const DerivedText predicate = build_.config.traced(kPredicatesKey, index);
+      const DerivedText::Ends ends = predicate.origins_of(predicate.text());
+      const bool is_blank = trim(predicate.text()).empty();
+      add(is_blank ? "" : " and ");
+      text_.substitute(is_blank ? "" : "(", ends.first.substr(0, 0));
+      predicates_.push_back(marked([&] { text_.copy_from(predicate); }));
+      text_.substitute(is_blank ? "" : ")", ends.last.substr(ends.last.size()));
+    }
+  }
+
+  const Graph& graph_;
+  Build& build_;
+  const Action& action_;
+  std::string target_;
+  std::string_view anchor_;
+  DerivedText text_;
+  Span query_;
+  Span main_;
+  Span match_;
+  Span filter_;
+  Span plumbing_;
+  std::vector<Span> predicates_;
+};
+
+// The CLI picks the aliases, and its version is not known. A filter that names one shows which it is.
+std::string alias_for(const Build& build) {
+  std::vector<std::string> texts = build.action.option(kPredicatesKey).texts();
+  texts.emplace_back(build.filter.text());
+  for (const std::string& text : texts) {
+    for (const char* old : {"T", "S"}) {
+      const std::string_view name = find_name(text, old);
+      if (!name.empty() && text[span_in(name, text).end] == '.') return "T";
+    }
+  }
+  return "DATAFORM_DEST";
+}
+
+}  // namespace
+
+DerivedText text_of(const Graph& graph, const Action& action, Section section, std::string_view anchor) {
+  const Tracer tracer(graph, *action.source);
+  DerivedText text = traced_section(tracer, action, *action.texts, section, anchor);
+  if (action.later_texts == nullptr) return text;
+  return with_clock_holes(std::move(text),
+                          traced_section(tracer, action, *action.later_texts, section, anchor).text());
+}
+
+Shape shape_of(const Action& action) {
+  if (action.kind != Action::Kind::kIncremental) return Shape::kOther;
+  if ((*action.config)["incrementalStrategy"].text.ends_with("INSERT_OVERWRITE")) return Shape::kOverwrite;
+  return (*action.config)["uniqueKey"].texts().empty() ? Shape::kAppend : Shape::kMerge;
+}
+
+void write_script(const Graph& graph, Build& build) {
+  build.alias = alias_for(build);
+  Writer(graph, build).write();
+}
+
+}  // namespace prunelint::dataform

@@ -1,0 +1,61 @@
+// The project's files, each read once. Nothing outside the project is ever read. Safe to share between
+// threads.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "frontends/dataform/sqlx.h"
+#include "frontends/document.h"
+#include "frontends/lazy.h"
+#include "text/files.h"
+
+namespace prunelint::dataform {
+
+struct Source {
+  std::string relative;
+  SourcePtr file;  // empty if it is not there
+  bool is_there = false;
+  std::string refusal;  // why it is not read, though it is there
+  std::optional<Sqlx> sqlx;
+  std::shared_ptr<const Document> yaml;
+
+  Lazy<DerivedText> module;
+  // The first eight bytes from the start of each word, and where that is; sorted.
+  Lazy<std::vector<std::pair<uint64_t, uint32_t>>> index;
+};
+
+class Sources {
+ public:
+  Sources(const Files& store, std::string shown_root)
+      : files(store), root(std::move(shown_root)), real_root_(files.real_path(root)) {}
+
+  const Source& at(const std::string& relative) const;
+
+  // The file as a CommonJS function. Nothing if there is no such module. Throws InputError.
+  std::optional<std::string> module_code(const std::string& relative) const;
+
+  struct Place {
+    const Source* source = nullptr;
+    std::string_view at;
+  };
+  // The innermost frame of a JavaScript stack that lies in the project's own files.
+  Place innermost(std::string_view stack) const;
+
+  const Files& files;
+  const std::string root;
+
+ private:
+  void read(Source& source) const;
+
+  std::string real_root_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Source> sources_;
+};
+
+}  // namespace prunelint::dataform

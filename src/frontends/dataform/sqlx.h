@@ -1,0 +1,40 @@
+// A SQLX file, cut up as Dataform cuts it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "frontends/unit.h"
+
+namespace prunelint::dataform {
+
+enum class Section : uint8_t { kQuery, kWhere, kPreOperations, kPostOperations };
+
+// As api.js names them.
+inline constexpr std::array<std::string_view, 4> kSectionNames = {"query", "where", "preOps", "postOps"};
+
+// Every string_view is a view into the file.
+struct Sqlx {
+  struct Part {
+    enum class Kind : uint8_t { kText, kPlaceholder, kSeparator };
+
+    Kind kind;
+    std::string_view source;
+  };
+
+  std::string_view config;                // with its braces
+  std::vector<std::string_view> scripts;  // the inside of each `js` block
+  std::array<std::vector<Part>, kSectionNames.size()> sections;
+  std::string_view misspelt_config;  // an opener that Dataform does not know, such as `config{`
+  std::optional<Problem> problem;
+};
+
+Sqlx parse_sqlx(std::string_view text);
+
+// A script that defines the file's action, and gives the values of a section's placeholders when it is asked.
+DerivedText sqlx_script(const Sqlx& sqlx, std::string_view name);
+
+}  // namespace prunelint::dataform

@@ -1,0 +1,60 @@
+#include <utility>
+
+#include "catalog/ddl.h"
+#include "catalog/table_name.h"
+#include "catalog/view.h"
+#include "frontends/dataform/script.h"
+#include "frontends/dataform/units.h"
+#include "text/ascii.h"
+
+namespace prunelint::dataform {
+namespace {
+
+void add_layout(const Action& action, const ConfigText& config, Table& table) {
+  const std::string& expression = action.option("partitionBy").text;
+  table.partitioning =
+      expression.empty()
+          ? Partitioning()
+          : parse_partitioning(expression).value_or(Partitioning{Partitioning::Kind::kUnreadable});
+  const std::string_view at = config.place("partitionBy");
+  const SourcePtr file = config.other_file() ? config.other_file() : action.source->file;
+  if (!expression.empty() && action.source->is_there && lies_within(at, file->text()))
+    table.partitioning->declared = {file, span_in(at, file->text())};
+  table.cluster_by = action.option("clusterBy").texts();
+  if (!expression.empty() && action.option("requirePartitionFilter").truth)
+    table.requires_partition_filter = true;
+}
+
+// Such a table may hold just one run's rows.
+bool moves_with_time(const DerivedText& query) {
+  const std::string sql = lower_case(query.text());
+  return sql.find("current_date") != std::string::npos || sql.find("current_time") != std::string::npos ||
+         has_value_holes(query);
+}
+
+}  // namespace
+
+Declarations tables_of(const Sources& sources, const Graph& graph) {
+  Declarations tables;
+  for (const Action& action : graph.actions) {
+    const ConfigText config(sources, graph, action);
+    const auto map = std::make_shared<SourceMap>(action.source->file);
+    const bool needs_query = action.texts != nullptr && action.kind != Action::Kind::kIncremental;
+    const DerivedText& query =
+        map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config.anchor()) : DerivedText());
+    if (action.kind == Action::Kind::kOperations) {
+      for (TablePtr& table : declared_tables(query.text(), map)) tables.add(std::move(table));
+      continue;
+    }
+    const auto table = std::make_shared<Table>(Table{table_key(action.target())});
+    table->loaded_by_name = true;
+    table->is_opaque_view = action.kind == Action::Kind::kView && !(*action.config)["materialized"].truth;
+    if (!table->is_opaque_view) add_layout(action, config, *table);
+    if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
+    table->rebuilt = action.kind == Action::Kind::kTable && moves_with_time(query);
+    tables.add(table);
+  }
+  return tables;
+}
+
+}  // namespace prunelint::dataform
