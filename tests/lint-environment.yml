@@ -9,3 +9,4 @@ dependencies:
   - mypy=2.3.0
   - ruff=0.16.9
   - shellcheck=0.11.0
+  - typescript=5.9.3

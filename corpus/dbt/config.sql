@@ -362,3 +362,75 @@ select id, day from raw.rides where day >= current_date() - 3
 {{ config(enabled=target.type == 'snowflake') }}
 select id, day::date from raw.rides
 -- expect: nothing
+
+-- case: a-var-in-the-partition-columns-value
+{{ config(unique_key=['id', 'day']) }}
+select id, d - {{ var('days') }} as day from raw.rides where d >= current_date() - 3
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-var-in-another-columns-value
+{{ config(unique_key=['id', 'day']) }}
+select id, d - 3 as day, d - {{ var('days') }} as due from raw.rides where d >= current_date() - 3
+-- expect: nothing
+-- note: join-only-bound
+-- fix: safe
+
+-- case: a-var-whose-default-is-the-time-of-the-run
+{{ config(unique_key=['id', 'day']) }}
+select id, day from raw.rides where day >= '{{ var("run_day", run_started_at.date()) }}'
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-lookback-that-the-dataset-picks
+{{ config(unique_key=['id', 'day']) }}
+select id, day from raw.rides where day >= current_date() - {{ 30 if this.schema == 'prod' else 3 }}
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-lookback-from-meta
+{{ config(unique_key=['id', 'day']) }}
+{{ config(meta={'days': 3}) }}
+select id, day from raw.rides where day >= current_date() - {{ config.get('meta', {}).days }}
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-bound-that-needs-the-environment
+{{ config(unique_key=['id', 'day']) }}
+select id, day from raw.rides {% if is_incremental() %} where day >= '{{ env_var("PRUNELINT_UNSET") }}' {% endif %}
+-- expect: nothing
+-- note: join-only-bound
+-- fix: unsafe
+
+-- case: predicates-for-another-target
+{{ config(unique_key=['id', 'day']) }}
+{% if target.name == 'prod' %}{{ config(incremental_predicates=['DBT_INTERNAL_DEST.is_open']) }}{% endif %}
+select id, day from raw.rides where day >= current_date() - 3
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-property-file-among-the-macros
+select id, day from raw.rides where day >= current_date() - 3
+-- file: macros/schema.yml
+models: [{name: m, config: {incremental_predicates: ["DBT_INTERNAL_DEST.day >= current_date() - 3"]}}]
+-- expect: nothing
+
+-- case: the-latest-version-in-a-file-without-a-suffix
+select id, day from raw.rides where day >= current_date() - 3
+-- file: models/schema.yml
+models: [{name: m, versions: [{v: 2, config: {incremental_predicates: ["DBT_INTERNAL_DEST.day >= current_date() - 3"]}}]}]
+-- expect: nothing
+
+-- case: a-version-in-the-project-file
+{{ config(materialized='view') }} select 1
+-- file: models/open_v2.sql
+select id, day from raw.rides where day >= current_date() - 3
+-- file: models/schema.yml
+models: [{name: open, versions: [{v: 2}]}]
+-- expect: unbounded-merge
+-- fixed: ["DBT_INTERNAL_DEST.is_open", "DBT_INTERNAL_DEST.day >= current_date() - 3"]

@@ -255,3 +255,11 @@ select id::int from {{ ref('rides') }}
 {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "adapter_type": "snowflake"}}
 -- expect: nothing
 -- says: this dbt project is for `snowflake`
+
+-- case: what-dbt-ignores
+select 1
+-- file: .dbtignore
+models/old/
+-- file: models/old/m.sql
+select from from
+-- expect: nothing

@@ -266,3 +266,17 @@ select id, day from {{ source('raw', 'rides') }}
 {% materialization incremental, adapter='bigquery' %}{% endmaterialization %}
 -- expect: nothing
 -- verdict: p.d.m unknown
+
+-- case: an-append-after-a-delete-that-the-model-sends
+{{ config(materialized='incremental', partition_by={'field': 'day'}) }}
+{% if is_incremental() %}{% do run_query('delete from ' ~ this ~ ' where day >= current_date() - 3') %}{% endif %}
+select id, day from {{ source('raw', 'rides') }} where day >= current_date() - 3
+-- expect: nothing
+
+-- case: an-append-after-a-wider-delete-in-a-statement-block
+{{ config(materialized='incremental', partition_by={'field': 'day'}, pre_hook="{{ make_room(7) }}") }}
+select id, day from {{ source('raw', 'rides') }} where day >= current_date() - 3
+-- file: macros/make_room.sql
+{% macro make_room(days) %}{% call statement() %}delete {{ this }} where day >= current_date() - {{ days }}{% endcall %}{% endmacro %}
+-- expect: deletes-outside-window
+-- at: models/m.sql:1

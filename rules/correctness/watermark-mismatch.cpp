@@ -10,7 +10,7 @@ void watermark_mismatch(const Check& check) {
                 check.facts.target()->table, risk.column);
   Draft& draft = check.load(
       Severity::kWarning, risk.test, message,
-      formatted("`{}` is not what `{}` is loaded from", risk.column, risk.detail),
+      formatted("`{}` does not hold the newest `{}` that was loaded", risk.detail, risk.column),
       formatted(
           "take the watermark from the column that holds the source's `{}`, or filter on the source of `{}`",
           risk.column, risk.detail));

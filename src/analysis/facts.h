@@ -32,7 +32,7 @@ struct Rewrite {
   // For a framework, which has to say the same in its own config.
   struct Basis {
     std::vector<std::string_view> expressions;  // of the script, which `predicate` was made from
-    std::vector<std::string_view> tests;        // that hold them
+    std::vector<std::string_view> tests;        // that hold them, and what else shapes the bound
     std::string step;                           // the words of `advice` that say where the predicate goes
     bool united = false;                        // one of several bounds stands for them all
     bool whole_partitions = false;              // the batch is made of them

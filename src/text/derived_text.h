@@ -14,7 +14,8 @@ struct Setting {
   std::string formula;  // an expression that gives it anywhere in the model; empty if there is none
   bool unknown = false;
   bool reads_clock = false;
-  bool model_only = false;  // the formula means something else in a YAML file
+  bool may_be_unset = false;  // it has no default, so only some runs can evaluate the formula
+  bool model_only = false;    // the formula means something else in a YAML file
 };
 
 using SettingPtr = std::shared_ptr<const Setting>;

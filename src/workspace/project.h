@@ -9,7 +9,7 @@
 
 #include "lint/config.h"
 #include "text/files.h"
-#include "workspace/ignore_rules.h"
+#include "text/ignore_rules.h"
 
 namespace prunelint {
 

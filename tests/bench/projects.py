@@ -1,12 +1,15 @@
 """Times prunelint on large synthetic projects. docs/performance.md describes the method."""
 
 import json
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from bench import PRUNELINT, medians, peak_megabytes
 
+REPOSITORY = Path(__file__).resolve().parents[2]
+DATAFORM = REPOSITORY / ".env/dataform/node_modules"
 MODELS = 1_000
 FOLDERS = 20
 COLUMNS = 40
@@ -102,6 +105,15 @@ def report(name: str, path: Path, rounds: int) -> None:
     print(f"{name:24}{figures}   {summary['findings']} findings, {summary['not_analyzed']} not analysed")
 
 
+def compare_with_dataform(root: Path) -> None:
+    shutil.copytree(REPOSITORY / "corpus/bikes_dataform", root)
+    shutil.copytree(DATAFORM / "@dataform/core", root / "node_modules/@dataform/core")
+    compiler = [str(DATAFORM / ".bin/dataform"), "compile", "--json", str(root)]
+    own, real = medians([PRUNELINT, "check", str(root)], compiler, rounds=11)
+    print(f"Dataform, the corpus project: {own.wall * 1e3:.0f} ms")
+    print(f"  dataform compile {real.wall * 1e3:.0f} ms, {real.wall / own.wall:.0f}x")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
@@ -111,6 +123,7 @@ def main() -> None:
         manifest = root / "target/manifest.json"
         write_manifest(manifest)
         report(f"dbt, {manifest.stat().st_size / 1e6:.0f} MB manifest", manifest, 3)
+        compare_with_dataform(root / "dataform")
 
 
 if __name__ == "__main__":

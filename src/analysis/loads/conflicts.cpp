@@ -55,8 +55,14 @@ Grain grain_of(const LoadSite& site, std::string_view column) {
 
 void find_duplicates(const LoadSite& site, const TargetWindow& bound, Shape shape, Load& load) {
   const Window source = site.feed.window_for(bound.column, Feed::Rows::kInserted);
-  const std::optional<GapSide> side =
-      bound.window.observed ? std::nullopt : find_gap(source, bound.window, site.now);
+  // The values that the batch holds cover the batch, so only a bound beside them can leave rows out.
+  Window cover = bound.window;
+  for (Interval& interval : cover.intervals) {
+    for (std::optional<End>* end : {&interval.low, &interval.high}) {
+      if (cover.observed && *end && (*end)->point.sql.from_data) end->reset();
+    }
+  }
+  const std::optional<GapSide> side = find_gap(source, cover, site.now);
   if (!side) return;
   load.duplicates = conflict(shape, bound, source, describe_gap(source, bound.window, *side));
   // Under a key, a wider bound only costs bytes. A wider delete loses rows, so that one has to be exact.

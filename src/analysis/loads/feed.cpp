@@ -85,13 +85,13 @@ Window Feed::window_for(std::string_view column, Rows rows) const {
   return window;
 }
 
-std::vector<const Column*> Feed::bases_for(std::string_view column) const {
+std::vector<const Column*> Feed::bases_for(std::string_view column, Minimums minimums) const {
   std::vector<const Column*> bases;
   for (const Route& route : routes_) {
     const Inflow in = inflow(route, column);
     std::vector<const Column*> own;
-    if (in.value != nullptr) own = base_columns(context_.graph, *in.value, *route.all_rows);
-    if (in.column.column != nullptr) own = base_columns(context_.graph, *in.column.column);
+    if (in.value != nullptr) own = base_columns(context_.graph, *in.value, *route.all_rows, minimums);
+    if (in.column.column != nullptr) own = base_columns(context_.graph, *in.column.column, minimums);
     bases.insert(bases.end(), own.begin(), own.end());
   }
   return bases;

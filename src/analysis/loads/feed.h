@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/context.h"
+#include "analysis/names/lineage.h"
 #include "catalog/table.h"
 #include "syntax/statement.h"
 
@@ -25,7 +26,7 @@ class Feed {
   Window window_for(std::string_view column, Rows rows) const;
 
   // The table columns that the value is computed from.
-  std::vector<const Column*> bases_for(std::string_view column) const;
+  std::vector<const Column*> bases_for(std::string_view column, Minimums minimums = Minimums::kFollow) const;
 
   // The target's columns, as far as their names are known.
   std::vector<std::string_view> columns() const;

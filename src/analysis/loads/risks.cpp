@@ -86,9 +86,14 @@ std::optional<WindowRisk> find_watermark_mismatch(const LoadSite& site, const In
         return same_name(source->name, filtered->name) || source->name.empty();
       });
     };
+    // The newest of the groups' first rows is older than the rest of its group, which is then read again.
+    const bool is_a_start = !loaded.empty() &&
+                            site.feed.bases_for(watermark.column, Minimums::kStop).empty() &&
+                            first_low(filter.window)->point.steps.empty() && !inputs.reads_rows_of(target);
     // A second filter that only helps pruning is fine beside the true one.
     if (loaded.empty() ||
-        std::ranges::any_of(base_columns(site.context.graph, *filter.column.column), is_related))
+        (!is_a_start &&
+         std::ranges::any_of(base_columns(site.context.graph, *filter.column.column), is_related)))
       return std::nullopt;
     if (found) continue;
     found = risk(filter.column.column->name, filter.window);

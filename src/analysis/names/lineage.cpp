@@ -37,7 +37,8 @@ Dependence subquery_dependence(Graph& graph, const Expr& expr, const Source* own
   return dependence_of(graph, *column->value, *relation.scope, own);
 }
 
-std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*> pending) {
+std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*> pending,
+                                         Minimums minimums) {
   std::vector<const Column*> bases;
   std::unordered_set<const Column*> seen;
   while (!pending.empty()) {
@@ -45,6 +46,8 @@ std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*
     const Column* column = pending.back();
     pending.pop_back();
     if (column == nullptr || !seen.insert(column).second) continue;
+    if (minimums == Minimums::kStop && column->value != nullptr && column->value->calls(Builtin::kMin))
+      continue;
     std::vector<ColumnRef> inputs;
     if (column->value != nullptr) collect_columns(graph, *column->value, *column->owner->scope, inputs);
     for (const ColumnRef& input : inputs) pending.push_back(input.column);
@@ -141,17 +144,17 @@ std::optional<bool> literal_truth(const Expr& condition) {
          (condition.compare == ast::Compare::kEq);
 }
 
-std::vector<const Column*> base_columns(Graph& graph, const Expr& expr, Scope& scope) {
+std::vector<const Column*> base_columns(Graph& graph, const Expr& expr, Scope& scope, Minimums minimums) {
   std::vector<ColumnRef> inputs;
   collect_columns(graph, expr, scope, inputs);
   std::vector<const Column*> columns;
   columns.reserve(inputs.size());
   for (const ColumnRef& input : inputs) columns.push_back(input.column);
-  return walk_to_bases(graph, std::move(columns));
+  return walk_to_bases(graph, std::move(columns), minimums);
 }
 
-std::vector<const Column*> base_columns(Graph& graph, const Column& column) {
-  return walk_to_bases(graph, {&column});
+std::vector<const Column*> base_columns(Graph& graph, const Column& column, Minimums minimums) {
+  return walk_to_bases(graph, {&column}, minimums);
 }
 
 }  // namespace prunelint

@@ -30,8 +30,13 @@ bool aggregates_everything(const Relation& relation);
 // TRUE, FALSE, `1 = 1` and the like.
 std::optional<bool> literal_truth(const ast::Expr& condition);
 
+// Whether lineage goes on through a column that is the MIN of a group.
+enum class Minimums : uint8_t { kFollow, kStop };
+
 // The table columns, and those of opaque relations, that a value is computed from.
-std::vector<const Column*> base_columns(Graph& graph, const ast::Expr& expr, Scope& scope);
-std::vector<const Column*> base_columns(Graph& graph, const Column& column);
+std::vector<const Column*> base_columns(Graph& graph, const ast::Expr& expr, Scope& scope,
+                                        Minimums minimums = Minimums::kFollow);
+std::vector<const Column*> base_columns(Graph& graph, const Column& column,
+                                        Minimums minimums = Minimums::kFollow);
 
 }  // namespace prunelint

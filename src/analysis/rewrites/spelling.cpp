@@ -151,6 +151,7 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
 Rewrite::Basis basis_of(const Window& window) {
   Rewrite::Basis basis;
   basis.united = window.united;
+  basis.tests = window.route;
   window.for_each_end([&basis](const End& end) {
     basis.expressions.push_back(end.point.sql.source.empty() ? end.test : end.point.sql.source);
     basis.tests.push_back(end.test);

@@ -72,6 +72,7 @@ Rewrite widen_to_source(const LoadSite& site, const TargetWindow& bound, const W
   std::optional<Window> wider = rounded_outward(source, on_partitions ? *partitions : Partitioning(), type);
   if (wider) wider->admits_null = false;
   if (wider) wider->united = source.united;
+  if (wider) wider->route = source.route;
   replace_test(site, bound, std::move(wider), side, rewrite);
   rewrite.advice = rewrite.predicate.empty()
                        ? "make the bound cover the source's whole window, or narrow the source to the bound"

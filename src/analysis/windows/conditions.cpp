@@ -67,13 +67,18 @@ class ConditionReader {
     const bool needs_all = (condition.kind == Kind::kAnd) != negated;
     const std::vector<const Expr*> operands =
         context_.junctions.operands_about(graph_, condition, scope_, subject_);
-    if (!needs_all && operands.size() < condition.children.size()) return {};
+    if (!needs_all && operands.size() < condition.children.size())
+      return operands.empty() ? Window() : Window::obscured();
     Window result = needs_all ? Window() : Window::none();
+    bool has_bound = false;
     for (const Expr* operand : operands) {
       graph_.spend(result.intervals.size());
-      result = needs_all ? intersect(std::move(result), read(*operand, negated))
-                         : unite(std::move(result), read(*operand, negated));
+      const Window own = read(*operand, negated);
+      has_bound = has_bound || own.has_lower_bound();
+      result = needs_all ? intersect(std::move(result), own) : unite(std::move(result), own);
     }
+    // Whether the other branches of an OR let the remaining values through is up to the data.
+    if (has_bound && !result.bounded()) result.exact = false;
     return result;
   }
 

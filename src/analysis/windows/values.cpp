@@ -21,6 +21,11 @@ Window or_null(Window window) {
   return window;
 }
 
+Window passed_through(Window window, const Expr& value) {
+  if (window.bounded()) window.pass_through(value.source);
+  return window;
+}
+
 Window observed(Window window) {
   window.observed = true;
   // The values were read when the array was made, so their bounds cannot be repeated later.
@@ -172,7 +177,8 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   if (value.kind == Kind::kNull || (value.kind == Kind::kCast && value[0].kind == Kind::kNull))
     return {{}, true};
   const Binding& binding = resolve(context.graph, value, scope);
-  if (binding.is_column() && !value.traits.hole) return window_of(context, binding.ref, scope, joins);
+  if (binding.is_column() && !value.traits.hole)
+    return passed_through(window_of(context, binding.ref, scope, joins), value);
   // A hole in a select list may as well be a column.
   if (std::optional<Point> point =
           value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
@@ -195,7 +201,7 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   const bool freezes = std::ranges::any_of(
       value.children, [&](const Expr* child) { return child != &value[position] && child->traits.name; });
   if (freezes) window.lenient = true;
-  return value.safe ? or_null(std::move(window)) : window;
+  return passed_through(value.safe ? or_null(std::move(window)) : std::move(window), value);
 }
 
 Window window_of(Context& context, Column& column) {

@@ -90,12 +90,24 @@ void merge_origins(Window& a, const Window& b) {
   a.lenient = a.lenient || b.lenient;
   a.coarse = a.coarse || b.coarse;
   a.united = a.united || b.united;
+  for (const std::string_view expression : b.route) a.pass_through(expression);
 }
 
 }  // namespace
 
 bool Interval::is_single_value() const {
   return low && high && low->inclusive && high->inclusive && low->point.identity() == high->point.identity();
+}
+
+void Window::pass_through(std::string_view expression) {
+  constexpr size_t kLongestRoute = 16;
+  if (route.size() == kLongestRoute) {
+    united = true;
+  } else if (std::ranges::none_of(route, [expression](std::string_view each) {
+               return each.data() == expression.data() && each.size() == expression.size();
+             })) {
+    route.push_back(expression);
+  }
 }
 
 Window Window::none() { return {{}, false}; }

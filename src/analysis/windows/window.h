@@ -40,6 +40,11 @@ struct Window {
   bool united = false;    // of several sets of rows, so that one bound may stand for others
   bool lenient = false;   // holds but for malformed date text or a change of clocks
 
+  // The expressions that carried it to this column. Past a limit they are left out, and it counts as
+  // `united`.
+  std::vector<std::string_view> route;
+  void pass_through(std::string_view expression);
+
   // No value at all, not even NULL.
   static Window none();
   static Window at(const Point& point, std::string_view test = {});

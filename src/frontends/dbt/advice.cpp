@@ -76,7 +76,17 @@ Edits edits_in_place(const Build& build, const Rewrite& rewrite, const DerivedTe
 }
 
 // What a fix in the text cannot see, because it may be otherwise in another run.
-void add_template_conditions(const Build& build, Rewrite& rewrite) {
+void add_template_conditions(const Build& build, const DerivedText& predicate, Rewrite& rewrite) {
+  // While dbt parses, a var that is not set is none, which only a bare use survives.
+  const auto is_required = [](const DerivedText::Piece& piece) {
+    return piece.setting && piece.setting->may_be_unset &&
+           !(piece.setting->formula.starts_with("var(") &&
+             piece.setting->formula.find(')') == piece.setting->formula.size() - 1);
+  };
+  if (std::ranges::any_of(predicate.pieces(), is_required))
+    add_condition(
+        rewrite,
+        "every dbt command is given the vars in the bound, because config is rendered on each parse");
   const Rendering& rendering = build.rendering;
   const bool keys_vary = !jinja::is_constant(rendering.config["unique_key"]) ||
                          !jinja::is_constant(rendering.config["partition_by"]);
@@ -110,7 +120,7 @@ void advise_on_bound(const Build& build, Rewrite& rewrite) {
     rewrite.advice =
         "config is fixed while dbt parses, and this window is not known then: keep its start in a variable, "
         "and use that in the body too";
-  } else if (!rewrite.edits.empty() && edits.empty()) {
+  } else if (!rewrite.edits.empty() && !predicate) {
     rewrite.advice += ", with the vars and conditions that the source's window has";
   }
   if (!rewrite.declaration.empty() && !rewrite.predicate.empty()) {
@@ -119,12 +129,20 @@ void advise_on_bound(const Build& build, Rewrite& rewrite) {
   }
   rewrite.edits = std::move(edits);
   if (rewrite.edits.empty()) rewrite.withhold_edits();
-  if (!rewrite.edits.empty()) add_template_conditions(build, rewrite);
+  if (!rewrite.edits.empty()) add_template_conditions(build, *predicate, rewrite);
 }
 
-void advise_on_merge(const Build& build, Read& target) {
+void advise_on_merge(const Build& build, StatementFacts& facts) {
+  Read& target = facts.reads[0];
   Rewrite& rewrite = target.rewrite;
-  const bool whole_partitions = rewrite.basis.whole_partitions;
+  // An overwrite would lose the rows or columns that such a model leaves as they are.
+  const Config& config = build.rendering.config;
+  const auto reads_own_rows = [&target](const Read& read) {
+    return read.role == Role::kSource && read.table == target.table && !read.watermark;
+  };
+  const bool whole_partitions =
+      rewrite.basis.whole_partitions && std::ranges::none_of(facts.reads, reads_own_rows) &&
+      config.find("merge_update_columns") == nullptr && config.find("merge_exclude_columns") == nullptr;
   if (target.waste == Waste::kUnpartitioned) {
     give(rewrite,
          "if the table is large, add `partition_by` on a date that never changes for a key, or `cluster_by` "
@@ -139,7 +157,8 @@ void advise_on_merge(const Build& build, Read& target) {
   }
   if (whole_partitions && !rewrite.advice.empty())
     rewrite.advice +=
-        "; as the batch is whole partitions, `incremental_strategy='insert_overwrite'` would do as well";
+        "; or, if the query gives every row of the partitions in its window, replace them with "
+        "`incremental_strategy='insert_overwrite'`";
 }
 
 void advise_on_overwrite(const Build& build, StatementFacts& facts) {
@@ -175,7 +194,7 @@ void advise_on_target(const Build& build, StatementFacts& facts) {
   if (build.plan.overwrites()) {
     advise_on_overwrite(build, facts);
   } else if (build.plan.shape == Shape::kMerge) {
-    advise_on_merge(build, facts.reads[0]);
+    advise_on_merge(build, facts);
     if (facts.load && facts.load->duplicates &&
         facts.load->duplicates->shape == WindowConflict::Shape::kKeyedMerge)
       advise_on_bound(build, facts.load->duplicates->rewrite);

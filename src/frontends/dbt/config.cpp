@@ -67,6 +67,24 @@ void add_map(const DataNode& map, Layer layer, const SourcePtr& file, Config& co
   }
 }
 
+// The entry of a model, and within it that of its version.
+std::pair<Properties::Entry, const DataNode*> find_properties(const Project& project, const Model& model) {
+  const Properties& properties = project.properties(*model.package);
+  Properties::Entry entry = properties.find(section_of(model), model.name);
+  const size_t suffix = model.name.rfind("_v");
+  if (entry.node == nullptr && suffix != std::string::npos)
+    entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
+  if (entry.node == nullptr) return {};
+  const std::string& name = (*entry.node)["name"].text;
+  for (const DataNode* version : (*entry.node)["versions"].items) {
+    const std::string& file = (*version)["defined_in"].text;
+    if (model.name == (file.empty() ? name + "_v" + (*version)["v"].text : file)) return {entry, version};
+  }
+  // The file of the latest version need not have a suffix.
+  return name == model.name ? std::pair(entry, latest_version(*entry.node))
+                            : std::pair<Properties::Entry, const DataNode*>();
+}
+
 void add_project_file(const Project& project, const Package& owner, const Model& model, Config& config) {
   const DataNode* level = &owner.settings->root()[section_of(model)];
   add_map(*level, Layer::kFolder, owner.settings->file, config);
@@ -76,28 +94,21 @@ void add_project_file(const Project& project, const Package& owner, const Model&
     level = &(*level)[folder];
     add_map(*level, Layer::kFolder, owner.settings->file, config);
   }
+  if (const auto [entry, version] = model.package->has_source()
+                                        ? find_properties(project, model)
+                                        : std::pair<Properties::Entry, const DataNode*>();
+      version != nullptr) {
+    level = &(*level)[(*entry.node)["name"].text];
+    add_map(*level, Layer::kFolder, owner.settings->file, config);
+    add_map((*level)["v" + (*version)["v"].text], Layer::kProjectFile, owner.settings->file, config);
+    return;
+  }
   // A folder of the model's name shares the entry with it.
   const DataNode& own = (*level)[model.name];
   const bool is_shared =
       !own.is_null() &&
       project.shelf.files.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
   add_map(own, is_shared ? Layer::kFolder : Layer::kProjectFile, owner.settings->file, config);
-}
-
-// The entry of a model, and within it that of its version.
-std::pair<Properties::Entry, const DataNode*> find_properties(const Project& project, const Model& model) {
-  const Properties& properties = project.properties(*model.package);
-  Properties::Entry entry = properties.find(section_of(model), model.name);
-  const size_t suffix = model.name.rfind("_v");
-  if (entry.node == nullptr && suffix != std::string::npos)
-    entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
-  if (entry.node == nullptr) return {};
-  for (const DataNode* version : (*entry.node)["versions"].items) {
-    const std::string& file = (*version)["defined_in"].text;
-    if (model.name == (file.empty() ? (*entry.node)["name"].text + "_v" + (*version)["v"].text : file))
-      return {entry, version};
-  }
-  return {(*entry.node)["name"].text == model.name ? entry : Properties::Entry(), nullptr};
 }
 
 }  // namespace

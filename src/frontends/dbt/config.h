@@ -38,6 +38,8 @@ struct Config {
   std::vector<ConfigEntry> strays;
   // A broken file or a missing macro may have set more.
   bool in_doubt = false;
+  // A condition that another run may take otherwise has a say in the predicates.
+  bool predicates_vary = false;
 
   const ConfigEntry* find(std::string_view key) const;
   // Undefined if it is not set. Hidden values are revealed, so it is not for output.

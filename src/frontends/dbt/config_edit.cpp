@@ -60,7 +60,7 @@ class Editor {
   Edits add(const DerivedText& predicate) {
     if (!is_editable() || jinja_string(predicate).empty()) return {};
     if (entry_ != nullptr && entry_->written != nullptr) return extend(*entry_->written, predicate);
-    if (is_own_yaml(entry_) && fits(*entry_, predicate)) {
+    if (is_own_yaml(entry_) && fits(*entry_, predicate) && !config_.predicates_vary) {
       if (Edits edits = append_item(*entry_->node, entry_->file->text(), predicate); !edits.empty())
         return edits;
     }
@@ -150,7 +150,9 @@ class Editor {
 
   Edits set_anew() const {
     // The list itself, or its length, may differ between runs.
-    if ((entry_ != nullptr && entry_->value.setting) || jinja_list(present_, " ").empty()) return {};
+    if (config_.predicates_vary || (entry_ != nullptr && entry_->value.setting) ||
+        jinja_list(present_, " ").empty())
+      return {};
     const std::string key = entry_ != nullptr ? entry_->key : std::string(kKey);
     const ConfigEntry* home = neighbour();
     Edits edits;

@@ -37,6 +37,7 @@ class Context final : public jinja::Globals {
   // What rendering has done.
   Config configured;
   References references;
+  std::vector<DerivedText> changes;  // the DML that it has sent by `run_query` or `statement`
   bool raised = false;
 
  private:

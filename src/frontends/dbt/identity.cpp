@@ -125,11 +125,9 @@ const Model* versioned_model(const Project& project, const Reference& reference)
     std::string version = reference.version;
     std::string file;
     if (const DataNode* entry = project.properties(*package).find("models", reference.name).node) {
-      if (version.empty()) version = (*entry)["latest_version"].text;
-      const std::vector<const DataNode*>& versions = (*entry)["versions"].items;
-      const auto number = [](const DataNode* each) { return parse_integer((*each)["v"].text).value_or(0); };
-      if (version.empty() && !versions.empty()) version = (*std::ranges::max(versions, {}, number))["v"].text;
-      for (const DataNode* each : versions) {
+      if (const DataNode* latest = latest_version(*entry); version.empty() && latest != nullptr)
+        version = (*latest)["v"].text;
+      for (const DataNode* each : (*entry)["versions"].items) {
         if ((*each)["v"].text == version) file = (*each)["defined_in"].text;
       }
     }

@@ -4,8 +4,11 @@
 #include <utility>
 
 #include "frontends/dbt/context.h"
+#include "frontends/dbt/project.h"
 #include "frontends/jinja/library.h"
 #include "frontends/jinja/spelling.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -16,7 +19,9 @@ using jinja::function_value;
 using jinja::Value;
 
 constexpr auto kSilent = std::to_array<std::string_view>(
-    {"log", "print", "debug", "statement", "store_result", "store_raw_result", "noop_statement"});
+    {"log", "print", "debug", "store_result", "store_raw_result", "noop_statement"});
+constexpr auto kChanges = std::to_array<std::string_view>(
+    {"delete", "insert", "merge", "truncate", "update", "begin", "declare", "call"});
 constexpr auto kHookWrappers =
     std::to_array<std::string_view>({"before_begin", "in_transaction", "after_commit"});
 constexpr auto kUnknowns =
@@ -37,6 +42,26 @@ Value giving(std::string_view name, std::optional<Value> result) {
 Value query(std::string_view name, const Context& context, Value while_parsing) {
   return giving(name,
                 context.phase == Phase::kParse ? std::optional(std::move(while_parsing)) : std::nullopt);
+}
+
+void note_if_it_changes_rows(const Value& sql, const Evaluator& evaluator, Context& context) {
+  const DerivedText text = jinja::text_of(sql);
+  if (context.phase != Phase::kRun || !is_among(lower_case(first_token(text.text())), kChanges)) return;
+  context.changes.push_back(
+      text.anchored(context.project.text_of(*context.model).file->text(), evaluator.current_tag()));
+}
+
+Value sender(std::string_view name, Context& context) {
+  return function_value(
+      name,
+      [&context, takes_block = name == "statement"](Evaluator& evaluator,
+                                                    const Call& call) -> std::optional<Value> {
+        note_if_it_changes_rows(
+            takes_block ? evaluator.call(call.get(std::string_view::npos, "caller"), {}) : call.get(0, "sql"),
+            evaluator, context);
+        if (takes_block) return Value::of_text("");
+        return context.phase == Phase::kParse ? std::optional<Value>(jinja::None()) : std::nullopt;
+      });
 }
 
 std::optional<Value> named_relation(Evaluator& /*evaluator*/, const Call& call) {
@@ -85,7 +110,7 @@ Value flags() {
   jinja::Dict known;
   known.set("FULL_REFRESH", Value::of_bool(false));
   known.set("EMPTY", Value::of_bool(false));
-  known.set("WHICH", Value::of_text("run"));
+  known.set("WHICH", Value::of_text(DerivedText("run", {}, std::make_shared<Setting>())));
   return object_value("flags", std::move(known));
 }
 
@@ -125,7 +150,8 @@ std::optional<Value> library_name(std::string_view name, Context& context) {
           return jinja::apply_filter(evaluator, filter, call.get(0), {});
         });
   }
-  if (name == "run_query" || name == "load_result") return query(name, context, jinja::None());
+  if (name == "run_query" || name == "statement") return sender(name, context);
+  if (name == "load_result") return query(name, context, jinja::None());
   if (name == "load_relation" || name == "load_cached_relation")
     return context.phase == Phase::kParse ? giving(name, jinja::None())
                                           : function_value(name, first_argument);

@@ -77,7 +77,10 @@ Value config_object(Context& context) {
           Value value = configured_value(context, in_meta ? "meta" : key.characters());
           if (in_meta && !value.is_absent()) value = jinja::item_at(value, key);
           if (value.is_absent()) value = call.get(1, "default");
-          return value.is_undefined() ? jinja::None() : value;
+          if (value.is_undefined()) value = jinja::None();
+          // While dbt parses it is empty, so config cannot repeat it. What shapes the statement is known.
+          if (!shapes_statement(key.characters())) value.setting = jinja::unsettled_setting(value);
+          return value;
         });
   };
   jinja::Dict methods;
@@ -143,8 +146,11 @@ Value node_value(const Model& model, const Relation& relation, const Config& con
   jinja::Dict settings{{}, "model.config"};
   settings.set("materialized", Value::of_text(config.word("materialized", "view")));
   for (const ConfigEntry& entry : config.entries) {
-    if (!entry.value.is_undefined() && entry.key != "materialized")
-      settings.set(entry.key, jinja::deep_copy(entry.value));
+    if (!entry.value.is_undefined() && entry.key != "materialized") {
+      Value value = jinja::deep_copy(entry.value);
+      if (!shapes_statement(entry.key)) value.setting = jinja::unsettled_setting(value);
+      settings.set(entry.key, std::move(value));
+    }
   }
   std::vector<Value> fqn = {Value::of_text(model.package->name)};
   for (const std::string& folder : model.folders) fqn.push_back(Value::of_text(folder));

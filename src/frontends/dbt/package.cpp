@@ -37,6 +37,8 @@ Package read_package(const Shelf& shelf, const std::string& root) {
     package.other_folders.push_back(std::move(folder));
   package.target_folder = folders(settings["target-path"], "target")[0];
   package.install_folder = folders(settings["packages-install-path"], "dbt_packages")[0];
+  if (shelf.files.exists(root + ".dbtignore"))
+    package.ignored.add_lines(shelf.read(root + ".dbtignore")->text());
   return package;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontends/shelf.h"
+#include "text/ignore_rules.h"
 
 namespace prunelint::dbt {
 
@@ -25,6 +26,7 @@ struct Package {
   std::vector<std::string> other_folders;  // tests and analyses
   std::string target_folder;
   std::string install_folder;
+  IgnoreRules ignored;  // by .dbtignore
 
   // False for one that only a manifest knows.
   bool has_source() const { return settings->file != nullptr; }

@@ -54,8 +54,10 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
                        config["unique_key"].list() == nullptr;
   if (is_open(config, "incremental_strategy"))
     plan.foreign = "the model's `incremental_strategy` is not known";
+  const jinja::Dict* partitioning = config["partition_by"].dict();
+  const bool names_field = partitioning != nullptr && partitioning->find("field") != nullptr;
   if (plan.overwrites() && plan.partitions && plan.partitions->field.empty() &&
-      !jinja::is_known(config["partition_by"]))
+      (names_field || !jinja::is_known(config["partition_by"])))
     plan.foreign = "the model's `partition_by` is not known";
 }
 

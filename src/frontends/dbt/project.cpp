@@ -96,7 +96,7 @@ const Macros& Project::macros(const Package& package) const {
   return *part_of(package).macros.get([&] {
     auto macros = std::make_unique<Macros>(&shelf, &package == &own() && package.has_source());
     for (const std::string& folder : package.macro_folders) {
-      for (const std::string& below : shelf.files.files_below(package.root + folder)) {
+      for (const std::string& below : files_in(package, folder)) {
         if (below.ends_with(".sql")) macros->add(shelf.read(package.root + folder + below));
       }
     }
@@ -144,16 +144,24 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
   }
 }
 
+std::vector<std::string> Project::files_in(const Package& package, const std::string& folder) const {
+  std::vector<std::string> paths = shelf.files.files_below(package.root + folder);
+  if (!package.ignored.empty())
+    std::erase_if(paths, [&](const std::string& below) { return package.ignored.hides(folder + below); });
+  return paths;
+}
+
 void Project::list_files(const Package& package, Contents& contents) const {
-  for (const auto* folders : {&package.model_folders, &package.snapshot_folders, &package.seed_folders}) {
+  for (const auto* folders : {&package.model_folders, &package.snapshot_folders, &package.seed_folders,
+                              &package.macro_folders, &package.other_folders}) {
     for (const std::string& folder : *folders) {
-      for (const std::string& below : shelf.files.files_below(package.root + folder)) {
+      for (const std::string& below : files_in(package, folder)) {
         if (is_yaml(below)) contents.property_paths.push_back(folder + below);
         if (folders == &package.seed_folders) {
           if (below.ends_with(".csv")) add_model(contents.models, Model::Kind::kSeed, package, folder, below);
         } else if (folders == &package.snapshot_folders) {
           if (below.ends_with(".sql") || is_yaml(below)) add_snapshots(package, folder, below, contents);
-        } else if (below.ends_with(".sql") || below.ends_with(".py")) {
+        } else if (folders == &package.model_folders && (below.ends_with(".sql") || below.ends_with(".py"))) {
           add_model(contents.models, below.ends_with(".py") ? Model::Kind::kPython : Model::Kind::kModel,
                     package, folder, below);
         }

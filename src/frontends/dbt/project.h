@@ -72,6 +72,7 @@ class Project {
 
   const Part& part_of(const Package& package) const;
   const Contents& contents(const Part& part) const;
+  std::vector<std::string> files_in(const Package& package, const std::string& folder) const;
   void list_files(const Package& package, Contents& contents) const;
   void list_nodes(const Package& package, Contents& contents) const;
   void add_snapshots(const Package& package, const std::string& folder, const std::string& path,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/calendar.h"
 #include "frontends/dbt/outline.h"
 #include "text/ascii.h"
 
@@ -95,14 +96,28 @@ std::vector<Properties::Entry> Properties::source_tables(std::string_view name) 
 }
 
 bool Properties::is_in_doubt(std::string_view section, std::string_view name) const {
-  return std::ranges::any_of(mentioning(section, name),
-                             [](const List& list) { return may_hide_config(*list.document); });
+  return std::ranges::any_of(mentioning(section, name), [](const List& list) {
+    // An entry whose name is a template may be this one.
+    const auto may_be_it = [](const DataNode* node) {
+      return (*node)["name"].text.find("{{") != std::string::npos && !(*node)["config"].is_null();
+    };
+    return may_hide_config(*list.document) || std::ranges::any_of(list.list->items, may_be_it);
+  });
 }
 
 const Document* Properties::document(std::string_view path) const {
   const auto found =
       std::ranges::find_if(files_, [path](const File& file) { return file.source->path() == path; });
   return found == files_.end() ? nullptr : &parsed(*found);
+}
+
+const DataNode* latest_version(const DataNode& entry) {
+  const std::vector<const DataNode*>& versions = entry["versions"].items;
+  const auto rank = [&entry](const DataNode* each) {
+    return std::pair((*each)["v"].text == entry["latest_version"].text,
+                     parse_integer((*each)["v"].text).value_or(0));
+  };
+  return versions.empty() ? nullptr : std::ranges::max(versions, {}, rank);
 }
 
 bool may_hide_config(const Document& document) {

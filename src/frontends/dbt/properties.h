@@ -65,6 +65,9 @@ class Properties {
   std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;
 };
 
+// Null for an entry without versions.
+const DataNode* latest_version(const DataNode& entry);
+
 // Whether a broken YAML file could have said something that changes a verdict.
 bool may_hide_config(const Document& document);
 

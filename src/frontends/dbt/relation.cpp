@@ -11,11 +11,14 @@ namespace {
 using jinja::Call;
 using jinja::Value;
 
+// A project or a dataset is another under another target.
 Value part_value(const std::string& part, std::string_view unknown) {
   if (part.empty() || part == kTargetDataset) return Value::hole(unknown);
   const bool has_hole = part.find('{') != std::string::npos;
-  return Value::of_text(
-      DerivedText(part, {}, has_hole ? std::make_shared<Setting>(Setting{{}, true}) : nullptr));
+  return Value::of_text(DerivedText(part, {},
+                                    has_hole || unknown.starts_with("target.")
+                                        ? std::make_shared<Setting>(Setting{{}, has_hole})
+                                        : nullptr));
 }
 
 Relation changed(Relation relation, std::string_view method, const Call& call) {

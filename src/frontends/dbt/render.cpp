@@ -36,7 +36,7 @@ void note_unsettled(const jinja::Evaluator& evaluator, Parsed& parsed) {
     parsed.first_unsettled = evaluator.unsettled().front();
 }
 
-std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator,
+std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator, Context& context,
                                       Rendering& rendering) {
   std::vector<DerivedText> hooks;
   for (const ConfigEntry& entry : rendering.config.entries) {
@@ -47,6 +47,8 @@ std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& ev
       if (sql == nullptr) continue;
       try {
         const Value hook = evaluator.render_string(text_in(entry, *sql));
+        for (const DerivedText& change : std::exchange(context.changes, {}))
+          hooks.push_back(change.anchored({}, entry.at));
         if (!hook.is_absent()) hooks.push_back(text_in(entry, hook));
       } catch (const jinja::SyntaxError& error) {
         rendering.problems.push_back({jinja::describe(error), error.where, !error.past_limit});
@@ -107,6 +109,9 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
     jinja::Evaluator evaluator(context, branches);
     const DerivedText body = evaluator.render(body_of(model, text), text.file->text());
     note_unsettled(evaluator, parsed);
+    config.predicates_vary = std::ranges::any_of(evaluator.unsettled_blocks(), [](std::string_view block) {
+      return block.find("predicates") != std::string_view::npos;
+    });
     config.in_doubt =
         config.in_doubt || context.configured.in_doubt || text.problem || starts_with_hole(body);
   }
@@ -149,8 +154,11 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
                          : evaluator.render(body_of(model, text), text.file->text());
     note_unsettled(evaluator, rendering);
     rendering.late_config = std::exchange(context.configured, {});
-    rendering.pre_hooks = render_hooks("pre-hook", evaluator, rendering);
-    rendering.post_hooks = render_hooks("post-hook", evaluator, rendering);
+    // What the body sends while it is rendered comes before any hook.
+    rendering.pre_hooks = std::exchange(context.changes, {});
+    std::ranges::move(render_hooks("pre-hook", evaluator, context, rendering),
+                      std::back_inserter(rendering.pre_hooks));
+    rendering.post_hooks = render_hooks("post-hook", evaluator, context, rendering);
   }
   if (const ConfigEntry* header = rendering.config.find("sql_header");
       header != nullptr && !header->value.is_absent())

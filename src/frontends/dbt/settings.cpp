@@ -29,7 +29,11 @@ Value with_setting(Value value, Setting setting) {
 std::string call_formula(std::string_view function, const Value& name, const Value& fallback) {
   const std::optional<std::string> rest =
       fallback.is_undefined() ? std::nullopt : jinja::formula_of(fallback);
-  if (!fallback.is_undefined() && !rest) return {};
+  Setting flags;
+  jinja::gather_flags(fallback, flags);
+  // The time of the run, and the name of a table, are others in config.
+  if (!fallback.is_undefined() && (!rest || flags.reads_clock || rest->find('`') != std::string::npos))
+    return {};
   return formatted("{}({}{})", function, jinja::string_literal(name.characters()), rest ? ", " + *rest : "");
 }
 
@@ -66,9 +70,24 @@ bool looks_like_date(const Value& value) {
   return parse_time(std::string_view(text).substr(start, kDate)).has_value();
 }
 
+// Whether a template may give another value while dbt parses than when it runs.
+bool calls_macros(std::string_view text) {
+  if (text.find("{%") != std::string_view::npos || text.find("execute") != std::string_view::npos ||
+      text.find("this") != std::string_view::npos)
+    return true;
+  for (size_t at = text.find("{{"); at != std::string_view::npos; at = text.find("{{", at + 2)) {
+    const std::string_view tag = text.substr(at, text.find("}}", at) - at);
+    for (size_t call = tag.find('('); call != std::string_view::npos; call = tag.find('(', call + 1)) {
+      if (is_word_char(tag[call - 1]) && !tag.substr(0, call).ends_with("var")) return true;
+    }
+  }
+  return false;
+}
+
 Value var_value(const DataNode& node, Evaluator& evaluator, Setting& setting) {
   if (node.kind != DataNode::Kind::kText || !jinja::has_markup(node.text)) return value_of(node);
   setting.model_only = true;
+  if (calls_macros(node.text)) setting.formula.clear();
   try {
     return value_of(node, &evaluator);
   } catch (const jinja::SyntaxError&) {
@@ -86,6 +105,7 @@ std::optional<Value> var(const Context& context, Evaluator& evaluator, const Cal
   // dbt_project.yml does not see its own vars, so the same call would mean something else in a model.
   if (context.phase == Phase::kProjectFile && std::exchange(stated, nullptr) != nullptr)
     setting.formula.clear();
+  setting.may_be_unset = stated == nullptr && fallback.is_undefined();
   const DataNode* node = given != nullptr ? given : stated;
   const Value value = node != nullptr ? var_value(*node, evaluator, setting) : fallback;
   const std::string label = call_formula("var", name, {});
@@ -120,6 +140,7 @@ std::optional<Value> env_var(const Context& context, const Call& call) {
   const std::optional<std::string> text =
       environment ? environment(std::string(name.characters())) : std::nullopt;
   Setting setting{jinja::is_constant(name) ? call_formula("env_var", name, fallback) : ""};
+  setting.may_be_unset = fallback.is_undefined();
   Unknown unknown{call_formula("env_var", name, {})};
   if (text) {
     unknown.hidden = Value::of_text(*text);

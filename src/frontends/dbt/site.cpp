@@ -33,6 +33,7 @@ class DbtSite final : public Site {
 
   std::optional<Tasks> tasks_for(const std::string& relative, Arrival arrival) const override {
     if (skipped_) return Tasks{{relative}};
+    if (project_.own().ignored.hides(relative)) return Tasks();
     if (is_yaml(relative)) return yaml_tasks(relative, arrival);
     const Package& own = project_.own();
     if (Tasks tasks = tasks_of(project_.models_in(relative)); !tasks.empty()) return tasks;

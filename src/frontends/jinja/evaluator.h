@@ -57,6 +57,8 @@ class Evaluator {
 
   // The tests and loops so far that another run may take otherwise.
   const std::vector<std::string_view>& unsettled() const { return unsettled_; }
+  // The whole `if` of each such test.
+  const std::vector<std::string_view>& unsettled_blocks() const { return unsettled_blocks_; }
   // The tag of the outermost template that is being rendered.
   std::string_view current_tag() const { return tag_; }
 
@@ -108,6 +110,7 @@ class Evaluator {
   size_t macros_ = 0;
   size_t local_reads_ = 0;
   std::vector<std::string_view> unsettled_;
+  std::vector<std::string_view> unsettled_blocks_;
   std::deque<std::pair<DerivedText, Body>> strings_;
   // Emptied at the end, which undoes any cycle.
   std::vector<std::shared_ptr<Frame>> captured_;

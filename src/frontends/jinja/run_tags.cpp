@@ -208,6 +208,7 @@ void Evaluator::run_if(const Node& node, Sink& out) {
     run(node.bodies[branch], out);
   }
   if (settled) return;
+  unsettled_blocks_.push_back(node.source);
   for (const Body& body : node.bodies) unsettle_targets(body);
 }
 

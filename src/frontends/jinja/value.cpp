@@ -112,6 +112,7 @@ void gather_flags(const Value& value, Setting& flags) {
   any_setting(value, [&flags](const Setting& setting) {
     flags.reads_clock = flags.reads_clock || setting.reads_clock;
     flags.model_only = flags.model_only || setting.model_only;
+    flags.may_be_unset = flags.may_be_unset || setting.may_be_unset;
     return false;
   });
 }

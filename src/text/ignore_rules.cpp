@@ -1,4 +1,4 @@
-#include "workspace/ignore_rules.h"
+#include "text/ignore_rules.h"
 
 #include <utility>
 

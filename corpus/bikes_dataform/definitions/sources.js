@@ -1,0 +1,2 @@
+declare({ schema: "raw", name: "raw_rides" });
+declare({ schema: "raw", name: "raw_repairs" });

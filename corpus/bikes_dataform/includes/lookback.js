@@ -1,0 +1,1 @@
+module.exports = { days: Number(dataform.projectConfig.vars.lookbackDays) };

@@ -1,0 +1,6 @@
+defaultProject: bikes
+defaultDataset: marts
+defaultLocation: EU
+defaultAssertionDataset: checks
+vars:
+  lookbackDays: "3"
