@@ -147,6 +147,9 @@ void report_unbounded_target(const Check& check, std::string_view kind) {
     Draft& draft = check.cost(*read, std::move(message), std::move(label));
     // With no layout and no date in sight, the table may well be small and unpartitioned.
     if (!read->layout->layout_known() && !check.facts.filters_on_time) draft.severity = Severity::kNote;
+    // Rows of a certain age lie in every range of integers, so no bound could be added.
+    if (kind == "delete" && read->layout->partition_type() == Type::kInt64 && check.facts.filters_on_time)
+      draft.severity = Severity::kNote;
   }
 }
 

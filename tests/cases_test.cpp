@@ -108,7 +108,7 @@ void check_projects(const std::string& folder, const std::string& main_path) {
                                   (test.all("flags").empty() ? "" : test.all("flags")[0]);
     const Outcome checked = run("check" + arguments);
     INFO(checked.err, checked.out);
-    check_reads(test, " " + main_path + arguments);
+    check_reads(test, std::string(" ").append(main_path).append(arguments));
     check_findings(test, checked);
     check_fixes(test, "check" + arguments, checked);
   }

@@ -177,10 +177,11 @@ TEST_CASE("one entry of a large property file gives what the whole file gives") 
   for (int i = 0; i < 300; ++i)
     others += "  - name: other_" + std::to_string(i) + "\n    columns:\n      - name: rides\n";
   const std::string bound = "incremental_predicates: [DBT_INTERNAL_DEST.ride_day >= current_date() - 3]\n";
-  for (const std::string& entries :
-       {others + "  - description: |\n      name: x\n    name: 'rides' # y\n    config:\n      " + bound,
-        "  - name: first\n    config: &shared\n      " + bound + others +
-            "  - name: rides\n    config: *shared\n"}) {
+  const std::string plain =
+      others + "  - description: |\n      name: x\n    name: 'rides' # y\n    config:\n      " + bound;
+  const std::string aliased = "  - name: first\n    config: &shared\n      " + bound + others +
+                              "  - name: rides\n    config: *shared\n";
+  for (const std::string& entries : {plain, aliased}) {
     write_file("models/schema.yml", "version: 2\nmodels:\n" + entries);
     CHECK(check(kModel).alarms() == "nothing");
     CHECK(check(".").alarms() == "nothing");

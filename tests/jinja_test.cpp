@@ -80,7 +80,7 @@ TEST_CASE("a template past a limit is stopped by name") {
 
 TEST_CASE("a template with a piece cut out renders or is refused, and its text can be traced") {
   const Strings lines = split(read_file(PRUNELINT_ROOT "/corpus/jinja.txt"), '\n');
-  std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is seeded
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): the test is seeded
   size_t accepted = 0;
   for (int round = 0; round < 4'000; ++round) {
     std::string source = lines[random() % lines.size()];

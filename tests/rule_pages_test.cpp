@@ -45,7 +45,7 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
     const std::string language = examples.lower_bound("Fires ")->first.substr(6);
     const std::string check =
         "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
-    const std::string command = check + " --select " + name;
+    const std::string command = formatted("{} --select {}", check, name);
     const std::vector<Reported> fired = run(command, examples.at("Fires " + language)).findings();
     REQUIRE(fired.size() == 1);
     CHECK(fired[0].rule == name);

@@ -431,3 +431,13 @@ INSERT mart.daily SELECT DATE_TRUNC(click_day, MONTH), COUNT(*) FROM raw.clicks 
 DELETE mart.calls WHERE DATE(began) >= CURRENT_DATE() - 3;
 INSERT mart.calls SELECT * FROM raw.calls WHERE began >= TIMESTAMP(CURRENT_DATE() - 3) AND began < CURRENT_TIMESTAMP();
 -- expect: nothing
+
+-- case: a-delete-by-age-from-integer-ranges
+CREATE TABLE mart.rentals (depot_no INT64, rented_at TIMESTAMP) PARTITION BY RANGE_BUCKET(depot_no, GENERATE_ARRAY(0, 900, 30));
+DELETE mart.rentals WHERE DATE(rented_at) < CURRENT_DATE() - 400;
+-- expect: nothing
+-- note: unbounded-delete
+
+-- case: a-delete-by-key-from-integer-ranges
+DELETE mart.lockers WHERE slot = 7;
+-- expect: unbounded-delete

@@ -131,3 +131,20 @@ globalThis.kept = [];
 while (true) kept.push(new ArrayBuffer(1e8));
 -- expect: unbounded-merge
 -- says: MiB of memory
+
+-- case: another-action-with-the-same-text
+select 1
+-- file: definitions/wasteful.sqlx
+-- file: definitions/rides.js
+const days = 3;
+publish("a", { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }).query(`select id, day from raw.r where day >= current_date() - ${days}`);
+publish("b", { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }).query(`select id, day from raw.r where day >= current_date() - 3`);
+-- expect: unbounded-merge, unbounded-merge
+-- fix: manual
+
+-- case: a-script-that-spoils-the-list-of-actions
+select 1
+-- file: definitions/spoil.js
+Array.prototype.toJSON = () => "";
+-- expect: nothing
+-- note: not-analyzed

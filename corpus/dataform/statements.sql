@@ -271,3 +271,47 @@ select 1
 js { const a = `
 -- expect: syntax-error
 -- at: definitions/m.sqlx:2
+
+-- case: a-nested-condition-that-gives-nothing-now
+config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
+select id, day from raw.rides ${when(incremental(), `where day >= current_date() - 3 ${when(lookback.days > 9, "or is_old")}`)}
+-- expect: nothing
+-- note: join-only-bound
+-- fix: unsafe
+
+-- case: an-include-that-is-the-whole-lookback
+config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
+select id, day from raw.rides ${when(incremental(), `where day >= date_sub(current_date(), interval ${lookback.days} day)`)}
+-- expect: nothing
+-- note: join-only-bound
+-- fix: safe
+
+-- case: a-date-that-a-var-gives
+config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
+select id, date_trunc(d, month) as day from raw.rides where d >= '${dataform.projectConfig.vars.start ?? "2026-01-01"}'
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-function-that-ref-names
+config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
+select id, day from raw.rides where day >= ${ref("days_ago")}(3)
+-- expect: nothing
+-- note: join-only-bound
+-- fix: manual
+
+-- case: a-broken-filter-keeps-its-other-column
+config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", updatePartitionFilter: "day >= current_date() - 3 and city = 'ghent'" }
+select id, day from raw.rides where day >= current_date() - 3
+-- expect: broken-partition-filter
+-- fix: manual
+
+-- case: a-predicate-without-an-alias
+config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", incrementalPredicates: ["day >= current_date() - 3"] }
+select id, day from raw.rides where day >= current_date() - 3
+-- expect: invalid-incremental-config
+
+-- case: a-misspelt-filter
+config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day", updatePartitonFilter: "day >= current_date() - 3" } }
+select id, day from raw.rides where day >= current_date() - 3
+-- expect: invalid-incremental-config

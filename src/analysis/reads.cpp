@@ -110,7 +110,8 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     if (options_.explain) read.window = words_for(read.column, touched_window(context_, statement, subject));
   }
   if (read.staging || judgement.cause <= Cause::kWipe || (judgement.prunes() && !options_.strict)) return;
-  facts_.filters_on_time = !read.layout->layout_known() && filters_on_time(statement);
+  facts_.filters_on_time = (!read.layout->layout_known() || read.layout->partition_type() == Type::kInt64) &&
+                           filters_on_time(statement);
 
   const BoundRequest request{context_, statement, target, feed, placement_.statement};
   facts_.deletes_unmatched =

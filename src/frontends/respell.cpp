@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "catalog/calendar.h"
 #include "frontends/jinja/spelling.h"
 
 namespace prunelint {
@@ -32,6 +33,18 @@ bool varies_elsewhere(const Rewrite::Basis& basis, const DerivedText& script) {
   });
 }
 
+// The analysis works with the value of a date, and not only with its text. A table's name depends on the
+// target.
+bool is_of_this_run(const DerivedText& expression) {
+  return std::ranges::any_of(expression.pieces(), [&expression](const DerivedText::Piece& piece) {
+    const std::string_view text = expression.text_of(piece);
+    if (!piece.setting)
+      return piece.tie == DerivedText::Tie::kSubstituted && text.find('`') != std::string_view::npos;
+    const std::string_view digits = text.substr(std::min(text.find_first_of("0123456789"), text.size()), 10);
+    return !piece.setting->unknown && parse_time(digits).has_value();
+  });
+}
+
 }  // namespace
 
 std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& script) {
@@ -44,6 +57,7 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
 
   std::vector<std::string_view> varying;
   for (const std::string_view expression : expressions) {
+    if (is_of_this_run(script.slice(expression))) return std::nullopt;
     if (settings_in(script, expression) == 0) continue;
     // Each place that has this text must stand for this very expression.
     const std::optional<std::string> formula = jinja::formula_of(script.slice(expression));

@@ -107,7 +107,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
  private:
   void count(size_t values) {
-    if ((values_ += values) > limits::kYamlValues)
+    values_ += values;
+    if (values_ > limits::kYamlValues)
       throw LimitExceeded(formatted("the file is past the limit of {} YAML values", limits::kYamlValues));
   }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/pruning/evidence.h"
+#include "frontends/dataform/tracer.h"
 #include "frontends/overrule.h"
 #include "frontends/respell.h"
 #include "text/ascii.h"
@@ -30,7 +31,13 @@ void add_script_condition(const Build& build, Rewrite& rewrite) {
   for (const std::string_view expression : rewrite.basis.expressions)
     accounted += lies_within(expression, build.query) ? varying_bytes(build, expression) : 0;
   const bool is_script = build.action.call.data() != nullptr;
-  if (is_script || build.has_conditions ||
+  const auto is_in_bound = [&](std::string_view placeholder) {
+    return std::ranges::any_of(rewrite.basis.expressions, [&](std::string_view expression) {
+      const std::optional<Location> place = build.map->locate(expression);
+      return place && lies_within(placeholder, place->file->slice(place->span));
+    });
+  };
+  if (is_script || !std::ranges::all_of(open_placeholders(*build.action.source), is_in_bound) ||
       varying_bytes(build, build.query) > (rewrite.basis.united ? 0 : accounted))
     add_condition(rewrite, "the action's other JavaScript keeps its rows inside this window");
 }
@@ -137,7 +144,8 @@ Rewrite repair(const Build& build, const Read& target) {
     rewrite.advice = formatted("set `{}: {}`", kFilterKey, js_string(same->text));
     rewrite.condition = "the filter covers every row that the batch matches";
     keep_edits(rewrite, build.config.set_filter(same->text), same->condition);
-  } else if (build.shape == Shape::kMerge && !target.rewrite.edits.empty()) {
+  } else if (build.shape == Shape::kMerge && !target.rewrite.edits.empty() &&
+             is_or_on(build.filter.text(), target.column, build.pre_operations.text())) {
     rewrite = target.rewrite;
     add_condition(rewrite, "the filter is meant to be the source's window");
   } else {
@@ -191,6 +199,7 @@ void advise_on_own_sql(const Build& build, Rewrite& rewrite) {
   };
   if (rewrite.basis.lifts_subquery || rewrite.basis.expressions.empty() ||
       !std::ranges::all_of(rewrite.basis.expressions, is_own_text)) {
+    if (!rewrite.basis.lifts_subquery) rewrite.advice += ", with the JavaScript that gives its values";
     rewrite.withhold_edits();
   } else if (!rewrite.basis.step.empty()) {
     add_script_condition(build, rewrite);

@@ -65,7 +65,9 @@
   function moduleNamed(path, followsMain = true) {
     const file = moduleAt(path) ?? moduleAt(`${path}.js`) ?? moduleAt(`${path}.json`);
     const main = file || !followsMain ? undefined : moduleAt(normalized(`${path}/package.json`))?.exports.main;
-    return file ?? (main && moduleNamed(normalized(`${path}/${main}`), false)) ?? moduleAt(normalized(`${path}/index.js`));
+    return (
+      file ?? (main && moduleNamed(normalized(`${path}/${main}`), false)) ?? moduleAt(normalized(`${path}/index.js`))
+    );
   }
 
   const pathModule = {
@@ -88,7 +90,8 @@
       const places = [`${folderOf(file)}/${name}`];
       if (!name.startsWith(".")) {
         places.pop();
-        for (let folder = folderOf(file); folder; folder = folderOf(folder)) places.push(`${folder}/node_modules/${name}`);
+        for (let folder = folderOf(file); folder; folder = folderOf(folder))
+          places.push(`${folder}/node_modules/${name}`);
         places.push(`node_modules/${name}`, name);
       }
       for (const place of places) {
@@ -125,7 +128,14 @@
   function add(kind, config) {
     if (actions.length === mostActions) throw new Error(`the project is past the limit of ${mostActions} actions`);
     /** @type {Action} */
-    const action = { kind, config: { ...config }, file: currentFile, stack: String(new Error().stack), preOps: [], postOps: [] };
+    const action = {
+      kind,
+      config: { ...config },
+      file: currentFile,
+      stack: String(new Error().stack),
+      preOps: [],
+      postOps: [],
+    };
     actions.push(action);
     return action;
   }
@@ -213,7 +223,9 @@
       const target = targetOf(action);
       return (!schema || schema === target.schema) && (!database || database === target.database);
     });
-    return spelled(found?.target ?? targetOf({ kind: "declaration", config: wanted, file: "", stack: "", preOps: [], postOps: [] }));
+    return spelled(
+      found?.target ?? targetOf({ kind: "declaration", config: wanted, file: "", stack: "", preOps: [], postOps: [] }),
+    );
   }
 
   /**
@@ -246,7 +258,13 @@
     const { config } = action;
     /** @type {Config} */
     const bigquery = {};
-    for (const key of ["partitionBy", "clusterBy", "updatePartitionFilter", "incrementalPredicates", "requirePartitionFilter"]) {
+    for (const key of [
+      "partitionBy",
+      "clusterBy",
+      "updatePartitionFilter",
+      "incrementalPredicates",
+      "requirePartitionFilter",
+    ]) {
       bigquery[key] = config.bigquery?.[key] || config[key];
     }
     return {
@@ -259,6 +277,10 @@
       incrementalStrategy: config.incrementalStrategy && String(config.incrementalStrategy).toUpperCase(),
       bigquery,
       assertsKey: Boolean(config.assertions?.uniqueKey),
+      misspeltKey: Object.keys({ ...config, ...config.bigquery }).find(
+        (key) =>
+          /^(updatePart|uniqueKey|incrementalPred|partitionBy)/i.test(key) && key !== "uniqueKey" && !(key in bigquery),
+      ),
       stack: action.stack,
       listedIn: config.listedIn,
     };
@@ -266,7 +288,13 @@
 
   /** @param {string} path */
   function defineListed(path) {
-    const kinds = { table: "table", view: "view", incrementalTable: "incremental", operation: "operations", declaration: "declaration" };
+    const kinds = {
+      table: "table",
+      view: "view",
+      incrementalTable: "incremental",
+      operation: "operations",
+      declaration: "declaration",
+    };
     for (const [index, entry] of (moduleAt(path)?.exports.asJson?.actions ?? []).entries()) {
       for (const [key, type] of Object.entries(kinds)) {
         const config = entry?.[key];

@@ -59,6 +59,7 @@ ConfigText::ConfigText(const Sources& sources, const Graph& graph, const Action&
     : graph_(graph),
       action_(action),
       anchor_(first_line_of(action.source->file->text())),
+      extent_(action.source->file->text()),
       is_editable_(graph.is_from_source) {
   const std::string_view file = action.source->file->text();
   if (const DataNode& listed_in = (*action.config)["listedIn"]; !listed_in.is_null()) {
@@ -75,17 +76,20 @@ ConfigText::ConfigText(const Sources& sources, const Graph& graph, const Action&
     const size_t line = offset == 0 ? 0 : file.rfind('\n', offset - 1) + 1;
     anchor_ = trim(file.substr(line, file.find('\n', offset) - line));
     is_editable_ = is_editable_ && !action.shares_call;
-    const size_t name = file.substr(0, std::min(file.find('(', offset), file.size())).rfind("publish");
-    if (name != std::string_view::npos && name >= line) find_objects(file.substr(name));
+    const std::string_view before = trim(file.substr(0, std::min(file.find('(', offset), file.size())));
+    extent_ = anchor_;
+    if (before.ends_with("publish") || before.ends_with("operate"))
+      find_objects(file.substr(span_in(before, file).end - 7));
   }
 }
 
 // In `publish(name, {...}).config({...}).bigquery({...})`.
 void ConfigText::find_objects(std::string_view code) {
-  for (std::string_view name = "publish"; !name.empty();) {
+  for (std::string_view name = code.substr(0, 7); !name.empty();) {
     code = code.substr(std::min(code.find_first_not_of(" \t\r\n", name.size()), code.size()));
     const std::string_view arguments = code.starts_with('(') ? bracketed(code) : std::string_view();
     if (arguments.empty()) return;
+    extent_ = {extent_.data(), arguments.data() + arguments.size()};
     const std::vector<std::string_view> items = js_items(arguments);
     const bool takes_config = (name == "publish" && items.size() == 2) ||
                               ((name == "config" || name == "bigquery") && items.size() == 1);

@@ -19,6 +19,8 @@ class ConfigText {
 
   // Where the action is defined.
   std::string_view anchor() const { return anchor_; }
+  // All of its definition: the chain of calls that starts at the anchor, or else the file.
+  std::string_view extent() const { return extent_; }
   // Where the key is written, or else the anchor.
   std::string_view place(std::string_view key) const;
   // The file that holds it, if that is not the action's.
@@ -46,6 +48,7 @@ class ConfigText {
   const Graph& graph_;
   const Action& action_;
   std::string_view anchor_;
+  std::string_view extent_;
   std::vector<Found> properties_;  // the stronger last
   bool is_editable_;
   const Source* listing_ = nullptr;

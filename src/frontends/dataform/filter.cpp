@@ -49,8 +49,10 @@ bool is_alias(std::string_view name) {
 }
 
 // The part of an expression that its text starts with.
-const Expr& leftmost(const Expr& expr) {
-  return !expr.children.empty() && expr[0].source.data() == expr.source.data() ? leftmost(expr[0]) : expr;
+const Expr& leftmost(const Expr* expr) {
+  while (!expr->children.empty() && expr->children[0]->source.data() == expr->source.data())
+    expr = expr->children[0];
+  return *expr;
 }
 
 const Expr* bare_column(const Expr& expr, const Expr& first, std::string_view pre_operations) {
@@ -61,6 +63,14 @@ const Expr* bare_column(const Expr& expr, const Expr& first, std::string_view pr
     if (const Expr* found = bare_column(*child, first, pre_operations)) return found;
   }
   return nullptr;
+}
+
+bool names_another_column(const Expr& expr, std::string_view column, std::string_view pre_operations) {
+  if (expr.kind == Kind::kName && !same_name(expr.path.back(), column) &&
+      find_name(pre_operations, expr.path[0]).empty())
+    return true;
+  return std::ranges::any_of(
+      expr.children, [&](const Expr* child) { return names_another_column(*child, column, pre_operations); });
 }
 
 // A column, perhaps as a date or cut to a grain.
@@ -148,7 +158,7 @@ std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_v
                           PastingFault{"`updatePartitionFilter` is not a valid condition, so the MERGE fails",
                                        "this cannot be parsed"});
   }
-  const Expr& first = leftmost(*condition.root);
+  const Expr& first = leftmost(condition.root);
   if (std::optional<PastingFault> fault = fault_at_start(first)) return fault;
   if (const Expr* column = is_keyed ? bare_column(*condition.root, first, pre_operations) : nullptr) {
     return PastingFault{formatted("only the start of `updatePartitionFilter` gets the target's alias, so the "
@@ -162,6 +172,19 @@ std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_v
                 is_keyed ? "the key match, and unrelated rows are overwritten"
                          : "the list of partitions, and other rows are deleted"),
       "this has an OR", true};
+}
+
+bool is_or_on(std::string_view filter, std::string_view column, std::string_view pre_operations) {
+  const Condition condition((DerivedText(filter)));
+  return condition.root != nullptr && condition.root->kind == Kind::kOr &&
+         !names_another_column(*condition.root, column, pre_operations);
+}
+
+std::string ambiguous_column(std::string_view predicate, std::string_view pre_operations) {
+  const Condition condition((DerivedText(predicate)));
+  const Expr* column =
+      condition.root != nullptr ? bare_column(*condition.root, Expr(), pre_operations) : nullptr;
+  return column != nullptr ? std::string(column->text) : "";
 }
 
 std::optional<PortableFilter> portable_filter(const DerivedText& predicate, Type type, bool upper_case) {

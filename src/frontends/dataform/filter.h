@@ -20,6 +20,12 @@ struct PastingFault {
 std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
                                           bool is_keyed);
 
+// Whether it is an OR that tests nothing but that column.
+bool is_or_on(std::string_view filter, std::string_view column, std::string_view pre_operations);
+
+// A column without an alias in one of `incrementalPredicates`; empty if there is none.
+std::string ambiguous_column(std::string_view predicate, std::string_view pre_operations);
+
 struct PortableFilter {
   DerivedText text;
   bool is_exact = true;   // otherwise it lets a little more through

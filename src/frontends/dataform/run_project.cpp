@@ -89,6 +89,8 @@ class ProjectRun {
       if (!problem) step(sandbox, "define", path, path);
     }
     const DataNode* listed = data_in(step(sandbox, "list", "", whole), whole);
+    if (listed != nullptr && listed->kind != DataNode::Kind::kList)
+      fail(whole, {{}, "a script has changed how arrays become JSON"});
     for (size_t index = 0; listed != nullptr && index < listed->items.size(); ++index)
       add_action(sandbox, *listed->items[index], index);
     reads_clock_ = step(sandbox, "readsClock", "", whole) == "true";

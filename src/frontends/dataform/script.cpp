@@ -28,7 +28,7 @@ const DataNode& section_in(const DataNode& texts, const Action& action, Section 
 }
 
 DerivedText traced_section(const Tracer& tracer, const Action& action, const DataNode& texts, Section section,
-                           std::string_view anchor) {
+                           const ConfigText& config) {
   DerivedText text;
   const Source& source = *action.source;
   if (source.sqlx && !texts["values"].is_null()) {
@@ -44,11 +44,11 @@ DerivedText traced_section(const Tracer& tracer, const Action& action, const Dat
     return text;
   }
   for (const std::string& statement : section_in(texts, action, section).texts()) {
-    if (!text.text().empty()) text.substitute(kNextStatement, anchor);
+    if (!text.text().empty()) text.substitute(kNextStatement, config.anchor());
     if (statement == source.file->text()) {
       text.copy(source.file->text());
     } else {
-      tracer.trace(statement, source.file->text(), anchor, text);
+      tracer.trace(statement, config.extent(), config.anchor(), text);
     }
   }
   return text;
@@ -74,7 +74,7 @@ class Writer {
       main_ = marked([&] { add_main(); });
     }
     add(kNextStatement);
-    text_.copy_from(text_of(graph_, action_, Section::kPostOperations, anchor_));
+    text_.copy_from(text_of(graph_, action_, Section::kPostOperations, build_.config));
 
     build_.script = &build_.map->adopt(std::move(text_));
     const auto view = [this](Span span) {
@@ -106,7 +106,7 @@ class Writer {
 
   void add_query() {
     const DerivedText where = action_.kind == Action::Kind::kIncremental
-                                  ? text_of(graph_, action_, Section::kWhere, anchor_)
+                                  ? text_of(graph_, action_, Section::kWhere, build_.config)
                                   : DerivedText();
     const bool has_where = !trim(where.text()).empty();
     add(has_where ? "(select * from (" : "(");
@@ -220,12 +220,12 @@ std::string alias_for(const Build& build) {
 
 }  // namespace
 
-DerivedText text_of(const Graph& graph, const Action& action, Section section, std::string_view anchor) {
+DerivedText text_of(const Graph& graph, const Action& action, Section section, const ConfigText& config) {
   const Tracer tracer(graph, *action.source);
-  DerivedText text = traced_section(tracer, action, *action.texts, section, anchor);
+  DerivedText text = traced_section(tracer, action, *action.texts, section, config);
   if (action.later_texts == nullptr) return text;
   return with_clock_holes(std::move(text),
-                          traced_section(tracer, action, *action.later_texts, section, anchor).text());
+                          traced_section(tracer, action, *action.later_texts, section, config).text());
 }
 
 Shape shape_of(const Action& action) {

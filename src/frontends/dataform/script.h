@@ -14,7 +14,7 @@
 namespace prunelint::dataform {
 
 // A section's SQL, traced to its source, with `;` between its statements.
-DerivedText text_of(const Graph& graph, const Action& action, Section section, std::string_view anchor);
+DerivedText text_of(const Graph& graph, const Action& action, Section section, const ConfigText& config);
 
 struct Build {
   enum class Shape : uint8_t { kOther, kAppend, kMerge, kOverwrite };
@@ -24,7 +24,7 @@ struct Build {
   Shape shape = Shape::kOther;
   DerivedText pre_operations;
   Body body;
-  bool has_conditions = false;  // in the query, and they gave no text
+
   DerivedText filter;
   std::optional<PastingFault> fault;  // with one, the filter is left out of the statement
   bool judged = true;                 // false if Dataform refuses the config

@@ -41,7 +41,7 @@ Declarations tables_of(const Sources& sources, const Graph& graph) {
     const auto map = std::make_shared<SourceMap>(action.source->file);
     const bool needs_query = action.texts != nullptr && action.kind != Action::Kind::kIncremental;
     const DerivedText& query =
-        map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config.anchor()) : DerivedText());
+        map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config) : DerivedText());
     if (action.kind == Action::Kind::kOperations) {
       for (TablePtr& table : declared_tables(query.text(), map)) tables.add(std::move(table));
       continue;

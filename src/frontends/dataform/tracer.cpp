@@ -185,6 +185,15 @@ void Tracer::follow(Search& search, size_t position, DerivedText& out) const {
   search.cursor = span_in(rest, file_).begin;
 }
 
+// The same text elsewhere in the file may be where it comes from, but need not be.
+void Tracer::add_unmatched(const Search& search, std::string_view text, DerivedText& out) const {
+  if (trim(text).empty() || search.varies) {
+    out.substitute(text, search.fallback, trim(text).empty() ? nullptr : varying());
+  } else {
+    run({text, span_in(file_, file_), search.fallback, true, search.depth}, out);
+  }
+}
+
 void Tracer::run(Search search, DerivedText& out) const {
   for (size_t offset = 0; offset < search.text.size();) {
     size_t position = starts_word(search.text, offset) ? best_match(search, offset) : kNone;
@@ -195,12 +204,11 @@ void Tracer::run(Search search, DerivedText& out) const {
     for (; offset > 0 && position > search.within.begin && search.text[offset - 1] == file_[position - 1];
          --offset)
       --position;
-    out.substitute(search.text.substr(0, offset), search.fallback,
-                   trim(search.text.substr(0, offset)).empty() ? nullptr : varying());
+    add_unmatched(search, search.text.substr(0, offset), out);
     search.text.remove_prefix(std::exchange(offset, 0));
     follow(search, position, out);
   }
-  out.substitute(search.text, search.fallback, trim(search.text).empty() ? nullptr : varying());
+  add_unmatched(search, search.text, out);
 }
 
 void Tracer::trace(std::string_view text, std::string_view within, std::string_view fallback,
@@ -212,6 +220,23 @@ void Tracer::trace(std::string_view text, std::string_view within, std::string_v
   if (fallback.data() != nullptr && lies_within(fallback, file_))
     search.cursor = span_in(fallback, file_).begin;
   run(search, out);
+}
+
+std::vector<std::string_view> open_placeholders(const Source& source) {
+  std::vector<std::string_view> open;
+  if (!source.sqlx) return open;
+  for (const Section section : {Section::kQuery, Section::kWhere}) {
+    for (const Sqlx::Part& part : source.sqlx->sections[static_cast<size_t>(section)]) {
+      for (size_t at = part.kind == Sqlx::Part::Kind::kPlaceholder ? 0 : kNone; at != kNone;
+           at = part.source.find("${", at + 2)) {
+        const std::string_view braces = bracketed(part.source.substr(at + 1));
+        const std::string_view code = braces.empty() ? braces : braces.substr(1, braces.size() - 2);
+        if (!is_name_call(code) && !picks_by_incremental(code))
+          open.push_back(part.source.substr(at, braces.size() + 1));
+      }
+    }
+  }
+  return open;
 }
 
 void Tracer::trace_value(std::string_view value, std::string_view placeholder, DerivedText& out) const {

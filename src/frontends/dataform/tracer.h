@@ -24,6 +24,7 @@ class Tracer {
   struct Search;
 
   void run(Search search, DerivedText& out) const;
+  void add_unmatched(const Search& search, std::string_view text, DerivedText& out) const;
   void follow(Search& search, size_t position, DerivedText& out) const;
   void add_value(std::string_view value, std::string_view placeholder, bool varies, size_t depth,
                  DerivedText& out) const;
@@ -34,6 +35,10 @@ class Tracer {
   const Source& source_;
   std::string_view file_;
 };
+
+// Those in a SQLX file's query, at any depth, that are neither a table's name nor a choice by
+// `incremental()`.
+std::vector<std::string_view> open_placeholders(const Source& source);
 
 // The text with a hole wherever `later`, the same text under another clock, differs from it.
 DerivedText with_clock_holes(DerivedText text, std::string_view later);

@@ -33,6 +33,19 @@ std::vector<ConfigFault> refusals(const Build& build) {
   }
   if (!action.option(kFilterKey).text.empty() && !action.option(kPredicatesKey).items.empty())
     add(kFilterKey, "`updatePartitionFilter` and `incrementalPredicates` are both set", "keep one of them");
+  if (const std::string& key = (*action.config)["misspeltKey"].text; !key.empty())
+    add(key, formatted("there is no setting `{}`", excerpt(key)), "correct its spelling");
+  for (const std::string& predicate :
+       build.shape == Shape::kMerge ? action.option(kPredicatesKey).texts() : std::vector<std::string>()) {
+    const std::string column = ambiguous_column(predicate, build.pre_operations.text());
+    if (column.empty()) continue;
+    faults.push_back(fault(
+        ConfigFault::Kind::kInvalid, build.config.place(kPredicatesKey),
+        formatted(
+            "`{}` is on both sides of the MERGE, so it is ambiguous in a predicate, and the MERGE fails",
+            excerpt(column)),
+        "this gets no alias", formatted("write `DATAFORM_DEST.{}`", excerpt(column))));
+  }
   if (build.shape == Shape::kOverwrite && action.option("partitionBy").text.empty())
     add("incrementalStrategy", "INSERT_OVERWRITE needs `partitionBy`", "add `partitionBy`");
   if (build.shape == Shape::kAppend && (*action.config)["incrementalStrategy"].text == "MERGE")
@@ -95,20 +108,6 @@ bool interpret(const Build& build, StatementFacts& facts) {
   return true;
 }
 
-// A placeholder that gives nothing now may give a clause in another run.
-bool has_silent_placeholder(const Action& action) {
-  const DataNode& values = (*action.texts)["values"]["query"];
-  if (!action.source->sqlx) return false;
-  size_t next = 0;
-  for (const Sqlx::Part& part : action.source->sqlx->sections[0]) {
-    if (part.kind != Sqlx::Part::Kind::kPlaceholder || next == values.items.size()) continue;
-    if (trim(values.items[next++]->text).empty() &&
-        part.source.find("incremental()") == std::string_view::npos)
-      return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Variants action_units(const Sources& sources, const Graph& graph, const Action& action,
@@ -122,11 +121,11 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
       std::make_shared<Build>(Build{action, ConfigText(sources, graph, action), shape_of(action)});
   Unit unit{build->map = std::make_shared<SourceMap>(source.file), {}, action.name()};
   unit.map->add_file(build->config.other_file());
-  build->pre_operations = text_of(graph, action, Section::kPreOperations, build->config.anchor());
-  DerivedText query = text_of(graph, action, Section::kQuery, build->config.anchor());
+  build->pre_operations = text_of(graph, action, Section::kPreOperations, build->config);
+  DerivedText query = text_of(graph, action, Section::kQuery, build->config);
   build->body =
       action.kind == Action::Kind::kOperations ? Body{std::move(query)} : readable_body(std::move(query));
-  build->has_conditions = has_silent_placeholder(action);
+
   if (build->body.problem) unit.problems.push_back(*build->body.problem);
 
   unit.faults = refusals(*build);

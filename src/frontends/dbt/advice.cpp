@@ -80,8 +80,8 @@ void add_template_conditions(const Build& build, const DerivedText& predicate, R
   // While dbt parses, a var that is not set is none, which only a bare use survives.
   const auto is_required = [](const DerivedText::Piece& piece) {
     return piece.setting && piece.setting->may_be_unset &&
-           !(piece.setting->formula.starts_with("var(") &&
-             piece.setting->formula.find(')') == piece.setting->formula.size() - 1);
+           (!piece.setting->formula.starts_with("var(") ||
+            piece.setting->formula.find(')') + 1 < piece.setting->formula.size());
   };
   if (std::ranges::any_of(predicate.pieces(), is_required))
     add_condition(

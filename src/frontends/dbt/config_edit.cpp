@@ -43,8 +43,8 @@ std::string jinja_list(const Predicates& predicates, const std::string& gap) {
   for (const DerivedText& predicate : predicates) {
     const std::string item = jinja_string(predicate);
     if (item.empty()) return {};
-    list +=
-        (list.empty() ? "[" : ",") + (on_lines ? gap + indent : std::string(list.empty() ? "" : " ")) + item;
+    list += formatted("{}{}{}", list.empty() ? "[" : ",",
+                      on_lines ? gap + indent : std::string(list.empty() ? "" : " "), item);
   }
   return list + (on_lines ? gap : "") + "]";
 }

@@ -95,12 +95,12 @@ Value Context::look_up(std::string_view name) {
       return setting ? setting : dbts_own(member, *this);
     });
   }
-  if ((value = dbts_own(name, *this))) return *value;
+  if (std::optional<Value> own = dbts_own(name, *this)) return *own;
   if (const Package* named = project.package(name)) return namespace_of(name, project.macros(*named));
   if (name == "dbt_utils") return namespace_of(name, stand_in_utils());
   // A package's macro may call its neighbours by their bare names.
   for (const Package* other : project.packages()) {
-    if ((value = macro_in(project.macros(*other), name))) return *value;
+    if (std::optional<Value> macro = macro_in(project.macros(*other), name)) return *macro;
   }
   return {};
 }

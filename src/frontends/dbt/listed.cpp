@@ -65,8 +65,7 @@ bool add_listed_config(const Project& project, const Model& model, Config& confi
         {key->text, anchored(listed, {}, at), Layer::kManifest, at, ours != nullptr ? ours->file : file});
   }
   // What the manifest leaves out is not set.
-  for (size_t i = 0, count = config.entries.size(); i < count; ++i) {
-    ConfigEntry& entry = config.entries[i];
+  for (ConfigEntry& entry : config.entries) {
     if (shapes_statement(entry.key) && !jinja::is_known(entry.value) &&
         (*model.listed)["config"][entry.key].is_null())
       entry.value = jinja::None();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -68,7 +69,7 @@ Project::Project(const Files& files, const std::string& root, SiteOptions given,
     for (const auto& [id, node] : manifest_->root()[section].entries) {
       const std::string& name = (*node)["package_name"].text;
       if (package(name) == nullptr)
-        parts_.emplace_back().package = {name, root + "dbt_packages/" + name + "/"};
+        parts_.emplace_back().package = {name, formatted("{}dbt_packages/{}/", root, name)};
     }
   }
   for (const auto& [id, node] : manifest_->root()["sources"].entries)
@@ -97,7 +98,8 @@ const Macros& Project::macros(const Package& package) const {
     auto macros = std::make_unique<Macros>(&shelf, &package == &own() && package.has_source());
     for (const std::string& folder : package.macro_folders) {
       for (const std::string& below : files_in(package, folder)) {
-        if (below.ends_with(".sql")) macros->add(shelf.read(package.root + folder + below));
+        if (below.ends_with(".sql"))
+          macros->add(shelf.read(formatted("{}{}{}", package.root, folder, below)));
       }
     }
     if (package.has_source()) return macros;
@@ -140,7 +142,7 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
     if (node.keyword != "snapshot") continue;
     Model& model = add_model(contents.models, Model::Kind::kSnapshot, package, folder, path);
     model.folders.push_back(std::exchange(model.name, std::string(node.name)));
-    model.text.get([&text] { return text; });
+    model.text.get([&text] { return ModelText(text); });
   }
 }
 

@@ -51,7 +51,7 @@ class Evaluator {
   // dbt's `return`.
   void finish_macro(Value result);
 
-  bool truth_of(const Value& value);
+  bool truth_of(const Value& given);
   // To be called before a list or dict is changed.
   void will_change(const Value& container);
 
@@ -96,7 +96,7 @@ class Evaluator {
   Value evaluate_logic(const Expr& expr);
   Value evaluate_comparison(const Expr& expr);
   Value evaluate_chain(const Expr& chain, const Value* caller);
-  Value apply_step(Value value, const Expr& step);
+  Value apply_step(const Value& value, const Expr& step);
   Call arguments_of(const Expr& step);
 
   Globals& globals_;

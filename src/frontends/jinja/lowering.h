@@ -9,7 +9,7 @@ namespace prunelint::jinja {
 Body lower_body(const grammar::Jinja::BodyContext& body);
 
 // Any rule that is an expression, a step or a target.
-Expr lower_expr(const ParseNode& node);
+Expr lower_expr(const ParseNode& outer);
 
 // Counts one level of the tree while it lives.
 class Nesting {

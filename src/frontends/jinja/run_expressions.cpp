@@ -148,13 +148,13 @@ Value Evaluator::evaluate_chain(const Expr& chain, const Value* caller) {
       if (caller != nullptr && i + 1 == steps.size()) arguments.add("caller", *caller);
       value = call(value, arguments);
     } else {
-      value = apply_step(std::move(value), steps[i]);
+      value = apply_step(value, steps[i]);
     }
   }
   return value;
 }
 
-Value Evaluator::apply_step(Value value, const Expr& step) {
+Value Evaluator::apply_step(const Value& value, const Expr& step) {
   if (step.kind == Kind::kAttribute) return attribute_of(value, step.name);
   const Call arguments = arguments_of(step);
   switch (step.kind) {

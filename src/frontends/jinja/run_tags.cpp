@@ -108,7 +108,7 @@ Value Evaluator::render_string(const DerivedText& source) {
   }
   if (body.size() == 1 && body[0].kind == Node::Kind::kOutput) {
     const Restore scope(frame_, inside(nullptr));
-    const Value value = evaluate(body[0].values[0]);
+    Value value = evaluate(body[0].values[0]);
     if (value.text() == nullptr || value.setting) return value;
     return Value::of_text(traced_through(value.text()->anchored(text.text(), body[0].source), text));
   }
@@ -277,7 +277,7 @@ void Evaluator::run_capture(const Node& node, Sink& out) {
     run(node.bodies[0], captured);
   }
   Value value = Value::of_text(std::move(captured.text));
-  for (const Expr& filter : node.values) value = apply_step(std::move(value), filter);
+  for (const Expr& filter : node.values) value = apply_step(value, filter);
   if (node.targets.empty()) {
     write(value, node, out);
   } else {

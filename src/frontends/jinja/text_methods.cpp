@@ -64,7 +64,8 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
   for (size_t begin = separator.empty() ? plain.find_first_not_of(kSpaces) : 0; begin != kNone;) {
     spend();
     size_t end = separator.empty() ? plain.find_first_of(kSpaces, begin) : plain.find(separator, begin);
-    if (cuts_left >= 0 && cuts_left-- == 0) end = kNone;
+    if (cuts_left == 0) end = kNone;
+    if (cuts_left > 0) --cuts_left;
     parts.items.push_back(part_of(text, begin, std::min(end, plain.size())));
     if (end == kNone) break;
     begin = separator.empty() ? plain.find_first_not_of(kSpaces, end) : end + separator.size();

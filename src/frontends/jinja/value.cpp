@@ -118,7 +118,8 @@ void gather_flags(const Value& value, Setting& flags) {
 }
 
 const Value& revealed(const Value& value) {
-  return value.unknown() != nullptr && value.unknown()->hidden ? *value.unknown()->hidden : value;
+  const Unknown* unknown = value.unknown();
+  return *(unknown != nullptr && unknown->hidden ? &*unknown->hidden : &value);
 }
 
 std::optional<double> number_in(const Value& value) {
