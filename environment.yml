@@ -5,6 +5,7 @@ channels:
 dependencies:
   - antlr=4.13.2
   - antlr-cpp-runtime=4.13.1
+  - ccache=4.14
   - cli11=2.7.2
   - cmake=4.4.4
   - doctest=2.5.2

@@ -37,5 +37,6 @@ void ignored_predicates(const Check& check);
 void frozen_predicate(const Check& check);
 void syntax_error(const Check& check);
 void not_analyzed(const Check& check);
+void unused_suppression(const Check& check);
 
 }  // namespace prunelint::rules

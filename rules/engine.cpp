@@ -24,8 +24,23 @@ void Selection::validate() const {
   }
 }
 
+bool Selection::admits(std::string_view rule) const {
+  const Entry* entry = named(rule);
+  const std::string_view group = entry != nullptr ? entry->group : "";
+  return !lists(ignore, rule) && !lists(ignore, group) &&
+         (select.empty() || lists(select, rule) || lists(select, group) || group == "tool");
+}
+
+bool Engine::may_have_run(std::string_view name) const {
+  if (named(name) != nullptr)
+    return std::ranges::any_of(active_, [name](const Active& each) { return each.rule->name == name; });
+  return std::ranges::all_of(all(), [&](const Entry& rule) {
+    return (!name.empty() && rule.group != name) || selection_.admits(rule.name);
+  });
+}
+
 Engine::Engine(const Selection& selection, const Config& config)
-    : strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
+    : selection_(selection), strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
   for (const Entry& rule : all()) {
     const auto configured = config.rules.find(rule.name);
     std::optional<Severity> severity =

@@ -18,6 +18,8 @@ struct Selection {
 
   // Throws InputError for a name that is neither.
   void validate() const;
+  // Whether the command line leaves the rule in.
+  bool admits(std::string_view rule) const;
 };
 
 class Engine {
@@ -26,12 +28,16 @@ class Engine {
 
   void check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const;
 
+  // Whether a rule, a group or, for no name, every rule was given its chance to report.
+  bool may_have_run(std::string_view name) const;
+
  private:
   struct Active {
     const Entry* rule;
     std::optional<Severity> severity;
   };
 
+  Selection selection_;
   std::vector<Active> active_;
   bool strict_;
   std::optional<int64_t> min_table_bytes_;

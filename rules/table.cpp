@@ -42,6 +42,7 @@ constexpr auto kRules = std::to_array<Entry>({
     {"frozen-predicate", "framework", Severity::kWarning, frozen_predicate},
     {"syntax-error", "tool", Severity::kError, syntax_error},
     {"not-analyzed", "tool", Severity::kNote, not_analyzed},
+    {"unused-suppression", "tool", Severity::kNote, unused_suppression},
 });
 
 constexpr auto kNames = [] {
@@ -70,6 +71,12 @@ std::string_view Entry::summary() const {
 std::span<const Entry> all() { return kRules; }
 
 std::span<const std::string_view> names() { return kNames; }
+
+std::span<const std::string_view> groups() {
+  static constexpr auto kGroups =
+      std::to_array<std::string_view>({"cost", "correctness", "framework", "tool"});
+  return kGroups;
+}
 
 const Entry* named(std::string_view name) {
   const auto* found = std::ranges::find(kRules, name, &Entry::name);

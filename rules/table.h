@@ -22,6 +22,7 @@ struct Entry {
 
 std::span<const Entry> all();
 std::span<const std::string_view> names();
+std::span<const std::string_view> groups();
 const Entry* named(std::string_view name);
 
 }  // namespace prunelint::rules

@@ -21,11 +21,12 @@ Outcome check(const std::string& arguments, const std::string& input = "") {
   return run("check --format json " + arguments, input);
 }
 
-TEST_CASE("a file finds its Dataform project, and a shared file stands for all of it") {
+TEST_CASE("a file finds its Dataform project, and a shared file stands for what it affects") {
   const Sandbox sandbox;
   copy_project();
-  for (const char* paths : {".", "definitions", "includes/lookback.js", "workflow_settings.yaml"})
+  for (const char* paths : {".", "definitions", "workflow_settings.yaml"})
     CHECK(check(paths).alarms() == kBoth);
+  CHECK(check("includes/lookback.js").alarms() == "unbounded-merge");
   const Outcome one = check("definitions/rides.sqlx");
   CHECK(one.alarms() == "unbounded-merge");
   CHECK(json::parse(one.out).at("findings").at(0).at("model") == "rides");

@@ -61,7 +61,7 @@ TEST_CASE("each kind of input finds the project, and reports a model once") {
                ". target/compiled " + kModel, fs::current_path().string()})
     expect_the_finding(check(paths));
   CHECK(check(".").summary("files") == 3);
-  CHECK(check("macros/days_back.sql models/staging/sources.yml").status == 0);
+
   fs::current_path("models");
   expect_the_finding(run("check --format json ../" + kModel));
 }

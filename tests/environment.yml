@@ -4,7 +4,10 @@ channels:
   - conda-forge
 dependencies:
   - jinja2=3.1.6
+  - jsonschema=4.26.0
   - nodejs=22
+  - pip
+  - pre-commit=4.7.0
   - python=3.12
   - python-duckdb=1.5.1
   - pytz

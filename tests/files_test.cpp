@@ -108,7 +108,7 @@ TEST_CASE("a fix keeps a file's permissions and links, and leaves a read-only on
   fs::permissions("real/a.sql", fs::perms::owner_read);
   const Outcome refused = run("check link.sql --fix");
   CHECK(refused.status == 2);
-  CHECK(contains(refused.err, "link.sql: not fixed: it is read-only"));
+  CHECK(contains(refused.err, "link.sql: not changed: it is read-only"));
   CHECK(contains(refused.out, "wrapped-partition-column"));
   CHECK(read_file("link.sql") == kBefore);
 
@@ -123,7 +123,7 @@ TEST_CASE("a file that changed since it was read is not replaced") {
   const Sandbox sandbox;
   write_file("a.sql", "edited meanwhile");
   CHECK_THROWS_WITH_AS(DiskFiles().replace("a.sql", "as it was read", "fixed"),
-                       "a.sql: not fixed: it has changed since it was read", InputError);
+                       "a.sql: not changed: it has changed since it was read", InputError);
   CHECK(read_file("a.sql") == "edited meanwhile");
   CHECK(std::distance(fs::directory_iterator("."), {}) == 1);
 }

@@ -3,6 +3,7 @@ name: prunelint-lint
 channels:
   - conda-forge
 dependencies:
+  - actionlint=1.7.12
   - biome=2.4.10
   - clang-tools=22.1.0
   - clangxx=22.1.0

@@ -137,8 +137,9 @@ TEST_CASE("case, spacing, comments, aliases, parentheses and the order of conjun
   Random random(20260301);
   size_t changed = 0;
   for (const Case& test : corpus_cases()) {
-    // Inside a hole or a string of SQL, the text is not ours to change.
-    if (contains(test.sql, "{") || contains(test.sql, "IMMEDIATE")) continue;
+    // Inside a hole, a string of SQL or a suppression, the text is not ours to change.
+    if (contains(test.sql, "{") || contains(test.sql, "IMMEDIATE") || contains(test.sql, "prunelint:"))
+      continue;
     const std::string expected = conclusions(test, test.sql);
     const bool has_implicit_aliases = contains(test.sql, "x.t USING");
     for (const Change& change :

@@ -148,3 +148,16 @@ select 1
 Array.prototype.toJSON = () => "";
 -- expect: nothing
 -- note: not-analyzed
+
+-- case: a-comment-covers-one-call
+select 1
+-- file: definitions/wasteful.sqlx
+config { type: "incremental", uniqueKey: ["id"], partitionBy: "day" /* prunelint: ignore cost */ }
+select id, day from raw.rides
+-- file: definitions/rides.js
+// prunelint: ignore unbounded-merge -- small
+publish("a", { type: "incremental", uniqueKey: ["id"], partitionBy: "day" })
+  .query("select id, day from raw.rides");
+publish("b", { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }).query("select id, day from raw.rides");
+-- expect: unbounded-merge
+-- at: definitions/rides.js:4

@@ -434,3 +434,28 @@ select id, day from raw.rides where day >= current_date() - 3
 models: [{name: open, versions: [{v: 2}]}]
 -- expect: unbounded-merge
 -- fixed: ["DBT_INTERNAL_DEST.is_open", "DBT_INTERNAL_DEST.day >= current_date() - 3"]
+
+-- case: a-comment-covers-the-model-and-its-fix
+select id, day from raw.rides where day >= current_date() - 3 {#- prunelint: ignore unbounded-merge -#}
+-- expect: nothing
+-- no note: unused-suppression
+-- kept: models/m.sql
+
+-- case: meta-covers-the-model
+select id, day from raw.rides
+-- file: models/schema.yml
+models: [{name: m, config: {meta: {prunelint: {ignore: [unbounded-merge, vacuous-bound]}}}}]
+-- expect: nothing
+-- says: no finding of `vacuous-bound`
+
+-- case: a-yaml-comment-covers-the-entry-below
+select id, day from raw.rides where day >= current_date() - 3
+-- file: models/schema.yml
+models:
+  - name: m
+    config:
+      # prunelint: ignore bound-narrower-than-source
+      incremental_predicates:
+      - DBT_INTERNAL_DEST.day >= current_date() - 1
+      post_hook: delete from {{ this }} where id = 1
+-- expect: unbounded-delete

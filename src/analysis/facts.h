@@ -135,9 +135,9 @@ struct Load {
   std::string_view cleared_outside_transaction;
 };
 
-// A framework's config that does not do what it says.
+// A framework's config, or a suppression, that does not do what it says.
 struct ConfigFault {
-  enum class Kind : uint8_t { kInvalid, kBrokenFilter, kIgnored, kFrozen };
+  enum class Kind : uint8_t { kInvalid, kBrokenFilter, kIgnored, kFrozen, kUnusedSuppression };
 
   Kind kind = Kind::kInvalid;
   std::string_view at;

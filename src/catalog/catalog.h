@@ -17,6 +17,8 @@ class Declarations {
   void add(TablePtr table);
   void add_pattern(TablePtr table) { patterns_.push_back(std::move(table)); }
 
+  bool empty() const { return by_name_.empty() && patterns_.empty(); }
+
   // The table of that name, or the only one whose name is a longer or shorter form of it.
   TablePtr find(std::string_view key) const;
   // The patterns that match, the longest first.

@@ -14,6 +14,7 @@ namespace {
 struct Arguments {
   Request request;
   Presentation presentation;
+  Gate gate;
   std::string now;
   std::string vars;
   std::string colour = "auto";
@@ -24,15 +25,14 @@ struct Arguments {
   bool diff = false;
 };
 
-void add_common_options(CLI::App& command, Arguments& given) {
+void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
   Request& request = given.request;
   command
       .add_option(
           "paths", request.paths,
           "Files, folders, manifests and compiled graphs, or - for standard input (default: this folder)")
       ->type_name("PATH");
-  command.add_option("--format", given.presentation.format, "Output format")
-      ->check(CLI::IsMember({"text", "json"}));
+  command.add_option("--format", given.presentation.format, "Output format")->check(CLI::IsMember(formats));
   command
       .add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")
       ->type_name("FILE");
@@ -70,6 +70,23 @@ void add_check_options(CLI::App& command, Arguments& given) {
   command.add_flag("--unsafe-fixes", given.unsafe_fixes,
                    "With --fix or --diff, also those that are right under a stated condition");
   command.add_flag("--diff", given.diff, "Print the fixes as a diff and write nothing");
+  CLI::Option* baseline = command
+                              .add_option("--baseline", given.gate.baseline,
+                                          "Report only the findings that are not in this baseline")
+                              ->type_name("FILE");
+  command
+      .add_option("--write-baseline", given.gate.new_baseline,
+                  "Accept the present findings by writing them to this baseline")
+      ->type_name("FILE")
+      ->excludes(baseline)
+      ->excludes("--diff");
+  command
+      .add_option("--max-unknown", given.gate.max_unknown,
+                  "Exit with 1 if more targets than this are unknown or not analysed")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber);
+  command.add_flag("--exit-zero", given.gate.exit_zero, "Exit with 0 in place of 1, but never of 2");
+  command.add_flag("--statistics", given.presentation.statistics, "Count the findings by rule");
   command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
 }
 
@@ -102,11 +119,13 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION);
   app.require_subcommand(0, 1);
   CLI::App& check = *app.add_subcommand("check", "Lint SQL files, folders, and dbt and Dataform projects");
-  add_common_options(check, given);
+  add_common_options(check, given,
+                     {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"});
   add_check_options(check, given);
   CLI::App& explain =
       *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
-  add_common_options(explain, given);
+  add_common_options(explain, given, {"text", "json"});
+  const CLI::App& init = *app.add_subcommand("init", "Write a short prunelint.toml for this folder");
   CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
   rule.add_option("name", given.rule, "The rule");
 
@@ -114,7 +133,8 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     std::ranges::reverse(arguments);
     app.parse(arguments);
     settle(given, console);
-    if (check) return check_command(given.request, given.presentation, console);
+    if (check) return check_command(given.request, given.presentation, given.gate, console);
+    if (init) return init_command(console);
     if (explain) return explain_command(given.request, given.presentation, console);
     if (rule) return rule_command(given.rule, console);
     console.err << app.help();

@@ -1,12 +1,17 @@
 #include "cli/commands.h"
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "report/ci.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
+#include "workspace/baseline.h"
 #include "workspace/disk.h"
+#include "workspace/project.h"
+#include "workspace/starter.h"
 
 namespace prunelint {
 namespace {
@@ -19,32 +24,104 @@ int finish(const Results& results, bool fails, const Console& console) {
   return status;
 }
 
+std::string gitlab_folder() {
+  const char* folder = std::getenv("CI_PROJECT_DIR");  // NOLINT(concurrency-mt-unsafe): nothing sets any
+  return absolute_path(folder != nullptr ? folder : ".");
+}
+
+void write_report(std::ostream& out, const Results& results, const Presentation& presentation,
+                  const Console& console) {
+  const std::string& format = presentation.format;
+  if (format == "text" || format == "concise") {
+    if (results.files == 0 && !results.errors.empty()) return;
+    if (presentation.statistics) {
+      write_statistics(out, results, {presentation.colour});
+    } else if (format == "text") {
+      write_findings_text(out, results, {presentation.colour}, presentation.verbose);
+    } else {
+      write_findings_concise(out, results);
+    }
+    return;
+  }
+  if (format == "json") write_findings_json(out, results, presentation.statistics);
+  if (format == "sarif") write_sarif(out, results, PRUNELINT_VERSION);
+  if (format == "github") write_github(out, results);
+  if (format == "gitlab") write_gitlab(out, results, gitlab_folder());
+  if (format == "junit") write_junit(out, results);
+  if (format == "markdown") write_markdown(out, results);
+  // These formats have no place for either.
+  if (results.files == 0 && results.errors.empty()) {
+    console.err << summary_line(results, {}) << '\n';
+  } else if (presentation.statistics && format != "json") {
+    write_statistics(console.err, results, {});
+  }
+}
+
+void write_gone_entries(const Results& results, const Console& console) {
+  if (results.gone.empty()) return;
+  console.err << "These entries of the baseline are gone; --write-baseline drops them:\n";
+  for (const GoneEntry& entry : results.gone)
+    console.err << printable(formatted("  - {}: {}{}{} ({})", entry.path, entry.rule,
+                                       entry.table.empty() ? "" : " on ", entry.table, entry.count))
+                << '\n';
+}
+
+bool has_too_many_unknown(const Results& results, const Gate& gate, const Console& console) {
+  if (!gate.max_unknown || results.unknown_targets.size() <= *gate.max_unknown) return false;
+  console.err << formatted("{} unknown or not analysed, and --max-unknown is {}:\n",
+                           counted(static_cast<long long>(results.unknown_targets.size()), "target"),
+                           *gate.max_unknown);
+  for (const Location& place : results.unknown_targets)
+    console.err << "  " << printable(place_of(place)) << '\n';
+  return true;
+}
+
 }  // namespace
 
 void write_error(const Console& console, std::string_view message) {
   console.err << "prunelint: error: " << printable(message) << '\n';
 }
 
-int check_command(const Request& request, const Presentation& presentation, const Console& console) {
+int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
+                  const Console& console) {
   DiskFiles files;
-  const RunResults results = run(request, files, console.in);
+  std::optional<Baseline> baseline;
+  if (!gate.baseline.empty() || !gate.new_baseline.empty())
+    baseline.emplace(files, gate.baseline + gate.new_baseline, gate.baseline.empty());
+  RunResults results = run(request, files, console.in);
+  if (!gate.new_baseline.empty() && results.errors.empty()) {
+    files.write(gate.new_baseline, baseline->rewritten(results, request.selection));
+    console.err << summary_line(results, {}) << "\nWrote " << printable(gate.new_baseline) << ".\n";
+  }
+  if (!gate.new_baseline.empty()) return finish(results, false, console);
   if (request.fixing == Request::Fixing::kDiff) {
     console.out << results.diff;
     console.err << "Would fix " << counted(static_cast<long long>(results.fixed), "finding") << ".\n";
-    return finish(results, !results.diff.empty(), console);
+    return finish(results, !results.diff.empty() && !gate.exit_zero, console);
   }
+  if (baseline) baseline->apply(results, request.selection);
   // Fixed standard input goes to standard output, which leaves standard error for the report.
   if (results.fixed_stdin) console.out << *results.fixed_stdin;
-  std::ostream& report = results.fixed_stdin ? console.err : console.out;
-  if (presentation.format == "json") {
-    write_findings_json(report, results);
-  } else if (results.files > 0 || results.errors.empty()) {
-    write_findings_text(report, results, {presentation.colour}, presentation.verbose);
-  }
+  write_report(results.fixed_stdin ? console.err : console.out, results, presentation, console);
+  write_gone_entries(results, console);
   const auto fails = [&presentation](const Finding& finding) {
     return finding.severity >= presentation.fail_on;
   };
-  return finish(results, std::ranges::any_of(results.findings, fails), console);
+  const bool has_failed =
+      has_too_many_unknown(results, gate, console) || std::ranges::any_of(results.findings, fails);
+  return finish(results, has_failed && !gate.exit_zero, console);
+}
+
+int init_command(const Console& console) {
+  DiskFiles files;
+  const std::string path(kConfigFileName);
+  if (files.exists(path)) throw InputError(path + ": it is there already, and was left as it is");
+  const Starter starter = starter_config(files);
+  files.write(path, starter.config);
+  console.out << formatted("Found {}, and wrote {}.\n", starter.found, path)
+              << "Run `prunelint check`. To fail on new findings only, run it once with `--write-baseline "
+                 "FILE`, and from then on with `--baseline FILE`.\n";
+  return kExitClean;
 }
 
 int explain_command(Request request, const Presentation& presentation, const Console& console) {

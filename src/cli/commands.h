@@ -1,6 +1,7 @@
 // What each command does once its arguments are read.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/cli.h"
@@ -17,11 +18,22 @@ struct Presentation {
   Severity fail_on = Severity::kWarning;
   bool colour = false;
   bool verbose = false;
+  bool statistics = false;
+};
+
+// What decides the exit status, beside `fail_on`.
+struct Gate {
+  std::string baseline;
+  std::string new_baseline;
+  std::optional<size_t> max_unknown;
+  bool exit_zero = false;
 };
 
 // These throw InputError.
-int check_command(const Request& request, const Presentation& presentation, const Console& console);
+int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
+                  const Console& console);
 int explain_command(Request request, const Presentation& presentation, const Console& console);
+int init_command(const Console& console);
 int rule_command(const std::string& name, const Console& console);
 
 void write_error(const Console& console, std::string_view message);

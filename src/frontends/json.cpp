@@ -7,6 +7,7 @@
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
+#include "text/unicode.h"
 
 namespace prunelint {
 namespace {
@@ -134,22 +135,19 @@ std::shared_ptr<const Document> collect(Input&& input, const std::string& path, 
 void write_json(const DataNode& node, size_t depth, std::string& text) {
   if (depth > limits::kNesting || text.size() > limits::kFileBytes)
     throw LimitExceeded("its aliases make the YAML too large or too deep");
-  const auto quoted = [](const std::string& words) {
-    return json(words).dump(-1, ' ', false, json::error_handler_t::replace);
-  };
   if (node.kind == Kind::kList || node.kind == Kind::kMap) {
     const size_t start = (text += node.kind == Kind::kList ? '[' : '{').size();
     for (const DataNode* item : node.items)
       write_json(*item, depth + 1, text += text.size() > start ? "," : "");
     for (const auto& [key, value] : node.entries)
-      write_json(*value, depth + 1, text += (text.size() > start ? "," : "") + quoted(key->text) + ":");
+      write_json(*value, depth + 1, text += (text.size() > start ? "," : "") + json_string(key->text) + ":");
     text += node.kind == Kind::kList ? ']' : '}';
   } else if (node.is_null()) {
     text += "null";
   } else if (node.kind == Kind::kBool && (same_name(node.text, "true") || same_name(node.text, "false"))) {
     text += lower_case(node.text);
   } else {
-    text += node.kind == Kind::kNumber && json::accept(node.text) ? node.text : quoted(node.text);
+    text += node.kind == Kind::kNumber && json::accept(node.text) ? node.text : json_string(node.text);
   }
 }
 
@@ -170,6 +168,8 @@ std::shared_ptr<const Document> read_json(const Files& files, const std::string&
     throw InputError(formatted("{}: it is UTF-16, and {}; save it as UTF-8", path, limit.what()));
   }
 }
+
+std::string json_string(std::string_view text) { return json(valid_utf8(text)).dump(); }
 
 std::string json_text(const DataNode& node) {
   std::string text;

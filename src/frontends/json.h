@@ -23,6 +23,7 @@ std::shared_ptr<const Document> parse_json(std::string_view text, const std::str
 std::shared_ptr<const Document> read_json(const Files& files, const std::string& path,
                                           const JsonFilter& filter = {});
 
+std::string json_string(std::string_view text);
 // Throws LimitExceeded.
 std::string json_text(const DataNode& node);
 

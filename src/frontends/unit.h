@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,13 @@ struct Problem {
   bool is_syntax_error = false;
 };
 
+// What a model's config suppresses.
+struct IgnoredRules {
+  std::vector<std::string> names;
+  std::string_view at;
+  bool is_shared = false;  // with other models
+};
+
 // The script that BigQuery would receive, and the way back to what the user wrote.
 struct Unit {
   std::shared_ptr<SourceMap> map;
@@ -33,6 +41,9 @@ struct Unit {
   // Returns false for a statement that is only the framework's plumbing.
   std::function<bool(StatementFacts&)> interpret;
   bool may_edit = true;
+  // The part of its file that counts as one statement for a suppression. Without one, each statement does.
+  std::optional<std::string_view> extent;
+  std::vector<IgnoredRules> ignored;
   std::string assumed;  // of a template's unknown conditions, in words
 };
 

@@ -21,8 +21,9 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 7> kTopKeys = {
-    "exclude", "catalog", "price_per_tib", "min_table_bytes", "rules", "templates", "tables"};
+constexpr std::array<std::string_view, 8> kTopKeys = {"exclude",         "catalog", "price_per_tib",
+                                                      "min_table_bytes", "rules",   "per_path_ignores",
+                                                      "templates",       "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
 constexpr std::array<std::string_view, 10> kTableKeys = {
     "partition_by", "cluster_by", "columns",   "require_partition_filter", "bytes",
@@ -33,7 +34,8 @@ constexpr std::array<std::string_view, 17> kTypeNames = {
 
 class ConfigReader {
  public:
-  ConfigReader(SourcePtr file, Names rule_names) : file_(std::move(file)), rule_names_(rule_names) {}
+  ConfigReader(SourcePtr file, Names rule_names, Names group_names)
+      : file_(std::move(file)), rule_names_(rule_names), group_names_(group_names) {}
 
   Config read() {
     toml::table root;
@@ -49,6 +51,8 @@ class ConfigReader {
     check_number(root.get("price_per_tib"), "price_per_tib");
     config.min_table_bytes = bytes(root.get("min_table_bytes"), "min_table_bytes");
     if (const toml::table* rules = section(root.get("rules"), "rules")) read_rules(*rules, config);
+    if (const toml::table* ignores = section(root.get("per_path_ignores"), "per_path_ignores"))
+      read_path_ignores(*ignores, config);
     if (const toml::table* templates = section(root.get("templates"), "templates")) {
       check_keys(*templates, kTemplateKeys, "key");
       if (const toml::table* values = section(templates->get("vars"), "vars"))
@@ -147,6 +151,20 @@ class ConfigReader {
     }
   }
 
+  void read_path_ignores(const toml::table& ignores, Config& config) const {
+    for (const auto& [pattern, names] : ignores) {
+      Config::PathIgnore& ignore = config.per_path_ignores.emplace_back();
+      ignore.paths.add(pattern.str().substr(pattern.str().starts_with("./") ? 1 : 0));
+      for (Config::Pattern& name : patterns(&names, pattern.str())) {
+        if (std::ranges::find(rule_names_, name.text) == rule_names_.end() &&
+            std::ranges::find(group_names_, name.text) == group_names_.end())
+          throw InputError(formatted("{}: unknown rule `{}`; the nearest is `{}`", name.place, name.text,
+                                     nearest(name.text, rule_names_)));
+        ignore.rules.push_back(std::move(name.text));
+      }
+    }
+  }
+
   void read_values(const toml::table& values, const std::string& prefix, TemplateValues& out) const {
     for (const auto& [key, value] : values) {
       const std::string name = prefix + std::string(key.str());
@@ -216,12 +234,13 @@ class ConfigReader {
 
   SourcePtr file_;
   Names rule_names_;
+  Names group_names_;
 };
 
 }  // namespace
 
-Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names) {
-  return ConfigReader(file, rule_names).read();
+Config parse_config(const SourcePtr& file, Names rule_names, Names group_names) {
+  return ConfigReader(file, rule_names, group_names).read();
 }
 
 }  // namespace prunelint

@@ -11,6 +11,7 @@
 #include "catalog/catalog.h"
 #include "frontends/unit.h"
 #include "lint/finding.h"
+#include "text/ignore_rules.h"
 
 namespace prunelint {
 
@@ -23,7 +24,13 @@ struct Config {
     std::string place;  // path:line:column
   };
 
+  struct PathIgnore {
+    IgnoreRules paths;
+    std::vector<std::string> rules;  // or groups
+  };
+
   std::vector<Pattern> exclude;
+  std::vector<PathIgnore> per_path_ignores;
   std::vector<Pattern> catalog;
   std::optional<int64_t> min_table_bytes;
   std::map<std::string, Severity, std::less<>> rules;
@@ -32,6 +39,7 @@ struct Config {
 };
 
 // Throws InputError, naming the line and the cause.
-Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names);
+Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names,
+                    std::span<const std::string_view> group_names);
 
 }  // namespace prunelint

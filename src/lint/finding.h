@@ -45,6 +45,7 @@ struct Finding {
   std::optional<Role> role;
   std::string model;
   std::optional<Fix> fix;
+  Location scope;  // its statement or model, in the file that the user wrote
 };
 
 }  // namespace prunelint

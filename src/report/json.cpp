@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/text.h"
 #include "text/unicode.h"
 
 namespace prunelint {
@@ -24,8 +25,7 @@ void add_place(Json& object, const SourceFile& file, Span span) {
 }
 
 Json to_json(const Fix& fix) {
-  std::string message = fix.advice;
-  if (!fix.condition.empty()) message += "; right if " + fix.condition;
+  std::string message = advice_of(fix);
   if (!fix.snippet.empty()) message += "\n" + fix.snippet;
   Json edits = Json::array();
   for (const TextEdit& edit : fix.edits) {
@@ -79,14 +79,23 @@ void write_list(std::ostream& out, std::string_view name, const std::vector<Item
 
 }  // namespace
 
-void write_findings_json(std::ostream& out, const Results& results) {
+void write_findings_json(std::ostream& out, const Results& results, bool with_statistics) {
   write_list(out, "findings", results.findings);
+  if (with_statistics) {
+    Json rows = Json::array();
+    for (const RuleCount& row : count_by_rule(results))
+      rows.push_back({{"rule", row.rule}, {"severity", name_of(row.severity)}, {"count", row.count}});
+    out << ",\n \"statistics\": " << rows.dump();
+  }
   const Json summary{{"files", results.files},
                      {"statements", results.statements},
                      {"not_analyzed", results.not_analyzed},
                      {"unknown_layouts", results.unknown_layouts.size()},
                      {"findings", results.findings.size()},
-                     {"fixed", results.fixed}};
+                     {"fixed", results.fixed},
+                     {"unknown_targets", results.unknown_targets.size()},
+                     {"baselined", results.baselined},
+                     {"baseline_gone", results.gone.size()}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";
 }
 

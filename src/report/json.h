@@ -7,7 +7,7 @@
 
 namespace prunelint {
 
-void write_findings_json(std::ostream& out, const Results& results);
+void write_findings_json(std::ostream& out, const Results& results, bool with_statistics = false);
 void write_explanation_json(std::ostream& out, const Results& results);
 
 }  // namespace prunelint

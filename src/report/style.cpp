@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
 
@@ -19,8 +20,21 @@ Ink ink_of(Severity severity) {
 }
 
 std::string place_of(const Location& location) {
-  const Position start = location.file->position(location.span.begin);
-  return formatted("{}:{}:{}", location.file->path(), start.line, start.column);
+  const Position at = location.file->position(location.span.begin);
+  const std::string& path = location.file->path();
+  // GitHub takes a line that starts with two colons for a command.
+  return formatted("{}{}:{}:{}", trim(path).starts_with("::") ? "./" : "", path, at.line, at.column);
+}
+
+std::string one_line(std::string_view text) { return excerpt(text, 2'000); }
+
+std::string concise_line(const Finding& finding) {
+  return printable(formatted("{}: {}[{}]: {}", place_of(finding.primary.location), name_of(finding.severity),
+                             finding.rule, one_line(finding.message)));
+}
+
+std::string advice_of(const Fix& fix) {
+  return fix.condition.empty() ? fix.advice : fix.advice + "; right if " + fix.condition;
 }
 
 }  // namespace prunelint

@@ -21,4 +21,10 @@ Ink ink_of(Severity severity);
 // path:line:column
 std::string place_of(const Location& location);
 
+std::string one_line(std::string_view text);
+// The place, severity, rule and message, printable.
+std::string concise_line(const Finding& finding);
+// With its condition.
+std::string advice_of(const Fix& fix);
+
 }  // namespace prunelint

@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include <algorithm>
+#include <map>
 
 #include "report/excerpt.h"
 #include "text/ascii.h"
@@ -13,8 +14,6 @@ namespace {
 std::string counted(size_t count, std::string_view noun) {
   return prunelint::counted(static_cast<long long>(count), noun);
 }
-
-std::string one_line(std::string_view text) { return excerpt(text, 2'000); }
 
 void write_details(std::ostream& out, const Finding& finding, const Style& style) {
   const auto last_line = [](const Label& label) {
@@ -55,19 +54,8 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
 }
 
 void write_summary(std::ostream& out, const Results& results, const Style& style, bool has_hidden_details) {
-  if (results.files == 0) {
-    out << "No SQL files were found.\n";
-    return;
-  }
-  std::string tally;
-  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    const auto count =
-        static_cast<size_t>(std::ranges::count(results.findings, severity, &Finding::severity));
-    if (count > 0)
-      tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
-  }
-  out << formatted("Checked {} in {}: {}.\n", counted(results.statements, "statement"),
-                   counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
+  out << summary_line(results, style) << '\n';
+  if (results.files == 0) return;
   out << formatted("{} not analysed; {}.\n", results.not_analyzed,
                    counted(results.unknown_layouts.size(), "unknown layout"));
   if (!results.unknown_layouts.empty()) {
@@ -81,6 +69,8 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
       return finding.fix && finding.fix->safety == safety;
     });
   };
+  if (results.baselined > 0)
+    out << formatted("{} in the baseline.\n", counted(results.baselined, "more finding"));
   if (results.fixed > 0) out << formatted("Fixed {}.\n", counted(results.fixed, "finding"));
   if (const auto safe = fixable(Safety::kSafe)) out << formatted("{} fixable with --fix.\n", safe);
   if (const auto unsafe = fixable(Safety::kUnsafe))
@@ -94,6 +84,42 @@ Ink ink_of(Verdict verdict) {
 }
 
 }  // namespace
+
+std::string summary_line(const Results& results, const Style& style) {
+  if (results.files == 0) return "No SQL files were found.";
+  std::string tally;
+  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+    const auto count =
+        static_cast<size_t>(std::ranges::count(results.findings, severity, &Finding::severity));
+    if (count > 0)
+      tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
+  }
+  return formatted("Checked {} in {}: {}.", counted(results.statements, "statement"),
+                   counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
+}
+
+std::vector<RuleCount> count_by_rule(const Results& results) {
+  std::map<std::pair<std::string_view, Severity>, size_t> counts;
+  for (const Finding& finding : results.findings) ++counts[{finding.rule, finding.severity}];
+  std::vector<RuleCount> rows;
+  rows.reserve(counts.size());
+  for (const auto& [key, count] : counts) rows.push_back({key.first, key.second, count});
+  std::ranges::stable_sort(rows, std::greater(), &RuleCount::count);
+  return rows;
+}
+
+void write_statistics(std::ostream& out, const Results& results, const Style& style) {
+  const std::vector<RuleCount> rows = count_by_rule(results);
+  for (const RuleCount& row : rows)
+    out << formatted("{:>{}}  {}{}\n", row.count, std::to_string(rows[0].count).size(),
+                     style(ink_of(row.severity), formatted("{:<9}", name_of(row.severity))), row.rule);
+  out << summary_line(results, style) << '\n';
+}
+
+void write_findings_concise(std::ostream& out, const Results& results) {
+  for (const Finding& finding : results.findings) out << concise_line(finding) << '\n';
+  out << summary_line(results, {}) << '\n';
+}
 
 void write_findings_text(std::ostream& out, const Results& results, const Style& style, bool full_notes) {
   bool after_short_note = false;

@@ -109,7 +109,7 @@ std::vector<std::string> DiskFiles::folders_in(const std::string& folder) const 
 
 void DiskFiles::replace(const std::string& path, std::string_view expected, std::string_view bytes) {
   const auto refuse = [&path](const std::string& cause) {
-    return InputError(formatted("{}: not fixed: {}", path, cause));
+    return InputError(formatted("{}: not changed: {}", path, cause));
   };
   std::error_code error;
   // Through a link, it is the file that is replaced.
@@ -133,6 +133,12 @@ void DiskFiles::replace(const std::string& path, std::string_view expected, std:
     fs::remove(draft, error);
     throw;
   }
+}
+
+void DiskFiles::write(const std::string& path, std::string_view bytes) {
+  if (!exists(path) && !File(std::fopen(path.c_str(), "wbx")))
+    throw InputError(formatted("{}: cannot be written: {}", path, last_error()));
+  replace(path, read(path), bytes);
 }
 
 std::string read_stream(std::istream& stream) {

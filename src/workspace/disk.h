@@ -17,6 +17,9 @@ class DiskFiles final : public Files {
   std::vector<std::string> files_below(const std::string& folder) const override;
   std::vector<std::string> folders_in(const std::string& folder) const override;
   void replace(const std::string& path, std::string_view expected, std::string_view bytes) override;
+
+  // Replaces the file atomically, or makes it. Throws InputError.
+  void write(const std::string& path, std::string_view bytes);
 };
 
 // Throws LimitExceeded as Files::read does.

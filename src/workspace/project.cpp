@@ -74,6 +74,16 @@ std::vector<std::string> expand(const fs::path& base, const std::string& pattern
 
 }  // namespace
 
+bool is_catalog(const Files& files, const std::string& path) {
+  Declarations tables;
+  try {
+    add_catalog_file(files, path, {}, tables);
+  } catch (const InputError&) {
+    return false;
+  }
+  return !tables.empty() && !is_glob(path);
+}
+
 std::string absolute_path(const std::string& path) {
   std::string result = fs::absolute(path.empty() ? "." : path).lexically_normal().generic_string();
   if (result.ends_with('/')) result.pop_back();
@@ -119,7 +129,7 @@ const Project& Projects::load(const std::string& path) {
   Project& project = entry->second;
   if (!is_new) return project;
   project.folder = path.substr(0, path.rfind('/') + 1);
-  project.config = parse_config(read_setting_file(files_, shown(path)), rules::names());
+  project.config = parse_config(read_setting_file(files_, shown(path)), rules::names(), rules::groups());
   for (const Config::Pattern& pattern : project.config.exclude) {
     project.excluded.add(pattern.text.starts_with("./") ? pattern.text.substr(1) : pattern.text);
   }

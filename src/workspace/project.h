@@ -48,6 +48,9 @@ class Projects {
   std::map<std::string, const Project*> by_folder_;
 };
 
+// Whether the file declares tables, and could be listed under `catalog`.
+bool is_catalog(const Files& files, const std::string& path);
+
 // Normalised, with forward slashes and no trailing one.
 std::string absolute_path(const std::string& path);
 std::string parent_of(const std::string& absolute);

@@ -7,6 +7,7 @@
 
 #include "analysis/facts.h"
 #include "lint/finding.h"
+#include "lint/suppression.h"
 
 namespace prunelint {
 
@@ -26,6 +27,14 @@ struct ExplainedStatement {
   std::string model;
 };
 
+// An entry of the baseline that fewer findings match than it counts.
+struct GoneEntry {
+  std::string path;
+  std::string rule;
+  std::string table;
+  size_t count = 0;
+};
+
 struct Results {
   std::vector<Finding> findings;
   std::vector<ExplainedStatement> explained;
@@ -36,6 +45,14 @@ struct Results {
   size_t statements = 0;
   size_t not_analyzed = 0;
   size_t fixed = 0;
+  std::vector<Location> unknown_targets;  // and statements that were not analysed
+  std::vector<std::string> checked_paths;
+  size_t baselined = 0;
+  std::vector<GoneEntry> gone;
+
+  // For `suppress`: the statements of the files that may hold comments for it, and what config says.
+  std::vector<Location> scopes;
+  std::vector<Suppression> stated_suppressions;
 
   void take(Results other);
   // By file and place.

@@ -14,6 +14,7 @@
 #include "workspace/overlay.h"
 #include "workspace/parallel.h"
 #include "workspace/site_run.h"
+#include "workspace/suppress.h"
 #include "workspace/unit_check.h"
 
 namespace prunelint {
@@ -129,28 +130,35 @@ class Run {
     return Checker{catalog, engines_.at(&project), request_.analysis}.check(units);
   }
 
+  Results suppressed(Results results, const Project& project) const {
+    if (!request_.analysis.explain) suppress(results, project, engines_.at(&project));
+    return results;
+  }
+
   void check(Job& job) {
     if (!job.results.errors.empty()) return;
     const Project& project = *job.input.project;
     Declarations own_ddl;
     for (TablePtr& table : std::exchange(job.declared, {})) own_ddl.add(std::move(table));
-    job.results = check(std::exchange(job.units, {}), project, &own_ddl);
+    job.results = suppressed(check(std::exchange(job.units, {}), project, &own_ddl), project);
     fix(job.results, job.input.from_stdin ? job.input.path : "", [&](const EditedFiles& edited) {
       const auto file = std::make_shared<SourceFile>(job.input.path, edited.begin()->second.text.text());
-      return check(sql_units(file, project.config.template_values), project, &own_ddl);
+      return suppressed(check(sql_units(file, project.config.template_values), project, &own_ddl), project);
     });
     job.results.files = 1;
   }
 
   Results check(const SiteRun& run) {
-    const auto check_units = [this](const Variants& units, const Project& project) {
-      return check(units, project);
+    const auto check_units = [this](const Variants& units, const Project& its_own) {
+      return check(units, its_own);
     };
-    Results results = run.check(*run.site->site, workers_, check_units);
+    if (run.entries.empty()) return {};
+    const Project& project = *run.entries.begin()->second.project;
+    Results results = suppressed(run.check(*run.site->site, workers_, check_units), project);
     fix(results, run.stdin_path, [&](const EditedFiles& edited) {
       OverlayFiles files(static_cast<Files&>(files_));
       for (const auto& [path, file] : edited) files.put(path, file.text.text());
-      return run.check(*run.site->site->reopened(files), workers_, check_units);
+      return suppressed(run.check(*run.site->site->reopened(files), workers_, check_units), project);
     });
     return results;
   }

@@ -51,6 +51,8 @@ Results SiteRun::check(const Site& opened, Workers& workers,
     });
   }
   Results total;
+  // A file that has lost its last model has been checked too.
+  for (const Entry* entry : queue) total.checked_paths.push_back(site->shown + entry->task.relative);
   for (Results& each : results) total.take(std::move(each));
   for (Unit& problem : queue.empty() ? std::vector<Unit>() : opened.problems()) {
     const Project& project = *queue[0]->project;

@@ -74,6 +74,7 @@ class UnitCheck {
     CheckedStatement& statement = checked_.statements.emplace_back();
     statement.explained = {
         map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
+    if (facts.target() != nullptr) statement.verdict = facts.target()->verdict;
     statement.is_generated = facts.framework != Framework::kNone;
     return statement;
   }
@@ -107,12 +108,37 @@ class UnitCheck {
 
 Results Checker::check(const Variants& units) const {
   Results results;
+  if (units.empty()) return results;
   std::vector<CheckedVariant> variants;
   for (const Unit& unit : units) variants.push_back(UnitCheck(*this, unit, results).run());
-  for (CheckedStatement& statement : merge_variants(std::move(variants))) {
-    std::ranges::move(statement.findings, std::back_inserter(results.findings));
+  std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
+
+  const Unit& first = units[0];
+  const SourcePtr& file = first.map->file();
+  results.checked_paths = {file->path()};
+  const bool has_comments = may_hold_suppressions(*file);
+  if (has_comments) results.scopes.push_back({file});
+  for (const IgnoredRules& ignored : first.ignored)
+    results.stated_suppressions.push_back({first.map->locate(ignored.at).value_or(Location{file}),
+                                           ignored.names, false, first.model, ignored.is_shared});
+  // A problem is most often the reason for the unknown target beside it.
+  const bool has_unknown_target =
+      std::ranges::find(statements, Verdict::kUnknown, &CheckedStatement::verdict) != statements.end();
+
+  for (CheckedStatement& statement : statements) {
+    const Location scope =
+        first.extent ? Location{file, span_in(*first.extent, file->text())} : statement.explained.location;
+    if (has_comments && scope.file == file) results.scopes.push_back(scope);
+    for (Finding& finding : statement.findings) {
+      finding.scope = scope;
+      results.findings.push_back(std::move(finding));
+    }
     if (!statement.counts) continue;
-    if (!statement.explained.problem.empty()) ++results.not_analyzed;
+    const bool is_unread = !statement.explained.problem.empty();
+    if (is_unread) ++results.not_analyzed;
+    if (statement.verdict == Verdict::kUnknown ||
+        (is_unread && (!statement.is_problem || !has_unknown_target)))
+      results.unknown_targets.push_back(statement.explained.location);
     if (!statement.is_problem) ++results.statements;
     if (options.explain) results.explained.push_back(std::move(statement.explained));
   }

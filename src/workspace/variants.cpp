@@ -81,6 +81,7 @@ CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t
   CheckedStatement merged = *sightings[0].statement;
   merged.findings.clear();
   for (const Sighting& sighting : sightings) {
+    if (sighting.statement->verdict != merged.verdict) merged.verdict = Verdict::kUnknown;
     if (&sighting != sightings.data()) merge_reads(merged.explained, sighting.statement->explained);
     for (const Finding& finding : sighting.statement->findings) {
       const auto has_it = [&finding](const Sighting& earlier) {

@@ -11,9 +11,10 @@ namespace prunelint {
 struct CheckedStatement {
   ExplainedStatement explained;  // its reads are filled in only for `explain`
   std::vector<Finding> findings;
-  bool counts = true;         // false for what only carries a framework's faults
-  bool is_problem = false;    // it stands for what did not become a statement
-  bool is_generated = false;  // by a framework
+  bool counts = true;                   // false for what only carries a framework's faults
+  bool is_problem = false;              // it stands for what did not become a statement
+  Verdict verdict = Verdict::kNotRead;  // of its target
+  bool is_generated = false;            // by a framework
 };
 
 struct CheckedVariant {

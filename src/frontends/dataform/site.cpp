@@ -5,6 +5,7 @@
 
 #include "catalog/calendar.h"
 #include "frontends/dataform/units.h"
+#include "frontends/mentions.h"
 
 namespace prunelint::dataform {
 namespace {
@@ -31,8 +32,8 @@ class DataformSite final : public Site {
       return std::nullopt;
     // Any action may depend on a shared file. A walk meets each action by itself, and the settings' faults
     // here.
-    const bool is_shared =
-        relative.starts_with("includes/") || relative == kSettingsFile || relative == kOldSettingsFile;
+    const bool is_shared = relative == kSettingsFile || relative == kOldSettingsFile;
+    if (arrival == Arrival::kNamed && relative.starts_with("includes/")) return affected_by(relative);
     return arrival == Arrival::kNamed && (is_shared || sources_.at(relative).module.peek() != nullptr)
                ? all_tasks()
                : Tasks{{relative}};
@@ -72,6 +73,29 @@ class DataformSite final : public Site {
   const Graph& graph() const {
     return graph_.get(
         [this] { return compiled_ ? graph_from(sources_, compiled_) : run_project(sources_, options_); });
+  }
+
+  // The definitions that name an include, or name a module that does.
+  Tasks affected_by(const std::string& include) const {
+    const auto stem_of = [](const std::string& path) {
+      return path.substr(0, path.rfind('.')).substr(path.rfind('/') + 1);
+    };
+    const std::vector<const Source*> modules = sources_.modules();
+    Words names = {stem_of(include)};
+    Words files;
+    for (size_t known = 0; known != names.size();) {
+      known = names.size();
+      for (const Source* module : modules) {
+        if (!mentions_any(module->file->text(), names)) continue;
+        files.insert(module->relative);
+        if (!module->sqlx) names.insert(stem_of(module->relative));
+      }
+    }
+    // An index is required by the name of its folder.
+    if (names.contains("index")) return all_tasks();
+    Tasks tasks = tasks_where([&files](std::string_view file) { return files.contains(file); });
+    tasks.push_back({include});
+    return tasks;
   }
 
   template <typename Test>

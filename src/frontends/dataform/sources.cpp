@@ -97,6 +97,15 @@ const Source& Sources::at(const std::string& relative) const {
   return entry->second;
 }
 
+std::vector<const Source*> Sources::modules() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<const Source*> loaded;
+  for (const auto& [relative, source] : sources_) {
+    if (source.module.peek() != nullptr) loaded.push_back(&source);
+  }
+  return loaded;
+}
+
 std::optional<std::string> Sources::module_code(const std::string& relative) const {
   const Source& source = at(relative);
   if (!source.refusal.empty()) throw InputError(source.refusal);

@@ -37,6 +37,9 @@ class Sources {
 
   const Source& at(const std::string& relative) const;
 
+  // Those that have been run.
+  std::vector<const Source*> modules() const;
+
   // The file as a CommonJS function. Nothing if there is no such module. Throws InputError.
   std::optional<std::string> module_code(const std::string& relative) const;
 

@@ -141,6 +141,8 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   unit.tables = [&tables](std::string_view key) { return tables.find(key); };
   unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
   unit.may_edit = graph.is_from_source;
+  if (action.kind != Action::Kind::kOperations || action.call.data() != nullptr)
+    unit.extent = build->config.extent();
   return {std::move(unit)};
 }
 

@@ -75,15 +75,15 @@ std::string_view Macros::name_ending(std::string_view ending) const {
   return first;
 }
 
-bool Macros::holds(std::string_view text) const {
-  return std::ranges::any_of(files_,
-                             [text](const File& file) { return lies_within(text, file.source->text()); });
-}
-
-void Macros::inspect(std::string_view path) const {
+std::vector<const jinja::Node*> Macros::definitions(std::string_view path) const {
+  std::vector<const jinja::Node*> nodes;
   for (const File& file : files_) {
-    if (file.source->path() == path) parsed(file);
+    if (!path.empty() && file.source->path() != path) continue;
+    for (const jinja::Node& node : parsed(file)) {
+      if (node.keyword == "macro" || node.keyword == "materialization") nodes.push_back(&node);
+    }
   }
+  return nodes;
 }
 
 }  // namespace prunelint::dbt

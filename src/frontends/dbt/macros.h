@@ -23,9 +23,8 @@ class Macros {
   bool defines_materialization(std::string_view name) const;
   // The name of one that ends so; empty if there is none.
   std::string_view name_ending(std::string_view ending) const;
-  bool holds(std::string_view text) const;
-  // Parses the file, so that its faults are reported.
-  void inspect(std::string_view path) const;
+  // The macros and materializations of a file, or for no path of all. Its faults are reported.
+  std::vector<const jinja::Node*> definitions(std::string_view path) const;
 
  private:
   struct File {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "frontends/dbt/affected.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/units.h"
@@ -37,6 +38,11 @@ class DbtSite final : public Site {
     if (is_yaml(relative)) return yaml_tasks(relative, arrival);
     const Package& own = project_.own();
     if (Tasks tasks = tasks_of(project_.models_in(relative)); !tasks.empty()) return tasks;
+    if (arrival == Arrival::kNamed && folder_holding(own.macro_folders, relative) != nullptr) {
+      Tasks tasks = tasks_of(affected_by_macros(project_, own.root + relative));
+      tasks.push_back({relative});
+      return tasks;
+    }
     // A snapshot's file that is broken has no models, and its fault has been noted by now.
     for (const auto* folders : {&own.macro_folders, &own.other_folders, &own.snapshot_folders}) {
       const std::string* folder = folder_holding(*folders, relative);
@@ -118,14 +124,8 @@ class DbtSite final : public Site {
         arrival == Arrival::kNamed
             ? project_.properties(project_.own()).document(project_.own().root + relative)
             : nullptr;
-    if (document == nullptr) return tasks;
-    for (const char* section : {"models", "snapshots"}) {
-      for (const DataNode* entry : document->root()[section].items) {
-        const Model* model = project_.model((*entry)["name"].text, project_.own().name);
-        if (model != nullptr && model->kind <= Model::Kind::kSnapshot)
-          tasks.push_back({model->path, model->name});
-      }
-    }
+    if (document != nullptr)
+      std::ranges::move(tasks_of(affected_by_properties(project_, *document)), std::back_inserter(tasks));
     return tasks;
   }
 
@@ -163,7 +163,7 @@ class DbtSite final : public Site {
     if (is_yaml(relative)) {
       project_.properties(own).document(own.root + relative);
     } else if (folder_holding(own.macro_folders, relative) != nullptr) {
-      project_.macros(own).inspect(own.root + relative);
+      project_.macros(own).definitions(own.root + relative);
     }
   }
 

@@ -91,6 +91,30 @@ bool set_aside_if_broken(DerivedText& job, std::string_view name, std::vector<Pr
   return true;
 }
 
+std::string_view extent_of(const Model& model, const ModelText& text) {
+  const auto is_its_block = [&model](const jinja::Node& node) {
+    return node.keyword == "snapshot" && node.name == model.name;
+  };
+  const auto block = std::ranges::find_if(*text.tree, is_its_block);
+  return block != text.tree->end() ? block->source : text.file->text();
+}
+
+std::vector<IgnoredRules> ignored_rules(const Config& config) {
+  std::vector<IgnoredRules> ignored;
+  for (const ConfigEntry& entry : config.entries) {
+    const jinja::Value* own = entry.key == "meta" && entry.value.dict() != nullptr
+                                  ? entry.value.dict()->find("prunelint")
+                                  : nullptr;
+    const jinja::Value* names =
+        own != nullptr && own->dict() != nullptr ? own->dict()->find("ignore") : nullptr;
+    if (names == nullptr || items_in(*names).empty()) continue;
+    IgnoredRules& rules = ignored.emplace_back(IgnoredRules{
+        {}, entry.at, entry.layer == Layer::kFolder || (entry.node != nullptr && entry.node->shared)});
+    for (const jinja::Value& name : items_in(*names)) rules.names.push_back(name_part(name));
+  }
+  return ignored;
+}
+
 Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std::string_view compiled) {
   Rendering& rendering = build->rendering;
   const Plan& plan = build->plan = plan_for(project, build->model, rendering.config);
@@ -126,6 +150,8 @@ Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std:
                    table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
   unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
   unit.may_edit = build->text.is_on_disk;
+  unit.extent = extent_of(build->model, build->text);
+  unit.ignored = ignored_rules(rendering.config);
   return unit;
 }
 
@@ -174,6 +200,7 @@ Variants model_units(const Project& project, const Model& model, std::string_vie
   }
   Unit unit = problem_unit(text.file, std::move(*problem));
   unit.model = model.name;
+  unit.extent = text.file->text();
   return {std::move(unit)};
 }
 

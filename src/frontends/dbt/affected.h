@@ -1,0 +1,16 @@
+// The project's own models that a shared file may have a say in. It errs on the side of too many.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontends/dbt/model.h"
+
+namespace prunelint::dbt {
+
+class Project;
+
+std::vector<const Model*> affected_by_macros(const Project& project, const std::string& path);
+std::vector<const Model*> affected_by_properties(const Project& project, const Document& properties);
+
+}  // namespace prunelint::dbt

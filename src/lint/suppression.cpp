@@ -1,0 +1,115 @@
+#include "lint/suppression.h"
+
+#include <algorithm>
+#include <array>
+
+#include "text/ascii.h"
+
+namespace prunelint {
+namespace {
+
+constexpr std::string_view kPrefix = "prunelint:";
+constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kLongestLine = 2'000;
+
+// Whether the start of a line ends in the opener of a comment, and not inside a string.
+bool opens_comment(std::string_view line) {
+  line = trim(line);
+  const auto ends_so = [line](std::string_view opener) { return line.ends_with(opener); };
+  if (line != "*" && std::ranges::none_of(std::array{"--", "#", "#-", "/*", "/**", "//"}, ends_so))
+    return false;
+  char quote = '\0';
+  for (size_t at = 0; at < line.size(); ++at) {
+    const std::string_view rest = line.substr(at);
+    if (quote == '\0' &&
+        (rest.starts_with("--") || rest.starts_with("//") || rest.starts_with("/*") || rest[0] == '#'))
+      return true;
+    if (rest[0] == '\\') {
+      ++at;
+    } else if (rest[0] == quote) {
+      quote = '\0';
+    } else if (quote == '\0' && (rest[0] == '\'' || rest[0] == '"')) {
+      quote = rest[0];
+    }
+  }
+  return quote == '\0';
+}
+
+// Up to the reason or the end of the comment.
+std::string_view without_reason(std::string_view text) {
+  for (const std::string_view end : {"--", "*/", "-#}", "#}", "`"}) text = text.substr(0, text.find(end));
+  return trim(text);
+}
+
+std::string_view line_at(std::string_view text, size_t offset) {
+  const size_t begin = offset == 0 ? 0 : text.find_last_of("\r\n", offset - 1) + 1;
+  return text.substr(begin, text.find_first_of("\r\n", offset) - begin);
+}
+
+}  // namespace
+
+bool may_hold_suppressions(const SourceFile& file) { return file.text().find(kPrefix) != kNone; }
+
+std::vector<Suppression> suppressions_in(const SourcePtr& file) {
+  std::vector<Suppression> found;
+  const std::string_view text = file->text();
+  for (size_t at = text.find(kPrefix); at != kNone; at = text.find(kPrefix, at + 1)) {
+    const std::string_view nearby = text.substr(at - std::min(at, kLongestLine), 2 * kLongestLine);
+    const std::string_view line = line_at(nearby, std::min(at, kLongestLine));
+    const std::string_view directive = without_reason({text.data() + at, line.data() + line.size()});
+    std::string_view rest = trim(directive.substr(kPrefix.size()));
+    const std::string_view verb = rest.substr(0, rest.find_first_of(" \t"));
+    if ((verb != "ignore" && verb != "ignore-file") || !opens_comment({line.data(), text.data() + at}))
+      continue;
+    Suppression& suppression =
+        found.emplace_back(Suppression{{file, span_in(directive, text)}, {}, verb != "ignore"});
+    for (rest.remove_prefix(verb.size()); !trim(rest).empty();
+         rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1)) {
+      const std::string_view name = trim(rest.substr(0, rest.find(',')));
+      if (!name.empty()) suppression.rules.emplace_back(name.substr(0, name.find_first_of(" \t")));
+    }
+  }
+  return found;
+}
+
+std::vector<Span> covered_scopes(const Suppression& comment, const std::vector<Span>& scopes) {
+  const uint32_t at = comment.where.span.begin;
+  const Span line = comment.where.file->line(comment.where.file->position(at).line);
+  std::vector<Span> covered;
+  std::ranges::copy_if(scopes, std::back_inserter(covered),
+                       [at](Span scope) { return scope.begin <= at && at < scope.end; });
+  if (covered.empty())
+    std::ranges::copy_if(scopes, std::back_inserter(covered),
+                         [&](Span scope) { return line.begin < scope.end && scope.end <= at; });
+  if (!covered.empty()) return covered;
+  for (const Span scope : scopes) {
+    if (scope.begin < at || (!covered.empty() && covered[0].begin < scope.begin)) continue;
+    if (!covered.empty() && scope.begin < covered[0].begin) covered.clear();
+    covered.push_back(scope);
+  }
+  return covered;
+}
+
+Span covered_lines(const Suppression& comment) {
+  const SourceFile& file = *comment.where.file;
+  uint32_t number = file.position(comment.where.span.begin).line;
+  const auto is_blank = [&file](uint32_t each) {
+    const std::string_view text = trim(file.slice(file.line(each)));
+    return text.empty() || text.starts_with('#');
+  };
+  while (number < file.line_count() && is_blank(number)) ++number;
+  Span lines = file.line(number);
+  const std::string_view first = file.slice(lines);
+  const size_t indent = first.find_first_not_of(' ');
+  while (++number <= file.line_count()) {
+    const std::string_view text = file.slice(file.line(number));
+    const size_t own = text.find_first_not_of(' ');
+    // A list may stand at the indentation of its key.
+    const bool is_item = own == indent && trim(text).starts_with('-') && !trim(first).starts_with('-');
+    if (!is_blank(number) && own <= indent && !is_item) break;
+    lines.end = file.line(number).end;
+  }
+  return lines;
+}
+
+}  // namespace prunelint

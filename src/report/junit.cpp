@@ -1,0 +1,62 @@
+// A suite for each file, and a case for each finding.
+#include <algorithm>
+
+#include "report/ci.h"
+#include "report/style.h"
+#include "text/format.h"
+#include "text/unicode.h"
+
+namespace prunelint {
+namespace {
+
+std::string escaped(std::string_view text) {
+  std::string result;
+  const std::string plain = printable(text);
+  for (std::string_view rest = plain; !rest.empty(); rest.remove_prefix(character_length(rest))) {
+    const std::string_view character = rest.substr(0, character_length(rest));
+    if (character.size() == 1 && std::string_view("<>&\"'").find(rest[0]) != std::string_view::npos) {
+      result += formatted("&#{};", static_cast<int>(rest[0]));
+    } else {
+      // XML has no U+FFFE or U+FFFF.
+      result += character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF" ? "\xEF\xBF\xBD" : character;
+    }
+  }
+  return result;
+}
+
+void write_case(std::ostream& out, const Finding& finding) {
+  const Location& place = finding.primary.location;
+  const Position start = place.file->position(place.span.begin);
+  out << formatted("    <testcase name=\"{0} at {1}:{2}\" classname=\"{3}\" file=\"{3}\" line=\"{1}\">\n",
+                   finding.rule, start.line, start.column, escaped(place.file->path()));
+  out << formatted("      <failure type=\"{}\" message=\"{}\">{}", name_of(finding.severity),
+                   escaped(one_line(finding.message)), escaped(concise_line(finding)));
+  if (finding.fix) out << "\nhelp: " << escaped(one_line(advice_of(*finding.fix)));
+  out << "</failure>\n    </testcase>\n";
+}
+
+}  // namespace
+
+void write_junit(std::ostream& out, const Results& results) {
+  const std::vector<Finding>& findings = results.findings;
+  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  out << formatted("<testsuites name=\"prunelint\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n",
+                   std::max<size_t>(findings.size(), 1), findings.size());
+  if (findings.empty()) {
+    out << "  <testsuite name=\"prunelint\" tests=\"1\" failures=\"0\" errors=\"0\">\n"
+           "    <testcase name=\"no findings\" classname=\"prunelint\"/>\n  </testsuite>\n";
+  }
+  for (auto first = findings.begin(); first != findings.end();) {
+    const std::string& path = first->primary.location.file->path();
+    const auto last = std::find_if(first, findings.end(), [&path](const Finding& each) {
+      return each.primary.location.file->path() != path;
+    });
+    out << formatted("  <testsuite name=\"{0}\" tests=\"{1}\" failures=\"{1}\" errors=\"0\">\n",
+                     escaped(path), last - first);
+    for (; first != last; ++first) write_case(out, *first);
+    out << "  </testsuite>\n";
+  }
+  out << "</testsuites>\n";
+}
+
+}  // namespace prunelint

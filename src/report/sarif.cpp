@@ -1,0 +1,101 @@
+// SARIF 2.1.0.
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "report/ci.h"
+#include "report/style.h"
+#include "rules/table.h"
+#include "text/ascii.h"
+#include "text/unicode.h"
+
+namespace prunelint {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// In a message, `[a](b)` would be a link.
+Json message(std::string_view words) {
+  std::string text;
+  const bool looks_linked = words.find("](") != std::string_view::npos;
+  for (const char c : valid_utf8(words))
+    text.append(looks_linked && (c == '[' || c == ']' || c == '\\') ? "\\" : "").push_back(c);
+  return {{"text", text}};
+}
+
+Json artifact(const SourceFile& file) {
+  const std::string& path = file.path();
+  const bool is_absolute = std::filesystem::path(path).is_absolute();
+  std::string uri = is_absolute ? (path.starts_with('/') ? "file://" : "file:///") : "";
+  for (const char c : path) {
+    const bool is_plain = is_word_char(c) || std::string_view("-./~").find(c) != std::string_view::npos;
+    uri += is_plain ? std::string(1, c) : formatted("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return {{"uri", uri}};
+}
+
+Json region(const SourceFile& file, Span span) {
+  const Position start = file.position(span.begin);
+  const Position end = file.position(span.end);
+  return {{"startLine", start.line},
+          {"startColumn", start.column},
+          {"endLine", end.line},
+          {"endColumn", end.column}};
+}
+
+Json location(const Location& place) {
+  return {{"physicalLocation",
+           {{"artifactLocation", artifact(*place.file)}, {"region", region(*place.file, place.span)}}}};
+}
+
+Json fix_of(const Fix& fix) {
+  Json replacements = Json::array();
+  for (const TextEdit& edit : fix.edits)
+    replacements.push_back({{"deletedRegion", region(*fix.file, edit.span)},
+                            {"insertedContent", {{"text", valid_utf8(edit.text)}}}});
+  const Json change{{"artifactLocation", artifact(*fix.file)}, {"replacements", std::move(replacements)}};
+  return {{"description", message(advice_of(fix))},
+          {"artifactChanges", Json::array({change})},
+          {"properties", {{"safety", name_of(fix.safety)}}}};
+}
+
+Json result_of(const Finding& finding) {
+  Json result{{"ruleId", finding.rule},
+              {"ruleIndex", rules::named(finding.rule) - rules::all().data()},
+              {"level", name_of(finding.severity)},
+              {"message", message(finding.message)},
+              {"locations", Json::array({location(finding.primary.location)})}};
+  for (const Label& label : finding.related) {
+    Json related = location(label.location);
+    related["id"] = &label - finding.related.data();
+    related["message"] = message(label.text);
+    result["relatedLocations"].push_back(std::move(related));
+  }
+  if (finding.fix && !finding.fix->edits.empty()) result["fixes"].push_back(fix_of(*finding.fix));
+  return result;
+}
+
+Json rule_of(const rules::Entry& rule) {
+  const bool is_off = rule.usual_severity == Severity::kOff;
+  return {{"id", rule.name},
+          {"shortDescription", {{"text", rule.summary()}}},
+          {"help", {{"text", rule.page()}, {"markdown", rule.page()}}},
+          {"defaultConfiguration",
+           {{"enabled", !is_off}, {"level", is_off ? "warning" : name_of(rule.usual_severity)}}},
+          {"properties", {{"tags", Json::array({rule.group})}}}};
+}
+
+}  // namespace
+
+void write_sarif(std::ostream& out, const Results& results, std::string_view version) {
+  Json run{{"tool", {{"driver", {{"name", "prunelint"}, {"version", version}}}}},
+           {"columnKind", "unicodeCodePoints"},
+           {"results", Json::array()}};
+  for (const rules::Entry& rule : rules::all()) run["tool"]["driver"]["rules"].push_back(rule_of(rule));
+  for (const Finding& finding : results.findings) run["results"].push_back(result_of(finding));
+  const Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                 {"version", "2.1.0"},
+                 {"runs", Json::array({std::move(run)})}};
+  out << log.dump(1) << '\n';
+}
+
+}  // namespace prunelint
