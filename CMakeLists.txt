@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(prunelint VERSION 0.1.0 LANGUAGES CXX)
 
 option(PRUNELINT_TESTS "Build the tests" ON)
+option(PRUNELINT_UNITY "Compile each folder as one unit" ON)
 option(PRUNELINT_STATIC "Link the program statically" OFF)
 option(PRUNELINT_WERROR "Treat compiler warnings as errors" OFF)
 option(PRUNELINT_SANITIZE "Build with the address and undefined behaviour sanitizers" OFF)
@@ -41,6 +42,20 @@ add_subdirectory(grammar)
 if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${PRUNELINT_WERROR}>:-Werror>)
 endif()
+
+# Compiles each folder of a target as one unit. Most of a file's compile time goes to the standard library's
+# templates, which are then instantiated once.
+function(prunelint_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${PRUNELINT_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 add_subdirectory(src)
 
 if(PRUNELINT_TESTS)

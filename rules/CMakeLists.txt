@@ -11,6 +11,7 @@ add_custom_target(prunelint_pages DEPENDS pages.h)
 
 add_library(prunelint_rules STATIC ${sources})
 add_dependencies(prunelint_rules prunelint_pages)
+prunelint_compile_by_folder(prunelint_rules)
 target_include_directories(prunelint_rules PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(prunelint_rules SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prunelint_rules PUBLIC prunelint_lint)

@@ -3,11 +3,14 @@ function(prunelint_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(prunelint_${name} STATIC ${sources})
   target_link_libraries(prunelint_${name} PUBLIC ${ARGN})
+  prunelint_compile_by_folder(prunelint_${name})
 endfunction()
 
 prunelint_layer(text text Threads::Threads)
 target_include_directories(prunelint_text SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
 target_include_directories(prunelint_text PUBLIC .)
+# It needs all of fmt, which must come before any use of it.
+set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(prunelint_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 
 prunelint_layer(syntax syntax prunelint_text)

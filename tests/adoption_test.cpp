@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string kScan = "DELETE d.t AS t WHERE DATE(t.began) = t.ended;\n";
+const std::string kOldScan = "DELETE d.t AS t WHERE DATE(t.began) = t.ended;\n";
 
 Outcome gate(const std::string& paths = "") {
   return run("check --format json --baseline ci/baseline.json " + paths);
@@ -21,24 +21,24 @@ void write_baseline(const std::string& paths = "") {
 
 TEST_CASE("a baseline survives moved lines and reformatting, and lets no second copy through") {
   const Sandbox sandbox;
-  write_file("jobs/a.sql", kScan);
+  write_file("jobs/a.sql", kOldScan);
   write_baseline();
   write_file("jobs/a.sql",
              "select 1;\r\n\r\ndelete `d.t` t\r\nwhere date( t.began ) -- why\r\n  = (t.ended);");
   CHECK(gate().status == 0);
   CHECK(gate().summary("baselined") == 1);
-  write_file("jobs/a.sql", kScan + kScan);
+  write_file("jobs/a.sql", kOldScan + kOldScan);
   CHECK(gate().findings().size() == 1);
   write_file("jobs/a.sql", "DELETE d.t AS t WHERE DATE(t.paid) = t.ended;");
   CHECK(gate().status == 1);
-  write_file("jobs/a.sql", kScan);
+  write_file("jobs/a.sql", kOldScan);
   fs::current_path("jobs");
   CHECK(run("check --baseline ../ci/baseline.json").status == 0);
 }
 
 TEST_CASE("a baseline reports what is gone, and keeps what a run has not looked at") {
   const Sandbox sandbox;
-  for (const char* name : {"a.sql", "b.sql", "c.sql"}) write_file(name, kScan);
+  for (const char* name : {"a.sql", "b.sql", "c.sql"}) write_file(name, kOldScan);
   write_baseline();
   CHECK(gate("a.sql").summary("baseline_gone") == 0);
   CHECK(gate("--select correctness").summary("baseline_gone") == 0);
@@ -66,7 +66,7 @@ TEST_CASE("a model's entry survives another target and a move of its config") {
 
 TEST_CASE("a baseline of the first format version opens, however it was saved") {
   const Sandbox sandbox;
-  write_file("a.sql", kScan);
+  write_file("a.sql", kOldScan);
   const std::string stored = read_file(PRUNELINT_ROOT "/corpus/baseline-1.json");
   std::string windows = "\xEF\xBB\xBF";
   for (const std::string& line : split(stored, '\n')) windows += line + "\r\n";
@@ -80,7 +80,7 @@ TEST_CASE("a baseline of the first format version opens, however it was saved") 
 
 TEST_CASE("a file that is no baseline is refused, and never overwritten") {
   const Sandbox sandbox;
-  write_file("a.sql", kScan);
+  write_file("a.sql", kOldScan);
   CHECK(contains(run("check --baseline missing.json").err, "missing.json: cannot be read"));
   for (const auto& [text, cause] : {std::pair{R"({"name": "x"})", "not a baseline"},
                                     {R"({"baseline_version": 2, "findings": []})", "version 2"},
@@ -112,13 +112,13 @@ TEST_CASE("--max-unknown counts the targets that a template hides") {
 
 TEST_CASE("--exit-zero hides findings from the status, but not trouble") {
   const Sandbox sandbox;
-  CHECK(run("check - --exit-zero", kScan).status == 0);
+  CHECK(run("check - --exit-zero", kOldScan).status == 0);
   CHECK(run("check missing.sql --exit-zero").status == 2);
 }
 
 TEST_CASE("--statistics counts by rule, and a run without files says so in every format") {
   const Sandbox sandbox;
-  CHECK(run("check - --statistics", "oops;" + kScan + kScan)
+  CHECK(run("check - --statistics", "oops;" + kOldScan + kOldScan)
             .out.starts_with("2  warning  wrapped-partition-column\n1  error    syntax-error\n"));
   for (const char* format : {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"}) {
     const Outcome outcome = run(std::string("check --format ") + format);

@@ -9,7 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kSchema = "CREATE TABLE d.t (id INT64, day DATE) PARTITION BY day;\n";
 constexpr const char* kScan = "DELETE d.t WHERE id = 1;\n";
 
 std::string checked_paths(const std::string& arguments) {

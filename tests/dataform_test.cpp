@@ -13,17 +13,13 @@ using nlohmann::json;
 
 const std::string kBoth = "broken-partition-filter, unbounded-merge";
 
-void copy_project(const std::string& folder = ".") {
+void copy_dataform_project(const std::string& folder = ".") {
   fs::copy(PRUNELINT_ROOT "/corpus/bikes_dataform", folder, fs::copy_options::recursive);
-}
-
-Outcome check(const std::string& arguments, const std::string& input = "") {
-  return run("check --format json " + arguments, input);
 }
 
 TEST_CASE("a file finds its Dataform project, and a shared file stands for what it affects") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dataform_project();
   for (const char* paths : {".", "definitions", "workflow_settings.yaml"})
     CHECK(check(paths).alarms() == kBoth);
   CHECK(check("includes/lookback.js").alarms() == "unbounded-merge");
@@ -57,7 +53,7 @@ TEST_CASE("a compiled graph is enough alone, and its errors are shown") {
 
 TEST_CASE("a link does not lead a script out of its project") {
   const Sandbox sandbox;
-  copy_project("project");
+  copy_dataform_project("project");
   write_file("outside/secret.js", "throw new Error('was read');");
   fs::create_symlink("../../outside/secret.js", "project/includes/linked.js");
   fs::create_directory_symlink("../outside", "project/node_modules");
@@ -71,7 +67,7 @@ TEST_CASE("a link does not lead a script out of its project") {
 
 TEST_CASE("a script that never ends costs only itself") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dataform_project();
   write_file("definitions/endless.js", "while (true) { try { for (;;); } catch {} }");
   const Outcome outcome = check(".");
   CHECK(outcome.alarms() == kBoth);
@@ -80,7 +76,7 @@ TEST_CASE("a script that never ends costs only itself") {
 
 TEST_CASE("a Dataform project saved on Windows gives the same result, and keeps its line ends") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dataform_project();
   for (const auto& entry : fs::recursive_directory_iterator(".")) {
     if (!entry.is_regular_file()) continue;
     std::string text = "\xEF\xBB\xBF";

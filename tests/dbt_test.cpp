@@ -16,11 +16,7 @@ const std::string kModel = "models/marts/rides.sql";
 const std::string kBound =
     R"x(incremental_predicates=["DBT_INTERNAL_DEST.ride_day >= date_sub(current_date(), interval " ~ var('lookback_days') ~ " day)"])x";
 
-void copy_project() { fs::copy(PRUNELINT_ROOT "/corpus/bikes_dbt", ".", fs::copy_options::recursive); }
-
-Outcome check(const std::string& arguments, const std::string& input = "") {
-  return run("check --format json " + arguments, input);
-}
+void copy_dbt_project() { fs::copy(PRUNELINT_ROOT "/corpus/bikes_dbt", ".", fs::copy_options::recursive); }
 
 // The fields of dbt's manifest that are read, for the one model.
 json manifest() {
@@ -53,7 +49,7 @@ void expect_the_finding(const Outcome& outcome) {
 
 TEST_CASE("each kind of input finds the project, and reports a model once") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   write_file("target/manifest.json", manifest().dump());
   write_file("target/compiled/bikes/" + kModel, "select ride_id, ride_day from `p`.`marts`.`stg_rides`");
   for (const std::string& paths :
@@ -68,7 +64,7 @@ TEST_CASE("each kind of input finds the project, and reports a model once") {
 
 TEST_CASE("a file of target/run gets the project's layouts, and no edits") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   write_file("target/run/bikes/" + kModel, R"(merge into `p`.`marts`.`rides` as DBT_INTERNAL_DEST
     using (select * from raw.rides where ride_day = current_date()) as DBT_INTERNAL_SOURCE
     on DBT_INTERNAL_SOURCE.ride_id = DBT_INTERNAL_DEST.ride_id when not matched then insert row)");
@@ -85,14 +81,14 @@ TEST_CASE("a manifest stands alone, and yields to a file that has changed since"
   expect_the_finding(check("target/manifest.json"));
   expect_the_finding(check("target/compiled"));
   CHECK(check("target/manifest.json").findings()[0].safety == "manual");
-  copy_project();
+  copy_dbt_project();
   CHECK(check("target/manifest.json --fix --unsafe-fixes").summary("fixed") == 1);
   CHECK(check("target/manifest.json").alarms() == "nothing");
 }
 
 TEST_CASE("a manifest settles what a missing macro leaves open") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   const std::string code =
       "{{ config(unique_key='ride_id', incremental_predicates=tools.bounds()) }} select 1 as ride_id";
   write_file(kModel, code);
@@ -111,13 +107,13 @@ TEST_CASE("a manifest of dbt 2 may lack the code") {
   const Outcome alone = check("target/manifest.json");
   CHECK(alone.alarms() == "unbounded-merge");
   CHECK(alone.summary("not_analyzed") == 1);
-  copy_project();
+  copy_dbt_project();
   expect_the_finding(check("target/manifest.json"));
 }
 
 TEST_CASE("a broken manifest names its line, and the source is still checked") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   write_file("target/manifest.json", "{\"metadata\": {},\n\"nodes\": {oops");
   const Outcome outcome = check("target/manifest.json");
   CHECK(outcome.status == 2);
@@ -129,7 +125,7 @@ TEST_CASE("a broken manifest names its line, and the source is still checked") {
 
 TEST_CASE("standard input stands for a model, and is all that a fix changes") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   const std::string code = read_file(kModel);
   expect_the_finding(check("- --stdin-filename " + kModel, code));
   CHECK(check("- --stdin-filename models/marts/new.sql", code).alarms() == "unbounded-merge");
@@ -139,7 +135,7 @@ TEST_CASE("standard input stands for a model, and is all that a fix changes") {
 
 TEST_CASE("a project saved on Windows gives the same result, and keeps its line ends") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   write_file(kModel, "select ride_id, ride_day from raw.rides\nwhere ride_day >= current_date() - 3\n");
   write_file("models/schema.yml", "# é\nmodels:\n  - name: rides\n    config:\n      unique_key: ride_id\n");
   for (const auto& entry : fs::recursive_directory_iterator(".")) {
@@ -157,7 +153,7 @@ TEST_CASE("a project saved on Windows gives the same result, and keeps its line 
 
 TEST_CASE("the environment decides conditions, and never reaches the output") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   setenv("PRUNELINT_TEST_SECRET", "hunter2", 1);  // NOLINT(concurrency-mt-unsafe): no other thread runs
   write_file(kModel, R"({% set secret = env_var('PRUNELINT_TEST_SECRET') %}
     {{ config(unique_key='ride_id', alias=secret, schema=secret | upper, enabled=secret.endswith('2'), post_hook=secret ~ ' oops') }}
@@ -172,7 +168,7 @@ TEST_CASE("the environment decides conditions, and never reaches the output") {
 
 TEST_CASE("one entry of a large property file gives what the whole file gives") {
   const Sandbox sandbox;
-  copy_project();
+  copy_dbt_project();
   std::string others;
   for (int i = 0; i < 300; ++i)
     others += "  - name: other_" + std::to_string(i) + "\n    columns:\n      - name: rides\n";

@@ -9,10 +9,9 @@
 namespace prunelint::testing {
 namespace {
 
-const std::string kSchema = "CREATE TABLE d.t (id INT64, day DATE) PARTITION BY day;\n";
-const std::string kScan = "DELETE d.t WHERE id = 1;";
+const std::string kLastScan = "DELETE d.t WHERE id = 1;";
 
-Outcome check(const std::string& script) { return run("check - --format json", kSchema + script); }
+Outcome check_script(const std::string& script) { return run("check - --format json", kSchema + script); }
 
 std::string numbered(size_t count,
                      const std::function<std::string(const std::string&, const std::string&)>& piece) {
@@ -22,7 +21,7 @@ std::string numbered(size_t count,
 }
 
 void expect_refusal(const std::string& statement, const std::string& limit) {
-  const Outcome outcome = check(statement + ";\n" + kScan);
+  const Outcome outcome = check_script(statement + ";\n" + kLastScan);
   const std::vector<Reported> findings = outcome.findings();
   REQUIRE(findings.size() == 2);
   CHECK(findings[0].rule == "not-analyzed");
@@ -56,11 +55,12 @@ TEST_CASE("a statement past a limit is refused, and the next is checked") {
 TEST_CASE("a file past a limit says so") {
   const Sandbox sandbox;
   CHECK(contains(run("check -", std::string(limits::kFileBytes + 1, ' ')).err, "limit of 32 MiB"));
-  const std::vector<Reported> many = check(repeated(kScan, limits::kFindingsPerFile + 5)).findings();
+  const std::vector<Reported> many =
+      check_script(repeated(kLastScan, limits::kFindingsPerFile + 5)).findings();
   CHECK(many.size() == limits::kFindingsPerFile + 1);
   CHECK(contains(many.back().message, "limit of 10000 findings"));
   const std::vector<Reported> bad =
-      check(repeated("oops;", limits::kReportedSyntaxErrors + 5) + kScan).findings();
+      check_script(repeated("oops;", limits::kReportedSyntaxErrors + 5) + kLastScan).findings();
   CHECK(bad.size() == limits::kReportedSyntaxErrors + 2);
   CHECK(bad.back().rule == "unbounded-delete");
 }
@@ -68,7 +68,7 @@ TEST_CASE("a file past a limit says so") {
 TEST_CASE("long and repetitive statements are analysed in full") {
   const Sandbox sandbox;
   const auto alarms = [](const std::string& script) {
-    const Outcome outcome = check(script);
+    const Outcome outcome = check_script(script);
     CHECK(outcome.summary("not_analyzed") == 0);
     return outcome.alarms();
   };
@@ -102,8 +102,8 @@ TEST_CASE("long and repetitive statements are analysed in full") {
 TEST_CASE("unclosed text is one error") {
   const Sandbox sandbox;
   for (const char* opener : {"/* ", "'\\", "`\\", "'''\\"})
-    CHECK(check("SELECT " + repeated(opener, 100'001)).alarms() == "syntax-error");
-  CHECK(check("SELECT 'open;\n" + kScan).alarms() == "syntax-error, unbounded-delete");
+    CHECK(check_script("SELECT " + repeated(opener, 100'001)).alarms() == "syntax-error");
+  CHECK(check_script("SELECT 'open;\n" + kLastScan).alarms() == "syntax-error, unbounded-delete");
 }
 
 }  // namespace

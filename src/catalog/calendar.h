@@ -17,6 +17,9 @@ inline constexpr Micros kDay = 24 * kHour;
 // Wider than BigQuery's 10,000 years, and narrow enough that sums of a few never overflow.
 inline constexpr Micros kAllTime = kDay * 366 * 12'000;
 
+// A lower bound in or before it excludes nothing.
+inline constexpr int kEpochYear = 1970;
+
 // From fine to coarse. A week is named for its first day.
 enum class Grain : uint8_t {
   kMicrosecond,

@@ -108,4 +108,8 @@ Outcome run(const std::string& command, const std::string& input) {
   return {status, out.str(), err.str()};
 }
 
+Outcome check(const std::string& arguments, const std::string& input) {
+  return run("check --format json " + arguments, input);
+}
+
 }  // namespace prunelint::testing

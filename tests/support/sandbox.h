@@ -10,6 +10,8 @@ namespace prunelint::testing {
 
 using Strings = std::vector<std::string>;
 
+inline constexpr const char* kSchema = "CREATE TABLE d.t (id INT64, day DATE) PARTITION BY day;\n";
+
 struct Reported {
   std::string rule;
   std::string severity;
@@ -60,5 +62,7 @@ Strings split(const std::string& text, char separator);
 
 // `command` is split at spaces.
 Outcome run(const std::string& command, const std::string& input = "");
+// With JSON output.
+Outcome check(const std::string& arguments, const std::string& input = "");
 
 }  // namespace prunelint::testing

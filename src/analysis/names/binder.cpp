@@ -13,7 +13,7 @@ namespace {
 
 using ast::Expr;
 using ast::FromItem;
-using Kind = Relation::Kind;
+using RelationKind = Relation::Kind;
 
 constexpr size_t kFewSources = 8;
 
@@ -45,7 +45,7 @@ bool is_array_path(const ast::TableName& name, const Scope* scope) {
 
 }  // namespace
 
-Binder::Binder(Graph& graph) : graph_(graph), statement_(graph.add_relation(Kind::kStatement)) {
+Binder::Binder(Graph& graph) : graph_(graph), statement_(graph.add_relation(RelationKind::kStatement)) {
   statement_.scope = &graph.add_scope(statement_, nullptr);
 }
 
@@ -100,7 +100,7 @@ Relation& Binder::bind_query(const ast::Query& query, Scope* outer) {
   if (++nesting_ > limits::kQueryChain) refuse_chain();
   for (const ast::Cte& cte : query.with) {
     std::vector<Relation*>& visible = ctes_[cte.name];
-    Relation* recursion = query.recursive ? &graph_.add_relation(Kind::kOpaque) : nullptr;
+    Relation* recursion = query.recursive ? &graph_.add_relation(RelationKind::kOpaque) : nullptr;
     if (recursion != nullptr) visible.push_back(recursion);
     Relation* body = &bind_query(*cte.query, outer);
     if (recursion != nullptr) {
@@ -119,7 +119,7 @@ Relation& Binder::bind_query(const ast::Query& query, Scope* outer) {
 Relation& Binder::bind_body(const ast::Query& query, Scope* outer) {
   if (query.operands.size() == 1 && query.limit == nullptr) return bind_query(*query.operands[0], outer);
   Relation& result =
-      query.select != nullptr ? bind_select(*query.select, outer) : graph_.add_relation(Kind::kSet);
+      query.select != nullptr ? bind_select(*query.select, outer) : graph_.add_relation(RelationKind::kSet);
   result.query = &query;
   result.limited = query.limit != nullptr;
   for (const ast::Query* operand : query.operands) {
@@ -133,7 +133,7 @@ Relation& Binder::bind_body(const ast::Query& query, Scope* outer) {
 }
 
 Relation& Binder::bind_select(const ast::Select& select, Scope* outer) {
-  Relation& relation = graph_.add_relation(Kind::kSelect);
+  Relation& relation = graph_.add_relation(RelationKind::kSelect);
   graph_.selects.push_back(&relation);
   Scope& scope = graph_.add_scope(relation, outer);
   relation.select = &select;
@@ -164,7 +164,8 @@ void Binder::bind_from(ast::List<FromItem> items, Scope& scope) {
     } else {
       add_source(scope, bind_item(item, scope), alias_of(item)).keeps_aliases = item.keeps_aliases;
     }
-    if (!item.offset_alias.empty()) add_source(scope, graph_.add_relation(Kind::kUnnest), item.offset_alias);
+    if (!item.offset_alias.empty())
+      add_source(scope, graph_.add_relation(RelationKind::kUnnest), item.offset_alias);
     add_join(item, scope, begin, middle);
   }
 }
@@ -213,11 +214,11 @@ Relation& Binder::bind_item(const FromItem& item, Scope& scope) {
   } else if (item.kind == FromItem::Kind::kTable && !is_array_path(item.table, &scope)) {
     relation = &bind_table(item.table);
   } else if (item.kind == FromItem::Kind::kFunction || item.kind == FromItem::Kind::kGroup) {
-    relation = &graph_.add_relation(Kind::kOpaque);
+    relation = &graph_.add_relation(RelationKind::kOpaque);
     relation->reads_tables = true;
     for (const Expr* argument : item.arguments) bind_subqueries(argument, scope, relation);
   } else {
-    relation = &graph_.add_relation(Kind::kUnnest);
+    relation = &graph_.add_relation(RelationKind::kUnnest);
     relation->scope = &scope;
     relation->array = item.arguments.empty() ? nullptr : item.arguments[0];
     for (const Expr* argument : item.arguments) bind_subqueries(argument, scope);
@@ -234,7 +235,7 @@ Relation& Binder::bind_table(const ast::TableName& name) {
 }
 
 Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table) {
-  Relation& scan = graph_.add_relation(Kind::kScan);
+  Relation& scan = graph_.add_relation(RelationKind::kScan);
   scan.table = &table;
   scan.table_name = name.text;
   scan.site = view_site_.empty() ? name.source : view_site_;
@@ -258,7 +259,7 @@ Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table)
   ctes_ = std::move(outer_ctes);
   if (!table.facts->all_columns_known) return bound;
 
-  Relation& renamed = graph_.add_relation(Kind::kSet);
+  Relation& renamed = graph_.add_relation(RelationKind::kSet);
   renamed.operands = {bound};
   for (const TableColumn& column : table.facts->columns) renamed.new_names.emplace_back(column.name);
   connect(renamed, *bound, nullptr);
@@ -298,7 +299,7 @@ Source& Binder::add_source(Scope& scope, Relation& relation, std::string_view al
 }
 
 Relation& Binder::behind_opaque(Relation& input) {
-  Relation& opaque = graph_.add_relation(Kind::kOpaque);
+  Relation& opaque = graph_.add_relation(RelationKind::kOpaque);
   connect(opaque, input, nullptr);
   return opaque;
 }

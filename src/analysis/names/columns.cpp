@@ -10,7 +10,7 @@ namespace prunelint {
 namespace {
 
 using ast::SelectItem;
-using Kind = Relation::Kind;
+using RelationKind = Relation::Kind;
 using Columns = std::vector<Column*>;
 
 constexpr size_t kMaxColumns = 10'000;  // BigQuery's own limit
@@ -68,7 +68,8 @@ Column* star_column(Graph& graph, Relation& select, std::string_view name) {
     } else {
       candidates += 2;
     }
-    if (input.column == nullptr || (input.source->relation->kind == Kind::kScan && is_pseudo_column(name)))
+    if (input.column == nullptr ||
+        (input.source->relation->kind == RelationKind::kScan && is_pseudo_column(name)))
       continue;
     found = input;
     candidates = input.column->certain ? 1 : candidates + 1;
@@ -157,15 +158,15 @@ std::optional<Columns> order_select(Graph& graph, Relation& select) {
 }
 
 std::optional<Columns> order(Graph& graph, Relation& relation) {
-  if (relation.kind == Kind::kSelect) return order_select(graph, relation);
+  if (relation.kind == RelationKind::kSelect) return order_select(graph, relation);
   std::vector<std::string_view> names = relation.new_names;
-  if (relation.kind == Kind::kScan && relation.table->facts->all_columns_known) {
+  if (relation.kind == RelationKind::kScan && relation.table->facts->all_columns_known) {
     for (const TableColumn& declared : relation.table->facts->columns) {
       names.emplace_back(declared.name);
       if (!relation.by_name.contains(declared.name))
         relation.by_name[declared.name] = scan_column(graph, relation, declared.name, &declared);
     }
-  } else if (relation.kind == Kind::kSet && names.empty() && !relation.query->by_name) {
+  } else if (relation.kind == RelationKind::kSet && names.empty() && !relation.query->by_name) {
     const Columns* first = ordered_columns(graph, *relation.operands[0]);
     if (first == nullptr) return std::nullopt;
     // Unnamed and repeated columns cannot be found by name, so they are lined up here.
@@ -214,16 +215,16 @@ const Columns& item_columns(Graph& graph, Relation& select) {
 
 Column* find_column(Graph& graph, Relation& relation, std::string_view name) {
   graph.spend();
-  if (relation.kind == Kind::kSelect) item_columns(graph, relation);
+  if (relation.kind == RelationKind::kSelect) item_columns(graph, relation);
   if (const auto known = relation.by_name.find(name); known != relation.by_name.end()) return known->second;
   Column* column = nullptr;
   switch (relation.kind) {
-    case Kind::kScan:
+    case RelationKind::kScan:
       graph.spend(relation.table->facts->columns.size() / 8);
       column = scan_column(graph, relation, name, relation.table->facts->column(name));
       break;
-    case Kind::kSelect: column = star_column(graph, relation, name); break;
-    case Kind::kSet: column = set_column(graph, relation, name); break;
+    case RelationKind::kSelect: column = star_column(graph, relation, name); break;
+    case RelationKind::kSet: column = set_column(graph, relation, name); break;
     default: column = &assumed_column(graph, relation, name);
   }
   relation.by_name.emplace(name, column);
@@ -256,7 +257,8 @@ Column* passed_through(Graph& graph, Relation& select, const ColumnRef& input) {
     return item.star && !hides(item, input.column->name) &&
            (item.value == nullptr || starred_source(*select.scope, item) == input.source);
   };
-  const bool is_hidden = input.source->relation->kind == Kind::kScan && is_pseudo_column(input.column->name);
+  const bool is_hidden =
+      input.source->relation->kind == RelationKind::kScan && is_pseudo_column(input.column->name);
   if (is_hidden || std::ranges::none_of(select.select->items, passes)) return nullptr;
   column = select.shadowed_columns.emplace_back(&graph.add_column(select, input.column->name));
   column->input = input;

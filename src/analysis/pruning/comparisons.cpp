@@ -16,7 +16,6 @@ using ast::Compare;
 using ast::Expr;
 using ast::Kind;
 
-constexpr int kEpochYear = 1970;
 constexpr int kLastYear = 9999;
 
 class TestJudge {

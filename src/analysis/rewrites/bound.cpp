@@ -19,8 +19,6 @@ namespace {
 
 using ast::Expr;
 
-constexpr int kEpochYear = 1970;
-
 const Table& table_of(const BoundRequest& request) { return *request.target.relation->table->facts; }
 
 bool inserts(const BoundRequest& request) { return request.feed != nullptr && request.feed->inserts(); }

@@ -10,7 +10,7 @@ namespace prunelint {
 namespace {
 
 using ast::Expr;
-using Kind = Transform::Kind;
+using TransformKind = Transform::Kind;
 
 // Appends the transforms of one layer. Each step returns whether it could.
 class LayerReader {
@@ -31,7 +31,7 @@ class LayerReader {
   }
 
  private:
-  Transform& add(Kind kind, Type likely_input, Type to) {
+  Transform& add(TransformKind kind, Type likely_input, Type to) {
     const bool assumed = type_ == Type::kUnknown;
     Transform& transform = transforms_.emplace_back(Transform{kind, assumed ? likely_input : type_, to});
     transform.assumed = assumed;
@@ -58,7 +58,8 @@ class LayerReader {
     const std::optional<std::string> zone = zone_at(zone_position);
     if (!zone || !takes_times()) return false;
     if (type_ == to) return zone->empty();
-    add(Kind::kConvert, to == Type::kTimestamp ? Type::kDatetime : Type::kTimestamp, to).zone = *zone;
+    add(TransformKind::kConvert, to == Type::kTimestamp ? Type::kDatetime : Type::kTimestamp, to).zone =
+        *zone;
     return true;
   }
 
@@ -72,8 +73,9 @@ class LayerReader {
     if (std::abs(*count) > (in_months ? 120'000 : kAllTime) / unit) return false;
     if (family == Type::kDate && *part < Grain::kDay) family = Type::kTimestamp;
     if (type_ == Type::kDate && to == Type::kUnknown && *part < Grain::kDay) return false;
-    if (type_ == Type::kDate && to == Type::kDatetime) add(Kind::kConvert, type_, to);
-    add(in_months ? Kind::kMonths : Kind::kShift, family, Type::kUnknown).amount = sign * *count * unit;
+    if (type_ == Type::kDate && to == Type::kDatetime) add(TransformKind::kConvert, type_, to);
+    add(in_months ? TransformKind::kMonths : TransformKind::kShift, family, Type::kUnknown).amount =
+        sign * *count * unit;
     return true;
   }
 
@@ -89,7 +91,7 @@ class LayerReader {
       const int64_t unit = type_ == Type::kInt64 ? 1 : kDay;
       if (!count || std::abs(*count) > kAllTime / unit || (type_ != Type::kInt64 && !takes_times()))
         return false;
-      add(Kind::kShift, Type::kDate, Type::kUnknown).amount = sign * *count * unit;
+      add(TransformKind::kShift, Type::kDate, Type::kUnknown).amount = sign * *count * unit;
     }
     return true;
   }
@@ -101,14 +103,14 @@ class LayerReader {
     if (!grain || !zone || !takes_times()) return false;
     if (!zone->empty()) {
       type_ = Type::kTimestamp;
-      add(Kind::kConvert, type_, *grain >= Grain::kDay ? Type::kDate : Type::kDatetime).zone = *zone;
+      add(TransformKind::kConvert, type_, *grain >= Grain::kDay ? Type::kDate : Type::kDatetime).zone = *zone;
     }
-    add(Kind::kFloor, expr_.function.family, Type::kUnknown).grain = *grain;
-    if (!zone->empty()) add(Kind::kConvert, type_, Type::kTimestamp).zone = *zone;
+    add(TransformKind::kFloor, expr_.function.family, Type::kUnknown).grain = *grain;
+    if (!zone->empty()) add(TransformKind::kConvert, type_, Type::kTimestamp).zone = *zone;
     return true;
   }
 
-  bool text(Kind kind, std::string_view pattern, Type from, Type to) {
+  bool text(TransformKind kind, std::string_view pattern, Type from, Type to) {
     const std::optional<TimeFormat> format = TimeFormat::from(pattern);
     if (!format || (from == Type::kDate && format->grain < Grain::kDay)) return false;
     add(kind, from, to).format = *format;
@@ -120,23 +122,23 @@ class LayerReader {
     if (expr_.arity < 2 || expr_[0].kind != ast::Kind::kString) return false;
     if (expr_.calls(Builtin::kParseTime)) {
       type_ = Type::kString;
-      return expr_.arity == 2 && text(Kind::kParse, expr_[0].text, Type::kString, family);
+      return expr_.arity == 2 && text(TransformKind::kParse, expr_[0].text, Type::kString, family);
     }
     if (expr_.arity == 3 && !convert(Type::kDatetime, 2)) return false;
-    return takes_times() && text(Kind::kFormat, expr_[0].text, family, Type::kString);
+    return takes_times() && text(TransformKind::kFormat, expr_[0].text, family, Type::kString);
   }
 
   bool cast() {
     if (is_temporal(expr_.type)) return convert(expr_.type, 1);
     return expr_.type == Type::kString && type_ == Type::kDate &&
-           text(Kind::kFormat, "%F", type_, Type::kString);
+           text(TransformKind::kFormat, "%F", type_, Type::kString);
   }
 
   bool unix_time() {
     Grain grain = expr_.function.family == Type::kDate ? Grain::kDay : Grain::kSecond;
     if (same_name(expr_.text, "UNIX_MILLIS")) grain = Grain::kMillisecond;
     if (same_name(expr_.text, "UNIX_MICROS")) grain = Grain::kMicrosecond;
-    add(Kind::kToUnix, expr_.function.family, Type::kInt64).grain = grain;
+    add(TransformKind::kToUnix, expr_.function.family, Type::kInt64).grain = grain;
     return true;
   }
 

@@ -6,29 +6,29 @@
 namespace prunelint {
 namespace {
 
-using Kind = Transform::Kind;
+using TransformKind = Transform::Kind;
 
 std::optional<Point> apply_one(const Transform& transform, Point point) {
-  if (transform.kind == Kind::kParse) {
+  if (transform.kind == TransformKind::kParse) {
     if (point.format != transform.format.pattern || !transform.format.keeps_order) return std::nullopt;
     return converted(std::move(point), transform.to);
   }
   // DATE(x) says nothing of the type of x.
-  if (transform.kind != Kind::kConvert) point = assume_type(std::move(point), transform.from);
-  const bool integer = transform.to == Type::kInt64 && transform.kind == Kind::kShift;
+  if (transform.kind != TransformKind::kConvert) point = assume_type(std::move(point), transform.from);
+  const bool integer = transform.to == Type::kInt64 && transform.kind == TransformKind::kShift;
   if (point.type != Type::kUnknown && (integer ? point.type != Type::kInt64 : !is_temporal(point.type))) {
     return std::nullopt;
   }
   switch (transform.kind) {
-    case Kind::kShift:
+    case TransformKind::kShift:
       // A DATE plus an INTERVAL is a DATETIME.
       if (point.type == Type::kDate && transform.to == Type::kDatetime)
         point = converted(std::move(point), transform.to);
       return shifted(std::move(point), transform.amount);
-    case Kind::kMonths: return shifted_months(std::move(point), transform.amount);
-    case Kind::kFloor: return floored(std::move(point), transform.grain);
-    case Kind::kConvert: return converted(std::move(point), transform.to, transform.zone);
-    case Kind::kFormat: {
+    case TransformKind::kMonths: return shifted_months(std::move(point), transform.amount);
+    case TransformKind::kFloor: return floored(std::move(point), transform.grain);
+    case TransformKind::kConvert: return converted(std::move(point), transform.to, transform.zone);
+    case TransformKind::kFormat: {
       Point text = floored(std::move(point), transform.format.grain);
       text.sql.date_text = text.type == Type::kDate && !text.is_array ? text.sql.text : std::string();
       text.sql.date_zone.clear();
@@ -43,16 +43,18 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
 
 // The grain that the transform cuts its argument to, if it does.
 std::optional<Grain> cut_of(const Transform& transform) {
-  if (transform.kind == Kind::kFloor || transform.kind == Kind::kToUnix) return transform.grain;
-  if (transform.kind == Kind::kFormat) return transform.format.grain;
-  if (transform.kind == Kind::kConvert && transform.to == Type::kDate && transform.from != Type::kDate)
+  if (transform.kind == TransformKind::kFloor || transform.kind == TransformKind::kToUnix)
+    return transform.grain;
+  if (transform.kind == TransformKind::kFormat) return transform.format.grain;
+  if (transform.kind == TransformKind::kConvert && transform.to == Type::kDate &&
+      transform.from != Type::kDate)
     return Grain::kDay;
   return std::nullopt;
 }
 
 // Where the rows behind a low end start, on the clock of the transform's result but not cut by it.
 std::optional<Point> uncut(const Transform& transform, Point start) {
-  if (transform.kind == Kind::kConvert) {
+  if (transform.kind == TransformKind::kConvert) {
     return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to,
                      transform.zone);
   }
@@ -61,7 +63,7 @@ std::optional<Point> uncut(const Transform& transform, Point start) {
 
 std::optional<End> forward(const Transform& transform, End end, bool is_low, Type type) {
   const std::optional<Grain> cut = cut_of(transform);
-  const bool merges_values = cut || transform.kind == Kind::kMonths;
+  const bool merges_values = cut || transform.kind == TransformKind::kMonths;
   const bool whole_days = type == Type::kDate;
   if (is_low && cut && !end.rows_from) end.rows_from = lower_edge(end, type);
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
@@ -90,11 +92,11 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
 
 // The result's value as a time, on the result's own clock.
 std::optional<Point> as_time(const Transform& transform, Point point) {
-  if (transform.kind == Kind::kFormat) {
+  if (transform.kind == TransformKind::kFormat) {
     if (point.format != transform.format.pattern) return std::nullopt;
     return converted(std::move(point), transform.format.grain >= Grain::kDay ? Type::kDate : transform.from);
   }
-  if (transform.kind == Kind::kToUnix) {
+  if (transform.kind == TransformKind::kToUnix) {
     const Micros length = length_of(transform.grain);
     if (!point.is_plain_literal() || std::abs(point.literal) > kAllTime / length) return std::nullopt;
     Point time = literal_point(point.literal * length, transform.from, point.sql.lower_case);
@@ -107,19 +109,19 @@ std::optional<Point> as_time(const Transform& transform, Point point) {
 }
 
 std::optional<End> backward(const Transform& transform, End end, bool is_low) {
-  if (transform.kind == Kind::kMonths) return std::nullopt;
+  if (transform.kind == TransformKind::kMonths) return std::nullopt;
   end.rows_from.reset();
   std::optional<Point> point = as_time(transform, std::move(end.point));
   if (!point) return std::nullopt;
-  if (transform.kind == Kind::kParse) {
+  if (transform.kind == TransformKind::kParse) {
     Transform back = transform;
-    back.kind = Kind::kFormat;
+    back.kind = TransformKind::kFormat;
     point = apply_one(back, std::move(*point));
     if (!point) return std::nullopt;
     end.point = std::move(*point);
     return end;
   }
-  if (transform.kind == Kind::kShift) point = shifted(std::move(*point), -transform.amount);
+  if (transform.kind == TransformKind::kShift) point = shifted(std::move(*point), -transform.amount);
   std::optional<Grain> cut = cut_of(transform);
   if (transform.from == Type::kDate) {
     // Every DATE is a whole day, so only a time of day needs rounding.
@@ -153,14 +155,15 @@ void map_ends(Window& window, MapEnd map_end) {
 // Order holds but for malformed text, or for the hour that repeats when clocks go back.
 bool is_lenient(const Transform& transform) {
   const bool local_time = transform.from == Type::kDatetime || transform.to == Type::kDatetime;
-  return transform.kind == Kind::kParse ||
+  return transform.kind == TransformKind::kParse ||
          (local_time && !transform.zone.empty() && !parse_utc_offset(transform.zone));
 }
 
 bool loses_order(const Transform& transform) {
   // Adding months to a time of day clamps several days to one, out of order.
-  if (transform.kind == Kind::kMonths) return transform.from != Type::kDate;
-  return (transform.kind == Kind::kFormat || transform.kind == Kind::kParse) && !transform.format.keeps_order;
+  if (transform.kind == TransformKind::kMonths) return transform.from != Type::kDate;
+  return (transform.kind == TransformKind::kFormat || transform.kind == TransformKind::kParse) &&
+         !transform.format.keeps_order;
 }
 
 }  // namespace
@@ -185,8 +188,8 @@ Window image(const Transforms& transforms, Window window) {
     }
     map_ends(window, [&](End end, bool is_low) { return forward(transform, std::move(end), is_low, type); });
     if (type == Type::kDate) window.grid = std::max(window.grid, Grain::kDay);
-    const bool moves =
-        transform.kind == Kind::kShift || transform.kind == Kind::kMonths || !transform.zone.empty();
+    const bool moves = transform.kind == TransformKind::kShift || transform.kind == TransformKind::kMonths ||
+                       !transform.zone.empty();
     // Values that were on a grid are off it now, and still far apart.
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
@@ -201,7 +204,7 @@ Window preimage(const Transforms& transforms, Window window) {
   for (auto each = transforms.rbegin(); each != transforms.rend(); ++each) {
     const Transform& transform = *each;
     for (const Interval& interval : window.intervals) {
-      const bool equality = transform.kind == Kind::kFormat && interval.is_single_value();
+      const bool equality = transform.kind == TransformKind::kFormat && interval.is_single_value();
       if (loses_order(transform) && !equality) return Window::obscured();
     }
     map_ends(window, [&](End end, bool is_low) { return backward(transform, std::move(end), is_low); });

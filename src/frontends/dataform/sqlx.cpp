@@ -11,7 +11,7 @@
 namespace prunelint::dataform {
 namespace {
 
-using Kind = Sqlx::Part::Kind;
+using PartKind = Sqlx::Part::Kind;
 
 constexpr auto kOpeners =
     std::to_array<std::pair<std::string_view, Section>>({{"incremental_where {", Section::kWhere},
@@ -25,7 +25,7 @@ class Cutter {
   Sqlx run() {
     while (!rest_.empty() && !sqlx_.problem) {
       if (rest_.starts_with("${")) {
-        add(Kind::kPlaceholder, take_script(1));
+        add(PartKind::kPlaceholder, take_script(1));
       } else if (!quote_.empty()) {
         step_in_string();
       } else if (section_ != Section::kQuery || !open_block()) {
@@ -42,7 +42,7 @@ class Cutter {
   std::vector<Sqlx::Part>& parts() { return sqlx_.sections[static_cast<size_t>(section_)]; }
 
   void end_text() {
-    if (text_start_ != rest_.data()) parts().push_back({Kind::kText, {text_start_, rest_.data()}});
+    if (text_start_ != rest_.data()) parts().push_back({PartKind::kText, {text_start_, rest_.data()}});
   }
 
   // Takes something that is not SQL.
@@ -54,7 +54,7 @@ class Cutter {
     return taken;
   }
 
-  void add(Kind kind, std::string_view source) { parts().push_back({kind, source}); }
+  void add(PartKind kind, std::string_view source) { parts().push_back({kind, source}); }
 
   // With what stands before its brace.
   std::string_view take_script(size_t brace) {
@@ -95,7 +95,7 @@ class Cutter {
     if (rest_.starts_with("--")) {
       const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
       if (trim(line) == "---") {
-        add(Kind::kSeparator, take(3));
+        add(PartKind::kSeparator, take(3));
       } else {
         rest_.remove_prefix(line.size());
       }
@@ -138,7 +138,7 @@ DerivedText sqlx_script(const Sqlx& sqlx, std::string_view name) {
   for (size_t section = 0; section < kSectionNames.size(); ++section) {
     add(formatted(";if ($section === '{}') return [\n", kSectionNames[section]));
     for (const Sqlx::Part& part : sqlx.sections[section]) {
-      if (part.kind != Kind::kPlaceholder) continue;
+      if (part.kind != PartKind::kPlaceholder) continue;
       script.substitute("`", part.source);
       script.copy(part.source);
       script.substitute("`,\n", part.source);

@@ -12,7 +12,7 @@ namespace {
 using G = grammar::Jinja;
 using Kind = Expr::Kind;
 
-thread_local size_t depth = 0;
+thread_local size_t expression_depth = 0;
 
 std::string_view text_of(const antlr4::Token* token) {
   return token == nullptr ? std::string_view() : static_cast<const Lexeme*>(token)->text;
@@ -180,14 +180,14 @@ Expr lower_target(const ParseNode& node) {
 }  // namespace
 
 Nesting::Nesting(const ParseNode& node) {
-  if (depth == limits::kTemplateNesting) {
-    throw SyntaxError{formatted("the template is past the limit of {} levels of nesting", depth),
+  if (expression_depth == limits::kTemplateNesting) {
+    throw SyntaxError{formatted("the template is past the limit of {} levels of nesting", expression_depth),
                       node.first().text, true};
   }
-  ++depth;
+  ++expression_depth;
 }
 
-Nesting::~Nesting() { --depth; }
+Nesting::~Nesting() { --expression_depth; }
 
 Expr lower_expr(const ParseNode& outer) {
   const ParseNode* inner = &outer;

@@ -7,24 +7,24 @@ namespace prunelint::jinja {
 namespace {
 
 using G = grammar::Jinja;
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
-Kind kind_of(const ParseNode& tag) {
+NodeKind kind_of(const ParseNode& tag) {
   switch (tag.first().type) {
-    case G::TEXT: return Kind::kText;
-    case G::OUTPUT_OPEN: return Kind::kOutput;
-    case G::TAG_IF: return Kind::kIf;
-    case G::TAG_FOR: return Kind::kFor;
-    case G::TAG_DO: return Kind::kSet;
-    case G::TAG_SET: return tag.child<G::SuiteContext>() != nullptr ? Kind::kCapture : Kind::kSet;
-    case G::TAG_FILTER: return Kind::kCapture;
-    case G::TAG_MACRO: return Kind::kMacro;
-    case G::TAG_CALL: return Kind::kCall;
-    case G::TAG_WITH: return Kind::kWith;
-    case G::TAG_BLOCK: return Kind::kBlock;
-    case G::TAG_JUMP: return Kind::kJump;
-    case G::TAG_IMPORT: return Kind::kImport;
-    default: return Kind::kInclude;
+    case G::TEXT: return NodeKind::kText;
+    case G::OUTPUT_OPEN: return NodeKind::kOutput;
+    case G::TAG_IF: return NodeKind::kIf;
+    case G::TAG_FOR: return NodeKind::kFor;
+    case G::TAG_DO: return NodeKind::kSet;
+    case G::TAG_SET: return tag.child<G::SuiteContext>() != nullptr ? NodeKind::kCapture : NodeKind::kSet;
+    case G::TAG_FILTER: return NodeKind::kCapture;
+    case G::TAG_MACRO: return NodeKind::kMacro;
+    case G::TAG_CALL: return NodeKind::kCall;
+    case G::TAG_WITH: return NodeKind::kWith;
+    case G::TAG_BLOCK: return NodeKind::kBlock;
+    case G::TAG_JUMP: return NodeKind::kJump;
+    case G::TAG_IMPORT: return NodeKind::kImport;
+    default: return NodeKind::kInclude;
   }
 }
 
@@ -66,19 +66,19 @@ void name_block(const ParseNode& tag, Node& node) {
 
 Node lower_tag(const ParseNode& tag) {
   Node node{kind_of(tag), tag.source()};
-  if (node.kind == Kind::kText) return node;
+  if (node.kind == NodeKind::kText) return node;
   node.keyword = keyword_of(tag.first());
   lower_parts(tag, node);
-  if (node.kind == Kind::kMacro) node.name = node.values[0].name;
-  if (node.kind == Kind::kBlock) name_block(tag, node);
-  if (node.kind == Kind::kFor && tag.all<G::DisjunctionContext>().size() > 1)
+  if (node.kind == NodeKind::kMacro) node.name = node.values[0].name;
+  if (node.kind == NodeKind::kBlock) name_block(tag, node);
+  if (node.kind == NodeKind::kFor && tag.all<G::DisjunctionContext>().size() > 1)
     group_values(node, tag.all<G::DisjunctionContext>().size(), Expr::Kind::kTuple);
-  if (node.kind == Kind::kCall) {
+  if (node.kind == NodeKind::kCall) {
     if (node.values.back().kind != Expr::Kind::kCall)
       throw SyntaxError{"expected a call of a macro", tag.first().text};
     group_values(node, node.values.size(), Expr::Kind::kChain);
   }
-  for (const Lexeme* token = &tag.first(); node.kind == Kind::kImport && token < &tag.last(); ++token) {
+  for (const Lexeme* token = &tag.first(); node.kind == NodeKind::kImport && token < &tag.last(); ++token) {
     if (token->type == G::NAME) node.targets.push_back({Expr::Kind::kName, token->text, token->text});
   }
   return node;

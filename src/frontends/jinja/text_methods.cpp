@@ -11,7 +11,7 @@
 namespace prunelint::jinja {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 constexpr std::string_view kSpaces = " \t\n\r\f\v";
 
 bool is_hole(const DerivedText::Piece& piece) { return piece.setting && piece.setting->unknown; }
@@ -61,13 +61,13 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
   const std::string plain = searchable(text);
   List parts;
   int64_t cuts_left = most.integer() != nullptr ? *most.integer() : -1;
-  for (size_t begin = separator.empty() ? plain.find_first_not_of(kSpaces) : 0; begin != kNone;) {
+  for (size_t begin = separator.empty() ? plain.find_first_not_of(kSpaces) : 0; begin != kNotFound;) {
     spend();
     size_t end = separator.empty() ? plain.find_first_of(kSpaces, begin) : plain.find(separator, begin);
-    if (cuts_left == 0) end = kNone;
+    if (cuts_left == 0) end = kNotFound;
     if (cuts_left > 0) --cuts_left;
     parts.items.push_back(part_of(text, begin, std::min(end, plain.size())));
-    if (end == kNone) break;
+    if (end == kNotFound) break;
     begin = separator.empty() ? plain.find_first_not_of(kSpaces, end) : end + separator.size();
   }
   return parts;
@@ -96,12 +96,12 @@ std::optional<Value> brace_format(const DerivedText& pattern, const Call& call) 
     at = brace + 2;
     if (doubled || brace == plain.size()) continue;
     const size_t close = plain.find('}', brace + 1);
-    if (close == kNone) return std::nullopt;
+    if (close == kNotFound) return std::nullopt;
     const std::string_view field = pattern.text().substr(brace + 1, close - brace - 1);
     const std::string_view name = field.substr(0, field.find(':'));
     const std::optional<int64_t> number = parse_integer(name);
     const Value& value =
-        name.empty() ? call.get(next++) : call.get(number ? static_cast<size_t>(*number) : kNone, name);
+        name.empty() ? call.get(next++) : call.get(number ? static_cast<size_t>(*number) : kNotFound, name);
     const std::optional<Value> shown = padded(value, field.substr(std::min(name.size() + 1, field.size())));
     if (!shown || value.is_undefined()) return std::nullopt;
     write_value(*shown, out);
@@ -122,7 +122,7 @@ std::optional<Value> inspected(std::string_view name, std::string_view text, con
   if (name == "find" || name == "index" || name == "rfind") {
     const size_t found =
         name == "rfind" ? text.rfind(argument.characters()) : text.find(argument.characters());
-    return Value::of_int(found == kNone ? -1 : static_cast<int64_t>(found));
+    return Value::of_int(found == kNotFound ? -1 : static_cast<int64_t>(found));
   }
   const auto all = [text](auto fits) {
     return Value::of_bool(!text.empty() && std::ranges::all_of(text, fits));
@@ -170,10 +170,11 @@ std::optional<Value> percent_format(const Value& pattern, const Call& call) {
     out.copy_from(source, source.text().substr(at, sign - at));
     if (sign == plain.size()) break;
     const size_t end = plain.find_first_of("%sdifr", sign + 1);
-    if (end == kNone) return std::nullopt;
+    if (end == kNotFound) return std::nullopt;
     std::string_view format = source.text().substr(sign + 1, end - sign);
     Value value = format == "%" ? Value::of_text("%") : call.get(next++);
-    if (const size_t close = format.find(')'); format.starts_with('(') && close != kNone) return std::nullopt;
+    if (const size_t close = format.find(')'); format.starts_with('(') && close != kNotFound)
+      return std::nullopt;
     const std::optional<Value> shown = padded(value, format == "%" ? "" : format);
     if (!shown || value.is_undefined()) return std::nullopt;
     write_value(*shown, out);
