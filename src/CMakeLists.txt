@@ -38,8 +38,11 @@ prunelint_layer(workspace workspace prunelint_rules)
 prunelint_layer(report report prunelint_workspace)
 target_link_libraries(prunelint_report PRIVATE nlohmann_json::nlohmann_json)
 
+prunelint_layer(lsp lsp prunelint_report)
+target_link_libraries(prunelint_lsp PRIVATE nlohmann_json::nlohmann_json)
+
 add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp)
-target_link_libraries(prunelint_cli PUBLIC prunelint_report PRIVATE CLI11::CLI11)
+target_link_libraries(prunelint_cli PUBLIC prunelint_lsp PRIVATE CLI11::CLI11)
 target_compile_definitions(prunelint_cli PRIVATE PRUNELINT_VERSION="${PROJECT_VERSION}")
 
 add_executable(prunelint cli/main.cpp)

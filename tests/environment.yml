@@ -6,6 +6,7 @@ dependencies:
   - jinja2=3.1.6
   - jsonschema=4.26.0
   - nodejs=22
+  - nvim=0.12.2
   - pip
   - pre-commit=4.7.0
   - python=3.12

@@ -9,5 +9,6 @@ dependencies:
   - clangxx=22.1.0
   - mypy=2.3.0
   - ruff=0.16.9
+  - selene=0.29.0
   - shellcheck=0.11.0
   - typescript=5.9.3

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint {
 
@@ -48,6 +49,22 @@ void Table::fill_from(const Table& weaker) {
       columns.push_back(std::move(own));
     }
   }
+}
+
+std::string describe_layout(const Table& table) {
+  std::string text = table.layout_known() ? "no partitions" : "not known";
+  if (const Partitioning* partitions = table.partitions()) {
+    const bool by_range = partitions->kind == Partitioning::Kind::kIntegerRange;
+    text =
+        partitions->kind == Partitioning::Kind::kShards
+            ? "shards"
+            : formatted("partitioned by {} on `{}`",
+                        by_range ? "range" : lower_case(grain_name(partitions->grain)), partitions->column);
+  }
+  for (size_t index = 0; table.cluster_by && index < table.cluster_by->size(); ++index)
+    text += formatted(", {}`{}`", index == 0 ? "clustered by " : "", (*table.cluster_by)[index]);
+  if (table.requires_partition_filter == true) text += "; a partition filter is required";
+  return text;
 }
 
 }  // namespace prunelint

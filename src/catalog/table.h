@@ -70,6 +70,9 @@ struct Table {
   void fill_from(const Table& weaker);
 };
 
+// "partitioned by day on `day`, clustered by `id`"
+std::string describe_layout(const Table& table);
+
 using TablePtr = std::shared_ptr<const Table>;
 
 }  // namespace prunelint

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "cli/commands.h"
+#include "lsp/server.h"
 
 namespace prunelint {
 namespace {
@@ -25,14 +26,8 @@ struct Arguments {
   bool diff = false;
 };
 
-void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
+void add_config_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
-  command
-      .add_option(
-          "paths", request.paths,
-          "Files, folders, manifests and compiled graphs, or - for standard input (default: this folder)")
-      ->type_name("PATH");
-  command.add_option("--format", given.presentation.format, "Output format")->check(CLI::IsMember(formats));
   command
       .add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")
       ->type_name("FILE");
@@ -41,18 +36,37 @@ void add_common_options(CLI::App& command, Arguments& given, const std::vector<s
       ->allow_extra_args(false);
   command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")
       ->type_name("TIMESTAMP");
-  command.add_option("--vars", given.vars, "Values for dbt's or Dataform's vars: a YAML map, or a=1,b=2")
-      ->type_name("VARS");
-  command.add_option("--target", request.frameworks.target, "The name of dbt's target")->type_name("NAME");
-  command.add_option("-j,--jobs", request.jobs, "Threads to use (default: one for each core)")
-      ->check(CLI::Range(1, 1024));
-  command.add_option("--stdin-filename", request.stdin_name, "The path that standard input stands for")
-      ->type_name("PATH");
-  command.add_option("--color", given.colour, "When to use colour")
-      ->check(CLI::IsMember({"auto", "always", "never"}));
 }
 
-void add_check_options(CLI::App& command, Arguments& given) {
+void add_framework_options(CLI::App& command, Arguments& given) {
+  command.add_option("--vars", given.vars, "Values for dbt's or Dataform's vars: a YAML map, or a=1,b=2")
+      ->type_name("VARS");
+  command.add_option("--target", given.request.frameworks.target, "The name of dbt's target")
+      ->type_name("NAME");
+}
+
+void add_output_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
+  command.add_option("--format", given.presentation.format, "Output format")->check(CLI::IsMember(formats));
+  command.add_option("--color", given.colour, "When to use colour")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+  command.add_option("-j,--jobs", given.request.jobs, "Threads to use (default: one for each core)")
+      ->check(CLI::Range(1, 1024));
+}
+
+void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
+  command
+      .add_option(
+          "paths", given.request.paths,
+          "Files, folders, manifests and compiled graphs, or - for standard input (default: this folder)")
+      ->type_name("PATH");
+  add_output_options(command, given, formats);
+  add_config_options(command, given);
+  add_framework_options(command, given);
+  command.add_option("--stdin-filename", given.request.stdin_name, "The path that standard input stands for")
+      ->type_name("PATH");
+}
+
+void add_selection_options(CLI::App& command, Arguments& given) {
   rules::Selection& selection = given.request.selection;
   command.add_option("--select", selection.select, "Run only these rules or groups")
       ->type_name("RULE,...")
@@ -64,6 +78,10 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->allow_extra_args(false);
   command.add_flag("--strict", selection.strict,
                    "Accept only a bare partition column against a constant, and run every rule");
+}
+
+void add_check_options(CLI::App& command, Arguments& given) {
+  add_selection_options(command, given);
   command.add_option("--fail-on", given.fail_on, "Exit with 1 from this severity on (default: warning)")
       ->check(CLI::IsMember({"error", "warning", "note"}));
   command.add_flag("--fix", given.fix, "Apply the fixes that cannot change a table's rows");
@@ -128,6 +146,11 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   const CLI::App& init = *app.add_subcommand("init", "Write a short prunelint.toml for this folder");
   CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
   rule.add_option("name", given.rule, "The rule");
+  CLI::App& server = *app.add_subcommand("lsp", "Serve an editor by the Language Server Protocol");
+  add_config_options(server, given);
+  add_framework_options(server, given);
+  add_selection_options(server, given);
+  server.add_flag("--stdio", "Use standard input and output, as it always does");
 
   try {
     std::ranges::reverse(arguments);
@@ -137,6 +160,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     if (init) return init_command(console);
     if (explain) return explain_command(given.request, given.presentation, console);
     if (rule) return rule_command(given.rule, console);
+    if (server) return lsp::serve(given.request, PRUNELINT_VERSION, console.in, console.out);
     console.err << app.help();
   } catch (const CLI::Success& request_for_help) {
     return app.exit(request_for_help, console.out, console.err);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "report/ci.h"
+#include "report/explanation.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "text/suggest.h"

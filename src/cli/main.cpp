@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <unistd.h>
@@ -41,6 +42,10 @@ int main(int argc, char** argv) {
 #ifdef SIGPIPE
   // A reader such as `head` may stop early. The exit status should still tell the findings.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+#endif
+#ifdef _WIN32
+  // The language server counts bytes, and fixed text keeps its line ends.
+  for (const int stream : {0, 1}) _setmode(stream, _O_BINARY);
 #endif
   std::ios::sync_with_stdio(false);
 #ifdef __GLIBC__

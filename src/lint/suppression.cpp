@@ -4,6 +4,7 @@
 #include <array>
 
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -88,6 +89,22 @@ std::vector<Span> covered_scopes(const Suppression& comment, const std::vector<S
     covered.push_back(scope);
   }
   return covered;
+}
+
+TextEdit suppressing_edit(const Location& scope, std::string_view rule) {
+  const SourceFile& file = *scope.file;
+  const Span line = file.line(file.position(scope.span.begin).line);
+  const std::string_view text = file.slice(line);
+  std::string comment = formatted("-- {} ignore {}", kPrefix, rule);
+  if (file.path().ends_with(".js")) comment.replace(0, 2, "//");
+  if (file.path().ends_with(".yml") || file.path().ends_with(".yaml")) comment.replace(0, 2, "#");
+  // A tag that trims white space would pull the SQL after it into a SQL comment.
+  const auto has = [&file](std::string_view part) { return file.text().find(part) != kNone; };
+  if (comment[0] == '-' && (has("{{-") || has("{%-") || has("{#-")))
+    comment = formatted("/*{} */", comment.substr(2));
+  return {{line.begin, line.begin},
+          formatted("{}{}{}", text.substr(0, text.find_first_not_of(" \t")), comment,
+                    has("\r\n") ? "\r\n" : "\n")};
 }
 
 Span covered_lines(const Suppression& comment) {

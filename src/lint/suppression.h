@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/source_file.h"
+#include "text/edits.h"
 
 namespace prunelint {
 
@@ -22,6 +22,9 @@ std::vector<Suppression> suppressions_in(const SourcePtr& file);
 
 // The statements among `scopes` that a comment stands in, behind on the same line, or above.
 std::vector<Span> covered_scopes(const Suppression& comment, const std::vector<Span>& scopes);
+
+// A comment on a line of its own above the line where a statement or model starts.
+TextEdit suppressing_edit(const Location& scope, std::string_view rule);
 
 // In YAML: its own line, or else the entry below it.
 Span covered_lines(const Suppression& comment);

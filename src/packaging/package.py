@@ -1,4 +1,4 @@
-"""Packs the built program as a wheel, an npm tarball and an archive. The same input gives the same bytes."""
+"""Packs the built program as a wheel, an npm tarball, an archive and a VS Code extension."""
 
 import base64
 import gzip
@@ -13,12 +13,15 @@ import zipfile
 from pathlib import Path
 
 from completions import completions
+from extension import write_vsix
 from notices import notices
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = ROOT / "build" / "prunelint"
 SUMMARY = "A linter for incremental BigQuery DML in SQL files, dbt and Dataform"
 NOTICES = "THIRD-PARTY-NOTICES.txt"
+
+NODE_CPU = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
 
 Contents = dict[str, bytes]
 
@@ -67,17 +70,16 @@ def write_wheel(dist: Path, version: str, shared: Contents) -> None:
 
 
 def write_npm_tarball(dist: Path, version: str, shared: Contents) -> None:
-    cpu = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
     manifest = {
         "name": "prunelint",
         "version": version,
         "description": SUMMARY,
         "bin": {"prunelint": "bin/prunelint"},
         "os": [sys.platform],
-        "cpu": [cpu],
+        "cpu": [NODE_CPU],
     }
     contents = {"package.json": json.dumps(manifest, indent=2).encode(), "bin/prunelint": BINARY.read_bytes()}
-    write_tarball(dist / f"prunelint-{version}-{sys.platform}-{cpu}.tgz", "package", contents | shared)
+    write_tarball(dist / f"prunelint-{version}-{sys.platform}-{NODE_CPU}.tgz", "package", contents | shared)
 
 
 def write_archive(dist: Path, version: str, shared: Contents) -> None:
@@ -87,12 +89,18 @@ def write_archive(dist: Path, version: str, shared: Contents) -> None:
     write_tarball(dist / f"{name}.tar.gz", name, contents | shared)
 
 
+def write_extension(dist: Path, version: str, shared: Contents) -> None:
+    target = f"{sys.platform}-{NODE_CPU}"
+    path = dist / f"prunelint-{version}-{target}.vsix"
+    write_vsix(path, ROOT / ".env" / "vscode", target, version, BINARY, shared[NOTICES].decode())
+
+
 def main() -> None:
     dist = Path(sys.argv[1])
     dist.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output([BINARY, "--version"], text=True).split()[1]
     shared = {"README.md": (ROOT / "README.md").read_bytes(), NOTICES: notices(ROOT / ".env" / "build").encode()}
-    for write in (write_wheel, write_npm_tarball, write_archive):
+    for write in (write_wheel, write_npm_tarball, write_archive, write_extension):
         write(dist, version, shared)
     print("\n".join(sorted(str(path) for path in dist.glob(f"prunelint-{version}-*"))))
 

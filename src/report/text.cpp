@@ -78,11 +78,6 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
   if (has_hidden_details) out << "Add --verbose to see notes in full.\n";
 }
 
-Ink ink_of(Verdict verdict) {
-  if (verdict <= Verdict::kPruned) return Ink::kGreen;
-  return verdict == Verdict::kFull ? Ink::kRed : Ink::kYellow;
-}
-
 }  // namespace
 
 std::string summary_line(const Results& results, const Style& style) {
@@ -136,23 +131,6 @@ void write_findings_text(std::ostream& out, const Results& results, const Style&
   }
   if (after_short_note) out << '\n';
   write_summary(out, results, style, has_hidden_details);
-}
-
-void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {
-  for (const ExplainedStatement& statement : results.explained) {
-    out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind));
-    out << (statement.model.empty() ? "" : printable(" (" + statement.model + ")")) << '\n';
-    if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
-    for (const ExplainedRead& read : statement.reads) {
-      out << formatted("  {} {}: {}\n", name_of(read.role), printable(read.table),
-                       style(ink_of(read.verdict), name_of(read.verdict)));
-      out << "    why: " << read.evidence->reason;
-      if (read.evidence->grade != Evidence::Grade::kNone) out << " (" << name_of(read.evidence->grade) << ')';
-      out << '\n';
-      if (!read.window.empty()) out << "    window: " << printable(read.window) << '\n';
-    }
-  }
-  if (results.files == 0) out << "No SQL files were found.\n";
 }
 
 }  // namespace prunelint

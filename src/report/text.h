@@ -25,6 +25,4 @@ void write_statistics(std::ostream& out, const Results& results, const Style& st
 
 std::string summary_line(const Results& results, const Style& style);
 
-void write_explanation_text(std::ostream& out, const Results& results, const Style& style);
-
 }  // namespace prunelint

@@ -63,6 +63,26 @@ bool starts_declaration(Tokens tokens) {
   return false;
 }
 
+// The rest of a broken chunk, if a whole statement starts there at the start of a line. That is how a
+// statement looks that follows one which is still being typed.
+Tokens whole_statement_at_end(Tokens tokens) {
+  for (size_t at = tokens.size() - 1; at > 0 && tokens[at].type != G::INVALID; --at) {
+    const size_t type = tokens[at].type;
+    const bool is_keyword =
+        type == G::MERGE || type == G::UPDATE || type == G::DELETE_ || type == G::INSERT || type == G::CREATE;
+    if (!is_keyword || *(tokens[at].text.data() - 1) != '\n' || tokens[at - 1].type == G::THEN) continue;
+    try {
+      return &parse_step(tokens.subspan(at), false).last() + 1 >= &tokens.back() ? tokens.subspan(at)
+                                                                                 : Tokens();
+    } catch (const Mismatch&) {
+      break;
+    } catch (const LimitExceeded&) {
+      break;
+    }
+  }
+  return {};
+}
+
 // The AS that starts the body of a CREATE, or the final semicolon.
 Lexeme& end_of_header(Tokens tokens) {
   size_t depth = 0;
@@ -208,7 +228,14 @@ const ast::Statement* ScriptParser::State::refuse(const std::string& message, st
                                     : token.has_hole && !quoted;
   };
   const auto marker = std::ranges::find_if(pending_, shapes_statement);
-  if (marker == pending_.end() && !follows_marker_) return unparsed(true, message, where);
+  if (marker == pending_.end() && !follows_marker_) {
+    const Tokens rest = whole_statement_at_end(pending_);
+    pending_ = pending_.first(pending_.size() - rest.size());
+    const ast::Statement* broken = unparsed(true, message, where);
+    pending_ = rest;
+    chunk_.invalid = false;
+    return broken;
+  }
   return unparsed(false, formatted("a template shapes this statement ({})", message), where);
 }
 

@@ -12,7 +12,6 @@
 namespace prunelint {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr uint32_t kMilestoneSpacing = 256;
 
 std::string decode_utf16(const std::string& path, std::string_view bytes, bool little_endian) {

@@ -7,6 +7,8 @@
 
 namespace prunelint {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 size_t character_length(std::string_view text);
 size_t count_characters(std::string_view text);
 std::string valid_utf8(std::string_view text);

@@ -17,13 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGitIgnore = ".gitignore";
 
-// YAML and JavaScript count only in a project, which is not known yet.
-bool is_input(std::string_view name) {
-  const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
-  const auto is_it = [extension](std::string_view known) { return same_name(extension, known); };
-  return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml", ".js"}, is_it);
-}
-
 struct Entry {
   std::string name;
   bool is_folder = false;
@@ -243,6 +236,12 @@ class Walk {
 };
 
 }  // namespace
+
+bool is_input(std::string_view name) {
+  const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
+  const auto is_it = [extension](std::string_view known) { return same_name(extension, known); };
+  return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml", ".js"}, is_it);
+}
 
 Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
                    const Files& files, Workers& workers) {

@@ -25,6 +25,9 @@ struct Discovery {
   std::vector<std::string> errors;
 };
 
+// By its extension. YAML and JavaScript count only in a project, which is not known yet.
+bool is_input(std::string_view name);
+
 Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
                    const Files& files, Workers& workers);
 

@@ -8,7 +8,7 @@
 
 namespace prunelint {
 
-class DiskFiles final : public Files {
+class DiskFiles : public Files {
  public:
   std::string read(const std::string& path) const override;
   std::unique_ptr<std::istream> open(const std::string& path) const override;

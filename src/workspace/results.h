@@ -17,6 +17,8 @@ struct ExplainedRead {
   Verdict verdict = Verdict::kUnknown;
   const Evidence* evidence = nullptr;
   std::string window;
+  std::string layout;  // in words
+  Location site;       // with no file if the user did not write it
 };
 
 struct ExplainedStatement {
@@ -25,6 +27,8 @@ struct ExplainedStatement {
   std::vector<ExplainedRead> reads;
   std::string problem;
   std::string model;
+  Location scope;  // as that of a finding
+  bool is_dml = false;
 };
 
 // An entry of the baseline that fewer findings match than it counts.

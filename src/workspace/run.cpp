@@ -30,11 +30,11 @@ struct Job {
 
 class Run {
  public:
-  Run(const Request& request, Files& files, std::istream& standard_input)
+  Run(const Request& request, Files& files, Projects& projects, std::istream& standard_input)
       : request_(request),
         files_(files),
         standard_input_(standard_input),
-        projects_(files, request.config, request.catalogs),
+        projects_(projects),
         sites_(files_, request.frameworks),
         workers_(request.jobs) {}
 
@@ -85,7 +85,7 @@ class Run {
       return;
     }
     const std::string absolute = absolute_path(path);
-    Input input{path, &projects_.above(parent_of(absolute)), Arrival::kNamed};
+    Input input{path, &projects_.above(parent_of(absolute)), request_.stdin_arrival};
     if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
     input.from_stdin = true;
     if (!input.project->excludes(absolute)) add(std::move(input));
@@ -191,7 +191,7 @@ class Run {
   const Request& request_;
   OverlayFiles files_;
   std::istream& standard_input_;
-  Projects projects_;
+  Projects& projects_;
   Sites sites_;
   Workers workers_;
   std::vector<Job> jobs_;
@@ -205,9 +205,16 @@ class Run {
 
 RunResults run(const Request& request, Files& files, std::istream& standard_input) {
   request.selection.validate();
-  const auto state = std::make_shared<Run>(request, files, standard_input);
+  const auto projects = std::make_shared<Projects>(files, request.config, request.catalogs);
+  RunResults results = run(request, files, *projects, standard_input);
+  results.state.push_back(projects);
+  return results;
+}
+
+RunResults run(const Request& request, Files& files, Projects& projects, std::istream& standard_input) {
+  const auto state = std::make_shared<Run>(request, files, projects, standard_input);
   RunResults results = state->execute();
-  results.state = state;
+  results.state = {state};
   return results;
 }
 

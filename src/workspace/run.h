@@ -15,11 +15,14 @@
 
 namespace prunelint {
 
+class Projects;
+
 struct Request {
   enum class Fixing : uint8_t { kNone, kWrite, kDiff };
 
   std::vector<std::string> paths;  // `-` is standard input
   std::string stdin_name = "<stdin>";
+  Arrival stdin_arrival = Arrival::kNamed;  // a shared file that is named stands for the models it affects
   std::optional<std::string> config;
   std::vector<std::string> catalogs;
   rules::Selection selection;
@@ -33,10 +36,12 @@ struct Request {
 struct RunResults : Results {
   std::optional<std::string> fixed_stdin;
   // All that the run built. A process that is about to end need not take the time to free it.
-  std::shared_ptr<const void> state;
+  std::vector<std::shared_ptr<const void>> state;
 };
 
 // Throws InputError for a configuration or catalog that cannot be read.
 RunResults run(const Request& request, Files& files, std::istream& standard_input);
+// With configurations that outlast the run.
+RunResults run(const Request& request, Files& files, Projects& projects, std::istream& standard_input);
 
 }  // namespace prunelint

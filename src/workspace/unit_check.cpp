@@ -74,6 +74,7 @@ class UnitCheck {
     CheckedStatement& statement = checked_.statements.emplace_back();
     statement.explained = {
         map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
+    statement.explained.is_dml = facts.is_dml() || (facts.kind == "copy" && facts.target() != nullptr);
     if (facts.target() != nullptr) statement.verdict = facts.target()->verdict;
     statement.is_generated = facts.framework != Framework::kNone;
     return statement;
@@ -83,8 +84,9 @@ class UnitCheck {
     CheckedStatement& statement = add(facts);
     if (checker_.options.explain) {
       for (const Read& read : facts.reads)
-        statement.explained.reads.push_back(
-            {read.table, read.role, read.verdict, read.evidence, read.window});
+        statement.explained.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window,
+                                             describe_layout(*read.layout),
+                                             unit_.map->locate(read.site).value_or(Location())});
       return statement;
     }
     checker_.engine.check(facts, *unit_.map, statement.findings);
@@ -140,6 +142,7 @@ Results Checker::check(const Variants& units) const {
         (is_unread && (!statement.is_problem || !has_unknown_target)))
       results.unknown_targets.push_back(statement.explained.location);
     if (!statement.is_problem) ++results.statements;
+    statement.explained.scope = scope;
     if (options.explain) results.explained.push_back(std::move(statement.explained));
   }
   results.sort();

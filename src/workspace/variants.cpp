@@ -72,7 +72,8 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
     ExplainedRead& kept = merged.reads[index];
     if (kept.window != read.window) kept.window.clear();
     if (kept.verdict != read.verdict)
-      kept = {kept.table, kept.role, Verdict::kUnknown, &evidence::kTemplateBranch};
+      kept = {kept.table, kept.role,   Verdict::kUnknown, &evidence::kTemplateBranch,
+              {},         kept.layout, kept.site};
   }
   if (merged.problem.empty()) merged.problem = other.problem;
 }

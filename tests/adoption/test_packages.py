@@ -6,6 +6,7 @@ import sys
 import tarfile
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -45,6 +46,15 @@ class Packages(unittest.TestCase):
         options = ["--offline", "--no-audit", "--no-fund", "--no-update-notifier"]
         subprocess.check_output(["npm", "install", "--prefix", prefix, *options, self.package("*.tgz")])
         self.assert_works(prefix / "node_modules/.bin/prunelint", prefix)
+
+    def test_extension(self) -> None:
+        with zipfile.ZipFile(self.package("*.vsix")) as archive:
+            binary = Path(archive.extract("extension/bin/prunelint", self.work / "vsix"))
+            binary.chmod(archive.getinfo("extension/bin/prunelint").external_attr >> 16)
+            notices = Path(archive.extract("extension/THIRD-PARTY-NOTICES.txt", self.work / "vsix"))
+            self.assertIn(b"prunelint.restart", archive.read("extension/extension.js"))
+        self.assertIn("vscode-languageclient", notices.read_text())
+        self.assert_works(binary, self.work / "vsix")
 
     def test_archive(self) -> None:
         with tarfile.open(self.package("*.tar.gz")) as archive:

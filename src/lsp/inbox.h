@@ -1,0 +1,31 @@
+// Reads messages on a thread of its own, so that the server can see what waits behind the work in hand.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <thread>
+
+#include "lsp/protocol.h"
+
+namespace prunelint::lsp {
+
+class Inbox {
+ public:
+  // The end of the input arrives as an `exit`.
+  explicit Inbox(std::istream& in);
+  Inbox(const Inbox&) = delete;
+  Inbox& operator=(const Inbox&) = delete;
+  ~Inbox();
+
+  std::optional<Message> take(std::chrono::milliseconds patience);
+  bool holds(const std::function<bool(const Message&)>& test) const;
+
+ private:
+  struct Queue;
+
+  std::shared_ptr<Queue> queue_;
+  std::thread reader_;
+};
+
+}  // namespace prunelint::lsp

@@ -1,0 +1,70 @@
+// What `explain` says, as hover text and as inlay hints.
+#include <algorithm>
+#include <sstream>
+
+#include "lsp/features.h"
+#include "report/explanation.h"
+
+namespace prunelint::lsp {
+namespace {
+
+bool covers(const OpenDocument& document, const Location& location, uint32_t offset) {
+  return location.span.begin <= offset && offset <= location.span.end && document.holds(location);
+}
+
+// Inside a fence that is longer than any in it, names stay text.
+Json markup(const Client& client, const std::string& text) {
+  if (!client.takes_markdown) return {{"kind", "plaintext"}, {"value", text}};
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += fence;
+  return {{"kind", "markdown"}, {"value", formatted("{0}text\n{1}{0}", fence, text)}};
+}
+
+// What a framework writes around a model is placed on the model's config.
+bool is_spelled_out(const ExplainedStatement& statement, const ExplainedRead& read) {
+  return statement.model.empty() || read.role == Role::kSource;
+}
+
+}  // namespace
+
+Json hover(Session& session, OpenDocument& document, const Json& params) {
+  const uint32_t offset = session.offset_in(document, params.at("position"));
+  std::ostringstream on_table;
+  std::ostringstream on_statement;
+  Location table;
+  for (const ExplainedStatement& statement : session.explanation_of(document).explained) {
+    for (const ExplainedRead& read : statement.reads) {
+      if (!is_spelled_out(statement, read) || !covers(document, read.site, offset)) continue;
+      write_read(on_table, read, {});
+      table = read.site;
+    }
+    if (!covers(document, statement.scope, offset) || (statement.reads.empty() && statement.problem.empty()))
+      continue;
+    on_statement << printable(statement.kind) << '\n';
+    write_statement_details(on_statement, statement, {});
+  }
+  if (table.file)
+    return {{"contents", markup(session.client, on_table.str())}, {"range", session.range_of(table)}};
+  return on_statement.view().empty() ? Json()
+                                     : Json{{"contents", markup(session.client, on_statement.str())}};
+}
+
+Json inlay_hints(Session& session, OpenDocument& document, const Json& params) {
+  const uint32_t first = session.offset_in(document, params.at("range").at("start"));
+  const uint32_t last = session.offset_in(document, params.at("range").at("end"));
+  Json hints = Json::array();
+  for (const ExplainedStatement& statement : session.explanation_of(document).explained) {
+    const Location& start = document.holds(statement.location) ? statement.location : statement.scope;
+    if (!statement.is_dml || statement.reads.empty() || !document.holds(start)) continue;
+    const Span line = start.file->line(start.file->position(start.span.begin).line);
+    if (line.end < first || last < line.begin) continue;
+    const ExplainedRead& target = statement.reads[0];
+    hints.push_back({{"position", session.range_of({start.file, line})["end"]},
+                     {"label", formatted("{} target: {}", statement.kind, name_of(target.verdict))},
+                     {"tooltip", target.evidence->reason},
+                     {"paddingLeft", true}});
+  }
+  return hints;
+}
+
+}  // namespace prunelint::lsp
