@@ -40,7 +40,10 @@ bool Engine::may_have_run(std::string_view name) const {
 }
 
 Engine::Engine(const Selection& selection, const Config& config)
-    : selection_(selection), strict_(selection.strict), min_table_bytes_(config.min_table_bytes) {
+    : selection_(selection),
+      strict_(selection.strict),
+      min_table_bytes_(config.min_table_bytes),
+      tariff_(config.tariff) {
   for (const Entry& rule : all()) {
     const auto configured = config.rules.find(rule.name);
     std::optional<Severity> severity =
@@ -59,10 +62,14 @@ Engine::Engine(const Selection& selection, const Config& config)
   }
 }
 
+Tariff Engine::tariff_for(const StatementFacts& facts) const {
+  return {tariff_.price_per_tib, facts.schedule ? facts.schedule->runs_per_month : tariff_.runs_per_month};
+}
+
 void Engine::check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const {
   std::vector<Draft> drafts;
   for (const auto& [rule, severity] : active_) {
-    rule->check({facts, strict_, min_table_bytes_, drafts});
+    rule->check({facts, strict_, min_table_bytes_, tariff_for(facts), drafts});
     for (Draft& draft : drafts) {
       draft.severity = severity.value_or(draft.severity);
       findings.push_back(place(std::move(draft), rule->name, facts.keyword, map));

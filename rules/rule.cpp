@@ -100,6 +100,7 @@ Draft& Check::cost(const Read& read, std::string message, std::string label) con
                                                : "declared here without partitions"};
   }
   draft.rewrite = read.rewrite;
+  draft.cost = cost_of(read, tariff);
   // dbt's overwrite strategies ignore incremental_predicates.
   if (read.role == Role::kTarget && !facts.deletes_unmatched) advise_for_dbt(facts, *draft.rewrite);
   return draft;

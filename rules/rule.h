@@ -15,6 +15,7 @@ struct Check {
   const StatementFacts& facts;
   bool strict;
   std::optional<int64_t> min_table_bytes;
+  Tariff tariff;
   std::vector<Draft>& drafts;
 
   // The reads that the analysis has given to a cost rule.

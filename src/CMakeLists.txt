@@ -29,19 +29,23 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS frontends/datafor
 file(READ frontends/dataform/api.js api)
 file(CONFIGURE OUTPUT dataform_api.h CONTENT "inline constexpr const char* kDataformApi = R\"js(@api@)js\";\n" @ONLY)
 
-prunelint_layer(lint lint prunelint_frontends)
+prunelint_layer(history history prunelint_frontends)
+
+prunelint_layer(lint lint prunelint_history)
 target_include_directories(prunelint_lint SYSTEM PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR})
 
 add_subdirectory(../rules rules)
 prunelint_layer(workspace workspace prunelint_rules)
 
-prunelint_layer(report report prunelint_workspace)
+prunelint_layer(commands commands prunelint_workspace)
+
+prunelint_layer(report report prunelint_commands)
 target_link_libraries(prunelint_report PRIVATE nlohmann_json::nlohmann_json)
 
 prunelint_layer(lsp lsp prunelint_report)
 target_link_libraries(prunelint_lsp PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp)
+add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp cli/exports.cpp)
 target_link_libraries(prunelint_cli PUBLIC prunelint_lsp PRIVATE CLI11::CLI11)
 target_compile_definitions(prunelint_cli PRIVATE PRUNELINT_VERSION="${PROJECT_VERSION}")
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/options.h"
 #include "analysis/verdict.h"
 #include "catalog/table.h"
 
@@ -46,6 +47,8 @@ struct Rewrite {
 
   void withhold_edits();
 };
+
+struct Usage;
 
 enum class Role : uint8_t { kTarget, kSource };
 
@@ -92,6 +95,7 @@ struct Read {
 
   Waste waste = Waste::kNone;
   Rewrite rewrite;
+  std::shared_ptr<const Usage> usage;  // null unless the table's size is known
 
   bool loads_whole_history() const;
 };
@@ -160,6 +164,7 @@ struct StatementFacts {
   std::unique_ptr<Load> load;
   Rewrite incremental_form;  // of a statement that rebuilds its table
 
+  std::optional<Recurrence> schedule;
   Framework framework = Framework::kNone;  // that wrote the statement
   std::vector<ConfigFault> faults;
 

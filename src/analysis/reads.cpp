@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "analysis/cost/coverage.h"
+#include "analysis/cost/demand.h"
 #include "analysis/loads/risks.h"
 #include "analysis/names/binder.h"
 #include "analysis/names/lineage.h"
@@ -22,6 +24,13 @@ namespace prunelint {
 namespace {
 
 using When = ast::MergeClause::When;
+
+constexpr Micros kLongTermAge = 90 * kDay;
+
+bool changes_rows(const Relation& statement) {
+  return statement.merge == nullptr || has_clause(*statement.merge, When::kMatched) ||
+         has_clause(*statement.merge, When::kNotMatchedBySource);
+}
 
 std::string words_for(std::string_view column, const Window& window) {
   return window.bounded() && (!window.intervals.empty() || window.admits_null)
@@ -49,6 +58,26 @@ void ReadCollector::record(const Judgement& judgement, Read& read) {
   read.wrapper_prunes = judgement.wrapper_prunes;
   read.disputed = judgement.evidence == &evidence::kFullOuterJoin;
   if (judgement.wrapper != nullptr) read.wrapper = excerpt(judgement.wrapper->source);
+}
+
+// Null for a table of unknown size.
+Usage* ReadCollector::meter(Read& read, const Relation& scan, const Window& window) {
+  const Table& table = *read.layout;
+  if (!table.has_size() || scan.table->temporary) return nullptr;
+  const auto usage = std::make_shared<Usage>();
+  usage->bounded = coverage_of(window, table, options_.now);
+  if (read.cause != Cause::kVacuous && read.cause != Cause::kOrBranch) usage->needed = usage->bounded;
+  usage->recent = coverage_since(options_.now - lookback_for(table, read.table), table, options_.now);
+  if (const std::optional<Coverage> active = coverage_since(options_.now - kLongTermAge, table, options_.now))
+    usage->long_term = 1 - active->most;
+  read.usage = usage;
+  return metered_.emplace_back(&scan, usage.get()).second;
+}
+
+void ReadCollector::measure(const Relation& statement, ast::List<const ast::Expr*> values) {
+  if (metered_.empty()) return;
+  auto columns = used_columns(graph_, statement, values);
+  for (const auto& [scan, usage] : metered_) usage->columns = std::move(columns[scan]);
 }
 
 // Whether the fault lies in one test that can be rewritten by itself.
@@ -100,20 +129,29 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   facts_.target_alias = target.alias;
   if (wipes) {
     record({Verdict::kFull, Cause::kWipe, &evidence::kWipe, Acceptance::kUnsure}, read);
+    if (Usage* usage = meter(read, *target.relation, {})) usage->is_rewritten = true;
     return;
   }
   const auto [judgement, subject] = judge_target(context_, statement, target);
   record(judgement, read);
   if (read.span.empty()) read.span = statement.scope->where->source;
+  Window touched;
   if (!subject.carriers.empty()) {
     read.column = subject.carriers[0].ref.column->name;
-    if (options_.explain) read.window = words_for(read.column, touched_window(context_, statement, subject));
+    if (options_.explain || read.layout->has_size()) touched = touched_window(context_, statement, subject);
+    if (options_.explain) read.window = words_for(read.column, touched);
+  }
+  const BoundRequest request{context_, statement, target, feed, placement_.statement};
+  if (Usage* usage = meter(read, *target.relation, touched)) {
+    usage->is_rewritten = changes_rows(statement);
+    usage->is_plain_delete = facts_.kind == "delete" && graph_.subqueries.empty();
+    if (!usage->needed && read.cause != Cause::kOrBranch)
+      usage->needed = coverage_of(needed_window(request), *read.layout, options_.now);
   }
   if (read.staging || judgement.cause <= Cause::kWipe || (judgement.prunes() && !options_.strict)) return;
   facts_.filters_on_time = (!read.layout->layout_known() || read.layout->partition_type() == Type::kInt64) &&
                            filters_on_time(statement);
 
-  const BoundRequest request{context_, statement, target, feed, placement_.statement};
   facts_.deletes_unmatched =
       statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
   if (judgement.cause <= Cause::kOrBranch || judgement.evidence == &evidence::kNullSafeKey) {
@@ -182,6 +220,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
       }
     }
     if (options_.explain) read.window = words_for(read.column, window);
+    meter(read, *scan, window);
     if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {
       auto& [index, united] =
           late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, Window::none()).first->second;

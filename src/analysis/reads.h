@@ -23,11 +23,15 @@ class ReadCollector {
   // Every other scan. Returns the scan behind each read, in order.
   std::vector<const Relation*> add_sources(const Relation* target);
 
+  // Once every read is there: the columns that each takes from a table of known size.
+  void measure(const Relation& statement, ast::List<const ast::Expr*> values);
+
   std::vector<WindowRisk> take_short_lookbacks() { return std::move(short_lookbacks_); }
 
  private:
   Read& add(const Relation& scan, Role role);
   void record(const Judgement& judgement, Read& read);
+  Usage* meter(Read& read, const Relation& scan, const Window& window);
   bool mend_test(const Judgement& judgement, Read& read);
   bool filters_on_time(const Relation& statement);
   const TimeFilter* filter_on(const Relation& scan, std::string_view other_than);
@@ -38,6 +42,7 @@ class ReadCollector {
   const Placement& placement_;
   StatementFacts& facts_;
   std::vector<WindowRisk> short_lookbacks_;
+  std::vector<std::pair<const Relation*, Usage*>> metered_;
   std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
       filters_by_scan_;
 };

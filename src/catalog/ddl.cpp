@@ -78,7 +78,7 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
   table.rebuilt = statement.replaces && !statement.body.empty();
   table.all_columns_known = !statement.columns.empty() && statement.kind != Created::kExternal;
   for (const ast::TypedName& column : statement.columns) {
-    table.columns.push_back({std::string(column.name), column.type});
+    table.columns.push_back({std::string(column.name), column.type, column.width});
     if (column.name.find('{') != std::string_view::npos) table.all_columns_known = false;
   }
   if (statement.kind == Created::kView) table.view = std::make_shared<View>(map, statement.body);

@@ -1,12 +1,14 @@
 #include "catalog/quantities.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
 #include <utility>
 
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -43,6 +45,16 @@ std::optional<int64_t> parse_bytes(std::string_view text) {
                          {"TiB", 0x1p40},
                          {"PiB", 0x1p50}},
                         0x1p62);
+}
+
+std::string describe_bytes(int64_t bytes) {
+  auto amount = static_cast<double>(bytes);
+  size_t unit = 0;
+  constexpr std::array kUnits = {"B", "kB", "MB", "GB", "TB", "PB"};
+  for (; amount >= 999.95 && unit + 1 < kUnits.size(); ++unit) amount /= 1e3;
+  std::string number = formatted("{:.1f}", amount);
+  if (number.ends_with(".0")) number.resize(number.size() - 2);
+  return formatted("{} {}", number, kUnits.at(unit));
 }
 
 std::optional<Micros> parse_duration(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "catalog/quantities.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -26,10 +27,18 @@ void Table::fill_from(const Table& weaker) {
   };
   // A stated layout makes it a table, whatever a weaker source says.
   if (!partitioning) fill(view, weaker.view);
-  fill(partitioning, weaker.partitioning);
+  const bool is_outdone =
+      partitioning && partitioning->tentative && weaker.layout_known() &&
+      (partitions() == nullptr || same_name(partitioning->column, weaker.partitioning->column));
+  if (!partitioning || is_outdone) partitioning = weaker.partitioning;
   fill(cluster_by, weaker.cluster_by);
   fill(requires_partition_filter, weaker.requires_partition_filter);
+  fill(procedure, weaker.procedure);
   fill(bytes, weaker.bytes);
+  fill(rows, weaker.rows);
+  fill(partition_count, weaker.partition_count);
+  fill(modified, weaker.modified);
+  fill(stored, weaker.stored);
   fill(late_data, weaker.late_data);
   fill(stable_partition, weaker.stable_partition);
   fill(full_scan, weaker.full_scan);
@@ -44,7 +53,8 @@ void Table::fill_from(const Table& weaker) {
   all_columns_known = weaker.all_columns_known;
   for (TableColumn& own : stated) {
     if (const TableColumn* same = column(own.name)) {
-      if (own.type != Type::kUnknown) columns[static_cast<size_t>(same - columns.data())].type = own.type;
+      if (own.type != Type::kUnknown)
+        columns[static_cast<size_t>(same - columns.data())] = {same->name, own.type, own.width};
     } else {
       columns.push_back(std::move(own));
     }
@@ -63,6 +73,7 @@ std::string describe_layout(const Table& table) {
   }
   for (size_t index = 0; table.cluster_by && index < table.cluster_by->size(); ++index)
     text += formatted(", {}`{}`", index == 0 ? "clustered by " : "", (*table.cluster_by)[index]);
+  if (table.bytes) text += "; " + describe_bytes(*table.bytes);
   if (table.requires_partition_filter == true) text += "; a partition filter is required";
   return text;
 }

@@ -7,13 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "catalog/calendar.h"
+#include "catalog/stored_partition.h"
 #include "syntax/builtins.h"
 #include "text/source_file.h"
 
 namespace prunelint {
 
 class View;
+struct Procedure;
 
 inline constexpr std::string_view kPartitionTime = "_PARTITIONTIME";
 inline constexpr std::string_view kPartitionDate = "_PARTITIONDATE";
@@ -30,11 +31,13 @@ struct Partitioning {
   Grain grain = Grain::kDay;
   int64_t range_width = 0;  // 0 when not a literal
   Location declared;
+  bool tentative = false;  // its source leaves something out, so a weaker one that knows more counts
 };
 
 struct TableColumn {
   std::string name;
   Type type = Type::kUnknown;
+  int width = 0;  // in bytes; 0 if it varies or is not known
 };
 
 // What one declaration, or several laid over each other, says of a table. Absent means not said.
@@ -52,7 +55,14 @@ struct Table {
   std::shared_ptr<const View> view;
   bool is_opaque_view = false;  // where it is read as a table, its query could not be
 
+  // A procedure shares the names of tables, and is declared like one.
+  std::shared_ptr<const Procedure> procedure;
+
   std::optional<int64_t> bytes;
+  std::optional<int64_t> rows;
+  std::optional<int64_t> partition_count;
+  std::optional<Micros> modified;
+  std::shared_ptr<const std::vector<StoredPartition>> stored;  // by id
   std::optional<Micros> late_data;
   std::optional<bool> stable_partition;
   std::optional<std::string> full_scan;
@@ -62,6 +72,7 @@ struct Table {
   const Partitioning* partitions() const {
     return partitioning && partitioning->kind > Partitioning::Kind::kUnreadable ? &*partitioning : nullptr;
   }
+  bool has_size() const { return bytes || rows; }
   bool clustered() const { return cluster_by && !cluster_by->empty(); }
   const TableColumn* column(std::string_view column_name) const;
   Type partition_type() const;

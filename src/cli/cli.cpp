@@ -7,6 +7,8 @@
 #include <new>
 
 #include "cli/commands.h"
+#include "cli/exports.h"
+#include "commands/export_sql.h"
 #include "lsp/server.h"
 
 namespace prunelint {
@@ -16,6 +18,9 @@ struct Arguments {
   Request request;
   Presentation presentation;
   Gate gate;
+  audit::Options audit;
+  ExportRequest exporting;
+  std::string split;
   std::string now;
   std::string vars;
   std::string colour = "auto";
@@ -31,7 +36,9 @@ void add_config_options(CLI::App& command, Arguments& given) {
   command
       .add_option("--config", request.config, "Use this configuration instead of the nearest prunelint.toml")
       ->type_name("FILE");
-  command.add_option("--catalog", request.catalogs, "Read table layouts from this SQL DDL (repeatable)")
+  command
+      .add_option("--catalog", request.catalogs,
+                  "Read layouts and sizes from this DDL or export (repeatable)")
       ->type_name("FILE")
       ->allow_extra_args(false);
   command.add_option("--now", given.now, "Take this as the present, such as 2026-03-01T12:00:00Z")
@@ -104,8 +111,56 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->type_name("N")
       ->check(CLI::NonNegativeNumber);
   command.add_flag("--exit-zero", given.gate.exit_zero, "Exit with 0 in place of 1, but never of 2");
+  command.add_option("--sort", given.presentation.order, "The order of the findings (default: path)")
+      ->check(CLI::IsMember({"path", "cost"}));
   command.add_flag("--statistics", given.presentation.statistics, "Count the findings by rule");
   command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
+}
+
+void add_audit_options(CLI::App& command, Arguments& given) {
+  command.add_option("exports", given.request.paths, "Exports of job history, or - for standard input")
+      ->type_name("FILE")
+      ->required();
+  add_output_options(command, given, {"text", "json", "csv", "html"});
+  add_config_options(command, given);
+  command.add_option("--project", given.audit.projects, "Point at the files of this folder (repeatable)")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  add_framework_options(command, given);
+  command.add_option("--min-runs", given.audit.min_runs, "The runs that make a habit (default: 3)")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--split", given.split, "Compare the bytes of a run before this date and from it on")
+      ->type_name("DATE");
+  command.add_option("--top", given.presentation.top, "The findings that text and html show (default: 50)")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber);
+  command.add_flag("--show-users", given.audit.show_users, "Name the user of each costliest job");
+  command.add_flag("--show-literals", given.audit.show_literals,
+                   "Keep the literals of the jobs' SQL in causes and fixes");
+}
+
+void add_export_options(CLI::App& command, ExportRequest& request) {
+  command.add_option("kind", request.kind, "What to export")
+      ->required()
+      ->check(CLI::IsMember({"tables", "partitions", "jobs", "schedules"}));
+  command.add_option("--region", request.region, "The location of the data (default: us)")->type_name("NAME");
+  command.add_option("--dataset", request.dataset, "For partitions, the dataset")->type_name("NAME");
+  command.add_option("--days", request.days, "For jobs, how far back to go (default: 30)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 180));
+  command
+      .add_option("--min-bytes", request.min_bytes,
+                  "For jobs, leave out queries that bill less (default: 1 GiB)")
+      ->type_name("SIZE");
+}
+
+Micros time_given(std::string_view option, const std::string& text) {
+  const std::optional<Micros> time = parse_time(text);
+  if (!time)
+    throw InputError(
+        formatted("{}: `{}` is not a date or a time such as 2026-03-01T12:00:00Z", option, text));
+  return *time;
 }
 
 void settle(Arguments& given, const Console& console) {
@@ -113,9 +168,8 @@ void settle(Arguments& given, const Console& console) {
   if (request.paths.empty()) request.paths = {request.stdin_name == Request().stdin_name ? "." : "-"};
   const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::system_clock::now().time_since_epoch());
-  const std::optional<Micros> now = given.now.empty() ? clock.count() : parse_time(given.now);
-  if (!now) throw InputError("--now: `" + given.now + "` is not a timestamp such as 2026-03-01T12:00:00Z");
-  request.analysis.now = *now;
+  request.analysis.now = given.now.empty() ? clock.count() : time_given("--now", given.now);
+  if (!given.split.empty()) given.audit.split = time_given("--split", given.split);
   if (!given.vars.empty()) request.frameworks.vars = parse_vars(given.vars);
   request.frameworks.environment = [](const std::string& name) {
     const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets any
@@ -143,6 +197,11 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   CLI::App& explain =
       *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
   add_common_options(explain, given, {"text", "json"});
+  CLI::App& audit = *app.add_subcommand("audit", "Rank the waste that recurs in exported job history");
+  add_audit_options(audit, given);
+  CLI::App& export_sql =
+      *app.add_subcommand("export-sql", "Print what to run to export tables, partitions, jobs or schedules");
+  add_export_options(export_sql, given.exporting);
   const CLI::App& init = *app.add_subcommand("init", "Write a short prunelint.toml for this folder");
   CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
   rule.add_option("name", given.rule, "The rule");
@@ -160,6 +219,11 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     if (init) return init_command(console);
     if (explain) return explain_command(given.request, given.presentation, console);
     if (rule) return rule_command(given.rule, console);
+    if (audit) return audit_command(given.request, given.audit, given.presentation, console);
+    if (export_sql) {
+      console.out << export_instructions(given.exporting);
+      return kExitClean;
+    }
     if (server) return lsp::serve(given.request, PRUNELINT_VERSION, console.in, console.out);
     console.err << app.help();
   } catch (const CLI::Success& request_for_help) {

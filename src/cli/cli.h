@@ -12,6 +12,7 @@ struct Console {
   std::ostream& out;
   std::ostream& err;
   bool wants_colour = false;
+  bool shows_progress = false;
   // Called with the exit status once all is written, before the run's memory is freed. It need not return.
   void (*leave)(int status) = nullptr;
 };

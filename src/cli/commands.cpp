@@ -70,8 +70,7 @@ void write_gone_entries(const Results& results, const Console& console) {
 bool has_too_many_unknown(const Results& results, const Gate& gate, const Console& console) {
   if (!gate.max_unknown || results.unknown_targets.size() <= *gate.max_unknown) return false;
   console.err << formatted("{} unknown or not analysed, and --max-unknown is {}:\n",
-                           counted(static_cast<long long>(results.unknown_targets.size()), "target"),
-                           *gate.max_unknown);
+                           counted(results.unknown_targets.size(), "target"), *gate.max_unknown);
   for (const Location& place : results.unknown_targets)
     console.err << "  " << printable(place_of(place)) << '\n';
   return true;
@@ -81,6 +80,10 @@ bool has_too_many_unknown(const Results& results, const Gate& gate, const Consol
 
 void write_error(const Console& console, std::string_view message) {
   console.err << "prunelint: error: " << printable(message) << '\n';
+}
+
+void write_warning(const Console& console, std::string_view message) {
+  console.err << "prunelint: warning: " << printable(message) << '\n';
 }
 
 int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
@@ -97,10 +100,11 @@ int check_command(const Request& request, const Presentation& presentation, cons
   if (!gate.new_baseline.empty()) return finish(results, false, console);
   if (request.fixing == Request::Fixing::kDiff) {
     console.out << results.diff;
-    console.err << "Would fix " << counted(static_cast<long long>(results.fixed), "finding") << ".\n";
+    console.err << "Would fix " << counted(results.fixed, "finding") << ".\n";
     return finish(results, !results.diff.empty() && !gate.exit_zero, console);
   }
   if (baseline) baseline->apply(results, request.selection);
+  if (presentation.order == "cost") results.sort_by_cost();
   // Fixed standard input goes to standard output, which leaves standard error for the report.
   if (results.fixed_stdin) console.out << *results.fixed_stdin;
   write_report(results.fixed_stdin ? console.err : console.out, results, presentation, console);

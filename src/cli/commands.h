@@ -19,6 +19,8 @@ struct Presentation {
   bool colour = false;
   bool verbose = false;
   bool statistics = false;
+  std::string order = "path";
+  size_t top = 50;
 };
 
 // What decides the exit status, beside `fail_on`.
@@ -37,5 +39,6 @@ int init_command(const Console& console);
 int rule_command(const std::string& name, const Console& console);
 
 void write_error(const Console& console, std::string_view message);
+void write_warning(const Console& console, std::string_view message);
 
 }  // namespace prunelint

@@ -52,5 +52,6 @@ int main(int argc, char** argv) {
   // Growing the heap in small steps costs system calls, and they stall the other threads.
   mallopt(M_TOP_PAD, 16 << 20);  // NOLINT(concurrency-mt-unsafe): there are none yet
 #endif
-  leave(prunelint::run_cli({argv + 1, argv + argc}, {std::cin, std::cout, std::cerr, wants_colour(), leave}));
+  leave(prunelint::run_cli({argv + 1, argv + argc},
+                           {std::cin, std::cout, std::cerr, wants_colour(), isatty(2) != 0, leave}));
 }

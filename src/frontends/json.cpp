@@ -112,23 +112,27 @@ class Collector {
 
 // From "[json.exception...] parse error at line 3, column 7: syntax error while parsing value - cause; last
 // read: ...".
-std::string describe_failure(const std::string& path, std::string_view failure) {
+std::string describe_failure(const std::string& path, size_t first_line, std::string_view failure) {
   const size_t line = failure.find("at line ");
   const size_t column = failure.find(", column ");
   const size_t cause = failure.find(" - ");
   if (line == std::string_view::npos || cause == std::string_view::npos)
-    return formatted("{}: the JSON cannot be read: {}", path, excerpt(failure, 120));
-  return formatted("{}:{}:{}: the JSON is broken: {}", path, failure.substr(line + 8, column - line - 8),
-                   failure.substr(column + 9, failure.find(':', column) - column - 9),
-                   failure.substr(cause + 3, failure.find("; last read") - cause - 3));
+    return formatted("{}:{}: the JSON cannot be read: {}", path, first_line, excerpt(failure, 120));
+  return formatted(
+      "{}:{}:{}: the JSON is broken: {}", path,
+      first_line - 1 +
+          static_cast<size_t>(parse_integer(failure.substr(line + 8, column - line - 8)).value_or(1)),
+      failure.substr(column + 9, failure.find(':', column) - column - 9),
+      failure.substr(cause + 3, failure.find("; last read") - cause - 3));
 }
 
 template <typename Input>
-std::shared_ptr<const Document> collect(Input&& input, const std::string& path, const JsonFilter& filter) {
+std::shared_ptr<const Document> collect(Input&& input, const std::string& path, const JsonFilter& filter,
+                                        size_t first_line = 1) {
   const auto document = std::make_shared<Document>();
   Collector collector(*document, filter);
   json::sax_parse(std::forward<Input>(input), &collector);
-  if (!collector.failure.empty()) throw InputError(describe_failure(path, collector.failure));
+  if (!collector.failure.empty()) throw InputError(describe_failure(path, first_line, collector.failure));
   return document;
 }
 
@@ -153,8 +157,9 @@ void write_json(const DataNode& node, size_t depth, std::string& text) {
 
 }  // namespace
 
-std::shared_ptr<const Document> parse_json(std::string_view text, const std::string& path) {
-  return collect(text, path, {});
+std::shared_ptr<const Document> parse_json(std::string_view text, const std::string& path,
+                                           const JsonFilter& filter, size_t first_line) {
+  return collect(text, path, filter, first_line);
 }
 
 std::shared_ptr<const Document> read_json(const Files& files, const std::string& path,

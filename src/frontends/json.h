@@ -18,7 +18,8 @@ struct JsonFilter {
 };
 
 // A member that is null is left out. These throw InputError, naming the line.
-std::shared_ptr<const Document> parse_json(std::string_view text, const std::string& path);
+std::shared_ptr<const Document> parse_json(std::string_view text, const std::string& path,
+                                           const JsonFilter& filter = {}, size_t first_line = 1);
 // The file is streamed.
 std::shared_ptr<const Document> read_json(const Files& files, const std::string& path,
                                           const JsonFilter& filter = {});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "catalog/ddl.h"
@@ -21,9 +22,9 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 8> kTopKeys = {"exclude",         "catalog", "price_per_tib",
-                                                      "min_table_bytes", "rules",   "per_path_ignores",
-                                                      "templates",       "tables"};
+constexpr std::array<std::string_view, 9> kTopKeys = {"exclude",          "catalog",         "price_per_tib",
+                                                      "runs_per_month",   "min_table_bytes", "rules",
+                                                      "per_path_ignores", "templates",       "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
 constexpr std::array<std::string_view, 10> kTableKeys = {
     "partition_by", "cluster_by", "columns",   "require_partition_filter", "bytes",
@@ -48,7 +49,10 @@ class ConfigReader {
     check_keys(root, kTopKeys, "key");
     config.exclude = patterns(root.get("exclude"), "exclude");
     config.catalog = patterns(root.get("catalog"), "catalog");
-    check_number(root.get("price_per_tib"), "price_per_tib");
+    config.tariff.price_per_tib =
+        number(root.get("price_per_tib"), "price_per_tib").value_or(Tariff().price_per_tib);
+    config.tariff.runs_per_month =
+        number(root.get("runs_per_month"), "runs_per_month").value_or(Tariff().runs_per_month);
     config.min_table_bytes = bytes(root.get("min_table_bytes"), "min_table_bytes");
     if (const toml::table* rules = section(root.get("rules"), "rules")) read_rules(*rules, config);
     if (const toml::table* ignores = section(root.get("per_path_ignores"), "per_path_ignores"))
@@ -116,9 +120,12 @@ class ConfigReader {
     return node == nullptr ? std::nullopt : node->value<T>();
   }
 
-  void check_number(const toml::node* node, std::string_view key) const {
+  std::optional<double> number(const toml::node* node, std::string_view key) const {
     if (node != nullptr && (!node->is_number() || !(node->value_or(0.0) >= 0)))
       fail(node->source(), formatted("`{}` must be a number that is not negative", key));
+    if (node == nullptr) return std::nullopt;
+    return std::min(
+        node->is_integer() ? static_cast<double>(node->value_or(int64_t{0})) : node->value_or(0.0), 0x1p62);
   }
 
   std::vector<Config::Pattern> patterns(const toml::node* node, std::string_view key) const {
@@ -194,7 +201,7 @@ class ConfigReader {
       if (type == Type::kOther && std::ranges::find(kTypeNames, upper_case(head)) == kTypeNames.end()) {
         fail(spelled.source(), formatted("`{}` is not a BigQuery type", text));
       }
-      table.columns.push_back({std::string(name.str()), type});
+      table.columns.push_back({std::string(name.str()), type, fixed_width(head)});
     }
   }
 
@@ -227,8 +234,10 @@ class ConfigReader {
     table->full_scan =
         scalar<std::string>(entry.get("full_scan"), "full_scan", "a string that gives the reason");
     table->bytes = bytes(entry.get("bytes"), "bytes");
-    check_number(entry.get("rows"), "rows");
-    check_number(entry.get("partitions"), "partitions");
+    if (const std::optional<double> rows = number(entry.get("rows"), "rows"))
+      table->rows = std::llround(*rows);
+    if (const std::optional<double> count = number(entry.get("partitions"), "partitions"))
+      table->partition_count = std::llround(*count);
     return table;
   }
 

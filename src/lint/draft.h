@@ -23,6 +23,7 @@ struct Draft {
   std::vector<std::pair<std::string_view, std::string>> related;
   std::optional<Label> declaration;
   std::optional<Rewrite> rewrite;
+  std::optional<ReadCost> cost;
 };
 
 // `fallback` is the place to use if the draft's own lies outside the file.

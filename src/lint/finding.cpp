@@ -30,4 +30,8 @@ std::optional<Severity> severity_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string advice_of(const Fix& fix) {
+  return fix.condition.empty() ? fix.advice : fix.advice + "; right if " + fix.condition;
+}
+
 }  // namespace prunelint

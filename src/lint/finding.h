@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/cost/billing.h"
 #include "analysis/facts.h"
 #include "text/edits.h"
 #include "text/source_file.h"
@@ -34,6 +35,9 @@ struct Fix {
   void withhold_edits();
 };
 
+// With its condition.
+std::string advice_of(const Fix& fix);
+
 struct Finding {
   std::string_view rule;
   Severity severity = Severity::kWarning;
@@ -45,6 +49,7 @@ struct Finding {
   std::optional<Role> role;
   std::string model;
   std::optional<Fix> fix;
+  std::optional<ReadCost> cost;
   Location scope;  // its statement or model, in the file that the user wrote
 };
 

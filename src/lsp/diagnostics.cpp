@@ -15,7 +15,7 @@ int level_of(Severity severity) {
 
 std::string message_of(const Finding& finding) {
   std::string message = one_line(finding.message);
-  if (!finding.consequence.empty()) message += "\ncost: " + one_line(finding.consequence);
+  for (const auto& [name, text] : cost_lines(finding)) message += formatted("\n{}: {}", name, one_line(text));
   if (finding.fix) message += "\nhelp: " + one_line(advice_of(*finding.fix));
   if (finding.fix && !finding.fix->snippet.empty()) message += "\n" + finding.fix->snippet;
   return valid_utf8(message);

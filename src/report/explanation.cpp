@@ -1,5 +1,9 @@
 #include "report/explanation.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/cost/wording.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -9,6 +13,17 @@ namespace {
 Ink ink_of(Verdict verdict) {
   if (verdict <= Verdict::kPruned) return Ink::kGreen;
   return verdict == Verdict::kFull ? Ink::kRed : Ink::kYellow;
+}
+
+// The table's history from left to right, with the partitions that are covered filled in.
+std::string strip_of(const std::optional<Coverage>& coverage, long long partitions) {
+  constexpr double kCells = 30;
+  if (!coverage || partitions <= 0) return {};
+  const double first = std::min(std::floor(coverage->from * kCells), kCells - 1);
+  const double last = coverage->count == 0 ? first : std::max(std::ceil(coverage->to * kCells), first + 1);
+  std::string strip;
+  for (int cell = 0; cell < kCells; ++cell) strip += cell >= first && cell < last ? "█" : "░";
+  return formatted("{} {} of {}", strip, coverage->count, counted(partitions, "partition"));
 }
 
 }  // namespace
@@ -24,11 +39,19 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
                                                     : formatted("{} ({})", reason, name_of(grade)));
   write_line("layout", read.layout);
   write_line("window", read.window);
+  if (!read.cost) return;
+  const ReadCost& cost = *read.cost;
+  write_line("reads", strip_of(cost.read, cost.partitions));
+  write_line("needs", strip_of(cost.needed, cost.partitions));
+  write_line("bills", describe_price(cost.bytes, cost.tariff) + (cost.may_be_free ? "; it may be free" : ""));
+  if (cost.after_fix) write_line("after the fix", describe_price(*cost.after_fix, cost.tariff));
 }
 
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style) {
   if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
   for (const ExplainedRead& read : statement.reads) write_read(out, read, style, "  ");
+  if (statement.bytes && (statement.reads.size() > 1 || !statement.reads[0].cost))
+    out << "  in all: " << describe_price(*statement.bytes, statement.tariff) << '\n';
 }
 
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {

@@ -1,18 +1,11 @@
 #include "report/json.h"
 
-#include <nlohmann/json.hpp>
-
+#include "report/json_values.h"
 #include "report/text.h"
 #include "text/unicode.h"
 
 namespace prunelint {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-constexpr int kVersion = 1;
-
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(valid_utf8(text)); }
 
 void add_place(Json& object, const SourceFile& file, Span span) {
   const Position start = file.position(span.begin);
@@ -22,6 +15,29 @@ void add_place(Json& object, const SourceFile& file, Span span) {
   object["column"] = start.column;
   object["end_line"] = end.line;
   object["end_column"] = end.column;
+}
+
+Json to_json(const std::optional<ByteRange>& bytes) {
+  return bytes ? Json{{"low", bytes->low}, {"high", bytes->high}} : Json();
+}
+
+Json dollars_json(const std::optional<ByteRange>& bytes, const Tariff& tariff, double runs = 1) {
+  if (!bytes || runs <= 0) return nullptr;
+  return {{"low", tariff.dollars(bytes->low) * runs}, {"high", tariff.dollars(bytes->high) * runs}};
+}
+
+Json price_json(const ByteRange& bytes, const Tariff& tariff) {
+  return {{"bytes", to_json(bytes)},
+          {"usd", dollars_json(bytes, tariff)},
+          {"usd_per_month", dollars_json(bytes, tariff, tariff.runs_per_month)}};
+}
+
+Json to_json(const std::optional<ReadCost>& cost) {
+  if (!cost) return nullptr;
+  Json object = price_json(cost->bytes, cost->tariff);
+  object["runs_per_month"] = cost->tariff.runs_per_month > 0 ? Json(cost->tariff.runs_per_month) : Json();
+  object["after_fix"] = cost->after_fix ? price_json(*cost->after_fix, cost->tariff) : Json();
+  return object;
 }
 
 Json to_json(const Fix& fix) {
@@ -45,6 +61,7 @@ Json to_json(const Finding& finding) {
   object["table"] = text_or_null(finding.table);
   object["role"] = finding.role ? Json(name_of(*finding.role)) : Json();
   object["model"] = text_or_null(finding.model);
+  object["cost"] = to_json(finding.cost);
   object["fix"] = finding.fix ? to_json(*finding.fix) : Json();
   return object;
 }
@@ -57,7 +74,9 @@ Json to_json(const ExplainedStatement& statement) {
                      {"verdict", name_of(read.verdict)},
                      {"reason", read.evidence->reason},
                      {"evidence", name_of(read.evidence->grade)},
-                     {"window", text_or_null(read.window)}});
+                     {"window", text_or_null(read.window)},
+                     {"layout", valid_utf8(read.layout)},
+                     {"cost", to_json(read.cost)}});
   }
   const SourceFile& file = *statement.location.file;
   return {{"path", valid_utf8(file.path())},
@@ -65,22 +84,16 @@ Json to_json(const ExplainedStatement& statement) {
           {"kind", valid_utf8(statement.kind)},
           {"model", text_or_null(statement.model)},
           {"reads", std::move(reads)},
-          {"bytes", nullptr},
+          {"bytes", to_json(statement.bytes)},
+          {"usd", dollars_json(statement.bytes, statement.tariff)},
           {"not_analyzed", text_or_null(statement.problem)}};
-}
-
-// One item to a line, so that a long list is never held twice.
-template <typename Item>
-void write_list(std::ostream& out, std::string_view name, const std::vector<Item>& items) {
-  out << R"({"version": )" << kVersion << ",\n \"" << name << "\": [";
-  for (const Item& item : items) out << (&item == items.data() ? "\n  " : ",\n  ") << to_json(item).dump();
-  out << (items.empty() ? "]" : "\n ]");
 }
 
 }  // namespace
 
 void write_findings_json(std::ostream& out, const Results& results, bool with_statistics) {
-  write_list(out, "findings", results.findings);
+  out << kJsonOpening;
+  write_json_list(out, "findings", results.findings, [](const Finding& finding) { return to_json(finding); });
   if (with_statistics) {
     Json rows = Json::array();
     for (const RuleCount& row : count_by_rule(results))
@@ -100,7 +113,9 @@ void write_findings_json(std::ostream& out, const Results& results, bool with_st
 }
 
 void write_explanation_json(std::ostream& out, const Results& results) {
-  write_list(out, "statements", results.explained);
+  out << kJsonOpening;
+  write_json_list(out, "statements", results.explained,
+                  [](const ExplainedStatement& each) { return to_json(each); });
   out << "}\n";
 }
 

@@ -9,29 +9,14 @@
 namespace prunelint {
 namespace {
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  const std::string plain = printable(text);
-  for (std::string_view rest = plain; !rest.empty(); rest.remove_prefix(character_length(rest))) {
-    const std::string_view character = rest.substr(0, character_length(rest));
-    if (character.size() == 1 && std::string_view("<>&\"'").find(rest[0]) != std::string_view::npos) {
-      result += formatted("&#{};", static_cast<int>(rest[0]));
-    } else {
-      // XML has no U+FFFE or U+FFFF.
-      result += character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF" ? "\xEF\xBF\xBD" : character;
-    }
-  }
-  return result;
-}
-
 void write_case(std::ostream& out, const Finding& finding) {
   const Location& place = finding.primary.location;
   const Position start = place.file->position(place.span.begin);
   out << formatted("    <testcase name=\"{0} at {1}:{2}\" classname=\"{3}\" file=\"{3}\" line=\"{1}\">\n",
-                   finding.rule, start.line, start.column, escaped(place.file->path()));
+                   finding.rule, start.line, start.column, markup_text(place.file->path()));
   out << formatted("      <failure type=\"{}\" message=\"{}\">{}", name_of(finding.severity),
-                   escaped(one_line(finding.message)), escaped(concise_line(finding)));
-  if (finding.fix) out << "\nhelp: " << escaped(one_line(advice_of(*finding.fix)));
+                   markup_text(one_line(finding.message)), markup_text(concise_line(finding)));
+  if (finding.fix) out << "\nhelp: " << markup_text(one_line(advice_of(*finding.fix)));
   out << "</failure>\n    </testcase>\n";
 }
 
@@ -52,7 +37,7 @@ void write_junit(std::ostream& out, const Results& results) {
       return each.primary.location.file->path() != path;
     });
     out << formatted("  <testsuite name=\"{0}\" tests=\"{1}\" failures=\"{1}\" errors=\"0\">\n",
-                     escaped(path), last - first);
+                     markup_text(path), last - first);
     for (; first != last; ++first) write_case(out, *first);
     out << "  </testsuite>\n";
   }

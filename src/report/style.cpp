@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/cost/wording.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
@@ -33,8 +34,29 @@ std::string concise_line(const Finding& finding) {
                              finding.rule, one_line(finding.message)));
 }
 
-std::string advice_of(const Fix& fix) {
-  return fix.condition.empty() ? fix.advice : fix.advice + "; right if " + fix.condition;
+std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding) {
+  std::vector<std::pair<std::string_view, std::string>> lines;
+  if (!finding.consequence.empty()) lines.emplace_back("cost", finding.consequence);
+  if (const std::optional<ReadCost>& cost = finding.cost) {
+    lines.emplace_back("now", describe_price(cost->bytes, cost->tariff));
+    if (cost->after_fix) lines.emplace_back("after the fix", describe_price(*cost->after_fix, cost->tariff));
+  }
+  return lines;
+}
+
+std::string markup_text(std::string_view text) {
+  std::string result;
+  const std::string plain = printable(text);
+  for (std::string_view rest = plain; !rest.empty(); rest.remove_prefix(character_length(rest))) {
+    const std::string_view character = rest.substr(0, character_length(rest));
+    if (character.size() == 1 && std::string_view("<>&\"'").find(rest[0]) != std::string_view::npos) {
+      result += formatted("&#{};", static_cast<int>(rest[0]));
+    } else {
+      // XML has no U+FFFE or U+FFFF.
+      result += character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF" ? "\xEF\xBF\xBD" : character;
+    }
+  }
+  return result;
 }
 
 }  // namespace prunelint

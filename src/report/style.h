@@ -24,7 +24,9 @@ std::string place_of(const Location& location);
 std::string one_line(std::string_view text);
 // The place, severity, rule and message, printable.
 std::string concise_line(const Finding& finding);
-// With its condition.
-std::string advice_of(const Fix& fix);
+// What a finding costs, in kind and in figures, each with a name.
+std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding);
+// As text in XML or HTML.
+std::string markup_text(std::string_view text);
 
 }  // namespace prunelint

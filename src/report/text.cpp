@@ -11,10 +11,6 @@
 namespace prunelint {
 namespace {
 
-std::string counted(size_t count, std::string_view noun) {
-  return prunelint::counted(static_cast<long long>(count), noun);
-}
-
 void write_details(std::ostream& out, const Finding& finding, const Style& style) {
   const auto last_line = [](const Label& label) {
     return label.location.file->position(label.location.span.end).line;
@@ -35,7 +31,7 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
     out << style(Ink::kBlue, indent + "--> ") << printable(place_of(label.location)) << '\n';
     write_excerpt(out, label, '-', Ink::kBlue, gutter, style);
   }
-  if (!finding.consequence.empty()) footer("cost", finding.consequence);
+  for (const auto& [name, text] : cost_lines(finding)) footer(name, text);
   if (finding.fix) {
     const Fix& fix = *finding.fix;
     footer("help", fix.advice);

@@ -1,5 +1,6 @@
 #include "syntax/builtins.h"
 
+#include <algorithm>
 #include <initializer_list>
 #include <unordered_map>
 
@@ -74,6 +75,17 @@ Type type_named(std::string_view name) {
     if (same_name(name, alias)) return Type::kInt64;
   }
   return same_name(name, "BOOLEAN") ? Type::kBool : Type::kOther;
+}
+
+int fixed_width(std::string_view name) {
+  const Type type = type_named(name);
+  if (type == Type::kBool) return 1;
+  const auto is_among = [name](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(names, [name](std::string_view each) { return same_name(name, each); });
+  };
+  if (is_temporal(type) || type == Type::kInt64 || is_among({"FLOAT64", "FLOAT", "TIME"})) return 8;
+  if (is_among({"NUMERIC", "DECIMAL", "INTERVAL", "RANGE"})) return 16;
+  return is_among({"BIGNUMERIC", "BIGDECIMAL"}) ? 32 : 0;
 }
 
 std::string_view type_name(Type type) {

@@ -10,6 +10,8 @@ enum class Type : uint8_t { kUnknown, kDate, kTimestamp, kDatetime, kInt64, kStr
 
 Type type_named(std::string_view name);
 std::string_view type_name(Type type);
+// The bytes that a value of the named type is billed as; 0 if that depends on the value.
+int fixed_width(std::string_view name);
 
 constexpr bool is_temporal(Type type) {
   return type == Type::kDate || type == Type::kTimestamp || type == Type::kDatetime;

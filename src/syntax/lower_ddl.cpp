@@ -63,8 +63,10 @@ CreateTable Lowering::create_table(const ParseNode& node) {
     table.original = table_name(stored.original);
     table.copies_rows = stored.original != nullptr && stored.original->before().type != G::LIKE;
     for (const auto& element : node.all<G::TableElementContext>()) {
+      const auto* declared = element.child<G::TypeContext>();
       if (element.column != nullptr)
-        columns.push_back({alias(element.column), type(element.child<G::TypeContext>())});
+        columns.push_back({alias(element.column), type(declared),
+                           declared != nullptr ? fixed_width(declared->first().text) : 0});
     }
   }
   table.columns = arena_.copy(columns);

@@ -55,6 +55,7 @@ struct Truncate {
 struct TypedName {
   std::string_view name;
   Type type = Type::kUnknown;
+  int width = 0;  // of a table's column, in bytes, if that is fixed
 };
 
 struct Option {

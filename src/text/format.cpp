@@ -10,8 +10,4 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
   return fmt::vformat(pattern, arguments);
 }
 
-std::string counted(long long count, std::string_view noun) {
-  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace prunelint

@@ -15,6 +15,9 @@ std::string formatted(fmt::format_string<const Arguments&...> pattern, const Arg
 }
 
 // "1 file", "2 files".
-std::string counted(long long count, std::string_view noun);
+template <typename Integer>
+std::string counted(Integer count, std::string_view noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 }  // namespace prunelint

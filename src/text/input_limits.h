@@ -9,6 +9,8 @@ namespace prunelint {
 namespace limits {
 inline constexpr size_t kFileBytes = size_t{32} << 20;
 inline constexpr size_t kMessageBytes = 2 * kFileBytes;
+inline constexpr size_t kCatalogRecordBytes = 8 * kFileBytes;
+inline constexpr size_t kAuditQueryBytes = size_t{64} << 20;
 inline constexpr size_t kStatementTokens = 1'000'000;
 inline constexpr size_t kNesting = 500;
 inline constexpr size_t kQueryChain = 700;

@@ -10,6 +10,7 @@
 #include "lint/config.h"
 #include "text/files.h"
 #include "text/ignore_rules.h"
+#include "workspace/catalog_files.h"
 
 namespace prunelint {
 
@@ -17,7 +18,7 @@ struct Project {
   std::string folder;  // absolute, ending in a slash; empty without a configuration file
   Config config;
   IgnoreRules excluded;
-  Declarations catalog_files;
+  CatalogFiles catalog_files;
 
   bool is_configured() const { return !folder.empty(); }
   bool excludes(std::string_view absolute_path) const;
@@ -26,7 +27,7 @@ struct Project {
 // Loads each configuration once. Throws InputError.
 class Projects {
  public:
-  Projects(const Files& files, const std::optional<std::string>& config_path,
+  Projects(Files& files, const std::optional<std::string>& config_path,
            const std::vector<std::string>& catalog_paths);
 
   // That of the nearest configuration at or above an absolute folder.
@@ -34,22 +35,19 @@ class Projects {
   // For a folder that is known to hold one.
   const Project& in(const std::string& folder);
 
-  // From --catalog.
-  const Declarations& given_catalog() const { return given_catalog_; }
+  // What is stated of tables: in the configuration, by --catalog and by `catalog`.
+  Catalog catalog_for(const Project& project) const;
 
  private:
   const Project& load(const std::string& path);
 
-  const Files& files_;
+  Files& files_;
   Project unconfigured_;
   const Project* forced_ = nullptr;
-  Declarations given_catalog_;
+  CatalogFiles given_catalog_;
   std::map<std::string, Project> by_path_;
   std::map<std::string, const Project*> by_folder_;
 };
-
-// Whether the file declares tables, and could be listed under `catalog`.
-bool is_catalog(const Files& files, const std::string& path);
 
 // Normalised, with forward slashes and no trailing one.
 std::string absolute_path(const std::string& path);

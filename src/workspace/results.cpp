@@ -40,6 +40,14 @@ void Results::sort() {
   });
 }
 
+void Results::sort_by_cost() {
+  std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
+    if (!finding.cost) return -1.0;
+    const Tariff& tariff = finding.cost->tariff;
+    return tariff.dollars(finding.cost->bytes.high) * (tariff.runs_per_month > 0 ? tariff.runs_per_month : 1);
+  });
+}
+
 void Results::drop_repeats() {
   const auto is_repeat = [](const Finding& a, const Finding& b) {
     const Location& first = a.primary.location;

@@ -19,6 +19,7 @@ struct ExplainedRead {
   std::string window;
   std::string layout;  // in words
   Location site;       // with no file if the user did not write it
+  std::optional<ReadCost> cost;
 };
 
 struct ExplainedStatement {
@@ -29,6 +30,8 @@ struct ExplainedStatement {
   std::string model;
   Location scope;  // as that of a finding
   bool is_dml = false;
+  std::optional<ByteRange> bytes;
+  Tariff tariff;
 };
 
 // An entry of the baseline that fewer findings match than it counts.
@@ -61,6 +64,8 @@ struct Results {
   void take(Results other);
   // By file and place.
   void sort();
+  // The costliest first; those without a figure keep their order behind them.
+  void sort_by_cost();
   // After `sort`: a fault in a setting that many models share is one finding.
   void drop_repeats();
 };

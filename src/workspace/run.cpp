@@ -124,7 +124,7 @@ class Run {
   }
 
   Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
-    Catalog catalog{{&project.config.tables, &projects_.given_catalog(), &project.catalog_files}};
+    Catalog catalog = projects_.catalog_for(project);
     if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
     if (!project.is_configured()) catalog.ddl.push_back(&shared_ddl_);
     return Checker{catalog, engines_.at(&project), request_.analysis}.check(units);

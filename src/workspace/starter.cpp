@@ -25,7 +25,7 @@ constexpr std::string_view kOptions = R"toml(# exclude = ["legacy/**"]
 
 }  // namespace
 
-Starter starter_config(const Files& files) {
+Starter starter_config(Files& files) {
   Projects projects(files, std::nullopt, {});
   const SiteOptions options;
   Sites sites(files, options);
@@ -44,8 +44,7 @@ Starter starter_config(const Files& files) {
   }
   Starter starter;
   for (const std::string& kind : kinds) starter.found += kind + " and ";
-  starter.found +=
-      counted(static_cast<long long>(plain_files), kinds.empty() ? "SQL file" : "other SQL file");
+  starter.found += counted(plain_files, kinds.empty() ? "SQL file" : "other SQL file");
   starter.config = "# prunelint's configuration. `prunelint rule` lists the rules.\n\n";
   if (!catalog.empty())
     starter.config += "# The files whose DDL gives the tables' layouts.\ncatalog = [\n" + catalog + "]\n";

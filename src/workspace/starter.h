@@ -12,6 +12,6 @@ struct Starter {
 };
 
 // A short prunelint.toml for the working directory. Throws InputError.
-Starter starter_config(const Files& files);
+Starter starter_config(Files& files);
 
 }  // namespace prunelint

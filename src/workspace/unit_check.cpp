@@ -83,10 +83,12 @@ class UnitCheck {
   CheckedStatement& report(const StatementFacts& facts) {
     CheckedStatement& statement = add(facts);
     if (checker_.options.explain) {
+      statement.explained.tariff = checker_.engine.tariff_for(facts);
+      if (facts.problem.empty()) statement.explained.bytes = total_bytes(facts.reads);
       for (const Read& read : facts.reads)
-        statement.explained.reads.push_back({read.table, read.role, read.verdict, read.evidence, read.window,
-                                             describe_layout(*read.layout),
-                                             unit_.map->locate(read.site).value_or(Location())});
+        statement.explained.reads.push_back(
+            {read.table, read.role, read.verdict, read.evidence, read.window, describe_layout(*read.layout),
+             unit_.map->locate(read.site).value_or(Location()), cost_of(read, statement.explained.tariff)});
       return statement;
     }
     checker_.engine.check(facts, *unit_.map, statement.findings);

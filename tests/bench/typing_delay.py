@@ -41,9 +41,8 @@ def main() -> None:
             delays.append((time.perf_counter() - start) * 1e3)
             if version in (100, 1_000, EDITS):
                 print(f"after {version} edits: {resident_megabytes(client.process.pid):.1f} MB")
-        print(
-            f"median {statistics.median(delays):.1f} ms, 95th percentile {statistics.quantiles(delays, n=20)[-1]:.1f} ms"
-        )
+        slowest = statistics.quantiles(delays, n=20)[-1]
+        print(f"median {statistics.median(delays):.1f} ms, 95th percentile {slowest:.1f} ms")
         client.close()
 
 

@@ -11,6 +11,7 @@
 namespace prunelint {
 namespace {
 
+constexpr Micros kUsualLookback = 3 * kDay;
 constexpr Micros kAnalyticsExportDelay = 72 * kHour;
 
 WindowRisk risk(std::string_view column, const Window& window) {
@@ -124,6 +125,10 @@ std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs) {
 std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
   if (table.late_data) return table.late_data;
   return is_analytics_export(name) ? std::optional(kAnalyticsExportDelay) : std::nullopt;
+}
+
+Micros lookback_for(const Table& source, std::string_view name) {
+  return late_data_of(source, name).value_or(kUsualLookback);
 }
 
 std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window) {

@@ -23,6 +23,9 @@ std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs);
 // How late the table's rows may arrive, if that is configured or known for its kind.
 std::optional<Micros> late_data_of(const Table& table, std::string_view name);
 
+// What a load that resumes from its newest partition should read again.
+Micros lookback_for(const Table& source, std::string_view name);
+
 // `window` is the union of those that a statement reads the table with.
 std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window);
 

@@ -53,6 +53,7 @@ Relation& Binder::bind_result(const ast::Query& query) {
   Relation& result = bind_query(query, nullptr);
   result.is_result = result.is_statement_input = true;
   result.host = &statement_;
+  graph_.results.push_back(&result);
   return result;
 }
 

@@ -40,6 +40,7 @@ class Graph {
   ScriptState& script;
   std::vector<Relation*> scans;
   std::vector<Relation*> selects;
+  std::vector<Relation*> results;  // the statement's own queries
   std::unordered_map<const ast::Query*, Subquery> subqueries;
   std::unordered_map<const ast::Expr*, Binding> bindings;
 

@@ -29,7 +29,10 @@ bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
   std::vector<ColumnRef> columns;
   for (const ast::SelectItem& item : select.select->items) {
     if (item.star || item.value->traits.query || item.value->traits.hole) return false;
+    const size_t before = columns.size();
     collect_columns(graph, *item.value, *select.scope, columns);
+    // A name that is no column may be a whole row.
+    if (item.value->traits.name && columns.size() == before) return false;
   }
   if (select.scope->where != nullptr) collect_columns(graph, *select.scope->where, *select.scope, columns);
   const bool counts = only_aggregates(select, [](const Expr& call) { return call.calls(Builtin::kCount); });

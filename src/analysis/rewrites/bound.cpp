@@ -233,6 +233,18 @@ Rewrite bound_target(const BoundRequest& request) {
   return adding(request, *proposal, std::move(condition));
 }
 
+Window needed_window(const BoundRequest& request) {
+  const Partitioning* partitions = table_of(request).partitions();
+  if (partitions == nullptr) return {};
+  const ColumnRef column{&request.target,
+                         find_column(request.context.graph, *request.target.relation, partitions->column)};
+  for (Window& window : implied_windows(request, column)) {
+    if (excludes_history(window)) return std::move(window);
+  }
+  const Window claimed = claimed_window(request, partitions->column);
+  return claimed.stamped || !excludes_history(claimed) ? Window() : claimed;
+}
+
 bool loads_whole_partitions(const BoundRequest& request) {
   const Partitioning* partitions = table_of(request).partitions();
   if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request))

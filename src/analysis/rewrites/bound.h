@@ -17,6 +17,9 @@ struct BoundRequest {
 
 Rewrite bound_target(const BoundRequest& request);
 
+// The values of the partition column that the statement can affect, by its own word or by its source's.
+Window needed_window(const BoundRequest& request);
+
 // Whether the source holds every row of each partition that it touches, as far as its window tells.
 bool loads_whole_partitions(const BoundRequest& request);
 

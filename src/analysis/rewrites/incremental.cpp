@@ -10,7 +10,6 @@
 namespace prunelint {
 namespace {
 
-constexpr Micros kUsualLookback = 3 * kDay;
 constexpr size_t kLongestShownQuery = 600;
 
 // `column >= resume_from`, where the variable is a DATE.
@@ -67,7 +66,7 @@ Rewrite incremental_form(const LoadSite& site, const Read& target, const Relatio
   const std::string column = date_column(site, scan, partitions);
   const Partitioning* own = site.table.partitions();
   const Type type = own != nullptr ? site.table.partition_type() : Type::kUnknown;
-  const Micros days = (late_data_of(source, scan.table_name).value_or(kUsualLookback) + kDay - 1) / kDay;
+  const Micros days = (lookback_for(source, scan.table_name) + kDay - 1) / kDay;
   std::string start =
       formatted("DATE_SUB({}, INTERVAL {} DAY)",
                 type == Type::kDate ? "MAX(" + column + ")" : "DATE(MAX(" + column + "))", days);

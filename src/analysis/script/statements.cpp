@@ -21,13 +21,16 @@ StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, co
       binder_(context_.graph),
       reads_(context_, options, placement, facts) {}
 
-std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* target) {
+std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* target,
+                                                             ast::List<const ast::Expr*> values) {
   for (const Relation* scan : context_.graph.scans) {
     if (scan == target) continue;
     if (scan->table->staging) staged_inputs.push_back(scan->table);
     if (facts.target() == nullptr) loads_.read(*scan->table);
   }
-  return reads_.add_sources(target);
+  std::vector<const Relation*> scans = reads_.add_sources(target);
+  reads_.measure(binder_.statement(), values);
+  return scans;
 }
 
 void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
@@ -70,7 +73,9 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   const Source& target = binder_.bind_change(change);
   Erasure erasure = change.deletes ? erasure_by(context_, change.where, scope(), target) : Erasure();
   reads_.add_target(binder_.statement(), target, nullptr, erasure.kind == Erasure::Kind::kEverything);
-  read_sources(target.relation);
+  std::vector<const ast::Expr*> values;
+  for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
+  read_sources(target.relation, values);
   duty = table.temporary ? Duty::kQuery : Duty::kLoad;
   if (change.deletes) {
     loads_.erased(table, std::move(erasure), facts.keyword);
@@ -86,7 +91,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   std::optional<Feed> feed;
   if (insert.query != nullptr)
     feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
-  const std::vector<const Relation*> scans = read_sources(nullptr);
+  const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
   record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
   if (duty == Duty::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
 }
@@ -146,7 +151,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
 void StatementAnalysis::analyze_reads(const ast::Query* query, ast::List<const ast::Expr*> values) {
   if (query != nullptr) binder_.bind_result(*query);
   for (const ast::Expr* value : values) binder_.bind_value(value);
-  read_sources(nullptr);
+  read_sources(nullptr, values);
 }
 
 }  // namespace prunelint

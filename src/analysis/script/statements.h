@@ -33,7 +33,7 @@ class StatementAnalysis {
   bool follows_insert = false;
 
  private:
-  std::vector<const Relation*> read_sources(const Relation* target);
+  std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});
   void record_load(KnownTable& table, LoadTracker::Outcome outcome);
   void propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans,
                            const ast::Query& query);

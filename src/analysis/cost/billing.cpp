@@ -1,0 +1,165 @@
+#include "analysis/cost/billing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/facts.h"
+#include "text/ascii.h"
+
+namespace prunelint {
+namespace {
+
+constexpr double kMostBytes = 0x1p62;
+
+struct Amount {
+  double low = 0;
+  double high = 0;
+};
+
+bool uses(const UsedColumns& used, std::string_view column) {
+  return used.all || std::ranges::any_of(
+                         used.names, [column](const std::string& name) { return same_name(name, column); });
+}
+
+int width_of(const Table& table, std::string_view name) {
+  const TableColumn* column = table.column(name);
+  if (column != nullptr && column->width > 0) return column->width;
+  if (column != nullptr && !type_name(column->type).empty()) return fixed_width(type_name(column->type));
+  return table.partitions() != nullptr && same_name(name, table.partitions()->column) ? fixed_width("INT64")
+                                                                                      : 0;
+}
+
+// The sizes of one table, and of the columns that a read uses.
+class Meter {
+ public:
+  explicit Meter(const Read& read) : table_(*read.layout), usage_(*read.usage) {
+    const UsedColumns& used = usage_.columns;
+    rows_ = static_cast<double>(table_.rows.value_or(0));
+    is_fixed_ = table_.rows && !used.all && !used.maybe_more;
+    for (const std::string& name : used.names) {
+      const int width = width_of(table_, name);
+      const TableColumn* column = table_.column(name);
+      used_width_ += column != nullptr && column->type == Type::kString ? 2 : width;
+      is_fixed_ = is_fixed_ && width > 0;
+    }
+    bool all_fixed = table_.all_columns_known;
+    uses_all_others_ = table_.all_columns_known && !used.maybe_parts;
+    uses_all_ = uses_all_others_;
+    double row_width = 0;
+    for (const TableColumn& column : table_.columns) {
+      const int width = width_of(table_, column.name);
+      row_width += width;
+      all_fixed = all_fixed && width > 0;
+      if (uses(used, column.name)) continue;
+      if (!used.maybe_more) unused_width_ += width;
+      uses_all_others_ = uses_all_others_ && width > 0;
+      uses_all_ = false;
+    }
+    if (all_fixed && table_.rows) size_ = rows_ * row_width;
+    if (table_.bytes) size_ = static_cast<double>(*table_.bytes);
+  }
+
+  int64_t bytes_per_row() const { return is_fixed_ ? std::llround(used_width_) : 0; }
+
+  std::optional<ByteRange> billed(const Coverage& scanned, const Coverage& changed, bool may_be_free) const {
+    const std::optional<Amount> columns = column_bytes();
+    if (!columns || (usage_.is_rewritten && !size_)) return std::nullopt;
+    Amount bytes{columns->low * scanned.least, columns->high * scanned.most};
+    if (usage_.is_rewritten && table_.layout_known() && table_.partitions() == nullptr) {
+      bytes = {*size_ * scanned.least, bytes.high + *size_};
+    } else if (usage_.is_rewritten) {
+      bytes.high = std::min(bytes.high + (*size_ * changed.most), *size_);
+    }
+    const bool reads_nothing = bytes.high == 0;
+    const auto floored = [](double amount) {
+      return std::max<int64_t>(std::llround(std::min(amount, kMostBytes)), kLeastBilled);
+    };
+    return reads_nothing ? ByteRange() : ByteRange{may_be_free ? 0 : floored(bytes.low), floored(bytes.high)};
+  }
+
+ private:
+  std::optional<Amount> column_bytes() const {
+    const double least = std::min(rows_ * used_width_, size_.value_or(kMostBytes));
+    if (is_fixed_) return Amount{least, least};
+    if (!size_) return std::nullopt;
+    if (usage_.columns.all || uses_all_) return Amount{*size_, *size_};
+    // NULLs take no room, so the widths of the other columns may add up to more than the table.
+    const double rest = *size_ - (rows_ * unused_width_);
+    const double most = rest > least ? rest : *size_;
+    return Amount{
+        uses_all_others_ && table_.rows && !usage_.columns.maybe_more && rest > least ? most : least, most};
+  }
+
+  const Table& table_;
+  const Usage& usage_;
+  std::optional<double> size_;
+  double rows_ = 0;
+  double used_width_ = 0;
+  double unused_width_ = 0;
+  bool is_fixed_ = false;
+  bool uses_all_ = false;
+  bool uses_all_others_ = false;  // than those of a fixed width
+};
+
+// Clustering may skip any part of what is planned, if the statement names its first column.
+Coverage scanned(const Read& read, Coverage planned) {
+  const UsedColumns& used = read.usage->columns;
+  if (read.layout->clustered() && !used.all && uses(used, read.layout->cluster_by->front()) &&
+      read.role == Role::kSource)
+    planned.least = 0;
+  return planned;
+}
+
+bool deletes_whole_partitions(const Read& read, const Coverage& coverage) {
+  const auto is_partition_column = [&read](const std::string& name) { return same_name(name, read.column); };
+  return read.usage->is_plain_delete && coverage.is_whole_partitions &&
+         std::ranges::all_of(read.usage->columns.names, is_partition_column);
+}
+
+}  // namespace
+
+std::optional<ReadCost> cost_of(const Read& read, const Tariff& tariff) {
+  if (!read.usage || read.verdict == Verdict::kNotRead) return std::nullopt;
+  const Usage& usage = *read.usage;
+  const Meter meter(read);
+  ReadCost cost{.tariff = tariff,
+                .partitions = read.layout->partition_count.value_or(0),
+                .bytes_per_row = meter.bytes_per_row()};
+  const Coverage everything{read.verdict == Verdict::kFull ? 1.0 : 0.0, 1, 0, 1, cost.partitions};
+  if (read.verdict == Verdict::kPruned) cost.read = usage.bounded;
+  if (read.verdict > Verdict::kUnknown) cost.read = everything;
+  cost.needed = read.waste == Waste::kFullReload ? usage.recent : usage.needed;
+  const Coverage planned = cost.read.value_or(everything);
+  cost.may_be_free = read.free || read.cause == Cause::kWipe || deletes_whole_partitions(read, planned);
+  const std::optional<ByteRange> bytes = meter.billed(scanned(read, planned), planned, cost.may_be_free);
+  if (!bytes) return std::nullopt;
+  cost.bytes = *bytes;
+  if (cost.needed && read.verdict != Verdict::kPruned)
+    cost.after_fix =
+        meter.billed(scanned(read, *cost.needed), *cost.needed, deletes_whole_partitions(read, *cost.needed));
+  return cost;
+}
+
+std::optional<ByteRange> total_bytes(std::span<const Read> reads) {
+  std::map<std::string_view, ByteRange> by_table;
+  bool has_sizes = false;
+  for (const Read& read : reads) {
+    has_sizes = has_sizes || read.layout->has_size();
+    if (read.verdict == Verdict::kNotRead) continue;
+    const std::optional<ReadCost> cost = cost_of(read, {});
+    if (!cost) return std::nullopt;
+    // What two reads share is billed once, unless the table is clustered.
+    ByteRange& table = by_table[read.layout->name];
+    const int64_t most = read.layout->clustered() ? INT64_MAX : read.layout->bytes.value_or(INT64_MAX);
+    table.low = std::max(table.low, cost->bytes.low);
+    table.high =
+        std::max({std::min(sum_of(table.high, cost->bytes.high), most), table.high, cost->bytes.high});
+  }
+  ByteRange total;
+  for (const auto& [name, bytes] : by_table)
+    total = {sum_of(total.low, bytes.low), sum_of(total.high, bytes.high)};
+  return has_sizes ? std::optional(total) : std::nullopt;
+}
+
+}  // namespace prunelint

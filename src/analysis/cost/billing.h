@@ -1,0 +1,47 @@
+// What on-demand pricing bills. docs/cost.md states the model.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "analysis/cost/usage.h"
+#include "catalog/quantities.h"
+
+namespace prunelint {
+
+struct Read;
+
+struct ByteRange {
+  int64_t low = 0;
+  int64_t high = 0;
+
+  bool operator==(const ByteRange&) const = default;
+};
+
+inline constexpr int64_t kLeastBilled = int64_t{10} << 20;
+
+struct Tariff {
+  double price_per_tib = 6.25;
+  double runs_per_month = 30;  // 0 if that is not known
+
+  double dollars(int64_t bytes) const { return static_cast<double>(bytes) / 0x1p40 * price_per_tib; }
+};
+
+// Of one table in one statement.
+struct ReadCost {
+  ByteRange bytes;
+  std::optional<ByteRange> after_fix;
+  Tariff tariff;
+  std::optional<Coverage> read;
+  std::optional<Coverage> needed;
+  long long partitions = 0;   // of the table; 0 if they are not counted
+  int64_t bytes_per_row = 0;  // 0 unless each column that is read has a fixed width
+  bool may_be_free = false;
+};
+
+// Empty if the table's size is not known.
+std::optional<ReadCost> cost_of(const Read& read, const Tariff& tariff);
+// Empty unless the size of each table that is read is known.
+std::optional<ByteRange> total_bytes(std::span<const Read> reads);
+
+}  // namespace prunelint

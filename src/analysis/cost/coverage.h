@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/cost/usage.h"
+#include "analysis/windows/window.h"
+#include "catalog/table.h"
+
+namespace prunelint {
+
+// Empty if the window, or the table's partitions, cannot be counted.
+std::optional<Coverage> coverage_of(const Window& window, const Table& table, Micros now);
+std::optional<Coverage> coverage_since(Micros start, const Table& table, Micros now);
+
+}  // namespace prunelint

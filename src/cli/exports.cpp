@@ -1,0 +1,33 @@
+#include "cli/exports.h"
+
+#include "report/audit/formats.h"
+#include "workspace/disk.h"
+
+namespace prunelint {
+
+int audit_command(const Request& request, audit::Options options, const Presentation& presentation,
+                  const Console& console) {
+  const std::string_view clear_line = console.shows_progress ? "\r\x1b[K" : "";
+  options.warn = [&](const std::string& message) {
+    console.err << clear_line;
+    write_warning(console, message);
+  };
+  if (console.shows_progress) {
+    options.progress = [&](size_t jobs, size_t bytes) {
+      console.err << formatted("{}Read {} in {}", clear_line, counted(jobs, "job"),
+                               describe_bytes(static_cast<int64_t>(bytes)))
+                  << std::flush;
+    };
+  }
+  DiskFiles files;
+  const audit::Report report = audit::run_audit(request, options, files, console.in);
+  console.err << clear_line;
+  if (presentation.format == "text")
+    audit::write_text(console.out, report, {presentation.colour}, presentation.top);
+  if (presentation.format == "html") audit::write_html(console.out, report, presentation.top);
+  if (presentation.format == "json") audit::write_json(console.out, report);
+  if (presentation.format == "csv") audit::write_csv(console.out, report);
+  return kExitClean;
+}
+
+}  // namespace prunelint

@@ -1,0 +1,145 @@
+#include "commands/audit/audit.h"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "commands/audit/ranking.h"
+#include "text/input_limits.h"
+#include "workspace/parallel.h"
+#include "workspace/project.h"
+
+namespace prunelint::audit {
+namespace {
+
+constexpr size_t kBatchBytes = size_t{4} << 20;
+constexpr size_t kBatchRecords = 4'096;
+constexpr size_t kMostWarnings = 100;
+
+class Intake {
+ public:
+  Intake(const Request& request, const Options& options, const Catalog& catalog, int64_t min_table_bytes,
+         Report& report)
+      : ledger(options.min_runs),
+        options_(options),
+        catalog_(catalog),
+        min_table_bytes_(min_table_bytes),
+        report_(report),
+        workers_(request.jobs) {}
+
+  void read(std::istream& in, const std::string& path) {
+    RecordReader reader(in, path, limits::kFileBytes);
+    if (!reader.is_json() && std::ranges::find(reader.header(), "job_id") == reader.header().end())
+      throw InputError(path +
+                       ":1: this is neither JSON nor a CSV file with a column `job_id`; `prunelint "
+                       "export-sql jobs` makes one");
+    const size_t broken_before = report_.broken;
+    size_t records = 0;
+    for (std::vector<Record> batch = next_batch(reader); !batch.empty(); batch = next_batch(reader)) {
+      take(reader, batch);
+      records += batch.size();
+      if (options_.progress) options_.progress(report_.jobs, reader.bytes_read());
+    }
+    if (records > 0 && report_.broken - broken_before == records)
+      throw InputError(
+          path +
+          ": none of its records is a job that can be read; `prunelint export-sql jobs` makes an export");
+    if (records == 100 || records == 50)
+      options_.warn(
+          formatted("{}: it holds exactly {} jobs, which is where `bq` stops by default; see `prunelint "
+                    "export-sql jobs`",
+                    path, records));
+  }
+
+  Ledger ledger;
+
+ private:
+  static std::vector<Record> next_batch(RecordReader& reader) {
+    std::vector<Record> batch;
+    const size_t start = reader.bytes_read();
+    for (Record record;
+         batch.size() < kBatchRecords && reader.bytes_read() - start < kBatchBytes && reader.next(record);)
+      batch.push_back(std::move(record));
+    return batch;
+  }
+
+  void take(const RecordReader& reader, const std::vector<Record>& batch) {
+    std::vector<Observation> seen(batch.size());
+    std::vector<std::string> faults(batch.size());
+    workers_.for_each(batch.size(), [&](size_t index) {
+      try {
+        seen[index] = observe(history::job_from(reader, batch[index]), catalog_, min_table_bytes_);
+      } catch (const InputError& error) {
+        faults[index] = error.what();
+      }
+    });
+    for (size_t index = 0; index < batch.size(); ++index) {
+      if (faults[index].empty()) {
+        count(std::move(seen[index]));
+      } else if (++report_.broken <= kMostWarnings) {
+        options_.warn(faults[index] +
+                      (report_.broken == kMostWarnings ? "; further broken records are only counted" : ""));
+      }
+    }
+  }
+
+  void count(Observation seen) {
+    const std::optional<Micros> created = seen.job.created;
+    const int64_t billed = seen.is_script || !seen.job.has_run ? 0 : seen.job.bytes_billed.value_or(0);
+    const bool is_skipped = seen.scan == Scan::kSkipped;
+    if (!options_.show_users) seen.job.user.clear();
+    if (!ledger.add(std::move(seen))) return;
+    ++report_.jobs;
+    if (is_skipped) ++report_.skipped;
+    report_.bytes_billed = sum_of(report_.bytes_billed, billed);
+    if (created && (!report_.first || created < report_.first)) report_.first = created;
+    report_.last = std::max(report_.last, created);
+  }
+
+  const Options& options_;
+  const Catalog& catalog_;
+  int64_t min_table_bytes_;
+  Report& report_;
+  Workers workers_;
+};
+
+Lint lint_projects(Request request, const Options& options, Files& files, Projects& projects) {
+  if (options.projects.empty()) return {};
+  request.paths = options.projects;
+  std::istringstream no_input;
+  Lint lint{run(request, files, projects, no_input)};
+  if (!lint.checked.errors.empty()) throw InputError(lint.checked.errors[0]);
+  request.analysis.explain = true;
+  lint.explained = run(request, files, projects, no_input);
+  return lint;
+}
+
+}  // namespace
+
+Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input) {
+  Projects projects(files, request.config, request.catalogs);
+  const Project& project =
+      projects.above(absolute_path(options.projects.empty() ? "." : options.projects[0]));
+  const Catalog catalog = projects.catalog_for(project);
+  Lint project_lint = lint_projects(request, options, files, projects);
+
+  Report report{.split = options.split, .tariff = project.config.tariff};
+  Intake intake(request, options, catalog, project.config.min_table_bytes.value_or(0), report);
+  for (const std::string& path : request.paths) {
+    if (path == "-") intake.read(standard_input, request.stdin_name);
+    if (path != "-") intake.read(*files.open(path), path);
+  }
+  intake.ledger.close();
+
+  // Literal dates in the jobs are to be seen from their own time.
+  AnalysisOptions analysis = request.analysis;
+  analysis.now = std::min(report.last.value_or(analysis.now), analysis.now);
+  const rules::Engine engine({.select = {"cost"}}, project.config);
+  const Checker checker{catalog, engine, analysis};
+  rank_habits(intake.ledger, options, catalog,
+              Doctor(checker, std::move(project_lint), options.show_literals), report);
+  if (options.split) report.comparisons = compare_around(*options.split, intake.ledger);
+  return report;
+}
+
+}  // namespace prunelint::audit

@@ -1,0 +1,91 @@
+// Ranks the waste that recurs in exported job history.
+#pragma once
+
+#include <functional>
+#include <istream>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/producer.h"
+#include "workspace/run.h"
+
+namespace prunelint::audit {
+
+struct Options {
+  std::vector<std::string> projects;  // whose files the findings should point at
+  size_t min_runs = 3;
+  std::optional<Micros> split;
+  bool show_users = false;
+  bool show_literals = false;
+  std::function<void(const std::string& message)> warn;
+  std::function<void(size_t jobs, size_t bytes)> progress;
+};
+
+// What the lint of a job's SQL says.
+struct Diagnosis {
+  std::optional<Verdict> verdict;
+  std::string rule;
+  std::string cause;
+  std::string fix;
+  std::optional<Location> place;  // in the project
+  std::string disagreement;       // with the plan
+};
+
+struct Habit {
+  std::string_view rule;
+  std::string table;
+  size_t runs = 0;
+  size_t unpruned_runs = 0;
+  int64_t bytes_billed = 0;
+  int64_t slot_ms = 0;
+  std::optional<int64_t> bytes_saved;  // by the fix, at least
+  std::optional<int64_t> table_bytes;
+  std::string job_id;  // the costliest
+  std::string user;
+  history::Producer producer;
+  std::vector<history::Producer> writers;
+  std::string evidence;
+  Diagnosis diagnosis;
+  std::map<Micros, int64_t> daily_bytes;
+
+  bool is_advice() const { return rule == "large-unpartitioned-table"; }
+};
+
+// One producer's jobs on one table, before and after a date. A script is one run.
+struct Comparison {
+  struct Side {
+    size_t runs = 0;
+    int64_t bytes = 0;
+
+    std::optional<int64_t> per_run() const {
+      return runs == 0 ? std::nullopt : std::optional(bytes / static_cast<int64_t>(runs));
+    }
+  };
+
+  std::string table;
+  std::string_view producer;
+  bool writes = false;
+  Side before;
+  Side after;
+};
+
+struct Report {
+  std::vector<Habit> findings;  // the costliest first
+  std::vector<Habit> disputed;  // their plans prune, and their SQL does not seem to
+  std::optional<Micros> split;
+  std::vector<Comparison> comparisons;
+  Tariff tariff;
+  size_t jobs = 0;
+  size_t skipped = 0;
+  size_t broken = 0;
+  int64_t bytes_billed = 0;
+  std::optional<Micros> first;
+  std::optional<Micros> last;
+};
+
+// The request's paths are the exports. Throws InputError.
+Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input);
+
+}  // namespace prunelint::audit

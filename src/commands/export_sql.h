@@ -1,0 +1,19 @@
+// What to run to export the facts that prunelint reads.
+#pragma once
+
+#include <string>
+
+namespace prunelint {
+
+struct ExportRequest {
+  std::string kind;  // tables, partitions, jobs or schedules
+  std::string region = "us";
+  std::string dataset = "my_dataset";
+  int days = 30;
+  std::string min_bytes = "1 GiB";
+};
+
+// SQL with its command in a comment, or for schedules a command. Throws InputError.
+std::string export_instructions(const ExportRequest& request);
+
+}  // namespace prunelint

@@ -1,0 +1,32 @@
+// Gathers what any number of exports say of each table.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "catalog/catalog.h"
+#include "text/files.h"
+
+namespace prunelint::history {
+
+class ExportedTables {
+ public:
+  // False for a file that is no export, such as SQL. Throws InputError for an export that cannot be read
+  // whole.
+  bool add_file(const Files& files, const std::string& path);
+
+  // Tables named for their date are also declared together, as `name_*`.
+  Declarations declare() const;
+
+ private:
+  struct Entry {
+    Table table;
+    std::map<std::string, StoredPartition> partitions;
+  };
+
+  void add(Table table);
+
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace prunelint::history

@@ -1,0 +1,30 @@
+// One renderer for each format of `audit`, and the words that they share.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "commands/audit/audit.h"
+#include "report/style.h"
+
+namespace prunelint::audit {
+
+// Those for people show the first `top` findings and comparisons.
+void write_text(std::ostream& out, const Report& report, const Style& style, size_t top);
+void write_html(std::ostream& out, const Report& report, size_t top);
+void write_json(std::ostream& out, const Report& report);
+// With a split, the comparisons instead of the findings.
+void write_csv(std::ostream& out, const Report& report);
+
+std::string describe(const history::Producer& producer);
+std::string describe(const std::vector<history::Producer>& producers);
+std::string describe_slots(int64_t milliseconds);
+// "4 TB a run over 12 runs"
+std::string describe(const Comparison::Side& side);
+// "-99%"; empty without runs on both sides.
+std::string describe_change(const Comparison& comparison);
+std::vector<std::pair<std::string_view, std::string>> details_of(const Habit& habit, const Tariff& tariff);
+std::vector<std::string> summary_of(const Report& report, size_t top);
+
+}  // namespace prunelint::audit

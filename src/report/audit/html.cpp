@@ -1,0 +1,111 @@
+// One page that loads nothing and runs no script.
+#include <algorithm>
+
+#include "analysis/cost/wording.h"
+#include "report/audit/formats.h"
+
+namespace prunelint::audit {
+namespace {
+
+constexpr std::string_view kHead = R"html(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>prunelint audit</title>
+<style>
+:root { color-scheme: light dark; --line: #8884; --faint: #777; --bar: #2f7ed8 }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
+h2 { margin-top: 2.5rem } h3 { margin: 2rem 0 .5rem; overflow-wrap: anywhere } p { margin: .25rem 0 }
+.wide { overflow-x: auto } table { border-collapse: collapse; width: 100% }
+th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1rem }
+dt, figcaption, h3 small { color: var(--faint); font-weight: normal } dd { margin: 0; overflow-wrap: anywhere }
+figure { margin: 0 } figcaption { display: flex; justify-content: space-between; gap: 1rem; font-size: 13px }
+svg { display: block; width: 100%; height: 70px; fill: var(--bar); border-bottom: 1px solid var(--line) }
+</style></head><body>
+<h1>Recurring waste in BigQuery jobs</h1>
+)html";
+
+void write_ranking(std::ostream& out, const Report& report, size_t count) {
+  out << R"(<h2>Ranking</h2><div class="wide"><table><tr><th>#<th>Table<th>Finding<th>Producer<th class="number">Runs)"
+         R"(<th class="number">Billed<th class="number">Cost<th class="number">Slot time</tr>)"
+      << '\n';
+  for (size_t index = 0; index < count; ++index) {
+    const Habit& habit = report.findings[index];
+    out << formatted(R"(<tr><td>{0}<td><a href="#finding-{0}">{1}</a><td>{2}<td>{3}<td class="number">{4})",
+                     index + 1, markup_text(habit.table), habit.rule, markup_text(describe(habit.producer)),
+                     habit.runs);
+    for (const std::string& figure :
+         {describe_bytes(habit.bytes_billed), describe_dollars(report.tariff.dollars(habit.bytes_billed)),
+          describe_slots(habit.slot_ms)})
+      out << R"(<td class="number">)" << (habit.is_advice() ? "" : figure);
+    out << "</tr>\n";
+  }
+  out << "</table></div>\n";
+}
+
+// Every chart spans the whole history, so that a habit that has stopped shows as one.
+void write_chart(std::ostream& out, const Habit& habit, const Report& report) {
+  if (habit.daily_bytes.empty()) return;
+  const Micros first = floor_to(*report.first, Grain::kDay);
+  const Micros last = floor_to(*report.last, Grain::kDay);
+  int64_t most = 1;
+  for (const auto& [day, bytes] : habit.daily_bytes) most = std::max(most, bytes);
+  out << formatted(
+      R"(<figure><svg viewBox="0 0 {} 100" preserveAspectRatio="none" role="img" aria-label="Bytes billed on each day">)",
+      ((last - first) / kDay) + 1);
+  for (const auto& [day, bytes] : habit.daily_bytes) {
+    const double height = std::max(100 * static_cast<double>(bytes) / static_cast<double>(most), 1.0);
+    out << formatted(R"(<rect x="{}.1" y="{:.1f}" width="0.8" height="{:.1f}"><title>{}: {}</title></rect>)",
+                     (day - first) / kDay, 100 - height, height, format_time(day), describe_bytes(bytes));
+  }
+  out << formatted(
+      "</svg><figcaption><span>{}</span><span>billed each day, up to "
+      "{}</span><span>{}</span></figcaption></figure>\n",
+      format_time(first), describe_bytes(most), format_time(last));
+}
+
+void write_comparisons(std::ostream& out, const Report& report, size_t top) {
+  out << formatted(
+      R"(<h2>Before {}, and from then on</h2><div class="wide"><table><tr><th>Table<th>Producer<th>Before<th>After<th class="number">Change</tr>)",
+      format_time(*report.split));
+  for (size_t index = 0; index < std::min(top, report.comparisons.size()); ++index) {
+    const Comparison& each = report.comparisons[index];
+    out << formatted(R"(<tr><td>{}<td>{} by {}<td>{}<td>{}<td class="number">{}</tr>)",
+                     markup_text(each.table), each.writes ? "written" : "read", each.producer,
+                     describe(each.before), describe(each.after), describe_change(each))
+        << '\n';
+  }
+  out << "</table></div>\n";
+}
+
+}  // namespace
+
+void write_html(std::ostream& out, const Report& report, size_t top) {
+  out << kHead;
+  for (const std::string& line : summary_of(report, top)) out << "<p>" << line << "</p>\n";
+  const size_t count = std::min(top, report.findings.size());
+  if (count > 0) write_ranking(out, report, count);
+  if (report.split) write_comparisons(out, report, top);
+  if (count > 0) out << "<h2>Findings</h2>\n";
+  for (size_t index = 0; index < count; ++index) {
+    const Habit& habit = report.findings[index];
+    out << formatted(R"(<h3 id="finding-{0}">{0}. {1} <small>{2}</small></h3>)", index + 1,
+                     markup_text(habit.table), habit.rule);
+    write_chart(out, habit, report);
+    out << "<dl>";
+    for (const auto& [name, text] : details_of(habit, report.tariff))
+      out << formatted("<dt>{}<dd>{}", name, markup_text(one_line(text)));
+    out << "</dl>\n";
+  }
+  if (!report.disputed.empty()) out << "<h2>Where the plans and the SQL disagree</h2>\n";
+  for (size_t index = 0; index < std::min(top, report.disputed.size()); ++index) {
+    const Habit& habit = report.disputed[index];
+    out << "<p>"
+        << markup_text(formatted("{}, job {}: {}.", habit.table, habit.job_id, habit.diagnosis.disagreement))
+        << "</p>\n";
+  }
+  out << "</body></html>\n";
+}
+
+}  // namespace prunelint::audit

@@ -1,0 +1,76 @@
+#include "analysis/cost/wording.h"
+
+#include "report/audit/formats.h"
+
+namespace prunelint::audit {
+
+std::string describe(const history::Producer& producer) {
+  return producer.model.empty() ? std::string(producer.tool)
+                                : formatted("{} ({})", producer.tool, producer.model);
+}
+
+std::string describe(const std::vector<history::Producer>& producers) {
+  std::string text;
+  for (const history::Producer& producer : producers) text += (text.empty() ? "" : ", ") + describe(producer);
+  return text;
+}
+
+std::string describe_slots(int64_t milliseconds) {
+  const double minutes = static_cast<double>(milliseconds) / 60'000;
+  return minutes < 60 ? formatted("{:.1f} slot minutes", minutes)
+                      : formatted("{:.1f} slot hours", minutes / 60);
+}
+
+std::string describe(const Comparison::Side& side) {
+  return side.runs == 0
+             ? "no runs"
+             : formatted("{} a run over {}", describe_bytes(*side.per_run()), counted(side.runs, "run"));
+}
+
+std::string describe_change(const Comparison& comparison) {
+  if (comparison.before.per_run().value_or(0) == 0 || comparison.after.runs == 0) return {};
+  const double ratio =
+      static_cast<double>(*comparison.after.per_run()) / static_cast<double>(*comparison.before.per_run());
+  return formatted("{:+.1f}%", (ratio - 1) * 100);
+}
+
+std::vector<std::pair<std::string_view, std::string>> details_of(const Habit& habit, const Tariff& tariff) {
+  const Diagnosis& found = habit.diagnosis;
+  std::string saving =
+      habit.is_advice() ? "" : "not known without the table's size and the statement's window";
+  if (habit.bytes_saved)
+    saving = formatted("at least {} of that", describe_dollars(tariff.dollars(*habit.bytes_saved)));
+  std::vector<std::pair<std::string_view, std::string>> details = {
+      {"evidence", habit.evidence},
+      {"producer", describe(habit.producer)},
+      {"costliest job", habit.job_id},
+      {"user", habit.user},
+      {"written by", describe(habit.writers)},
+      {"file", found.place ? place_of(*found.place) : ""},
+      {"cause", found.rule.empty() ? found.cause : formatted("{}: {}", found.rule, found.cause)},
+      {"note", found.verdict || habit.is_advice()
+                   ? found.disagreement
+                   : "its SQL is not in the export, or does not name the table"},
+      {"fix", found.fix},
+      {"saving", saving}};
+  std::erase_if(details, [](const auto& detail) { return detail.second.empty(); });
+  return details;
+}
+
+std::vector<std::string> summary_of(const Report& report, size_t top) {
+  const auto day = [](Micros time) { return format_time(floor_to(time, Grain::kDay)); };
+  const std::string window =
+      report.first ? formatted(" from {} to {}", day(*report.first), day(*report.last)) : "";
+  std::vector<std::string> lines = {
+      formatted("Read {}{}, which billed {} ({} at ${} per TiB): {}.", counted(report.jobs, "job"), window,
+                describe_bytes(report.bytes_billed),
+                describe_dollars(report.tariff.dollars(report.bytes_billed)), report.tariff.price_per_tib,
+                counted(report.findings.size(), "finding")),
+      formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
+                counted(report.broken, "broken record"))};
+  if (std::max({report.findings.size(), report.comparisons.size(), report.disputed.size()}) > top)
+    lines.push_back(formatted("Only the first {} are shown; raise --top for more.", top));
+  return lines;
+}
+
+}  // namespace prunelint::audit
