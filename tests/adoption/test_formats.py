@@ -51,6 +51,9 @@ class Formats(unittest.TestCase):
         validate(json.loads((self.work / "baseline.json").read_text()), "baseline")
         (self.work / "gone.sql").unlink()
         validate(json.loads(self.output("check", "--format", "json", "--baseline", "baseline.json")), "check")
+        jobs = str(ROOT / "corpus" / "exports" / "jobs.jsonl")
+        validate(json.loads(self.output("audit", jobs, "--format", "json", "--project", "shop")), "audit")
+        validate(json.loads(self.output("audit", jobs, "--format", "json", "--split", "2026-03-08")), "audit")
         report["findings"][0]["severity"] = "fatal"
         self.assertRaises(jsonschema.ValidationError, validate, report, "check")
 

@@ -16,7 +16,7 @@ COLUMNS = ", ".join(f"measure_{i}" for i in range(30))
 def stage(*substeps: str) -> dict[str, object]:
     timings = {f"{phase}_ms_{kind}": "120" for phase in ("wait", "read", "compute", "write") for kind in ("avg", "max")}
     steps = [{"kind": "READ", "substeps": substeps}, {"kind": "WRITE", "substeps": ["$1, $2", "TO __stage00_output"]}]
-    return {"name": "S00: Input", "records_read": "90000", "steps": steps} | timings
+    return {"name": "S00: Input", "records_read": "90000", "steps": steps, **timings}
 
 
 def job(number: int, rng: random.Random) -> dict[str, object]:

@@ -105,11 +105,13 @@ void Doctor::diagnose(Habit& habit, std::string_view script, std::string_view qu
 
 void Doctor::point_at_project(Habit& habit) const {
   const Sighting seen = find_in(project_, habit);
-  // Many files may read one table, so for a query only its model's name is proof.
-  const bool is_named = seen.read != nullptr && !seen.statement->model.empty() &&
-                        habit.producer.model.ends_with(seen.statement->model);
-  if (seen.read == nullptr || (role_in(habit) == Role::kSource && !is_named && !habit.producer.model.empty()))
-    return;
+  if (seen.read == nullptr) return;
+  // Many files may read one table, so a query needs its model's name, or else the same fault.
+  const bool is_named =
+      !seen.statement->model.empty() && habit.producer.model.ends_with(seen.statement->model);
+  const bool is_alike =
+      habit.producer.model.empty() && seen.finding != nullptr && seen.finding->rule == habit.diagnosis.rule;
+  if (role_in(habit) == Role::kSource && !is_named && !is_alike) return;
   habit.diagnosis.place = seen.finding != nullptr ? seen.finding->primary.location : seen.statement->location;
   if (seen.finding != nullptr) take_wording(*seen.finding, habit.diagnosis);
 }
