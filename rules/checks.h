@@ -35,6 +35,7 @@ void invalid_incremental_config(const Check& check);
 void broken_partition_filter(const Check& check);
 void ignored_predicates(const Check& check);
 void frozen_predicate(const Check& check);
+void schedule_race(const Check& check);
 void syntax_error(const Check& check);
 void not_analyzed(const Check& check);
 void unused_suppression(const Check& check);

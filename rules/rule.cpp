@@ -13,9 +13,7 @@ std::string_view parts_of(const Read& read) {
 }
 
 Severity cost_severity(const Check& check, const Read& read) {
-  const std::optional<int64_t>& size = read.layout->bytes;
-  if (!read.caveat.empty() || (size && check.min_table_bytes && *size < *check.min_table_bytes))
-    return Severity::kNote;
+  if (!read.caveat.empty() || check.is_small(read)) return Severity::kNote;
   const bool strict_shape =
       read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
   if (check.strict && strict_shape) return Severity::kWarning;
@@ -66,6 +64,10 @@ std::vector<const Read*> Check::blamed(Waste waste) const {
     if (read.waste == waste) reads.push_back(&read);
   }
   return reads;
+}
+
+bool Check::is_small(const Read& read) const {
+  return read.layout->bytes && min_table_bytes && *read.layout->bytes < *min_table_bytes;
 }
 
 std::string Check::scan_of(const Read& read) const {

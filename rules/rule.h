@@ -21,6 +21,9 @@ struct Check {
   // The reads that the analysis has given to a cost rule.
   std::vector<const Read*> blamed(Waste waste) const;
 
+  // Whether its table is known to be under `min_table_bytes`.
+  bool is_small(const Read& read) const;
+
   // A cost finding with what they all have: the severity, the layout's declaration, the price and the fix.
   Draft& cost(const Read& read, std::string message, std::string label) const;
 

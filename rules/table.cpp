@@ -40,6 +40,7 @@ constexpr auto kRules = std::to_array<Entry>({
     {"broken-partition-filter", "framework", Severity::kError, broken_partition_filter},
     {"ignored-predicates", "framework", Severity::kWarning, ignored_predicates},
     {"frozen-predicate", "framework", Severity::kWarning, frozen_predicate},
+    {"schedule-race", "framework", Severity::kWarning, schedule_race},
     {"syntax-error", "tool", Severity::kError, syntax_error},
     {"not-analyzed", "tool", Severity::kNote, not_analyzed},
     {"unused-suppression", "tool", Severity::kNote, unused_suppression},

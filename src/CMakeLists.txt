@@ -20,6 +20,7 @@ target_link_libraries(prunelint_grammar INTERFACE $<LINK_ONLY:prunelint_syntax>)
 
 prunelint_layer(catalog catalog prunelint_syntax)
 prunelint_layer(analysis analysis prunelint_catalog)
+target_link_libraries(prunelint_analysis PRIVATE nlohmann_json::nlohmann_json)
 prunelint_layer(frontends frontends prunelint_analysis)
 target_link_libraries(prunelint_frontends PRIVATE prunelint_grammar nlohmann_json::nlohmann_json ${YAML_LIBRARY} ${QUICKJS_LIBRARY})
 target_include_directories(prunelint_frontends SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${QUICKJS_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/sandbox.h"
+#include "text/format.h"
 
 namespace prunelint::testing {
 namespace {
@@ -237,7 +238,7 @@ TEST_CASE("every arrangement of an export gives the same report, and a broken re
   for (const std::string& broken :
        {first.substr(0, 40), first.substr(0, first.find(':') + 1), std::string("{\"job_id\": 1,}"),
         std::string("warning"), std::string("{}")}) {
-    const Outcome outcome = run("audit - --format json", first + "\n" + broken + "\n" + lines);
+    const Outcome outcome = run("audit - --format json", formatted("{}\n{}\n{}", first, broken, lines));
     CHECK_MESSAGE(contains(outcome.err, "<stdin>:2:"), broken);
     CHECK(json::parse(outcome.out)["summary"]["broken"] == 1);
     CHECK(json::parse(outcome.out)["findings"][0]["runs"] == 3);

@@ -29,6 +29,7 @@ std::map<std::string, std::string> examples_in(const std::string& page) {
 TEST_CASE("each rule's page has an example that fires and one that is quiet") {
   const Sandbox sandbox;
   const std::map<std::string, std::string> paths = {{"sql", "example.sql"},
+                                                    {"json", "schedules.json"},
                                                     {"dbt", "dbt/models/example.sql"},
                                                     {"sqlx", "dataform/definitions/example.sqlx"}};
   write_file("dbt/dbt_project.yml", "name: example\n");

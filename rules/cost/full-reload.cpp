@@ -1,6 +1,15 @@
 #include "rules/checks.h"
 
 namespace prunelint::rules {
+namespace {
+
+// Elsewhere it may be run once, and in a branch it may be the first load.
+Severity severity_of_reload(const StatementFacts& facts) {
+  return facts.schedule && facts.schedule->recurs && !facts.is_conditional ? Severity::kWarning
+                                                                           : Severity::kNote;
+}
+
+}  // namespace
 
 void full_reload(const Check& check) {
   for (const Read* read : check.blamed(Waste::kFullReload)) {
@@ -14,9 +23,18 @@ void full_reload(const Check& check) {
       message += formatted(", which would let about {:.0f}% of it reach long-term storage",
                            *read->usage->long_term * 100);
     Draft& draft = check.cost(*read, message, "read whole on every run");
-    draft.severity = Severity::kNote;
+    draft.severity = check.is_small(*read) ? Severity::kNote : severity_of_reload(check.facts);
     draft.at = read->site;
     if (!check.facts.incremental_form.advice.empty()) draft.rewrite = check.facts.incremental_form;
+  }
+  if (const std::optional<FullRun>& run = check.facts.full_run) {
+    Draft& draft = check.drafts.emplace_back(
+        Draft{severity_of_reload(check.facts), run->options,
+              formatted("`{}` is called with `\"run_mode\": \"full\"`, so every run reloads all of history",
+                        run->procedure),
+              "asks for a full run", "the bill of each run grows with the history of its sources"});
+    draft.rewrite = {Safety::kManual,
+                     "schedule its incremental mode, and make a full run by hand when one is needed"};
   }
 }
 

@@ -1,4 +1,4 @@
-// Walks a script: its blocks and branches, and the statements between them.
+// Walks a script statement by statement, and into the dynamic SQL and the procedures that it runs.
 #include "analysis/analyze.h"
 
 #include <algorithm>
@@ -6,10 +6,13 @@
 #include <variant>
 
 #include "analysis/script/assignments.h"
+#include "analysis/script/blocks.h"
+#include "analysis/script/folding.h"
 #include "analysis/script/outbox.h"
 #include "analysis/script/script_state.h"
 #include "analysis/script/statements.h"
 #include "catalog/ddl.h"
+#include "catalog/procedure.h"
 #include "syntax/parser.h"
 #include "text/format.h"
 
@@ -23,9 +26,11 @@ class ScriptWalker {
   ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options,
                const FactsSink& sink)
       : map_(map),
+        catalog_(catalog),
         options_(options),
         script_(catalog),
-        loads_(script_, options.now),
+        loads_(script_, options),
+        blocks_(script_, loads_),
         outbox_(sink, options.strict) {}
 
   void run(std::string_view text) {
@@ -34,31 +39,21 @@ class ScriptWalker {
   }
 
  private:
-  struct Block {
-    Marker kind;
-    size_t writes_before;
-    bool has_else = false;
-    bool has_handler = false;
-    std::string_view declarations_end;
-  };
-
   void walk(std::string_view text) {
-    const size_t outer_blocks = std::exchange(floor_, blocks_.size());
-    enter(Marker::kBegin);
+    const size_t outer_blocks = std::exchange(floor_, blocks_.depth());
+    blocks_.enter(Marker::kBegin);
     ScriptParser parser(text);
     while (const ast::Statement* statement = outbox_.closed() ? nullptr : parser.next()) {
       ++script_.statement_number;
-      const auto* set = std::get_if<ast::SetVariables>(&statement->body);
-      std::string_view& declarations_end = blocks_.back().declarations_end;
-      if (declarations_end.empty() && (set == nullptr || !set->declares))
-        declarations_end = statement->source;
+      blocks_.note_statement(*statement);
+      if (blocks_.skipping() && !std::holds_alternative<ast::Marker>(statement->body)) continue;
       try {
         step(*statement, text);
       } catch (const LimitExceeded& limit) {
         refuse(*statement, {false, limit.what(), statement->keyword});
       }
     }
-    while (blocks_.size() > floor_) leave();
+    while (blocks_.depth() > floor_) blocks_.leave();
     floor_ = outer_blocks;
   }
 
@@ -72,7 +67,8 @@ class ScriptWalker {
                                  !std::holds_alternative<ast::Marker>(statement.body) &&
                                  !std::holds_alternative<ast::SetVariables>(statement.body);
     const Placement placement{text, statement.source,
-                              takes_variables ? declarations_end() : std::string_view(), &lifted_names_};
+                              takes_variables ? blocks_.declarations_end() : std::string_view(),
+                              &lifted_names_};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -93,11 +89,20 @@ class ScriptWalker {
     if (analysis.follows_insert) outbox_.retract_loss(*analysis.written);
     if (zone_changed_) analysis.facts.distrust_windows();
     if (counts || !analysis.facts.reads.empty()) {
-      outbox_.post(std::move(analysis.facts), analysis.duty, analysis.written,
+      outbox_.post(in_context(std::move(analysis.facts)), analysis.duty, analysis.written,
                    std::move(analysis.staged_inputs));
     }
     if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body))
       run_dynamic(*execute, dynamic);
+    if (const auto* call = std::get_if<ast::Call>(&statement.body))
+      run_call(*call, statement.source, analysis);
+  }
+
+  StatementFacts in_context(StatementFacts facts) const {
+    facts.schedule = options_.schedule;
+    facts.is_conditional = blocks_.conditional();
+    if (!calls_.empty()) facts.call = calls_.front();
+    return facts;
   }
 
   void refuse(const ast::Statement& statement, const ast::Unparsed& why) {
@@ -105,7 +110,7 @@ class ScriptWalker {
     facts.problem = why.message;
     facts.problem_site = why.where;
     facts.is_syntax_error = why.is_syntax_error;
-    outbox_.post(std::move(facts), Duty::kQuery, nullptr, {});
+    outbox_.post(in_context(std::move(facts)), Duty::kQuery, nullptr, {});
     lose_track();
   }
 
@@ -140,36 +145,39 @@ class ScriptWalker {
     assign_variables(analysis.context(), set, analysis.scope());
   }
 
-  // A procedure can change tables, and the variables that it is handed.
-  void apply(const ast::Opaque& call, StatementAnalysis& analysis) {
+  void apply(const ast::Call& call, StatementAnalysis& analysis) {
     analysis.analyze_reads(nullptr, call.arguments);
     for (const ast::Expr* argument : call.arguments) {
-      const Variable* variable =
-          argument->path.size() == 1 ? script_.variables.find(argument->text) : nullptr;
-      if (variable != nullptr)
-        script_.variables.assign(script_.variables.unknown(variable->name, variable->value.type));
+      if (options_.schedule && asks_for_full_run(analysis.context(), *argument, analysis.scope()))
+        analysis.facts.full_run = {std::string(call.procedure), argument->source};
     }
-    script_.forget_rows();
-    loads_.lose_track();
   }
 
   void apply(const ast::Marker& marker, StatementAnalysis& analysis) {
-    analysis.analyze_reads(nullptr, marker.conditions);
+    if (marker.kind == Marker::kNextBranch) blocks_.end_arm();
+    if (!blocks_.skipping()) analysis.analyze_reads(nullptr, marker.conditions);
+    if (marker.opens_block()) blocks_.enter(marker.kind);
     switch (marker.kind) {
       case Marker::kBeginTransaction:
       case Marker::kEndTransaction:
-        loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction);
+        if (!blocks_.skipping()) loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction);
         break;
-      case Marker::kJump: break;
-      case Marker::kNextBranch: next_branch(marker.conditions.empty()); break;
+      case Marker::kReturn:
+        if (!blocks_.skipping()) blocks_.jump_out(floor_, !calls_.empty());
+        break;
+      // A script's own arms are all checked, since its constants are there to be changed.
+      case Marker::kBranch:
+      case Marker::kNextBranch:
+        blocks_.begin_arm(marker, analysis.context(), analysis.scope(), !calls_.empty());
+        break;
       case Marker::kEnd:
-        if (blocks_.size() > floor_ + 1) leave();
+        if (blocks_.depth() > floor_ + 1) blocks_.leave();
         break;
       case Marker::kTemplateTag:
         templated_ = true;
         lose_track();
         break;
-      default: enter(marker.kind);
+      default: break;
     }
     for (const ast::TypedName& name : marker.variables) {
       const uint64_t identity = mix(hash_name(name.name), script_.statement_number);
@@ -199,8 +207,7 @@ class ScriptWalker {
 
   void run_dynamic(const ast::ExecuteImmediate& execute, std::string_view text) {
     if (text.empty()) {
-      script_.forget_rows();
-      loads_.lose_track();
+      lose_tables();
     } else {
       const uint64_t outer_parameters = std::exchange(script_.parameter_set, script_.statement_number);
       ++dynamic_depth_;
@@ -208,75 +215,68 @@ class ScriptWalker {
       --dynamic_depth_;
       script_.parameter_set = outer_parameters;
     }
-    for (const std::string_view name : execute.into) {
-      const Variable* variable = script_.variables.find(name);
-      script_.variables.assign(
-          script_.variables.unknown(name, variable != nullptr ? variable->value.type : Type::kUnknown));
-    }
+    for (const std::string_view name : execute.into) script_.variables.forget(name);
   }
 
-  std::string_view declarations_end() const {
-    const auto takes_declarations = [](const Block& block) {
-      return block.kind == Marker::kBegin || block.kind == Marker::kProcedure;
-    };
-    const Block& block = *std::find_if(blocks_.rbegin(), blocks_.rend(), takes_declarations);
-    return block.has_handler ? std::string_view() : block.declarations_end;
+  // Null for one that the project does not define, or that is running already.
+  std::shared_ptr<const Procedure> procedure_for(const ast::Call& call) const {
+    if (call.procedure.empty()) return nullptr;
+    std::shared_ptr<const Procedure> procedure = catalog_.find(procedure_key(call.procedure))->procedure;
+    if (!procedure || procedure->parameters.size() != call.arguments.size() ||
+        std::ranges::find(calls_, procedure, &CallSite::procedure) != calls_.end())
+      return nullptr;
+    if (calls_.size() == limits::kCallDepth || text_called_ > limits::kDynamicBytes) return nullptr;
+    return procedure;
   }
 
-  void enter(Marker kind) {
-    if (blocks_.size() > 2 * limits::kNesting) return;
-    // A loop's later rounds see what its earlier ones did.
-    if (kind == Marker::kLoop || kind == Marker::kProcedure) start_afresh();
-    blocks_.push_back({kind, loads_.writes()});
-    script_.variables.enter_block();
-  }
+  void run_call(const ast::Call& call, std::string_view source, StatementAnalysis& analysis) {
+    std::vector<bool> may_change(call.arguments.size(), true);
+    if (const std::shared_ptr<const Procedure> procedure = procedure_for(call)) {
+      std::vector<Variable> parameters;
+      for (size_t index = 0; index < call.arguments.size(); ++index) {
+        const auto& [name, type] = procedure->parameters[index];
+        parameters.push_back(
+            variable_from(analysis.context(), {name, type}, *call.arguments[index], analysis.scope()));
+      }
+      text_called_ += procedure->definition.text().size();
+      map_->add_file(procedure->file);
 
-  void next_branch(bool unconditional) {
-    Block& block = blocks_.back();
-    script_.variables.next_path();
-    if (block.kind == Marker::kBranch) {
-      block.has_else = unconditional;
-      forget_writes_in(block);
+      calls_.push_back({std::string(call.procedure), source, procedure});
+      script_.variables.enter_call(std::move(parameters));
+      walk(map_->adopt(procedure->definition).text().substr(procedure->body_offset));
+      may_change = script_.variables.leave_call();
+      calls_.pop_back();
     } else {
-      // An exception handler may start anywhere in its block.
-      block.has_handler = true;
-      start_afresh();
+      lose_tables();
+    }
+    for (size_t index = 0; index < call.arguments.size(); ++index) {
+      const ast::Expr& argument = *call.arguments[index];
+      if (may_change[index] && argument.path.size() == 1 && script_.variables.find(argument.text) != nullptr)
+        script_.variables.forget(argument.text);
     }
   }
 
-  void leave() {
-    const Block block = blocks_.back();
-    blocks_.pop_back();
-    script_.variables.leave_block(block.kind == Marker::kBranch && !block.has_else);
-    if (block.kind == Marker::kBranch) forget_writes_in(block);
-    if (block.kind == Marker::kLoop || block.kind == Marker::kProcedure || block.has_handler) start_afresh();
-  }
-
-  void forget_writes_in(const Block& block) {
-    if (loads_.writes() == block.writes_before) return;
+  void lose_tables() {
     script_.forget_rows();
-    loads_.break_path();
-  }
-
-  void start_afresh() {
-    script_.variables.forget_all();
-    script_.forget_rows();
-    loads_.break_path();
+    loads_.lose_track();
   }
 
   void lose_track() {
-    start_afresh();
+    blocks_.start_afresh();
     loads_.lose_track();
   }
 
   const std::shared_ptr<SourceMap>& map_;
+  const Catalog& catalog_;
   const AnalysisOptions& options_;
   ScriptState script_;
   LoadTracker loads_;
+  Blocks blocks_;
   Outbox outbox_;
-  std::vector<Block> blocks_;
   size_t floor_ = 0;  // the blocks below belong to the script that runs this one
   size_t dynamic_depth_ = 0;
+  std::vector<CallSite> calls_;
+  size_t text_called_ = 0;
   std::vector<std::string> lifted_names_;
   bool templated_ = false;
   bool zone_changed_ = false;

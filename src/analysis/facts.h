@@ -87,6 +87,8 @@ struct Read {
   std::string window;  // in words; empty if none is known
   std::string caveat;  // the verdict holds for some versions of a framework only
 
+  std::string view;  // that the statement names in its place
+  bool temporary = false;
   bool staging = false;
   bool watermark = false;  // only feeds MAX or MIN
   bool free = false;       // answered from metadata
@@ -130,7 +132,7 @@ struct Load {
   std::optional<WindowConflict> duplicates;
   std::optional<WindowConflict> loss;
   std::optional<WindowConflict> partial_partition;
-  std::optional<WindowRisk> overlap;
+  std::optional<WindowRisk> overlap;  // detail: the time between two runs
   std::optional<WindowRisk> unproven_overwrite;
   std::optional<WindowRisk> watermark_mismatch;  // detail: the column that the watermark is taken from
   std::optional<WindowRisk> null_checkpoint;
@@ -151,6 +153,27 @@ struct ConfigFault {
   bool harmless = false;  // the statement is bounded in another way
 };
 
+// A CALL in the script itself, which leads into a procedure.
+struct CallSite {
+  std::string name;
+  std::string_view source;
+  std::shared_ptr<const Procedure> procedure;
+};
+
+// A scheduled CALL whose options say `"run_mode": "full"`.
+struct FullRun {
+  std::string procedure;
+  std::string_view options;
+};
+
+// The table of a statement's one read is written by another scheduled query.
+struct Race {
+  std::shared_ptr<const Schedule> writer;
+  std::optional<Micros> gap;   // the least from a run of the writer to one of the reader
+  std::optional<Micros> lead;  // and the other way round, if both run as often
+  std::vector<std::string> other_tables;
+};
+
 enum class Framework : uint8_t { kNone, kDbt, kDataform };
 
 struct StatementFacts {
@@ -164,7 +187,14 @@ struct StatementFacts {
   std::unique_ptr<Load> load;
   Rewrite incremental_form;  // of a statement that rebuilds its table
 
-  std::optional<Recurrence> schedule;
+  std::string defines;  // the view or the copy that it creates
+  std::string copies;
+
+  std::shared_ptr<const Schedule> schedule;
+  bool is_conditional = false;  // some runs may not get to it
+  std::optional<CallSite> call;
+  std::optional<FullRun> full_run;
+  std::optional<Race> race;
   Framework framework = Framework::kNone;  // that wrote the statement
   std::vector<ConfigFault> faults;
 

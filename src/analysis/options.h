@@ -1,14 +1,23 @@
 #pragma once
 
-#include "catalog/calendar.h"
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "catalog/timetable.h"
+#include "text/source_file.h"
 
 namespace prunelint {
 
-// How often a scheduled script runs.
-struct Recurrence {
+// Of a scheduled query.
+struct Schedule {
+  std::string name;
+  std::string text;  // as it is written
+  Location place;
   bool recurs = true;
-  double runs_per_month = 0;     // 0 if that is not known
-  std::optional<Micros> period;  // the longest wait between two runs
+  std::optional<Timetable> timetable;  // empty if it does not recur, or its text is not understood
+  double runs_per_month = 0;           // 0 without a timetable
+  std::optional<Micros> period;
 };
 
 struct AnalysisOptions {
@@ -16,7 +25,7 @@ struct AnalysisOptions {
   // Also work out what only `explain` shows: every window, and the reads of view definitions.
   bool explain = false;
   Micros now = 0;
-  std::optional<Recurrence> schedule;
+  std::shared_ptr<const Schedule> schedule;
 };
 
 }  // namespace prunelint

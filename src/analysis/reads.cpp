@@ -44,7 +44,9 @@ Read& ReadCollector::add(const Relation& scan, Role role) {
   Read& read =
       facts_.reads.emplace_back(Read{std::string(scan.table_name), role, scan.site, scan.table->facts});
   read.evidence = &evidence::kUnknownLayout;
+  read.view = scan.view_name;
   read.staging = scan.table->staging;
+  read.temporary = scan.table->temporary || scan.table->is_dbt_batch();
   if (const Partitioning* partitions = read.layout->partitions()) read.column = partitions->column;
   return read;
 }

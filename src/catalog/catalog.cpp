@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/procedure.h"
 #include "catalog/table_name.h"
 #include "text/ascii.h"
 #include "text/glob.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr int kMaxLikeChain = 16;
 
 bool same_layout(const Table& a, const Table& b) {
+  if (a.procedure && b.procedure) return a.procedure->definition.text() == b.procedure->definition.text();
   if (a.view || b.view || a.like != b.like || a.cluster_by != b.cluster_by) return false;
   if (!a.partitioning || !b.partitioning) return !a.partitioning && !b.partitioning;
   return a.partitioning->kind == b.partitioning->kind && a.partitioning->grain == b.partitioning->grain &&

@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "catalog/procedure.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
 #include "syntax/parser.h"
@@ -58,11 +59,11 @@ void apply_options(ast::List<ast::Option> options, Table& table) {
   }
 }
 
-bool mentions_create(std::string_view script) {
-  for (const char initial : {'C', 'c'}) {
+bool mentions(std::string_view script, std::string_view keyword) {
+  for (const char initial : {to_upper(keyword[0]), keyword[0]}) {
     for (size_t at = script.find(initial); at != std::string_view::npos; at = script.find(initial, at + 1)) {
-      const std::string_view word = script.substr(at, 7);
-      if (word.size() == 7 && !is_word_char(word[6]) && same_name(word.substr(0, 6), "create")) return true;
+      const std::string_view word = script.substr(at, keyword.size() + 1);
+      if (!is_word_char(word.back()) && same_name(word.substr(0, word.size() - 1), keyword)) return true;
     }
   }
   return false;
@@ -105,7 +106,8 @@ void apply_alteration(const ast::AlterTable& statement, Table& table) {
 
 std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map) {
   std::vector<TablePtr> tables;
-  if (!mentions_create(script)) return tables;
+  if (!mentions(script, "create")) return tables;
+  if (mentions(script, "procedure")) tables = declared_procedures(script, *map);
   std::unordered_map<std::string, size_t> positions;
   ScriptParser parser(script);
   while (const ast::Statement* statement = parser.next_declaration()) {

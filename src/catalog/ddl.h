@@ -16,7 +16,7 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
 
 void apply_alteration(const ast::AlterTable& statement, Table& table);
 
-// The lasting tables and views that a script creates, as they stand at its end.
+// The lasting tables, views and procedures that a script creates, as they stand at its end.
 std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map);
 
 // A PARTITION BY expression on its own, or `none`. Empty if it is neither.

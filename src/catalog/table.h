@@ -55,7 +55,7 @@ struct Table {
   std::shared_ptr<const View> view;
   bool is_opaque_view = false;  // where it is read as a table, its query could not be
 
-  // A procedure shares the names of tables, and is declared like one.
+  // A procedure is declared and looked up like a table, under a key of its own.
   std::shared_ptr<const Procedure> procedure;
 
   std::optional<int64_t> bytes;

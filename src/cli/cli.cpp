@@ -19,6 +19,7 @@ struct Arguments {
   Presentation presentation;
   Gate gate;
   audit::Options audit;
+  backfill::Options backfill;
   ExportRequest exporting;
   std::string split;
   std::string now;
@@ -62,9 +63,9 @@ void add_output_options(CLI::App& command, Arguments& given, const std::vector<s
 
 void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
   command
-      .add_option(
-          "paths", given.request.paths,
-          "Files, folders, manifests and compiled graphs, or - for standard input (default: this folder)")
+      .add_option("paths", given.request.paths,
+                  "Files, folders, manifests, compiled graphs and exported schedules, or - for standard "
+                  "input (default: this folder)")
       ->type_name("PATH");
   add_output_options(command, given, formats);
   add_config_options(command, given);
@@ -140,6 +141,26 @@ void add_audit_options(CLI::App& command, Arguments& given) {
                    "Keep the literals of the jobs' SQL in causes and fixes");
 }
 
+void add_backfill_options(CLI::App& command, Arguments& given) {
+  backfill::Options& options = given.backfill;
+  command.add_option("--source", options.source, "The partitioned or sharded table that is read")
+      ->type_name("TABLE")
+      ->required();
+  command.add_option("--target", options.target, "The table that is loaded from it")->type_name("TABLE");
+  command.add_option("--mode", options.mode, "Which partitions to take (default: incremental)")
+      ->check(
+          CLI::IsMember(std::vector<std::string>(backfill::kModeNames.begin(), backfill::kModeNames.end())));
+  command.add_flag("--detect-changes", options.detect_changes,
+                   "For incremental, add those that changed after the target's copy");
+  command.add_option("--start", options.start, "For range, the first date")->type_name("DATE");
+  command.add_option("--end", options.end, "For range, the last date")->type_name("DATE");
+  command.add_option("--count", options.count, "For first and last, how many")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber);
+  add_output_options(command, given, {"text", "json"});
+  add_config_options(command, given);
+}
+
 void add_export_options(CLI::App& command, ExportRequest& request) {
   command.add_option("kind", request.kind, "What to export")
       ->required()
@@ -199,6 +220,11 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   add_common_options(explain, given, {"text", "json"});
   CLI::App& audit = *app.add_subcommand("audit", "Rank the waste that recurs in exported job history");
   add_audit_options(audit, given);
+  CLI::App& graph = *app.add_subcommand("graph", "Draw which table feeds which");
+  add_common_options(graph, given, {"text", "json", "mermaid", "dot"});
+  CLI::App& backfill = *app.add_subcommand(
+      "backfill", "List the partitions that a load must process again, from an export of them");
+  add_backfill_options(backfill, given);
   CLI::App& export_sql =
       *app.add_subcommand("export-sql", "Print what to run to export tables, partitions, jobs or schedules");
   add_export_options(export_sql, given.exporting);
@@ -220,6 +246,8 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     if (explain) return explain_command(given.request, given.presentation, console);
     if (rule) return rule_command(given.rule, console);
     if (audit) return audit_command(given.request, given.audit, given.presentation, console);
+    if (graph) return graph_command(given.request, given.presentation, console);
+    if (backfill) return backfill_command(given.request, given.backfill, given.presentation, console);
     if (export_sql) {
       console.out << export_instructions(given.exporting);
       return kExitClean;

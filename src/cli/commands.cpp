@@ -5,6 +5,7 @@
 
 #include "report/ci.h"
 #include "report/explanation.h"
+#include "report/graph.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "text/suggest.h"
@@ -138,6 +139,20 @@ int explain_command(Request request, const Presentation& presentation, const Con
   } else if (results.files > 0 || results.errors.empty()) {
     write_explanation_text(console.out, results, {presentation.colour});
   }
+  return finish(results, false, console);
+}
+
+int graph_command(Request request, const Presentation& presentation, const Console& console) {
+  DiskFiles files;
+  request.analysis.explain = true;
+  const RunResults results = run(request, files, console.in);
+  const graph::Graph graph = graph::graph_of(results);
+  if (presentation.format == "json") graph::write_json(console.out, graph);
+  if (presentation.format == "mermaid") graph::write_mermaid(console.out, graph);
+  if (presentation.format == "dot") graph::write_dot(console.out, graph);
+  if (presentation.format == "text" && results.files > 0)
+    graph::write_text(console.out, graph, {presentation.colour});
+  if (results.files == 0 && results.errors.empty()) console.err << summary_line(results, {}) << '\n';
   return finish(results, false, console);
 }
 

@@ -35,6 +35,7 @@ struct Gate {
 int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
                   const Console& console);
 int explain_command(Request request, const Presentation& presentation, const Console& console);
+int graph_command(Request request, const Presentation& presentation, const Console& console);
 int init_command(const Console& console);
 int rule_command(const std::string& name, const Console& console);
 

@@ -1,7 +1,9 @@
 #include "cli/exports.h"
 
 #include "report/audit/formats.h"
+#include "report/backfill.h"
 #include "workspace/disk.h"
+#include "workspace/project.h"
 
 namespace prunelint {
 
@@ -27,6 +29,22 @@ int audit_command(const Request& request, audit::Options options, const Presenta
   if (presentation.format == "html") audit::write_html(console.out, report, presentation.top);
   if (presentation.format == "json") audit::write_json(console.out, report);
   if (presentation.format == "csv") audit::write_csv(console.out, report);
+  return kExitClean;
+}
+
+int backfill_command(const Request& request, const backfill::Options& options,
+                     const Presentation& presentation, const Console& console) {
+  DiskFiles files;
+  Projects projects(files, request.config, request.catalogs);
+  const Project& project = projects.above(absolute_path("."));
+  const backfill::Plan plan =
+      backfill::plan_backfill(options, projects.catalog_for(project), project.config.tariff);
+  if (presentation.format == "text") {
+    backfill::write_text(console.out, plan, {presentation.colour});
+  } else {
+    backfill::write_json(console.out, plan);
+    for (const std::string& warning : plan.warnings) write_warning(console, warning);
+  }
   return kExitClean;
 }
 

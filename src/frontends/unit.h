@@ -44,6 +44,10 @@ struct Unit {
   // The part of its file that counts as one statement for a suppression. Without one, each statement does.
   std::optional<std::string_view> extent;
   std::vector<IgnoredRules> ignored;
+  std::shared_ptr<const Schedule> schedule;
+  // The table that a framework says it builds, and those that it refers to, even where the script hides them.
+  std::string output;
+  std::vector<std::string> inputs;
   std::string assumed;  // of a template's unknown conditions, in words
 };
 

@@ -72,7 +72,8 @@ bool ExportedTables::add_file(const Files& files, const std::string& path) {
   Record record;
   bool has_record = reader.next(record);
   const bool is_named_so = name.ends_with(".json") || name.ends_with(".jsonl") || name.ends_with(".tfstate");
-  if (!is_export(reader, record) && !(reader.is_json() && (is_named_so || !has_record))) return false;
+  const bool is_plain_json = reader.is_json() && (is_named_so || !has_record);
+  if (!is_plain_json && !is_export(reader, record)) return false;
   for (; has_record; has_record = reader.next(record)) {
     Row row(reader, record);
     std::vector<Table> tables;

@@ -41,7 +41,8 @@ Term term_in(std::string_view text) {
   Term term{lower_case(text.substr(0, open))};
   size_t start = open + 1;
   walk_outside_strings(text, [&](size_t at, int depth) {
-    if (at < start || !((text[at] == ',' && depth == 1) || at + 1 == text.size())) return;
+    const bool ends_argument = (text[at] == ',' && depth == 1) || at + 1 == text.size();
+    if (at < start || !ends_argument) return;
     term.arguments.push_back(trim(text.substr(start, at - start)));
     start = at + 1;
   });

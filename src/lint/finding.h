@@ -48,6 +48,7 @@ struct Finding {
   std::string table;
   std::optional<Role> role;
   std::string model;
+  std::shared_ptr<const Schedule> schedule;
   std::optional<Fix> fix;
   std::optional<ReadCost> cost;
   Location scope;  // its statement or model, in the file that the user wrote

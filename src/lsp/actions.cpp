@@ -87,7 +87,7 @@ class Actions {
 
   std::optional<TextEdit> suppression(const Finding& finding) const {
     if (finding.rule == "unused-suppression" || !document_.holds(finding.scope)) return std::nullopt;
-    const TextEdit edit = suppressing_edit(finding.scope, finding.rule);
+    TextEdit edit = suppressing_edit(finding.scope, finding.rule);
     if (trim(buffer_->slice({edit.span.begin, finding.scope.span.begin})).empty()) return edit;
     // Where a statement starts inside a line, a comment above that line may cover another.
     const Results after = session_.buffers.check(

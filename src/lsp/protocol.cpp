@@ -35,7 +35,8 @@ Message parse_message(const std::string& body) {
   if (id.is_string() || id.is_number()) message.id = id;
   const Json& method = member(json, {"method"});
   if (method.is_null() && (json.contains("result") || json.contains("error"))) return message;
-  if (!method.is_string() || method == "" || id.is_null() != message.id.is_null()) {
+  if (!method.is_string() || method.get_ref<const std::string&>().empty() ||
+      id.is_null() != message.id.is_null()) {
     message.fault.emplace(ErrorCode::kInvalidRequest,
                           "a message needs a method, and an id that is a number or a string");
     return message;

@@ -57,7 +57,10 @@ void write_statement_details(std::ostream& out, const ExplainedStatement& statem
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {
   for (const ExplainedStatement& statement : results.explained) {
     out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind));
-    out << (statement.model.empty() ? "" : printable(" (" + statement.model + ")")) << '\n';
+    out << (statement.model.empty() ? "" : printable(" (" + statement.model + ")"));
+    out << (statement.procedure.empty() ? "" : printable(" in " + statement.procedure)) << '\n';
+    if (statement.schedule)
+      out << "  scheduled query: " << printable(describe_schedule(*statement.schedule)) << '\n';
     write_statement_details(out, statement, style);
   }
   if (results.files == 0) out << "No SQL files were found.\n";

@@ -61,6 +61,7 @@ Json to_json(const Finding& finding) {
   object["table"] = text_or_null(finding.table);
   object["role"] = finding.role ? Json(name_of(*finding.role)) : Json();
   object["model"] = text_or_null(finding.model);
+  object["schedule"] = finding.schedule ? text_or_null(finding.schedule->name) : Json();
   object["cost"] = to_json(finding.cost);
   object["fix"] = finding.fix ? to_json(*finding.fix) : Json();
   return object;
@@ -83,6 +84,8 @@ Json to_json(const ExplainedStatement& statement) {
           {"line", file.position(statement.location.span.begin).line},
           {"kind", valid_utf8(statement.kind)},
           {"model", text_or_null(statement.model)},
+          {"schedule", statement.schedule ? text_or_null(statement.schedule->name) : Json()},
+          {"procedure", text_or_null(statement.procedure)},
           {"reads", std::move(reads)},
           {"bytes", to_json(statement.bytes)},
           {"usd", dollars_json(statement.bytes, statement.tariff)},

@@ -36,12 +36,19 @@ std::string concise_line(const Finding& finding) {
 
 std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding) {
   std::vector<std::pair<std::string_view, std::string>> lines;
+  if (finding.schedule) lines.emplace_back("scheduled query", describe_schedule(*finding.schedule));
   if (!finding.consequence.empty()) lines.emplace_back("cost", finding.consequence);
   if (const std::optional<ReadCost>& cost = finding.cost) {
     lines.emplace_back("now", describe_price(cost->bytes, cost->tariff));
     if (cost->after_fix) lines.emplace_back("after the fix", describe_price(*cost->after_fix, cost->tariff));
   }
   return lines;
+}
+
+std::string describe_schedule(const Schedule& schedule) {
+  if (!schedule.recurs) return formatted("`{}`, which does not recur", schedule.name);
+  return formatted("`{}`, {}{}", schedule.name, schedule.text,
+                   schedule.timetable ? "" : " (an unknown frequency)");
 }
 
 std::string markup_text(std::string_view text) {

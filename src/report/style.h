@@ -24,8 +24,10 @@ std::string place_of(const Location& location);
 std::string one_line(std::string_view text);
 // The place, severity, rule and message, printable.
 std::string concise_line(const Finding& finding);
-// What a finding costs, in kind and in figures, each with a name.
+// How often a finding recurs and what it costs, in kind and in figures, each with a name.
 std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding);
+// "`orders`, every 24 hours"
+std::string describe_schedule(const Schedule& schedule);
 // As text in XML or HTML.
 std::string markup_text(std::string_view text);
 

@@ -1,5 +1,6 @@
 #include "syntax/keywords.h"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -67,6 +68,12 @@ size_t keyword_type(std::string_view word) { return keywords().find(word); }
 bool is_reserved(std::string_view word) {
   const size_t type = keyword_type(word);
   return type >= G::ALL && type <= G::QUALIFY;
+}
+
+std::string quoted_if_needed(std::string_view name) {
+  const bool plain =
+      !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_char) && !is_reserved(name);
+  return plain ? std::string(name) : "`" + std::string(name) + "`";
 }
 
 std::string_view describe_token_type(size_t type) {

@@ -26,7 +26,8 @@ Lowering::Body Lowering::create(const G::CreateContext& node) {
         inner.child<G::ParameterListContext>(), [](const G::ParameterContext& given) {
           return ast::TypedName{alias(given.child<G::NameContext>()), type(given.child<G::TypeContext>())};
         });
-    return ast::Marker{ast::Marker::Kind::kProcedure, parameters, {}};
+    return ast::Marker{
+        ast::Marker::Kind::kProcedure, parameters, {}, table_name(inner.child<G::PathContext>()).text};
   }
   if (inner.as<G::CreateFunctionContext>() != nullptr) {
     ast::CreateFunction function{table_name(inner.child<G::PathContext>()).text, false};

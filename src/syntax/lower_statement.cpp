@@ -34,8 +34,8 @@ Lowering::Body Lowering::statement(const G::StatementContext& node) {
     case G::DECLARE:
     case G::SET: return set_variables(inner);
     case G::EXECUTE: return execute_immediate(*inner.as<G::ExecuteImmediateContext>());
-    case G::CALL: return ast::Opaque{arguments(&inner)};
-    case G::LOAD: return ast::Opaque{};
+    case G::CALL: return ast::Call{table_name(inner.child<G::PathContext>()).text, arguments(&inner)};
+    case G::LOAD: return ast::Call{};
     case G::ALTER: return alter(*inner.as<G::AlterContext>());
     case G::DROP:
       if (const auto* table = inner.child<G::PathContext>()) return ast::DropTable{table_name(table)};
@@ -59,6 +59,8 @@ Marker Lowering::marker(const ParseNode& node) {
     result.kind = keyword == G::IF || keyword == G::CASE ? Marker::Kind::kBranch : Marker::Kind::kNextBranch;
   } else if (node.as<G::BlockStartContext>() != nullptr) {
     result.kind = keyword == G::BEGIN ? Marker::Kind::kBegin : Marker::Kind::kLoop;
+  } else if (keyword == G::RETURN) {
+    result.kind = Marker::Kind::kReturn;
   } else {
     result.kind = node.as<G::JumpContext>() != nullptr ? Marker::Kind::kJump : Marker::Kind::kEnd;
   }

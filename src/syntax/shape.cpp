@@ -38,8 +38,10 @@ std::string target_in(const std::vector<Lexeme>& tokens) {
   if (verb != G::MERGE && verb != G::UPDATE && verb != G::DELETE_ && verb != G::INSERT) return {};
   size_t at = tokens[1].type == G::INTO || tokens[1].type == G::FROM ? 2 : 1;
   std::string name(tokens[at].text);
-  while (++at + 1 < tokens.size() && tokens[at].type != G::LPAREN &&
-         (touches(tokens[at - 1], tokens[at]) || tokens[at].type == G::DOT || tokens[at - 1].type == G::DOT))
+  for (++at;
+       at + 1 < tokens.size() && tokens[at].type != G::LPAREN &&
+       (touches(tokens[at - 1], tokens[at]) || tokens[at].type == G::DOT || tokens[at - 1].type == G::DOT);
+       ++at)
     name += tokens[at].text;
   std::erase(name, '`');
   return name;

@@ -109,8 +109,9 @@ struct ExecuteImmediate {
   List<const Expr*> arguments;
 };
 
-// CALL, or anything else that may change tables and variables out of sight.
-struct Opaque {
+// Without a procedure, anything else that may change tables out of sight.
+struct Call {
+  std::string_view procedure;
   List<const Expr*> arguments;
 };
 
@@ -123,6 +124,8 @@ struct Marker {
     kNextBranch,  // ELSEIF, ELSE, WHEN, EXCEPTION
     kEnd,
     kJump,
+    kReturn,
+
     kBeginTransaction,
     kEndTransaction,
     kTemplateTag,
@@ -131,6 +134,9 @@ struct Marker {
   Kind kind = Kind::kBegin;
   List<TypedName> variables;  // a procedure's parameters, or a FOR loop's record
   List<const Expr*> conditions;
+  std::string_view name;  // of a procedure
+
+  bool opens_block() const { return kind <= Kind::kBranch; }
 };
 
 // A statement that changes no table: a query, an export, an assertion, administrative DDL.
@@ -149,7 +155,7 @@ struct Statement {
   std::string_view source;   // without the semicolon
   std::string_view keyword;  // its first token
   std::variant<Unparsed, Reading, Merge, Change, Insert, Truncate, CreateTable, AlterTable, DropTable,
-               CreateFunction, SetVariables, ExecuteImmediate, Opaque, Marker>
+               CreateFunction, SetVariables, ExecuteImmediate, Call, Marker>
       body;
   std::string_view kind = keyword;
 };

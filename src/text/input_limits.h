@@ -19,6 +19,7 @@ inline constexpr size_t kCombinedDepth = 1'600;
 inline constexpr size_t kAnalysisSteps = 20'000'000;
 inline constexpr size_t kDynamicBytes = size_t{4} << 20;
 inline constexpr size_t kDynamicDepth = 4;
+inline constexpr size_t kCallDepth = 8;
 inline constexpr size_t kTemplateSteps = 2'000'000;
 inline constexpr size_t kTemplateOutput = size_t{8} << 20;
 inline constexpr size_t kTemplateNesting = 100;

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "frontends/schedules/configs.h"
 #include "text/ascii.h"
 #include "text/source_file.h"
 
@@ -24,14 +25,20 @@ struct Entry {
   std::string problem;
 };
 
-// Only what a walk can use: folders, SQL files and the two kinds of settings.
+bool is_json(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return (lower.ends_with(".json") || lower.ends_with(".jsonl")) && !marks_a_site(name);
+}
+
+// Only what a walk can use: folders, inputs, JSON and the two kinds of settings.
 std::vector<Entry> list(const std::string& folder, std::error_code& error) {
   std::vector<Entry> entries;
   for (fs::directory_iterator each(folder + "/", error); !error && each != end(each); each.increment(error)) {
     std::error_code fault;
     Entry entry{each->path().filename().string(), each->is_directory(fault)};
     const bool wanted = entry.is_folder || is_input(entry.name) || marks_a_site(entry.name) ||
-                        entry.name == kGitIgnore || entry.name == kConfigFileName;
+                        entry.name == kGitIgnore || entry.name == kConfigFileName ||
+                        (!fault && is_json(entry.name));
     if (fault && (wanted || fault == std::errc::too_many_symbolic_link_levels)) {
       entry.problem = "it cannot be read: " + fault.message();
     } else if (!wanted || (!entry.is_folder && !each->is_regular_file(fault))) {
@@ -116,10 +123,14 @@ void scan(Folder& folder, const Files& files) {
     if (marks_a_site(entry.name)) folder.is_root = true;
   }
   std::erase_if(folder.entries, [&folder](const Entry& entry) {
-    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules"
-                                        : is_input(entry.name) || !entry.problem.empty();
+    const bool wanted = entry.is_folder
+                            ? !entry.name.starts_with('.') && entry.name != "node_modules"
+                            : is_input(entry.name) || is_json(entry.name) || !entry.problem.empty();
     return !wanted || (folder.ignores &&
                        is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
+  });
+  std::erase_if(folder.entries, [&](const Entry& entry) {
+    return !entry.is_folder && is_json(entry.name) && !schedules::is_export(files, folder.shown + entry.name);
   });
 }
 
@@ -162,8 +173,12 @@ class Walk {
  private:
   Input named_file(const std::string& path, const std::string& absolute, const Project& project) {
     Input input{path, &project, Arrival::kNamed};
-    input.is_whole_site = same_name(fs::path(path).extension().string(), ".json") &&
-                          !marks_a_site(fs::path(path).filename().string());
+    const std::string name = fs::path(path).filename().string();
+    // A pipe can be read only once.
+    input.is_schedules =
+        !is_input(name) && !files_.real_path(path).empty() && schedules::is_export(files_, path);
+    if (input.is_schedules) return input;
+    input.is_whole_site = is_json(name);
     try {
       if (input.is_whole_site) input.site = &sites_.described_by(path);
     } catch (const InputError& error) {
@@ -206,6 +221,7 @@ class Walk {
     std::string real =
         entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
     Input input{folder.shown + entry.name, folder.project, folder.arrival, entry.problem, folder.site};
+    input.is_schedules = !entry.is_folder && is_json(entry.name);
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));

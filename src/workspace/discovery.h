@@ -17,6 +17,7 @@ struct Input {
   std::string problem;  // why it cannot be read, if that is known already
   const OpenSite* site = nullptr;
   bool is_whole_site = false;  // it describes a project, as dbt's manifest does
+  bool is_schedules = false;   // an export of scheduled queries
   bool from_stdin = false;
 };
 

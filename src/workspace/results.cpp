@@ -17,6 +17,7 @@ void move_append(std::vector<T>& to, std::vector<T>& from) {
 void Results::take(Results other) {
   move_append(findings, other.findings);
   move_append(explained, other.explained);
+  move_append(models, other.models);
   unknown_layouts.merge(other.unknown_layouts);
   move_append(errors, other.errors);
   move_append(unknown_targets, other.unknown_targets);

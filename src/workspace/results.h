@@ -20,6 +20,9 @@ struct ExplainedRead {
   std::string layout;  // in words
   Location site;       // with no file if the user did not write it
   std::optional<ReadCost> cost;
+  std::string view;  // that the statement names in its place
+  bool is_temporary = false;
+  bool is_slight = false;  // only a watermark or metadata
 };
 
 struct ExplainedStatement {
@@ -32,6 +35,12 @@ struct ExplainedStatement {
   bool is_dml = false;
   std::optional<ByteRange> bytes;
   Tariff tariff;
+  std::shared_ptr<const Schedule> schedule;
+  std::string procedure;  // that it is a part of; its location is then the CALL
+  // For one without a target: the view, copy or model that it stands for, and inputs that are not among its
+  // reads.
+  std::string defines;
+  std::vector<std::string> stated_inputs;
 };
 
 // An entry of the baseline that fewer findings match than it counts.
@@ -45,6 +54,7 @@ struct GoneEntry {
 struct Results {
   std::vector<Finding> findings;
   std::vector<ExplainedStatement> explained;
+  std::vector<ExplainedStatement> models;  // beside those, what frameworks say that each one builds and reads
   std::unordered_set<std::string> unknown_layouts;
   std::vector<std::string> errors;  // files that were named and cannot be read, or cannot be fixed
   std::string diff;

@@ -13,6 +13,7 @@
 #include "workspace/mending.h"
 #include "workspace/overlay.h"
 #include "workspace/parallel.h"
+#include "workspace/schedule_run.h"
 #include "workspace/site_run.h"
 #include "workspace/suppress.h"
 #include "workspace/unit_check.h"
@@ -56,7 +57,8 @@ class Run {
     workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
     for (const SiteRun& site : site_runs_) total_.take(check(site));
-    if (!site_runs_.empty()) {
+    if (has_schedules_) total_.take(check_schedules());
+    if (!site_runs_.empty() || has_schedules_) {
       total_.sort();
       total_.drop_repeats();
     }
@@ -88,11 +90,17 @@ class Run {
     Input input{path, &projects_.above(parent_of(absolute)), request_.stdin_arrival};
     if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
     input.from_stdin = true;
+    input.is_schedules = schedules::is_export(files_, path);
     if (!input.project->excludes(absolute)) add(std::move(input));
   }
 
   void add(Input input) {
     engines_.try_emplace(input.project, request_.selection, input.project->config);
+    if (input.is_schedules) {
+      has_schedules_ = true;
+      schedules_.add(input, files_, request_.analysis.now);
+      return;
+    }
     const std::optional<std::vector<Task>> tasks = tasks_for(input, files_);
     if (!tasks) {
       jobs_.push_back({std::move(input)});
@@ -123,11 +131,30 @@ class Run {
       job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
   }
 
-  Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
+  Checker checker_for(const Project& project, const Declarations* own_ddl) const {
     Catalog catalog = projects_.catalog_for(project);
     if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
-    if (!project.is_configured()) catalog.ddl.push_back(&shared_ddl_);
-    return Checker{catalog, engines_.at(&project), request_.analysis}.check(units);
+    if (!project.is_configured())
+      catalog.ddl.insert(catalog.ddl.end(), {&shared_ddl_, &schedules_.declared()});
+    return {std::move(catalog), engines_.at(&project), request_.analysis};
+  }
+
+  Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
+    return checker_for(project, own_ddl).check(units);
+  }
+
+  Results check_schedules() {
+    std::set<std::string> checked;
+    for (const std::string& path : total_.checked_paths) checked.insert(absolute_path(path));
+    return schedules_.check(workers_, [&](const Project& project) {
+      // Under a configuration they are one file, whose DDL holds for all of it.
+      Checker checker = checker_for(project, nullptr);
+      if (project.is_configured()) checker.catalog.ddl.push_back(&schedules_.declared());
+      checker.is_checked = [&checked](const SourceFile& file) {
+        return checked.contains(absolute_path(file.path()));
+      };
+      return checker;
+    });
   }
 
   Results suppressed(Results results, const Project& project) const {
@@ -196,6 +223,8 @@ class Run {
   Workers workers_;
   std::vector<Job> jobs_;
   std::vector<SiteRun> site_runs_;
+  ScheduleRun schedules_;
+  bool has_schedules_ = false;
   std::map<const Project*, rules::Engine> engines_;
   Declarations shared_ddl_;
   RunResults total_;

@@ -46,7 +46,12 @@ class Suppressor {
         apply(comment, covered_by(comment, entry.second));
     }
     for (const Suppression& stated : results_.stated_suppressions)
-      apply(stated, those_where([&stated](const Finding& finding) { return finding.model == stated.model; }));
+      apply(stated, those_where([&stated](const Finding& finding) {
+              if (!stated.model.empty()) return finding.model == stated.model;
+              const Location& scope = finding.scope;
+              return scope.file == stated.where.file && scope.span.begin <= stated.where.span.begin &&
+                     stated.where.span.end <= scope.span.end;
+            }));
 
     size_t index = 0;
     std::erase_if(results_.findings, [&](const Finding& /*finding*/) { return hidden_[index++]; });

@@ -6,6 +6,7 @@
 
 #include "analysis/analyze.h"
 #include "text/input_limits.h"
+#include "workspace/calls.h"
 #include "workspace/variants.h"
 
 namespace prunelint {
@@ -25,10 +26,25 @@ StatementFacts refusal(Problem problem) {
   return facts;
 }
 
+void count(const CheckedStatement& statement, bool has_unknown_target, Results& results) {
+  const bool is_unread = !statement.explained.problem.empty();
+  if (is_unread) ++results.not_analyzed;
+  if (statement.verdict == Verdict::kUnknown || (is_unread && (!statement.is_problem || !has_unknown_target)))
+    results.unknown_targets.push_back(statement.explained.location);
+  if (!statement.is_problem) ++results.statements;
+}
+
 class UnitCheck {
  public:
   UnitCheck(const Checker& checker, const Unit& unit, Results& results)
-      : checker_(checker), unit_(unit), results_(results), checked_{{}, unit.assumed} {}
+      : checker_(checker),
+        unit_(unit),
+        results_(results),
+        catalog_(checker.catalog),
+        called_(checker, catalog_),
+        checked_{{}, unit.assumed} {
+    catalog_.defined = unit.tables;
+  }
 
   CheckedVariant run() {
     // These are one statement to `merge_variants`, which every way has.
@@ -36,11 +52,12 @@ class UnitCheck {
     config.faults = unit_.faults;
     if (unit_.interpret || !unit_.faults.empty()) report(config).counts = false;
     for (const Problem& problem : unit_.problems) report(refusal(problem)).is_problem = true;
-    Catalog catalog = checker_.catalog;
-    catalog.defined = unit_.tables;
+    AnalysisOptions options = checker_.options;
+    options.schedule = unit_.schedule;
     if (!unit_.script.empty())
-      analyze_script(unit_.script, unit_.map, catalog, checker_.options,
+      analyze_script(unit_.script, unit_.map, catalog_, options,
                      [this](StatementFacts& facts) { return take(facts); });
+    if (unit_.schedule) drop_explained_full_runs(checked_.statements);
     return std::move(checked_);
   }
 
@@ -53,7 +70,7 @@ class UnitCheck {
           .is_problem = true;
       return false;
     }
-    if (unit_.interpret && !unit_.interpret(facts)) return true;
+    if (unit_.interpret && !facts.call && !unit_.interpret(facts)) return true;
     for (const Read& read : facts.reads) {
       if (lacks_layout(read)) results_.unknown_layouts.insert(read.layout->name);
     }
@@ -73,7 +90,16 @@ class UnitCheck {
     const SourceMap& map = *unit_.map;
     CheckedStatement& statement = checked_.statements.emplace_back();
     statement.explained = {
-        map.locate(facts.source).value_or(Location{map.file()}), facts.kind, {}, facts.problem, unit_.model};
+        map.locate(facts.call ? facts.call->source : facts.source).value_or(Location{map.file()}),
+        facts.kind,
+        {},
+        facts.problem,
+        unit_.model};
+    statement.explained.schedule = unit_.schedule;
+    statement.explained.defines = facts.defines;
+    if (!facts.copies.empty()) statement.explained.stated_inputs = {facts.copies};
+    if (facts.call) statement.explained.procedure = facts.call->name;
+    statement.is_called = facts.call.has_value();
     statement.explained.is_dml = facts.is_dml() || (facts.kind == "copy" && facts.target() != nullptr);
     if (facts.target() != nullptr) statement.verdict = facts.target()->verdict;
     statement.is_generated = facts.framework != Framework::kNone;
@@ -88,13 +114,16 @@ class UnitCheck {
       for (const Read& read : facts.reads)
         statement.explained.reads.push_back(
             {read.table, read.role, read.verdict, read.evidence, read.window, describe_layout(*read.layout),
-             unit_.map->locate(read.site).value_or(Location()), cost_of(read, statement.explained.tariff)});
+             unit_.map->locate(read.site).value_or(Location()), cost_of(read, statement.explained.tariff),
+             read.view, read.temporary, read.watermark || read.free});
       return statement;
     }
     checker_.engine.check(facts, *unit_.map, statement.findings);
+    if (facts.call) called_.move_to_call(facts, *unit_.map, statement.findings);
     findings_ += statement.findings.size();
     for (Finding& finding : statement.findings) {
       finding.model = unit_.model;
+      finding.schedule = unit_.schedule;
       if (finding.fix && !unit_.may_edit) finding.fix->withhold_edits();
     }
     return statement;
@@ -103,6 +132,8 @@ class UnitCheck {
   const Checker& checker_;
   const Unit& unit_;
   Results& results_;
+  Catalog catalog_;
+  CalledFindings called_;
   CheckedVariant checked_;
   size_t findings_ = 0;
   size_t syntax_errors_ = 0;
@@ -120,7 +151,7 @@ Results Checker::check(const Variants& units) const {
   const Unit& first = units[0];
   const SourcePtr& file = first.map->file();
   results.checked_paths = {file->path()};
-  const bool has_comments = may_hold_suppressions(*file);
+  const bool has_comments = !first.schedule && may_hold_suppressions(*file);
   if (has_comments) results.scopes.push_back({file});
   for (const IgnoredRules& ignored : first.ignored)
     results.stated_suppressions.push_back({first.map->locate(ignored.at).value_or(Location{file}),
@@ -138,14 +169,16 @@ Results Checker::check(const Variants& units) const {
       results.findings.push_back(std::move(finding));
     }
     if (!statement.counts) continue;
-    const bool is_unread = !statement.explained.problem.empty();
-    if (is_unread) ++results.not_analyzed;
-    if (statement.verdict == Verdict::kUnknown ||
-        (is_unread && (!statement.is_problem || !has_unknown_target)))
-      results.unknown_targets.push_back(statement.explained.location);
-    if (!statement.is_problem) ++results.statements;
+    if (!statement.is_called) count(statement, has_unknown_target, results);
     statement.explained.scope = scope;
     if (options.explain) results.explained.push_back(std::move(statement.explained));
+  }
+  for (const Unit& unit : units) {
+    if (!options.explain || unit.output.empty()) continue;
+    ExplainedStatement& model = results.models.emplace_back();
+    model.location.file = file;
+    model.defines = unit.output;
+    model.stated_inputs = unit.inputs;
   }
   results.sort();
   return results;

@@ -1,6 +1,8 @@
 // Checking and explaining one file or model.
 #pragma once
 
+#include <functional>
+
 #include "analysis/options.h"
 #include "catalog/catalog.h"
 #include "frontends/unit.h"
@@ -10,9 +12,11 @@
 namespace prunelint {
 
 struct Checker {
-  const Catalog& catalog;
+  Catalog catalog;
   const rules::Engine& engine;
-  const AnalysisOptions& options;
+  AnalysisOptions options;
+  // Whether the same run checks that file.
+  std::function<bool(const SourceFile&)> is_checked;
 
   // Findings come in the order of the text.
   Results check(const Variants& units) const;

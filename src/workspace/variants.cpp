@@ -72,9 +72,12 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
     ExplainedRead& kept = merged.reads[index];
     if (kept.window != read.window) kept.window.clear();
     if (kept.cost && (!read.cost || kept.cost->bytes != read.cost->bytes)) kept.cost.reset();
-    if (kept.verdict != read.verdict)
-      kept = {kept.table, kept.role,   Verdict::kUnknown, &evidence::kTemplateBranch,
-              {},         kept.layout, kept.site};
+    if (kept.verdict != read.verdict) {
+      kept.verdict = Verdict::kUnknown;
+      kept.evidence = &evidence::kTemplateBranch;
+      kept.window.clear();
+      kept.cost.reset();
+    }
   }
   if (merged.bytes != other.bytes) merged.bytes.reset();
   if (merged.problem.empty()) merged.problem = other.problem;

@@ -15,6 +15,7 @@ struct CheckedStatement {
   bool is_problem = false;              // it stands for what did not become a statement
   Verdict verdict = Verdict::kNotRead;  // of its target
   bool is_generated = false;            // by a framework
+  bool is_called = false;               // it counts in the file of its procedure
 };
 
 struct CheckedVariant {

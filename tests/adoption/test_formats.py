@@ -54,6 +54,11 @@ class Formats(unittest.TestCase):
         jobs = str(ROOT / "corpus" / "exports" / "jobs.jsonl")
         validate(json.loads(self.output("audit", jobs, "--format", "json", "--project", "shop")), "audit")
         validate(json.loads(self.output("audit", jobs, "--format", "json", "--split", "2026-03-08")), "audit")
+        schedules = str(ROOT / "corpus" / "exports" / "schedules.json")
+        validate(json.loads(self.output("check", schedules, "--format", "json")), "check")
+        validate(json.loads(self.output("graph", ".", schedules, "--format", "json")), "graph")
+        tables = ["--source=raw.orders", "--target=mart.orders", f"--catalog={ROOT}/corpus/exports/partitions.csv"]
+        validate(json.loads(self.output("backfill", *tables, "--format", "json")), "backfill")
         report["findings"][0]["severity"] = "fatal"
         self.assertRaises(jsonschema.ValidationError, validate, report, "check")
 

@@ -12,8 +12,7 @@ namespace {
 // Loads are taken to keep up, so a watermark is as good as the clock.
 bool is_present(const Anchor& anchor) {
   return anchor.kind == Anchor::Kind::kClock || anchor.kind == Anchor::Kind::kWatermark ||
-         same_name(anchor.label, "`@run_date`") || same_name(anchor.label, "`@run_time`") ||
-         same_name(anchor.label, "`_dbt_max_partition`");
+         anchor.is_run_time() || same_name(anchor.label, "`_dbt_max_partition`");
 }
 
 Micros value_at(const Point& point, Micros now) {

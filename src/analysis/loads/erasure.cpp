@@ -12,12 +12,6 @@
 namespace prunelint {
 namespace {
 
-std::string quoted_if_needed(std::string_view name) {
-  const bool plain =
-      !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_char) && !is_reserved(name);
-  return plain ? std::string(name) : "`" + std::string(name) + "`";
-}
-
 bool picks_by_literals(const ast::Expr& expr) {
   if (expr.kind == ast::Kind::kInArray || expr.traits.query || expr.traits.hole) return false;
   return std::ranges::all_of(expr.children, [](const ast::Expr* child) { return picks_by_literals(*child); });

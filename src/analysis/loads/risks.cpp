@@ -40,7 +40,10 @@ bool starts_at(const Window& window, Anchor::Kind kind) {
 
 }  // namespace
 
-std::optional<WindowRisk> find_overlap(const LoadSite& site) {
+std::optional<WindowRisk> find_overlap(const LoadSite& site, const Schedule* schedule) {
+  if (schedule != nullptr && !schedule->recurs) return std::nullopt;
+  const bool is_known = schedule != nullptr && schedule->period;
+  const Micros period = is_known ? *schedule->period : kDay;
   const Partitioning* partitions = site.table.partitions();
   if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) return std::nullopt;
   std::optional<WindowRisk> found;
@@ -52,10 +55,12 @@ std::optional<WindowRisk> find_overlap(const LoadSite& site) {
         window.intervals[0].low->point.anchor) {
       if (window.intervals[0].low->point.aligned_to(Grain::kDay)) return std::nullopt;
     }
-    if (!found && window.filtered && window.exact && !window.intervals.empty() &&
-        spans_more_than(window, kDay))
+    if (found || !window.filtered || !window.exact || window.intervals.empty()) continue;
+    if (spans_more_than(window, period, schedule != nullptr) ||
+        (is_known && stands_still_for(window, period)))
       found = risk(column, window);
   }
+  if (found && is_known) found->detail = describe_duration(period);
   return found;
 }
 

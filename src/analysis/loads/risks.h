@@ -10,8 +10,8 @@
 
 namespace prunelint {
 
-// An append whose clock window is longer than a day.
-std::optional<WindowRisk> find_overlap(const LoadSite& site);
+// An append whose clock window is longer than the time between two runs: a day, unless a schedule tells.
+std::optional<WindowRisk> find_overlap(const LoadSite& site, const Schedule* schedule);
 
 std::optional<WindowRisk> find_unproven_overwrite(const LoadSite& site, const Inputs& inputs,
                                                   const TargetWindow& erased);

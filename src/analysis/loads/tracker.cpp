@@ -114,7 +114,7 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& tab
   if (appends && !history.deleting)
     load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
   if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
-    load.overlap = find_overlap(site);
+    load.overlap = find_overlap(site, schedule_);
   return outcome;
 }
 

@@ -14,7 +14,8 @@ namespace prunelint {
 
 class LoadTracker {
  public:
-  LoadTracker(ScriptState& script, Micros now) : script_(script), now_(now) {}
+  LoadTracker(ScriptState& script, const AnalysisOptions& options)
+      : script_(script), now_(options.now), schedule_(options.schedule.get()) {}
 
   // `keyword` is empty for a table that was made empty rather than emptied.
   void erased(KnownTable& table, Erasure erasure, std::string_view keyword);
@@ -59,6 +60,7 @@ class LoadTracker {
 
   ScriptState& script_;
   Micros now_;
+  const Schedule* schedule_;
   std::unordered_map<const KnownTable*, History> histories_;
   size_t path_ = 0;
   size_t writes_ = 0;

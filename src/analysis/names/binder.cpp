@@ -239,7 +239,8 @@ Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table)
   Relation& scan = graph_.add_relation(RelationKind::kScan);
   scan.table = &table;
   scan.table_name = name.text;
-  scan.site = view_site_.empty() ? name.source : view_site_;
+  scan.site = view_ != nullptr ? view_->source : name.source;
+  if (view_ != nullptr) scan.view_name = view_->text;
   scan.reads_tables = true;
   graph_.scans.push_back(&scan);
   return scan;
@@ -253,10 +254,9 @@ Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table)
   if (query == nullptr) return bound;
 
   auto outer_ctes = std::exchange(ctes_, {});
-  const std::string_view outer_site =
-      std::exchange(view_site_, view_site_.empty() ? name.source : view_site_);
+  const ast::TableName* outer_view = std::exchange(view_, view_ != nullptr ? view_ : &name);
   bound = &bind_query(*query, nullptr);
-  view_site_ = outer_site;
+  view_ = outer_view;
   ctes_ = std::move(outer_ctes);
   if (!table.facts->all_columns_known) return bound;
 

@@ -42,7 +42,7 @@ class Binder {
   Relation& statement_;
   NameMap<std::vector<Relation*>> ctes_;  // the innermost last
   std::unordered_map<const void*, Relation*> views_;
-  std::string_view view_site_;
+  const ast::TableName* view_ = nullptr;  // as the statement names it
   size_t nesting_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/script/folding.h"
 #include "analysis/script/script_state.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/values.h"
@@ -34,6 +35,9 @@ bool append_formatted(Context& context, const Expr& call, Scope& scope, DerivedT
     const Expr& argument = call[next_argument++];
     if (argument.kind == Kind::kInteger) {
       out.copy(argument.text);
+    } else if (const std::optional<Scalar> value = folded(context, argument, scope);
+               value && value->kind == Scalar::Kind::kInteger) {
+      out.substitute(value->text, argument.source);
     } else if (!append_text(context, argument, scope, out)) {
       return false;
     }
@@ -61,9 +65,14 @@ bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& 
   const bool joins =
       expr.calls(Builtin::kConcat) ||
       (expr.kind == Kind::kArithmetic && std::ranges::all_of(expr.children.subspan(1), concatenates));
-  return joins && std::ranges::all_of(expr.children, [&](const Expr* part) {
-           return append_text(context, *part, scope, out);
-         });
+  if (joins)
+    return std::ranges::all_of(expr.children,
+                               [&](const Expr* part) { return append_text(context, *part, scope, out); });
+  const std::optional<Scalar> value = folded(context, expr, scope);
+  if (!value || value->kind != Scalar::Kind::kText) return false;
+  built += value->text.size();
+  out.substitute(value->text, expr.source);
+  return true;
 }
 
 void set_value(Variable& variable, std::optional<Point> value) {
@@ -100,9 +109,21 @@ void set_from(Context& context, Variable& variable, const Expr& value, Scope& sc
     set_elements(variable, elements_of(context, value, scope, Type::kUnknown));
   if (std::optional<DerivedText> text = constant_text(context, value, scope))
     variable.text = std::make_shared<const DerivedText>(std::move(*text));
+  // One date has many spellings, so its text settles no comparison.
+  if (!is_temporal(variable.value.type)) variable.scalar = folded(context, value, scope);
+  if (!variable.scalar || variable.scalar->kind != Scalar::Kind::kInteger ||
+      variable.value.is_plain_literal())
+    return;
+  set_value(variable, literal_point(*parse_integer(variable.scalar->text), Type::kInt64, context.lower_case));
 }
 
 }  // namespace
+
+Variable variable_from(Context& context, const ast::TypedName& name, const Expr& value, Scope& scope) {
+  Variable variable = context.graph.script.variables.unknown(name.name, name.type);
+  set_from(context, variable, value, scope);
+  return variable;
+}
 
 std::optional<DerivedText> constant_text(Context& context, const Expr& expr, Scope& scope) {
   DerivedText text;

@@ -4,12 +4,16 @@
 #include <optional>
 
 #include "analysis/context.h"
+#include "analysis/script/variables.h"
 #include "syntax/statement.h"
 #include "text/source_map.h"
 
 namespace prunelint {
 
 void assign_variables(Context& context, const ast::SetVariables& statement, Scope& scope);
+
+// A parameter, as an argument fills it.
+Variable variable_from(Context& context, const ast::TypedName& name, const ast::Expr& value, Scope& scope);
 
 // Empty unless the expression is a string made of constants.
 std::optional<DerivedText> constant_text(Context& context, const ast::Expr& expr, Scope& scope);

@@ -38,8 +38,7 @@ KnownTable& ScriptState::table(std::string_view name) {
     return *entry->second;
   }
   entry->second = &tables_.emplace_back(KnownTable{key, std::move(facts)});
-  // dbt stages a model's batch under this name, at times in a job of its own.
-  entry->second->staging = key.ends_with("__dbt_tmp");
+  entry->second->staging = entry->second->is_dbt_batch();
   if (namesakes.size() < kMaxNamesakes) namesakes.push_back(entry->second);
   return *entry->second;
 }

@@ -36,6 +36,9 @@ struct KnownTable {
   bool temporary = false;
   bool staging = false;  // temporary, or just replaced by CREATE ... AS SELECT
   std::optional<StagedRows> rows;
+
+  // dbt stages a model's batch under this name, at times in a job of its own.
+  bool is_dbt_batch() const { return key.ends_with("__dbt_tmp"); }
 };
 
 class ScriptState {

@@ -107,11 +107,21 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (create.kind != Kind::kTable) {
     if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
     for (Read& read : facts.reads) {
-      read = {std::move(read.table),     read.role, read.site, read.layout, Verdict::kNotRead, Cause::kNone,
-              &evidence::kViewDefinition};
+      read = {.table = std::move(read.table),
+              .site = read.site,
+              .layout = read.layout,
+              .verdict = Verdict::kNotRead,
+              .cause = Cause::kNone,
+              .evidence = &evidence::kViewDefinition,
+              .view = std::move(read.view)};
     }
+    if (create.query != nullptr) facts.defines = create.table.text;
     script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
     return;
+  }
+  if (create.copies_rows && !create.temporary) {
+    facts.defines = create.table.text;
+    facts.copies = create.original.text;
   }
   Relation* query = create.query != nullptr ? &binder_.bind_result(*create.query) : nullptr;
   std::vector<const Relation*> scans;
@@ -141,6 +151,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     loads_.created(context_, table, feed ? &*feed : nullptr);
   if (!feed) return;
   facts.reads[0].layout = table.facts;
+  facts.reads[0].temporary = table.temporary || table.is_dbt_batch();
   table.staging = true;
   written = &table;
   duty = create.replaces && !table.temporary ? Duty::kRebuild : Duty::kQuery;

@@ -45,6 +45,32 @@ void Variables::assign(Variable variable) {
   current_.insert_or_assign(variable.name, std::move(variable));
 }
 
+void Variables::forget(std::string_view name) {
+  const Variable* variable = find(name);
+  assign(variable != nullptr ? unknown(variable->name, variable->value.type) : unknown(name, Type::kUnknown));
+}
+
+void Variables::enter_call(std::vector<Variable> parameters) {
+  Caller& caller = callers_.emplace_back(
+      Caller{std::exchange(current_, {}), std::exchange(blocks_, {}), forgotten_up_to_});
+  for (Variable& parameter : parameters) {
+    caller.parameters.push_back({parameter.name, latest_version_ + 1});
+    assign(std::move(parameter));
+  }
+}
+
+std::vector<bool> Variables::leave_call() {
+  Caller& caller = callers_.back();
+  std::vector<bool> changed;
+  changed.reserve(caller.parameters.size());
+  for (const auto& [name, version] : caller.parameters) changed.push_back(find(name)->version != version);
+  current_ = std::move(caller.variables);
+  blocks_ = std::move(caller.blocks);
+  forgotten_up_to_ = caller.forgotten_up_to;
+  callers_.pop_back();
+  return changed;
+}
+
 void Variables::restore(std::string_view name, const std::optional<Variable>& before) {
   if (before) {
     current_.insert_or_assign(name, *before);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/names/relation.h"
+#include "analysis/script/scalar.h"
 #include "analysis/windows/window.h"
 #include "text/source_map.h"
 
@@ -18,6 +19,7 @@ struct Variable {
   std::optional<Window> elements;           // of an array
   std::shared_ptr<const DerivedText> text;  // of a constant string
   uint32_t version = 0;                     // grows with each assignment in the script
+  std::optional<Scalar> scalar;
 };
 
 // The script's variables at the statement being analysed.
@@ -30,6 +32,7 @@ class Variables {
   void assign(Variable variable);
   // A value equal only to itself.
   Variable unknown(std::string_view name, Type type);
+  void forget(std::string_view name);
   // After code that may have changed any of them.
   void forget_all() { forgotten_up_to_ = latest_version_; }
 
@@ -38,6 +41,11 @@ class Variables {
   void next_path();
   // With `may_skip`, none of the paths need have run.
   void leave_block(bool may_skip);
+
+  // A procedure sees only its parameters.
+  void enter_call(std::vector<Variable> parameters);
+  // Returns for each of them whether it may have changed.
+  std::vector<bool> leave_call();
 
  private:
   struct Change {
@@ -52,10 +60,18 @@ class Variables {
     size_t paths = 0;
   };
 
+  struct Caller {
+    NameMap<Variable> variables;
+    std::vector<Block> blocks;
+    uint32_t forgotten_up_to;
+    std::vector<VariableUse> parameters;
+  };
+
   void restore(std::string_view name, const std::optional<Variable>& before);
 
   NameMap<Variable> current_;
   std::vector<Block> blocks_;
+  std::vector<Caller> callers_;
   uint32_t latest_version_ = 0;
   uint32_t forgotten_up_to_ = 0;
 };

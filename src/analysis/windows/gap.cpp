@@ -157,9 +157,7 @@ class GapSearch {
   Micros horizon(const Sample& sample) const {
     if (sample.anchor == nullptr)
       return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
-    const bool is_run_date =
-        same_name(sample.anchor->label, "`@run_date`") || same_name(sample.anchor->label, "`@run_time`");
-    if (sample.anchor->kind == Anchor::Kind::kInput && !is_run_date) return kForever;
+    if (sample.anchor->kind == Anchor::Kind::kInput && !sample.anchor->is_run_time()) return kForever;
     Micros earliest_offset = 0;
     for (const auto& [zone, offset] : sample.offsets) earliest_offset = std::min(earliest_offset, offset);
     return sample.value + earliest_offset + (sample.anchor->kind == Anchor::Kind::kClock ? 0 : 1);
@@ -230,6 +228,12 @@ std::vector<Window> on_each_path(const Window& window) {
   return paths;
 }
 
+bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
+  const Anchor* anchor = interval.low ? interval.low->point.anchor.get() : nullptr;
+  return anchor != nullptr &&
+         (anchor->kind == Anchor::Kind::kClock || (is_scheduled && anchor->is_run_time()));
+}
+
 }  // namespace
 
 std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micros now) {
@@ -249,18 +253,32 @@ std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micro
   return side;
 }
 
-bool spans_more_than(const Window& window, Micros length) {
+bool stands_still_for(const Window& window, Micros period) {
+  return std::ranges::any_of(window.intervals, [period](const Interval& interval) {
+    if (!starts_with_the_run(interval, true)) return false;
+    const Point& start = interval.low->rows_from ? *interval.low->rows_from : interval.low->point;
+    const auto outlasts_period = [period](const Step& step) {
+      return step.kind == Step::Kind::kFloor &&
+             std::max(length_of(step.grain), months_in(step.grain) * (28 * kDay)) > period;
+    };
+    return (start.anchor && start.anchor->type == Type::kDate && period < kDay) ||
+           std::ranges::any_of(start.steps, outlasts_period);
+  });
+}
+
+bool spans_more_than(const Window& window, Micros length, bool is_scheduled) {
   const Type type = common_type(window, window);
   Micros total = 0;
   for (const Interval& interval : window.intervals) {
-    if (!interval.low || !interval.low->point.anchored_on(Anchor::Kind::kClock)) return false;
+    if (!starts_with_the_run(interval, is_scheduled)) return false;
     // The instant that an open or closed end adds to a time is no overlap to speak of.
     const bool whole_days = type == Type::kDate;
     const Point start =
         interval.low->rows_from.value_or(whole_days ? lower_edge(*interval.low, type) : interval.low->point);
     // A start that was cut to its day lies somewhat further back than its shift alone.
     const Range back = lookback(start);
-    Micros span = back.least + (back.most > back.least ? 1 : -1);
+    const bool is_cut = back.most > back.least || (start.anchor && start.anchor->type == Type::kDate);
+    Micros span = back.least + (is_cut ? 1 : -1);
     if (interval.high) {
       const Point end =
           whole_days && !interval.low->rows_from ? upper_edge(*interval.high, type) : interval.high->point;

@@ -104,6 +104,10 @@ std::string keyword(std::string_view word, bool lower_case) {
   return lower_case ? prunelint::lower_case(word) : std::string(word);
 }
 
+bool Anchor::is_run_time() const {
+  return same_name(label, "`@run_date`") || same_name(label, "`@run_time`");
+}
+
 uint64_t Point::identity() const {
   uint64_t hash = mix(anchor_identity(), static_cast<uint64_t>(literal));
   for (const Step& step : steps) {

@@ -37,6 +37,9 @@ struct Anchor {
 
   // Of a variable after IF or CASE: what it holds on each path.
   std::vector<Point> alternatives;
+
+  // `@run_date` or `@run_time`.
+  bool is_run_time() const;
 };
 
 struct Step {

@@ -67,9 +67,9 @@ std::optional<int64_t> saving_per_run(const Sighting& seen, int64_t cheapest_run
 Lint Doctor::lint(std::string sql) const {
   const auto file = std::make_shared<SourceFile>("job", std::move(sql));
   const Variants units = {{std::make_shared<SourceMap>(file), file->text()}};
-  AnalysisOptions explaining = checker_.options;
-  explaining.explain = true;
-  return {checker_.check(units), Checker{checker_.catalog, checker_.engine, explaining}.check(units)};
+  Checker explaining = checker_;
+  explaining.options.explain = true;
+  return {checker_.check(units), explaining.check(units)};
 }
 
 void Doctor::diagnose(Habit& habit, std::string_view script, std::string_view query,

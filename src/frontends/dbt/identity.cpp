@@ -44,7 +44,7 @@ std::string generated_name(Context& context, std::string_view part) {
 }
 
 Relation relation_of(const Project& project, const Model& model, const Config& config) {
-  if (config.word("materialized") == "ephemeral") return {{}, {}, "__dbt__cte__" + model.name};
+  if (config.word("materialized") == "ephemeral") return {{}, {}, std::string(kEphemeralPrefix) + model.name};
   if (is_listed_as_it_is(project, model) && !(*model.listed)["alias"].text.empty())
     return {(*model.listed)["database"].text, (*model.listed)["schema"].text, (*model.listed)["alias"].text};
   Context context(project, *model.package, Phase::kParse);

@@ -10,6 +10,8 @@ namespace prunelint::dbt {
 // Stands for the dataset where no profile names it.
 inline constexpr std::string_view kTargetDataset = "{{target.schema}}";
 
+inline constexpr std::string_view kEphemeralPrefix = "__dbt__cte__";
+
 // The name of a table. A part that is not known is left out, or holds a hole.
 struct Relation {
   std::string project;

@@ -149,6 +149,8 @@ Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std:
       table_finder(project, rendering.references,
                    table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
   unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
+  unit.output = identity_of(project, build->model).table->name;
+  for (const auto& [name, identity] : rendering.references) unit.inputs.emplace_back(name);
   unit.may_edit = build->text.is_on_disk;
   unit.extent = extent_of(build->model, build->text);
   unit.ignored = ignored_rules(rendering.config);

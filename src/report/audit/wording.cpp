@@ -69,7 +69,7 @@ std::vector<std::string> summary_of(const Report& report, size_t top) {
       formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
                 counted(report.broken, "broken record"))};
   if (std::max({report.findings.size(), report.comparisons.size(), report.disputed.size()}) > top)
-    lines.push_back(formatted("Only the first {} are shown; raise --top for more.", top));
+    lines.push_back(formatted("The list stops at {}; raise --top for more.", top));
   return lines;
 }
 

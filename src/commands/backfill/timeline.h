@@ -1,0 +1,27 @@
+// A table's exported partitions or shards, as periods of time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+
+namespace prunelint::backfill {
+
+struct Slice {
+  StoredPartition stored;
+  Period period;
+};
+
+struct Timeline {
+  TablePtr table;
+  std::vector<Slice> slices;  // in order, and of one grain
+  std::vector<StoredPartition> special;
+
+  Grain grain() const { return slices.front().period.grain; }
+};
+
+// It has no slices if no export lists any. Throws InputError for a table whose partitions are no dates.
+Timeline timeline_of(const Catalog& catalog, const std::string& name);
+
+}  // namespace prunelint::backfill

@@ -1,0 +1,120 @@
+#include "commands/graph/chains.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace prunelint::graph {
+namespace {
+
+using EdgeLists = std::vector<std::vector<const Edge*>>;
+
+// The nodes that `start` leads to and that are not `seen`, each after those it leads to.
+std::vector<size_t> reach(size_t start, const EdgeLists& lists, size_t Edge::* far_end,
+                          std::vector<bool>& seen) {
+  std::vector<size_t> finished;
+  std::vector<std::pair<size_t, size_t>> path;
+  const auto visit = [&](size_t node) {
+    if (!seen[node]) path.emplace_back(node, 0);
+    seen[node] = true;
+  };
+  for (visit(start); !path.empty();) {
+    auto& [node, next] = path.back();
+    if (next < lists[node].size()) {
+      visit(lists[node][next++]->*far_end);
+    } else {
+      finished.push_back(node);
+      path.pop_back();
+    }
+  }
+  return finished;
+}
+
+bool is_scheduled(const Edge& edge) { return edge.schedule && edge.schedule->recurs; }
+
+struct Route {
+  size_t steps = 0;
+  size_t scheduled_steps = 0;
+  const Edge* last = nullptr;
+};
+
+// The best route to each node. `order` has each node before those that it feeds.
+template <typename Rank>
+std::vector<Route> routes_by(const Rank& rank, const std::vector<size_t>& order, const EdgeLists& incoming) {
+  std::vector<Route> routes(order.size());
+  std::vector<bool> done(order.size());
+  for (const size_t node : order) {
+    for (const Edge* edge : incoming[node]) {
+      const Route& before = routes[edge->from];
+      const Route route{before.steps + 1, before.scheduled_steps + (is_scheduled(*edge) ? 1 : 0), edge};
+      if (done[edge->from] && rank(route) > rank(routes[node])) routes[node] = route;
+    }
+    done[node] = true;
+  }
+  return routes;
+}
+
+Chain chain_along(const Route& route, const std::vector<Route>& routes) {
+  Chain chain{{route.last->to}, 0, 0};
+  const Schedule* later = nullptr;
+  for (const Edge* edge = route.last; edge != nullptr; edge = routes[edge->from].last) {
+    chain.nodes.push_back(edge->from);
+    if (!is_scheduled(*edge) || edge->schedule.get() == later) continue;
+    ++chain.schedules;
+    if (later != nullptr) {
+      const std::optional<Timetable>& earlier = edge->schedule->timetable;
+      const std::optional<Micros> gap =
+          earlier && later->timetable ? shortest_gap(*earlier, *later->timetable) : std::nullopt;
+      chain.span = chain.span && gap ? std::optional(*chain.span + *gap) : std::nullopt;
+    }
+    later = edge->schedule.get();
+  }
+  if (chain.schedules < 2) chain.span.reset();
+  std::ranges::reverse(chain.nodes);
+  return chain;
+}
+
+}  // namespace
+
+void find_chains_and_cycles(Graph& graph) {
+  if (graph.edges.empty()) return;
+  const size_t count = graph.nodes.size();
+  EdgeLists outgoing(count);
+  EdgeLists incoming(count);
+  for (const Edge& edge : graph.edges) {
+    outgoing[edge.from].push_back(&edge);
+    incoming[edge.to].push_back(&edge);
+  }
+
+  // Sources first, so that a cycle is entered where its rows come in.
+  std::vector<size_t> starts(count);
+  std::iota(starts.begin(), starts.end(), 0);
+  std::ranges::stable_partition(starts, [&incoming](size_t node) { return incoming[node].empty(); });
+  std::vector<size_t> order;
+  std::vector<bool> seen(count);
+  for (const size_t start : starts)
+    std::ranges::copy(reach(start, outgoing, &Edge::to, seen), std::back_inserter(order));
+  std::ranges::reverse(order);
+
+  // Kosaraju: in that order, what a node reaches backwards feeds it and is fed by it.
+  seen.assign(count, false);
+  for (const size_t start : order) {
+    std::vector<size_t> members = reach(start, incoming, &Edge::from, seen);
+    std::ranges::sort(members);
+    if (members.size() > 1) graph.cycles.push_back(std::move(members));
+  }
+  std::ranges::sort(graph.cycles);
+
+  const auto by_length = [](const Route& route) { return std::pair(route.steps, route.scheduled_steps); };
+  const std::vector<Route> longest = routes_by(by_length, order, incoming);
+  for (size_t node = 0; node < count; ++node) graph.nodes[node].depth = longest[node].steps;
+  graph.chains.push_back(chain_along(std::ranges::max(longest, {}, by_length), longest));
+
+  const auto by_schedules = [](const Route& route) { return std::pair(route.scheduled_steps, route.steps); };
+  const std::vector<Route> scheduled = routes_by(by_schedules, order, incoming);
+  Chain other = chain_along(std::ranges::max(scheduled, {}, by_schedules), scheduled);
+  if (other.schedules > std::max<size_t>(graph.chains[0].schedules, 1))
+    graph.chains.push_back(std::move(other));
+}
+
+}  // namespace prunelint::graph

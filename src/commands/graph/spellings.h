@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "workspace/flows.h"
+
+namespace prunelint::graph {
+
+// For each name among the flows, the fullest one of the same table. A name that two tables fit stays as it
+// is.
+std::map<std::string, std::string> full_spellings(const std::vector<Flow>& flows);
+
+}  // namespace prunelint::graph

@@ -1,0 +1,139 @@
+#include "frontends/schedules/configs.h"
+
+#include <sstream>
+#include <utility>
+
+#include "frontends/json.h"
+#include "frontends/json_places.h"
+#include "text/ascii.h"
+#include "text/format.h"
+#include "text/input_limits.h"
+#include "text/records.h"
+
+namespace prunelint::schedules {
+namespace {
+
+constexpr size_t kSniffedBytes = size_t{128} << 10;
+
+// Client libraries spell the API's names in snake case.
+std::string key_in(const DataNode& node, std::string_view name) {
+  if (!node[name].is_null()) return std::string(name);
+  std::string snake;
+  for (const char c : name) snake += c == to_lower(c) ? std::string{c} : std::string{'_', to_lower(c)};
+  return snake;
+}
+
+const DataNode& field(const DataNode& node, std::string_view name) { return node[key_in(node, name)]; }
+
+bool is_set(const DataNode& flag) { return same_name(flag.text, "true"); }
+
+class ConfigReader {
+ public:
+  ConfigReader(const SourcePtr& file, std::string_view text, const DataNode& config)
+      : file_(file),
+        text_(text),
+        config_(config),
+        options_(field(config, "scheduleOptionsV2")),
+        timing_(field(options_, "timeBasedSchedule")) {}
+
+  Query read(Micros now) const {
+    const DataNode& params = config_["params"];
+    const std::string_view params_text = member_in_json(text_, "params");
+    const std::string_view written = member_in_json(params_text, "query");
+    return {schedule(now),
+            text_of_json_string(written, params["query"].text),
+            written,
+            field(config_, "destinationDatasetId").text,
+            params["destination_table_name_template"].text,
+            upper_case(params["write_disposition"].text),
+            params["partitioning_field"].text,
+            member_in_json(params_text, "destination_table_name_template")};
+  }
+
+ private:
+  // In either form of the options.
+  std::optional<Micros> time(std::string_view name) const {
+    const std::optional<Micros> newer = parse_time(field(timing_, name).text);
+    return newer ? newer : parse_time(field(field(config_, "scheduleOptions"), name).text);
+  }
+
+  std::shared_ptr<const Schedule> schedule(Micros now) const {
+    Schedule result{field(config_, "displayName").text, config_["schedule"].text};
+    if (result.name.empty()) result.name = config_["name"].text.substr(config_["name"].text.rfind('/') + 1);
+    const std::string_view name = member_in_json(text_, key_in(config_, "displayName"));
+    result.place = {file_, span_in(name.empty() ? text_.substr(0, 1) : name, file_->text())};
+    if (result.text.empty()) result.text = timing_["schedule"].text;
+    const bool is_event_driven = !field(options_, "eventDrivenSchedule").is_null();
+    if (result.text.empty()) result.text = is_event_driven ? "on an event" : "every 24 hours";
+    result.recurs = !is_set(config_["disabled"]) && field(options_, "manualSchedule").is_null() &&
+                    !is_set(field(field(config_, "scheduleOptions"), "disableAutoScheduling")) &&
+                    time("endTime").value_or(now + 1) > now;
+    if (result.recurs) result.timetable = parse_timetable(result.text);
+    if (result.timetable) {
+      std::optional<Micros> phase = parse_time(field(config_, "nextRunTime").text);
+      if (!phase) phase = time("startTime");
+      if (phase) result.timetable->phase = floor_to(*phase, Grain::kMinute);
+      result.runs_per_month = result.timetable->runs_per_month();
+      result.period = result.timetable->period();
+    }
+    return std::make_shared<const Schedule>(std::move(result));
+  }
+
+  const SourcePtr& file_;
+  std::string_view text_;
+  const DataNode& config_;
+  const DataNode& options_;
+  const DataNode& timing_;
+};
+
+// The record may be cut short.
+bool is_transfer_config(std::string_view record) {
+  const auto has = [record](std::string_view key) { return !member_in_json(record, key).empty(); };
+  const bool is_query = member_in_json(record, "dataSourceId") == R"("scheduled_query")";
+  return is_query ||
+         ((has("dataSourceId") || has("data_source_id")) && (has("params") || has("destinationDatasetId")));
+}
+
+}  // namespace
+
+bool is_export(const Files& files, const std::string& path) {
+  try {
+    std::string start(kSniffedBytes, '\0');
+    const std::unique_ptr<std::istream> stream = files.open(path);
+    stream->read(start.data(), kSniffedBytes);
+    start.resize(static_cast<size_t>(stream->gcount()));
+    std::istringstream held(std::move(start));
+    RecordReader reader(held, path, kSniffedBytes * 2);
+    // The first may be the token of the next page, or be broken.
+    Record record;
+    for (int tries = 0; tries < 3 && reader.is_json() && reader.next(record); ++tries) {
+      if (is_transfer_config(record.text)) return true;
+    }
+  } catch (const InputError&) {
+    return false;
+  }
+  return false;
+}
+
+Export read_export(SourcePtr file, Micros now) {
+  Export result{std::move(file)};
+  const std::string& path = result.file->path();
+  std::istringstream stream{std::string(result.file->text())};
+  RecordReader reader(stream, path, limits::kFileBytes);
+  for (Record record; reader.next(record);) {
+    try {
+      if (!record.fault.empty()) throw InputError(formatted("{}:{}: {}", path, record.line, record.fault));
+      const std::shared_ptr<const Document> config = parse_json(record.text, path, {}, record.line);
+      if (field(config->root(), "dataSourceId").text != "scheduled_query") continue;
+      if (config->root()["params"]["query"].kind != DataNode::Kind::kText)
+        throw InputError(formatted("{}:{}: this scheduled query has no `params.query`", path, record.line));
+      const std::string_view text = result.file->text().substr(record.offset, record.text.size());
+      result.queries.push_back(ConfigReader(result.file, text, config->root()).read(now));
+    } catch (const InputError& error) {
+      result.errors.emplace_back(error.what());
+    }
+  }
+  return result;
+}
+
+}  // namespace prunelint::schedules

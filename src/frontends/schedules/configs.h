@@ -1,0 +1,40 @@
+// The scheduled queries in an export of transfer configs.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/options.h"
+#include "text/derived_text.h"
+#include "text/files.h"
+
+namespace prunelint::schedules {
+
+struct Query {
+  std::shared_ptr<const Schedule> schedule;
+  DerivedText sql;
+  std::string_view written;  // the JSON string that holds it
+
+  // Of a SELECT that has a destination.
+  std::string dataset;
+  std::string table_template;
+  std::string disposition;
+  std::string partition_field;
+  std::string_view destination_at;
+};
+
+struct Export {
+  SourcePtr file;
+  std::vector<Query> queries;
+  std::vector<std::string> errors;  // of records that cannot be read
+};
+
+// By the start of the file. False for one that cannot be read.
+bool is_export(const Files& files, const std::string& path);
+
+// Other kinds of transfer are left out.
+Export read_export(SourcePtr file, Micros now);
+
+}  // namespace prunelint::schedules

@@ -1,0 +1,93 @@
+#include "frontends/schedules/units.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "catalog/ddl.h"
+#include "syntax/parser.h"
+#include "text/ascii.h"
+#include "text/format.h"
+
+namespace prunelint::schedules {
+namespace {
+
+struct Destination {
+  std::string table;
+  bool is_per_run = false;  // each run has a partition or a shard of its own
+  bool is_rebuilt = false;
+};
+
+// `t${run_date}` is a partition of `t`, and `t_{run_date}` a shard of `t_*`.
+Destination destination_of(const Query& query) {
+  const std::string_view name = trim(query.table_template);
+  const size_t end = std::min(name.find_first_of("${"), name.size());
+  std::string table = formatted("{}{}{}{}", query.dataset, query.dataset.empty() ? "" : ".",
+                                name.substr(0, end), name.substr(end).starts_with('{') ? "*" : "");
+  std::erase_if(table, [](char c) { return c == '`' || c == '\\' || c == '\n'; });
+  return {std::move(table), end < name.size(), end == name.size() && query.disposition == "WRITE_TRUNCATE"};
+}
+
+// Temporary functions may come before it. Empty if the last statement is anything else.
+std::string_view final_select(std::string_view sql) {
+  std::string_view found;
+  ScriptParser parser(sql);
+  while (const ast::Statement* statement = parser.next())
+    found = statement->kind == "query" ? statement->source : "";
+  return found;
+}
+
+TablePtr destination_table(const Query& query, const Destination& destination, const SourceMap& map) {
+  Table table{destination.table};
+  table.rebuilt = destination.is_rebuilt;
+  table.loaded_by_name = true;
+  // The config has neither the column's type nor the grain.
+  if (!query.partition_field.empty())
+    table.partitioning = {.kind = Partitioning::Kind::kTimeColumn,
+                          .column = query.partition_field,
+                          .declared = map.locate(query.destination_at).value_or(Location()),
+                          .tentative = true};
+  return std::make_shared<const Table>(std::move(table));
+}
+
+}  // namespace
+
+Script script_of(const Query& query) {
+  Script script{{std::make_shared<SourceMap>(query.schedule->place.file)}};
+  Unit& unit = script.unit;
+  unit.script = script.sql = unit.map->adopt(query.sql).text();
+  unit.schedule = query.schedule;
+  unit.extent = query.written;
+  unit.may_edit = false;
+  const std::string_view select = trim(query.table_template).empty() ? "" : final_select(script.sql);
+  if (select.empty()) {
+    script.declared = declared_tables(unit.script, unit.map);
+    return script;
+  }
+
+  const Destination destination = destination_of(query);
+
+  std::string head = formatted("INSERT INTO `{}` ", destination.table);
+  if (destination.is_rebuilt) {
+    const bool is_partitioned =
+        !query.partition_field.empty() && std::ranges::all_of(query.partition_field, is_word_char);
+    head = formatted("CREATE OR REPLACE TABLE `{}` {}AS ", destination.table,
+                     is_partitioned ? formatted("PARTITION BY DATE(`{}`) ", query.partition_field) : "");
+  }
+  const auto start = static_cast<size_t>(select.data() - script.sql.data());
+  DerivedText text;
+  text.copy(script.sql.substr(0, start));
+  text.substitute(head, select.substr(0, 1));
+  text.copy(script.sql.substr(start));
+  unit.script = unit.map->adopt(std::move(text)).text();
+
+  script.declared = {destination_table(query, destination, *unit.map)};
+  unit.tables = [own = script.declared[0]](std::string_view key) { return key == own->name ? own : nullptr; };
+  unit.interpret = [appends = query.disposition == "WRITE_APPEND" &&
+                              !destination.is_per_run](StatementFacts& facts) {
+    if (facts.load && !appends) facts.load->overlap.reset();
+    return true;
+  };
+  return script;
+}
+
+}  // namespace prunelint::schedules
