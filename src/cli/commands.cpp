@@ -105,7 +105,8 @@ int check_command(const Request& request, const Presentation& presentation, cons
     return finish(results, !results.diff.empty() && !gate.exit_zero, console);
   }
   if (baseline) baseline->apply(results, request.selection);
-  if (presentation.order == "cost") results.sort_by_cost();
+  // JUnit has one suite for each file.
+  if (presentation.order == "cost" && presentation.format != "junit") results.sort_by_cost();
   // Fixed standard input goes to standard output, which leaves standard error for the report.
   if (results.fixed_stdin) console.out << *results.fixed_stdin;
   write_report(results.fixed_stdin ? console.err : console.out, results, presentation, console);

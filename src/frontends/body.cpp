@@ -154,4 +154,10 @@ std::optional<Problem> first_problem(const DerivedText& script) {
   return std::nullopt;
 }
 
+bool moves_with_time(const DerivedText& query) {
+  const std::string sql = lower_case(query.text());
+  return sql.find("current_date") != std::string::npos || sql.find("current_time") != std::string::npos ||
+         has_value_holes(query);
+}
+
 }  // namespace prunelint

@@ -34,4 +34,7 @@ bool starts_with_hole(const DerivedText& text);
 // Whether it has holes outside the names of tables.
 bool has_value_holes(const DerivedText& text);
 
+// Whether a table that is built by this query may hold just one run's rows.
+bool moves_with_time(const DerivedText& query);
+
 }  // namespace prunelint

@@ -116,6 +116,8 @@ std::string describe_failure(const std::string& path, size_t first_line, std::st
   const size_t line = failure.find("at line ");
   const size_t column = failure.find(", column ");
   const size_t cause = failure.find(" - ");
+  if (failure.find("empty input") != std::string_view::npos)
+    return formatted("{}:{}: it is empty, where JSON is expected", path, first_line);
   if (line == std::string_view::npos || cause == std::string_view::npos)
     return formatted("{}:{}: the JSON cannot be read: {}", path, first_line, excerpt(failure, 120));
   return formatted(

@@ -130,7 +130,8 @@ void scan(Folder& folder, const Files& files) {
                        is_ignored(folder.ignores.get(), folder.absolute + "/" + entry.name, entry.is_folder));
   });
   std::erase_if(folder.entries, [&](const Entry& entry) {
-    return !entry.is_folder && is_json(entry.name) && !schedules::is_export(files, folder.shown + entry.name);
+    return !entry.is_folder && is_json(entry.name) &&
+           !schedules::is_export(files, folder.shown + entry.name, false);
   });
 }
 
@@ -176,7 +177,7 @@ class Walk {
     const std::string name = fs::path(path).filename().string();
     // A pipe can be read only once.
     input.is_schedules =
-        !is_input(name) && !files_.real_path(path).empty() && schedules::is_export(files_, path);
+        !is_input(name) && !files_.real_path(path).empty() && schedules::is_export(files_, path, true);
     if (input.is_schedules) return input;
     input.is_whole_site = is_json(name);
     try {

@@ -90,7 +90,7 @@ class Run {
     Input input{path, &projects_.above(parent_of(absolute)), request_.stdin_arrival};
     if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
     input.from_stdin = true;
-    input.is_schedules = schedules::is_export(files_, path);
+    input.is_schedules = schedules::is_export(files_, path, true);
     if (!input.project->excludes(absolute)) add(std::move(input));
   }
 

@@ -13,9 +13,8 @@ namespace prunelint {
 namespace {
 
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() &&
-         !read.table.ends_with("__dbt_tmp") && !read.layout->is_opaque_view &&
-         read.table.find("INFORMATION_SCHEMA") == std::string::npos;
+  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && !read.temporary &&
+         !read.layout->is_opaque_view && read.table.find("INFORMATION_SCHEMA") == std::string::npos;
 }
 
 StatementFacts refusal(Problem problem) {

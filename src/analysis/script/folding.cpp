@@ -114,7 +114,7 @@ class Folder {
 
   Known identity_test(const Expr& expr) {
     const Known tested = value(expr[0]);
-    if (!tested) return tested;
+    if (!tested) return std::nullopt;
     return truth(*tested == (expr.kind == Kind::kIsNull ? Scalar() : truth(same_name(expr.text, "TRUE"))));
   }
 

@@ -35,8 +35,7 @@ class Intake {
                        "export-sql jobs` makes one");
     const size_t broken_before = report_.broken;
     size_t records = 0;
-    for (std::vector<Record> batch = next_batch(reader); !batch.empty(); batch = next_batch(reader)) {
-      take(reader, batch);
+    for (std::vector<Record> batch = next_batch(reader); !batch.empty(); batch = take(reader, batch)) {
       records += batch.size();
       if (options_.progress) options_.progress(report_.jobs, reader.bytes_read());
     }
@@ -63,10 +62,17 @@ class Intake {
     return batch;
   }
 
-  void take(const RecordReader& reader, const std::vector<Record>& batch) {
+  // Returns the next batch, which one thread reads while the others start on this one.
+  std::vector<Record> take(RecordReader& reader, const std::vector<Record>& batch) {
+    std::vector<Record> next;
     std::vector<Observation> seen(batch.size());
     std::vector<std::string> faults(batch.size());
-    workers_.for_each(batch.size(), [&](size_t index) {
+    workers_.for_each(batch.size() + 1, [&](size_t task) {
+      if (task == 0) {
+        next = next_batch(reader);
+        return;
+      }
+      const size_t index = task - 1;
       try {
         seen[index] = observe(history::job_from(reader, batch[index]), catalog_, min_table_bytes_);
       } catch (const InputError& error) {
@@ -81,6 +87,7 @@ class Intake {
                       (report_.broken == kMostWarnings ? "; further broken records are only counted" : ""));
       }
     }
+    return next;
   }
 
   void count(Observation seen) {

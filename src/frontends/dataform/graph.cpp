@@ -39,7 +39,8 @@ std::shared_ptr<const Document> read_compiled_graph(const Files& files, const st
   if (graph->root()["projectConfig"].is_null() && graph->root()["tables"].items.empty() &&
       graph->root()["operations"].items.empty())
     throw InputError(path +
-                     ": it is JSON, but not a dbt manifest or the output of `dataform compile --json`");
+                     ": it is JSON, but not a dbt manifest, the output of `dataform compile --json` or an "
+                     "export of scheduled queries");
   return graph;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontends/dataform/tracer.h"
+#include "frontends/script_writer.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"
@@ -54,14 +55,20 @@ DerivedText traced_section(const Tracer& tracer, const Action& action, const Dat
   return text;
 }
 
-class Writer {
+// The setting that calls for Dataform's own SQL.
+std::string_view anchor_of(const Build& build) {
+  if (build.shape == Shape::kMerge) return build.config.place("uniqueKey");
+  return build.config.place(build.shape == Shape::kOverwrite ? "incrementalStrategy" : "type");
+}
+
+class Writer : ScriptWriter {
  public:
   Writer(const Graph& graph, Build& build)
-      : graph_(graph), build_(build), action_(build.action), target_("`" + action_.target() + "`") {
-    anchor_ = build.config.place(build.shape == Shape::kMerge
-                                     ? "uniqueKey"
-                                     : (build.shape == Shape::kOverwrite ? "incrementalStrategy" : "type"));
-  }
+      : ScriptWriter(anchor_of(build), build.body.upper_case),
+        graph_(graph),
+        build_(build),
+        action_(build.action),
+        target_("`" + action_.target() + "`") {}
 
   void write() {
     text_.copy_from(build_.pre_operations);
@@ -90,19 +97,7 @@ class Writer {
   }
 
  private:
-  void add(std::string_view sql) { text_.substitute(sql, anchor_); }
-
-  template <typename Write>
-  Span marked(const Write& write) {
-    const auto begin = static_cast<uint32_t>(text_.text().size());
-    write();
-    return {begin, static_cast<uint32_t>(text_.text().size())};
-  }
-
-  // A rewrite takes the case of its keywords from the first word of its statement.
-  void add_start(std::string_view word, const std::string& rest) {
-    add((build_.body.upper_case ? upper_case(word) : std::string(word)) + rest);
-  }
+  void add_start(std::string_view word, const std::string& rest) { add(first_word(word) + rest); }
 
   void add_query() {
     const DerivedText where = action_.kind == Action::Kind::kIncremental
@@ -195,8 +190,6 @@ class Writer {
   Build& build_;
   const Action& action_;
   std::string target_;
-  std::string_view anchor_;
-  DerivedText text_;
   Span query_;
   Span main_;
   Span match_;

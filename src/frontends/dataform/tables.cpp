@@ -5,7 +5,6 @@
 #include "catalog/view.h"
 #include "frontends/dataform/script.h"
 #include "frontends/dataform/units.h"
-#include "text/ascii.h"
 
 namespace prunelint::dataform {
 namespace {
@@ -23,13 +22,6 @@ void add_layout(const Action& action, const ConfigText& config, Table& table) {
   table.cluster_by = action.option("clusterBy").texts();
   if (!expression.empty() && action.option("requirePartitionFilter").truth)
     table.requires_partition_filter = true;
-}
-
-// Such a table may hold just one run's rows.
-bool moves_with_time(const DerivedText& query) {
-  const std::string sql = lower_case(query.text());
-  return sql.find("current_date") != std::string::npos || sql.find("current_time") != std::string::npos ||
-         has_value_holes(query);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "frontends/script_writer.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -10,14 +11,15 @@ namespace {
 
 using Shape = Plan::Shape;
 
-class Writer {
+class Writer : ScriptWriter {
  public:
   Writer(const Rendering& rendering, const Plan& plan, const Body& body, std::string_view anchor)
-      : rendering_(rendering),
+      : ScriptWriter(anchor, body.upper_case),
+        rendering_(rendering),
         config_(rendering.config),
         plan_(plan),
         body_(body),
-        anchor_(anchor),
+
         target_(rendering.relation.sql()) {
     Relation staged = rendering.relation;
     staged.table += "__dbt_tmp";
@@ -50,20 +52,6 @@ class Writer {
   }
 
  private:
-  void add(std::string_view sql) { text_.substitute(sql, anchor_); }
-
-  template <typename Write>
-  Span marked(const Write& write) {
-    const auto begin = static_cast<uint32_t>(text_.text().size());
-    write();
-    return {begin, static_cast<uint32_t>(text_.text().size())};
-  }
-
-  // A rewrite takes the case of its keywords from the first word of its statement.
-  std::string first_word(std::string_view word) const {
-    return body_.upper_case ? upper_case(word) : std::string(word);
-  }
-
   void add_job(const DerivedText& job) {
     text_.copy_from(job);
     add("\n;\n");
@@ -212,10 +200,8 @@ class Writer {
   const Config& config_;
   const Plan& plan_;
   const Body& body_;
-  std::string_view anchor_;
   std::string target_;
   std::string staged_;
-  DerivedText text_;
   Span body_span_;
   Span main_;
   Span match_;

@@ -11,7 +11,6 @@
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/render.h"
 #include "frontends/jinja/walk_guard.h"
-#include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -26,10 +25,7 @@ Definition define(const Project& project, const Model& model, const Identity& id
     Rendering rendering = render_model(project, model, identity.relation, branches);
     // One way through its template is no proof of what a view lets through.
     if (!branches.assumed().empty() || project.text_of(model).problem) return definition;
-    const std::string sql = lower_case(rendering.body.text());
-    definition.moves_with_time = sql.find("current_date") != std::string::npos ||
-                                 sql.find("current_time") != std::string::npos ||
-                                 has_value_holes(rendering.body);
+    definition.moves_with_time = moves_with_time(rendering.body);
     definition.references = std::move(rendering.references);
     if (identity.view == nullptr) return definition;
     if (has_value_holes(rendering.body)) {

@@ -96,12 +96,14 @@ bool is_transfer_config(std::string_view record) {
 
 }  // namespace
 
-bool is_export(const Files& files, const std::string& path) {
+bool is_export(const Files& files, const std::string& path, bool is_named) {
   try {
     std::string start(kSniffedBytes, '\0');
     const std::unique_ptr<std::istream> stream = files.open(path);
     stream->read(start.data(), kSniffedBytes);
     start.resize(static_cast<size_t>(stream->gcount()));
+    // That is what `bq` lists where there are none, but in a folder it may be anything.
+    if (is_named && trim(SourceFile(path, start).text()) == "[]") return true;
     std::istringstream held(std::move(start));
     RecordReader reader(held, path, kSniffedBytes * 2);
     // The first may be the token of the next page, or be broken.

@@ -32,7 +32,7 @@ struct Export {
 };
 
 // By the start of the file. False for one that cannot be read.
-bool is_export(const Files& files, const std::string& path);
+bool is_export(const Files& files, const std::string& path, bool is_named);
 
 // Other kinds of transfer are left out.
 Export read_export(SourcePtr file, Micros now);
