@@ -24,7 +24,7 @@ Severity cost_severity(const Check& check, const Read& read) {
 }
 
 std::string price_of(const Read& read) {
-  if (read.verdict == Verdict::kPruned)
+  if (read.verdict == Verdict::kPruned && read.waste != Waste::kFullReload)
     return "this prunes today, but `--strict` takes only a bare column against a constant in ON or WHERE";
   const std::string price = formatted(
       "each run pays for the columns it uses in every {}, so the bill grows with the table's history",
@@ -72,6 +72,7 @@ bool Check::is_small(const Read& read) const {
 
 std::string Check::scan_of(const Read& read) const {
   std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
+  if (facts.has_destination) subject = "the query";
   if (facts.kind == "create" && facts.framework != Framework::kNone)
     subject = facts.framework == Framework::kDbt ? "the model" : "the action";
   switch (read.verdict) {

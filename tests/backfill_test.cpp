@@ -93,14 +93,16 @@ TEST_CASE("the predicate of a backfill prunes to just its partitions") {
 TEST_CASE("unequal grains are mapped or refused") {
   const Sandbox sandbox;
   export_partitions({"s,20260130,2026-01-31", "s,20260131,2026-02-05", "s,20260201,2026-02-02",
-                     "s,20260202,2026-02-03", "m,202601,2026-02-01", "m,202602,2026-02-02 06:00:00", "n,100,",
-                     "n,200,"});
+                     "s,20260202,2026-02-03", "m,202601,2026-02-01", "m,202602,2026-02-02 06:00:00",
+                     "n,1000,", "n,2000,"});
   CHECK(planned("--source d.s --target d.m") == "20260201 20260202");
   CHECK(planned("--source d.s --target d.m --mode auto") == "20260130 20260131 20260201 20260202");
   CHECK(planned("--source d.s --target d.m --mode auto", "target_partitions") == "2");
   CHECK(contains(backfill("--source d.m --target d.s").err, "partitioned by month and `d.s` by day"));
   CHECK(planned("--source d.m --target d.s --mode last --count 1", "target_partitions") == "28");
   CHECK(contains(backfill("--source d.n --mode full").err, "is no date"));
+  write_file("other.csv", "table_schema,table_name,partition_id\nother,m,202601\n");
+  CHECK(contains(backfill("--catalog other.csv --source d.s --target m").err, "could be `d.m` or `other.m`"));
 }
 
 TEST_CASE("a backfill warns past the partitions of one job, and takes no rewrite for lateness") {
@@ -112,6 +114,8 @@ TEST_CASE("a backfill warns past the partitions of one job, and takes no rewrite
   CHECK(!contains(backfill("--source d.s --mode last --count 4000").out, "4,000"));
   CHECK(planned("--source d.s --mode full", "late_data") == "24h");
   CHECK(contains(backfill("--source d.s --mode full").out, "3990 partitions were rewritten in bulk"));
+  export_partitions(days_from("2026-01-01", 100));
+  CHECK(contains(backfill("--source d.s --mode full").err, "exactly 100 rows"));
 }
 
 }  // namespace

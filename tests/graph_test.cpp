@@ -43,6 +43,12 @@ TEST_CASE("the graph has an edge for each table that feeds another") {
   CHECK(edges_of("-",
                  "CREATE PROCEDURE d.copy(name STRING) BEGIN EXECUTE IMMEDIATE 'INSERT d.b SELECT * FROM ' "
                  "|| name; END; CALL d.copy('d.a')") == "d.a>d.b");
+  CHECK(edges_of("-",
+                 "CREATE TEMP TABLE x AS SELECT * FROM d.a; INSERT d.b SELECT * FROM x; CREATE OR REPLACE "
+                 "TEMP TABLE x AS SELECT * FROM d.b; INSERT d.c SELECT * FROM x") == "d.a>d.b d.b>d.c");
+  CHECK(edges_of("-", "INSERT d.a SELECT * FROM prod.d.a") == "prod.d.a>d.a");
+  CHECK(edges_of("-", "INSERT d.e_20260301 SELECT * FROM d.a; INSERT d.b SELECT * FROM `d.e_20*`") ==
+        "d.a>d.e_* d.e_*>d.b!");
   write_file("view.ddl", "CREATE VIEW d.v AS SELECT * FROM d.a");
   CHECK(edges_of("- --catalog view.ddl", "INSERT d.b SELECT * FROM d.v") == "d.a>d.v d.v>d.b");
 }

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <array>
 
 #include "catalog/timetable.h"
 #include "frontends/json.h"
@@ -23,8 +24,9 @@ std::string scheduled(const std::string& name, const std::string& schedule, cons
       name, schedule, more, params, json_string(sql));
 }
 
-std::string written_to(const std::string& table, const std::string& disposition, const std::string& sql) {
-  return scheduled("q", "every 24 hours", sql, R"("destinationDatasetId": "mart", )",
+std::string written_to(const std::string& table, const std::string& disposition, const std::string& sql,
+                       const std::string& schedule = "every 24 hours") {
+  return scheduled("q", schedule, sql, R"("destinationDatasetId": "mart", )",
                    formatted(R"("destination_table_name_template": "{}", "write_disposition": "WRITE_{}", )",
                              table, disposition));
 }
@@ -62,6 +64,10 @@ TEST_CASE("a schedule's text gives its runs and the time between them") {
     CHECK(timetable->runs_per_month() == doctest::Approx(each.runs));
     CHECK(timetable->period() == each.period);
   }
+  const std::array steps = {*parse_timetable("every mon 02:00"), *parse_timetable("every day 02:15"),
+                            *parse_timetable("every fri 02:30")};
+  CHECK(shortest_span(std::array{steps.data(), &steps[1]}) == 15 * kMinute);
+  CHECK(shortest_span(std::array{steps.data(), &steps[1], &steps[2]}) == (4 * kDay) + (30 * kMinute));
   for (const char* text : {"", "0 2 * * *", "every", "every 0 hours", "every day 25:00", "every blue moon",
                            "30 of feb 00:00", "every 2 hours from 10:00", "every 99999999999999999999 hours"})
     CHECK_MESSAGE(!parse_timetable(text), text);
@@ -71,6 +77,16 @@ TEST_CASE("a rebuild is a warning in a query that recurs") {
   const Sandbox sandbox;
   CHECK(checked({scheduled("q", "every 24 hours", kRebuild)}).alarms() == "full-reload");
   CHECK(checked({scheduled("q", "when it rains", kRebuild)}).alarms() == "full-reload");
+  const auto alarms = [](const std::string& sql) { return checked({scheduled("q", "", sql)}).alarms(); };
+  CHECK(alarms(formatted("{} WHERE day < @run_date", kRebuild)) == "full-reload");
+  CHECK(alarms(formatted("{} WHERE day < @run_date AND ts > @since", kRebuild)) == "nothing");
+  CHECK(alarms(formatted("{} WHERE day < '2020-01-01'", kRebuild)) == "nothing");
+  CHECK(
+      alarms(
+          "CREATE TEMP TABLE s AS SELECT * FROM raw.e; CREATE OR REPLACE TABLE mart.x AS SELECT * FROM s") ==
+      "full-reload");
+  CHECK(alarms("CREATE OR REPLACE TABLE mart.x AS SELECT * FROM `raw.e_20*`") == "full-reload");
+  CHECK(alarms("CREATE OR REPLACE TABLE mart.x AS SELECT * FROM `raw.e_202603*`") == "nothing");
   CHECK(checked({written_to("a", "TRUNCATE", "SELECT id, day FROM raw.e")}).alarms() == "full-reload");
   CHECK(checked({written_to("a", "TRUNCATE", "SELECT id, day FROM raw.e WHERE day >= @run_date - 3")})
             .alarms() == "nothing");
@@ -128,6 +144,11 @@ TEST_CASE("an append overlaps if its window is longer than its schedule's period
       "3;";
   CHECK(checked({written_to("a", "APPEND", three_days)}).alarms() == "overlapping-append");
   CHECK(checked({written_to("a${run_date}", "TRUNCATE", three_days)}).alarms() == "nothing");
+  const std::string one_day = "SELECT * FROM raw.e WHERE day = @run_date";
+  for (const char* table : {"a${run_date}", "s_{run_date}"}) {
+    CHECK(checked({written_to(table, "APPEND", one_day, "every 1 hours")}).alarms() == "overlapping-append");
+    CHECK(checked({written_to(table, "TRUNCATE", one_day, "every 1 hours")}).alarms() == "nothing");
+  }
   CHECK(checked({written_to(R"(a_{run_time-1h|\"%Y%m%d\"})", "APPEND", three_days)}).alarms() == "nothing");
 }
 
@@ -159,6 +180,15 @@ TEST_CASE("a query that follows another by the clock races it, once") {
 
   const std::string second = scheduled("second", "every day 02:15", reads);
   CHECK(race({second}).empty());
+  const auto copies = [&](const std::string& from, const std::string& to, const std::string& read) {
+    return !race({scheduled("w", "", formatted("INSERT `{}` SELECT * FROM `{}`", to, from)),
+                  scheduled("r", "", formatted("INSERT m.out SELECT * FROM `{}`", read))})
+                .empty();
+  };
+  CHECK(copies("m.events", "m.orders", "m.orders"));
+  CHECK(copies("m.events", "m.e_20260301", "m.e_20*"));
+  CHECK(!copies("vendor.m.orders", "m.orders", "vendor.m.orders"));
+  CHECK(!race({scheduled("w", "", "CREATE OR REPLACE TABLE mart.a COPY raw.e"), second}).empty());
   CHECK(race({scheduled("first", "every day 02:00", load, R"("disabled": true, )"), second}).empty());
   CHECK(race({first, scheduled("second", "every day 02:15", reads, R"("disabled": true, )")}).empty());
   CHECK(race({scheduled("retention", "every day 02:00", "DELETE mart.a WHERE day < @run_date - 90"), second})
@@ -185,6 +215,15 @@ TEST_CASE("a scheduled call is followed, and one that asks for a full run is one
   CHECK(checked(call("incremental")).alarms() == "nothing");
   CHECK(checked({scheduled("q", "", "CALL ops.sync(JSON_OBJECT('day', @run_date, 'run_mode', 'FULL'))")})
             .alarms() == "full-reload");
+  for (const char* options : {"TO_JSON(STRUCT('full' AS run_mode, @run_date AS day))",
+                              R"(FORMAT('{"day": "%t", "run_mode": "%s"}', @run_date, 'full'))",
+                              R"('{"run_mode": "full", "n": ' || @n || '}')"})
+    CHECK_MESSAGE(
+        checked({scheduled("q", "", formatted("CALL ops.sync({})", options))}).alarms() == "full-reload",
+        options);
+  CHECK(checked({scheduled("q", "", "CALL ops.sync(TO_JSON(STRUCT('full' AS name)))")}).alarms() ==
+        "nothing");
+  CHECK(checked(call("incremental")).summary("not_analyzed") == 1);
   write_file("sync.sql", formatted("CREATE PROCEDURE ops.sync(options STRING) BEGIN\nIF JSON_VALUE(options, "
                                    "'$.run_mode') != 'full' THEN\n"
                                    "DELETE mart.a WHERE id = 1; RETURN;\nEND IF;\n{};\nEND",
@@ -222,6 +261,12 @@ TEST_CASE("an export is read as tools save it, and findings point into it") {
   CHECK(broken.status == 2);
   CHECK(contains(broken.err, "any.json:3:"));
   CHECK(broken.alarms() == "unbounded-delete");
+  for (const char* nothing : {"", "[]\r\n"}) {
+    write_file("any.json", nothing);
+    CHECK(check("any.json").status == 0);
+  }
+  write_file("graph.json", "");
+  CHECK(contains(check("graph.json").err, "it is empty"));
 }
 
 }  // namespace

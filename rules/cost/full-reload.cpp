@@ -13,10 +13,11 @@ Severity severity_of_reload(const StatementFacts& facts) {
 
 void full_reload(const Check& check) {
   for (const Read* read : check.blamed(Waste::kFullReload)) {
-    const Read& target = *check.facts.target();
+    const std::string& target =
+        check.facts.rebuilds.empty() ? check.facts.target()->table : check.facts.rebuilds;
     std::string message = formatted(
-        "`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition{}",
-        target.table, read->table,
+        "`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition{}", target,
+        read->table,
         check.facts.framework == Framework::kNone ? " and overwrite with `MERGE ... ON FALSE`" : "");
     // The table has the history of its source.
     if (read->usage && read->usage->long_term > 0.0)

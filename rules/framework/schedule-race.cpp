@@ -7,9 +7,9 @@ namespace {
 std::string timing_of(const Race& race) {
   if (!race.gap) return "at a time that cannot be told from their schedules";
   if (*race.gap == 0) return "at the same time, 0 minutes apart";
-  std::string earlier = formatted("{} earlier", describe_duration(*race.gap));
+  std::string earlier = formatted("{} earlier", describe_wait(*race.gap));
   if (!race.lead || *race.lead >= *race.gap) return earlier;
-  return formatted("{} later, so it gets the rows of {}", describe_duration(*race.lead), earlier);
+  return formatted("{} later, so it gets the rows of {}", describe_wait(*race.lead), earlier);
 }
 
 }  // namespace

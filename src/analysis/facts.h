@@ -87,12 +87,13 @@ struct Read {
   std::string window;  // in words; empty if none is known
   std::string caveat;  // the verdict holds for some versions of a framework only
 
-  std::string view;  // that the statement names in its place
-  bool temporary = false;
+  std::string view;        // that the statement names in its place
+  uint64_t temporary = 0;  // the same for each read of one temporary table, and 0 for any other
   bool staging = false;
   bool watermark = false;  // only feeds MAX or MIN
   bool free = false;       // answered from metadata
   bool drives_load = false;
+  bool up_to_now = false;         // pruned, but only by an end that moves with the clock
   std::string other_time_filter;  // a date column, not the partition column, that the read is filtered on
 
   Waste waste = Waste::kNone;
@@ -185,13 +186,15 @@ struct StatementFacts {
   bool deletes_unmatched = false;  // a MERGE with NOT MATCHED BY SOURCE
   std::string target_alias;
   std::unique_ptr<Load> load;
+  std::string rebuilds;      // the table that is rebuilt from the temporary one which it fills
   Rewrite incremental_form;  // of a statement that rebuilds its table
 
   std::string defines;  // the view or the copy that it creates
   std::string copies;
 
   std::shared_ptr<const Schedule> schedule;
-  bool is_conditional = false;  // some runs may not get to it
+  bool has_destination = false;  // it is written as a SELECT
+  bool is_conditional = false;   // some runs may not get to it
   std::optional<CallSite> call;
   std::optional<FullRun> full_run;
   std::optional<Race> race;

@@ -32,6 +32,13 @@ bool changes_rows(const Relation& statement) {
          has_clause(*statement.merge, When::kNotMatchedBySource);
 }
 
+bool runs_up_to_now(const Window& window) {
+  if (!window.exact || window.intervals.size() != 1 || window.intervals[0].low || !window.intervals[0].high)
+    return false;
+  const Point& end = window.intervals[0].high->point;
+  return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time());
+}
+
 std::string words_for(std::string_view column, const Window& window) {
   return window.bounded() && (!window.intervals.empty() || window.admits_null)
              ? std::string(column) + " " + describe(window)
@@ -46,7 +53,7 @@ Read& ReadCollector::add(const Relation& scan, Role role) {
   read.evidence = &evidence::kUnknownLayout;
   read.view = scan.view_name;
   read.staging = scan.table->staging;
-  read.temporary = scan.table->temporary || scan.table->is_dbt_batch();
+  read.temporary = scan.table->temporary_number();
   if (const Partitioning* partitions = read.layout->partitions()) read.column = partitions->column;
   return read;
 }
@@ -204,6 +211,9 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
       Reach reach = pushdown.judge_scan(*scan);
       record(reach.judgement, read);
       window = std::move(reach.window);
+      read.up_to_now = read.verdict == Verdict::kPruned && runs_up_to_now(window) &&
+                       filter_on(*scan, read.column) == nullptr &&
+                       purpose_of(graph_, *scan) == Purpose::kRows;
       if (read.cause > Cause::kWipe && (!reach.judgement.prunes() || options_.strict) && !read.staging) {
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
@@ -236,9 +246,10 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
   });
   for (size_t i = 0; i < scans.size(); ++i) {
     Read& read = facts_.reads[i];
-    if (scans[i] == nullptr || read.cause <= Cause::kUnpartitioned) continue;
+    if (scans[i] == nullptr || (read.cause <= Cause::kUnpartitioned && !read.up_to_now)) continue;
     const Feeding way = read.layout->rebuilt ? Feeding::kLookup : feeding.of(*scans[i]);
-    const bool has_own_filter = !read.other_time_filter.empty() || read.cause < Cause::kVacuous;
+    const bool has_own_filter =
+        !read.other_time_filter.empty() || (read.cause < Cause::kVacuous && !read.up_to_now);
     read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) ||
                        has_own_filter;
   }

@@ -22,13 +22,13 @@ Waste target_waste(const Read& read) {
 }
 
 Waste source_waste(const Read& read, Duty duty) {
+  if (duty == Duty::kRebuild && read.loads_whole_history()) return Waste::kFullReload;
   if (read.free || read.layout->partitions() == nullptr || read.cause <= Cause::kUnpartitioned)
     return Waste::kNone;
   if (read.watermark && read.verdict != Verdict::kPruned) return Waste::kWatermark;
   if (read.cause == Cause::kOrBranch || read.cause == Cause::kWrapped || read.cause == Cause::kSubquery)
     return target_waste(read);
-  if (read.verdict == Verdict::kPruned) return Waste::kNone;
-  return duty == Duty::kRebuild && read.loads_whole_history() ? Waste::kFullReload : Waste::kUnboundedSource;
+  return read.verdict == Verdict::kPruned ? Waste::kNone : Waste::kUnboundedSource;
 }
 
 }  // namespace
@@ -38,8 +38,9 @@ void assign_waste(StatementFacts& facts, Duty duty, bool strict) {
   std::map<std::pair<std::string, bool>, Read*> chosen;
   for (Read& read : facts.reads) {
     const bool expected = read.staging || read.layout->full_scan;
+    const bool reloads = duty == Duty::kRebuild && read.loads_whole_history();
     if (expected || read.verdict == Verdict::kNotRead ||
-        (read.verdict == Verdict::kPruned && (!strict || !read.layout->layout_known())))
+        (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))
       continue;
     read.waste = read.role == Role::kTarget ? target_waste(read) : source_waste(read, duty);
     if (duty == Duty::kQuery || (duty == Duty::kRebuild && !facts.is_dml())) read.drives_load = false;

@@ -151,6 +151,13 @@ std::string describe_duration(Micros length) {
   return counted(length / kGrains[index].length, lower_case(kGrains[index].name));
 }
 
+std::string describe_wait(Micros length) {
+  const Micros minutes = length % kHour;
+  if (length < 2 * kHour && length != kHour) return counted(length / kMinute, "minute");
+  return describe_duration(length - minutes) +
+         (minutes < kMinute ? "" : " " + counted(minutes / kMinute, "minute"));
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) {
   int64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -59,6 +59,9 @@ std::string format_time(Micros time);
 // `3 days`, `36 hours`.
 std::string describe_duration(Micros length);
 
+// To the minute: `23 hours 45 minutes`.
+std::string describe_wait(Micros length);
+
 std::optional<int64_t> parse_integer(std::string_view text);
 
 }  // namespace prunelint

@@ -69,6 +69,11 @@ TablePtr Declarations::find(std::string_view key) const {
   return longer != by_ending_.end() && longer->second.size() == 1 ? by_name_.at(longer->second[0]) : nullptr;
 }
 
+std::vector<std::string> Declarations::longer_names(std::string_view key) const {
+  const auto longer = by_ending_.find(key);
+  return longer != by_ending_.end() ? longer->second : std::vector<std::string>();
+}
+
 std::vector<TablePtr> Declarations::matching(std::string_view key) const {
   std::vector<TablePtr> found;
   for (const TablePtr& pattern : patterns_) {

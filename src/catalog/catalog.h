@@ -21,6 +21,8 @@ class Declarations {
 
   // The table of that name, or the only one whose name is a longer or shorter form of it.
   TablePtr find(std::string_view key) const;
+  // The names that are longer forms of it.
+  std::vector<std::string> longer_names(std::string_view key) const;
   // The patterns that match, the longest first.
   std::vector<TablePtr> matching(std::string_view key) const;
 

@@ -67,15 +67,19 @@ std::optional<Micros> Timetable::last_run(Micros time) const {
   return std::nullopt;
 }
 
-std::optional<Micros> shortest_gap(const Timetable& earlier, const Timetable& later) {
+std::optional<Micros> shortest_span(std::span<const Timetable* const> chain) {
   std::optional<Micros> shortest;
   Micros from = kSampleStart;
-  for (int pair = 0; pair < kSampleRuns && from < kSampleStart + (kSampleDays * kDay); ++pair) {
-    const std::optional<Micros> first = earlier.next_run(from);
-    const std::optional<Micros> second = first ? later.next_run(*first) : std::nullopt;
-    if (!second) break;
-    shortest = std::min(shortest.value_or(kAllTime), *second - earlier.last_run(*second).value_or(*first));
-    from = *second + 1;
+  for (int round = 0; round < kSampleRuns && from < kSampleStart + (kSampleDays * kDay) && shortest != 0;
+       ++round) {
+    std::optional<Micros> end = from;
+    for (const Timetable* step : chain) end = end ? step->next_run(*end) : end;
+    if (!end) break;
+    Micros start = *end;
+    for (auto step = chain.rbegin(); step != chain.rend(); ++step)
+      start = (*step)->last_run(start).value_or(from);
+    shortest = std::min(shortest.value_or(kAllTime), *end - start);
+    from = start + 1;
   }
   return shortest;
 }

@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -37,7 +38,8 @@ struct Timetable {
 // App Engine's grammar, with the forms that BigQuery adds. Empty for any other text.
 std::optional<Timetable> parse_timetable(std::string_view text);
 
-// The least time from a run of one to the next run of the other.
-std::optional<Micros> shortest_gap(const Timetable& earlier, const Timetable& later);
+// The least time from a run of the first to one of the last, with a run of each of the others in turn between
+// them.
+std::optional<Micros> shortest_span(std::span<const Timetable* const> chain);
 
 }  // namespace prunelint

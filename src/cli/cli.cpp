@@ -32,6 +32,15 @@ struct Arguments {
   bool diff = false;
 };
 
+CLI::Validator count_from(int64_t least) {
+  return {[least](const std::string& text) {
+            return parse_integer(text) >= least
+                       ? ""
+                       : formatted("`{}` is not a whole number of at least {}", text, least);
+          },
+          ""};
+}
+
 void add_config_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
   command
@@ -110,7 +119,7 @@ void add_check_options(CLI::App& command, Arguments& given) {
       .add_option("--max-unknown", given.gate.max_unknown,
                   "Exit with 1 if more targets than this are unknown or not analysed")
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber);
+      ->check(count_from(0));
   command.add_flag("--exit-zero", given.gate.exit_zero, "Exit with 0 in place of 1, but never of 2");
   command.add_option("--sort", given.presentation.order, "The order of the findings (default: path)")
       ->check(CLI::IsMember({"path", "cost"}));
@@ -130,12 +139,12 @@ void add_audit_options(CLI::App& command, Arguments& given) {
   add_framework_options(command, given);
   command.add_option("--min-runs", given.audit.min_runs, "The runs that make a habit (default: 3)")
       ->type_name("N")
-      ->check(CLI::PositiveNumber);
+      ->check(count_from(1));
   command.add_option("--split", given.split, "Compare the bytes of a run before this date and from it on")
       ->type_name("DATE");
   command.add_option("--top", given.presentation.top, "The findings that text and html show (default: 50)")
       ->type_name("N")
-      ->check(CLI::PositiveNumber);
+      ->check(count_from(1));
   command.add_flag("--show-users", given.audit.show_users, "Name the user of each costliest job");
   command.add_flag("--show-literals", given.audit.show_literals,
                    "Keep the literals of the jobs' SQL in causes and fixes");
@@ -156,7 +165,7 @@ void add_backfill_options(CLI::App& command, Arguments& given) {
   command.add_option("--end", options.end, "For range, the last date")->type_name("DATE");
   command.add_option("--count", options.count, "For first and last, how many")
       ->type_name("N")
-      ->check(CLI::PositiveNumber);
+      ->check(count_from(1));
   add_output_options(command, given, {"text", "json"});
   add_config_options(command, given);
 }

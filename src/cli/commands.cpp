@@ -19,6 +19,7 @@ namespace prunelint {
 namespace {
 
 int finish(const Results& results, bool fails, const Console& console) {
+  for (const std::string& warning : results.warnings) write_warning(console, warning);
   for (const std::string& error : results.errors) write_error(console, error);
   int status = fails ? kExitFindings : kExitClean;
   if (!results.errors.empty()) status = kExitTrouble;

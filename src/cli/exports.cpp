@@ -37,6 +37,7 @@ int backfill_command(const Request& request, const backfill::Options& options,
   DiskFiles files;
   Projects projects(files, request.config, request.catalogs);
   const Project& project = projects.above(absolute_path("."));
+  for (const std::string& warning : projects.warnings()) write_warning(console, warning);
   const backfill::Plan plan =
       backfill::plan_backfill(options, projects.catalog_for(project), project.config.tariff);
   if (presentation.format == "text") {

@@ -74,7 +74,8 @@ bool ExportedTables::add_file(const Files& files, const std::string& path) {
   const bool is_named_so = name.ends_with(".json") || name.ends_with(".jsonl") || name.ends_with(".tfstate");
   const bool is_plain_json = reader.is_json() && (is_named_so || !has_record);
   if (!is_plain_json && !is_export(reader, record)) return false;
-  for (; has_record; has_record = reader.next(record)) {
+  size_t records = 0;
+  for (; has_record; has_record = reader.next(record), ++records) {
     Row row(reader, record);
     std::vector<Table> tables;
     if (!read_tables(row, tables))
@@ -83,6 +84,7 @@ bool ExportedTables::add_file(const Files& files, const std::string& path) {
           "export-sql tables` makes one");
     for (Table& table : tables) add(std::move(table));
   }
+  if (records == kRowsByDefault) warnings.push_back(cut_short(path, records, "rows"));
   return true;
 }
 

@@ -18,6 +18,8 @@ class ExportedTables {
   // Tables named for their date are also declared together, as `name_*`.
   Declarations declare() const;
 
+  std::vector<std::string> warnings;
+
  private:
   struct Entry {
     Table table;

@@ -56,7 +56,8 @@ Producer producer_of(const Job& job) {
   if (has_id("scheduled_query_") || label(job, "data_source_id") == "scheduled_query")
     return {"scheduled-query"};
   if (job.labels.contains("airflow-dag"))
-    return {"airflow", label(job, "airflow-dag") + "." + label(job, "airflow-task")};
+    return {"airflow", label(job, "airflow-dag") + (job.labels.contains("airflow-task") ? "." : "") +
+                           label(job, "airflow-task")};
   if (has_id("airflow_")) return {"airflow"};
   if (has_label_starting(job, "looker-context-") || label(job, "requestor") == "looker_studio" ||
       job.query.find("-- Looker Query Context") != std::string::npos)

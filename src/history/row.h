@@ -34,6 +34,12 @@ class Row {
   std::vector<std::shared_ptr<const Document>> documents_;
 };
 
+// Where `bq query` and `bq ls` stop unless they are told otherwise.
+inline constexpr size_t kRowsByDefault = 100;
+inline constexpr size_t kListedByDefault = 50;
+// The warning for an export of just such a size.
+std::string cut_short(const std::string& path, size_t records, std::string_view noun);
+
 bool is_true(const DataNode& node);
 const DataNode& either(const DataNode& first, const DataNode& second);
 // Those of the parts that are there, joined by dots.

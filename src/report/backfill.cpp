@@ -39,12 +39,13 @@ std::string priced(int64_t bytes, const Tariff& tariff) {
 
 void write_lateness(std::ostream& out, const Plan& plan, const Lateness& late) {
   out << '\n';
-  if (late.partitions > 0) {
+  if (late.partitions > 0 && late.most == 0)
+    out << "No partition changed after its end, so `late_data` is not needed.\n";
+  if (late.most > 0) {
     out << formatted(
-        "Partitions last changed up to {} after their end (median {}, 95% within {}); the latest is {}.\n",
+        "Partitions last changed up to {} after their end (median {}, 95% within {}); {} took the longest.\n",
         roughly(late.most), roughly(late.median), roughly(late.usual), late.latest);
-    out << formatted("late_data = \"{}\" would have covered all {}", setting_for(late.covers_all),
-                     late.partitions);
+    out << formatted("late_data = \"{}\" would have covered them all", setting_for(late.covers_all));
     if (late.covers_usual < late.covers_all)
       out << formatted(", and \"{}\" 95%", setting_for(late.covers_usual));
     if (plan.stated_late_data)

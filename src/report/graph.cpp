@@ -27,7 +27,7 @@ std::vector<std::string> remarks_on(const Graph& graph) {
     std::string span;
     if (chain.schedules > 1)
       span = formatted(", and its {} schedules span {}", chain.schedules,
-                       chain.span ? describe_duration(*chain.span) : "an unknown time");
+                       chain.span ? describe_wait(*chain.span) : "an unknown time");
     remarks.push_back(formatted("The {} has depth {}{}: {}",
                                 &chain == graph.chains.data() ? "longest chain" : "chain with most schedules",
                                 chain.nodes.size() - 1, span, listed(graph, chain.nodes, " -> ")));

@@ -86,6 +86,7 @@ struct Expr {
   std::string_view text;
   List<const Expr*> children;
   List<std::string_view> path;
+  const List<std::string_view>* fields = nullptr;  // the names that STRUCT gives its children
   const Query* query = nullptr;
   const Window* over = nullptr;
 

@@ -190,6 +190,11 @@ Expr* Lowering::compound(const G::CompoundContext& node) {
     result->text = node.part->source();
   } else if (keyword == G::STRUCT && !children.empty()) {
     result->kind = Kind::kTuple;
+    auto* fields = arena_.make<ast::List<std::string_view>>();
+    *fields = each<G::AliasedContext>(&node, [](const G::AliasedContext& field) {
+      return (&field.last() - 1)->type == G::AS ? unquoted(field.last()) : std::string_view();
+    });
+    result->fields = fields;
   }
   return result;
 }

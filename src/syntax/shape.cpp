@@ -13,6 +13,8 @@ namespace prunelint {
 namespace {
 
 constexpr size_t kDigitsOfADate = 6;
+constexpr size_t kCharactersOfAnId = 16;
+constexpr size_t kLongestId = 80;
 
 bool is_literal(const Lexeme& token) {
   return token.type == G::STRING || token.type == G::BYTES || token.type == G::INTEGER ||
@@ -23,8 +25,21 @@ bool touches(const Lexeme& before, const Lexeme& after) {
   return before.text.data() + before.text.size() == after.text.data();
 }
 
+// The length of a UUID or a hash at the start of the text, such as tools put into the names of staging
+// tables.
+size_t random_id_length(std::string_view text) {
+  const std::string_view run = text.substr(0, text.find_first_not_of("0123456789abcdef_-"));
+  const bool is_random = run.size() >= kCharactersOfAnId &&
+                         static_cast<size_t>(std::ranges::count_if(run, is_digit)) >= kDigitsOfADate;
+  return is_random ? run.size() : 0;
+}
+
 void append_shape(std::string_view text, std::string& shape) {
   for (size_t at = 0; at < text.size();) {
+    if (const size_t id = text[at] == '_' ? random_id_length(text.substr(at, kLongestId)) : 0; id > 0) {
+      at += id;
+      continue;
+    }
     size_t end = at;
     while (end < text.size() && is_digit(text[end])) ++end;
     if (end - at < kDigitsOfADate) shape += text.substr(at, std::max<size_t>(end - at, 1));

@@ -92,7 +92,7 @@ void CatalogReader::add_file(const std::string& path) {
   }
 }
 
-CatalogFiles CatalogReader::finish() { return {std::move(ddl_), exported_.declare()}; }
+CatalogFiles CatalogReader::finish() { return {std::move(ddl_), exported_.declare(), exported_.warnings}; }
 
 bool is_catalog(Files& files, const std::string& path) {
   const TemplateValues values;

@@ -14,6 +14,7 @@ namespace prunelint {
 struct CatalogFiles {
   Declarations ddl;
   Declarations exported;
+  std::vector<std::string> warnings;
 };
 
 // These throw InputError.

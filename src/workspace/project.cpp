@@ -58,6 +58,13 @@ Catalog Projects::catalog_for(const Project& project) const {
       {&project.config.tables, &given_catalog_.ddl, &given_catalog_.exported, &listed.ddl, &listed.exported}};
 }
 
+std::vector<std::string> Projects::warnings() const {
+  std::vector<std::string> all = given_catalog_.warnings;
+  for (const auto& [path, project] : by_path_)
+    std::ranges::copy(project.catalog_files.warnings, std::back_inserter(all));
+  return all;
+}
+
 const Project& Projects::in(const std::string& folder) {
   return forced_ != nullptr ? *forced_ : load(folder + "/" + std::string(kConfigFileName));
 }

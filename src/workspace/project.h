@@ -38,6 +38,9 @@ class Projects {
   // What is stated of tables: in the configuration, by --catalog and by `catalog`.
   Catalog catalog_for(const Project& project) const;
 
+  // About the catalogs that have been read so far.
+  std::vector<std::string> warnings() const;
+
  private:
   const Project& load(const std::string& path);
 

@@ -1,65 +1,75 @@
 #include "workspace/races.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
 #include "catalog/table_name.h"
 #include "workspace/flows.h"
+#include "workspace/spellings.h"
 
 namespace prunelint {
 namespace {
 
+using SchedulePtr = std::shared_ptr<const Schedule>;
+
 bool recurs(const Flow& flow) { return flow.statement->schedule && flow.statement->schedule->recurs; }
 
-// Nothing waits for a deletion.
+// Nothing waits for a deletion, or for the definition of a view.
 bool supplies_rows(const Flow& flow) {
   const ExplainedStatement& statement = *flow.statement;
-  return flow.from.empty() && !statement.reads.empty() && statement.reads[0].role == Role::kTarget &&
-         statement.kind != "delete" && statement.kind != "truncate";
+  if (!statement.defines.empty()) return !statement.stated_inputs.empty();
+  return flow.from.empty() && statement.kind != "delete" && statement.kind != "truncate";
 }
 
-Race race_between(const std::shared_ptr<const Schedule>& writer, const Schedule& reader) {
-  if (!writer->timetable || !reader.timetable) return {writer};
-  Race race{writer, shortest_gap(*writer->timetable, *reader.timetable)};
-  // A reader that runs just before its writer has them in the wrong order.
-  if (writer->period == reader.period) race.lead = shortest_gap(*reader.timetable, *writer->timetable);
-  return race;
+std::optional<Micros> gap_between(const Schedule& earlier, const Schedule& later) {
+  if (!earlier.timetable || !later.timetable) return std::nullopt;
+  return shortest_span(std::array{&*earlier.timetable, &*later.timetable});
 }
 
 }  // namespace
 
 std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statements) {
-  const std::vector<Flow> flows = flows_in(statements);
-  std::map<std::string_view, std::vector<const Flow*>> writes;
-  for (const Flow& flow : flows) {
-    if (recurs(flow) && supplies_rows(flow)) writes[last_part(flow.to)].push_back(&flow);
+  std::vector<Flow> flows = flows_in(statements);
+  // A view is read when its query runs.
+  for (Flow& flow : flows) {
+    if (flow.read != nullptr) flow.from = table_key(flow.read->table);
   }
+  const std::map<std::string, std::string> names = full_spellings(flows);
+  std::map<std::string, std::vector<SchedulePtr>> writers_of;
+  for (const Flow& flow : flows) {
+    if (recurs(flow) && supplies_rows(flow))
+      writers_of[names.at(flow.to)].push_back(flow.statement->schedule);
+  }
+
   std::map<const Schedule*, std::pair<RaceAt, std::set<std::string>>> by_reader;
   for (const Flow& flow : flows) {
-    if (!recurs(flow) || flow.read == nullptr || flow.read->verdict == Verdict::kNotRead) continue;
-    const Schedule& reader = *flow.statement->schedule;
-    const std::string table = table_key(flow.read->table);
-    std::vector<const Flow*> writers = writes[last_part(table)];
-    std::erase_if(writers, [&table](const Flow* write) { return !same_table(write->to, table); });
-    // A query that fills the table too reads it for its own watermark, or for what it has just put there.
-    if (std::ranges::any_of(
-            writers, [&reader](const Flow* write) { return write->statement->schedule.get() == &reader; }))
+    if (!recurs(flow) || flow.from.empty() ||
+        (flow.read != nullptr && flow.read->verdict == Verdict::kNotRead))
       continue;
-    for (const Flow* write : writers) {
-      RaceAt found{flow.statement, flow.read, race_between(write->statement->schedule, reader)};
-      auto& [closest, tables] = by_reader[&reader];
-      if (tables.empty() || found.race.gap.value_or(kAllTime) < closest.race.gap.value_or(kAllTime))
-        closest = std::move(found);
-      tables.insert(write->to);
+    const SchedulePtr& reader = flow.statement->schedule;
+    const std::string& table = names.at(flow.from);
+    const std::vector<SchedulePtr>& writers = writers_of[table];
+    // A query that fills the table too reads it for its own watermark, or for what it has just put there.
+    if (writers.empty() || std::ranges::find(writers, reader) != writers.end()) continue;
+    auto& [closest, tables] = by_reader[reader.get()];
+    if (!tables.insert(table).second) continue;
+    for (const SchedulePtr& writer : writers) {
+      const std::optional<Micros> gap = gap_between(*writer, *reader);
+      if (closest.race.writer && gap.value_or(kAllTime) >= closest.race.gap.value_or(kAllTime)) continue;
+      closest = {
+          flow.statement, flow.from, flow.read != nullptr ? flow.read->site : Location(), {writer, gap}};
+      // A reader that runs just before its writer has them in the wrong order.
+      if (writer->period == reader->period) closest.race.lead = gap_between(*reader, *writer);
     }
   }
   std::vector<RaceAt> races;
   for (auto& [reader, entry] : by_reader) {
-    RaceAt& closest = races.emplace_back(std::move(entry.first));
-    std::ranges::copy_if(
-        entry.second, std::back_inserter(closest.race.other_tables),
-        [&closest](const std::string& table) { return !same_table(table, table_key(closest.read->table)); });
+    auto& [closest, tables] = entry;
+    tables.erase(names.at(closest.table));
+    closest.race.other_tables.assign(tables.begin(), tables.end());
+    races.push_back(std::move(closest));
   }
   return races;
 }

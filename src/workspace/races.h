@@ -8,8 +8,9 @@
 namespace prunelint {
 
 struct RaceAt {
-  const ExplainedStatement* statement;
-  const ExplainedRead* read;
+  const ExplainedStatement* statement = nullptr;
+  std::string table;
+  Location site;
   Race race;
 };
 

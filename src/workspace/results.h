@@ -20,8 +20,8 @@ struct ExplainedRead {
   std::string layout;  // in words
   Location site;       // with no file if the user did not write it
   std::optional<ReadCost> cost;
-  std::string view;  // that the statement names in its place
-  bool is_temporary = false;
+  std::string view;        // that the statement names in its place
+  uint64_t temporary = 0;  // as that of a Read
   bool is_slight = false;  // only a watermark or metadata
 };
 
@@ -56,7 +56,8 @@ struct Results {
   std::vector<ExplainedStatement> explained;
   std::vector<ExplainedStatement> models;  // beside those, what frameworks say that each one builds and reads
   std::unordered_set<std::string> unknown_layouts;
-  std::vector<std::string> errors;  // files that were named and cannot be read, or cannot be fixed
+  std::vector<std::string> errors;    // files that were named and cannot be read, or cannot be fixed
+  std::vector<std::string> warnings;  // of the whole run
   std::string diff;
   size_t files = 0;
   size_t statements = 0;

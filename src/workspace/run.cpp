@@ -90,7 +90,7 @@ class Run {
     Input input{path, &projects_.above(parent_of(absolute)), request_.stdin_arrival};
     if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
     input.from_stdin = true;
-    input.is_schedules = schedules::is_export(files_, path, true);
+    input.is_schedules = !is_input(path) && schedules::is_export(files_, path, true);
     if (!input.project->excludes(absolute)) add(std::move(input));
   }
 
@@ -236,6 +236,7 @@ RunResults run(const Request& request, Files& files, std::istream& standard_inpu
   request.selection.validate();
   const auto projects = std::make_shared<Projects>(files, request.config, request.catalogs);
   RunResults results = run(request, files, *projects, standard_input);
+  results.warnings = projects->warnings();
   results.state.push_back(projects);
   return results;
 }

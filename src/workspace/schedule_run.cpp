@@ -24,12 +24,10 @@ std::vector<Suppression> suppressions_of(const schedules::Script& script) {
 
 void report_race(const RaceAt& found, const rules::Engine& engine, Results& results) {
   const ExplainedStatement& statement = *found.statement;
-  const Location& place =
-      found.read->site.file == statement.location.file ? found.read->site : statement.location;
+  const Location& place = found.site.file == statement.location.file ? found.site : statement.location;
   const std::string_view site = place.file->slice(place.span);
   StatementFacts facts{"config", site, site};
-  facts.reads.push_back(
-      {found.read->table, Role::kSource, site, std::make_shared<Table>(), Verdict::kNotRead});
+  facts.reads.push_back({found.table, Role::kSource, site, std::make_shared<Table>(), Verdict::kNotRead});
   facts.schedule = statement.schedule;
   facts.race = found.race;
   std::vector<Finding> findings;

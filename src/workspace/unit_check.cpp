@@ -13,7 +13,7 @@ namespace prunelint {
 namespace {
 
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && !read.temporary &&
+  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && read.temporary == 0 &&
          !read.layout->is_opaque_view && read.table.find("INFORMATION_SCHEMA") == std::string::npos;
 }
 

@@ -45,7 +45,13 @@ std::optional<WindowRisk> find_overlap(const LoadSite& site, const Schedule* sch
   const bool is_known = schedule != nullptr && schedule->period;
   const Micros period = is_known ? *schedule->period : kDay;
   const Partitioning* partitions = site.table.partitions();
-  if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) return std::nullopt;
+  if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) {
+    // Where each run has a partition of its own, it is a snapshot.
+    if (partitions->kind == Partitioning::Kind::kIntegerRange ||
+        period >= (partitions->grain == Grain::kHour ? kHour : kDay))
+      return std::nullopt;
+    partitions = nullptr;
+  }
   std::optional<WindowRisk> found;
   for (const std::string_view column :
        partitions != nullptr ? std::vector<std::string_view>{partitions->column} : site.feed.columns()) {

@@ -7,6 +7,7 @@
 #include "analysis/script/json_scalars.h"
 #include "analysis/script/script_state.h"
 #include "syntax/string_literal.h"
+#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -73,6 +74,24 @@ class Folder {
       case Kind::kIsBool: return signed_as_written(identity_test(expr));
       default: return std::nullopt;
     }
+  }
+
+  // Its text, with 0 for each part that is only known at run time.
+  std::string outline(const Expr& expr) {
+    std::string text;
+    if (expr.calls(Builtin::kConcat) ||
+        (expr.kind == Kind::kArithmetic && expr[1].op == ast::Operator::kConcat)) {
+      for (const Expr* part : expr.children) text += outline(*part);
+      return text;
+    }
+    if (!expr.calls(Builtin::kFormat) || expr.arity == 0)
+      return value(expr).value_or(Scalar{Scalar::Kind::kText, "0"}).text;
+    text = outline(expr[0]);
+    for (size_t at = text.find('%'), next = 1; at != std::string::npos && next < expr.arity; ++next) {
+      const std::string argument = outline(expr[next]);
+      at = text.replace(at, 2, argument).find('%', at + argument.size());
+    }
+    return text;
   }
 
  private:
@@ -156,16 +175,21 @@ std::optional<Scalar> equality_of(const std::optional<Scalar>& a, const std::opt
 }
 
 bool asks_for_full_run(Context& context, const Expr& expr, Scope& scope) {
+  constexpr std::string_view kKey = "run_mode";
+  if (is_call_of(expr, {"to_json", "to_json_string", "parse_json"}))
+    return asks_for_full_run(context, expr[0], scope);
+  Folder folder(context, scope);
   Known mode;
   if (is_call_of(expr, {"json_object"})) {
     for (size_t key = 0; key + 1 < expr.arity; key += 2) {
-      if (folded(context, expr[key], scope).value_or(Scalar()).text == "run_mode")
-        mode = folded(context, expr[key + 1], scope);
+      if (folder.value(expr[key]).value_or(Scalar()).text == kKey) mode = folder.value(expr[key + 1]);
     }
-  } else if (is_call_of(expr, {"to_json_string"})) {
-    return asks_for_full_run(context, expr[0], scope);
-  } else if (const Known options = folded(context, expr, scope)) {
-    mode = scalar_in_json(*options, "$.run_mode");
+  } else if (expr.fields != nullptr) {
+    const auto field = static_cast<size_t>(std::ranges::find(*expr.fields, kKey) - expr.fields->begin());
+    if (field < expr.fields->size() && expr.fields->size() == expr.children.size())
+      mode = folder.value(expr[field]);
+  } else {
+    mode = scalar_in_json({Scalar::Kind::kText, folder.outline(expr)}, formatted("$.{}", kKey));
   }
   return mode && same_name(mode->text, "full");
 }

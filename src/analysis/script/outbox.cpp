@@ -11,6 +11,8 @@ namespace prunelint {
 void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written,
                   std::vector<const KnownTable*> inputs) {
   const bool stages = written != nullptr && written->staging;
+  if (duty == Duty::kRebuild && facts.reads.size() == 2 && inputs.size() == 1)
+    mark_as_rebuilding(inputs[0], facts.reads[0].table);
   if (stages) {
     std::vector<const KnownTable*>& known = staging_[written].inputs;
     known.insert(known.end(), inputs.begin(), inputs.end());
@@ -37,6 +39,17 @@ void Outbox::mark_as_loading(std::vector<const KnownTable*> tables) {
     if (!staged) continue;
     for (Held* statement : staged.mapped().statements) statement->duty = Duty::kLoad;
     tables.insert(tables.end(), staged.mapped().inputs.begin(), staged.mapped().inputs.end());
+  }
+}
+
+// A table that is rebuilt from nothing but a temporary one is rebuilt from what fills that.
+void Outbox::mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt) {
+  const auto staged = staging_.find(table);
+  if (!table->temporary || staged == staging_.end()) return;
+  for (Held* statement : staged->second.statements) {
+    if (statement->duty != Duty::kQuery) continue;
+    statement->duty = Duty::kRebuild;
+    statement->facts.rebuilds = rebuilt;
   }
 }
 

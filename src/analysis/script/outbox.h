@@ -43,6 +43,7 @@ class Outbox {
 
   void send(StatementFacts& facts, Duty duty);
   void mark_as_loading(std::vector<const KnownTable*> tables);
+  void mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt);
 
   const FactsSink& sink_;
   bool strict_;

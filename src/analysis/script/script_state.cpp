@@ -53,6 +53,7 @@ KnownTable& ScriptState::create(TablePtr created, bool temporary) {
   known.created = std::move(created);
   known.temporary = known.staging = temporary;
   known.rows.reset();
+  known.birth = temporary ? statement_number : 0;
   return known;
 }
 

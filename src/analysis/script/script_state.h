@@ -36,9 +36,12 @@ struct KnownTable {
   bool temporary = false;
   bool staging = false;  // temporary, or just replaced by CREATE ... AS SELECT
   std::optional<StagedRows> rows;
+  uint64_t birth = 0;  // the number of the statement that created it
 
   // dbt stages a model's batch under this name, at times in a job of its own.
   bool is_dbt_batch() const { return key.ends_with("__dbt_tmp"); }
+  // Tells it from other temporary tables of its name. 0 for a table that lasts.
+  uint64_t temporary_number() const { return temporary || is_dbt_batch() ? birth + 1 : 0; }
 };
 
 class ScriptState {

@@ -151,7 +151,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     loads_.created(context_, table, feed ? &*feed : nullptr);
   if (!feed) return;
   facts.reads[0].layout = table.facts;
-  facts.reads[0].temporary = table.temporary || table.is_dbt_batch();
+  facts.reads[0].temporary = table.temporary_number();
   table.staging = true;
   written = &table;
   duty = create.replaces && !table.temporary ? Duty::kRebuild : Duty::kQuery;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "commands/audit/ranking.h"
+#include "history/row.h"
 #include "text/input_limits.h"
 #include "workspace/parallel.h"
 #include "workspace/project.h"
@@ -43,11 +44,8 @@ class Intake {
       throw InputError(
           path +
           ": none of its records is a job that can be read; `prunelint export-sql jobs` makes an export");
-    if (records == 100 || records == 50)
-      options_.warn(
-          formatted("{}: it holds exactly {} jobs, which is where `bq` stops by default; see `prunelint "
-                    "export-sql jobs`",
-                    path, records));
+    if (records == history::kRowsByDefault || records == history::kListedByDefault)
+      options_.warn(history::cut_short(path, records, "jobs"));
   }
 
   Ledger ledger;
@@ -128,6 +126,7 @@ Report run_audit(const Request& request, const Options& options, Files& files, s
   const Project& project =
       projects.above(absolute_path(options.projects.empty() ? "." : options.projects[0]));
   const Catalog catalog = projects.catalog_for(project);
+  for (const std::string& warning : projects.warnings()) options.warn(warning);
   Lint project_lint = lint_projects(request, options, files, projects);
 
   Report report{.split = options.split, .tariff = project.config.tariff};

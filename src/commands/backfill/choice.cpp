@@ -26,7 +26,9 @@ class Chooser {
  public:
   Chooser(const Options& options, const Timeline& source, const Timeline& target, Grain target_grain)
       : options_(options), mode_(mode_of(options)), source_(source), grain_(target_grain) {
-    for (const Slice& slice : target.slices) copies_[slice.period.start] = &slice.stored;
+    for (const Slice& slice : target.slices) {
+      if (slice.stored.rows != 0) copies_[slice.period.start] = &slice.stored;
+    }
     if (!options.start.empty()) from_ = period_given("--start", options.start).start;
     if (!options.end.empty()) to_ = period_given("--end", options.end).end();
     if (from_ >= to_) throw InputError(formatted("--start {} is after --end {}", options.start, options.end));

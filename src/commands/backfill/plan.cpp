@@ -20,6 +20,12 @@ std::string unlisted(const std::string& name) {
   return formatted("no export lists a dated partition of `{}`", name);
 }
 
+void require_partitions(const Timeline& timeline, const std::string& name) {
+  const Table& table = *timeline.table;
+  if (!table.stored && table.layout_known() && table.partitions() == nullptr)
+    throw InputError(formatted("`{}` has no partitions to choose from or to compare", name));
+}
+
 // Empty for a target of which nothing is known.
 std::optional<Grain> grain_of(const Timeline& target) {
   if (!target.slices.empty()) return target.grain();
@@ -29,6 +35,7 @@ std::optional<Grain> grain_of(const Timeline& target) {
 
 void check_comparable(const Options& options, const Timeline& source, const Timeline& target,
                       std::vector<std::string>& warnings) {
+  require_partitions(target, options.target);
   if (target.slices.empty() && !target.table->stored && target.table->rows > 0)
     throw InputError(formatted("{}, though it has rows: either it has no partitions, or {}",
                                unlisted(options.target), kHowToExport));
@@ -42,6 +49,11 @@ void check_comparable(const Options& options, const Timeline& source, const Time
                   "be told; --mode range, first, last and full need no comparison",
                   options.source, lower_case(grain_name(source.grain())), options.target,
                   lower_case(grain_name(target.grain()))));
+  if (mode_of(options) == Mode::kIncremental &&
+      target.slices.back().period.start > source.slices.back().period.start)
+    warnings.push_back(formatted(
+        "the target's newest partition, {}, is after all of the source's; --mode auto compares each one",
+        target.slices.back().stored.id));
   const auto lacks_time = [](const Slice& slice) { return !slice.stored.modified; };
   const bool needs_times =
       mode_of(options) == Mode::kAuto || options.detect_changes || source.grain() != target.grain();
@@ -92,6 +104,7 @@ void add_warnings(const Timeline& source, Plan& plan) {
 Plan plan_backfill(const Options& options, const Catalog& catalog, const Tariff& tariff) {
   const Mode mode = mode_of(options);
   const Timeline source = timeline_of(catalog, options.source);
+  require_partitions(source, options.source);
   if (source.slices.empty()) throw InputError(formatted("{}; {}", unlisted(options.source), kHowToExport));
   const Timeline target = options.target.empty() ? Timeline() : timeline_of(catalog, options.target);
   Plan plan{options.source, options.target, options.mode, source.slices.size()};

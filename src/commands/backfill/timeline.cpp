@@ -1,6 +1,7 @@
 #include "commands/backfill/timeline.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "catalog/table_name.h"
 #include "text/ascii.h"
@@ -22,6 +23,12 @@ TablePtr table_named(const Catalog& catalog, std::string name) {
     if (plain->stored || plain->has_size()) break;
     if (TablePtr shards = catalog.find(name + ending); shards->stored) return shards;
   }
+  for (const Declarations* layer : catalog.stated) {
+    const std::vector<std::string> fitting = layer->longer_names(name);
+    if (!plain->stored && fitting.size() > 1)
+      throw InputError(
+          formatted("`{}` could be `{}` or `{}`; name it in full", name, fitting[0], fitting[1]));
+  }
   return plain;
 }
 
@@ -33,8 +40,7 @@ Timeline timeline_of(const Catalog& catalog, const std::string& name) {
   if (table.partitions() != nullptr && table.partitions()->kind == Kind::kIntegerRange)
     throw InputError(
         formatted("`{}` is partitioned by a range of integers, and a backfill needs dates", name));
-  if (!table.stored && table.layout_known() && table.partitions() == nullptr)
-    throw InputError(formatted("`{}` has no partitions, so it can only be processed whole", name));
+
   if (!table.stored) return timeline;
   for (const StoredPartition& stored : *table.stored) {
     if (stored.is_special()) {
@@ -42,7 +48,10 @@ Timeline timeline_of(const Catalog& catalog, const std::string& name) {
       continue;
     }
     const std::optional<Period> period = period_of(stored.id);
-    if (!period)
+    // The start of an integer range may look like a year or a month.
+    const bool is_far_off =
+        period && period->grain > Grain::kDay && std::abs(year_of(period->start) - 2000) > 100;
+    if (!period || (is_far_off && table.partitions() == nullptr))
       throw InputError(formatted("the partition `{}` of `{}` is no date, and a backfill needs dates",
                                  excerpt(stored.id), name));
     if (!timeline.slices.empty() && period->grain != timeline.grain())

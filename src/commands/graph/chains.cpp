@@ -55,22 +55,18 @@ std::vector<Route> routes_by(const Rank& rank, const std::vector<size_t>& order,
 }
 
 Chain chain_along(const Route& route, const std::vector<Route>& routes) {
-  Chain chain{{route.last->to}, 0, 0};
+  Chain chain{{route.last->to}};
   const Schedule* later = nullptr;
+  std::vector<const Timetable*> timetables;
   for (const Edge* edge = route.last; edge != nullptr; edge = routes[edge->from].last) {
     chain.nodes.push_back(edge->from);
-    if (!is_scheduled(*edge) || edge->schedule.get() == later) continue;
+    if (!is_scheduled(*edge) || std::exchange(later, edge->schedule.get()) == edge->schedule.get()) continue;
     ++chain.schedules;
-    if (later != nullptr) {
-      const std::optional<Timetable>& earlier = edge->schedule->timetable;
-      const std::optional<Micros> gap =
-          earlier && later->timetable ? shortest_gap(*earlier, *later->timetable) : std::nullopt;
-      chain.span = chain.span && gap ? std::optional(*chain.span + *gap) : std::nullopt;
-    }
-    later = edge->schedule.get();
+    if (later->timetable) timetables.push_back(&*later->timetable);
   }
-  if (chain.schedules < 2) chain.span.reset();
   std::ranges::reverse(chain.nodes);
+  std::ranges::reverse(timetables);
+  if (chain.schedules > 1 && timetables.size() == chain.schedules) chain.span = shortest_span(timetables);
   return chain;
 }
 

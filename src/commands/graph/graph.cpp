@@ -7,10 +7,10 @@
 
 #include "catalog/table_name.h"
 #include "commands/graph/chains.h"
-#include "commands/graph/spellings.h"
 #include "frontends/dbt/relation.h"
 #include "text/format.h"
 #include "workspace/flows.h"
+#include "workspace/spellings.h"
 
 namespace prunelint::graph {
 namespace {

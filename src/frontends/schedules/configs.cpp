@@ -1,5 +1,7 @@
 #include "frontends/schedules/configs.h"
 
+#include <algorithm>
+#include <array>
 #include <sstream>
 #include <utility>
 
@@ -13,7 +15,10 @@
 namespace prunelint::schedules {
 namespace {
 
-constexpr size_t kSniffedBytes = size_t{128} << 10;
+// A query may come before the name of its data source, and has up to a million characters.
+constexpr size_t kSniffedBytes = size_t{4} << 20;
+constexpr size_t kLongestEmptyList = 256;
+constexpr size_t kSniffedBytesInFolder = size_t{128} << 10;
 
 // Client libraries spell the API's names in snake case.
 std::string key_in(const DataNode& node, std::string_view name) {
@@ -86,6 +91,16 @@ class ConfigReader {
   const DataNode& timing_;
 };
 
+// `bq` prints nothing where there are none. So does a compiler that fails, which must not pass for clean.
+bool lists_nothing(const SourceFile& start) {
+  const std::string name = lower_case(start.path().substr(start.path().rfind('/') + 1));
+  const auto is_in_name = [&name](std::string_view word) { return name.find(word) != std::string::npos; };
+  const bool may_be_empty =
+      name.ends_with(".json") && std::ranges::none_of(std::array{"manifest", "graph", "compile"}, is_in_name);
+  return start.text().size() < kLongestEmptyList / 4 &&
+         (trim(start.text()) == "[]" || (may_be_empty && trim(start.text()).empty()));
+}
+
 // The record may be cut short.
 bool is_transfer_config(std::string_view record) {
   const auto has = [record](std::string_view key) { return !member_in_json(record, key).empty(); };
@@ -98,12 +113,11 @@ bool is_transfer_config(std::string_view record) {
 
 bool is_export(const Files& files, const std::string& path, bool is_named) {
   try {
-    std::string start(kSniffedBytes, '\0');
+    std::string start(is_named ? kSniffedBytes : kSniffedBytesInFolder, '\0');
     const std::unique_ptr<std::istream> stream = files.open(path);
-    stream->read(start.data(), kSniffedBytes);
+    stream->read(start.data(), static_cast<std::streamsize>(start.size()));
     start.resize(static_cast<size_t>(stream->gcount()));
-    // That is what `bq` lists where there are none, but in a folder it may be anything.
-    if (is_named && trim(SourceFile(path, start).text()) == "[]") return true;
+    if (is_named && lists_nothing(SourceFile(path, start.substr(0, kLongestEmptyList)))) return true;
     std::istringstream held(std::move(start));
     RecordReader reader(held, path, kSniffedBytes * 2);
     // The first may be the token of the next page, or be broken.

@@ -13,8 +13,8 @@ namespace {
 
 struct Destination {
   std::string table;
-  bool is_per_run = false;  // each run has a partition or a shard of its own
   bool is_rebuilt = false;
+  bool may_overlap = false;
 };
 
 // `t${run_date}` is a partition of `t`, and `t_{run_date}` a shard of `t_*`.
@@ -24,7 +24,13 @@ Destination destination_of(const Query& query) {
   std::string table = formatted("{}{}{}{}", query.dataset, query.dataset.empty() ? "" : ".",
                                 name.substr(0, end), name.substr(end).starts_with('{') ? "*" : "");
   std::erase_if(table, [](char c) { return c == '`' || c == '\\' || c == '\n'; });
-  return {std::move(table), end < name.size(), end == name.size() && query.disposition == "WRITE_TRUNCATE"};
+  const bool is_whole = end == name.size();
+  // Runs on one day share a partition that is named for the day.
+  const bool is_by_day =
+      name.find("%H") == std::string_view::npos && name.find("{run_time}") == std::string_view::npos;
+  const bool is_shared = is_whole || (is_by_day && query.schedule->period.value_or(kDay) < kDay);
+  return {std::move(table), is_whole && query.disposition == "WRITE_TRUNCATE",
+          is_shared && query.disposition == "WRITE_APPEND"};
 }
 
 // Temporary functions may come before it. Empty if the last statement is anything else.
@@ -82,9 +88,9 @@ Script script_of(const Query& query) {
 
   script.declared = {destination_table(query, destination, *unit.map)};
   unit.tables = [own = script.declared[0]](std::string_view key) { return key == own->name ? own : nullptr; };
-  unit.interpret = [appends = query.disposition == "WRITE_APPEND" &&
-                              !destination.is_per_run](StatementFacts& facts) {
-    if (facts.load && !appends) facts.load->overlap.reset();
+  unit.interpret = [may_overlap = destination.may_overlap](StatementFacts& facts) {
+    facts.has_destination = facts.target() != nullptr;
+    if (facts.load && !may_overlap) facts.load->overlap.reset();
     return true;
   };
   return script;

@@ -38,7 +38,9 @@ std::vector<std::pair<std::string_view, std::string>> details_of(const Habit& ha
   const Diagnosis& found = habit.diagnosis;
   std::string saving =
       habit.is_advice() ? "" : "not known without the table's size and the statement's window";
-  if (habit.bytes_saved)
+  if (habit.bytes_saved == 0) saving = "none is sure";
+  if (habit.bytes_saved > 0)
+
     saving = formatted("at least {} of that", describe_dollars(tariff.dollars(*habit.bytes_saved)));
   std::vector<std::pair<std::string_view, std::string>> details = {
       {"evidence", habit.evidence},
@@ -50,8 +52,10 @@ std::vector<std::pair<std::string_view, std::string>> details_of(const Habit& ha
       {"cause", found.rule.empty() ? found.cause : formatted("{}: {}", found.rule, found.cause)},
       {"note", found.verdict || habit.is_advice()
                    ? found.disagreement
-                   : "its SQL is not in the export, or does not name the table"},
-      {"fix", found.fix},
+                   : "its SQL is not in the export, cannot be read, or does not name the table"},
+      {"fix",
+       found.fix +
+           (found.fix.find("{literal_") != std::string::npos ? "; --show-literals shows the values" : "")},
       {"saving", saving}};
   std::erase_if(details, [](const auto& detail) { return detail.second.empty(); });
   return details;

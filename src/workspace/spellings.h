@@ -1,3 +1,4 @@
+// One name for each table, however statements spell it.
 #pragma once
 
 #include <map>
@@ -6,10 +7,10 @@
 
 #include "workspace/flows.h"
 
-namespace prunelint::graph {
+namespace prunelint {
 
 // For each name among the flows, the fullest one of the same table. A name that two tables fit stays as it
-// is.
+// is. Shards go by their wildcard.
 std::map<std::string, std::string> full_spellings(const std::vector<Flow>& flows);
 
-}  // namespace prunelint::graph
+}  // namespace prunelint
