@@ -46,7 +46,8 @@ target_link_libraries(prunelint_report PRIVATE nlohmann_json::nlohmann_json)
 prunelint_layer(lsp lsp prunelint_report)
 target_link_libraries(prunelint_lsp PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp cli/exports.cpp)
+add_library(prunelint_cli STATIC cli/cli.cpp cli/commands.cpp cli/exports.cpp cli/help.cpp)
+prunelint_compile_by_folder(prunelint_cli)
 target_link_libraries(prunelint_cli PUBLIC prunelint_lsp PRIVATE CLI11::CLI11)
 target_compile_definitions(prunelint_cli PRIVATE PRUNELINT_VERSION="${PROJECT_VERSION}")
 

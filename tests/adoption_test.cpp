@@ -36,6 +36,20 @@ TEST_CASE("a baseline survives moved lines and reformatting, and lets no second 
   CHECK(run("check --baseline ../ci/baseline.json").status == 0);
 }
 
+TEST_CASE("a note in the baseline does not hide the warning that it becomes") {
+  const Sandbox sandbox;
+  write_file("a.sql", kOldScan);
+  const std::string lowered = "[rules]\nwrapped-partition-column = \"note\"\n";
+  write_file("prunelint.toml", lowered);
+  write_baseline();
+  CHECK(gate().summary("baselined") == 1);
+  write_file("prunelint.toml", "");
+  CHECK(gate().status == 1);
+  write_baseline();
+  write_file("prunelint.toml", lowered);
+  CHECK(gate().summary("baselined") == 1);
+}
+
 TEST_CASE("a baseline reports what is gone, and keeps what a run has not looked at") {
   const Sandbox sandbox;
   for (const char* name : {"a.sql", "b.sql", "c.sql"}) write_file(name, kOldScan);

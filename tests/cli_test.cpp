@@ -54,6 +54,13 @@ TEST_CASE("the README shows what the example project prints") {
   CHECK(run("check corpus/shop --fix --unsafe-fixes").status == 0);
 }
 
+TEST_CASE("a wrong argument is named, with the nearest right one") {
+  CHECK(contains(run("chek .").err, "unknown command `chek`; the nearest is `check`"));
+  CHECK(contains(run("check --fromat json").err, "unknown option `--fromat`; the nearest is `--format`"));
+  CHECK(contains(run("check --max-unknown=-1").err, "`-1` is not a whole number from 0 up"));
+  CHECK(contains(run("backfill --help").out, "--mode {auto,incremental,full,range,first,last}"));
+}
+
 TEST_CASE("text from a file cannot steer the terminal") {
   const Sandbox sandbox;
   const Outcome outcome = run("check - -v", "DELETE `d.\x1b[2J\xE2\x80\xAEt` WHERE a = 'x\x07';");

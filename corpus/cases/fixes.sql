@@ -131,7 +131,7 @@ ON t.click_id = s.click_id
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: manual
--- says: set by the run
+-- says: set anew by each load
 
 -- case: array-parameter
 MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day IN UNNEST(@days)) s
@@ -287,3 +287,35 @@ MERGE mart.daily t USING (SELECT DATE(began) AS day, 1 FROM raw.calls WHERE bega
 ON t.day = s.day WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- fixed: t.day BETWEEN DATE(@low) AND DATE(@high)
+
+-- case: the-newest-version-of-a-key-moves
+-- config: [tables."d.people"]
+-- config: partition_by = "day"
+MERGE d.people t USING (SELECT id, DATE(loaded_at) AS day FROM d.feed WHERE DATE(loaded_at) >= CURRENT_DATE() - 7
+QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY loaded_at DESC) = 1) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: manual
+
+-- case: the-date-of-an-event-does-not
+-- config: [tables."d.people"]
+-- config: partition_by = "day"
+MERGE d.people t USING (SELECT id, DATE(born_at) AS day FROM d.feed WHERE DATE(born_at) >= CURRENT_DATE() - 7
+QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY loaded_at DESC) = 1) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: unsafe
+
+-- case: the-start-of-history-is-no-bound
+-- config: [tables."d.people"]
+-- config: partition_by = "day"
+MERGE d.people t USING (SELECT id, day FROM d.feed WHERE day >= '2023-07-17' AND captured >= CURRENT_DATE() - 1) s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: manual
+
+-- case: a-fixed-start-alone-is-one
+-- config: [tables."d.people"]
+-- config: partition_by = "day"
+MERGE d.people t USING (SELECT id, day FROM d.feed WHERE day >= '2023-07-17') s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: unsafe

@@ -280,3 +280,18 @@ select id, day from {{ source('raw', 'rides') }} where day >= current_date() - 3
 {% macro make_room(days) %}{% call statement() %}delete {{ this }} where day >= current_date() - {{ days }}{% endcall %}{% endmacro %}
 -- expect: deletes-outside-window
 -- at: models/m.sql:1
+
+-- case: a-bound-of-several-lines-becomes-one
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, day from raw.feed where day >= date_sub(
+    current_date(), -- in UTC
+    interval {{ var('lookback', 3) }} day
+)
+-- expect: unbounded-merge
+-- fixed: >= date_sub(current_date(), interval " ~ var('lookback', 3) ~ " day)"
+
+-- case: local-days-in-partitions-of-utc
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, date(ts) as day from raw.feed where date(ts, 'America/Sao_Paulo') >= date('{{ var("d") }}')
+-- expect: partial-partition-overwrite
+-- says: use one zone for both

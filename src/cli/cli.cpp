@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/exports.h"
+#include "cli/help.h"
 #include "commands/export_sql.h"
 #include "lsp/server.h"
 
@@ -31,15 +32,6 @@ struct Arguments {
   bool unsafe_fixes = false;
   bool diff = false;
 };
-
-CLI::Validator count_from(int64_t least) {
-  return {[least](const std::string& text) {
-            return parse_integer(text) >= least
-                       ? ""
-                       : formatted("`{}` is not a whole number of at least {}", text, least);
-          },
-          ""};
-}
 
 void add_config_options(CLI::App& command, Arguments& given) {
   Request& request = given.request;
@@ -67,12 +59,13 @@ void add_output_options(CLI::App& command, Arguments& given, const std::vector<s
   command.add_option("--color", given.colour, "When to use colour")
       ->check(CLI::IsMember({"auto", "always", "never"}));
   command.add_option("-j,--jobs", given.request.jobs, "Threads to use (default: one for each core)")
-      ->check(CLI::Range(1, 1024));
+      ->type_name("N")
+      ->check(count_from(1, 1024));
 }
 
 void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
   command
-      .add_option("paths", given.request.paths,
+      .add_option("PATH", given.request.paths,
                   "Files, folders, manifests, compiled graphs and exported schedules, or - for standard "
                   "input (default: this folder)")
       ->type_name("PATH");
@@ -128,7 +121,7 @@ void add_check_options(CLI::App& command, Arguments& given) {
 }
 
 void add_audit_options(CLI::App& command, Arguments& given) {
-  command.add_option("exports", given.request.paths, "Exports of job history, or - for standard input")
+  command.add_option("FILE", given.request.paths, "Exports of job history, or - for standard input")
       ->type_name("FILE")
       ->required();
   add_output_options(command, given, {"text", "json", "csv", "html"});
@@ -171,14 +164,14 @@ void add_backfill_options(CLI::App& command, Arguments& given) {
 }
 
 void add_export_options(CLI::App& command, ExportRequest& request) {
-  command.add_option("kind", request.kind, "What to export")
+  command.add_option("KIND", request.kind, "What to export")
       ->required()
       ->check(CLI::IsMember({"tables", "partitions", "jobs", "schedules"}));
   command.add_option("--region", request.region, "The location of the data (default: us)")->type_name("NAME");
   command.add_option("--dataset", request.dataset, "For partitions, the dataset")->type_name("NAME");
   command.add_option("--days", request.days, "For jobs, how far back to go (default: 30)")
       ->type_name("N")
-      ->check(CLI::Range(1, 180));
+      ->check(count_from(1, 180));
   command
       .add_option("--min-bytes", request.min_bytes,
                   "For jobs, leave out queries that bill less (default: 1 GiB)")
@@ -218,9 +211,11 @@ void settle(Arguments& given, const Console& console) {
 int run_cli(std::vector<std::string> arguments, const Console& console) {
   Arguments given;
   CLI::App app("Finds BigQuery DML that reads whole tables, duplicates rows or loses them.", "prunelint");
-  app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION);
+  set_help_style(app);
+  app.set_version_flag("-V,--version", "prunelint " PRUNELINT_VERSION, "Print the version");
   app.require_subcommand(0, 1);
-  CLI::App& check = *app.add_subcommand("check", "Lint SQL files, folders, and dbt and Dataform projects");
+  CLI::App& check =
+      *app.add_subcommand("check", "Lint SQL files, dbt and Dataform projects, and scheduled queries");
   add_common_options(check, given,
                      {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"});
   add_check_options(check, given);
@@ -239,7 +234,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   add_export_options(export_sql, given.exporting);
   const CLI::App& init = *app.add_subcommand("init", "Write a short prunelint.toml for this folder");
   CLI::App& rule = *app.add_subcommand("rule", "Print a rule's page, or list the rules");
-  rule.add_option("name", given.rule, "The rule");
+  rule.add_option("NAME", given.rule, "The rule");
   CLI::App& server = *app.add_subcommand("lsp", "Serve an editor by the Language Server Protocol");
   add_config_options(server, given);
   add_framework_options(server, given);
@@ -266,7 +261,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   } catch (const CLI::Success& request_for_help) {
     return app.exit(request_for_help, console.out, console.err);
   } catch (const CLI::ParseError& error) {
-    write_error(console, std::string(error.what()) + "; see --help");
+    write_error(console, describe_misuse(app, error));
   } catch (const std::bad_alloc&) {
     write_error(console, "out of memory");
   } catch (const std::exception& error) {

@@ -73,8 +73,8 @@ bool has_too_many_unknown(const Results& results, const Gate& gate, const Consol
   if (!gate.max_unknown || results.unknown_targets.size() <= *gate.max_unknown) return false;
   console.err << formatted("{} unknown or not analysed, and --max-unknown is {}:\n",
                            counted(results.unknown_targets.size(), "target"), *gate.max_unknown);
-  for (const Location& place : results.unknown_targets)
-    console.err << "  " << printable(place_of(place)) << '\n';
+  for (const auto& [place, reason] : results.unknown_targets)
+    console.err << printable(formatted("  {}: {}", place_of(place), one_line(reason))) << '\n';
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "catalog/calendar.h"
 #include "frontends/jinja/spelling.h"
+#include "syntax/parser.h"
 
 namespace prunelint {
 namespace {
@@ -43,6 +44,24 @@ bool is_of_this_run(const DerivedText& expression) {
     const std::string_view digits = text.substr(std::min(text.find_first_of("0123456789"), text.size()), 10);
     return !piece.setting->unknown && parse_time(digits).has_value();
   });
+}
+
+// Without its comments and line breaks, since it goes into a string of config.
+DerivedText on_one_line(const DerivedText& predicate) {
+  const std::string_view text = predicate.text();
+  if (text.find('\n') == std::string_view::npos) return predicate;
+  DerivedText result;
+  const char* end = nullptr;
+  for (const std::string_view token : tokens_of(text)) {
+    const bool hugs = result.text().ends_with('(') || token == ")";
+    if (end != nullptr && end != token.data() && !hugs) result.substitute(" ", {});
+    result.copy_from(predicate, token);
+    end = token.data() + token.size();
+  }
+  // A value of the template that has lost a part of itself could not be spelled again.
+  return settings_in(result, result.text()) == settings_in(predicate, text) && jinja::formula_of(result)
+             ? result
+             : predicate;
 }
 
 }  // namespace
@@ -85,7 +104,8 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
   const auto reads_clock = [](const DerivedText::Piece& piece) {
     return piece.setting && piece.setting->reads_clock;
   };
-  return std::ranges::any_of(result.pieces(), reads_clock) ? std::nullopt : std::optional(std::move(result));
+  return std::ranges::any_of(result.pieces(), reads_clock) ? std::nullopt
+                                                           : std::optional(on_one_line(result));
 }
 
 }  // namespace prunelint

@@ -11,7 +11,7 @@ def commands_of(binary: Path) -> dict[str, list[str]]:
     def output(*arguments: str) -> str:
         return subprocess.check_output([binary, *arguments], text=True)
 
-    names = re.findall(r"^  (\w+) ", output("--help").split("SUBCOMMANDS:")[1], re.MULTILINE)
+    names = re.findall(r"^  ([\w-]+) ", output("--help").split("COMMANDS:")[1], re.MULTILINE)
     words = {name: re.findall(r"^ +(?:-\w, +)?(--[a-z-]+)", output(name, "--help"), re.MULTILINE) for name in names}
     words["rule"] += [line.split()[0] for line in output("rule").splitlines()]
     return words

@@ -66,7 +66,8 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
     });
   };
   if (results.baselined > 0)
-    out << formatted("{} in the baseline.\n", counted(results.baselined, "more finding"));
+    out << formatted("{} in the baseline.\n",
+                     counted(results.baselined, results.findings.empty() ? "finding" : "more finding"));
   if (results.fixed > 0) out << formatted("Fixed {}.\n", counted(results.fixed, "finding"));
   if (const auto safe = fixable(Safety::kSafe)) out << formatted("{} fixable with --fix.\n", safe);
   if (const auto unsafe = fixable(Safety::kUnsafe))

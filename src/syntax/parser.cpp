@@ -297,6 +297,16 @@ std::string_view first_token(std::string_view sql) {
   return Lexer(sql).next_chunk(chunk) ? chunk.tokens[0].text : std::string_view();
 }
 
+std::vector<std::string_view> tokens_of(std::string_view sql) {
+  std::vector<std::string_view> texts;
+  Chunk chunk;
+  Lexer(sql).next_chunk(chunk);
+  for (const Lexeme& token : chunk.tokens) {
+    if (token.type != G::SEMICOLON) texts.push_back(token.text);
+  }
+  return texts;
+}
+
 std::string_view find_name(std::string_view sql, std::string_view name) {
   Lexer lexer(sql);
   for (Chunk chunk; lexer.next_chunk(chunk);) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "syntax/arena.h"
 #include "syntax/statement.h"
@@ -36,6 +37,9 @@ class ScriptParser {
 
 // Empty if there is none.
 std::string_view first_token(std::string_view sql);
+
+// Of the first statement.
+std::vector<std::string_view> tokens_of(std::string_view sql);
 
 // The first token that is this name, so not one in a comment or a string. Empty if there is none.
 std::string_view find_name(std::string_view sql, std::string_view name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "catalog/table_name.h"
 #include "frontends/json.h"
@@ -45,6 +46,7 @@ FindingKey key_of(const Finding& finding, const std::string& folder) {
   const Location& place = finding.primary.location;
   if (finding.model.empty())
     key.code = formatted("{:016x}", hash_name(words_in(place.file->slice(place.span))));
+  key.is_note = finding.severity == Severity::kNote;
   return key;
 }
 
@@ -69,7 +71,7 @@ Baseline::Baseline(const Files& files, const std::string& path, bool may_be_new)
       throw InputError(
           formatted("{}: entry {} needs a `path`, a `rule` and a `count` of at least 1", path, index + 1));
     entries_[{entry["path"].text, entry["rule"].text, entry["model"].text, entry["table"].text,
-              entry["code"].text}] += static_cast<size_t>(count);
+              entry["code"].text, entry["note"].truth}] += static_cast<size_t>(count);
   }
 }
 
@@ -87,11 +89,18 @@ Baseline::Entries Baseline::looked_at(const Results& results, const rules::Selec
 
 void Baseline::apply(Results& results, const rules::Selection& selection) const {
   Entries left = entries_;
-  results.baselined = std::erase_if(results.findings, [&](const Finding& finding) {
-    const auto entry = left.find(key_of(finding, folder_));
+  const auto uses_up = [&left](const FindingKey& key) {
+    const auto entry = left.find(key);
     if (entry == left.end() || entry->second == 0) return false;
     --entry->second;
     return true;
+  };
+  results.baselined = std::erase_if(
+      results.findings, [&](const Finding& finding) { return uses_up(key_of(finding, folder_)); });
+  // A finding may have become a note, but a note that has become more is new.
+  results.baselined += std::erase_if(results.findings, [&](const Finding& finding) {
+    FindingKey key = key_of(finding, folder_);
+    return std::exchange(key.is_note, false) && uses_up(key);
   });
   for (const auto& [key, count] : looked_at(results, selection)) {
     if (left[key] > 0) results.gone.push_back({key.path, key.rule, key.table, left[key]});
@@ -106,10 +115,10 @@ std::string Baseline::rewritten(const Results& results, const rules::Selection& 
   for (const auto& [key, count] : found) entries[key] = count;
   std::string lines;
   for (const auto& [key, count] : entries) {
-    lines +=
-        formatted(R"({}    {{"path": {}, "rule": {}, "model": {}, "table": {}, "code": "{}", "count": {}}})",
-                  lines.empty() ? "\n" : ",\n", json_string(key.path), json_string(key.rule),
-                  json_string(key.model), json_string(key.table), key.code, count);
+    lines += formatted(
+        R"({}    {{"path": {}, "rule": {}, "model": {}, "table": {}, "code": "{}", "count": {}{}}})",
+        lines.empty() ? "\n" : ",\n", json_string(key.path), json_string(key.rule), json_string(key.model),
+        json_string(key.table), key.code, count, key.is_note ? R"(, "note": true)" : "");
   }
   return formatted("{{\n  \"baseline_version\": {},\n  \"findings\": [{}\n  ]\n}}\n", kVersion, lines);
 }

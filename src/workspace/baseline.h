@@ -19,6 +19,7 @@ struct FindingKey {
   std::string model;
   std::string table;
   std::string code;  // a hash of the words that it points at
+  bool is_note = false;
 
   auto operator<=>(const FindingKey&) const = default;
 };

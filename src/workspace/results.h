@@ -63,7 +63,7 @@ struct Results {
   size_t statements = 0;
   size_t not_analyzed = 0;
   size_t fixed = 0;
-  std::vector<Location> unknown_targets;  // and statements that were not analysed
+  std::vector<Label> unknown_targets;  // and statements that were not analysed, each with why
   std::vector<std::string> checked_paths;
   size_t baselined = 0;
   std::vector<GoneEntry> gone;

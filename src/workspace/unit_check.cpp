@@ -29,7 +29,10 @@ void count(const CheckedStatement& statement, bool has_unknown_target, Results& 
   const bool is_unread = !statement.explained.problem.empty();
   if (is_unread) ++results.not_analyzed;
   if (statement.verdict == Verdict::kUnknown || (is_unread && (!statement.is_problem || !has_unknown_target)))
-    results.unknown_targets.push_back(statement.explained.location);
+    results.unknown_targets.push_back(
+        {statement.explained.location, is_unread
+                                           ? statement.explained.problem
+                                           : formatted("the verdict on `{}` is unknown", statement.target)});
   if (!statement.is_problem) ++results.statements;
 }
 
@@ -100,7 +103,10 @@ class UnitCheck {
     if (facts.call) statement.explained.procedure = facts.call->name;
     statement.is_called = facts.call.has_value();
     statement.explained.is_dml = facts.is_dml() || (facts.kind == "copy" && facts.target() != nullptr);
-    if (facts.target() != nullptr) statement.verdict = facts.target()->verdict;
+    if (facts.target() != nullptr) {
+      statement.target = facts.target()->table;
+      statement.verdict = facts.target()->verdict;
+    }
     statement.is_generated = facts.framework != Framework::kNone;
     return statement;
   }

@@ -11,9 +11,10 @@ namespace prunelint {
 struct CheckedStatement {
   ExplainedStatement explained;  // its reads are filled in only for `explain`
   std::vector<Finding> findings;
-  bool counts = true;                   // false for what only carries a framework's faults
-  bool is_problem = false;              // it stands for what did not become a statement
-  Verdict verdict = Verdict::kNotRead;  // of its target
+  bool counts = true;       // false for what only carries a framework's faults
+  bool is_problem = false;  // it stands for what did not become a statement
+  std::string target;
+  Verdict verdict = Verdict::kNotRead;  // on it
   bool is_generated = false;            // by a framework
   bool is_called = false;               // it counts in the file of its procedure
 };

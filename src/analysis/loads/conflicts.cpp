@@ -103,6 +103,15 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
   load.partial_partition->rewrite = start_on_a_partition(std::max(grain, source.grid));
+  const auto is_local_midnight = [](const Interval& interval) {
+    if (!interval.low) return false;
+    const std::vector<Step>& steps =
+        (interval.low->rows_from ? *interval.low->rows_from : interval.low->point).steps;
+    return !steps.empty() && steps.back().kind == Step::Kind::kFromLocal;
+  };
+  if (std::ranges::any_of(source.intervals, is_local_midnight))
+    load.partial_partition->rewrite.advice =
+        "the filter's days and the partitions' days are those of different time zones: use one zone for both";
   const auto misses_first_instant = [&](const Interval& interval) {
     if (!interval.low) return false;
     const Point start = interval.low->rows_from.value_or(lower_edge(*interval.low, type));

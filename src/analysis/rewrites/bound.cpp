@@ -8,6 +8,7 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
+#include "analysis/rewrites/doubts.h"
 #include "analysis/rewrites/spelling.h"
 #include "analysis/script/script_state.h"
 #include "analysis/windows/transform.h"
@@ -145,7 +146,7 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
   const std::vector<Source*>& sources = request.statement.scope->sources;
   const std::string_view from = sources.size() > 1 && sources[1]->relation->kind == Relation::Kind::kScan
                                     ? sources[1]->relation->site
-                                    : "<the source>";
+                                    : "<the batch, as the query gives it>";
   rewrite.declaration = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, partitions.column,
                                   sources.size() == 1 ? "<the keys with their dates>" : from);
   rewrite.snippet =
@@ -160,7 +161,8 @@ Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions
         rewrite.predicate);
   } else if (claimed.stamped) {
     rewrite.advice = formatted(
-        "`{}` is set by the run, so a key's old row lies in an older partition and any bound would {}; "
+        "`{}` is set anew by each load, so a key's old row lies in an older partition and any bound would "
+        "{}; "
         "partition on a date that never changes for a key, or cluster on the key",
         partitions.column, inserts(request) ? "insert it again" : "miss it");
     rewrite.predicate.clear();
@@ -221,15 +223,20 @@ Rewrite bound_target(const BoundRequest& request) {
     return adding(request, *proposal, caveat(request, window, partitions));
   }
   const bool equated = std::ranges::any_of(implied, [](const Window& window) { return !window.admits_null; });
-  const Window claimed = equated ? Window() : claimed_window(request, partitions.column);
+  Window claimed = equated ? Window() : claimed_window(request, partitions.column);
+  if (only_starts_history(request, claimed)) claimed = {};
+  const std::string_view change_time =
+      table.stable_partition == true ? "" : change_time_behind(request, partitions.column);
+  if (!equated && !change_time.empty() && picks_among_versions(request)) claimed.stamped = true;
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
   const std::optional<Proposal> proposal =
       claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
   if (!proposal) return manual_bound(request, partitions, equated, claimed);
   std::string condition = caveat(request, claimed, partitions);
   if (table.stable_partition != true)
-    condition.insert(0, condition.empty() ? "a key never moves to another partition"
-                                          : "a key never moves to another partition, and ");
+    condition = formatted("a key never moves to another partition{}{}{}",
+                          change_time.empty() ? "" : formatted(" (it does if `{}` changes)", change_time),
+                          condition.empty() ? "" : ", and ", condition);
   return adding(request, *proposal, std::move(condition));
 }
 

@@ -26,7 +26,8 @@ std::string describe_step(const Step& step, const std::string& base) {
       if (base == "now" || base.starts_with("now in ")) {
         return (step.grain == Grain::kDay ? "today" : "the start of this " + grain) + base.substr(3);
       }
-      return formatted("the start of the {} of {}", grain, base);
+      const std::string start = formatted("the start of the {} of ", grain);
+      return base.starts_with(start) && base.find(" in ") == std::string::npos ? base : start + base;
     }
     default: {
       const std::string suffix = " in " + zone_words(step.zone);

@@ -43,6 +43,10 @@ constexpr auto kWords = std::to_array<Spelled>({
     {"is", G::IS},
 });
 
+constexpr auto kBeforeOperand =
+    std::to_array<size_t>({G::OUTPUT_OPEN, G::LPAREN, G::LBRACKET, G::COMMA, G::ASSIGN, G::TILDE, G::PLUS,
+                           G::IN_, G::TAG_IF, G::TAG_ELIF, G::IF, G::AND, G::OR});
+
 // The longer of two that start alike comes first.
 constexpr auto kPunctuation = std::to_array<Spelled>({
     {"(", G::LPAREN},     {")", G::RPAREN},      {",", G::COMMA},       {".", G::DOT},
@@ -199,7 +203,10 @@ class Lexer {
     if (is_digit(c)) return scan_number(follows_dot);
     if (continues_name(c)) {
       const size_t keyword = type_in(kWords, skip(continues_name));
-      return keyword == 0 || follows_dot ? size_t{G::NAME} : keyword;
+      // Jinja has no reserved words, and a generic test may well call its argument `in`.
+      const bool is_operand =
+          keyword == G::IN_ && std::ranges::find(kBeforeOperand, tokens_.back().type) != kBeforeOperand.end();
+      return keyword == 0 || follows_dot || is_operand ? size_t{G::NAME} : keyword;
     }
     for (const auto& [text, type] : kPunctuation) {
       if (c != text[0] || !source_.substr(at_).starts_with(text)) continue;

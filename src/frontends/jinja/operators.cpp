@@ -31,10 +31,18 @@ std::optional<Value> arithmetic(std::string_view sign, const Value& left, const 
   return whole ? Value::of_int(static_cast<int64_t>(result)) : Value::of_float(result);
 }
 
+constexpr size_t kManyPieces = 32;
+constexpr size_t kScrapBytes = 200;
+
 Value concatenated(const Value& left, const Value& right) {
   DerivedText text = text_of(left);
   write_value(right, text);
-  spend(text.pieces().size() / 4);
+  const std::span<const DerivedText::Piece> pieces = text.pieces();
+  spend(pieces.size() / 4);
+  // A macro that wraps an expression in one REPLACE after another would copy ever more scraps.
+  if (pieces.size() > kManyPieces && text.text().size() < pieces.size() * kScrapBytes &&
+      std::ranges::none_of(pieces, [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }))
+    return Value::of_text(DerivedText(text.text(), pieces[0].origin));
   return Value::of_text(std::move(text));
 }
 
