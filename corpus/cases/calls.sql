@@ -70,6 +70,7 @@ INSERT mart.clicks SELECT id, day FROM raw.clicks WHERE day >= CURRENT_DATE() - 
 -- case: a-fault-with-any-arguments-belongs-to-the-procedure
 CALL ops.forget(7);
 -- expect: nothing
+-- note: unbounded-delete
 -- verdict: mart.clicks full
 
 -- case: and-is-reported-there-once
@@ -77,6 +78,7 @@ CREATE PROCEDURE ops.own(key INT64) BEGIN DELETE mart.clicks WHERE id = key; END
 CALL ops.own(7);
 CALL ops.own(8);
 -- expect: unbounded-delete
+-- no note: unbounded-delete
 
 -- case: a-table-as-an-argument
 CALL ops.purge('mart.clicks');

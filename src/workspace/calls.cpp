@@ -29,17 +29,19 @@ void CalledFindings::move_to_call(const StatementFacts& facts, const SourceMap& 
                                   std::vector<Finding>& findings) {
   if (findings.empty()) return;
   const CallSite& call = *facts.call;
-  // A schedule may be all that is checked.
-  if (!facts.schedule || (checker_.is_checked && checker_.is_checked(*call.procedure->file))) {
-    const Location statement = map.locate(facts.keyword).value_or(Location());
-    std::erase_if(findings, [&](const Finding& finding) {
-      return std::ranges::any_of(own_findings(*call.procedure), [&](const Finding& own) {
-        return own.scope == statement && own.rule == finding.rule && own.table == finding.table &&
-               own.severity >= finding.severity;
-      });
+  const Location statement = map.locate(facts.keyword).value_or(Location());
+  const auto is_its_own = [&](const Finding& finding) {
+    return std::ranges::any_of(own_findings(*call.procedure), [&](const Finding& own) {
+      return own.scope == statement && own.rule == finding.rule && own.table == finding.table &&
+             own.severity >= finding.severity;
     });
-  }
+  };
+  const bool is_shown_there = (!facts.schedule && call.procedure->file == map.file()) ||
+                              (checker_.is_checked && checker_.is_checked(*call.procedure->file));
+  if (is_shown_there) std::erase_if(findings, is_its_own);
   for (Finding& finding : findings) {
+    // A hook that checks only the caller must pass where a check of all files does.
+    if (!is_shown_there && !facts.schedule && is_its_own(finding)) finding.severity = Severity::kNote;
     Label here{map.locate(call.source).value_or(Location{map.file()}),
                formatted("in `{}`, with these arguments", call.name)};
     finding.related.insert(finding.related.begin(), std::exchange(finding.primary, std::move(here)));

@@ -13,7 +13,7 @@ class CalledFindings {
  public:
   CalledFindings(const Checker& checker, const Catalog& catalog) : checker_(checker), catalog_(catalog) {}
 
-  // Drops those that the procedure has with any arguments, since its own file shows them, and moves the rest
+  // Drops those that the procedure has with any arguments, if its own file shows them, and moves the rest
   // to the call.
   void move_to_call(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "catalog/ddl.h"
+#include "frontends/lazy.h"
 #include "frontends/sql.h"
 #include "text/input_limits.h"
 #include "workspace/discovery.h"
@@ -136,7 +137,20 @@ class Run {
     if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
     if (!project.is_configured())
       catalog.ddl.insert(catalog.ddl.end(), {&shared_ddl_, &schedules_.declared()});
-    return {std::move(catalog), engines_.at(&project), request_.analysis};
+    return {std::move(catalog), engines_.at(&project), request_.analysis,
+            [this](const SourceFile& file) { return is_checked(file); }};
+  }
+
+  bool is_checked(const SourceFile& file) const {
+    const auto list_paths = [this] {
+      std::set<std::string> paths;
+      for (const Job& job : jobs_) paths.insert(absolute_path(job.input.path));
+      for (const SiteRun& run : site_runs_) {
+        for (const auto& [task, entry] : run.entries) paths.insert(run.site->absolute + task.relative);
+      }
+      return paths;
+    };
+    return checked_paths_.get(list_paths).contains(absolute_path(file.path()));
   }
 
   Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
@@ -144,15 +158,10 @@ class Run {
   }
 
   Results check_schedules() {
-    std::set<std::string> checked;
-    for (const std::string& path : total_.checked_paths) checked.insert(absolute_path(path));
-    return schedules_.check(workers_, [&](const Project& project) {
-      // Under a configuration they are one file, whose DDL holds for all of it.
+    return schedules_.check(workers_, [this](const Project& project) {
       Checker checker = checker_for(project, nullptr);
+      // Under a configuration they are one file, whose DDL holds for all of it.
       if (project.is_configured()) checker.catalog.ddl.push_back(&schedules_.declared());
-      checker.is_checked = [&checked](const SourceFile& file) {
-        return checked.contains(absolute_path(file.path()));
-      };
       return checker;
     });
   }
@@ -227,6 +236,7 @@ class Run {
   bool has_schedules_ = false;
   std::map<const Project*, rules::Engine> engines_;
   Declarations shared_ddl_;
+  Lazy<std::set<std::string>> checked_paths_;
   RunResults total_;
 };
 
