@@ -49,6 +49,8 @@ TEST_CASE("the graph has an edge for each table that feeds another") {
   CHECK(edges_of("-", "INSERT d.a SELECT * FROM prod.d.a") == "prod.d.a>d.a");
   CHECK(edges_of("-", "INSERT d.e_20260301 SELECT * FROM d.a; INSERT d.b SELECT * FROM `d.e_20*`") ==
         "d.a>d.e_* d.e_*>d.b!");
+  CHECK(edges_of("-", "ALTER TABLE d.next RENAME TO live; ALTER TABLE d.live RENAME COLUMN a TO b") ==
+        "d.next>d.live");
   write_file("view.ddl", "CREATE VIEW d.v AS SELECT * FROM d.a");
   CHECK(edges_of("- --catalog view.ddl", "INSERT d.b SELECT * FROM d.v") == "d.a>d.v d.v>d.b");
 }

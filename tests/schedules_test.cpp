@@ -237,6 +237,18 @@ TEST_CASE("a scheduled call is followed, and one that asks for a full run is one
   CHECK(checked(call("incremental"), " sync.sql").alarms() == "unbounded-delete");
 }
 
+TEST_CASE("a procedure's append is judged by the schedule that calls it") {
+  const Sandbox sandbox;
+  write_file("week.sql",
+             "CREATE PROCEDURE ops.week() BEGIN\nINSERT mart.a SELECT id, day FROM raw.e WHERE day >= "
+             "CURRENT_DATE() - 7 AND day < CURRENT_DATE();\nEND");
+  CHECK(checked({scheduled("q", "every mon 02:00", "CALL ops.week()")}, " week.sql").alarms() == "nothing");
+  CHECK(checked({scheduled("q", "every day 02:00", "CALL ops.week()")}, " week.sql").alarms() ==
+        "overlapping-append");
+  CHECK(checked({scheduled("q", "when it rains", "CALL ops.week()")}, " week.sql").alarms() ==
+        "overlapping-append");
+}
+
 TEST_CASE("an export is read as tools save it, and findings point into it") {
   const Sandbox sandbox;
   const std::string config = R"({"dataSourceId": "scheduled_query",)"

@@ -441,3 +441,14 @@ DELETE mart.rentals WHERE DATE(rented_at) < CURRENT_DATE() - 400;
 -- case: a-delete-by-key-from-integer-ranges
 DELETE mart.lockers WHERE slot = 7;
 -- expect: unbounded-delete
+
+-- case: copies-are-removed-afterwards
+INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 3;
+MERGE mart.clicks t USING (SELECT DISTINCT * FROM mart.clicks WHERE click_day >= CURRENT_DATE() - 3) s ON FALSE
+WHEN NOT MATCHED BY SOURCE AND t.click_day >= CURRENT_DATE() - 3 THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: retention-afterwards-removes-none
+INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 3;
+DELETE mart.clicks WHERE click_day < CURRENT_DATE() - 90;
+-- expect: overlapping-append

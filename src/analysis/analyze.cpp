@@ -13,6 +13,7 @@
 #include "analysis/script/statements.h"
 #include "catalog/ddl.h"
 #include "catalog/procedure.h"
+#include "catalog/table_name.h"
 #include "syntax/parser.h"
 #include "text/format.h"
 
@@ -122,7 +123,12 @@ class ScriptWalker {
     analysis.analyze(create, table_from(create, map_));
   }
 
-  void apply(const ast::AlterTable& alter, StatementAnalysis& /*analysis*/) {
+  void apply(const ast::AlterTable& alter, StatementAnalysis& analysis) {
+    if (const std::string_view old = alter.table.text; !alter.new_name.empty()) {
+      analysis.facts.copies = old;
+      analysis.facts.defines =
+          formatted("{}{}", old.substr(0, old.size() - last_part(old).size()), last_part(alter.new_name));
+    }
     KnownTable& table = script_.table(alter.table.text);
     auto altered = std::make_shared<Table>(*table.facts);
     apply_alteration(alter, *altered);

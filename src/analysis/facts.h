@@ -189,7 +189,7 @@ struct StatementFacts {
   std::string rebuilds;      // the table that is rebuilt from the temporary one which it fills
   Rewrite incremental_form;  // of a statement that rebuilds its table
 
-  std::string defines;  // the view or the copy that it creates
+  std::string defines;  // the view, the copy or the new name that it makes
   std::string copies;
 
   std::shared_ptr<const Schedule> schedule;

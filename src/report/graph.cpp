@@ -114,7 +114,7 @@ void write_mermaid(std::ostream& out, const Graph& graph) {
     out << formatted("  t{} {} t{}\n", edge.from, edge.is_full_scan ? "-->|full scan|" : "-->", edge.to);
   // Mermaid reads a directive even inside a comment.
   for (std::string remark : remarks_on(graph)) {
-    std::erase_if(remark, [](char c) { return c == '%' || c == '<' || c == '`'; });
+    std::erase_if(remark, [](char c) { return std::string_view("%<`{}").find(c) != std::string_view::npos; });
     out << "  %% " << printable(remark) << '\n';
   }
 }
@@ -123,7 +123,7 @@ void write_dot(std::ostream& out, const Graph& graph) {
   out << "digraph tables {\n  rankdir=LR;\n  node [shape=box];\n";
   for (const Node& node : graph.nodes)
     out << formatted("  {}{};\n", dot_string(node.name),
-                     node.scanned_by_dml ? formatted(" [color=red, xlabel=\"{}\"]", kScannedByDml) : "");
+                     node.scanned_by_dml ? formatted(R"( [color=red, label="\N\n{}"])", kScannedByDml) : "");
   for (const Edge& edge : graph.edges)
     out << formatted("  {} -> {}{};\n", dot_string(graph.nodes[edge.from].name),
                      dot_string(graph.nodes[edge.to].name),

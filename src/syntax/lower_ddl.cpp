@@ -88,6 +88,8 @@ Lowering::Body Lowering::alter(const G::AlterContext& node) {
   ast::AlterTable result{table_name(name), {}, false};
   for (const auto& action : node.all<G::AlterActionContext>()) {
     if (const auto* given = action.child<G::OptionListContext>()) result.options = options(given);
+    if (action.first().type == G::RENAME && (&action.first() + 1)->type == G::TO)
+      result.new_name = unquoted(action.last());
     if (action.first().type != G::SET && action.first().type != G::ALTER) result.changes_columns = true;
   }
   return result;

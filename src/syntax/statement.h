@@ -85,6 +85,7 @@ struct AlterTable {
   TableName table;
   List<Option> options;
   bool changes_columns = false;
+  std::string_view new_name;  // within its dataset
 };
 
 struct DropTable {

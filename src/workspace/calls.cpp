@@ -6,8 +6,14 @@
 
 #include "analysis/analyze.h"
 #include "catalog/procedure.h"
+#include "workspace/project.h"
 
 namespace prunelint {
+namespace {
+
+constexpr std::string_view kOverlap = "overlapping-append";
+
+}  // namespace
 
 const std::vector<Finding>& CalledFindings::own_findings(const Procedure& procedure) {
   const auto [entry, is_new] = own_findings_.try_emplace(&procedure);
@@ -31,6 +37,7 @@ void CalledFindings::move_to_call(const StatementFacts& facts, const SourceMap& 
   const CallSite& call = *facts.call;
   const Location statement = map.locate(facts.keyword).value_or(Location());
   const auto is_its_own = [&](const Finding& finding) {
+    if (finding.rule == kOverlap && is_timed(facts)) return false;
     return std::ranges::any_of(own_findings(*call.procedure), [&](const Finding& own) {
       return own.scope == statement && own.rule == finding.rule && own.table == finding.table &&
              own.severity >= finding.severity;
@@ -48,6 +55,16 @@ void CalledFindings::move_to_call(const StatementFacts& facts, const SourceMap& 
     // The procedure has other callers.
     if (finding.fix) finding.fix->withhold_edits();
   }
+}
+
+void drop_untimed_overlaps(Results& results) {
+  std::set<std::pair<std::string, uint32_t>> starts;
+  for (const Location& place : results.timed)
+    starts.emplace(absolute_path(place.file->path()), place.span.begin);
+  std::erase_if(results.findings, [&starts](const Finding& finding) {
+    return finding.rule == kOverlap && !finding.schedule &&
+           starts.contains({absolute_path(finding.scope.file->path()), finding.scope.span.begin});
+  });
 }
 
 void drop_explained_full_runs(std::vector<CheckedStatement>& statements) {

@@ -25,6 +25,13 @@ class CalledFindings {
   std::map<const Procedure*, std::vector<Finding>> own_findings_;
 };
 
+// Whether a schedule tells how often the statement runs.
+inline bool is_timed(const StatementFacts& facts) { return facts.schedule && facts.schedule->period; }
+
+// On its own a procedure is taken to run daily. Where a schedule calls it, the verdict at the call stands
+// instead.
+void drop_untimed_overlaps(Results& results);
+
 // A call that asks for a full run is one finding, and that of the statement it leads to says more.
 void drop_explained_full_runs(std::vector<CheckedStatement>& statements);
 

@@ -22,6 +22,7 @@ void Results::take(Results other) {
   move_append(errors, other.errors);
   move_append(unknown_targets, other.unknown_targets);
   move_append(checked_paths, other.checked_paths);
+  move_append(timed, other.timed);
   move_append(scopes, other.scopes);
   move_append(stated_suppressions, other.stated_suppressions);
   diff += other.diff;

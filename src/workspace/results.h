@@ -68,6 +68,9 @@ struct Results {
   size_t baselined = 0;
   std::vector<GoneEntry> gone;
 
+  std::vector<Location>
+      timed;  // statements of procedures that a schedule of known period has been judged with
+
   // For `suppress`: the statements of the files that may hold comments for it, and what config says.
   std::vector<Location> scopes;
   std::vector<Suppression> stated_suppressions;

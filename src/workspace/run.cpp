@@ -9,6 +9,7 @@
 #include "frontends/lazy.h"
 #include "frontends/sql.h"
 #include "text/input_limits.h"
+#include "workspace/calls.h"
 #include "workspace/discovery.h"
 #include "workspace/disk.h"
 #include "workspace/mending.h"
@@ -58,7 +59,10 @@ class Run {
     workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
     for (const SiteRun& site : site_runs_) total_.take(check(site));
-    if (has_schedules_) total_.take(check_schedules());
+    if (has_schedules_) {
+      total_.take(check_schedules());
+      drop_untimed_overlaps(total_);
+    }
     if (!site_runs_.empty() || has_schedules_) {
       total_.sort();
       total_.drop_repeats();

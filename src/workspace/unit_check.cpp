@@ -124,6 +124,8 @@ class UnitCheck {
       return statement;
     }
     checker_.engine.check(facts, *unit_.map, statement.findings);
+    if (facts.call && is_timed(facts) && facts.load)
+      results_.timed.push_back(unit_.map->locate(facts.keyword).value_or(Location{unit_.map->file()}));
     if (facts.call) called_.move_to_call(facts, *unit_.map, statement.findings);
     findings_ += statement.findings.size();
     for (Finding& finding : statement.findings) {

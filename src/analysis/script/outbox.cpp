@@ -10,6 +10,7 @@ namespace prunelint {
 
 void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written,
                   std::vector<const KnownTable*> inputs) {
+  retract_overlap_by(facts);
   const bool stages = written != nullptr && written->staging;
   if (duty == Duty::kRebuild && facts.reads.size() == 2 && inputs.size() == 1)
     mark_as_rebuilding(inputs[0], facts.reads[0].table);
@@ -22,12 +23,14 @@ void Outbox::post(StatementFacts facts, Duty duty, const KnownTable* written,
   const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
   const bool loses_rows =
       facts.load && (facts.load->loss || facts.load->partial_partition) && facts.kind == "insert";
-  if ((!may_drive_load && !loses_rows) || held_.size() >= limits::kFindingsPerFile) {
+  const bool overlaps = facts.load && facts.load->overlap;
+  if ((!may_drive_load && !loses_rows && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
     send(facts, duty);
     return;
   }
   Held& held = held_.emplace_back(Held{std::move(facts), duty});
   if (may_drive_load) staging_[written].statements.push_back(&held);
+  if (overlaps) overlaps_[held.facts.reads[0].layout->name].push_back(held.facts.load.get());
   if (loses_rows) losses_[written] = held.facts.load.get();
 }
 
@@ -51,6 +54,17 @@ void Outbox::mark_as_rebuilding(const KnownTable* table, const std::string& rebu
     statement->duty = Duty::kRebuild;
     statement->facts.rebuilds = rebuilt;
   }
+}
+
+// A statement that takes rows out of a table by looking at its other rows may be there to remove the copies.
+void Outbox::retract_overlap_by(const StatementFacts& facts) {
+  const Read* target = facts.target();
+  if (overlaps_.empty() || target == nullptr || facts.kind == "insert" || facts.kind == "update") return;
+  const auto is_of_target = [target](const Read& read) {
+    return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
+  };
+  if (std::ranges::none_of(facts.reads, is_of_target)) return;
+  for (Load* load : overlaps_[target->layout->name]) load->overlap.reset();
 }
 
 void Outbox::retract_loss(const KnownTable& table) {

@@ -41,6 +41,7 @@ class Outbox {
     std::vector<const KnownTable*> inputs;
   };
 
+  void retract_overlap_by(const StatementFacts& facts);
   void send(StatementFacts& facts, Duty duty);
   void mark_as_loading(std::vector<const KnownTable*> tables);
   void mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt);
@@ -51,6 +52,7 @@ class Outbox {
   std::deque<Held> held_;
   std::unordered_map<const KnownTable*, Staging> staging_;
   std::unordered_map<const KnownTable*, Load*> losses_;
+  std::unordered_map<std::string, std::vector<Load*>> overlaps_;
 };
 
 }  // namespace prunelint
