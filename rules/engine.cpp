@@ -27,6 +27,7 @@ void Selection::validate() const {
 bool Selection::admits(std::string_view rule) const {
   const Entry* entry = named(rule);
   const std::string_view group = entry != nullptr ? entry->group : "";
+  // What could not be checked is reported whatever is selected.
   return !lists(ignore, rule) && !lists(ignore, group) &&
          (select.empty() || lists(select, rule) || lists(select, group) || group == "tool");
 }
@@ -49,14 +50,9 @@ Engine::Engine(const Selection& selection, const Config& config)
     std::optional<Severity> severity =
         configured == config.rules.end() ? std::nullopt : std::optional(configured->second);
     const bool by_name = lists(selection.select, rule.name);
-    // What could not be checked is reported whatever is selected.
-    const bool selected =
-        selection.select.empty() || lists(selection.select, rule.group) || rule.group == "tool";
     const bool switched_on =
         severity ? severity != Severity::kOff : rule.usual_severity != Severity::kOff || selection.strict;
-    if (lists(selection.ignore, rule.name) || lists(selection.ignore, rule.group) ||
-        !(by_name || (selected && switched_on)))
-      continue;
+    if (!selection.admits(rule.name) || (!by_name && !switched_on)) continue;
     if (severity == Severity::kOff) severity.reset();
     active_.push_back({&rule, severity});
   }

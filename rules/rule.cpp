@@ -7,10 +7,7 @@
 namespace prunelint::rules {
 namespace {
 
-std::string_view parts_of(const Read& read) {
-  const Partitioning* partitions = read.layout->partitions();
-  return partitions != nullptr && partitions->kind == Partitioning::Kind::kShards ? "shard" : "partition";
-}
+std::string_view parts_of(const Read& read) { return read.layout->is_sharded() ? "shard" : "partition"; }
 
 Severity cost_severity(const Check& check, const Read& read) {
   if (!read.caveat.empty() || check.is_small(read)) return Severity::kNote;

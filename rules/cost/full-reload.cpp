@@ -5,8 +5,7 @@ namespace {
 
 // Elsewhere it may be run once, and in a branch it may be the first load.
 Severity severity_of_reload(const StatementFacts& facts) {
-  return facts.schedule && facts.schedule->recurs && !facts.is_conditional ? Severity::kWarning
-                                                                           : Severity::kNote;
+  return recurs(facts.schedule) && !facts.is_conditional ? Severity::kWarning : Severity::kNote;
 }
 
 }  // namespace

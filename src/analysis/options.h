@@ -20,6 +20,8 @@ struct Schedule {
   std::optional<Micros> period;
 };
 
+inline bool recurs(const std::shared_ptr<const Schedule>& schedule) { return schedule && schedule->recurs; }
+
 struct AnalysisOptions {
   bool strict = false;
   // Also work out what only `explain` shows: every window, and the reads of view definitions.

@@ -61,11 +61,7 @@ TablePtr Declarations::find(std::string_view key) const {
   for (std::string_view ending = shorter; !ending.empty(); ending = without_first_part(ending)) {
     if (const auto exact = by_name_.find(ending); exact != by_name_.end()) return exact->second;
   }
-  // A templated project may be any project. A templated dataset may not: it often tells staging from live.
-  const bool templated_project =
-      key.substr(0, key.size() - shorter.size()).find('{') != std::string_view::npos;
-  const auto longer =
-      templated_project && !without_first_part(shorter).empty() ? by_ending_.find(shorter) : by_ending_.end();
+  const auto longer = without_templated_project(key) != key ? by_ending_.find(shorter) : by_ending_.end();
   return longer != by_ending_.end() && longer->second.size() == 1 ? by_name_.at(longer->second[0]) : nullptr;
 }
 

@@ -72,6 +72,8 @@ struct Table {
   const Partitioning* partitions() const {
     return partitioning && partitioning->kind > Partitioning::Kind::kUnreadable ? &*partitioning : nullptr;
   }
+  bool is_unpartitioned() const { return layout_known() && partitions() == nullptr; }
+  bool is_sharded() const { return partitioning && partitioning->kind == Partitioning::Kind::kShards; }
   bool has_size() const { return bytes || rows; }
   bool clustered() const { return cluster_by && !cluster_by->empty(); }
   const TableColumn* column(std::string_view column_name) const;

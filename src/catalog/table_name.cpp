@@ -24,6 +24,14 @@ std::string_view without_first_part(std::string_view name) {
   return {};
 }
 
+std::string_view without_templated_project(std::string_view name) {
+  const std::string_view rest = without_first_part(name);
+  const bool has_templated_project =
+      !without_first_part(rest).empty() &&
+      name.substr(0, name.size() - rest.size()).find('{') != std::string_view::npos;
+  return has_templated_project ? rest : name;
+}
+
 std::string_view last_part(std::string_view name) {
   for (std::string_view rest = name; !rest.empty(); rest = without_first_part(rest)) name = rest;
   return name;

@@ -1,4 +1,5 @@
 #include "frontends/document.h"
+#include "text/ascii.h"
 
 #include <algorithm>
 
@@ -23,6 +24,10 @@ std::vector<std::string> DataNode::texts() const {
   for (const DataNode* item : items) result.push_back(item->text);
   return result;
 }
+
+bool is_true(const DataNode& node) { return same_name(node.text, "true"); }
+
+bool is_yaml(std::string_view path) { return path.ends_with(".yml") || path.ends_with(".yaml"); }
 
 const DataNode& Document::root() const { return top != nullptr ? *top : kNothing; }
 

@@ -38,6 +38,9 @@ struct DataNode {
   std::vector<std::string> texts() const;
 };
 
+// Whether it is the word `true`, with or without quotes.
+bool is_true(const DataNode& node);
+
 struct Document {
   SourcePtr file;
   std::deque<DataNode> nodes;
@@ -46,6 +49,8 @@ struct Document {
 
   const DataNode& root() const;
 };
+
+bool is_yaml(std::string_view path);
 
 // The first document of the file, or of a part of it. A broken one has a problem and a null root.
 std::shared_ptr<const Document> parse_yaml(SourcePtr file,

@@ -63,7 +63,7 @@ TablePtr with_partitions(Table table, const std::map<std::string, StoredPartitio
 
 bool ExportedTables::add_file(const Files& files, const std::string& path) {
   const std::string name = lower_case(path);
-  if (name.ends_with(".yaml") || name.ends_with(".yml")) {
+  if (is_yaml(name)) {
     add(table_in_yaml(files, path));
     return true;
   }

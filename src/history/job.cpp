@@ -33,6 +33,8 @@ const DataNode& struct_in(Row& row, const DataNode& node) {
   return node.text.starts_with('{') || node.text.starts_with('[') ? row.nested(node) : node;
 }
 
+const DataNode& struct_in(Row& row, const DataNode&& node) = delete;
+
 void add_plan(Row& row, const DataNode& stages, Job& job) {
   for (const DataNode* stage : row.nested(stages).items) {
     for (const DataNode* step : (*stage)["steps"].items) {

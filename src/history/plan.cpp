@@ -87,9 +87,7 @@ class FilterSearch {
     const auto has_column = [](std::string_view argument) { return !variables_in(argument).empty(); };
     const bool compares_columns = std::ranges::count_if(test.arguments, has_column) > 1;
     const bool is_text = text.find("AS STRING") != std::string_view::npos || test.name == "like";
-    const bool is_sharded =
-        table_.partitions() != nullptr && table_.partitions()->kind == Partitioning::Kind::kShards;
-    if (!is_sharded && (is_text || test.name.empty())) return PartitionFilter::kAbsent;
+    if (!table_.is_sharded() && (is_text || test.name.empty())) return PartitionFilter::kAbsent;
     PartitionFilter result = PartitionFilter::kAbsent;
     for (const std::string_view variable : variables) {
       const std::string_view column = column_named(variable);

@@ -84,8 +84,6 @@ std::optional<Micros> Row::time(const DataNode& node) const {
   return time;
 }
 
-bool is_true(const DataNode& node) { return same_name(node.text, "true"); }
-
 std::string cut_short(const std::string& path, size_t records, std::string_view noun) {
   return formatted(
       "{}: it holds exactly {} {}, which is where `bq` stops by default; see `prunelint export-sql`", path,

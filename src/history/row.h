@@ -22,6 +22,7 @@ class Row {
 
   // A list or a map, which CSV holds as JSON in a string.
   const DataNode& nested(const DataNode& node);
+  const DataNode& nested(const DataNode&& node) = delete;
   std::optional<int64_t> count(const DataNode& node) const;
   std::optional<Micros> time(const DataNode& node) const;
 
@@ -40,8 +41,9 @@ inline constexpr size_t kListedByDefault = 50;
 // The warning for an export of just such a size.
 std::string cut_short(const std::string& path, size_t records, std::string_view noun);
 
-bool is_true(const DataNode& node);
 const DataNode& either(const DataNode& first, const DataNode& second);
+const DataNode& either(const DataNode&& first, const DataNode& second) = delete;
+const DataNode& either(const DataNode& first, const DataNode&& second) = delete;
 // Those of the parts that are there, joined by dots.
 std::string dotted(const DataNode& project, const DataNode& dataset, const DataNode& table);
 

@@ -30,6 +30,8 @@ const DataNode& block(const DataNode& node) {
   return node.items.empty() ? node[""] : *node.items[0];
 }
 
+const DataNode& block(const DataNode&& node) = delete;
+
 // The API, Terraform and metadata.yaml agree but for the case of their keys.
 void add_layout(Table& table, const DataNode& node) {
   const DataNode& time = block(either(node["timePartitioning"], node["time_partitioning"]));

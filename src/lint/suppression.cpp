@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "frontends/document.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -97,7 +98,7 @@ TextEdit suppressing_edit(const Location& scope, std::string_view rule) {
   const std::string_view text = file.slice(line);
   std::string comment = formatted("-- {} ignore {}", kPrefix, rule);
   if (file.path().ends_with(".js")) comment.replace(0, 2, "//");
-  if (file.path().ends_with(".yml") || file.path().ends_with(".yaml")) comment.replace(0, 2, "#");
+  if (is_yaml(file.path())) comment.replace(0, 2, "#");
   // A tag that trims white space would pull the SQL after it into a SQL comment.
   const auto has = [&file](std::string_view part) { return file.text().find(part) != kNone; };
   if (comment[0] == '-' && (has("{{-") || has("{%-") || has("{#-")))

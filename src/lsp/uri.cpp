@@ -2,8 +2,8 @@
 
 #include <charconv>
 
+#include "report/style.h"
 #include "text/ascii.h"
-#include "text/format.h"
 #include "workspace/project.h"
 
 namespace prunelint::lsp {
@@ -29,14 +29,6 @@ std::optional<std::string> path_of_uri(std::string_view uri) {
   return absolute_path(path);
 }
 
-std::string uri_of_path(const std::string& path) {
-  const std::string absolute = absolute_path(path);
-  std::string uri = absolute.starts_with('/') ? "file://" : "file:///";
-  for (const char c : absolute) {
-    const bool is_plain = is_word_char(c) || std::string_view("/-.~").find(c) != std::string_view::npos;
-    uri += is_plain ? std::string(1, c) : formatted("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
-}
+std::string uri_of_path(const std::string& path) { return uri_reference(absolute_path(path)); }
 
 }  // namespace prunelint::lsp

@@ -12,7 +12,7 @@
 namespace prunelint {
 
 void write_gitlab(std::ostream& out, const Results& results, const std::string& project_folder) {
-  std::map<FindingKey, size_t> seen;
+  std::map<uint64_t, size_t> seen;
   out << '[';
   for (const Finding& finding : results.findings) {
     const Location& place = finding.primary.location;
@@ -20,7 +20,7 @@ void write_gitlab(std::ostream& out, const Results& results, const std::string& 
     // Without its line, so that a finding that moves is not a new one.
     const uint64_t hash =
         hash_name(formatted("{}\n{}\n{}\n{}\n{}", key.path, key.rule, key.model, key.table, key.code));
-    const size_t copy = seen[{formatted("{:x}", hash)}]++;
+    const size_t copy = seen[hash]++;
     const std::string path = std::filesystem::path(absolute_path(place.file->path()))
                                  .lexically_proximate(project_folder + "/")
                                  .generic_string();

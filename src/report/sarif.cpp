@@ -1,8 +1,7 @@
 // SARIF 2.1.0.
-#include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "report/ci.h"
+#include "report/json_values.h"
 #include "report/style.h"
 #include "rules/table.h"
 #include "text/ascii.h"
@@ -10,8 +9,6 @@
 
 namespace prunelint {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // In a message, `[a](b)` would be a link.
 Json message(std::string_view words) {
@@ -22,16 +19,7 @@ Json message(std::string_view words) {
   return {{"text", text}};
 }
 
-Json artifact(const SourceFile& file) {
-  const std::string& path = file.path();
-  const bool is_absolute = std::filesystem::path(path).is_absolute();
-  std::string uri = is_absolute ? (path.starts_with('/') ? "file://" : "file:///") : "";
-  for (const char c : path) {
-    const bool is_plain = is_word_char(c) || std::string_view("-./~").find(c) != std::string_view::npos;
-    uri += is_plain ? std::string(1, c) : formatted("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return {{"uri", uri}};
-}
+Json artifact(const SourceFile& file) { return {{"uri", uri_reference(file.path())}}; }
 
 Json region(const SourceFile& file, Span span) {
   const Position start = file.position(span.begin);

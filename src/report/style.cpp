@@ -1,6 +1,7 @@
 #include "report/style.h"
 
 #include <array>
+#include <filesystem>
 
 #include "analysis/cost/wording.h"
 #include "text/ascii.h"
@@ -25,6 +26,16 @@ std::string place_of(const Location& location) {
   const std::string& path = location.file->path();
   // GitHub takes a line that starts with two colons for a command.
   return formatted("{}{}:{}:{}", trim(path).starts_with("::") ? "./" : "", path, at.line, at.column);
+}
+
+std::string uri_reference(const std::string& path) {
+  const bool is_absolute = std::filesystem::path(path).is_absolute();
+  std::string uri = is_absolute ? (path.starts_with('/') ? "file://" : "file:///") : "";
+  for (const char c : path) {
+    const bool is_plain = is_word_char(c) || std::string_view("-./~").find(c) != std::string_view::npos;
+    uri += is_plain ? std::string(1, c) : formatted("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return uri;
 }
 
 std::string one_line(std::string_view text) { return excerpt(text, 2'000); }

@@ -21,6 +21,9 @@ Ink ink_of(Severity severity);
 // path:line:column
 std::string place_of(const Location& location);
 
+// Escaped, and a `file:` URI if the path is absolute.
+std::string uri_reference(const std::string& path);
+
 std::string one_line(std::string_view text);
 // The place, severity, rule and message, printable.
 std::string concise_line(const Finding& finding);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <utility>
 
 #include "catalog/table_name.h"
 #include "frontends/json.h"
@@ -99,8 +98,10 @@ void Baseline::apply(Results& results, const rules::Selection& selection) const 
       results.findings, [&](const Finding& finding) { return uses_up(key_of(finding, folder_)); });
   // A finding may have become a note, but a note that has become more is new.
   results.baselined += std::erase_if(results.findings, [&](const Finding& finding) {
+    if (finding.severity != Severity::kNote) return false;
     FindingKey key = key_of(finding, folder_);
-    return std::exchange(key.is_note, false) && uses_up(key);
+    key.is_note = false;
+    return uses_up(key);
   });
   for (const auto& [key, count] : looked_at(results, selection)) {
     if (left[key] > 0) results.gone.push_back({key.path, key.rule, key.table, left[key]});

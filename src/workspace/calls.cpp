@@ -71,7 +71,7 @@ void drop_explained_full_runs(std::vector<CheckedStatement>& statements) {
   std::set<std::pair<Span, Severity>> explained;
   for (const CheckedStatement& statement : statements) {
     for (const Finding& finding : statement.findings) {
-      if (statement.is_called && finding.rule == "full-reload")
+      if (statement.is_called() && finding.rule == "full-reload")
         explained.emplace(statement.explained.location.span, finding.severity);
     }
   }

@@ -14,8 +14,6 @@ namespace {
 
 using SchedulePtr = std::shared_ptr<const Schedule>;
 
-bool recurs(const Flow& flow) { return flow.statement->schedule && flow.statement->schedule->recurs; }
-
 // Nothing waits for a deletion, or for the definition of a view.
 bool supplies_rows(const Flow& flow) {
   const ExplainedStatement& statement = *flow.statement;
@@ -39,13 +37,13 @@ std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statement
   const std::map<std::string, std::string> names = full_spellings(flows);
   std::map<std::string, std::vector<SchedulePtr>> writers_of;
   for (const Flow& flow : flows) {
-    if (recurs(flow) && supplies_rows(flow))
+    if (recurs(flow.statement->schedule) && supplies_rows(flow))
       writers_of[names.at(flow.to)].push_back(flow.statement->schedule);
   }
 
   std::map<const Schedule*, std::pair<RaceAt, std::set<std::string>>> by_reader;
   for (const Flow& flow : flows) {
-    if (!recurs(flow) || flow.from.empty() ||
+    if (!recurs(flow.statement->schedule) || flow.from.empty() ||
         (flow.read != nullptr && flow.read->verdict == Verdict::kNotRead))
       continue;
     const SchedulePtr& reader = flow.statement->schedule;

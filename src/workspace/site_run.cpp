@@ -3,14 +3,14 @@
 #include <set>
 #include <utility>
 
-#include "frontends/dbt/package.h"
+#include "frontends/document.h"
 
 namespace prunelint {
 
 std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& files) {
   if (input.is_whole_site) return input.site != nullptr ? input.site->site->all_tasks() : std::vector<Task>();
   if (!input.problem.empty()) return std::nullopt;
-  const bool needs_site = dbt::is_yaml(input.path) || input.path.ends_with(".js");
+  const bool needs_site = is_yaml(input.path) || input.path.ends_with(".js");
   try {
     if (input.arrival == Arrival::kNamed && (input.site != nullptr || needs_site))
       SourceFile(input.path, files.read(input.path));

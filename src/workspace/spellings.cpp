@@ -9,15 +9,6 @@
 namespace prunelint {
 namespace {
 
-// A templated project may be any project. A templated dataset may not: it often tells staging from live.
-std::string_view known_part(std::string_view name) {
-  const std::string_view rest = without_first_part(name);
-  const bool has_templated_project =
-      !without_first_part(rest).empty() &&
-      name.substr(0, name.size() - rest.size()).find('{') != std::string_view::npos;
-  return has_templated_project ? rest : name;
-}
-
 // `events_*` for `events_20*` and for `events_20260301`; any other name as it is.
 std::string wildcard_of(std::string_view name) {
   const bool is_wildcard = name.ends_with('*');
@@ -63,9 +54,9 @@ class Speller {
 
  private:
   bool says_more(const std::string& name, const std::string& other) const {
-    return same_table(known_part(name), known_part(other)) &&
-           std::pair(known_part(name).size(), name.size()) >
-               std::pair(known_part(other).size(), other.size()) &&
+    return same_table(without_templated_project(name), without_templated_project(other)) &&
+           std::pair(without_templated_project(name).size(), name.size()) >
+               std::pair(without_templated_project(other).size(), other.size()) &&
            !apart_.contains({name, other}) && !apart_.contains({other, name});
   }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "frontends/document.h"
 #include "text/ascii.h"
 #include "text/suggest.h"
 
@@ -13,10 +14,6 @@ namespace {
 
 bool names_rule(std::string_view name, std::string_view rule) {
   return name == rule || name == rules::named(rule)->group;
-}
-
-bool is_yaml(const SourceFile& file) {
-  return file.path().ends_with(".yml") || file.path().ends_with(".yaml");
 }
 
 class Suppressor {
@@ -39,7 +36,7 @@ class Suppressor {
     std::set<const SourceFile*> seen;
     for (const Finding& finding : results_.findings) {
       const SourcePtr& file = finding.primary.location.file;
-      if (is_yaml(*file) && seen.insert(file.get()).second) files[file->path()].first = file;
+      if (is_yaml(file->path()) && seen.insert(file.get()).second) files[file->path()].first = file;
     }
     for (const auto& [path, entry] : files) {
       for (const Suppression& comment : suppressions_in(entry.first))
@@ -74,7 +71,7 @@ class Suppressor {
       return those_where([&path](const Finding& finding) {
         return finding.scope.file->path() == path || finding.primary.location.file->path() == path;
       });
-    if (is_yaml(*comment.where.file)) {
+    if (is_yaml(comment.where.file->path())) {
       return those_where([&path, lines = covered_lines(comment)](const Finding& finding) {
         const Location& place = finding.primary.location;
         return place.file->path() == path && lines.begin <= place.span.begin && place.span.begin <= lines.end;
@@ -101,7 +98,7 @@ class Suppressor {
   }
 
   static bool is_yaml_comment(const Suppression& suppression) {
-    return suppression.model.empty() && is_yaml(*suppression.where.file);
+    return suppression.model.empty() && is_yaml(suppression.where.file->path());
   }
 
   void report_unused(const Suppression& suppression, const std::string& name) {
@@ -136,7 +133,9 @@ class Suppressor {
 }  // namespace
 
 void suppress(Results& results, const Project& project, const rules::Engine& engine) {
-  const auto is_in_yaml = [](const Finding& finding) { return is_yaml(*finding.primary.location.file); };
+  const auto is_in_yaml = [](const Finding& finding) {
+    return is_yaml(finding.primary.location.file->path());
+  };
   if (!results.scopes.empty() || !results.stated_suppressions.empty() ||
       std::ranges::any_of(results.findings, is_in_yaml)) {
     Suppressor(results, engine).run();

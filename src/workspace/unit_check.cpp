@@ -101,7 +101,7 @@ class UnitCheck {
     statement.explained.defines = facts.defines;
     if (!facts.copies.empty()) statement.explained.stated_inputs = {facts.copies};
     if (facts.call) statement.explained.procedure = facts.call->name;
-    statement.is_called = facts.call.has_value();
+
     statement.explained.is_dml = facts.is_dml() || (facts.kind == "copy" && facts.target() != nullptr);
     if (facts.target() != nullptr) {
       statement.target = facts.target()->table;
@@ -176,7 +176,7 @@ Results Checker::check(const Variants& units) const {
       results.findings.push_back(std::move(finding));
     }
     if (!statement.counts) continue;
-    if (!statement.is_called) count(statement, has_unknown_target, results);
+    if (!statement.is_called()) count(statement, has_unknown_target, results);
     statement.explained.scope = scope;
     if (options.explain) results.explained.push_back(std::move(statement.explained));
   }

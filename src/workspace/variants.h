@@ -16,7 +16,9 @@ struct CheckedStatement {
   std::string target;
   Verdict verdict = Verdict::kNotRead;  // on it
   bool is_generated = false;            // by a framework
-  bool is_called = false;               // it counts in the file of its procedure
+
+  // Then it counts in the file of its procedure.
+  bool is_called() const { return !explained.procedure.empty(); }
 };
 
 struct CheckedVariant {

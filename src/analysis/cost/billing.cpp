@@ -66,7 +66,7 @@ class Meter {
     const std::optional<Amount> columns = column_bytes();
     if (!columns || (usage_.is_rewritten && !size_)) return std::nullopt;
     Amount bytes{columns->low * scanned.least, columns->high * scanned.most};
-    if (usage_.is_rewritten && table_.layout_known() && table_.partitions() == nullptr) {
+    if (usage_.is_rewritten && table_.is_unpartitioned()) {
       bytes = {*size_ * scanned.least, bytes.high + *size_};
     } else if (usage_.is_rewritten) {
       bytes.high = std::min(bytes.high + (*size_ * changed.most), *size_);

@@ -16,6 +16,10 @@ bool may_be(const std::string& table, const Habit& habit) {
          (table.find('{') != std::string::npos && last_part(table) == last_part(habit.table));
 }
 
+bool is_producer(const ExplainedStatement& statement, const Habit& habit) {
+  return !statement.model.empty() && habit.producer.model.ends_with(statement.model);
+}
+
 struct Sighting {
   const ExplainedStatement* statement = nullptr;
   const ExplainedRead* read = nullptr;
@@ -26,8 +30,7 @@ struct Sighting {
 Sighting find_in(const Lint& lint, const Habit& habit) {
   Sighting best;
   const auto rank = [&habit](const ExplainedStatement& statement, const ExplainedRead& read) {
-    return std::pair(!statement.model.empty() && habit.producer.model.ends_with(statement.model),
-                     read.verdict);
+    return std::pair(is_producer(statement, habit), read.verdict);
   };
   for (const ExplainedStatement& statement : lint.explained.explained) {
     for (const ExplainedRead& read : statement.reads) {
@@ -107,8 +110,7 @@ void Doctor::point_at_project(Habit& habit) const {
   const Sighting seen = find_in(project_, habit);
   if (seen.read == nullptr) return;
   // Many files may read one table, so a query needs its model's name, or else the same fault.
-  const bool is_named =
-      !seen.statement->model.empty() && habit.producer.model.ends_with(seen.statement->model);
+  const bool is_named = is_producer(*seen.statement, habit);
   const bool is_alike =
       habit.producer.model.empty() && seen.finding != nullptr && seen.finding->rule == habit.diagnosis.rule;
   if (role_in(habit) == Role::kSource && !is_named && !is_alike) return;

@@ -92,8 +92,7 @@ class Judge {
     if (largest.filter == PartitionFilter::kUnknown) return Scan::kSkipped;
     // A plan does not show which shards were chosen, and no filter can help a table without partitions.
     const Table& table = *largest.table;
-    if (largest.filter == PartitionFilter::kPresent || name.ends_with('*') ||
-        (table.layout_known() && table.partitions() == nullptr))
+    if (largest.filter == PartitionFilter::kPresent || name.ends_with('*') || table.is_unpartitioned())
       return Scan::kPruned;
     return unfiltered(table);
   }
@@ -148,8 +147,7 @@ void find_large_unpartitioned(const Job& job, const Catalog& catalog, int64_t le
   for (const std::string& name : names) {
     if (!is_lasting_table(name) || std::ranges::find(found, name) != found.end()) continue;
     const TablePtr table = catalog.find(name);
-    if (table->layout_known() && table->partitions() == nullptr && !table->full_scan && table->bytes >= least)
-      found.push_back(name);
+    if (table->is_unpartitioned() && !table->full_scan && table->bytes >= least) found.push_back(name);
   }
 }
 

@@ -24,8 +24,9 @@ Period period_given(std::string_view option, const std::string& text) {
 
 class Chooser {
  public:
-  Chooser(const Options& options, const Timeline& source, const Timeline& target, Grain target_grain)
-      : options_(options), mode_(mode_of(options)), source_(source), grain_(target_grain) {
+  Chooser(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
+          Grain target_grain)
+      : options_(options), mode_(mode), source_(source), grain_(target_grain) {
     for (const Slice& slice : target.slices) {
       if (slice.stored.rows != 0) copies_[slice.period.start] = &slice.stored;
     }
@@ -101,9 +102,9 @@ Mode mode_of(const Options& options) {
   return mode;
 }
 
-std::vector<Chosen> choose(const Options& options, const Timeline& source, const Timeline& target,
+std::vector<Chosen> choose(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
                            Grain target_grain) {
-  return Chooser(options, source, target, target_grain).choose();
+  return Chooser(options, mode, source, target, target_grain).choose();
 }
 
 }  // namespace prunelint::backfill

@@ -14,7 +14,7 @@ constexpr bool compares_with_target(Mode mode) { return mode == Mode::kAuto || m
 
 // A partition of the target is loaded whole, so all the slices that make it up are chosen with any one of
 // them.
-std::vector<Chosen> choose(const Options& options, const Timeline& source, const Timeline& target,
+std::vector<Chosen> choose(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
                            Grain target_grain);
 
 }  // namespace prunelint::backfill

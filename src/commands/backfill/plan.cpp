@@ -22,7 +22,7 @@ std::string unlisted(const std::string& name) {
 
 void require_partitions(const Timeline& timeline, const std::string& name) {
   const Table& table = *timeline.table;
-  if (!table.stored && table.layout_known() && table.partitions() == nullptr)
+  if (!table.stored && table.is_unpartitioned())
     throw InputError(formatted("`{}` has no partitions to choose from or to compare", name));
 }
 
@@ -33,7 +33,7 @@ std::optional<Grain> grain_of(const Timeline& target) {
   return partitions != nullptr && !partitions->tentative ? std::optional(partitions->grain) : std::nullopt;
 }
 
-void check_comparable(const Options& options, const Timeline& source, const Timeline& target,
+void check_comparable(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
                       std::vector<std::string>& warnings) {
   require_partitions(target, options.target);
   if (target.slices.empty() && !target.table->stored && target.table->rows > 0)
@@ -49,14 +49,12 @@ void check_comparable(const Options& options, const Timeline& source, const Time
                   "be told; --mode range, first, last and full need no comparison",
                   options.source, lower_case(grain_name(source.grain())), options.target,
                   lower_case(grain_name(target.grain()))));
-  if (mode_of(options) == Mode::kIncremental &&
-      target.slices.back().period.start > source.slices.back().period.start)
+  if (mode == Mode::kIncremental && target.slices.back().period.start > source.slices.back().period.start)
     warnings.push_back(formatted(
         "the target's newest partition, {}, is after all of the source's; --mode auto compares each one",
         target.slices.back().stored.id));
   const auto lacks_time = [](const Slice& slice) { return !slice.stored.modified; };
-  const bool needs_times =
-      mode_of(options) == Mode::kAuto || options.detect_changes || source.grain() != target.grain();
+  const bool needs_times = mode == Mode::kAuto || options.detect_changes || source.grain() != target.grain();
   if (needs_times &&
       (std::ranges::any_of(source.slices, lacks_time) || std::ranges::any_of(target.slices, lacks_time)))
     warnings.emplace_back(
@@ -108,10 +106,10 @@ Plan plan_backfill(const Options& options, const Catalog& catalog, const Tariff&
   if (source.slices.empty()) throw InputError(formatted("{}; {}", unlisted(options.source), kHowToExport));
   const Timeline target = options.target.empty() ? Timeline() : timeline_of(catalog, options.target);
   Plan plan{options.source, options.target, options.mode, source.slices.size()};
-  if (compares_with_target(mode)) check_comparable(options, source, target, plan.warnings);
+  if (compares_with_target(mode)) check_comparable(options, mode, source, target, plan.warnings);
 
   const Grain grain = grain_of(target).value_or(source.grain());
-  plan.chosen = choose(options, source, target, grain);
+  plan.chosen = choose(options, mode, source, target, grain);
   plan.target_partitions = partitions_written(plan.chosen, grain);
   plan.predicate = predicate_for(*source.table, plan.chosen);
   plan.bytes = bytes_of(plan.chosen);

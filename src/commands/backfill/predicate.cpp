@@ -30,8 +30,7 @@ std::vector<Stretch> stretches_of(const std::vector<Chosen>& chosen) {
 std::string predicate_for(const Table& table, const std::vector<Chosen>& chosen) {
   const std::string column =
       quoted_if_needed(table.partitions() != nullptr ? table.partitions()->column : kUnknownColumn);
-  const bool is_sharded =
-      table.partitions() != nullptr && table.partitions()->kind == Partitioning::Kind::kShards;
+  const bool is_sharded = table.is_sharded();
   const std::vector<Stretch> stretches = stretches_of(chosen);
   std::string predicate;
   for (const auto& [first, last] : stretches) {

@@ -30,8 +30,6 @@ std::vector<size_t> reach(size_t start, const EdgeLists& lists, size_t Edge::* f
   return finished;
 }
 
-bool is_scheduled(const Edge& edge) { return edge.schedule && edge.schedule->recurs; }
-
 struct Route {
   size_t steps = 0;
   size_t scheduled_steps = 0;
@@ -46,7 +44,7 @@ std::vector<Route> routes_by(const Rank& rank, const std::vector<size_t>& order,
   for (const size_t node : order) {
     for (const Edge* edge : incoming[node]) {
       const Route& before = routes[edge->from];
-      const Route route{before.steps + 1, before.scheduled_steps + (is_scheduled(*edge) ? 1 : 0), edge};
+      const Route route{before.steps + 1, before.scheduled_steps + (recurs(edge->schedule) ? 1 : 0), edge};
       if (done[edge->from] && rank(route) > rank(routes[node])) routes[node] = route;
     }
     done[node] = true;
@@ -60,7 +58,8 @@ Chain chain_along(const Route& route, const std::vector<Route>& routes) {
   std::vector<const Timetable*> timetables;
   for (const Edge* edge = route.last; edge != nullptr; edge = routes[edge->from].last) {
     chain.nodes.push_back(edge->from);
-    if (!is_scheduled(*edge) || std::exchange(later, edge->schedule.get()) == edge->schedule.get()) continue;
+    if (!recurs(edge->schedule) || std::exchange(later, edge->schedule.get()) == edge->schedule.get())
+      continue;
     ++chain.schedules;
     if (later->timetable) timetables.push_back(&*later->timetable);
   }

@@ -40,8 +40,6 @@ std::vector<Flow> flows_to_draw(const Results& results) {
   return flows;
 }
 
-bool recurs(const std::shared_ptr<const Schedule>& schedule) { return schedule && schedule->recurs; }
-
 void add_to(Edge& edge, const Flow& flow) {
   const bool is_full_scan = scans_fully(flow.read);
   if (!edge.place.file || (is_full_scan && !edge.is_full_scan)) {

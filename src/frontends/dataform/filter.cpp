@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/names/resolve.h"
 #include "analysis/windows/point.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
@@ -36,12 +37,6 @@ class Condition {
 
   ScriptParser parser_;
 };
-
-void add_conjuncts(const Expr& expr, std::vector<const Expr*>& conjuncts) {
-  if (expr.kind != Kind::kAnd) conjuncts.push_back(&expr);
-  for (size_t i = 0; expr.kind == Kind::kAnd && i < expr.children.size(); ++i)
-    add_conjuncts(expr[i], conjuncts);
-}
 
 bool is_alias(std::string_view name) {
   return same_name(name, "T") || same_name(name, "S") || same_name(name, "DATAFORM_DEST") ||
@@ -190,8 +185,7 @@ std::string ambiguous_column(std::string_view predicate, std::string_view pre_op
 std::optional<PortableFilter> portable_filter(const DerivedText& predicate, Type type, bool upper_case) {
   const Condition condition(predicate);
   if (condition.root == nullptr) return std::nullopt;
-  std::vector<const Expr*> tests;
-  add_conjuncts(*condition.root, tests);
+  const std::vector<const Expr*> tests = conjuncts(condition.root);
   PortableFilter result;
   const auto add = [&](std::string_view words) { result.text.substitute(keyword(words, !upper_case), {}); };
   const auto copy = [&](std::string_view part) { result.text.copy_from(condition.text, part); };

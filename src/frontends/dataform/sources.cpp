@@ -12,8 +12,6 @@
 namespace prunelint::dataform {
 namespace {
 
-bool is_yaml(std::string_view path) { return path.ends_with(".yaml") || path.ends_with(".yml"); }
-
 bool is_module(std::string_view path) {
   const auto ends_so = [path](std::string_view ending) { return path.ends_with(ending); };
   return is_yaml(path) ||

@@ -70,6 +70,4 @@ const std::string* folder_holding(const std::vector<std::string>& folders, std::
   return found == folders.end() ? nullptr : &*found;
 }
 
-bool is_yaml(std::string_view path) { return path.ends_with(".yml") || path.ends_with(".yaml"); }
-
 }  // namespace prunelint::dbt

@@ -40,6 +40,4 @@ std::vector<Package> installed_packages(const Shelf& shelf, const Package& proje
 // The one of `folders` that holds a path; null if none does.
 const std::string* folder_holding(const std::vector<std::string>& folders, std::string_view path);
 
-bool is_yaml(std::string_view path);
-
 }  // namespace prunelint::dbt

@@ -30,8 +30,6 @@ std::string key_in(const DataNode& node, std::string_view name) {
 
 const DataNode& field(const DataNode& node, std::string_view name) { return node[key_in(node, name)]; }
 
-bool is_set(const DataNode& flag) { return same_name(flag.text, "true"); }
-
 class ConfigReader {
  public:
   ConfigReader(const SourcePtr& file, std::string_view text, const DataNode& config)
@@ -70,8 +68,8 @@ class ConfigReader {
     if (result.text.empty()) result.text = timing_["schedule"].text;
     const bool is_event_driven = !field(options_, "eventDrivenSchedule").is_null();
     if (result.text.empty()) result.text = is_event_driven ? "on an event" : "every 24 hours";
-    result.recurs = !is_set(config_["disabled"]) && field(options_, "manualSchedule").is_null() &&
-                    !is_set(field(field(config_, "scheduleOptions"), "disableAutoScheduling")) &&
+    result.recurs = !is_true(config_["disabled"]) && field(options_, "manualSchedule").is_null() &&
+                    !is_true(field(field(config_, "scheduleOptions"), "disableAutoScheduling")) &&
                     time("endTime").value_or(now + 1) > now;
     if (result.recurs) result.timetable = parse_timetable(result.text);
     if (result.timetable) {
@@ -101,6 +99,15 @@ bool lists_nothing(const SourceFile& start) {
          (trim(start.text()) == "[]" || (may_be_empty && trim(start.text()).empty()));
 }
 
+// In steps, since most files are far shorter than `most`.
+std::string start_of(std::istream& in, size_t most) {
+  std::string start;
+  std::array<char, size_t{16} << 10> step{};
+  while (in && start.size() < most)
+    start.append(step.data(), static_cast<size_t>(in.read(step.data(), step.size()).gcount()));
+  return start;
+}
+
 // The record may be cut short.
 bool is_transfer_config(std::string_view record) {
   const auto has = [record](std::string_view key) { return !member_in_json(record, key).empty(); };
@@ -113,10 +120,7 @@ bool is_transfer_config(std::string_view record) {
 
 bool is_export(const Files& files, const std::string& path, bool is_named) {
   try {
-    std::string start(is_named ? kSniffedBytes : kSniffedBytesInFolder, '\0');
-    const std::unique_ptr<std::istream> stream = files.open(path);
-    stream->read(start.data(), static_cast<std::streamsize>(start.size()));
-    start.resize(static_cast<size_t>(stream->gcount()));
+    std::string start = start_of(*files.open(path), is_named ? kSniffedBytes : kSniffedBytesInFolder);
     if (is_named && lists_nothing(SourceFile(path, start.substr(0, kLongestEmptyList)))) return true;
     std::istringstream held(std::move(start));
     RecordReader reader(held, path, kSniffedBytes * 2);
