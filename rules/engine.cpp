@@ -44,7 +44,7 @@ Engine::Engine(const Selection& selection, const Config& config)
     : selection_(selection),
       strict_(selection.strict),
       min_table_bytes_(config.min_table_bytes),
-      tariff_(config.tariff) {
+      pricing_(config.pricing) {
   for (const Entry& rule : all()) {
     const auto configured = config.rules.find(rule.name);
     std::optional<Severity> severity =
@@ -58,14 +58,14 @@ Engine::Engine(const Selection& selection, const Config& config)
   }
 }
 
-Tariff Engine::tariff_for(const StatementFacts& facts) const {
-  return {tariff_.price_per_tib, facts.schedule ? facts.schedule->runs_per_month : tariff_.runs_per_month};
+Pricing Engine::pricing_for(const StatementFacts& facts) const {
+  return {pricing_.price_per_tib, facts.schedule ? facts.schedule->runs_per_month : pricing_.runs_per_month};
 }
 
 void Engine::check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const {
   std::vector<Draft> drafts;
   for (const auto& [rule, severity] : active_) {
-    rule->check({facts, strict_, min_table_bytes_, tariff_for(facts), drafts});
+    rule->check({facts, strict_, min_table_bytes_, pricing_for(facts), drafts});
     for (Draft& draft : drafts) {
       draft.severity = severity.value_or(draft.severity);
       findings.push_back(place(std::move(draft), rule->name, facts.keyword, map));

@@ -28,7 +28,7 @@ class Engine {
 
   void check(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings) const;
 
-  Tariff tariff_for(const StatementFacts& facts) const;
+  Pricing pricing_for(const StatementFacts& facts) const;
 
   // Whether a rule, a group or, for no name, every rule was given its chance to report.
   bool may_have_run(std::string_view name) const;
@@ -43,7 +43,7 @@ class Engine {
   std::vector<Active> active_;
   bool strict_;
   std::optional<int64_t> min_table_bytes_;
-  Tariff tariff_;
+  Pricing pricing_;
 };
 
 }  // namespace prunelint::rules

@@ -12,16 +12,16 @@ std::string_view parts_of(const Read& read) { return read.layout->is_sharded() ?
 Severity cost_severity(const Check& check, const Read& read) {
   if (!read.caveat.empty() || check.is_small(read)) return Severity::kNote;
   const bool strict_shape =
-      read.waste == Waste::kWrapped || read.waste == Waste::kLateFilter || read.waste == Waste::kJoinOnly;
+      read.cost_rule == CostRule::kWrapped || read.cost_rule == CostRule::kLateFilter || read.cost_rule == CostRule::kJoinOnly;
   if (check.strict && strict_shape) return Severity::kWarning;
   if (read.verdict == Verdict::kUnknown || read.disputed) return Severity::kNote;
-  if (read.verdict == Verdict::kRuntime && (read.rewrite.edits.empty() || read.waste == Waste::kJoinOnly))
+  if (read.verdict == Verdict::kRuntime && (read.rewrite.edits.empty() || read.cost_rule == CostRule::kJoinOnly))
     return Severity::kNote;
   return read.role == Role::kSource && !read.drives_load ? Severity::kNote : Severity::kWarning;
 }
 
 std::string price_of(const Read& read) {
-  if (read.verdict == Verdict::kPruned && read.waste != Waste::kFullReload)
+  if (read.verdict == Verdict::kPruned && read.cost_rule != CostRule::kFullReload)
     return "this prunes today, but `--strict` takes only a bare column against a constant in ON or WHERE";
   const std::string price = formatted(
       "each run pays for the columns it uses in every {}, so the bill grows with the table's history",
@@ -55,10 +55,10 @@ void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
 
 }  // namespace
 
-std::vector<const Read*> Check::blamed(Waste waste) const {
+std::vector<const Read*> Check::reads_for(CostRule cost_rule) const {
   std::vector<const Read*> reads;
   for (const Read& read : facts.reads) {
-    if (read.waste == waste) reads.push_back(&read);
+    if (read.cost_rule == cost_rule) reads.push_back(&read);
   }
   return reads;
 }
@@ -91,7 +91,7 @@ std::string Check::scan_of(const Read& read) const {
 Draft& Check::cost(const Read& read, std::string message, std::string label) const {
   if (!read.caveat.empty()) message += "; " + read.caveat;
   const bool has_cause_here = !read.span.empty() && lies_within(read.span, facts.source);
-  Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.site,
+  Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.name_span,
                                            std::move(message), std::move(label), price_of(read), &read});
   const std::optional<Partitioning>& layout = read.layout->partitioning;
   if (read.layout->layout_known() && layout->declared.file) {
@@ -100,7 +100,7 @@ Draft& Check::cost(const Read& read, std::string message, std::string label) con
                                                : "declared here without partitions"};
   }
   draft.rewrite = read.rewrite;
-  draft.cost = cost_of(read, tariff);
+  draft.cost = cost_of(read, pricing);
   // dbt's overwrite strategies ignore incremental_predicates.
   if (read.role == Role::kTarget && !facts.deletes_unmatched) advise_for_dbt(facts, *draft.rewrite);
   return draft;
@@ -139,7 +139,7 @@ void Check::config_faults(ConfigFault::Kind kind, Severity severity) const {
 
 void report_unbounded_target(const Check& check, std::string_view kind) {
   if (check.facts.kind != kind) return;
-  for (const Read* read : check.blamed(Waste::kUnboundedTarget)) {
+  for (const Read* read : check.reads_for(CostRule::kUnboundedTarget)) {
     std::string message = check.scan_of(*read);
     std::string label = read->column.empty()
                             ? "no column has a constant bound here"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "lint/draft.h"
 #include "text/format.h"
 
@@ -15,11 +15,11 @@ struct Check {
   const StatementFacts& facts;
   bool strict;
   std::optional<int64_t> min_table_bytes;
-  Tariff tariff;
+  Pricing pricing;
   std::vector<Draft>& drafts;
 
   // The reads that the analysis has given to a cost rule.
-  std::vector<const Read*> blamed(Waste waste) const;
+  std::vector<const Read*> reads_for(CostRule cost_rule) const;
 
   // Whether its table is known to be under `min_table_bytes`.
   bool is_small(const Read& read) const;

@@ -13,7 +13,12 @@ target_include_directories(prunelint_text PUBLIC .)
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(prunelint_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 
-prunelint_layer(syntax syntax prunelint_text)
+prunelint_layer(data data prunelint_text)
+target_link_libraries(prunelint_data PRIVATE nlohmann_json::nlohmann_json ${YAML_LIBRARY})
+target_include_directories(prunelint_data SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+target_compile_definitions(prunelint_data PRIVATE YAML_CPP_STATIC_DEFINE)
+
+prunelint_layer(syntax syntax prunelint_data)
 target_link_libraries(prunelint_syntax PRIVATE prunelint_grammar)
 # The generated parser derives from ParserBase.
 target_link_libraries(prunelint_grammar INTERFACE $<LINK_ONLY:prunelint_syntax>)
@@ -21,10 +26,10 @@ target_link_libraries(prunelint_grammar INTERFACE $<LINK_ONLY:prunelint_syntax>)
 prunelint_layer(catalog catalog prunelint_syntax)
 prunelint_layer(analysis analysis prunelint_catalog)
 target_link_libraries(prunelint_analysis PRIVATE nlohmann_json::nlohmann_json)
-prunelint_layer(frontends frontends prunelint_analysis)
-target_link_libraries(prunelint_frontends PRIVATE prunelint_grammar nlohmann_json::nlohmann_json ${YAML_LIBRARY} ${QUICKJS_LIBRARY})
-target_include_directories(prunelint_frontends SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${QUICKJS_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(prunelint_frontends PRIVATE YAML_CPP_STATIC_DEFINE)
+prunelint_layer(edits edits prunelint_analysis)
+prunelint_layer(frontends frontends prunelint_edits)
+target_link_libraries(prunelint_frontends PRIVATE prunelint_grammar ${QUICKJS_LIBRARY})
+target_include_directories(prunelint_frontends SYSTEM PRIVATE ${QUICKJS_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 # Our implementation of Dataform's API is JavaScript, and is built into the program.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS frontends/dataform/api.js)
 file(READ frontends/dataform/api.js api)
@@ -36,7 +41,8 @@ prunelint_layer(lint lint prunelint_history)
 target_include_directories(prunelint_lint SYSTEM PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR})
 
 add_subdirectory(../rules rules)
-prunelint_layer(workspace workspace prunelint_rules)
+prunelint_layer(check check prunelint_rules)
+prunelint_layer(workspace workspace prunelint_check)
 
 prunelint_layer(commands commands prunelint_workspace)
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "catalog/calendar.h"
-#include "frontends/json.h"
+#include "data/json.h"
 #include "support/sandbox.h"
 #include "text/format.h"
 

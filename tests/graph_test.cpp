@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontends/json.h"
+#include "data/json.h"
 #include "support/sandbox.h"
 #include "text/format.h"
 

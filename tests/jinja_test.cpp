@@ -22,17 +22,17 @@ class Names final : public jinja::Globals {
 std::string rendered(const std::string& source) {
   const jinja::Allowance allowance;
   const jinja::Body body = jinja::parse_template(source);
-  jinja::Branches branches;
+  jinja::VariantSearch variants;
   std::string ways;
   do {
     Names names;
-    const DerivedText text = jinja::Evaluator(names, branches).render(body, source);
+    const DerivedText text = jinja::Evaluator(names, variants).render(body, source);
     for (const DerivedText::Piece& piece : text.pieces()) {
       REQUIRE(lies_within(piece.origin, source));
       if (piece.tie == DerivedText::Tie::kVerbatim) REQUIRE(text.text_of(piece) == piece.origin);
     }
     ways += "|" + std::string(text.text());
-  } while (branches.next());
+  } while (variants.next());
   return ways.substr(1);
 }
 

@@ -67,9 +67,9 @@ TEST_CASE("each folder includes only those above it, and no header includes itse
   const Includes includes = includes_of_product();
   for (const std::string& file : wrong_includes(includes, layers)) FAIL_CHECK(file);
 
-  for (const char* header : {"cli/cli.h", "BigQuery.h", "analysis/analyze.h"}) {
+  for (const char* header : {"cli/cli.h", "BigQuery.h", "analysis/script/analyze.h"}) {
     Includes spoiled = includes;
-    spoiled.at("analysis/facts.h").emplace_back(header);
+    spoiled.at("analysis/facts/facts.h").emplace_back(header);
     CHECK_MESSAGE(!wrong_includes(spoiled, layers).empty(), header);
   }
 }

@@ -13,7 +13,7 @@ void partition_filter_required(const Check& check) {
     const std::string message = formatted(
         "BigQuery will refuse this statement: `{}` requires a filter on `{}` alone, against a constant",
         read.table, read.column);
-    Draft& draft = check.load(Severity::kError, read.site, message, "has `require_partition_filter`",
+    Draft& draft = check.load(Severity::kError, read.name_span, message, "has `require_partition_filter`",
                               formatted("add `AND {} >= <start>`, outside any OR", read.column));
     draft.read = &read;
     draft.related = {{read.span, "this does not count as one"}};

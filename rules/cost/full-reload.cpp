@@ -11,7 +11,7 @@ Severity severity_of_reload(const StatementFacts& facts) {
 }  // namespace
 
 void full_reload(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kFullReload)) {
+  for (const Read* read : check.reads_for(CostRule::kFullReload)) {
     const std::string& target =
         check.facts.rebuilds.empty() ? check.facts.target()->table : check.facts.rebuilds;
     std::string message = formatted(
@@ -24,7 +24,7 @@ void full_reload(const Check& check) {
                            *read->usage->long_term * 100);
     Draft& draft = check.cost(*read, message, "read whole on every run");
     draft.severity = check.is_small(*read) ? Severity::kNote : severity_of_reload(check.facts);
-    draft.at = read->site;
+    draft.at = read->name_span;
     if (!check.facts.incremental_form.advice.empty()) draft.rewrite = check.facts.incremental_form;
   }
   if (const std::optional<FullRun>& run = check.facts.full_run) {

@@ -3,7 +3,7 @@
 namespace prunelint::rules {
 
 void late_partition_filter(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kLateFilter)) {
+  for (const Read* read : check.reads_for(CostRule::kLateFilter)) {
     const bool prunes = read->verdict == Verdict::kPruned;
     check.cost(*read,
                formatted("{}: the bound on `{}` stands in WHEN MATCHED, not in ON", check.scan_of(*read),

@@ -10,8 +10,8 @@ void missing_partition_guard(const Check& check) {
   if (partitions == nullptr || target->layout->requires_partition_filter != false) return;
   const std::string advice = formatted(
       "run `ALTER TABLE {} SET OPTIONS (require_partition_filter = TRUE)` once every reader has a bound",
-      target->site);
-  Draft& draft = check.load(Severity::kWarning, target->site,
+      target->name_span);
+  Draft& draft = check.load(Severity::kWarning, target->name_span,
                             formatted("`{}` does not require a partition filter", target->table),
                             "any query may scan it whole", advice);
   if (partitions->declared.file) draft.declaration = {partitions->declared, "partitioning declared here"};

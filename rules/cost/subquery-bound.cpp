@@ -3,7 +3,7 @@
 namespace prunelint::rules {
 
 void subquery_bound(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kSubquery)) {
+  for (const Read* read : check.reads_for(CostRule::kSubquery)) {
     Draft& draft = check.cost(
         *read, formatted("{}: the bound on `{}` is a subquery", check.scan_of(*read), read->column),
         "not known when the scan is planned");

@@ -3,7 +3,7 @@
 namespace prunelint::rules {
 
 void unbounded_source(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kUnboundedSource)) {
+  for (const Read* read : check.reads_for(CostRule::kUnboundedSource)) {
     std::string cause = read->span.empty() ? formatted("nothing bounds `{}`", read->column)
                                            : std::string(read->evidence->reason);
     if (!read->other_time_filter.empty())
@@ -12,7 +12,7 @@ void unbounded_source(const Check& check) {
     Draft& draft = check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
                               formatted("no constant bound on `{}` reaches this scan", read->column));
     draft.related = {{read->span, "this does not prune it"}};
-    draft.at = read->site;
+    draft.at = read->name_span;
   }
 }
 

@@ -3,7 +3,7 @@
 namespace prunelint::rules {
 
 void vacuous_bound(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kVacuous)) {
+  for (const Read* read : check.reads_for(CostRule::kVacuous)) {
     check.cost(*read,
                formatted("{}: the test on `{}` excludes next to nothing", check.scan_of(*read), read->column),
                "true in nearly every partition");

@@ -3,7 +3,7 @@
 namespace prunelint::rules {
 
 void wrapped_partition_column(const Check& check) {
-  for (const Read* read : check.blamed(Waste::kWrapped)) {
+  for (const Read* read : check.reads_for(CostRule::kWrapped)) {
     std::string cause = formatted("`{}` does not prune", read->wrapper);
     if (read->verdict == Verdict::kPruned) {
       cause = formatted("`{}` is not the bare column", read->wrapper);

@@ -27,7 +27,7 @@ void schedule_race(const Check& check) {
     message += formatted("; it also depends on {} by the clock alone",
                          counted(race.other_tables.size(), "other table"));
   Draft& draft = check.drafts.emplace_back(
-      Draft{Severity::kWarning, read.site, std::move(message), "only the clock puts this after its writer",
+      Draft{Severity::kWarning, read.name_span, std::move(message), "only the clock puts this after its writer",
             "when the writer is slow or fails, this runs on old rows and still succeeds", &read});
   draft.declaration = {race.writer->place, formatted("writes it, {}", race.writer->text)};
   draft.rewrite = {

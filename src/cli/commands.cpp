@@ -10,9 +10,9 @@
 #include "report/text.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
-#include "workspace/baseline.h"
+#include "check/baseline.h"
 #include "workspace/disk.h"
-#include "workspace/project.h"
+#include "workspace/configs.h"
 #include "workspace/starter.h"
 
 namespace prunelint {

@@ -3,7 +3,7 @@
 #include "report/audit/formats.h"
 #include "report/backfill.h"
 #include "workspace/disk.h"
-#include "workspace/project.h"
+#include "workspace/configs.h"
 
 namespace prunelint {
 
@@ -35,11 +35,11 @@ int audit_command(const Request& request, audit::Options options, const Presenta
 int backfill_command(const Request& request, const backfill::Options& options,
                      const Presentation& presentation, const Console& console) {
   DiskFiles files;
-  Projects projects(files, request.config, request.catalogs);
-  const Project& project = projects.above(absolute_path("."));
-  for (const std::string& warning : projects.warnings()) write_warning(console, warning);
+  Configs configs(files, request.config, request.catalogs);
+  const ResolvedConfig& project = configs.above(absolute_path("."));
+  for (const std::string& warning : configs.warnings()) write_warning(console, warning);
   const backfill::Plan plan =
-      backfill::plan_backfill(options, projects.catalog_for(project), project.config.tariff);
+      backfill::plan_backfill(options, configs.catalog_for(project), project.config.pricing);
   if (presentation.format == "text") {
     backfill::write_text(console.out, plan, {presentation.colour});
   } else {

@@ -6,7 +6,7 @@
 namespace prunelint {
 
 void overrule(Read& read, Verdict verdict, const Evidence& why) {
-  read = {std::move(read.table), read.role, read.site, read.layout, verdict, Cause::kNone, &why};
+  read = {std::move(read.table), read.role, read.name_span, read.layout, verdict, Cause::kNone, &why};
 }
 
 void doubt_sources(StatementFacts& facts) {

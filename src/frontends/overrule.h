@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "text/source_map.h"
 
 namespace prunelint {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "text/derived_text.h"
 
 namespace prunelint {

@@ -98,12 +98,12 @@ void excuse_templated_statements(Unit& unit) {
 Variants rendered(const SourcePtr& file, const TemplateValues& values) {
   const jinja::Body body = jinja::parse_template(file->text());
   const jinja::Allowance allowance;
-  jinja::Branches branches;
+  jinja::VariantSearch variants;
   Variants units;
   std::string_view first_condition;
   do {
     ConfiguredNames names(values);
-    jinja::Evaluator evaluator(names, branches);
+    jinja::Evaluator evaluator(names, variants);
     evaluator.keeps_holes = true;
     DerivedText text = evaluator.render(body, file->text());
     const auto is_substituted = [](const DerivedText::Piece& piece) {
@@ -112,12 +112,12 @@ Variants rendered(const SourcePtr& file, const TemplateValues& values) {
     if (names.used || std::ranges::any_of(text.pieces(), is_substituted)) text.freeze();
     Unit& unit = units.emplace_back(Unit{std::make_shared<SourceMap>(file)});
     unit.script = unit.map->adopt(std::move(text)).text();
-    unit.assumed = branches.assumed();
+    unit.assumed = variants.assumed();
     if (evaluator.unsettled().empty()) continue;
     first_condition = evaluator.unsettled().front();
     excuse_templated_statements(unit);
-  } while (branches.next());
-  if (!branches.complete()) note_unexplored(units, first_condition);
+  } while (variants.next());
+  if (!variants.complete()) note_unexplored(units, first_condition);
   return units;
 }
 

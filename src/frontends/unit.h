@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "catalog/catalog.h"
 #include "text/source_map.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/rewrites/spelling.h"
+#include "analysis/remedies/spelling.h"
 #include "frontends/jinja/spelling.h"
 
 namespace prunelint {

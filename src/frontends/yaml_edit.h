@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/document.h"
+#include "data/document.h"
 
 namespace prunelint {
 

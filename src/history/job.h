@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "history/plan.h"
-#include "text/records.h"
+#include "data/records.h"
 
 namespace prunelint::history {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontends/json.h"
+#include "data/json.h"
 #include "text/ascii.h"
 
 namespace prunelint::history {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "catalog/calendar.h"
-#include "frontends/json.h"
-#include "text/records.h"
+#include "data/json.h"
+#include "data/records.h"
 
 namespace prunelint::history {
 

@@ -49,10 +49,10 @@ class ConfigReader {
     check_keys(root, kTopKeys, "key");
     config.exclude = patterns(root.get("exclude"), "exclude");
     config.catalog = patterns(root.get("catalog"), "catalog");
-    config.tariff.price_per_tib =
-        number(root.get("price_per_tib"), "price_per_tib").value_or(Tariff().price_per_tib);
-    config.tariff.runs_per_month =
-        number(root.get("runs_per_month"), "runs_per_month").value_or(Tariff().runs_per_month);
+    config.pricing.price_per_tib =
+        number(root.get("price_per_tib"), "price_per_tib").value_or(Pricing().price_per_tib);
+    config.pricing.runs_per_month =
+        number(root.get("runs_per_month"), "runs_per_month").value_or(Pricing().runs_per_month);
     config.min_table_bytes = bytes(root.get("min_table_bytes"), "min_table_bytes");
     if (const toml::table* rules = section(root.get("rules"), "rules")) read_rules(*rules, config);
     if (const toml::table* ignores = section(root.get("per_path_ignores"), "per_path_ignores"))

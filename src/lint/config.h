@@ -33,7 +33,7 @@ struct Config {
   std::vector<PathIgnore> per_path_ignores;
   std::vector<Pattern> catalog;
   std::optional<int64_t> min_table_bytes;
-  Tariff tariff;
+  Pricing pricing;
   std::map<std::string, Severity, std::less<>> rules;
   TemplateValues template_values;
   Declarations tables;

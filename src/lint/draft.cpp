@@ -1,5 +1,5 @@
 #include "lint/draft.h"
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ Finding place(Draft draft, std::string_view rule, std::string_view fallback, con
   if (draft.declaration) finding.related.push_back(std::move(*draft.declaration));
   finding.consequence = std::move(draft.consequence);
   finding.cost = draft.cost;
-  if (draft.cost) finding.message += "; it bills " + describe_run(draft.cost->bytes, draft.cost->tariff);
+  if (draft.cost) finding.message += "; it bills " + describe_run(draft.cost->bytes, draft.cost->pricing);
   if (draft.read != nullptr) {
     finding.table = draft.read->table;
     finding.role = draft.read->role;

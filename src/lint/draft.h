@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "lint/finding.h"
 #include "text/source_map.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/cost/billing.h"
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "text/edits.h"
 #include "text/source_file.h"
 

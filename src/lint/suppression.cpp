@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "frontends/document.h"
+#include "data/document.h"
 #include "text/ascii.h"
 #include "text/format.h"
 

@@ -4,7 +4,7 @@
 
 #include "report/style.h"
 #include "text/ascii.h"
-#include "workspace/project.h"
+#include "workspace/configs.h"
 
 namespace prunelint::lsp {
 

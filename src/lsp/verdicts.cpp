@@ -34,9 +34,9 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
   Location table;
   for (const ExplainedStatement& statement : session.explanation_of(document).explained) {
     for (const ExplainedRead& read : statement.reads) {
-      if (!is_spelled_out(statement, read) || !covers(document, read.site, offset)) continue;
+      if (!is_spelled_out(statement, read) || !covers(document, read.name_span, offset)) continue;
       write_read(on_table, read, {});
-      table = read.site;
+      table = read.name_span;
     }
     if (!covers(document, statement.scope, offset) || (statement.reads.empty() && statement.problem.empty()))
       continue;

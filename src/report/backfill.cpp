@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 #include "report/json_values.h"
 #include "text/format.h"
 
@@ -33,8 +33,8 @@ std::string roughly(Micros delay) {
   return describe_duration(ceil_to(delay, delay > 7 * kDay ? Grain::kDay : Grain::kHour));
 }
 
-std::string priced(int64_t bytes, const Tariff& tariff) {
-  return formatted("{} ({})", describe_bytes(bytes), describe_dollars(tariff.dollars(bytes)));
+std::string priced(int64_t bytes, const Pricing& pricing) {
+  return formatted("{} ({})", describe_bytes(bytes), describe_dollars(pricing.dollars(bytes)));
 }
 
 void write_lateness(std::ostream& out, const Plan& plan, const Lateness& late) {
@@ -85,9 +85,9 @@ void write_text(std::ostream& out, const Plan& plan, const Style& style) {
     if (plan.target_partitions != plan.chosen.size())
       out << formatted("  writes: {} of the target\n", counted(plan.target_partitions, "partition"));
     if (plan.bytes)
-      out << formatted("  reads: at most {}{}\n", priced(*plan.bytes, plan.tariff),
+      out << formatted("  reads: at most {}{}\n", priced(*plan.bytes, plan.pricing),
                        plan.full_bytes ? formatted(", against {} for a full refresh",
-                                                   priced(*plan.full_bytes, plan.tariff))
+                                                   priced(*plan.full_bytes, plan.pricing))
                                        : "");
   }
   if (plan.lateness) write_lateness(out, plan, *plan.lateness);
@@ -98,7 +98,7 @@ void write_text(std::ostream& out, const Plan& plan, const Style& style) {
 
 void write_json(std::ostream& out, const Plan& plan) {
   const auto dollars = [&plan](const std::optional<int64_t>& bytes) {
-    return bytes ? Json(plan.tariff.dollars(*bytes)) : Json();
+    return bytes ? Json(plan.pricing.dollars(*bytes)) : Json();
   };
   Json ids = Json::array();
   for (const Chosen& each : plan.chosen) ids.push_back(each.slice.stored.id);

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <string>
 
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint {
 

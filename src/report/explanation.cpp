@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -43,15 +43,15 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
   const ReadCost& cost = *read.cost;
   write_line("reads", strip_of(cost.read, cost.partitions));
   write_line("needs", strip_of(cost.needed, cost.partitions));
-  write_line("bills", describe_price(cost.bytes, cost.tariff) + (cost.may_be_free ? "; it may be free" : ""));
-  if (cost.after_fix) write_line("after the fix", describe_price(*cost.after_fix, cost.tariff));
+  write_line("bills", describe_price(cost.bytes, cost.pricing) + (cost.may_be_free ? "; it may be free" : ""));
+  if (cost.after_fix) write_line("after the fix", describe_price(*cost.after_fix, cost.pricing));
 }
 
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style) {
   if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
   for (const ExplainedRead& read : statement.reads) write_read(out, read, style, "  ");
   if (statement.bytes && (statement.reads.size() > 1 || !statement.reads[0].cost))
-    out << "  in all: " << describe_price(*statement.bytes, statement.tariff) << '\n';
+    out << "  in all: " << describe_price(*statement.bytes, statement.pricing) << '\n';
 }
 
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {

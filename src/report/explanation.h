@@ -5,7 +5,7 @@
 
 #include "report/style.h"
 #include "text/unicode.h"
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint {
 

@@ -2,12 +2,12 @@
 #include <filesystem>
 #include <map>
 
-#include "frontends/json.h"
+#include "data/json.h"
 #include "report/ci.h"
 #include "text/ascii.h"
 #include "text/format.h"
-#include "workspace/baseline.h"
-#include "workspace/project.h"
+#include "check/baseline.h"
+#include "workspace/configs.h"
 
 namespace prunelint {
 

@@ -21,22 +21,22 @@ Json to_json(const std::optional<ByteRange>& bytes) {
   return bytes ? Json{{"low", bytes->low}, {"high", bytes->high}} : Json();
 }
 
-Json dollars_json(const std::optional<ByteRange>& bytes, const Tariff& tariff, double runs = 1) {
+Json dollars_json(const std::optional<ByteRange>& bytes, const Pricing& pricing, double runs = 1) {
   if (!bytes || runs <= 0) return nullptr;
-  return {{"low", tariff.dollars(bytes->low) * runs}, {"high", tariff.dollars(bytes->high) * runs}};
+  return {{"low", pricing.dollars(bytes->low) * runs}, {"high", pricing.dollars(bytes->high) * runs}};
 }
 
-Json price_json(const ByteRange& bytes, const Tariff& tariff) {
+Json price_json(const ByteRange& bytes, const Pricing& pricing) {
   return {{"bytes", to_json(bytes)},
-          {"usd", dollars_json(bytes, tariff)},
-          {"usd_per_month", dollars_json(bytes, tariff, tariff.runs_per_month)}};
+          {"usd", dollars_json(bytes, pricing)},
+          {"usd_per_month", dollars_json(bytes, pricing, pricing.runs_per_month)}};
 }
 
 Json to_json(const std::optional<ReadCost>& cost) {
   if (!cost) return nullptr;
-  Json object = price_json(cost->bytes, cost->tariff);
-  object["runs_per_month"] = cost->tariff.runs_per_month > 0 ? Json(cost->tariff.runs_per_month) : Json();
-  object["after_fix"] = cost->after_fix ? price_json(*cost->after_fix, cost->tariff) : Json();
+  Json object = price_json(cost->bytes, cost->pricing);
+  object["runs_per_month"] = cost->pricing.runs_per_month > 0 ? Json(cost->pricing.runs_per_month) : Json();
+  object["after_fix"] = cost->after_fix ? price_json(*cost->after_fix, cost->pricing) : Json();
   return object;
 }
 
@@ -88,7 +88,7 @@ Json to_json(const ExplainedStatement& statement) {
           {"procedure", text_or_null(statement.procedure)},
           {"reads", std::move(reads)},
           {"bytes", to_json(statement.bytes)},
-          {"usd", dollars_json(statement.bytes, statement.tariff)},
+          {"usd", dollars_json(statement.bytes, statement.pricing)},
           {"not_analyzed", text_or_null(statement.problem)}};
 }
 

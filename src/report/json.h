@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint {
 

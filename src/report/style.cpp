@@ -3,7 +3,7 @@
 #include <array>
 #include <filesystem>
 
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
@@ -50,8 +50,8 @@ std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& 
   if (finding.schedule) lines.emplace_back("scheduled query", describe_schedule(*finding.schedule));
   if (!finding.consequence.empty()) lines.emplace_back("cost", finding.consequence);
   if (const std::optional<ReadCost>& cost = finding.cost) {
-    lines.emplace_back("now", describe_price(cost->bytes, cost->tariff));
-    if (cost->after_fix) lines.emplace_back("after the fix", describe_price(*cost->after_fix, cost->tariff));
+    lines.emplace_back("now", describe_price(cost->bytes, cost->pricing));
+    if (cost->after_fix) lines.emplace_back("after the fix", describe_price(*cost->after_fix, cost->pricing));
   }
   return lines;
 }

@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "report/style.h"
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint {
 

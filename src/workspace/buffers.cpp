@@ -10,7 +10,7 @@ namespace prunelint {
 Buffers::Buffers(Request request) : request_(std::move(request)) {
   request_.selection.validate();
   request_.paths = {"-"};
-  request_.stdin_arrival = Arrival::kWithFolder;
+  request_.stdin_origin = InputOrigin::kWithFolder;
   request_.jobs = 1;
 }
 
@@ -20,7 +20,7 @@ const std::string* Buffers::find(const std::string& path) const {
 }
 
 void Buffers::reread_disk() {
-  projects_.reset();
+  configs_.reset();
   disk_.forget();
 }
 
@@ -31,8 +31,8 @@ RunResults Buffers::run_on(Request request, const std::string& path, const std::
   std::istringstream input(text);
   RunResults results;
   try {
-    if (!projects_) projects_.emplace(disk_, request.config, request.catalogs);
-    results = run(request, files, *projects_, input);
+    if (!configs_) configs_.emplace(disk_, request.config, request.catalogs);
+    results = run(request, files, *configs_, input);
     results.state.clear();
   } catch (const InputError& error) {
     reread_disk();

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "workspace/project.h"
+#include "workspace/configs.h"
 #include "workspace/remembered.h"
 #include "workspace/run.h"
 
@@ -33,7 +33,7 @@ class Buffers {
 
   Request request_;
   RememberedFiles disk_;
-  std::optional<Projects> projects_;
+  std::optional<Configs> configs_;
   std::map<std::string, std::string> texts_;
 };
 

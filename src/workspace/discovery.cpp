@@ -27,7 +27,7 @@ struct Entry {
 
 bool is_json(std::string_view name) {
   const std::string lower = lower_case(name);
-  return (lower.ends_with(".json") || lower.ends_with(".jsonl")) && !marks_a_site(name);
+  return (lower.ends_with(".json") || lower.ends_with(".jsonl")) && !marks_a_project(name);
 }
 
 // Only what a walk can use: folders, inputs, JSON and the two kinds of settings.
@@ -36,7 +36,7 @@ std::vector<Entry> list(const std::string& folder, std::error_code& error) {
   for (fs::directory_iterator each(folder + "/", error); !error && each != end(each); each.increment(error)) {
     std::error_code fault;
     Entry entry{each->path().filename().string(), each->is_directory(fault)};
-    const bool wanted = entry.is_folder || is_input(entry.name) || marks_a_site(entry.name) ||
+    const bool wanted = entry.is_folder || is_input(entry.name) || marks_a_project(entry.name) ||
                         entry.name == kGitIgnore || entry.name == kConfigFileName ||
                         (!fault && is_json(entry.name));
     if (fault && (wanted || fault == std::errc::too_many_symbolic_link_levels)) {
@@ -103,10 +103,10 @@ struct Folder {
   std::string shown;  // empty, or ending in a slash
   std::string absolute;
   std::string real;
-  const Project* project = nullptr;
+  const ResolvedConfig* project = nullptr;
   IgnoresPtr ignores;
-  const OpenSite* site = nullptr;
-  Arrival arrival = Arrival::kWithFolder;
+  const OpenFramework* site = nullptr;
+  InputOrigin origin = InputOrigin::kWithFolder;
 
   // Filled by `scan`.
   std::vector<Entry> entries;
@@ -120,7 +120,7 @@ void scan(Folder& folder, const Files& files) {
   for (const Entry& entry : folder.entries) {
     if (entry.name == kGitIgnore) folder.ignores = with_ignores_of(folder.absolute, folder.ignores, files);
     if (entry.name == kConfigFileName) folder.configured = true;
-    if (marks_a_site(entry.name)) folder.is_root = true;
+    if (marks_a_project(entry.name)) folder.is_root = true;
   }
   std::erase_if(folder.entries, [&folder](const Entry& entry) {
     const bool wanted = entry.is_folder
@@ -138,14 +138,14 @@ void scan(Folder& folder, const Files& files) {
 // Goes level by level, so that the folders of a level are listed in parallel.
 class Walk {
  public:
-  Walk(Projects& projects, Sites& sites, const Files& files)
-      : projects_(projects), sites_(sites), files_(files) {}
+  Walk(Configs& configs, Frameworks& frameworks, const Files& files)
+      : configs_(configs), frameworks_(frameworks), files_(files) {}
 
   void add(const std::string& path) {
     std::error_code error;
     const std::string absolute = absolute_path(path);
     if (!fs::is_directory(path, error)) {
-      const Project& project = projects_.above(parent_of(absolute));
+      const ResolvedConfig& project = configs_.above(parent_of(absolute));
       if (!project.excludes(absolute))
         add_file(named_file(path, absolute, project), fs::weakly_canonical(absolute, error).generic_string());
       return;
@@ -153,7 +153,7 @@ class Walk {
     std::string shown = fs::path(path).lexically_normal().generic_string();
     if (!shown.ends_with('/')) shown += '/';
     add_folder({shown == "./" ? "" : shown, absolute, fs::canonical(path, error).generic_string(),
-                &projects_.above(absolute), ignores_above(absolute, files_), sites_.above(absolute, path)});
+                &configs_.above(absolute), ignores_above(absolute, files_), frameworks_.above(absolute, path)});
   }
 
   Discovery finish(Workers& workers) {
@@ -172,21 +172,21 @@ class Walk {
   }
 
  private:
-  Input named_file(const std::string& path, const std::string& absolute, const Project& project) {
-    Input input{path, &project, Arrival::kNamed};
+  Input named_file(const std::string& path, const std::string& absolute, const ResolvedConfig& project) {
+    Input input{path, &project, InputOrigin::kNamed};
     const std::string name = fs::path(path).filename().string();
     // A pipe can be read only once.
     input.is_schedules =
         !is_input(name) && !files_.real_path(path).empty() && schedules::is_export(files_, path, true);
     if (input.is_schedules) return input;
-    input.is_whole_site = is_json(name);
+    input.describes_project = is_json(name);
     try {
-      if (input.is_whole_site) input.site = &sites_.described_by(path);
+      if (input.describes_project) input.site = &frameworks_.described_by(path);
     } catch (const InputError& error) {
       errors_.emplace_back(error.what());
     }
     // With a broken manifest, the project's source is still checked.
-    if (input.site == nullptr) input.site = sites_.above(parent_of(absolute), path);
+    if (input.site == nullptr) input.site = frameworks_.above(parent_of(absolute), path);
     return input;
   }
 
@@ -200,13 +200,13 @@ class Walk {
 
   void take_entries(Folder& folder) {
     if (folder.error)
-      inputs_.push_back({folder.shown, folder.project, folder.arrival,
+      inputs_.push_back({folder.shown, folder.project, folder.origin,
                          "the folder cannot be read: " + folder.error.message()});
-    if (folder.configured) folder.project = &projects_.in(folder.absolute);
+    if (folder.configured) folder.project = &configs_.in(folder.absolute);
     const bool may_be_output = folder.site == nullptr &&
                                (folder.absolute.ends_with("/compiled") || folder.absolute.ends_with("/run"));
-    if (folder.is_root || may_be_output) folder.site = sites_.above(folder.absolute, folder.shown);
-    if (folder.is_root) folder.arrival = Arrival::kWithProject;
+    if (folder.is_root || may_be_output) folder.site = frameworks_.above(folder.absolute, folder.shown);
+    if (folder.is_root) folder.origin = InputOrigin::kWithProject;
     for (const Entry& entry : folder.entries) take_entry(folder, entry);
   }
 
@@ -215,20 +215,20 @@ class Walk {
     if (folder.project->is_configured() &&
         folder.project->excludes(entry.is_folder ? absolute + "/" : absolute))
       return;
-    if (entry.is_folder && folder.arrival == Arrival::kWithProject &&
+    if (entry.is_folder && folder.origin == InputOrigin::kWithProject &&
         folder.site->site->hides(absolute.substr(folder.site->absolute.size()) + "/"))
       return;
     std::error_code error;
     std::string real =
         entry.is_link ? fs::canonical(absolute, error).generic_string() : folder.real + "/" + entry.name;
-    Input input{folder.shown + entry.name, folder.project, folder.arrival, entry.problem, folder.site};
+    Input input{folder.shown + entry.name, folder.project, folder.origin, entry.problem, folder.site};
     input.is_schedules = !entry.is_folder && is_json(entry.name);
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));
     } else if (entry.is_folder) {
       Folder inner{input.path + "/", absolute,    std::move(real), folder.project,
-                   folder.ignores,   folder.site, folder.arrival};
+                   folder.ignores,   folder.site, folder.origin};
       if (entry.is_link) {
         linked_folders_.push_back(std::move(inner));
       } else {
@@ -241,8 +241,8 @@ class Walk {
     }
   }
 
-  Projects& projects_;
-  Sites& sites_;
+  Configs& configs_;
+  Frameworks& frameworks_;
   const Files& files_;
   std::unordered_set<std::string> seen_;
   std::vector<Folder> pending_;
@@ -260,9 +260,9 @@ bool is_input(std::string_view name) {
   return std::ranges::any_of(std::array{".sql", ".bqsql", ".bq", ".sqlx", ".yml", ".yaml", ".js"}, is_it);
 }
 
-Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
+Discovery discover(const std::vector<std::string>& paths, Configs& configs, Frameworks& frameworks,
                    const Files& files, Workers& workers) {
-  Walk walk(projects, sites, files);
+  Walk walk(configs, frameworks, files);
   for (const std::string& path : paths) walk.add(path);
   return walk.finish(workers);
 }

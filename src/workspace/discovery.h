@@ -5,18 +5,18 @@
 #include <vector>
 
 #include "workspace/parallel.h"
-#include "workspace/project.h"
-#include "workspace/sites.h"
+#include "workspace/configs.h"
+#include "workspace/frameworks.h"
 
 namespace prunelint {
 
 struct Input {
   std::string path;  // as it is shown, and opened
-  const Project* project = nullptr;
-  Arrival arrival = Arrival::kWithFolder;
+  const ResolvedConfig* project = nullptr;
+  InputOrigin origin = InputOrigin::kWithFolder;
   std::string problem;  // why it cannot be read, if that is known already
-  const OpenSite* site = nullptr;
-  bool is_whole_site = false;  // it describes a project, as dbt's manifest does
+  const OpenFramework* site = nullptr;
+  bool describes_project = false;  // it describes a project, as dbt's manifest does
   bool is_schedules = false;   // an export of scheduled queries
   bool from_stdin = false;
 };
@@ -29,7 +29,7 @@ struct Discovery {
 // By its extension. YAML and JavaScript count only in a project, which is not known yet.
 bool is_input(std::string_view name);
 
-Discovery discover(const std::vector<std::string>& paths, Projects& projects, Sites& sites,
+Discovery discover(const std::vector<std::string>& paths, Configs& configs, Frameworks& frameworks,
                    const Files& files, Workers& workers);
 
 }  // namespace prunelint

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <utility>
 
-#include "workspace/project.h"
+#include "workspace/configs.h"
 
 namespace prunelint {
 

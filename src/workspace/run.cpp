@@ -9,16 +9,16 @@
 #include "frontends/lazy.h"
 #include "frontends/sql.h"
 #include "text/input_limits.h"
-#include "workspace/calls.h"
+#include "check/calls.h"
 #include "workspace/discovery.h"
 #include "workspace/disk.h"
-#include "workspace/mending.h"
+#include "check/fix_loop.h"
 #include "workspace/overlay.h"
 #include "workspace/parallel.h"
 #include "workspace/schedule_run.h"
-#include "workspace/site_run.h"
-#include "workspace/suppress.h"
-#include "workspace/unit_check.h"
+#include "workspace/framework_run.h"
+#include "check/suppress.h"
+#include "check/checker.h"
 
 namespace prunelint {
 namespace {
@@ -33,12 +33,12 @@ struct Job {
 
 class Run {
  public:
-  Run(const Request& request, Files& files, Projects& projects, std::istream& standard_input)
+  Run(const Request& request, Files& files, Configs& configs, std::istream& standard_input)
       : request_(request),
         files_(files),
         standard_input_(standard_input),
-        projects_(projects),
-        sites_(files_, request.frameworks),
+        configs_(configs),
+        frameworks_(files_, request.frameworks),
         workers_(request.jobs) {}
 
   RunResults execute() {
@@ -58,12 +58,12 @@ class Run {
                       [](const Job* job) { return job->units.empty() ? 0 : job->units[0].script.size(); });
     workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
-    for (const SiteRun& site : site_runs_) total_.take(check(site));
+    for (const FrameworkRun& site : framework_runs_) total_.take(check(site));
     if (has_schedules_) {
       total_.take(check_schedules());
       drop_untimed_overlaps(total_);
     }
-    if (!site_runs_.empty() || has_schedules_) {
+    if (!framework_runs_.empty() || has_schedules_) {
       total_.sort();
       total_.drop_repeats();
     }
@@ -74,7 +74,7 @@ class Run {
   void plan() {
     std::vector<std::string> paths = request_.paths;
     if (std::erase(paths, "-") > 0) plan_standard_input();
-    Discovery found = discover(paths, projects_, sites_, files_, workers_);
+    Discovery found = discover(paths, configs_, frameworks_, files_, workers_);
     total_.errors.insert(total_.errors.end(), found.errors.begin(), found.errors.end());
     jobs_.reserve(jobs_.size() + found.inputs.size());
     for (Input& input : found.inputs) add(std::move(input));
@@ -92,8 +92,8 @@ class Run {
       return;
     }
     const std::string absolute = absolute_path(path);
-    Input input{path, &projects_.above(parent_of(absolute)), request_.stdin_arrival};
-    if (path != Request().stdin_name) input.site = sites_.above(parent_of(absolute), path);
+    Input input{path, &configs_.above(parent_of(absolute)), request_.stdin_origin};
+    if (path != Request().stdin_name) input.site = frameworks_.above(parent_of(absolute), path);
     input.from_stdin = true;
     input.is_schedules = !is_input(path) && schedules::is_export(files_, path, true);
     if (!input.project->excludes(absolute)) add(std::move(input));
@@ -110,8 +110,8 @@ class Run {
     if (!tasks) {
       jobs_.push_back({std::move(input)});
     } else if (input.site != nullptr) {
-      auto run = std::ranges::find(site_runs_, input.site, &SiteRun::site);
-      if (run == site_runs_.end()) run = site_runs_.insert(run, {input.site});
+      auto run = std::ranges::find(framework_runs_, input.site, &FrameworkRun::site);
+      if (run == framework_runs_.end()) run = framework_runs_.insert(run, {input.site});
       run->add(*tasks, input);
     }
   }
@@ -129,15 +129,15 @@ class Run {
     } catch (const InputError& error) {
       const std::string message = error.what();
       input.problem = "it " + message.substr(input.path.size() + 2);
-      if (input.arrival == Arrival::kNamed) job.results.errors.push_back(message);
+      if (input.origin == InputOrigin::kNamed) job.results.errors.push_back(message);
       if (input.from_stdin) total_.fixed_stdin.reset();
     }
     if (!input.problem.empty())
       job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
   }
 
-  Checker checker_for(const Project& project, const Declarations* own_ddl) const {
-    Catalog catalog = projects_.catalog_for(project);
+  Checker checker_for(const ResolvedConfig& project, const Declarations* own_ddl) const {
+    Catalog catalog = configs_.catalog_for(project);
     if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
     if (!project.is_configured())
       catalog.ddl.insert(catalog.ddl.end(), {&shared_ddl_, &schedules_.declared()});
@@ -149,7 +149,7 @@ class Run {
     const auto list_paths = [this] {
       std::set<std::string> paths;
       for (const Job& job : jobs_) paths.insert(absolute_path(job.input.path));
-      for (const SiteRun& run : site_runs_) {
+      for (const FrameworkRun& run : framework_runs_) {
         for (const auto& [task, entry] : run.entries) paths.insert(run.site->absolute + task.relative);
       }
       return paths;
@@ -157,12 +157,12 @@ class Run {
     return checked_paths_.get(list_paths).contains(absolute_path(file.path()));
   }
 
-  Results check(const Variants& units, const Project& project, const Declarations* own_ddl = nullptr) const {
+  Results check(const Variants& units, const ResolvedConfig& project, const Declarations* own_ddl = nullptr) const {
     return checker_for(project, own_ddl).check(units);
   }
 
   Results check_schedules() {
-    return schedules_.check(workers_, [this](const Project& project) {
+    return schedules_.check(workers_, [this](const ResolvedConfig& project) {
       Checker checker = checker_for(project, nullptr);
       // Under a configuration they are one file, whose DDL holds for all of it.
       if (project.is_configured()) checker.catalog.ddl.push_back(&schedules_.declared());
@@ -170,14 +170,14 @@ class Run {
     });
   }
 
-  Results suppressed(Results results, const Project& project) const {
+  Results suppressed(Results results, const ResolvedConfig& project) const {
     if (!request_.analysis.explain) suppress(results, project, engines_.at(&project));
     return results;
   }
 
   void check(Job& job) {
     if (!job.results.errors.empty()) return;
-    const Project& project = *job.input.project;
+    const ResolvedConfig& project = *job.input.project;
     Declarations own_ddl;
     for (TablePtr& table : std::exchange(job.declared, {})) own_ddl.add(std::move(table));
     job.results = suppressed(check(std::exchange(job.units, {}), project, &own_ddl), project);
@@ -188,12 +188,12 @@ class Run {
     job.results.files = 1;
   }
 
-  Results check(const SiteRun& run) {
-    const auto check_units = [this](const Variants& units, const Project& its_own) {
+  Results check(const FrameworkRun& run) {
+    const auto check_units = [this](const Variants& units, const ResolvedConfig& its_own) {
       return check(units, its_own);
     };
     if (run.entries.empty()) return {};
-    const Project& project = *run.entries.begin()->second.project;
+    const ResolvedConfig& project = *run.entries.begin()->second.project;
     Results results = suppressed(run.check(*run.site->site, workers_, check_units), project);
     fix(results, run.stdin_path, [&](const EditedFiles& edited) {
       OverlayFiles files(static_cast<Files&>(files_));
@@ -207,7 +207,7 @@ class Run {
   void fix(Results& results, const std::string& stdin_path,
            std::function<Results(const EditedFiles&)> check_again) {
     if (request_.fixing == Request::Fixing::kNone) return;
-    Mending::Outcome mended = Mending{request_.most_daring, stdin_path, std::move(check_again)}.mend(results);
+    FixLoop::Outcome mended = FixLoop{request_.most_daring, stdin_path, std::move(check_again)}.mend(results);
     results.errors = mended.results.errors;
     if (request_.fixing == Request::Fixing::kDiff) {
       for (const auto& [path, file] : mended.files) results.diff += file.text.diff(path);
@@ -231,14 +231,14 @@ class Run {
   const Request& request_;
   OverlayFiles files_;
   std::istream& standard_input_;
-  Projects& projects_;
-  Sites sites_;
+  Configs& configs_;
+  Frameworks frameworks_;
   Workers workers_;
   std::vector<Job> jobs_;
-  std::vector<SiteRun> site_runs_;
+  std::vector<FrameworkRun> framework_runs_;
   ScheduleRun schedules_;
   bool has_schedules_ = false;
-  std::map<const Project*, rules::Engine> engines_;
+  std::map<const ResolvedConfig*, rules::Engine> engines_;
   Declarations shared_ddl_;
   Lazy<std::set<std::string>> checked_paths_;
   RunResults total_;
@@ -248,15 +248,15 @@ class Run {
 
 RunResults run(const Request& request, Files& files, std::istream& standard_input) {
   request.selection.validate();
-  const auto projects = std::make_shared<Projects>(files, request.config, request.catalogs);
-  RunResults results = run(request, files, *projects, standard_input);
-  results.warnings = projects->warnings();
-  results.state.push_back(projects);
+  const auto configs = std::make_shared<Configs>(files, request.config, request.catalogs);
+  RunResults results = run(request, files, *configs, standard_input);
+  results.warnings = configs->warnings();
+  results.state.push_back(configs);
   return results;
 }
 
-RunResults run(const Request& request, Files& files, Projects& projects, std::istream& standard_input) {
-  const auto state = std::make_shared<Run>(request, files, projects, standard_input);
+RunResults run(const Request& request, Files& files, Configs& configs, std::istream& standard_input) {
+  const auto state = std::make_shared<Run>(request, files, configs, standard_input);
   RunResults results = state->execute();
   results.state = {state};
   return results;

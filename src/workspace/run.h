@@ -7,27 +7,27 @@
 #include <string>
 #include <vector>
 
-#include "analysis/options.h"
-#include "frontends/site.h"
+#include "analysis/facts/options.h"
+#include "frontends/framework.h"
 #include "rules/engine.h"
 #include "text/files.h"
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint {
 
-class Projects;
+class Configs;
 
 struct Request {
   enum class Fixing : uint8_t { kNone, kWrite, kDiff };
 
   std::vector<std::string> paths;  // `-` is standard input
   std::string stdin_name = "<stdin>";
-  Arrival stdin_arrival = Arrival::kNamed;  // a shared file that is named stands for the models it affects
+  InputOrigin stdin_origin = InputOrigin::kNamed;  // a shared file that is named stands for the models it affects
   std::optional<std::string> config;
   std::vector<std::string> catalogs;
   rules::Selection selection;
   AnalysisOptions analysis;
-  SiteOptions frameworks;
+  FrameworkOptions frameworks;
   Fixing fixing = Fixing::kNone;
   Safety most_daring = Safety::kSafe;
   unsigned jobs = 0;
@@ -42,6 +42,6 @@ struct RunResults : Results {
 // Throws InputError for a configuration or catalog that cannot be read.
 RunResults run(const Request& request, Files& files, std::istream& standard_input);
 // With configurations that outlast the run.
-RunResults run(const Request& request, Files& files, Projects& projects, std::istream& standard_input);
+RunResults run(const Request& request, Files& files, Configs& configs, std::istream& standard_input);
 
 }  // namespace prunelint

@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "workspace/races.h"
-#include "workspace/suppress.h"
+#include "check/races.h"
+#include "check/suppress.h"
 
 namespace prunelint {
 namespace {
@@ -68,15 +68,15 @@ Results ScheduleRun::check(Workers& workers, const CheckerFor& checker_for) cons
     explained[index] = checker.check({script.unit});
   });
   Results reads;
-  std::map<const Project*, Results> by_project;
-  std::map<const Schedule*, const Project*> projects;
+  std::map<const ResolvedConfig*, Results> by_project;
+  std::map<const Schedule*, const ResolvedConfig*> configs;
   for (size_t index = 0; index < entries_.size(); ++index) {
     reads.take(std::move(explained[index]));
     by_project[entries_[index].project].take(std::move(checked[index]));
-    projects[entries_[index].script.unit.schedule.get()] = entries_[index].project;
+    configs[entries_[index].script.unit.schedule.get()] = entries_[index].project;
   }
   for (const RaceAt& race : races_among(reads.explained)) {
-    const Project* project = projects.at(race.statement->schedule.get());
+    const ResolvedConfig* project = configs.at(race.statement->schedule.get());
     report_race(race, checker_for(*project).engine, by_project[project]);
   }
   Results total = loaded_;

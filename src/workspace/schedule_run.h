@@ -7,13 +7,13 @@
 
 #include "frontends/schedules/units.h"
 #include "workspace/discovery.h"
-#include "workspace/unit_check.h"
+#include "check/checker.h"
 
 namespace prunelint {
 
 class ScheduleRun {
  public:
-  using CheckerFor = std::function<Checker(const Project&)>;
+  using CheckerFor = std::function<Checker(const ResolvedConfig&)>;
 
   void add(const Input& input, const Files& files, Micros now);
   const Declarations& declared() const { return declared_; }
@@ -22,7 +22,7 @@ class ScheduleRun {
  private:
   struct Entry {
     schedules::Script script;
-    const Project* project;
+    const ResolvedConfig* project;
   };
 
   std::vector<Entry> entries_;

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "frontends/dbt/package.h"
-#include "frontends/json.h"
+#include "data/json.h"
 #include "text/format.h"
-#include "workspace/site_run.h"
+#include "workspace/framework_run.h"
 
 namespace prunelint {
 namespace {
@@ -26,14 +26,14 @@ constexpr std::string_view kOptions = R"toml(# exclude = ["legacy/**"]
 }  // namespace
 
 Starter starter_config(Files& files) {
-  Projects projects(files, std::nullopt, {});
-  const SiteOptions options;
-  Sites sites(files, options);
+  Configs configs(files, std::nullopt, {});
+  const FrameworkOptions options;
+  Frameworks frameworks(files, options);
   Workers workers(0);
   std::set<std::string> kinds;
   std::string catalog;
   size_t plain_files = 0;
-  for (const Input& input : discover({"."}, projects, sites, files, workers).inputs) {
+  for (const Input& input : discover({"."}, configs, frameworks, files, workers).inputs) {
     if (input.site != nullptr)
       kinds.insert(files.exists(input.site->shown + std::string(dbt::kProjectFile)) ? "a dbt project"
                                                                                     : "a Dataform project");

@@ -10,8 +10,8 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "text/files.h"
-#include "workspace/mending.h"
-#include "workspace/unit_check.h"
+#include "check/fix_loop.h"
+#include "check/checker.h"
 
 namespace {
 
@@ -58,7 +58,7 @@ void check_every_way(const Variants& unit, bool strict) {
     return checker.check(
         sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()), {}));
   };
-  const Mending::Outcome mended = Mending{Safety::kUnsafe, {}, check_again}.mend(results);
+  const FixLoop::Outcome mended = FixLoop{Safety::kUnsafe, {}, check_again}.mend(results);
   for (const auto& [path, file] : mended.files) out << file.text.diff(path);
   // A fix that breaks a statement is a fault, even though the checker catches it.
   if (!mended.results.errors.empty()) std::abort();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/facts.h"
+#include "analysis/facts/facts.h"
 #include "text/ascii.h"
 
 namespace prunelint {
@@ -119,17 +119,17 @@ bool deletes_whole_partitions(const Read& read, const Coverage& coverage) {
 
 }  // namespace
 
-std::optional<ReadCost> cost_of(const Read& read, const Tariff& tariff) {
+std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing) {
   if (!read.usage || read.verdict == Verdict::kNotRead) return std::nullopt;
   const Usage& usage = *read.usage;
   const Meter meter(read);
-  ReadCost cost{.tariff = tariff,
+  ReadCost cost{.pricing = pricing,
                 .partitions = read.layout->partition_count.value_or(0),
                 .bytes_per_row = meter.bytes_per_row()};
   const Coverage everything{read.verdict == Verdict::kFull ? 1.0 : 0.0, 1, 0, 1, cost.partitions};
   if (read.verdict == Verdict::kPruned) cost.read = usage.bounded;
   if (read.verdict > Verdict::kUnknown) cost.read = everything;
-  cost.needed = read.waste == Waste::kFullReload ? usage.recent : usage.needed;
+  cost.needed = read.cost_rule == CostRule::kFullReload ? usage.recent : usage.needed;
   const Coverage planned = cost.read.value_or(everything);
   cost.may_be_free = read.free || read.cause == Cause::kWipe || deletes_whole_partitions(read, planned);
   const std::optional<ByteRange> bytes = meter.billed(scanned(read, planned), planned, cost.may_be_free);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "analysis/cost/usage.h"
+#include "analysis/facts/usage.h"
 #include "catalog/quantities.h"
 
 namespace prunelint {
@@ -20,7 +20,7 @@ struct ByteRange {
 
 inline constexpr int64_t kLeastBilled = int64_t{10} << 20;
 
-struct Tariff {
+struct Pricing {
   double price_per_tib = 6.25;
   double runs_per_month = 30;  // 0 if that is not known
 
@@ -31,7 +31,7 @@ struct Tariff {
 struct ReadCost {
   ByteRange bytes;
   std::optional<ByteRange> after_fix;
-  Tariff tariff;
+  Pricing pricing;
   std::optional<Coverage> read;
   std::optional<Coverage> needed;
   long long partitions = 0;   // of the table; 0 if they are not counted
@@ -40,7 +40,7 @@ struct ReadCost {
 };
 
 // Empty if the table's size is not known.
-std::optional<ReadCost> cost_of(const Read& read, const Tariff& tariff);
+std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing);
 // Empty unless the size of each table that is read is known.
 std::optional<ByteRange> total_bytes(std::span<const Read> reads);
 

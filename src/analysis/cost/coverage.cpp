@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/windows/point_order.h"
+#include "analysis/values/point_order.h"
 #include "text/ascii.h"
 
 namespace prunelint {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "analysis/cost/usage.h"
-#include "analysis/windows/window.h"
+#include "analysis/facts/usage.h"
+#include "analysis/values/window.h"
 #include "catalog/table.h"
 
 namespace prunelint {

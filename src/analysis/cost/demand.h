@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "analysis/cost/usage.h"
+#include "analysis/facts/usage.h"
 #include "analysis/names/graph.h"
 
 namespace prunelint {

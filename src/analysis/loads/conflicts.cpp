@@ -6,11 +6,11 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/rewrites/windows.h"
-#include "analysis/script/script_state.h"
+#include "analysis/remedies/windows.h"
+#include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
-#include "analysis/windows/describe.h"
-#include "analysis/windows/gap.h"
+#include "lint/window_words.h"
+#include "analysis/values/gap.h"
 
 namespace prunelint {
 namespace {
@@ -48,13 +48,13 @@ WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& s
           std::move(rows), source.test(), target.window.test()};
 }
 
-Grain grain_of(const LoadSite& site, std::string_view column) {
-  const Partitioning* partitions = site.table.partitions();
+Grain grain_of(const LoadContext& loading, std::string_view column) {
+  const Partitioning* partitions = loading.table.partitions();
   return partitions != nullptr && same_name(partitions->column, column) ? partitions->grain : Grain::kDay;
 }
 
-void find_duplicates(const LoadSite& site, const TargetWindow& bound, Shape shape, Load& load) {
-  const Window source = site.feed.window_for(bound.column, Feed::Rows::kInserted);
+void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shape shape, Load& load) {
+  const Window source = loading.feed.window_for(bound.column, Feed::Rows::kInserted);
   // The values that the batch holds cover the batch, so only a bound beside them can leave rows out.
   Window cover = bound.window;
   for (Interval& interval : cover.intervals) {
@@ -62,23 +62,23 @@ void find_duplicates(const LoadSite& site, const TargetWindow& bound, Shape shap
       if (cover.observed && *end && (*end)->point.sql.from_data) end->reset();
     }
   }
-  const std::optional<GapSide> side = find_gap(source, cover, site.now);
+  const std::optional<GapSide> side = find_gap(source, cover, loading.now);
   if (!side) return;
   load.duplicates = conflict(shape, bound, source, describe_gap(source, bound.window, *side));
   // Under a key, a wider bound only costs bytes. A wider delete loses rows, so that one has to be exact.
   load.duplicates->rewrite =
       shape == Shape::kKeyedMerge
-          ? widen_to_source(site, bound, site.feed.window_for(bound.column, Feed::Rows::kAll), *side)
-          : align_with_source(site, bound, source, *side);
+          ? widen_to_source(loading, bound, loading.feed.window_for(bound.column, Feed::Rows::kAll), *side)
+          : align_with_source(loading, bound, source, *side);
 }
 
-void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Load& load) {
+void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
   // Rows that a key matches are kept whether or not they would be inserted.
-  const Window source = site.feed.window_for(
+  const Window source = loading.feed.window_for(
       erased.column, shape == Shape::kKeyedMerge ? Feed::Rows::kAll : Feed::Rows::kInserted);
   const Type type = common_type(erased.window, source);
-  const Grain grain = grain_of(site, erased.column);
-  const std::optional<GapSide> side = find_gap(erased.window, source, site.now);
+  const Grain grain = grain_of(loading, erased.column);
+  const std::optional<GapSide> side = find_gap(erased.window, source, loading.now);
 
   bool whole_partitions = type != Type::kInt64;
   for (const Interval& interval : erased.window.intervals) {
@@ -88,9 +88,9 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
     const Point start = type == Type::kDate ? lower_edge(low, type) : assume_type(low.point, type);
     if (!start.aligned_to(grain)) low = {floored(start, grain), true, low.test};
   });
-  if (side && (!whole_partitions || find_gap(erased.window, rounded, site.now))) {
+  if (side && (!whole_partitions || find_gap(erased.window, rounded, loading.now))) {
     load.loss = conflict(shape, erased, source, describe_gap(erased.window, source, *side));
-    load.loss->rewrite = align_with_source(site, erased, source, *side);
+    load.loss->rewrite = align_with_source(loading, erased, source, *side);
     return;
   }
   // A deleted value that the source does give may still lack the rows from before its window.
@@ -98,7 +98,7 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
   Window rows = rows_behind(continuous(source, type));
   if (type == Type::kDate) deleted.grid = std::max(deleted.grid, Grain::kDay);
   for (Interval& interval : rows.intervals) interval.high.reset();
-  if (!side && (!rows.bounded() || find_gap(deleted, rows, site.now) != GapSide::kBefore)) return;
+  if (!side && (!rows.bounded() || find_gap(deleted, rows, loading.now) != GapSide::kBefore)) return;
   const Window& shown = side ? source : rows;
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
@@ -127,33 +127,33 @@ void find_loss(const LoadSite& site, const TargetWindow& erased, Shape shape, Lo
 
 }  // namespace
 
-void compare_with_on(const LoadSite& site, const Relation& merge, const Source& target, Load& load) {
-  Context& context = site.context;
+void compare_with_on(const LoadContext& loading, const Relation& merge, const Source& target, Load& load) {
+  Context& context = loading.context;
   Scope& scope = *merge.scope;
   std::vector<ColumnRef> columns;
   for (const TimeFilter& filter : time_filters(context, scope)) columns.push_back(filter.column);
-  if (const Partitioning* partitions = site.table.partitions();
+  if (const Partitioning* partitions = loading.table.partitions();
       partitions != nullptr && partitions->kind == Partitioning::Kind::kIntegerRange) {
     columns.push_back({&target, find_column(context.graph, *target.relation, partitions->column)});
   }
   for (const ColumnRef& column : columns) {
     if (column.source != &target || load.duplicates) continue;
-    find_duplicates(site, target_window(context, scope.where, scope, column), Shape::kKeyedMerge, load);
+    find_duplicates(loading, target_window(context, scope.where, scope, column), Shape::kKeyedMerge, load);
   }
 }
 
-void compare_with_erasure(const LoadSite& site, const TargetWindow& erased, Shape shape, Load& load) {
-  find_loss(site, erased, shape, load);
-  if (shape != Shape::kKeyedMerge) find_duplicates(site, erased, shape, load);
+void compare_with_erasure(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
+  find_loss(loading, erased, shape, load);
+  if (shape != Shape::kKeyedMerge) find_duplicates(loading, erased, shape, load);
 }
 
-void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, const Relation& merge,
+void compare_with_wipe(const LoadContext& loading, const ast::MergeClause& clause, const Relation& merge,
                        const Source& target, Load& load) {
-  std::vector<std::string_view> columns = site.feed.columns();
-  if (const Partitioning* partitions = site.table.partitions())
+  std::vector<std::string_view> columns = loading.feed.columns();
+  if (const Partitioning* partitions = loading.table.partitions())
     columns.insert(columns.begin(), partitions->column);
   for (const std::string_view column : columns) {
-    const Window source = site.feed.window_for(column, Feed::Rows::kAll);
+    const Window source = loading.feed.window_for(column, Feed::Rows::kAll);
     // A fixed start date is where the table's history begins: that is a full sync.
     const auto moves = [](const Interval& interval) {
       return interval.low->point.anchor != nullptr || interval.high;
@@ -166,9 +166,9 @@ void compare_with_wipe(const LoadSite& site, const ast::MergeClause& clause, con
     load.loss = {shape,          std::string(column),           describe(source),
                  "of any value", "outside the source's window", source.test(),
                  clause.head};
-    if (Column* own = find_column(site.context.graph, *target.relation, column)) {
+    if (Column* own = find_column(loading.context.graph, *target.relation, column)) {
       load.loss->rewrite =
-          bound_clause(site, target_window(site.context, nullptr, *merge.target_scope, {&target, own}),
+          bound_clause(loading, target_window(loading.context, nullptr, *merge.target_scope, {&target, own}),
                        source, clause.head);
     }
     return;

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "analysis/loads/conflicts.h"
-#include "analysis/loads/risks.h"
+#include "analysis/feeds/risks.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/script/script_state.h"
-#include "analysis/windows/gap.h"
+#include "analysis/state/script_state.h"
+#include "analysis/values/gap.h"
 
 namespace prunelint {
 
@@ -98,7 +98,7 @@ LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outco
       history, {.path = path_, .guarded = history.guarded, .refilled = history.refilled || history.deleting});
 }
 
-LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs,
+LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTable& table, const Inputs& inputs,
                                            bool appends) {
   Outcome outcome;
   const History history = refill(table, outcome);
@@ -108,13 +108,13 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadSite& site, KnownTable& tab
   if (!history.empty) load.clock_only = find_clock_only_window(inputs);
   // Rows carried forward from the target have no window that can be told from the text.
   if (history.erased && !inputs.reads_rows_of(table.key)) {
-    compare_with_erasure(site, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
-    load.unproven_overwrite = find_unproven_overwrite(site, inputs, *history.erased);
+    compare_with_erasure(loading, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
+    load.unproven_overwrite = find_unproven_overwrite(loading, inputs, *history.erased);
   }
   if (appends && !history.deleting)
-    load.watermark_mismatch = find_watermark_mismatch(site, inputs, table.key);
+    load.watermark_mismatch = find_watermark_mismatch(loading, inputs, table.key);
   if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
-    load.overlap = find_overlap(site, schedule_);
+    load.overlap = find_overlap(loading, schedule_);
   return outcome;
 }
 
@@ -136,12 +136,12 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
   using Clause = ast::MergeClause;
   Outcome outcome;
   if (feed.inserts()) {
-    const LoadSite site{context, *table.facts, feed, now_};
+    const LoadContext loading{context, *table.facts, feed, now_};
     const Inputs inputs = inputs_of(context, target.relation);
     const ast::List<Clause> clauses = merge.merge->clauses;
     const bool keyed = !never_matches(*merge.merge);
     const auto by_source = std::ranges::count(clauses, Clause::When::kNotMatchedBySource, &Clause::when);
-    outcome = add_rows(site, table, inputs, !keyed && by_source == 0);
+    outcome = add_rows(loading, table, inputs, !keyed && by_source == 0);
     Load& load = *outcome.load;
     const bool provable = !table.staging && !inputs.reads_rows_of(table.key) && !outcome.rebuilds;
     // With several such clauses, which rows each one gets depends on those before it.
@@ -151,16 +151,16 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
     if (provable && by_source == 1 && clause->action == Clause::Action::kDelete) {
       const Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
       if (erasure.kind == Erasure::Kind::kEverything && clause->condition == nullptr)
-        compare_with_wipe(site, *clause, merge, target, load);
+        compare_with_wipe(loading, *clause, merge, target, load);
       if (erasure.kind == Erasure::Kind::kWindow) {
-        compare_with_erasure(site, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
-        load.unproven_overwrite = find_unproven_overwrite(site, inputs, erasure.bound);
+        compare_with_erasure(loading, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
+        load.unproven_overwrite = find_unproven_overwrite(loading, inputs, erasure.bound);
         replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
                                      erasure.bound.window, now_);
       }
     }
     if (provable && keyed && !replaces_outside && !outcome.follows_delete)
-      compare_with_on(site, merge, target, load);
+      compare_with_on(loading, merge, target, load);
   }
   updated(table);
   return outcome;

@@ -5,10 +5,10 @@
 #include <optional>
 #include <unordered_map>
 
-#include "analysis/facts.h"
-#include "analysis/loads/erasure.h"
-#include "analysis/loads/feed.h"
-#include "analysis/loads/inputs.h"
+#include "analysis/facts/facts.h"
+#include "analysis/feeds/erasure.h"
+#include "analysis/feeds/feed.h"
+#include "analysis/feeds/inputs.h"
 
 namespace prunelint {
 
@@ -55,7 +55,7 @@ class LoadTracker {
 
   History& history_of(const KnownTable& table);
   History refill(const KnownTable& table, Outcome& outcome);
-  Outcome add_rows(const LoadSite& site, KnownTable& table, const Inputs& inputs, bool appends);
+  Outcome add_rows(const LoadContext& loading, KnownTable& table, const Inputs& inputs, bool appends);
   void stage(KnownTable& table, const Feed& feed, const Inputs& inputs);
 
   ScriptState& script_;

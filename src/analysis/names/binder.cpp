@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
 
@@ -239,7 +239,7 @@ Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table)
   Relation& scan = graph_.add_relation(RelationKind::kScan);
   scan.table = &table;
   scan.table_name = name.text;
-  scan.site = view_ != nullptr ? view_->source : name.source;
+  scan.name_span = view_ != nullptr ? view_->source : name.source;
   if (view_ != nullptr) scan.view_name = view_->text;
   scan.reads_tables = true;
   graph_.scans.push_back(&scan);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

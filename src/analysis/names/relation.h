@@ -105,7 +105,7 @@ struct Relation {
   // A scan.
   const KnownTable* table = nullptr;
   std::string_view table_name;
-  std::string_view site;  // where the statement names it, or the view that reads it
+  std::string_view name_span;  // where the statement names it, or the view that reads it
   std::string_view view_name;
 
   // A select. UNNEST has `array` and the scope to read it in.

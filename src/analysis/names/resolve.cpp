@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/names/columns.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

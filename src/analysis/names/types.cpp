@@ -2,7 +2,7 @@
 
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/wrappers.h"
 #include "analysis/windows/constants.h"
-#include "analysis/windows/values.h"
+#include "analysis/windows/flow.h"
 #include "syntax/statement.h"
 
 namespace prunelint {

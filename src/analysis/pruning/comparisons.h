@@ -1,7 +1,7 @@
 // The verdict of one test on the partition column: by its wrapper, its operator and its other side.
 #pragma once
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "analysis/names/relation.h"
-#include "analysis/pruning/evidence.h"
+#include "analysis/facts/evidence.h"
 
 namespace prunelint {
 

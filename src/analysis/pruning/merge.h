@@ -1,7 +1,7 @@
 // What the clauses of a MERGE let BigQuery skip.
 #pragma once
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 #include "syntax/statement.h"
 

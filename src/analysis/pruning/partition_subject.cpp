@@ -1,7 +1,7 @@
 #include "analysis/pruning/partition_subject.h"
 
 #include "analysis/names/columns.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 

@@ -6,7 +6,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/comparisons.h"
 #include "analysis/windows/conditions.h"
-#include "analysis/windows/point_order.h"
+#include "analysis/values/point_order.h"
 
 namespace prunelint {
 namespace {

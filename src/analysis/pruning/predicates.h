@@ -1,7 +1,7 @@
 // The verdict of a whole condition: AND takes the best of its parts, OR the worst.
 #pragma once
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {

@@ -8,7 +8,7 @@
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/partition_subject.h"
 #include "analysis/pruning/predicates.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

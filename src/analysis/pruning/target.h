@@ -1,7 +1,7 @@
 // The verdict on the target of a MERGE, UPDATE or DELETE.
 #pragma once
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {

@@ -5,7 +5,7 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/types.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/names/subject.h"
-#include "analysis/verdict.h"
+#include "analysis/facts/verdict.h"
 
 namespace prunelint {
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "analysis/context.h"
-#include "analysis/script/variables.h"
+#include "analysis/names/context.h"
+#include "analysis/state/variables.h"
 #include "syntax/statement.h"
 #include "text/source_map.h"
 

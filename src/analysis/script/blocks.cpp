@@ -4,7 +4,7 @@
 #include <span>
 
 #include "analysis/script/folding.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 

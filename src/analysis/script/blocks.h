@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 #include "analysis/loads/tracker.h"
-#include "analysis/script/scalar.h"
+#include "analysis/state/scalar.h"
 #include "syntax/statement.h"
 
 namespace prunelint {

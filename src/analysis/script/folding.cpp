@@ -5,7 +5,7 @@
 
 #include "analysis/names/resolve.h"
 #include "analysis/script/json_scalars.h"
-#include "analysis/script/script_state.h"
+#include "analysis/state/script_state.h"
 #include "syntax/string_literal.h"
 #include "text/format.h"
 

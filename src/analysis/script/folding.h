@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "analysis/context.h"
-#include "analysis/script/scalar.h"
+#include "analysis/names/context.h"
+#include "analysis/state/scalar.h"
 
 namespace prunelint {
 

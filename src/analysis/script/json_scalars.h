@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "analysis/script/scalar.h"
+#include "analysis/state/scalar.h"
 
 namespace prunelint {
 

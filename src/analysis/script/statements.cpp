@@ -6,8 +6,8 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/rewrites/incremental.h"
-#include "analysis/script/script_state.h"
+#include "analysis/remedies/incremental.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 
@@ -35,8 +35,8 @@ std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* tar
 
 void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
   written = &table;
-  duty = outcome.rebuilds ? Duty::kRebuild : Duty::kLoad;
-  if (table.temporary) duty = Duty::kQuery;
+  role = outcome.rebuilds ? StatementRole::kRebuild : StatementRole::kLoad;
+  if (table.temporary) role = StatementRole::kQuery;
   follows_insert = outcome.follows_insert;
   facts.load = std::move(outcome.load);
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
@@ -60,7 +60,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   reads_.add_target(binder_.statement(), target, &feed, false);
   read_sources(target.relation);
   record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
-  if (duty == Duty::kRebuild) duty = Duty::kLoad;
+  if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
   // The edit that keeps an overwrite from deleting history is also the one that prunes it.
   const std::optional<WindowConflict>& loss = facts.load->loss;
   Read& read = facts.reads[0];
@@ -76,7 +76,7 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   std::vector<const ast::Expr*> values;
   for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
   read_sources(target.relation, values);
-  duty = table.temporary ? Duty::kQuery : Duty::kLoad;
+  role = table.temporary ? StatementRole::kQuery : StatementRole::kLoad;
   if (change.deletes) {
     loads_.erased(table, std::move(erasure), facts.keyword);
   } else {
@@ -93,7 +93,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
     feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
   record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
-  if (duty == Duty::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
+  if (role == StatementRole::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
 }
 
 void StatementAnalysis::analyze(const ast::Truncate& truncate) {
@@ -108,7 +108,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
     for (Read& read : facts.reads) {
       read = {.table = std::move(read.table),
-              .site = read.site,
+              .name_span = read.name_span,
               .layout = read.layout,
               .verdict = Verdict::kNotRead,
               .cause = Cause::kNone,
@@ -154,7 +154,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   facts.reads[0].temporary = table.temporary_number();
   table.staging = true;
   written = &table;
-  duty = create.replaces && !table.temporary ? Duty::kRebuild : Duty::kQuery;
+  role = create.replaces && !table.temporary ? StatementRole::kRebuild : StatementRole::kQuery;
   facts.load = std::make_unique<Load>();
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
 }

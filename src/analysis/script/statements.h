@@ -5,8 +5,8 @@
 
 #include "analysis/loads/tracker.h"
 #include "analysis/names/binder.h"
-#include "analysis/reads.h"
-#include "analysis/waste.h"
+#include "analysis/script/reads.h"
+#include "analysis/script/cost_rules.h"
 
 namespace prunelint {
 
@@ -27,7 +27,7 @@ class StatementAnalysis {
   Scope& scope() { return *binder_.statement().scope; }
 
   StatementFacts facts;
-  Duty duty = Duty::kQuery;
+  StatementRole role = StatementRole::kQuery;
   const KnownTable* written = nullptr;
   std::vector<const KnownTable*> staged_inputs;
   bool follows_insert = false;

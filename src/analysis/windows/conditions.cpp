@@ -8,7 +8,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/layers.h"
-#include "analysis/windows/values.h"
+#include "analysis/windows/flow.h"
 
 namespace prunelint {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 
 namespace prunelint {
 

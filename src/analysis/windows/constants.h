@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "analysis/context.h"
+#include "analysis/names/context.h"
 
 namespace prunelint {
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "analysis/context.h"
-#include "analysis/windows/transform.h"
+#include "analysis/names/context.h"
+#include "analysis/values/transform.h"
 
 namespace prunelint {
 

@@ -8,7 +8,7 @@
 #include "history/row.h"
 #include "text/input_limits.h"
 #include "workspace/parallel.h"
-#include "workspace/project.h"
+#include "workspace/configs.h"
 
 namespace prunelint::audit {
 namespace {
@@ -108,28 +108,28 @@ class Intake {
   Workers workers_;
 };
 
-Lint lint_projects(Request request, const Options& options, Files& files, Projects& projects) {
+Lint lint_projects(Request request, const Options& options, Files& files, Configs& configs) {
   if (options.projects.empty()) return {};
   request.paths = options.projects;
   std::istringstream no_input;
-  Lint lint{run(request, files, projects, no_input)};
+  Lint lint{run(request, files, configs, no_input)};
   if (!lint.checked.errors.empty()) throw InputError(lint.checked.errors[0]);
   request.analysis.explain = true;
-  lint.explained = run(request, files, projects, no_input);
+  lint.explained = run(request, files, configs, no_input);
   return lint;
 }
 
 }  // namespace
 
 Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input) {
-  Projects projects(files, request.config, request.catalogs);
-  const Project& project =
-      projects.above(absolute_path(options.projects.empty() ? "." : options.projects[0]));
-  const Catalog catalog = projects.catalog_for(project);
-  for (const std::string& warning : projects.warnings()) options.warn(warning);
-  Lint project_lint = lint_projects(request, options, files, projects);
+  Configs configs(files, request.config, request.catalogs);
+  const ResolvedConfig& project =
+      configs.above(absolute_path(options.projects.empty() ? "." : options.projects[0]));
+  const Catalog catalog = configs.catalog_for(project);
+  for (const std::string& warning : configs.warnings()) options.warn(warning);
+  Lint project_lint = lint_projects(request, options, files, configs);
 
-  Report report{.split = options.split, .tariff = project.config.tariff};
+  Report report{.split = options.split, .pricing = project.config.pricing};
   Intake intake(request, options, catalog, project.config.min_table_bytes.value_or(0), report);
   for (const std::string& path : request.paths) {
     if (path == "-") intake.read(standard_input, request.stdin_name);
@@ -142,8 +142,8 @@ Report run_audit(const Request& request, const Options& options, Files& files, s
   analysis.now = std::min(report.last.value_or(analysis.now), analysis.now);
   const rules::Engine engine({.select = {"cost"}}, project.config);
   const Checker checker{catalog, engine, analysis};
-  rank_habits(intake.ledger, options, catalog,
-              Doctor(checker, std::move(project_lint), options.show_literals), report);
+  rank_jobs(intake.ledger, options, catalog,
+              Diagnoser(checker, std::move(project_lint), options.show_literals), report);
   if (options.split) report.comparisons = compare_around(*options.split, intake.ledger);
   return report;
 }

@@ -33,7 +33,7 @@ struct Diagnosis {
   std::string disagreement;       // with the plan
 };
 
-struct Habit {
+struct RecurringJob {
   std::string_view rule;
   std::string table;
   size_t runs = 0;
@@ -72,11 +72,11 @@ struct Comparison {
 };
 
 struct Report {
-  std::vector<Habit> findings;  // the costliest first
-  std::vector<Habit> disputed;  // their plans prune, and their SQL does not seem to
+  std::vector<RecurringJob> findings;  // the costliest first
+  std::vector<RecurringJob> disputed;  // their plans prune, and their SQL does not seem to
   std::optional<Micros> split;
   std::vector<Comparison> comparisons;
-  Tariff tariff;
+  Pricing pricing;
   size_t jobs = 0;
   size_t skipped = 0;
   size_t broken = 0;

@@ -8,16 +8,16 @@
 namespace prunelint::audit {
 namespace {
 
-Role role_in(const Habit& habit) { return habit.rule == "dml-rewrite" ? Role::kTarget : Role::kSource; }
+Role role_in(const RecurringJob& job) { return job.rule == "dml-rewrite" ? Role::kTarget : Role::kSource; }
 
 // A project's table may lie in a dataset that only a run knows.
-bool may_be(const std::string& table, const Habit& habit) {
-  return same_table(table, habit.table) ||
-         (table.find('{') != std::string::npos && last_part(table) == last_part(habit.table));
+bool may_be(const std::string& table, const RecurringJob& job) {
+  return same_table(table, job.table) ||
+         (table.find('{') != std::string::npos && last_part(table) == last_part(job.table));
 }
 
-bool is_producer(const ExplainedStatement& statement, const Habit& habit) {
-  return !statement.model.empty() && habit.producer.model.ends_with(statement.model);
+bool is_producer(const ExplainedStatement& statement, const RecurringJob& job) {
+  return !statement.model.empty() && job.producer.model.ends_with(statement.model);
 }
 
 struct Sighting {
@@ -27,21 +27,21 @@ struct Sighting {
 };
 
 // The worst read of the table, in the model that the job names if there is one.
-Sighting find_in(const Lint& lint, const Habit& habit) {
+Sighting find_in(const Lint& lint, const RecurringJob& job) {
   Sighting best;
-  const auto rank = [&habit](const ExplainedStatement& statement, const ExplainedRead& read) {
-    return std::pair(is_producer(statement, habit), read.verdict);
+  const auto rank = [&job](const ExplainedStatement& statement, const ExplainedRead& read) {
+    return std::pair(is_producer(statement, job), read.verdict);
   };
   for (const ExplainedStatement& statement : lint.explained.explained) {
     for (const ExplainedRead& read : statement.reads) {
-      if (read.role == role_in(habit) && may_be(read.table, habit) &&
+      if (read.role == role_in(job) && may_be(read.table, job) &&
           (best.read == nullptr || rank(statement, read) > rank(*best.statement, *best.read)))
         best = {&statement, &read};
     }
   }
   if (best.read == nullptr) return best;
   const auto finding = std::ranges::find_if(lint.checked.findings, [&](const Finding& each) {
-    return each.role == role_in(habit) && each.table == best.read->table &&
+    return each.role == role_in(job) && each.table == best.read->table &&
            rules::named(each.rule)->group == "cost" && each.scope.span == best.statement->scope.span &&
            each.scope.file->path() == best.statement->scope.file->path();
   });
@@ -67,7 +67,7 @@ std::optional<int64_t> saving_per_run(const Sighting& seen, int64_t cheapest_run
 
 }  // namespace
 
-Lint Doctor::lint(std::string sql) const {
+Lint Diagnoser::lint(std::string sql) const {
   const auto file = std::make_shared<SourceFile>("job", std::move(sql));
   const Variants units = {{std::make_shared<SourceMap>(file), file->text()}};
   Checker explaining = checker_;
@@ -75,27 +75,27 @@ Lint Doctor::lint(std::string sql) const {
   return {checker_.check(units), explaining.check(units)};
 }
 
-void Doctor::diagnose(Habit& habit, std::string_view script, std::string_view query,
+void Diagnoser::diagnose(RecurringJob& job, std::string_view script, std::string_view query,
                       int64_t cheapest_run) const {
-  Diagnosis& diagnosis = habit.diagnosis;
+  Diagnosis& diagnosis = job.diagnosis;
   for (const std::string_view sql : {script, query}) {
     const Lint real = lint(std::string(sql));
-    const Sighting seen = find_in(real, habit);
+    const Sighting seen = find_in(real, job);
     if (seen.read == nullptr) continue;
     diagnosis = {seen.read->verdict, seen.finding != nullptr ? std::string(seen.finding->rule) : "",
                  std::string(seen.read->evidence->reason)};
     if (seen.read->verdict == Verdict::kUnknown)
       diagnosis.cause.insert(0, "the SQL alone does not tell, since ");
     if (const std::optional<int64_t> saved = saving_per_run(seen, cheapest_run))
-      habit.bytes_saved = *saved * static_cast<int64_t>(habit.unpruned_runs);
+      job.bytes_saved = *saved * static_cast<int64_t>(job.unpruned_runs);
     // Words that are made from SQL without literals cannot give one away.
     const Lint masked = show_literals_ ? real : lint(without_literals(sql));
-    if (const Finding* finding = find_in(masked, habit).finding;
+    if (const Finding* finding = find_in(masked, job).finding;
         finding != nullptr && seen.finding != nullptr)
       take_wording(*finding, diagnosis);
     break;
   }
-  const bool plan_prunes = habit.unpruned_runs == 0;
+  const bool plan_prunes = job.unpruned_runs == 0;
   if (plan_prunes && diagnosis.verdict == Verdict::kFull)
     diagnosis.disagreement =
         "the plans filter the target's partitions, but the SQL alone reads as a full scan";
@@ -103,19 +103,19 @@ void Doctor::diagnose(Habit& habit, std::string_view script, std::string_view qu
     diagnosis.disagreement =
         "the plans and the SQL disagree: the SQL reads as pruned, so check the table's layout and the width "
         "of the window";
-  point_at_project(habit);
+  point_at_project(job);
 }
 
-void Doctor::point_at_project(Habit& habit) const {
-  const Sighting seen = find_in(project_, habit);
+void Diagnoser::point_at_project(RecurringJob& job) const {
+  const Sighting seen = find_in(project_, job);
   if (seen.read == nullptr) return;
   // Many files may read one table, so a query needs its model's name, or else the same fault.
-  const bool is_named = is_producer(*seen.statement, habit);
+  const bool is_named = is_producer(*seen.statement, job);
   const bool is_alike =
-      habit.producer.model.empty() && seen.finding != nullptr && seen.finding->rule == habit.diagnosis.rule;
-  if (role_in(habit) == Role::kSource && !is_named && !is_alike) return;
-  habit.diagnosis.place = seen.finding != nullptr ? seen.finding->primary.location : seen.statement->location;
-  if (seen.finding != nullptr) take_wording(*seen.finding, habit.diagnosis);
+      job.producer.model.empty() && seen.finding != nullptr && seen.finding->rule == job.diagnosis.rule;
+  if (role_in(job) == Role::kSource && !is_named && !is_alike) return;
+  job.diagnosis.place = seen.finding != nullptr ? seen.finding->primary.location : seen.statement->location;
+  if (seen.finding != nullptr) take_wording(*seen.finding, job.diagnosis);
 }
 
 }  // namespace prunelint::audit

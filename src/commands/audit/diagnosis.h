@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/audit/audit.h"
-#include "workspace/unit_check.h"
+#include "check/checker.h"
 
 namespace prunelint::audit {
 
@@ -12,17 +12,17 @@ struct Lint {
   Results explained;
 };
 
-class Doctor {
+class Diagnoser {
  public:
-  Doctor(const Checker& checker, Lint project, bool show_literals)
+  Diagnoser(const Checker& checker, Lint project, bool show_literals)
       : checker_(checker), project_(std::move(project)), show_literals_(show_literals) {}
 
   // A script gives its statements their variables, so it is tried first. Also works out the saving.
-  void diagnose(Habit& habit, std::string_view script, std::string_view query, int64_t cheapest_run) const;
+  void diagnose(RecurringJob& job, std::string_view script, std::string_view query, int64_t cheapest_run) const;
 
  private:
   Lint lint(std::string sql) const;
-  void point_at_project(Habit& habit) const;
+  void point_at_project(RecurringJob& job) const;
 
   const Checker& checker_;
   Lint project_;

@@ -25,9 +25,9 @@ void for_each_group(std::vector<const Entry*> entries, const Key& key, const Vis
 
 class Ranker {
  public:
-  Ranker(const Ledger& ledger, const Options& options, const Catalog& catalog, const Doctor& doctor,
+  Ranker(const Ledger& ledger, const Options& options, const Catalog& catalog, const Diagnoser& diagnoser,
          Report& report)
-      : ledger_(ledger), options_(options), catalog_(catalog), doctor_(doctor), report_(report) {
+      : ledger_(ledger), options_(options), catalog_(catalog), diagnoser_(diagnoser), report_(report) {
     for (const Entry& entry : ledger.entries) {
       if (entry.written != 0) writers_[entry.written].insert(ledger.producers[entry.producer]);
     }
@@ -35,31 +35,31 @@ class Ranker {
 
   void add_group(Entries runs) {
     const auto wasteful = static_cast<size_t>(std::ranges::count_if(runs, is_waste, &Entry::scan));
-    const bool is_habit = 2 * wasteful > runs.size();
+    const bool is_usual = 2 * wasteful > runs.size();
     const bool always_prunes =
         std::ranges::all_of(runs, [](const Entry* run) { return run->scan == Scan::kPruned; });
-    if (runs.size() < options_.min_runs || !(is_habit || (always_prunes && runs[0]->rewrites))) return;
+    if (runs.size() < options_.min_runs || !(is_usual || (always_prunes && runs[0]->rewrites))) return;
     const Entry& costliest = costliest_of(runs);
-    Habit habit = named(costliest.rewrites ? "dml-rewrite" : "full-table-scan", costliest.scanned, runs);
-    habit.unpruned_runs = wasteful;
+    RecurringJob job = named(costliest.rewrites ? "dml-rewrite" : "full-table-scan", costliest.scanned, runs);
+    job.unpruned_runs = wasteful;
     int64_t cheapest = costliest.bytes;
     for (const Entry* run : runs) {
-      habit.bytes_billed = sum_of(habit.bytes_billed, run->bytes);
-      habit.slot_ms = sum_of(habit.slot_ms, run->slot_ms);
+      job.bytes_billed = sum_of(job.bytes_billed, run->bytes);
+      job.slot_ms = sum_of(job.slot_ms, run->slot_ms);
       if (is_waste(run->scan)) cheapest = std::min(cheapest, run->bytes);
       if (!run->created) continue;
-      int64_t& day = habit.daily_bytes[floor_to(*run->created, Grain::kDay)];
+      int64_t& day = job.daily_bytes[floor_to(*run->created, Grain::kDay)];
       day = sum_of(day, run->bytes);
     }
-    habit.evidence = costliest.scan == Scan::kNearSize
+    job.evidence = costliest.scan == Scan::kNearSize
                          ? formatted("{} of {} runs bill about the size of the table", wasteful, runs.size())
                          : formatted("{} of {} plans read the {} with no partition filter", wasteful,
                                      runs.size(), costliest.rewrites ? "target" : "table");
-    doctor_.diagnose(habit, ledger_.script_of(costliest), ledger_.query_of(costliest), cheapest);
-    if (is_habit) {
-      report_.findings.push_back(std::move(habit));
-    } else if (!habit.diagnosis.disagreement.empty()) {
-      report_.disputed.push_back(std::move(habit));
+    diagnoser_.diagnose(job, ledger_.script_of(costliest), ledger_.query_of(costliest), cheapest);
+    if (is_usual) {
+      report_.findings.push_back(std::move(job));
+    } else if (!job.diagnosis.disagreement.empty()) {
+      report_.disputed.push_back(std::move(job));
     }
   }
 
@@ -67,40 +67,40 @@ class Ranker {
     std::vector<const Entry*> runs;
     runs.reserve(readers.size());
     for (const uint32_t index : readers) runs.push_back(&ledger_.entries[index]);
-    Habit& habit = report_.findings.emplace_back(named("large-unpartitioned-table", table, runs));
-    habit.evidence = formatted("it holds {} and has no partitions, so no filter can prune it",
-                               describe_bytes(habit.table_bytes.value_or(0)));
-    habit.diagnosis.fix =
+    RecurringJob& job = report_.findings.emplace_back(named("large-unpartitioned-table", table, runs));
+    job.evidence = formatted("it holds {} and has no partitions, so no filter can prune it",
+                               describe_bytes(job.table_bytes.value_or(0)));
+    job.diagnosis.fix =
         "recreate it with partitions on a date that its readers filter on, or clustered on their key";
   }
 
  private:
   static const Entry& costliest_of(Entries runs) { return *std::ranges::max(runs, {}, &Entry::bytes); }
 
-  Habit named(std::string_view rule, uint32_t table, Entries runs) {
+  RecurringJob named(std::string_view rule, uint32_t table, Entries runs) {
     const Entry& costliest = costliest_of(runs);
-    Habit habit{rule, ledger_.names[table], runs.size()};
-    habit.table_bytes = catalog_.find(habit.table)->bytes;
-    habit.job_id = costliest.id;
-    if (options_.show_users) habit.user = ledger_.names[costliest.user];
-    habit.producer = ledger_.producers[costliest.producer];
-    habit.writers.assign(writers_[table].begin(), writers_[table].end());
-    return habit;
+    RecurringJob job{rule, ledger_.names[table], runs.size()};
+    job.table_bytes = catalog_.find(job.table)->bytes;
+    job.job_id = costliest.id;
+    if (options_.show_users) job.user = ledger_.names[costliest.user];
+    job.producer = ledger_.producers[costliest.producer];
+    job.writers.assign(writers_[table].begin(), writers_[table].end());
+    return job;
   }
 
   const Ledger& ledger_;
   const Options& options_;
   const Catalog& catalog_;
-  const Doctor& doctor_;
+  const Diagnoser& diagnoser_;
   Report& report_;
   std::map<uint32_t, std::set<history::Producer>> writers_;
 };
 
 }  // namespace
 
-void rank_habits(const Ledger& ledger, const Options& options, const Catalog& catalog, const Doctor& doctor,
+void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog, const Diagnoser& diagnoser,
                  Report& report) {
-  Ranker ranker(ledger, options, catalog, doctor, report);
+  Ranker ranker(ledger, options, catalog, diagnoser, report);
   std::vector<const Entry*> judged;
   for (const Entry& entry : ledger.entries) {
     if (entry.scan >= Scan::kPruned && entry.scanned != 0) judged.push_back(&entry);
@@ -110,10 +110,10 @@ void rank_habits(const Ledger& ledger, const Options& options, const Catalog& ca
       [](const Entry* entry) { return std::tuple(entry->group, entry->scanned, entry->rewrites); },
       [&ranker](Entries runs) { ranker.add_group(runs); });
   for (const auto& [table, readers] : ledger.large_unpartitioned) ranker.add_advice(table, readers);
-  for (std::vector<Habit>* habits : {&report.findings, &report.disputed}) {
-    std::ranges::sort(*habits, {}, [](const Habit& habit) {
-      return std::tuple(-habit.bytes_billed, -habit.slot_ms, -habit.table_bytes.value_or(0),
-                        std::string_view(habit.table), std::string_view(habit.job_id));
+  for (std::vector<RecurringJob>* jobs : {&report.findings, &report.disputed}) {
+    std::ranges::sort(*jobs, {}, [](const RecurringJob& job) {
+      return std::tuple(-job.bytes_billed, -job.slot_ms, -job.table_bytes.value_or(0),
+                        std::string_view(job.table), std::string_view(job.job_id));
     });
   }
 }

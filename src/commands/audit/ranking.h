@@ -1,4 +1,4 @@
-// From the ledger of jobs to habits and comparisons.
+// From the ledger of jobs to jobs and comparisons.
 #pragma once
 
 #include "commands/audit/diagnosis.h"
@@ -6,7 +6,7 @@
 
 namespace prunelint::audit {
 
-void rank_habits(const Ledger& ledger, const Options& options, const Catalog& catalog, const Doctor& doctor,
+void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog, const Diagnoser& diagnoser,
                  Report& report);
 std::vector<Comparison> compare_around(Micros date, const Ledger& ledger);
 

@@ -99,7 +99,7 @@ void add_warnings(const Timeline& source, Plan& plan) {
 
 }  // namespace
 
-Plan plan_backfill(const Options& options, const Catalog& catalog, const Tariff& tariff) {
+Plan plan_backfill(const Options& options, const Catalog& catalog, const Pricing& pricing) {
   const Mode mode = mode_of(options);
   const Timeline source = timeline_of(catalog, options.source);
   require_partitions(source, options.source);
@@ -114,7 +114,7 @@ Plan plan_backfill(const Options& options, const Catalog& catalog, const Tariff&
   plan.predicate = predicate_for(*source.table, plan.chosen);
   plan.bytes = bytes_of(plan.chosen);
   plan.full_bytes = source.table->bytes;
-  plan.tariff = tariff;
+  plan.pricing = pricing;
   plan.lateness = lateness_of(source);
   plan.stated_late_data = source.table->late_data;
   add_warnings(source, plan);

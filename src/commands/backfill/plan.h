@@ -50,13 +50,13 @@ struct Plan {
   std::string predicate;  // empty if none is chosen
   std::optional<int64_t> bytes;
   std::optional<int64_t> full_bytes;
-  Tariff tariff;
+  Pricing pricing;
   std::optional<Lateness> lateness;
   std::optional<Micros> stated_late_data;
   std::vector<std::string> warnings;
 };
 
 // Throws InputError.
-Plan plan_backfill(const Options& options, const Catalog& catalog, const Tariff& tariff);
+Plan plan_backfill(const Options& options, const Catalog& catalog, const Pricing& pricing);
 
 }  // namespace prunelint::backfill

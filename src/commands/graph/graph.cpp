@@ -9,8 +9,8 @@
 #include "commands/graph/chains.h"
 #include "frontends/dbt/relation.h"
 #include "text/format.h"
-#include "workspace/flows.h"
-#include "workspace/spellings.h"
+#include "check/flows.h"
+#include "check/spellings.h"
 
 namespace prunelint::graph {
 namespace {
@@ -43,8 +43,8 @@ std::vector<Flow> flows_to_draw(const Results& results) {
 void add_to(Edge& edge, const Flow& flow) {
   const bool is_full_scan = scans_fully(flow.read);
   if (!edge.place.file || (is_full_scan && !edge.is_full_scan)) {
-    const bool has_site = flow.read != nullptr && flow.read->site.file;
-    edge.place = has_site ? flow.read->site : flow.statement->location;
+    const bool has_site = flow.read != nullptr && flow.read->name_span.file;
+    edge.place = has_site ? flow.read->name_span : flow.statement->location;
   }
   edge.is_full_scan = edge.is_full_scan || is_full_scan;
   if (!recurs(edge.schedule) && flow.statement->schedule) edge.schedule = flow.statement->schedule;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "workspace/results.h"
+#include "check/results.h"
 
 namespace prunelint::graph {
 

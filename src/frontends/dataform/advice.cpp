@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/pruning/evidence.h"
+#include "analysis/facts/evidence.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/overrule.h"
 #include "frontends/respell.h"
@@ -110,7 +110,7 @@ void advise_on_bound(const Build& build, const Read& target, Rewrite& rewrite) {
 
 void advise_on_merge(const Build& build, Read& target) {
   Rewrite& rewrite = target.rewrite;
-  if (target.waste == Waste::kUnpartitioned) {
+  if (target.cost_rule == CostRule::kUnpartitioned) {
     give(rewrite,
          "if the table is large, add `partitionBy` on a date that never changes for a key, or `clusterBy` on "
          "the key, and run a full refresh");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/rewrites/spelling.h"
+#include "analysis/remedies/spelling.h"
 #include "catalog/calendar.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/yaml_edit.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/names/resolve.h"
-#include "analysis/windows/point.h"
+#include "analysis/values/point.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"

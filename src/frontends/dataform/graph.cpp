@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontends/json.h"
+#include "data/json.h"
 #include "text/ascii.h"
 
 namespace prunelint::dataform {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontends/dataform/sources.h"
-#include "frontends/site.h"
+#include "frontends/framework.h"
 
 namespace prunelint::dataform {
 
@@ -51,7 +51,7 @@ struct Graph {
 
 Action::Kind kind_named(std::string_view type);
 
-Graph run_project(const Sources& sources, const SiteOptions& options);
+Graph run_project(const Sources& sources, const FrameworkOptions& options);
 
 // Throws InputError.
 std::shared_ptr<const Document> read_compiled_graph(const Files& files, const std::string& path);

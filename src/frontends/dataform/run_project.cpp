@@ -5,8 +5,8 @@
 
 #include "frontends/dataform/graph.h"
 #include "frontends/dataform/sandbox.h"
-#include "frontends/dataform/site.h"
-#include "frontends/json.h"
+#include "frontends/dataform/frontend.h"
+#include "data/json.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
@@ -197,7 +197,7 @@ std::string read_settings(const Sources& sources, std::vector<Failure>& failures
 
 }  // namespace
 
-Graph run_project(const Sources& sources, const SiteOptions& options) {
+Graph run_project(const Sources& sources, const FrameworkOptions& options) {
   std::vector<Failure> failures;
   bool is_for_bigquery = true;
   const std::string settings = read_settings(sources, failures, is_for_bigquery);

@@ -15,7 +15,7 @@ using Shape = Build::Shape;
 
 constexpr std::string_view kNextStatement = "\n;\n";
 
-// The compiled graph has both branches, under other names than api.js has.
+// The compiled graph has both variants, under other names than api.js has.
 const DataNode& section_in(const DataNode& texts, const Action& action, Section section) {
   constexpr std::array<std::string_view, 4> kIncremental = {"incrementalQuery", "where", "incrementalPreOps",
                                                             "incrementalPostOps"};

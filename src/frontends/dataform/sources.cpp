@@ -5,7 +5,7 @@
 
 #include "catalog/calendar.h"
 #include "frontends/jinja/spelling.h"
-#include "frontends/json.h"
+#include "data/json.h"
 #include "text/input_limits.h"
 #include "text/unicode.h"
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "frontends/dataform/sqlx.h"
-#include "frontends/document.h"
+#include "data/document.h"
 #include "frontends/lazy.h"
 #include "text/files.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "analysis/pruning/evidence.h"
+#include "analysis/facts/evidence.h"
 #include "frontends/dataform/advice.h"
 #include "frontends/overrule.h"
 #include "text/ascii.h"
@@ -83,7 +83,7 @@ bool interpret(const Build& build, StatementFacts& facts) {
   facts.framework = Framework::kDataform;
   // JavaScript that was run with other vars, or text that cannot be found in the source, is no proof of a
   // slip.
-  if (facts.is_syntax_error && !build.map->is_copied(facts.problem_site)) blame_template(facts);
+  if (facts.is_syntax_error && !build.map->is_copied(facts.problem_span)) blame_template(facts);
   if (!facts.problem.empty()) return true;
   if (lies_within(facts.keyword, build.plumbing)) return false;
   const bool is_main = lies_within(facts.keyword, build.main) && facts.target() != nullptr;

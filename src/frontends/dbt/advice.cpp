@@ -143,7 +143,7 @@ void advise_on_merge(const Build& build, StatementFacts& facts) {
   const bool whole_partitions =
       rewrite.basis.whole_partitions && std::ranges::none_of(facts.reads, reads_own_rows) &&
       config.find("merge_update_columns") == nullptr && config.find("merge_exclude_columns") == nullptr;
-  if (target.waste == Waste::kUnpartitioned) {
+  if (target.cost_rule == CostRule::kUnpartitioned) {
     give(rewrite,
          "if the table is large, add `partition_by` on a date that never changes for a key, or `cluster_by` "
          "on the key, and run with `--full-refresh`");
@@ -164,13 +164,13 @@ void advise_on_merge(const Build& build, StatementFacts& facts) {
 void advise_on_overwrite(const Build& build, StatementFacts& facts) {
   Read& target = facts.reads[0];
   target.rewrite.withhold_edits();
-  if (build.plan.partitions->type == "int64" && target.waste != Waste::kNone) {
+  if (build.plan.partitions->type == "int64" && target.cost_rule != CostRule::kNone) {
     target.caveat =
         "dbt-bigquery 1.12 wraps an integer partition column in MOD arithmetic, and 1.11.0 to 1.11.3 do not";
     give(target.rewrite,
          "look at the MERGE in `target/run`; if it has the MOD, partition by a date, or use "
          "`copy_partitions`");
-  } else if (target.waste != Waste::kNone && build.plan.shape == Shape::kStaticOverwrite) {
+  } else if (target.cost_rule != CostRule::kNone && build.plan.shape == Shape::kStaticOverwrite) {
     give(target.rewrite,
          "make each item of `partitions` a constant, or remove `partitions` so that dbt takes them from the "
          "batch");
@@ -211,7 +211,7 @@ void advise_on_target(const Build& build, StatementFacts& facts) {
 
 void advise_on_source(const Build& build, Read& read) {
   Rewrite& rewrite = read.rewrite;
-  if (read.waste == Waste::kWrapped && build.rendering.config.word("incremental_strategy") == "microbatch" &&
+  if (read.cost_rule == CostRule::kWrapped && build.rendering.config.word("incremental_strategy") == "microbatch" &&
       !build.map->is_copied(read.span))
     give(rewrite, formatted("dbt writes this filter from `event_time`; also compare the bare `{}` with "
                             "`model.batch.event_time_start` and `event_time_end`",

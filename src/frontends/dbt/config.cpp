@@ -107,7 +107,7 @@ void add_project_file(const Project& project, const Package& owner, const Model&
   const DataNode& own = (*level)[model.name];
   const bool is_shared =
       !own.is_null() &&
-      project.shelf.files.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
+      project.files.store.exists(model.package->root + model.path.substr(0, model.path.rfind('.')));
   add_map(own, is_shared ? Layer::kFolder : Layer::kProjectFile, owner.settings->file, config);
 }
 

@@ -116,12 +116,12 @@ Value object_value(std::string_view name, jinja::Dict attributes, jinja::Functio
 }
 
 Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context,
-                     jinja::Branches& branches) {
+                     jinja::VariantSearch& variants) {
   try {
-    Evaluator evaluator(context, branches);
+    Evaluator evaluator(context, variants);
     return anchored(value_of(node, &evaluator), file->text(), node.source);
   } catch (const jinja::SyntaxError& error) {
-    context.project.shelf.report(file, {jinja::describe(error), error.where, !error.past_limit});
+    context.project.files.report(file, {jinja::describe(error), error.where, !error.past_limit});
     return Value::hole("broken_template");
   }
 }

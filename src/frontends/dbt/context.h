@@ -60,7 +60,7 @@ jinja::Value object_value(std::string_view name, jinja::Dict attributes, jinja::
 
 // A YAML value as dbt renders it in that phase. A broken template is reported, and becomes a hole.
 jinja::Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context,
-                            jinja::Branches& branches);
+                            jinja::VariantSearch& variants);
 
 // The profile's output that dbt would use, or else its first for BigQuery.
 const DataNode::Entry* chosen_output(const Project& project);

@@ -1,7 +1,7 @@
 // From YAML and JSON to Jinja's values.
 #pragma once
 
-#include "frontends/document.h"
+#include "data/document.h"
 #include "frontends/jinja/value.h"
 
 namespace prunelint::dbt {

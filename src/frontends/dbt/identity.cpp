@@ -33,14 +33,14 @@ std::string generated_name(Context& context, std::string_view part) {
   const std::string name = "generate_" + std::string(part) + "_name";
   const jinja::Node* macro = context.project.macros(context.project.own()).find(name);
   if (macro == nullptr) return {};
-  jinja::Branches branches;
-  jinja::Evaluator evaluator(context, branches);
+  jinja::VariantSearch variants;
+  jinja::Evaluator evaluator(context, variants);
   const ConfigEntry* custom = context.config->find(part);
   const jinja::Call call{{custom != nullptr ? custom->value : jinja::None(),
                           node_value(*context.model, context.self, *context.config)}};
   const std::string generated = name_part(evaluator.run_macro(*macro, nullptr, call));
   const bool is_plain = std::ranges::none_of(generated, [](char c) { return c <= ' ' && c >= 0; });
-  return branches.assumed().empty() && is_plain ? generated : "";
+  return variants.assumed().empty() && is_plain ? generated : "";
 }
 
 Relation relation_of(const Project& project, const Model& model, const Config& config) {
@@ -103,15 +103,15 @@ Identity work_out(const Project& project, const Model& model) {
   try {
     if (const Parsed* settled = settled_parse(project, model))
       return identity_under(project, model, settled->config);
-    jinja::Branches branches;
+    jinja::VariantSearch variants;
     do {
-      const Parsed parsed = parse_model(project, model, branches);
+      const Parsed parsed = parse_model(project, model, variants);
       if (parsed.raised && agreed) continue;
       Identity identity = identity_under(project, model, parsed.config);
       if (agreed && (identity.view != agreed->view || !same_layout(*identity.table, *agreed->table)))
         return without_layout(agreed->relation);
       if (!agreed) agreed = std::move(identity);
-    } while (branches.next());
+    } while (variants.next());
     return std::move(*agreed);
   } catch (const LimitExceeded&) {
     // It is reported when the model itself is checked.
@@ -141,11 +141,11 @@ const Model* versioned_model(const Project& project, const Reference& reference)
 
 Identity source_from(const Project& project, const Package& package, const Properties::Entry& entry) {
   Context context(project, package, Phase::kProperties);
-  jinja::Branches branches;
+  jinja::VariantSearch variants;
   const auto name = [&](const DataNode& holder, std::string_view key, std::string_view synonym,
                         const std::string& usual) {
     const DataNode& node = holder[holder[key].is_null() ? synonym : key];
-    const std::string text = name_part(rendered_value(node, entry.file, context, branches));
+    const std::string text = name_part(rendered_value(node, entry.file, context, variants));
     return text.empty() ? usual : text;
   };
   const DataNode& source = *entry.parent;
@@ -154,7 +154,7 @@ Identity source_from(const Project& project, const Package& package, const Prope
                      name(*entry.node, "identifier", "name", "")}};
   const auto table = std::make_shared<Table>(Table{identity.relation.key()});
   for (const DataNode* holder : {&(*entry.node)["config"], entry.node, &source["config"], &source}) {
-    add_meta(value_of((*holder)["meta"]), entry.file, project.shelf, *table);
+    add_meta(value_of((*holder)["meta"]), entry.file, project.files, *table);
     if (identity.event_time.empty()) identity.event_time = (*holder)["event_time"].text;
   }
   add_columns((*entry.node)["columns"], *table);
@@ -168,7 +168,7 @@ Identity listed_source(const Project& project, const DataNode& node) {
                     node["config"]["event_time"].text};
   const auto table = std::make_shared<Table>(Table{identity.relation.key()});
   for (const DataNode* meta : {&node["meta"], &node["config"]["meta"], &node["source_meta"]})
-    add_meta(value_of(*meta), nullptr, project.shelf, *table);
+    add_meta(value_of(*meta), nullptr, project.files, *table);
   add_columns(node["columns"], *table);
   identity.table = table;
   return identity;
@@ -209,7 +209,7 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
   if (is_built_by_dbt || (kind != "view" && kind != "ephemeral" && partition_by(config["partition_by"])))
     add_configured_layout(config, *table);
   for (auto entry = config.entries.rbegin(); entry != config.entries.rend(); ++entry) {
-    if (entry->key == "meta") add_meta(entry->value, entry->file, project.shelf, *table);
+    if (entry->key == "meta") add_meta(entry->value, entry->file, project.files, *table);
   }
   add_columns(properties_of(project, model)["columns"], *table);
   table->loaded_by_name = true;

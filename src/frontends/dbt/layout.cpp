@@ -112,7 +112,7 @@ void add_configured_layout(const Config& config, Table& table) {
     table.requires_partition_filter = true;
 }
 
-void add_meta(const Value& meta, const SourcePtr& file, const Shelf& shelf, Table& table) {
+void add_meta(const Value& meta, const SourcePtr& file, const ProjectFiles& files, Table& table) {
   for (const Value* map : {&member(meta, "prunelint"), &meta}) {
     if (map->dict() == nullptr) continue;
     Table stated;
@@ -123,7 +123,7 @@ void add_meta(const Value& meta, const SourcePtr& file, const Shelf& shelf, Tabl
         stated.partitioning->declared = place_of(origin_of(key), file);
       // Outside `prunelint`, the key may well be meant for something else.
       if (!expected.empty() && map != &meta && file)
-        shelf.report(file, {formatted("`{}` must be {}", key.characters(), expected), origin_of(key), true});
+        files.report(file, {formatted("`{}` must be {}", key.characters(), expected), origin_of(key), true});
     }
     table.fill_from(stated);
   }

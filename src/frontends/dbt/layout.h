@@ -33,7 +33,7 @@ void add_configured_layout(const Config& config, Table& table);
 
 // The keys of `[tables]`, in `meta` or under `prunelint` in it. Those that the table has already are kept.
 // `file` is where it is written.
-void add_meta(const jinja::Value& meta, const SourcePtr& file, const Shelf& shelf, Table& table);
+void add_meta(const jinja::Value& meta, const SourcePtr& file, const ProjectFiles& files, Table& table);
 
 // The types of a property file's or a manifest's `columns`.
 void add_columns(const DataNode& columns, Table& table);

@@ -34,8 +34,8 @@ const jinja::Body& Macros::parsed(const File& file) const {
     try {
       return jinja::parse_template(file.source->text());
     } catch (const jinja::SyntaxError& error) {
-      if (shelf_ != nullptr)
-        shelf_->report(file.source, {jinja::describe(error), error.where, is_own_ && !error.past_limit});
+      if (files_ != nullptr)
+        files_->report(file.source, {jinja::describe(error), error.where, is_own_ && !error.past_limit});
       return jinja::Body();
     }
   });

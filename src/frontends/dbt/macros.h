@@ -8,14 +8,14 @@
 
 #include "frontends/jinja/template.h"
 #include "frontends/lazy.h"
-#include "frontends/shelf.h"
+#include "frontends/project_files.h"
 
 namespace prunelint::dbt {
 
 class Macros {
  public:
   // What is wrong with a file is an error only in the project's own.
-  Macros(const Shelf* shelf, bool is_own) : shelf_(shelf), is_own_(is_own) {}
+  Macros(const ProjectFiles* files, bool is_own) : files_(files), is_own_(is_own) {}
 
   void add(SourcePtr file);
 
@@ -34,7 +34,7 @@ class Macros {
 
   const jinja::Body& parsed(const File& file) const;
 
-  const Shelf* shelf_;
+  const ProjectFiles* files_;
   bool is_own_;
   std::deque<File> files_;
   std::unordered_map<std::string_view, std::vector<const File*>> by_name_;

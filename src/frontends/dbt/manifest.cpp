@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontends/json.h"
+#include "data/json.h"
 
 namespace prunelint::dbt {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "frontends/document.h"
+#include "data/document.h"
 #include "text/files.h"
 
 namespace prunelint::dbt {

@@ -23,8 +23,8 @@ std::vector<std::string> folders(const DataNode& setting, std::string usual) {
 
 }  // namespace
 
-Package read_package(const Shelf& shelf, const std::string& root) {
-  Package package{{}, root, shelf.parse(shelf.read(root + std::string(kProjectFile)))};
+Package read_package(const ProjectFiles& files, const std::string& root) {
+  Package package{{}, root, files.parse(files.read(root + std::string(kProjectFile)))};
   const DataNode& settings = package.settings->root();
   package.name = settings["name"].text;
   package.model_folders =
@@ -37,26 +37,26 @@ Package read_package(const Shelf& shelf, const std::string& root) {
     package.other_folders.push_back(std::move(folder));
   package.target_folder = folders(settings["target-path"], "target")[0];
   package.install_folder = folders(settings["packages-install-path"], "dbt_packages")[0];
-  if (shelf.files.exists(root + ".dbtignore"))
-    package.ignored.add_lines(shelf.read(root + ".dbtignore")->text());
+  if (files.store.exists(root + ".dbtignore"))
+    package.ignored.add_lines(files.read(root + ".dbtignore")->text());
   return package;
 }
 
-std::vector<Package> installed_packages(const Shelf& shelf, const Package& project) {
+std::vector<Package> installed_packages(const ProjectFiles& files, const Package& project) {
   std::vector<std::string> roots;
   const std::string installed = project.root + project.install_folder;
-  for (const std::string& name : shelf.files.folders_in(installed)) roots.push_back(installed + name + "/");
+  for (const std::string& name : files.store.folders_in(installed)) roots.push_back(installed + name + "/");
   for (const char* list : {"packages.yml", "dependencies.yml"}) {
-    if (!shelf.files.exists(project.root + list)) continue;
-    const std::shared_ptr<const Document> listed = shelf.parse(shelf.read(project.root + list));
+    if (!files.store.exists(project.root + list)) continue;
+    const std::shared_ptr<const Document> listed = files.parse(files.read(project.root + list));
     for (const DataNode* entry : listed->root()["packages"].items) {
       if (!(*entry)["local"].text.empty()) roots.push_back(as_folder(project.root + (*entry)["local"].text));
     }
   }
   std::vector<Package> packages;
   for (const std::string& root : roots) {
-    if (!shelf.files.exists(root + std::string(kProjectFile))) continue;
-    Package package = read_package(shelf, root);
+    if (!files.store.exists(root + std::string(kProjectFile))) continue;
+    Package package = read_package(files, root);
     if (package.name != project.name &&
         std::ranges::find(packages, package.name, &Package::name) == packages.end())
       packages.push_back(std::move(package));

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/shelf.h"
+#include "frontends/project_files.h"
 #include "text/ignore_rules.h"
 
 namespace prunelint::dbt {
@@ -32,10 +32,10 @@ struct Package {
   bool has_source() const { return settings->file != nullptr; }
 };
 
-Package read_package(const Shelf& shelf, const std::string& root);
+Package read_package(const ProjectFiles& files, const std::string& root);
 
 // Those in its install folder, and the local ones that it lists but has not installed.
-std::vector<Package> installed_packages(const Shelf& shelf, const Package& project);
+std::vector<Package> installed_packages(const ProjectFiles& files, const Package& project);
 
 // The one of `folders` that holds a path; null if none does.
 const std::string* folder_holding(const std::vector<std::string>& folders, std::string_view path);

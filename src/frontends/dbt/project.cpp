@@ -51,18 +51,18 @@ std::string name_of(const DataNode& node) {
 
 }  // namespace
 
-Project::Project(const Files& files, const std::string& root, SiteOptions given,
+Project::Project(const Files& files, const std::string& root, FrameworkOptions given,
                  std::shared_ptr<const Document> manifest)
-    : shelf(files), options(std::move(given)), manifest_(std::move(manifest)) {
+    : files(files), options(std::move(given)), manifest_(std::move(manifest)) {
   Package& project = parts_.emplace_back().package;
-  if (files.exists(root + std::string(kProjectFile))) project = read_package(shelf, root);
+  if (files.exists(root + std::string(kProjectFile))) project = read_package(files, root);
   if (manifest_ && project.name != project_named_in(manifest_->root()))
     project = {project_named_in(manifest_->root()), root};
   if (project.has_source()) {
-    for (Package& package : installed_packages(shelf, project))
+    for (Package& package : installed_packages(files, project))
       parts_.emplace_back().package = std::move(package);
     // It is not part of the project, and may well be a template for something else to fill in.
-    if (files.exists(root + "profiles.yml")) profiles_ = parse_yaml(shelf.read(root + "profiles.yml"));
+    if (files.exists(root + "profiles.yml")) profiles_ = parse_yaml(files.read(root + "profiles.yml"));
   }
   if (!manifest_) return;
   for (const char* section : {"nodes", "macros"}) {
@@ -95,11 +95,11 @@ const Project::Part& Project::part_of(const Package& package) const {
 
 const Macros& Project::macros(const Package& package) const {
   return *part_of(package).macros.get([&] {
-    auto macros = std::make_unique<Macros>(&shelf, &package == &own() && package.has_source());
+    auto macros = std::make_unique<Macros>(&files, &package == &own() && package.has_source());
     for (const std::string& folder : package.macro_folders) {
       for (const std::string& below : files_in(package, folder)) {
         if (below.ends_with(".sql"))
-          macros->add(shelf.read(formatted("{}{}{}", package.root, folder, below)));
+          macros->add(files.read(formatted("{}{}{}", package.root, folder, below)));
       }
     }
     if (package.has_source()) return macros;
@@ -116,18 +116,18 @@ const Properties& Project::properties(const Package& package) const {
   const Part& part = part_of(package);
   const Contents& listed = contents(part);
   return *part.properties.get([&] {
-    auto properties = std::make_unique<Properties>(shelf);
-    for (const std::string& path : listed.property_paths) properties->add(shelf.read(package.root + path));
+    auto properties = std::make_unique<Properties>(files);
+    for (const std::string& path : listed.property_paths) properties->add(files.read(package.root + path));
     return properties;
   });
 }
 
 void Project::add_snapshots(const Package& package, const std::string& folder, const std::string& path,
                             Contents& contents) const {
-  const SourcePtr file = shelf.read(package.root + folder + path);
+  const SourcePtr file = files.read(package.root + folder + path);
   if (is_yaml(path)) {
     if (file->text().find("relation") == std::string_view::npos) return;
-    const std::shared_ptr<const Document> document = shelf.parse(file);
+    const std::shared_ptr<const Document> document = files.parse(file);
     for (const DataNode* node : document->root()["snapshots"].items) {
       if ((*node)["relation"].is_null()) continue;
       Model& model = add_model(contents.models, Model::Kind::kSnapshot, package, folder, path);
@@ -137,7 +137,7 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
     return;
   }
   const ModelText text = parsed(file);
-  if (text.problem) shelf.report(file, *text.problem);
+  if (text.problem) files.report(file, *text.problem);
   for (const jinja::Node& node : *text.tree) {
     if (node.keyword != "snapshot") continue;
     Model& model = add_model(contents.models, Model::Kind::kSnapshot, package, folder, path);
@@ -147,7 +147,7 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
 }
 
 std::vector<std::string> Project::files_in(const Package& package, const std::string& folder) const {
-  std::vector<std::string> paths = shelf.files.files_below(package.root + folder);
+  std::vector<std::string> paths = files.store.files_below(package.root + folder);
   if (!package.ignored.empty())
     std::erase_if(paths, [&](const std::string& below) { return package.ignored.hides(folder + below); });
   return paths;
@@ -234,11 +234,11 @@ std::vector<const Model*> Project::own_models() const {
 ModelText Project::read_text(const Model& model) const {
   const std::string path = model.package->root + model.path;
   if (model.kind > Model::Kind::kSnapshot) return parsed(std::make_shared<SourceFile>(path, ""));
-  if (model.package->has_source()) return parsed(shelf.read(path));
+  if (model.package->has_source()) return parsed(files.read(path));
   const std::string& code = (*model.listed)["raw_code"].text;
   const bool has_code = !trim(code).empty() && code != "--placeholder--";
-  if (model.kind == Model::Kind::kModel && shelf.files.exists(path)) {
-    SourcePtr file = shelf.read(path);
+  if (model.kind == Model::Kind::kModel && files.store.exists(path)) {
+    SourcePtr file = files.read(path);
     if (!has_code || trim(file->text()) == code) return parsed(std::move(file));
   }
   ModelText text = parsed(std::make_shared<SourceFile>(path, has_code ? code : ""));

@@ -13,14 +13,14 @@
 #include "frontends/dbt/macros.h"
 #include "frontends/dbt/model.h"
 #include "frontends/dbt/properties.h"
-#include "frontends/site.h"
+#include "frontends/framework.h"
 
 namespace prunelint::dbt {
 
 class Project {
  public:
   // `root` is as it is shown. With no manifest, it must hold a dbt_project.yml.
-  Project(const Files& files, const std::string& root, SiteOptions given,
+  Project(const Files& files, const std::string& root, FrameworkOptions given,
           std::shared_ptr<const Document> manifest);
 
   const Package& own() const { return parts_.front().package; }
@@ -52,8 +52,8 @@ class Project {
     return source.get(make);
   }
 
-  const Shelf shelf;
-  const SiteOptions options;
+  const ProjectFiles files;
+  const FrameworkOptions options;
 
  private:
   struct Contents {

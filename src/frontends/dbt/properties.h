@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontends/lazy.h"
-#include "frontends/shelf.h"
+#include "frontends/project_files.h"
 
 namespace prunelint::dbt {
 
@@ -20,7 +20,7 @@ class Properties {
     const DataNode* parent = nullptr;  // the source of a table
   };
 
-  explicit Properties(const Shelf& shelf) : shelf_(shelf) {}
+  explicit Properties(const ProjectFiles& files) : files_(files) {}
 
   void add(SourcePtr file);
 
@@ -59,7 +59,7 @@ class Properties {
   const Document& parsed(const File& file) const;
   std::vector<List> mentioning(std::string_view section, std::string_view name) const;
 
-  const Shelf& shelf_;
+  const ProjectFiles& files_;
   std::deque<File> files_;
   std::deque<Part> parts_;
   std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;

@@ -18,7 +18,7 @@ using jinja::Value;
 
 // Hooks are kept as templates, and rendered when they run.
 void render_entries(const Project& project, const Model& model, std::vector<ConfigEntry>& entries,
-                    jinja::Branches& branches) {
+                    jinja::VariantSearch& variants) {
   Context project_file(project, *model.package, Phase::kProjectFile);
   Context properties(project, *model.package, Phase::kProperties);
   for (ConfigEntry& entry : entries) {
@@ -26,7 +26,7 @@ void render_entries(const Project& project, const Model& model, std::vector<Conf
       entry.value = value_of(*entry.node);
     } else if (shapes_statement(entry.key)) {
       entry.value = rendered_value(*entry.node, entry.file,
-                                   entry.layer == Layer::kProperties ? properties : project_file, branches);
+                                   entry.layer == Layer::kProperties ? properties : project_file, variants);
     }
   }
 }
@@ -75,16 +75,16 @@ std::shared_ptr<const Parsed> parse_every_way(const Project& project, const Mode
   const auto is_alike = [](const ConfigEntry& a, const ConfigEntry& b) {
     return a.key == b.key && jinja::equals(a.value, b.value);
   };
-  jinja::Branches branches;
-  Parsed first = parse_model(project, model, branches);
-  while (branches.next()) {
-    Parsed other = parse_model(project, model, branches);
+  jinja::VariantSearch variants;
+  Parsed first = parse_model(project, model, variants);
+  while (variants.next()) {
+    Parsed other = parse_model(project, model, variants);
     if (other.config.in_doubt != first.config.in_doubt ||
         !std::ranges::equal(other.config.entries, first.config.entries, is_alike))
       return nullptr;
     first.raised = first.raised && other.raised;
   }
-  return branches.complete() ? std::make_shared<const Parsed>(std::move(first)) : nullptr;
+  return variants.complete() ? std::make_shared<const Parsed>(std::move(first)) : nullptr;
 }
 
 }  // namespace
@@ -94,10 +94,10 @@ bool is_disabled(const Config& config) {
   return !enabled.is_absent() && jinja::is_known(enabled) && !config.is_on("enabled");
 }
 
-Parsed parse_model(const Project& project, const Model& model, jinja::Branches& branches) {
+Parsed parse_model(const Project& project, const Model& model, jinja::VariantSearch& variants) {
   Parsed parsed{yaml_config(project, model)};
   Config& config = parsed.config;
-  render_entries(project, model, config.entries, branches);
+  render_entries(project, model, config.entries, variants);
   parsed.self = usual_relation(project, model, config);
 
   const ModelText& text = project.text_of(model);
@@ -106,7 +106,7 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
   context.self = parsed.self;
   context.config = &config;
   {
-    jinja::Evaluator evaluator(context, branches);
+    jinja::Evaluator evaluator(context, variants);
     const DerivedText body = evaluator.render(body_of(model, text), text.file->text());
     note_unsettled(evaluator, parsed);
     config.predicates_vary = std::ranges::any_of(evaluator.unsettled_blocks(), [](std::string_view block) {
@@ -121,7 +121,7 @@ Parsed parse_model(const Project& project, const Model& model, jinja::Branches& 
   std::ranges::copy(parsed.inline_config.strays, std::back_inserter(config.strays));
 
   std::vector<ConfigEntry> overrides = overriding_config(project, model);
-  render_entries(project, model, overrides, branches);
+  render_entries(project, model, overrides, variants);
   std::ranges::move(overrides, std::back_inserter(config.entries));
   if (is_listed_as_it_is(project, model)) parsed.distrusts_vars = add_listed_config(project, model, config);
   return parsed;
@@ -132,9 +132,9 @@ const Parsed* settled_parse(const Project& project, const Model& model) {
 }
 
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,
-                       jinja::Branches& branches) {
+                       jinja::VariantSearch& variants) {
   const Parsed* settled = settled_parse(project, model);
-  Rendering rendering{settled != nullptr ? *settled : parse_model(project, model, branches)};
+  Rendering rendering{settled != nullptr ? *settled : parse_model(project, model, variants)};
   rendering.relation = relation;
   if (is_disabled(rendering.config)) return rendering;
 
@@ -145,7 +145,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   context.config = &rendering.config;
   context.distrusts_vars = rendering.distrusts_vars;
   {
-    jinja::Evaluator evaluator(context, branches);
+    jinja::Evaluator evaluator(context, variants);
     const ConfigEntry* input = model.kind == Model::Kind::kSnapshot && text.tree->empty()
                                    ? rendering.config.find("relation")
                                    : nullptr;

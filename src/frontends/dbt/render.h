@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frontends/dbt/config.h"
-#include "frontends/jinja/branches.h"
+#include "frontends/jinja/variant_search.h"
 
 namespace prunelint::dbt {
 
@@ -30,14 +30,14 @@ struct Rendering : Parsed {
   std::vector<Problem> problems;
 };
 
-Parsed parse_model(const Project& project, const Model& model, jinja::Branches& branches);
+Parsed parse_model(const Project& project, const Model& model, jinja::VariantSearch& variants);
 
 // What every way through the template gives while dbt parses it. Null if they differ in their config.
 const Parsed* settled_parse(const Project& project, const Model& model);
 
 // The body and the hooks, unless the model is disabled.
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,
-                       jinja::Branches& branches);
+                       jinja::VariantSearch& variants);
 
 bool is_disabled(const Config& config);
 

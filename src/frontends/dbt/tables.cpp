@@ -21,10 +21,10 @@ Definition define(const Project& project, const Model& model, const Identity& id
   Definition definition{table, {}, true};
   const jinja::Allowance allowance;
   try {
-    jinja::Branches branches;
-    Rendering rendering = render_model(project, model, identity.relation, branches);
+    jinja::VariantSearch variants;
+    Rendering rendering = render_model(project, model, identity.relation, variants);
     // One way through its template is no proof of what a view lets through.
-    if (!branches.assumed().empty() || project.text_of(model).problem) return definition;
+    if (!variants.assumed().empty() || project.text_of(model).problem) return definition;
     definition.moves_with_time = moves_with_time(rendering.body);
     definition.references = std::move(rendering.references);
     if (identity.view == nullptr) return definition;

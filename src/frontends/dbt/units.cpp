@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/pruning/evidence.h"
+#include "analysis/facts/evidence.h"
 #include "frontends/dbt/advice.h"
 #include "frontends/dbt/faults.h"
 #include "frontends/dbt/identity.h"
@@ -22,7 +22,7 @@ namespace {
 void interpret_main(const Build& build, StatementFacts& facts) {
   Read& target = facts.reads[0];
   if (lies_within(build.script.match, target.span)) target.span = build.script.match;
-  const bool may_miss_bound = build.lacks_header && target.waste != Waste::kNone &&
+  const bool may_miss_bound = build.lacks_header && target.cost_rule != CostRule::kNone &&
                               (!build.script.predicates.empty() || build.plan.overwrites());
   if (!build.judged || may_miss_bound) {
     overrule(target, Verdict::kUnknown, evidence::kForeignStatement);
@@ -162,28 +162,28 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   const Relation& relation = identity_of(project, model).relation;
   const jinja::Allowance allowance;
 
-  jinja::Branches branches;
+  jinja::VariantSearch variants;
   Variants units;
   Variants failing;
   std::string_view first_condition;
   do {
     const auto build =
-        std::make_shared<Build>(Build{model, text, render_model(project, model, relation, branches)});
+        std::make_shared<Build>(Build{model, text, render_model(project, model, relation, variants)});
     if (is_disabled(build->rendering.config)) continue;
     build->map = std::make_shared<SourceMap>(text.file);
-    build->assumes = !branches.assumed().empty();
+    build->assumes = !variants.assumed().empty();
     if (first_condition.empty()) first_condition = build->rendering.first_unsettled;
     Unit unit = unit_from(project, build, compiled);
-    unit.assumed = branches.assumed();
+    unit.assumed = variants.assumed();
     // A way that ends in an exception is one that no real run takes, unless there is no other.
     Variants& kept = build->rendering.raised ? failing : units;
     const auto is_alike = [&unit](const Unit& other) {
       return other.script == unit.script && other.faults.size() == unit.faults.size();
     };
     if (std::ranges::none_of(kept, is_alike)) kept.push_back(std::move(unit));
-  } while (branches.next());
+  } while (variants.next());
   if (units.empty()) units = std::move(failing);
-  if (!branches.complete()) note_unexplored(units, first_condition);
+  if (!variants.complete()) note_unexplored(units, first_condition);
   return units;
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/jinja/branches.h"
+#include "frontends/jinja/variant_search.h"
 #include "frontends/jinja/call.h"
 
 namespace prunelint::jinja {
@@ -36,7 +36,7 @@ Value macro_value(const Node& definition);
 
 class Evaluator {
  public:
-  Evaluator(Globals& globals, Branches& branches) : globals_(globals), branches_(branches) {}
+  Evaluator(Globals& globals, VariantSearch& variants) : globals_(globals), variants_(variants) {}
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
   ~Evaluator();
@@ -100,7 +100,7 @@ class Evaluator {
   Call arguments_of(const Expr& step);
 
   Globals& globals_;
-  Branches& branches_;
+  VariantSearch& variants_;
   std::shared_ptr<Frame> frame_;
   Flow flow_ = Flow::kOn;
   Value returned_;

@@ -35,9 +35,9 @@ void spread(const Value& value, bool by_keyword, Call& call) {
 
 bool Evaluator::truth_of(const Value& given) {
   const Value& value = revealed(given);
-  if (value.unknown() != nullptr) return branches_.decide(*value.unknown());
+  if (value.unknown() != nullptr) return variants_.decide(*value.unknown());
   if (const List* list = value.list(); list != nullptr && list->items.empty() && !list->tail.empty())
-    return branches_.decide({list->tail});
+    return variants_.decide({list->tail});
   return is_truthy(value) || (value.dict() != nullptr && !value.dict()->rest.empty());
 }
 

@@ -5,12 +5,12 @@
 #include <sstream>
 #include <utility>
 
-#include "frontends/json.h"
-#include "frontends/json_places.h"
+#include "data/json.h"
+#include "data/json_places.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
-#include "text/records.h"
+#include "data/records.h"
 
 namespace prunelint::schedules {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/options.h"
+#include "analysis/facts/options.h"
 #include "text/derived_text.h"
 #include "text/files.h"
 

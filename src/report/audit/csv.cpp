@@ -23,8 +23,8 @@ std::string cell(std::string_view text) {
 
 std::string number(const std::optional<int64_t>& value) { return value ? std::to_string(*value) : ""; }
 
-std::string dollars(const std::optional<int64_t>& bytes, const Tariff& tariff) {
-  return bytes ? formatted("{:.4f}", tariff.dollars(*bytes)) : "";
+std::string dollars(const std::optional<int64_t>& bytes, const Pricing& pricing) {
+  return bytes ? formatted("{:.4f}", pricing.dollars(*bytes)) : "";
 }
 
 }  // namespace
@@ -39,15 +39,15 @@ void write_csv(std::ostream& out, const Report& report) {
   }
   out << "rule,table,runs,bytes_billed,usd,job_id,producer,model,slot_ms,saving_usd,writers,file,cause,fix,"
          "disagreement,user\r\n";
-  for (const Habit& habit : report.findings) {
-    const Diagnosis& found = habit.diagnosis;
-    out << formatted("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", habit.rule, cell(habit.table),
-                     habit.runs, habit.bytes_billed,
-                     habit.is_advice() ? "" : dollars(habit.bytes_billed, report.tariff), cell(habit.job_id),
-                     habit.producer.tool, cell(habit.producer.model), habit.slot_ms,
-                     dollars(habit.bytes_saved, report.tariff), cell(describe(habit.writers)),
+  for (const RecurringJob& job : report.findings) {
+    const Diagnosis& found = job.diagnosis;
+    out << formatted("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", job.rule, cell(job.table),
+                     job.runs, job.bytes_billed,
+                     job.is_advice() ? "" : dollars(job.bytes_billed, report.pricing), cell(job.job_id),
+                     job.producer.tool, cell(job.producer.model), job.slot_ms,
+                     dollars(job.bytes_saved, report.pricing), cell(describe(job.writers)),
                      cell(found.place ? place_of(*found.place) : ""), cell(found.cause), cell(found.fix),
-                     cell(found.disagreement), cell(habit.user));
+                     cell(found.disagreement), cell(job.user));
   }
 }
 

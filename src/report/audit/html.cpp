@@ -1,7 +1,7 @@
 // One page that loads nothing and runs no script.
 #include <algorithm>
 
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 #include "report/audit/formats.h"
 
 namespace prunelint::audit {
@@ -31,30 +31,30 @@ void write_ranking(std::ostream& out, const Report& report, size_t count) {
          R"(<th class="number">Billed<th class="number">Cost<th class="number">Slot time</tr>)"
       << '\n';
   for (size_t index = 0; index < count; ++index) {
-    const Habit& habit = report.findings[index];
+    const RecurringJob& job = report.findings[index];
     out << formatted(R"(<tr><td>{0}<td><a href="#finding-{0}">{1}</a><td>{2}<td>{3}<td class="number">{4})",
-                     index + 1, markup_text(habit.table), habit.rule, markup_text(describe(habit.producer)),
-                     habit.runs);
+                     index + 1, markup_text(job.table), job.rule, markup_text(describe(job.producer)),
+                     job.runs);
     for (const std::string& figure :
-         {describe_bytes(habit.bytes_billed), describe_dollars(report.tariff.dollars(habit.bytes_billed)),
-          describe_slots(habit.slot_ms)})
-      out << R"(<td class="number">)" << (habit.is_advice() ? "" : figure);
+         {describe_bytes(job.bytes_billed), describe_dollars(report.pricing.dollars(job.bytes_billed)),
+          describe_slots(job.slot_ms)})
+      out << R"(<td class="number">)" << (job.is_advice() ? "" : figure);
     out << "</tr>\n";
   }
   out << "</table></div>\n";
 }
 
-// Every chart spans the whole history, so that a habit that has stopped shows as one.
-void write_chart(std::ostream& out, const Habit& habit, const Report& report) {
-  if (habit.daily_bytes.empty()) return;
+// Every chart spans the whole history, so that a job that has stopped shows as one.
+void write_chart(std::ostream& out, const RecurringJob& job, const Report& report) {
+  if (job.daily_bytes.empty()) return;
   const Micros first = floor_to(*report.first, Grain::kDay);
   const Micros last = floor_to(*report.last, Grain::kDay);
   int64_t most = 1;
-  for (const auto& [day, bytes] : habit.daily_bytes) most = std::max(most, bytes);
+  for (const auto& [day, bytes] : job.daily_bytes) most = std::max(most, bytes);
   out << formatted(
       R"(<figure><svg viewBox="0 0 {} 100" preserveAspectRatio="none" role="img" aria-label="Bytes billed on each day">)",
       ((last - first) / kDay) + 1);
-  for (const auto& [day, bytes] : habit.daily_bytes) {
+  for (const auto& [day, bytes] : job.daily_bytes) {
     const double height = std::max(100 * static_cast<double>(bytes) / static_cast<double>(most), 1.0);
     out << formatted(R"(<rect x="{}.1" y="{:.1f}" width="0.8" height="{:.1f}"><title>{}: {}</title></rect>)",
                      (day - first) / kDay, 100 - height, height, format_time(day), describe_bytes(bytes));
@@ -89,20 +89,20 @@ void write_html(std::ostream& out, const Report& report, size_t top) {
   if (report.split) write_comparisons(out, report, top);
   if (count > 0) out << "<h2>Findings</h2>\n";
   for (size_t index = 0; index < count; ++index) {
-    const Habit& habit = report.findings[index];
+    const RecurringJob& job = report.findings[index];
     out << formatted(R"(<h3 id="finding-{0}">{0}. {1} <small>{2}</small></h3>)", index + 1,
-                     markup_text(habit.table), habit.rule);
-    write_chart(out, habit, report);
+                     markup_text(job.table), job.rule);
+    write_chart(out, job, report);
     out << "<dl>";
-    for (const auto& [name, text] : details_of(habit, report.tariff))
+    for (const auto& [name, text] : details_of(job, report.pricing))
       out << formatted("<dt>{}<dd>{}", name, markup_text(one_line(text)));
     out << "</dl>\n";
   }
   if (!report.disputed.empty()) out << "<h2>Where the plans and the SQL disagree</h2>\n";
   for (size_t index = 0; index < std::min(top, report.disputed.size()); ++index) {
-    const Habit& habit = report.disputed[index];
+    const RecurringJob& job = report.disputed[index];
     out << "<p>"
-        << markup_text(formatted("{}, job {}: {}.", habit.table, habit.job_id, habit.diagnosis.disagreement))
+        << markup_text(formatted("{}, job {}: {}.", job.table, job.job_id, job.diagnosis.disagreement))
         << "</p>\n";
   }
   out << "</body></html>\n";

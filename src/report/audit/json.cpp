@@ -8,27 +8,27 @@ Json json_of(const history::Producer& producer) {
   return {{"producer", producer.tool}, {"model", text_or_null(producer.model)}};
 }
 
-Json json_of(const Habit& habit, const Tariff& tariff) {
-  const Diagnosis& found = habit.diagnosis;
+Json json_of(const RecurringJob& job, const Pricing& pricing) {
+  const Diagnosis& found = job.diagnosis;
   Json writers = Json::array();
-  for (const history::Producer& writer : habit.writers) writers.push_back(json_of(writer));
+  for (const history::Producer& writer : job.writers) writers.push_back(json_of(writer));
   Json days = Json::object();
-  for (const auto& [day, bytes] : habit.daily_bytes) days[format_time(day)] = bytes;
+  for (const auto& [day, bytes] : job.daily_bytes) days[format_time(day)] = bytes;
   Json object{
-      {"rule", habit.rule},
-      {"table", valid_utf8(habit.table)},
-      {"runs", habit.runs},
-      {"bytes_billed", habit.bytes_billed},
-      {"usd", habit.is_advice() ? Json() : Json(tariff.dollars(habit.bytes_billed))},
-      {"job_id", valid_utf8(habit.job_id)},
-      {"producer", habit.producer.tool},
-      {"model", text_or_null(habit.producer.model)},
-      {"unpruned_runs", habit.unpruned_runs},
-      {"slot_ms", habit.slot_ms},
-      {"saving_usd", habit.bytes_saved ? Json(tariff.dollars(*habit.bytes_saved)) : Json()},
-      {"table_bytes", value_or_null(habit.table_bytes)},
+      {"rule", job.rule},
+      {"table", valid_utf8(job.table)},
+      {"runs", job.runs},
+      {"bytes_billed", job.bytes_billed},
+      {"usd", job.is_advice() ? Json() : Json(pricing.dollars(job.bytes_billed))},
+      {"job_id", valid_utf8(job.job_id)},
+      {"producer", job.producer.tool},
+      {"model", text_or_null(job.producer.model)},
+      {"unpruned_runs", job.unpruned_runs},
+      {"slot_ms", job.slot_ms},
+      {"saving_usd", job.bytes_saved ? Json(pricing.dollars(*job.bytes_saved)) : Json()},
+      {"table_bytes", value_or_null(job.table_bytes)},
       {"writers", std::move(writers)},
-      {"evidence", habit.evidence},
+      {"evidence", job.evidence},
       {"verdict", found.verdict ? Json(name_of(*found.verdict)) : Json()},
       {"lint_rule", text_or_null(found.rule)},
       {"cause", text_or_null(found.cause)},
@@ -37,7 +37,7 @@ Json json_of(const Habit& habit, const Tariff& tariff) {
       {"path", found.place ? text_or_null(found.place->file->path()) : Json()},
       {"line", found.place ? Json(found.place->file->position(found.place->span.begin).line) : Json()},
       {"daily_bytes", std::move(days)}};
-  if (!habit.user.empty()) object["user"] = valid_utf8(habit.user);
+  if (!job.user.empty()) object["user"] = valid_utf8(job.user);
   return object;
 }
 
@@ -58,11 +58,11 @@ Json json_of(const Comparison& each) {
 void write_json(std::ostream& out, const Report& report) {
   out << kJsonOpening;
   write_json_list(out, "findings", report.findings,
-                  [&report](const Habit& habit) { return json_of(habit, report.tariff); });
-  write_json_list(out, "disagreements", report.disputed, [](const Habit& habit) {
-    return Json{{"table", valid_utf8(habit.table)},
-                {"job_id", valid_utf8(habit.job_id)},
-                {"disagreement", habit.diagnosis.disagreement}};
+                  [&report](const RecurringJob& job) { return json_of(job, report.pricing); });
+  write_json_list(out, "disagreements", report.disputed, [](const RecurringJob& job) {
+    return Json{{"table", valid_utf8(job.table)},
+                {"job_id", valid_utf8(job.job_id)},
+                {"disagreement", job.diagnosis.disagreement}};
   });
   if (report.split)
     write_json_list(out, "split", report.comparisons, [](const Comparison& each) { return json_of(each); });
@@ -70,7 +70,7 @@ void write_json(std::ostream& out, const Report& report) {
                      {"skipped", report.skipped},
                      {"broken", report.broken},
                      {"bytes_billed", report.bytes_billed},
-                     {"usd", report.tariff.dollars(report.bytes_billed)},
+                     {"usd", report.pricing.dollars(report.bytes_billed)},
                      {"first", report.first ? Json(format_time(*report.first)) : Json()},
                      {"last", report.last ? Json(format_time(*report.last)) : Json()}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";

@@ -1,4 +1,4 @@
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 #include "report/audit/formats.h"
 #include "text/unicode.h"
 
@@ -6,22 +6,22 @@ namespace prunelint::audit {
 
 void write_text(std::ostream& out, const Report& report, const Style& style, size_t top) {
   for (size_t index = 0; index < std::min(top, report.findings.size()); ++index) {
-    const Habit& habit = report.findings[index];
-    out << formatted("{}. {} {}", index + 1, style(habit.is_advice() ? Ink::kCyan : Ink::kYellow, habit.rule),
-                     style(Ink::kBold, habit.table));
-    if (!habit.is_advice())
-      out << formatted(": {} for {} in {}, {}", describe_dollars(report.tariff.dollars(habit.bytes_billed)),
-                       describe_bytes(habit.bytes_billed), counted(habit.runs, "run"),
-                       describe_slots(habit.slot_ms));
+    const RecurringJob& job = report.findings[index];
+    out << formatted("{}. {} {}", index + 1, style(job.is_advice() ? Ink::kCyan : Ink::kYellow, job.rule),
+                     style(Ink::kBold, job.table));
+    if (!job.is_advice())
+      out << formatted(": {} for {} in {}, {}", describe_dollars(report.pricing.dollars(job.bytes_billed)),
+                       describe_bytes(job.bytes_billed), counted(job.runs, "run"),
+                       describe_slots(job.slot_ms));
     out << '\n';
-    for (const auto& [name, text] : details_of(habit, report.tariff))
+    for (const auto& [name, text] : details_of(job, report.pricing))
       out << formatted("   {} {}\n", style(Ink::kBlue, formatted("{}:", name)), printable(one_line(text)));
     out << '\n';
   }
   for (size_t index = 0; index < std::min(top, report.disputed.size()); ++index) {
-    const Habit& habit = report.disputed[index];
-    out << printable(formatted("The plans and the SQL of job {} on {} disagree: {}.", habit.job_id,
-                               habit.table, habit.diagnosis.disagreement))
+    const RecurringJob& job = report.disputed[index];
+    out << printable(formatted("The plans and the SQL of job {} on {} disagree: {}.", job.job_id,
+                               job.table, job.diagnosis.disagreement))
         << "\n\n";
   }
   if (report.split)

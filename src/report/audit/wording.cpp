@@ -1,4 +1,4 @@
-#include "analysis/cost/wording.h"
+#include "lint/price_words.h"
 
 #include "report/audit/formats.h"
 
@@ -34,23 +34,23 @@ std::string describe_change(const Comparison& comparison) {
   return formatted("{:+.1f}%", (ratio - 1) * 100);
 }
 
-std::vector<std::pair<std::string_view, std::string>> details_of(const Habit& habit, const Tariff& tariff) {
-  const Diagnosis& found = habit.diagnosis;
+std::vector<std::pair<std::string_view, std::string>> details_of(const RecurringJob& job, const Pricing& pricing) {
+  const Diagnosis& found = job.diagnosis;
   std::string saving =
-      habit.is_advice() ? "" : "not known without the table's size and the statement's window";
-  if (habit.bytes_saved == 0) saving = "none is sure";
-  if (habit.bytes_saved > 0)
+      job.is_advice() ? "" : "not known without the table's size and the statement's window";
+  if (job.bytes_saved == 0) saving = "none is sure";
+  if (job.bytes_saved > 0)
 
-    saving = formatted("at least {} of that", describe_dollars(tariff.dollars(*habit.bytes_saved)));
+    saving = formatted("at least {} of that", describe_dollars(pricing.dollars(*job.bytes_saved)));
   std::vector<std::pair<std::string_view, std::string>> details = {
-      {"evidence", habit.evidence},
-      {"producer", describe(habit.producer)},
-      {"costliest job", habit.job_id},
-      {"user", habit.user},
-      {"written by", describe(habit.writers)},
+      {"evidence", job.evidence},
+      {"producer", describe(job.producer)},
+      {"costliest job", job.job_id},
+      {"user", job.user},
+      {"written by", describe(job.writers)},
       {"file", found.place ? place_of(*found.place) : ""},
       {"cause", found.rule.empty() ? found.cause : formatted("{}: {}", found.rule, found.cause)},
-      {"note", found.verdict || habit.is_advice()
+      {"note", found.verdict || job.is_advice()
                    ? found.disagreement
                    : "its SQL is not in the export, cannot be read, or does not name the table"},
       {"fix",
@@ -68,7 +68,7 @@ std::vector<std::string> summary_of(const Report& report, size_t top) {
   std::vector<std::string> lines = {
       formatted("Read {}{}, which billed {} ({} at ${} per TiB): {}.", counted(report.jobs, "job"), window,
                 describe_bytes(report.bytes_billed),
-                describe_dollars(report.tariff.dollars(report.bytes_billed)), report.tariff.price_per_tib,
+                describe_dollars(report.pricing.dollars(report.bytes_billed)), report.pricing.price_per_tib,
                 counted(report.findings.size(), "finding")),
       formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
                 counted(report.broken, "broken record"))};

@@ -1,0 +1,127 @@
+#include "analysis/feeds/feed.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analysis/names/columns.h"
+#include "analysis/names/lineage.h"
+#include "analysis/state/script_state.h"
+#include "analysis/windows/flow.h"
+
+namespace prunelint {
+namespace {
+
+std::vector<std::string_view> declared_names(const Table& table) {
+  std::vector<std::string_view> names;
+  if (!table.all_columns_known || table.loaded_by_name) return names;
+  for (const TableColumn& column : table.columns) names.emplace_back(column.name);
+  return names;
+}
+
+// None if a hole is among the names, since it shifts the positions of the rest.
+NameMap<size_t> positions_of(const std::vector<std::string_view>& names) {
+  NameMap<size_t> positions;
+  for (size_t position = 0; position < names.size(); ++position) {
+    if (names[position].find('{') != std::string_view::npos) return {};
+    positions.emplace(names[position], position);
+  }
+  return positions;
+}
+
+}  // namespace
+
+Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns)
+    : context_(context) {
+  Scope& scope = context.graph.add_scope(*query.host, nullptr);
+  scope.sources = {&context.graph.add_source(query)};
+  routes_.push_back({&scope, &scope, {columns.begin(), columns.end()}, {}});
+  if (columns.empty()) routes_[0].names = declared_names(target);
+  routes_[0].positions = positions_of(routes_[0].names);
+}
+
+Feed::Feed(Context& context, const Table& target, const Relation& merge) : context_(context) {
+  for (const ast::MergeClause& clause : merge.merge->clauses) {
+    if (clause.action != ast::MergeClause::Action::kInsert) continue;
+    Scope& inserted = context.graph.add_scope(*merge.source_scope->owner, nullptr);
+    inserted.sources = merge.source_scope->sources;
+    inserted.where = clause.condition;
+    Route& route = routes_.emplace_back(Route{merge.source_scope, &inserted, {}, clause.assignments});
+    if (clause.by_position) route.names = declared_names(target);
+    for (const ast::Assignment& value : clause.assignments) {
+      if (!clause.by_position) route.names.push_back(value.column);
+    }
+    context.graph.spend(route.names.size());
+    route.positions = positions_of(route.names);
+  }
+}
+
+Feed::Inflow Feed::inflow(const Route& route, std::string_view column) const {
+  Graph& graph = context_.graph;
+  graph.spend();
+  const auto named = route.positions.find(column);
+  if (!route.names.empty() && named == route.positions.end()) return {};
+  const size_t position = route.names.empty() ? 0 : named->second;
+  if (!route.values.empty())
+    return route.names.size() == route.values.size() ? Inflow{route.values[position].value} : Inflow();
+
+  const Source* source = route.all_rows->sources[0];
+  const std::vector<Column*>* ordered =
+      route.names.empty() ? nullptr : ordered_columns(graph, *source->relation);
+  // Where positions are out of sight, the names are all there is to go by.
+  if (ordered == nullptr) return {nullptr, {source, find_column(graph, *source->relation, column)}};
+  return ordered->size() == route.names.size() ? Inflow{nullptr, {source, (*ordered)[position]}} : Inflow();
+}
+
+Window Feed::window_for(std::string_view column, Rows rows) const {
+  Window window = Window::none();
+  for (const Route& route : routes_) {
+    Scope& scope = rows == Rows::kInserted ? *route.inserted_rows : *route.all_rows;
+    const Inflow in = inflow(route, column);
+    Window own;
+    if (in.value != nullptr) own = window_of(context_, *in.value, scope);
+    if (in.column.column != nullptr) own = window_of(context_, in.column, scope);
+    window = unite(std::move(window), own);
+  }
+  return window;
+}
+
+std::vector<const Column*> Feed::bases_for(std::string_view column, Minimums minimums) const {
+  std::vector<const Column*> bases;
+  for (const Route& route : routes_) {
+    const Inflow in = inflow(route, column);
+    std::vector<const Column*> own;
+    if (in.value != nullptr) own = base_columns(context_.graph, *in.value, *route.all_rows, minimums);
+    if (in.column.column != nullptr) own = base_columns(context_.graph, *in.column.column, minimums);
+    bases.insert(bases.end(), own.begin(), own.end());
+  }
+  return bases;
+}
+
+std::vector<std::string_view> Feed::columns() const {
+  Graph& graph = context_.graph;
+  std::vector<std::string_view> names;
+  std::unordered_set<std::string_view, NameHash, NameEqual> seen;
+  const auto add = [&](std::string_view name) {
+    if (!name.empty() && seen.insert(name).second) names.push_back(name);
+  };
+  if (routes_.empty()) return names;
+  std::ranges::for_each(routes_[0].names, add);
+  if (!names.empty()) return names;
+  if (const std::vector<Column*>* ordered =
+          ordered_columns(graph, *routes_[0].all_rows->sources[0]->relation)) {
+    for (const Column* column : *ordered) add(column->name);
+    return names;
+  }
+  // Under a star, only a name that something mentions can have a window.
+  for (Relation* select : graph.selects) {
+    for (const Column* column : item_columns(graph, *select)) add(column->name);
+    for (const TimeFilter& filter : time_filters(context_, *select->scope)) add(filter.column.column->name);
+  }
+  for (const Relation* scan : graph.scans) {
+    const StagedRows* rows = graph.script.rows_of(*scan->table);
+    for (size_t i = 0; rows != nullptr && i < rows->windows.size(); ++i) add(rows->windows[i].name);
+  }
+  return names;
+}
+
+}  // namespace prunelint

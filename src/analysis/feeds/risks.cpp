@@ -1,0 +1,162 @@
+#include "analysis/feeds/risks.h"
+
+#include <algorithm>
+
+#include "analysis/names/lineage.h"
+#include "lint/window_words.h"
+#include "analysis/values/gap.h"
+#include "analysis/values/point_order.h"
+#include "catalog/table_name.h"
+
+namespace prunelint {
+namespace {
+
+constexpr Micros kUsualLookback = 3 * kDay;
+constexpr Micros kAnalyticsExportDelay = 72 * kHour;
+
+WindowRisk risk(std::string_view column, const Window& window) {
+  return {{}, std::string(column), describe(window), window.test()};
+}
+
+// `analytics_<property>.events_*`, as Google Analytics 4 exports it.
+bool is_analytics_export(std::string_view name) {
+  constexpr std::string_view kTable = ".events_*";
+  if (!name.ends_with(kTable)) return false;
+  const std::string_view dataset = last_part(name.substr(0, name.size() - kTable.size()));
+  constexpr std::string_view kPrefix = "analytics_";
+  return dataset.size() > kPrefix.size() && dataset.starts_with(kPrefix) &&
+         std::ranges::all_of(dataset.substr(kPrefix.size()), is_digit);
+}
+
+const End* first_low(const Window& window) {
+  return window.has_lower_bound() ? &*window.intervals[0].low : nullptr;
+}
+
+bool starts_at(const Window& window, Anchor::Kind kind) {
+  return window.has_lower_bound() && std::ranges::all_of(window.intervals, [kind](const Interval& each) {
+           return each.low->point.anchored_on(kind);
+         });
+}
+
+}  // namespace
+
+std::optional<WindowRisk> find_overlap(const LoadContext& loading, const Schedule* schedule) {
+  if (schedule != nullptr && !schedule->recurs) return std::nullopt;
+  const bool is_known = schedule != nullptr && schedule->period;
+  const Micros period = is_known ? *schedule->period : kDay;
+  const Partitioning* partitions = loading.table.partitions();
+  if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) {
+    // Where each run has a partition of its own, it is a snapshot.
+    if (partitions->kind == Partitioning::Kind::kIntegerRange ||
+        period >= (partitions->grain == Grain::kHour ? kHour : kDay))
+      return std::nullopt;
+    partitions = nullptr;
+  }
+  std::optional<WindowRisk> found;
+  for (const std::string_view column :
+       partitions != nullptr ? std::vector<std::string_view>{partitions->column} : loading.feed.columns()) {
+    const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
+    // A row stamped with the run's date is a snapshot, and repeats on purpose.
+    if (window.stamped && !window.filtered && window.has_lower_bound() &&
+        window.intervals[0].low->point.anchor) {
+      if (window.intervals[0].low->point.aligned_to(Grain::kDay)) return std::nullopt;
+    }
+    if (found || !window.filtered || !window.exact || window.intervals.empty()) continue;
+    if (spans_more_than(window, period, schedule != nullptr) ||
+        (is_known && stands_still_for(window, period)))
+      found = risk(column, window);
+  }
+  if (found && is_known) found->detail = describe_duration(period);
+  return found;
+}
+
+std::optional<WindowRisk> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
+                                                  const TargetWindow& erased) {
+  if (!inputs.windowed || loading.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
+    return std::nullopt;
+  WindowRisk result = risk(erased.column, erased.window);
+  if (!inputs.filters.empty()) {
+    result.detail = inputs.filters[0].column.column->name;
+    result.origin = inputs.filters[0].window.test();
+  }
+  return result;
+}
+
+std::optional<WindowRisk> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
+                                                  std::string_view target) {
+  std::optional<WindowRisk> found;
+  for (const TimeFilter& filter : inputs.filters) {
+    if (!starts_at(filter.window, Anchor::Kind::kWatermark)) continue;
+    const Anchor& watermark = *first_low(filter.window)->point.anchor;
+    if (!same_table(watermark.table, target)) continue;
+    const std::vector<const Column*> loaded = loading.feed.bases_for(watermark.column);
+    const auto is_related = [&loaded](const Column* filtered) {
+      // Shards and ingestion time follow the data's own dates; what an opaque relation holds is anyone's
+      // guess.
+      if (filtered->name.starts_with('_') || filtered->name.empty()) return true;
+      return std::ranges::any_of(loaded, [filtered](const Column* source) {
+        return same_name(source->name, filtered->name) || source->name.empty();
+      });
+    };
+    // The newest of the groups' first rows is older than the rest of its group, which is then read again.
+    const bool is_a_start = !loaded.empty() &&
+                            loading.feed.bases_for(watermark.column, Minimums::kStop).empty() &&
+                            first_low(filter.window)->point.steps.empty() && !inputs.reads_rows_of(target);
+    // A second filter that only helps pruning is fine beside the true one.
+    if (loaded.empty() ||
+        (!is_a_start &&
+         std::ranges::any_of(base_columns(loading.context.graph, *filter.column.column), is_related)))
+      return std::nullopt;
+    if (found) continue;
+    found = risk(filter.column.column->name, filter.window);
+    found->detail = watermark.column;
+    found->origin = watermark.source;
+  }
+  return found;
+}
+
+std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target) {
+  for (const std::shared_ptr<const Anchor>& watermark : inputs.watermarks) {
+    if (!watermark->has_fallback && same_table(watermark->table, target))
+      return WindowRisk{{}, watermark->column, {}, watermark->source};
+  }
+  return std::nullopt;
+}
+
+std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs) {
+  if (!inputs.watermarks.empty()) return std::nullopt;
+  const auto on_clock = [](const TimeFilter& filter) {
+    return starts_at(filter.window, Anchor::Kind::kClock);
+  };
+  const auto found = std::ranges::find_if(inputs.filters, on_clock);
+  return found == inputs.filters.end() ? std::nullopt
+                                       : std::optional(risk(found->column.column->name, found->window));
+}
+
+std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
+  if (table.late_data) return table.late_data;
+  return is_analytics_export(name) ? std::optional(kAnalyticsExportDelay) : std::nullopt;
+}
+
+Micros lookback_for(const Table& source, std::string_view name) {
+  return late_data_of(source, name).value_or(kUsualLookback);
+}
+
+std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window) {
+  const std::optional<Micros> late = late_data_of(*read.layout, read.table);
+  if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark)))
+    return std::nullopt;
+  const Type type = common_type(window, window);
+  for (const Interval& interval : window.intervals) {
+    const bool whole_days = type == Type::kDate || type == Type::kString;
+    if (lookback(whole_days ? lower_edge(*interval.low, type) : interval.low->point).least >= *late)
+      return std::nullopt;
+  }
+  WindowRisk result = risk(read.column, window);
+  result.table = read.table;
+  result.detail = describe_duration(*late);
+  result.by_default = !read.layout->late_data;
+  return result;
+}
+
+}  // namespace prunelint

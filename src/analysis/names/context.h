@@ -1,0 +1,31 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/names/graph.h"
+#include "analysis/names/subject.h"
+#include "analysis/values/window.h"
+
+namespace prunelint {
+
+// A condition that holds a date or time column within constant bounds.
+struct TimeFilter {
+  ColumnRef column;
+  Window window;
+};
+
+// The analysis of one statement: its graph, and what has been worked out on it so far.
+struct Context {
+  Context(ScriptState& script, std::string_view statement_keyword)
+      : graph(script), lower_case(!statement_keyword.empty() && statement_keyword[0] >= 'a') {}
+
+  Graph graph;
+  bool lower_case;  // the statement's keywords are
+  JunctionIndex junctions;
+  std::unordered_map<const ast::Expr*, Point> constants;
+  std::unordered_map<const Column*, Window> column_windows;
+  std::unordered_map<const Scope*, std::vector<TimeFilter>> time_filters;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,102 @@
+#include "analysis/remedies/unwrap.h"
+
+#include <algorithm>
+
+#include "analysis/names/resolve.h"
+#include "analysis/remedies/spelling.h"
+#include "analysis/windows/conditions.h"
+#include "analysis/windows/layers.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+
+// Whether the column is a table's own, under whatever name.
+bool is_bare(Graph& graph, const Column* column) {
+  while (column != nullptr && column->owner->kind == Relation::Kind::kSelect) {
+    column = column->value != nullptr ? resolve(graph, *column->value, *column->owner->scope).ref.column
+                                      : column->input.column;
+  }
+  return column != nullptr && column->owner->kind == Relation::Kind::kScan;
+}
+
+struct Wrapped {
+  const Expr* name = nullptr;
+  bool formats = false;
+  bool uses_variables = false;
+};
+
+Wrapped peel(const Expr& side, const Expr* wrapper) {
+  Wrapped result;
+  bool passed_wrapper = false;
+  const Expr* expr = &side;
+  for (; main_operand(*expr) < expr->children.size(); expr = expr->children[main_operand(*expr)]) {
+    passed_wrapper = passed_wrapper || expr == wrapper;
+    result.formats = result.formats || expr->calls(Builtin::kFormatTime) || expr->type == Type::kString;
+    for (size_t i = 0; i < expr->children.size(); ++i) {
+      if (i != main_operand(*expr) && (*expr)[i].traits.name) result.uses_variables = true;
+    }
+  }
+  if (passed_wrapper && expr->kind == ast::Kind::kName) result.name = expr;
+  return result;
+}
+
+}  // namespace
+
+Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view column) {
+  Rewrite rewrite;
+  rewrite.advice =
+      formatted("compare the bare column with constants, as in `{0} >= <start> AND {0} < <end>`", column);
+  if (judgement.wrapper->calls(Builtin::kCoalesce)) {
+    rewrite.advice = formatted(
+        "test the bare column and its NULLs apart, as in `({0} >= <start> OR {0} IS NULL)`", column);
+  }
+  const Expr* test = judgement.test;
+  if (test == nullptr || test->children.size() < 2) return rewrite;
+  Scope& scope = *judgement.scope;
+  Wrapped wrapped = peel((*test)[0], judgement.wrapper);
+  if (wrapped.name == nullptr && test->kind == ast::Kind::kCompare)
+    wrapped = peel((*test)[1], judgement.wrapper);
+  if (wrapped.name == nullptr || test->compare > ast::Compare::kGe) return rewrite;
+  const Binding& binding = resolve(context.graph, *wrapped.name, scope);
+  if (!binding.is_column() || !is_bare(context.graph, binding.ref.column)) return rewrite;
+
+  Subject subject = subject_for(context.graph, binding.ref);
+  // TIMESTAMP functions take nothing else, whatever the declaration leaves open.
+  Type& type = subject.carriers[0].type;
+  if (type == Type::kUnknown && judgement.wrapper->kind == ast::Kind::kCall &&
+      !judgement.wrapper->calls(Builtin::kConstruct)) {
+    type = judgement.wrapper->function.family == Type::kTimestamp ? Type::kTimestamp : Type::kUnknown;
+  }
+  const Window window = window_under(context, *test, scope, subject, Joins::kIgnore);
+  const std::optional<Window> typed =
+      window.exact && !window.lenient && type != Type::kUnknown ? retyped(window, type) : std::nullopt;
+  const std::optional<Predicate> bare =
+      typed ? spell(*typed, std::string(wrapped.name->source), context.lower_case) : std::nullopt;
+  if (!bare) return rewrite;
+  rewrite.advice = formatted("write the same test on the bare column: `{}`", bare->sql);
+  rewrite.predicate = bare->sql;
+  rewrite.basis = basis_of(*typed);
+
+  const auto is_text = [&](const Expr* side) {
+    return lies_within(wrapped.name->source, side->source) || side->kind == ast::Kind::kString;
+  };
+  const bool dropped_a_value =
+      test->kind == ast::Kind::kInList && window.intervals.size() != test->children.size() - 1;
+  const bool provable = (!wrapped.formats || std::ranges::all_of(test->children, is_text)) &&
+                        !wrapped.uses_variables && !dropped_a_value;
+  // A test that can never be true is a slip to point out, not to tidy away.
+  const bool never_true = intersect(window, window).intervals.empty();
+  if (!provable || never_true || holds_comment(test->source) || test->kind == ast::Kind::kInArray)
+    return rewrite;
+  const std::vector<const Expr*> top_level = conjuncts(scope.where);
+  const bool needs_parentheses =
+      test->parenthesized || (bare->compound && std::ranges::find(top_level, test) == top_level.end());
+  rewrite.safety = Safety::kSafe;
+  rewrite.edits = {{test->source, needs_parentheses ? "(" + bare->sql + ")" : bare->sql}};
+  return rewrite;
+}
+
+}  // namespace prunelint

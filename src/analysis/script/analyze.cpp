@@ -1,0 +1,303 @@
+// Walks a script statement by statement, and into the dynamic SQL and the procedures that it runs.
+#include "analysis/script/analyze.h"
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+#include "analysis/script/assignments.h"
+#include "analysis/script/blocks.h"
+#include "analysis/script/folding.h"
+#include "analysis/script/pending_facts.h"
+#include "analysis/state/script_state.h"
+#include "analysis/script/statements.h"
+#include "catalog/ddl.h"
+#include "catalog/procedure.h"
+#include "catalog/table_name.h"
+#include "syntax/parser.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+using Marker = ast::Marker::Kind;
+
+class ScriptWalker {
+ public:
+  ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options,
+               const FactsSink& sink)
+      : map_(map),
+        catalog_(catalog),
+        options_(options),
+        script_(catalog),
+        loads_(script_, options),
+        blocks_(script_, loads_),
+        pending_(sink, options.strict) {}
+
+  void run(std::string_view text) {
+    walk(text);
+    pending_.flush();
+  }
+
+ private:
+  void walk(std::string_view text) {
+    const size_t outer_blocks = std::exchange(floor_, blocks_.depth());
+    blocks_.enter(Marker::kBegin);
+    ScriptParser parser(text);
+    while (const ast::Statement* statement = pending_.closed() ? nullptr : parser.next()) {
+      ++script_.statement_number;
+      blocks_.note_statement(*statement);
+      if (blocks_.skipping() && !std::holds_alternative<ast::Marker>(statement->body)) continue;
+      try {
+        step(*statement, text);
+      } catch (const LimitExceeded& limit) {
+        refuse(*statement, {false, limit.what(), statement->keyword});
+      }
+    }
+    while (blocks_.depth() > floor_) blocks_.leave();
+    floor_ = outer_blocks;
+  }
+
+  void step(const ast::Statement& statement, std::string_view text) {
+    if (const auto* unparsed = std::get_if<ast::Unparsed>(&statement.body)) {
+      refuse(statement, *unparsed);
+      return;
+    }
+    // A variable turns a lone query into a script, which cannot have a destination table.
+    const bool takes_variables = !templated_ && !std::holds_alternative<ast::Reading>(statement.body) &&
+                                 !std::holds_alternative<ast::Marker>(statement.body) &&
+                                 !std::holds_alternative<ast::SetVariables>(statement.body);
+    const Placement placement{text, statement.source,
+                              takes_variables ? blocks_.declarations_end() : std::string_view(),
+                              &lifted_names_};
+    StatementAnalysis analysis(script_, loads_, options_, statement, placement);
+    std::string_view dynamic;
+    bool counts = true;
+    std::visit(
+        [&](const auto& body) {
+          using Body = std::decay_t<decltype(body)>;
+          if constexpr (requires { analysis.analyze(body); }) {
+            analysis.analyze(body);
+          } else if constexpr (std::is_same_v<Body, ast::ExecuteImmediate>) {
+            dynamic = prepare(body, analysis);
+            counts = dynamic.empty();
+          } else if constexpr (!std::is_same_v<Body, ast::Unparsed>) {
+            counts = !std::is_same_v<Body, ast::Marker>;
+            apply(body, analysis);
+          }
+        },
+        statement.body);
+    if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
+    if (zone_changed_) analysis.facts.distrust_windows();
+    if (counts || !analysis.facts.reads.empty()) {
+      pending_.post(in_context(std::move(analysis.facts)), analysis.role, analysis.written,
+                   std::move(analysis.staged_inputs));
+    }
+    if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body))
+      run_dynamic(*execute, dynamic);
+    if (const auto* call = std::get_if<ast::Call>(&statement.body))
+      run_call(*call, statement.source, analysis);
+  }
+
+  StatementFacts in_context(StatementFacts facts) const {
+    facts.schedule = options_.schedule;
+    facts.is_conditional = blocks_.conditional();
+    if (!calls_.empty()) facts.call = calls_.front();
+    return facts;
+  }
+
+  void refuse(const ast::Statement& statement, const ast::Unparsed& why) {
+    StatementFacts facts{"unknown", statement.source, statement.keyword};
+    facts.problem = why.message;
+    facts.problem_span = why.where;
+    facts.is_syntax_error = why.is_syntax_error;
+    pending_.post(in_context(std::move(facts)), StatementRole::kQuery, nullptr, {});
+    lose_track();
+  }
+
+  void apply(const ast::Reading& reading, StatementAnalysis& analysis) {
+    analysis.analyze_reads(reading.query, {&reading.value, 1});
+  }
+
+  void apply(const ast::CreateTable& create, StatementAnalysis& analysis) {
+    analysis.analyze(create, table_from(create, map_));
+  }
+
+  void apply(const ast::AlterTable& alter, StatementAnalysis& analysis) {
+    if (const std::string_view old = alter.table.text; !alter.new_name.empty()) {
+      analysis.facts.copies = old;
+      analysis.facts.defines =
+          formatted("{}{}", old.substr(0, old.size() - last_part(old).size()), last_part(alter.new_name));
+    }
+    KnownTable& table = script_.table(alter.table.text);
+    auto altered = std::make_shared<Table>(*table.facts);
+    apply_alteration(alter, *altered);
+    table.facts = std::move(altered);
+    if (alter.changes_columns) loads_.updated(table);
+  }
+
+  void apply(const ast::DropTable& drop, StatementAnalysis& /*analysis*/) {
+    loads_.erased(script_.table(drop.table.text), {Erasure::Kind::kEverything}, {});
+    script_.drop(drop.table.text);
+  }
+
+  void apply(const ast::CreateFunction& function, StatementAnalysis& /*analysis*/) {
+    script_.define_function(function.name, function.javascript);
+  }
+
+  void apply(const ast::SetVariables& set, StatementAnalysis& analysis) {
+    analysis.analyze_reads(nullptr, {&set.value, 1});
+    if (!set.variables.empty() && same_name(set.variables[0].name, "@@time_zone")) zone_changed_ = true;
+    assign_variables(analysis.context(), set, analysis.scope());
+  }
+
+  void apply(const ast::Call& call, StatementAnalysis& analysis) {
+    analysis.analyze_reads(nullptr, call.arguments);
+    for (const ast::Expr* argument : call.arguments) {
+      if (options_.schedule && asks_for_full_run(analysis.context(), *argument, analysis.scope()))
+        analysis.facts.full_run = {std::string(call.procedure), argument->source};
+    }
+    // Such a query may be nothing but the call.
+    const bool is_users = !call.procedure.empty() && !same_name(call.procedure.substr(0, 3), "BQ.");
+    if (!options_.schedule || !is_users || catalog_.find(procedure_key(call.procedure))->procedure) return;
+    analysis.facts.problem = formatted("no file or catalog defines the procedure `{}`", call.procedure);
+    analysis.facts.problem_span = analysis.facts.source;
+  }
+
+  void apply(const ast::Marker& marker, StatementAnalysis& analysis) {
+    if (marker.kind == Marker::kNextBranch) blocks_.end_arm();
+    if (!blocks_.skipping()) analysis.analyze_reads(nullptr, marker.conditions);
+    if (marker.opens_block()) blocks_.enter(marker.kind);
+    switch (marker.kind) {
+      case Marker::kBeginTransaction:
+      case Marker::kEndTransaction:
+        if (!blocks_.skipping()) loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction);
+        break;
+      case Marker::kReturn:
+        if (!blocks_.skipping()) blocks_.jump_out(floor_, !calls_.empty());
+        break;
+      // A script's own arms are all checked, since its constants are there to be changed.
+      case Marker::kBranch:
+      case Marker::kNextBranch:
+        blocks_.begin_arm(marker, analysis.context(), analysis.scope(), !calls_.empty());
+        break;
+      case Marker::kEnd:
+        if (blocks_.depth() > floor_ + 1) blocks_.leave();
+        break;
+      case Marker::kTemplateTag:
+        templated_ = true;
+        lose_track();
+        break;
+      default: break;
+    }
+    for (const ast::TypedName& name : marker.variables) {
+      const uint64_t identity = mix(hash_name(name.name), script_.statement_number);
+      script_.variables.declare({name.name, anchored_point({Anchor::Kind::kInput, identity,
+                                                            formatted("`{}`", name.name), name.type})});
+    }
+  }
+
+  // The text to run, or nothing if it is not known.
+  std::string_view prepare(const ast::ExecuteImmediate& execute, StatementAnalysis& analysis) {
+    std::vector<const ast::Expr*> values(execute.arguments.begin(), execute.arguments.end());
+    values.push_back(execute.sql);
+    analysis.analyze_reads(nullptr, values);
+    std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth
+                                          ? constant_text(analysis.context(), *execute.sql, analysis.scope())
+                                          : std::nullopt;
+    if (text && !text->text().empty()) return map_->adopt(std::move(*text)).text();
+    analysis.facts.problem = "the text of EXECUTE IMMEDIATE is only known at run time";
+    if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
+      analysis.facts.problem =
+          formatted("EXECUTE IMMEDIATE is past the limit of {} levels, or of {} MiB of built text in a file",
+                    limits::kDynamicDepth, limits::kDynamicBytes >> 20);
+    }
+    analysis.facts.problem_span = execute.sql->source;
+    return {};
+  }
+
+  void run_dynamic(const ast::ExecuteImmediate& execute, std::string_view text) {
+    if (text.empty()) {
+      lose_tables();
+    } else {
+      const uint64_t outer_parameters = std::exchange(script_.parameter_set, script_.statement_number);
+      ++dynamic_depth_;
+      walk(text);
+      --dynamic_depth_;
+      script_.parameter_set = outer_parameters;
+    }
+    for (const std::string_view name : execute.into) script_.variables.forget(name);
+  }
+
+  // Null for one that the project does not define, or that is running already.
+  std::shared_ptr<const Procedure> procedure_for(const ast::Call& call) const {
+    if (call.procedure.empty()) return nullptr;
+    std::shared_ptr<const Procedure> procedure = catalog_.find(procedure_key(call.procedure))->procedure;
+    if (!procedure || procedure->parameters.size() != call.arguments.size() ||
+        std::ranges::find(calls_, procedure, &ProcedureCall::procedure) != calls_.end())
+      return nullptr;
+    if (calls_.size() == limits::kCallDepth || text_called_ > limits::kDynamicBytes) return nullptr;
+    return procedure;
+  }
+
+  void run_call(const ast::Call& call, std::string_view source, StatementAnalysis& analysis) {
+    std::vector<bool> may_change(call.arguments.size(), true);
+    if (const std::shared_ptr<const Procedure> procedure = procedure_for(call)) {
+      std::vector<Variable> parameters;
+      for (size_t index = 0; index < call.arguments.size(); ++index) {
+        const auto& [name, type] = procedure->parameters[index];
+        parameters.push_back(
+            variable_from(analysis.context(), {name, type}, *call.arguments[index], analysis.scope()));
+      }
+      text_called_ += procedure->definition.text().size();
+      map_->add_file(procedure->file);
+
+      calls_.push_back({std::string(call.procedure), source, procedure});
+      script_.variables.enter_call(std::move(parameters));
+      walk(map_->adopt(procedure->definition).text().substr(procedure->body_offset));
+      may_change = script_.variables.leave_call();
+      calls_.pop_back();
+    } else {
+      lose_tables();
+    }
+    for (size_t index = 0; index < call.arguments.size(); ++index) {
+      const ast::Expr& argument = *call.arguments[index];
+      if (may_change[index] && argument.path.size() == 1 && script_.variables.find(argument.text) != nullptr)
+        script_.variables.forget(argument.text);
+    }
+  }
+
+  void lose_tables() {
+    script_.forget_rows();
+    loads_.lose_track();
+  }
+
+  void lose_track() {
+    blocks_.start_afresh();
+    loads_.lose_track();
+  }
+
+  const std::shared_ptr<SourceMap>& map_;
+  const Catalog& catalog_;
+  const AnalysisOptions& options_;
+  ScriptState script_;
+  LoadTracker loads_;
+  Blocks blocks_;
+  PendingFacts pending_;
+  size_t floor_ = 0;  // the blocks below belong to the script that runs this one
+  size_t dynamic_depth_ = 0;
+  std::vector<ProcedureCall> calls_;
+  size_t text_called_ = 0;
+  std::vector<std::string> lifted_names_;
+  bool templated_ = false;
+  bool zone_changed_ = false;
+};
+
+}  // namespace
+
+void analyze_script(std::string_view script, const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
+                    const AnalysisOptions& options, const FactsSink& sink) {
+  ScriptWalker(map, catalog, options, sink).run(script);
+}
+
+}  // namespace prunelint

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "analysis/facts/facts.h"
+#include "analysis/facts/options.h"
+#include "catalog/catalog.h"
+#include "text/source_map.h"
+
+namespace prunelint {
+
+// Hands the facts of each statement to `sink`, not always in order, for as long as it returns true.
+void analyze_script(std::string_view script, const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
+                    const AnalysisOptions& options, const std::function<bool(StatementFacts&)>& sink);
+
+}  // namespace prunelint

@@ -1,0 +1,61 @@
+#include "analysis/script/cost_rules.h"
+
+#include <map>
+#include <tuple>
+
+namespace prunelint {
+namespace {
+
+CostRule rule_for_target(const Read& read) {
+  switch (read.cause) {
+    case Cause::kUnpartitioned: return CostRule::kUnpartitioned;
+    case Cause::kBySource: return CostRule::kBySource;
+    case Cause::kOrBranch: return CostRule::kOrBranch;
+    case Cause::kLateFilter: return CostRule::kLateFilter;
+    case Cause::kWrapped: return CostRule::kWrapped;
+    case Cause::kSubquery: return CostRule::kSubquery;
+    case Cause::kVacuous: return CostRule::kVacuous;
+    case Cause::kJoinOnly: return CostRule::kJoinOnly;
+    case Cause::kNoBound: return CostRule::kUnboundedTarget;
+    default: return CostRule::kNone;
+  }
+}
+
+CostRule rule_for_source(const Read& read, StatementRole role) {
+  if (role == StatementRole::kRebuild && read.loads_whole_history()) return CostRule::kFullReload;
+  if (read.free || read.layout->partitions() == nullptr || read.cause <= Cause::kUnpartitioned)
+    return CostRule::kNone;
+  if (read.watermark && read.verdict != Verdict::kPruned) return CostRule::kWatermark;
+  if (read.cause == Cause::kOrBranch || read.cause == Cause::kWrapped || read.cause == Cause::kSubquery)
+    return rule_for_target(read);
+  return read.verdict == Verdict::kPruned ? CostRule::kNone : CostRule::kUnboundedSource;
+}
+
+}  // namespace
+
+void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
+  // By table and by whether it is a watermark, which does not displace the table's own finding.
+  std::map<std::pair<std::string, bool>, Read*> chosen;
+  for (Read& read : facts.reads) {
+    const bool expected = read.staging || read.layout->full_scan;
+    const bool reloads = role == StatementRole::kRebuild && read.loads_whole_history();
+    if (expected || read.verdict == Verdict::kNotRead ||
+        (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))
+      continue;
+    read.cost_rule = read.role == Role::kTarget ? rule_for_target(read) : rule_for_source(read, role);
+    if (role == StatementRole::kQuery || (role == StatementRole::kRebuild && !facts.is_dml())) read.drives_load = false;
+    if (read.cost_rule == CostRule::kNone) continue;
+    // A rebuild is one finding, however many sources it has.
+    const std::string table = read.cost_rule == CostRule::kFullReload ? std::string() : read.layout->name;
+    Read*& kept = chosen[{table, read.cost_rule == CostRule::kWatermark}];
+    const auto rank = [](const Read& each) { return std::tuple(each.role, each.cost_rule, !each.drives_load); };
+    if (kept != nullptr && rank(*kept) <= rank(read)) {
+      read.cost_rule = CostRule::kNone;
+      continue;
+    }
+    if (kept != nullptr) kept->cost_rule = CostRule::kNone;
+    kept = &read;
+  }
+}
+
+}  // namespace prunelint

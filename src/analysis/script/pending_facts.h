@@ -1,0 +1,58 @@
+// Holds back the facts of statements that a later one may still put in another light.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/facts/facts.h"
+#include "analysis/script/cost_rules.h"
+
+namespace prunelint {
+
+struct KnownTable;
+
+// Returns whether to go on.
+using FactsSink = std::function<bool(StatementFacts&)>;
+
+class PendingFacts {
+ public:
+  PendingFacts(const FactsSink& sink, bool strict) : sink_(sink), strict_(strict) {}
+
+  // `written` is the table that the statement fills, if any; `inputs` are the staging tables it reads.
+  void post(StatementFacts facts, StatementRole role, const KnownTable* written,
+            std::vector<const KnownTable*> inputs);
+
+  // A second insert may put back what the first one left out.
+  void retract_loss(const KnownTable& table);
+
+  void flush();
+  bool closed() const { return closed_; }
+
+ private:
+  struct Held {
+    StatementFacts facts;
+    StatementRole role;
+  };
+
+  struct Staging {
+    std::vector<Held*> statements;
+    std::vector<const KnownTable*> inputs;
+  };
+
+  void retract_overlap_by(const StatementFacts& facts);
+  void send(StatementFacts& facts, StatementRole role);
+  void mark_as_loading(std::vector<const KnownTable*> tables);
+  void mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt);
+
+  const FactsSink& sink_;
+  bool strict_;
+  bool closed_ = false;
+  std::deque<Held> held_;
+  std::unordered_map<const KnownTable*, Staging> staging_;
+  std::unordered_map<const KnownTable*, Load*> losses_;
+  std::unordered_map<std::string, std::vector<Load*>> overlaps_;
+};
+
+}  // namespace prunelint

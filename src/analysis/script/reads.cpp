@@ -1,0 +1,263 @@
+#include "analysis/script/reads.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "analysis/cost/coverage.h"
+#include "analysis/cost/demand.h"
+#include "analysis/feeds/risks.h"
+#include "analysis/names/binder.h"
+#include "analysis/names/lineage.h"
+#include "analysis/pruning/merge.h"
+#include "analysis/pruning/purpose.h"
+#include "analysis/pruning/pushdown.h"
+#include "analysis/pruning/target.h"
+#include "analysis/remedies/bound.h"
+#include "analysis/remedies/incremental.h"
+#include "analysis/remedies/unwrap.h"
+#include "analysis/state/script_state.h"
+#include "analysis/windows/conditions.h"
+#include "lint/window_words.h"
+
+namespace prunelint {
+namespace {
+
+using When = ast::MergeClause::When;
+
+constexpr Micros kLongTermAge = 90 * kDay;
+
+bool changes_rows(const Relation& statement) {
+  return statement.merge == nullptr || has_clause(*statement.merge, When::kMatched) ||
+         has_clause(*statement.merge, When::kNotMatchedBySource);
+}
+
+bool runs_up_to_now(const Window& window) {
+  if (!window.exact || window.intervals.size() != 1 || window.intervals[0].low || !window.intervals[0].high)
+    return false;
+  const Point& end = window.intervals[0].high->point;
+  return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time());
+}
+
+std::string words_for(std::string_view column, const Window& window) {
+  return window.bounded() && (!window.intervals.empty() || window.admits_null)
+             ? std::string(column) + " " + describe(window)
+             : "";
+}
+
+}  // namespace
+
+Read& ReadCollector::add(const Relation& scan, Role role) {
+  Read& read =
+      facts_.reads.emplace_back(Read{std::string(scan.table_name), role, scan.name_span, scan.table->facts});
+  read.evidence = &evidence::kUnknownLayout;
+  read.view = scan.view_name;
+  read.staging = scan.table->staging;
+  read.temporary = scan.table->temporary_number();
+  if (const Partitioning* partitions = read.layout->partitions()) read.column = partitions->column;
+  return read;
+}
+
+void ReadCollector::record(const Judgement& judgement, Read& read) {
+  read.verdict = judgement.verdict;
+  read.cause = judgement.cause;
+  read.evidence = judgement.evidence;
+  read.accepted = judgement.accepted;
+  read.span = judgement.span;
+  read.wrapper_prunes = judgement.wrapper_prunes;
+  read.disputed = judgement.evidence == &evidence::kFullOuterJoin;
+  if (judgement.wrapper != nullptr) read.wrapper = excerpt(judgement.wrapper->source);
+}
+
+// Null for a table of unknown size.
+Usage* ReadCollector::meter(Read& read, const Relation& scan, const Window& window) {
+  const Table& table = *read.layout;
+  if (!table.has_size() || scan.table->temporary) return nullptr;
+  const auto usage = std::make_shared<Usage>();
+  usage->bounded = coverage_of(window, table, options_.now);
+  if (read.cause != Cause::kVacuous && read.cause != Cause::kOrBranch) usage->needed = usage->bounded;
+  usage->recent = coverage_since(options_.now - lookback_for(table, read.table), table, options_.now);
+  if (const std::optional<Coverage> active = coverage_since(options_.now - kLongTermAge, table, options_.now))
+    usage->long_term = 1 - active->most;
+  read.usage = usage;
+  return metered_.emplace_back(&scan, usage.get()).second;
+}
+
+void ReadCollector::measure(const Relation& statement, ast::List<const ast::Expr*> values) {
+  if (metered_.empty()) return;
+  auto columns = used_columns(graph_, statement, values);
+  for (const auto& [scan, usage] : metered_) usage->columns = std::move(columns[scan]);
+}
+
+// Whether the fault lies in one test that can be rewritten by itself.
+bool ReadCollector::mend_test(const Judgement& judgement, Read& read) {
+  const Dependence other_side = judgement.value == nullptr || judgement.value == judgement.test
+                                    ? Dependence::kConstant
+                                    : dependence_of(graph_, *judgement.value, *judgement.scope);
+  const bool is_list = judgement.test != nullptr && judgement.test->kind == ast::Kind::kInQuery;
+  const bool only_subquery = judgement.cause == Cause::kWrapped && judgement.wrapper_prunes &&
+                             (other_side == Dependence::kSubquery || is_list);
+  if (judgement.cause == Cause::kSubquery || only_subquery) {
+    read.rewrite = lift_subquery(context_, judgement, read, placement_);
+    return true;
+  }
+  if (judgement.cause != Cause::kWrapped || other_side > Dependence::kUnsure ||
+      (judgement.wrapper_prunes && !judgement.prunes()))
+    return false;
+  read.rewrite = unwrap(context_, judgement, read.column);
+  return true;
+}
+
+void ReadCollector::add_written(const ast::TableName& name, const KnownTable& table) {
+  Relation written;
+  written.table = &table;
+  written.table_name = name.text;
+  written.name_span = name.source;
+  record(not_read(evidence::kOnlyWritten), add(written, Role::kTarget));
+}
+
+bool ReadCollector::filters_on_time(const Relation& statement) {
+  const auto has_filter = [this](const Relation* relation) {
+    return !time_filters(context_, *relation->scope).empty();
+  };
+  if (has_filter(&statement) || std::ranges::any_of(graph_.selects, has_filter)) return true;
+  const auto is_staged_by_time = [this](const Relation* scan) {
+    const StagedRows* rows = graph_.script.rows_of(*scan->table);
+    return rows != nullptr && rows->inputs_windowed;
+  };
+  if (std::ranges::any_of(graph_.scans, is_staged_by_time)) return true;
+  return statement.merge != nullptr &&
+         std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
+           return !time_filters_in(context_, clause.condition, clause_scope(statement, clause)).empty();
+         });
+}
+
+void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed,
+                               bool wipes) {
+  Read& read = add(*target.relation, Role::kTarget);
+  facts_.target_alias = target.alias;
+  if (wipes) {
+    record({Verdict::kFull, Cause::kWipe, &evidence::kWipe, Acceptance::kUnsure}, read);
+    if (Usage* usage = meter(read, *target.relation, {})) usage->is_rewritten = true;
+    return;
+  }
+  const auto [judgement, subject] = judge_target(context_, statement, target);
+  record(judgement, read);
+  if (read.span.empty()) read.span = statement.scope->where->source;
+  Window touched;
+  if (!subject.carriers.empty()) {
+    read.column = subject.carriers[0].ref.column->name;
+    if (options_.explain || read.layout->has_size()) touched = touched_window(context_, statement, subject);
+    if (options_.explain) read.window = words_for(read.column, touched);
+  }
+  const BoundRequest request{context_, statement, target, feed, placement_.statement};
+  if (Usage* usage = meter(read, *target.relation, touched)) {
+    usage->is_rewritten = changes_rows(statement);
+    usage->is_plain_delete = facts_.kind == "delete" && graph_.subqueries.empty();
+    if (!usage->needed && read.cause != Cause::kOrBranch)
+      usage->needed = coverage_of(needed_window(request), *read.layout, options_.now);
+  }
+  if (read.staging || judgement.cause <= Cause::kWipe || (judgement.prunes() && !options_.strict)) return;
+  facts_.filters_on_time = (!read.layout->layout_known() || read.layout->partition_type() == Type::kInt64) &&
+                           filters_on_time(statement);
+
+  facts_.deletes_unmatched =
+      statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
+  if (judgement.cause <= Cause::kOrBranch || judgement.evidence == &evidence::kNullSafeKey) {
+    read.rewrite = advise_on_target(request, read);
+  } else if (!mend_test(judgement, read)) {
+    // A bound in ON would hand the rows outside it to NOT MATCHED BY SOURCE.
+    read.rewrite = facts_.deletes_unmatched ? advise_on_target(request, read) : bound_target(request);
+  }
+  read.rewrite.basis.whole_partitions = loads_whole_partitions(request);
+  // Without a layout it is not known that the edit would prune anything.
+  if (!read.layout->layout_known()) read.rewrite.withhold_edits();
+}
+
+// A date filter anywhere in the statement on one of the scan's own columns.
+const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_view other_than) {
+  if (!filters_by_scan_) {
+    filters_by_scan_.emplace();
+    for (const Relation* select : graph_.selects) {
+      for (const TimeFilter& filter : time_filters(context_, *select->scope)) {
+        for (const Column* base : base_columns(graph_, *filter.column.column))
+          (*filters_by_scan_)[base->owner].emplace_back(base, &filter);
+      }
+    }
+  }
+  for (const auto& [base, filter] : (*filters_by_scan_)[&scan]) {
+    if (!same_name(base->name, other_than)) return filter;
+  }
+  return nullptr;
+}
+
+std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) {
+  Pushdown pushdown(context_);
+  FeedingSearch feeding;
+  std::vector<const Relation*> scans(facts_.reads.size());
+  std::map<std::string, std::pair<size_t, Window>> late_windows;
+  facts_.reads.reserve(scans.size() + graph_.scans.size());
+  for (Relation* scan : graph_.scans) {
+    if (scan == target) continue;
+    scans.push_back(scan);
+    Read& read = add(*scan, Role::kSource);
+    if (!is_live(*scan)) {
+      record(not_read(evidence::kNoRows), read);
+      continue;
+    }
+    const bool may_be_late = facts_.target() != nullptr && late_data_of(*read.layout, read.table).has_value();
+    Window window;
+    if (read.layout->partitions() != nullptr) {
+      Reach reach = pushdown.judge_scan(*scan);
+      record(reach.judgement, read);
+      window = std::move(reach.window);
+      read.up_to_now = read.verdict == Verdict::kPruned && runs_up_to_now(window) &&
+                       filter_on(*scan, read.column) == nullptr &&
+                       purpose_of(graph_, *scan) == Purpose::kRows;
+      if (read.cause > Cause::kWipe && (!reach.judgement.prunes() || options_.strict) && !read.staging) {
+        const Purpose purpose = purpose_of(graph_, *scan);
+        read.watermark = purpose == Purpose::kWatermark;
+        read.free = purpose == Purpose::kMetadata;
+        if (const TimeFilter* other = filter_on(*scan, read.column))
+          read.other_time_filter = other->column.column->name;
+        if (read.watermark || !mend_test(reach.judgement, read)) read.rewrite = bound_source(read);
+      }
+    } else {
+      if (read.layout->layout_known())
+        record({Verdict::kFull, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted},
+               read);
+      if (const TimeFilter* filter = options_.explain || may_be_late ? filter_on(*scan, {}) : nullptr) {
+        read.column = filter->column.column->name;
+        window = filter->window;
+      }
+    }
+    if (options_.explain) read.window = words_for(read.column, window);
+    meter(read, *scan, window);
+    if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {
+      auto& [index, united] =
+          late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, Window::none()).first->second;
+      united = unite(std::move(united), window);
+    }
+  }
+
+  // In a join, the table that has the window is the one that drives the load.
+  const bool some_source_is_windowed = std::ranges::any_of(facts_.reads, [](const Read& read) {
+    return read.role == Role::kSource && read.verdict == Verdict::kPruned;
+  });
+  for (size_t i = 0; i < scans.size(); ++i) {
+    Read& read = facts_.reads[i];
+    if (scans[i] == nullptr || (read.cause <= Cause::kUnpartitioned && !read.up_to_now)) continue;
+    const Feeding way = read.layout->rebuilt ? Feeding::kLookup : feeding.of(*scans[i]);
+    const bool has_own_filter =
+        !read.other_time_filter.empty() || (read.cause < Cause::kVacuous && !read.up_to_now);
+    read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) ||
+                       has_own_filter;
+  }
+  for (const auto& [table, late] : late_windows) {
+    if (std::optional<WindowRisk> risk = find_short_lookback(facts_.reads[late.first], late.second))
+      short_lookbacks_.push_back(std::move(*risk));
+  }
+  return scans;
+}
+
+}  // namespace prunelint

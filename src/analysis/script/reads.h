@@ -1,0 +1,50 @@
+// Turns the scans of a statement into reads, each with its verdict and what would mend it.
+#pragma once
+
+#include <vector>
+
+#include "analysis/facts/facts.h"
+#include "analysis/feeds/feed.h"
+#include "analysis/facts/options.h"
+#include "analysis/remedies/lift.h"
+
+namespace prunelint {
+
+class ReadCollector {
+ public:
+  ReadCollector(Context& context, const AnalysisOptions& options, const Placement& placement,
+                StatementFacts& facts)
+      : context_(context), graph_(context.graph), options_(options), placement_(placement), facts_(facts) {}
+
+  // A target that is only written.
+  void add_written(const ast::TableName& name, const KnownTable& table);
+  // The target of a MERGE, which has a feed, or of an UPDATE or DELETE.
+  void add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes);
+  // Every other scan. Returns the scan behind each read, in order.
+  std::vector<const Relation*> add_sources(const Relation* target);
+
+  // Once every read is there: the columns that each takes from a table of known size.
+  void measure(const Relation& statement, ast::List<const ast::Expr*> values);
+
+  std::vector<WindowRisk> take_short_lookbacks() { return std::move(short_lookbacks_); }
+
+ private:
+  Read& add(const Relation& scan, Role role);
+  void record(const Judgement& judgement, Read& read);
+  Usage* meter(Read& read, const Relation& scan, const Window& window);
+  bool mend_test(const Judgement& judgement, Read& read);
+  bool filters_on_time(const Relation& statement);
+  const TimeFilter* filter_on(const Relation& scan, std::string_view other_than);
+
+  Context& context_;
+  Graph& graph_;
+  const AnalysisOptions& options_;
+  const Placement& placement_;
+  StatementFacts& facts_;
+  std::vector<WindowRisk> short_lookbacks_;
+  std::vector<std::pair<const Relation*, Usage*>> metered_;
+  std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
+      filters_by_scan_;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,83 @@
+// What the statements so far have made known.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/state/variables.h"
+#include "catalog/catalog.h"
+
+namespace prunelint {
+
+// The rows that the script itself has put into a table.
+struct StagedRows {
+  struct ColumnWindow {
+    std::string name;
+    Window window;
+  };
+
+  std::vector<ColumnWindow> windows;
+  std::vector<std::string> tables_read;
+  std::vector<std::shared_ptr<const Anchor>> watermarks;
+  bool inputs_windowed = false;
+  bool empty = false;
+  uint32_t era = 0;
+};
+
+struct KnownTable {
+  std::string key;
+  TablePtr facts;
+  TablePtr created;  // as the script declared it
+  bool temporary = false;
+  bool staging = false;  // temporary, or just replaced by CREATE ... AS SELECT
+  std::optional<StagedRows> rows;
+  uint64_t birth = 0;  // the number of the statement that created it
+
+  // dbt stages a model's batch under this name, at times in a job of its own.
+  bool is_dbt_batch() const { return key.ends_with("__dbt_tmp"); }
+  // Tells it from other temporary tables of its name. 0 for a table that lasts.
+  uint64_t temporary_number() const { return temporary || is_dbt_batch() ? birth + 1 : 0; }
+};
+
+class ScriptState {
+ public:
+  explicit ScriptState(const Catalog& catalog) : catalog_(catalog) {}
+
+  KnownTable& table(std::string_view name);
+  KnownTable& create(TablePtr created, bool temporary);
+  void drop(std::string_view name);
+
+  // Null unless the script filled the table and nothing since can have changed it unseen.
+  const StagedRows* rows_of(const KnownTable& known) const;
+  void stage(KnownTable& known, StagedRows rows) const;
+  void forget_rows() { ++era_; }
+
+  void define_function(std::string_view name, bool javascript) { functions_[lower_case(name)] = javascript; }
+  bool is_function(std::string_view name) const {
+    return !functions_.empty() && functions_.contains(lower_case(name));
+  }
+  bool is_javascript(std::string_view name) const {
+    return is_function(name) && functions_.at(lower_case(name));
+  }
+
+  Variables variables;
+  // Tell apart the values of one subquery in two statements, and of one @name in two EXECUTE IMMEDIATEs.
+  uint64_t statement_number = 0;
+  uint64_t parameter_set = 0;
+  size_t text_built = 0;  // bytes of constant strings put together so far
+
+ private:
+  const Catalog& catalog_;
+  std::deque<KnownTable> tables_;
+  std::unordered_map<std::string, KnownTable*> by_key_;
+  std::unordered_map<std::string, std::vector<KnownTable*>> by_last_part_;
+  std::unordered_map<std::string, bool> functions_;
+  uint32_t era_ = 0;
+};
+
+}  // namespace prunelint

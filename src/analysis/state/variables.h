@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/names/relation.h"
+#include "analysis/state/scalar.h"
+#include "analysis/values/window.h"
+#include "text/source_map.h"
+
+namespace prunelint {
+
+struct Variable {
+  std::string_view name;
+  Point value;
+  std::optional<Window> elements;           // of an array
+  std::shared_ptr<const DerivedText> text;  // of a constant string
+  uint32_t version = 0;                     // grows with each assignment in the script
+  std::optional<Scalar> scalar;
+};
+
+// The script's variables at the statement being analysed.
+class Variables {
+ public:
+  const Variable* find(std::string_view name);
+  uint32_t latest_version() const { return latest_version_; }
+
+  void declare(Variable variable);
+  void assign(Variable variable);
+  // A value equal only to itself.
+  Variable unknown(std::string_view name, Type type);
+  void forget(std::string_view name);
+  // After code that may have changed any of them.
+  void forget_all() { forgotten_up_to_ = latest_version_; }
+
+  void enter_block();
+  // Starts another path from the top of the block: its assignments so far are set aside.
+  void next_path();
+  // With `may_skip`, none of the paths need have run.
+  void leave_block(bool may_skip);
+
+  // A procedure sees only its parameters.
+  void enter_call(std::vector<Variable> parameters);
+  // Returns for each of them whether it may have changed.
+  std::vector<bool> leave_call();
+
+ private:
+  struct Change {
+    std::optional<Variable> before;
+    std::vector<Point> outcomes;  // one for each finished path that assigned it
+    bool declared = false;
+    bool on_this_path = true;
+  };
+
+  struct Block {
+    NameMap<Change> changes;
+    size_t paths = 0;
+  };
+
+  struct Caller {
+    NameMap<Variable> variables;
+    std::vector<Block> blocks;
+    uint32_t forgotten_up_to;
+    std::vector<VariableUse> parameters;
+  };
+
+  void restore(std::string_view name, const std::optional<Variable>& before);
+
+  NameMap<Variable> current_;
+  std::vector<Block> blocks_;
+  std::vector<Caller> callers_;
+  uint32_t latest_version_ = 0;
+  uint32_t forgotten_up_to_ = 0;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,236 @@
+#include "analysis/values/point.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+#include "text/ascii.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+// Past these a value is treated as opaque, which keeps long chains of SET linear.
+constexpr size_t kMaxSteps = 12;
+constexpr size_t kMaxSpelling = 2'000;
+
+// Rewrites the spelling as FUNCTION(text, more).
+void spell_call(Point& point, std::string_view function, const std::string& more) {
+  Spelling& sql = point.sql;
+  sql.date_text.clear();
+  if (point.is_array || point.type == Type::kString || sql.text.size() > kMaxSpelling) sql.text.clear();
+  if (!sql.text.empty())
+    sql.text = formatted("{}({}{}{})", keyword(function, point.sql.lower_case), sql.text,
+                         more.empty() ? "" : ", ", more);
+}
+
+void spell_interval(Point& point, int64_t count, std::string_view part) {
+  point.sql.date_text.clear();
+  if (point.sql.text.empty()) return;
+  spell_call(point, formatted("{}_{}", type_name(point.type), count < 0 ? "SUB" : "ADD"),
+             keyword(formatted("INTERVAL {} {}", std::abs(count), part), point.sql.lower_case));
+}
+
+Point settled(Point point) {
+  const bool too_far =
+      std::ranges::any_of(point.steps, [](const Step& step) { return std::abs(step.amount) > kAllTime; });
+  if (point.steps.size() > kMaxSteps || too_far || std::abs(point.literal) > kAllTime) {
+    Point opaque = opaque_point(point.identity(), "a computed value", point.type);
+    opaque.sql = std::move(point.sql);
+    return opaque;
+  }
+  if (!point.is_plain_literal() || point.type == Type::kString) return point;
+  point.alignment = std::gcd(point.literal, kDay);
+  // A literal that came out of a variable is still spelled with the variable.
+  if (!point.sql.variables.empty() || point.sql.text.empty()) return point;
+  Point literal = literal_point(point.literal, point.type, point.sql.lower_case);
+  literal.sql.source = point.sql.source;
+  return literal;
+}
+
+void push_shift(Point& point, int64_t amount) {
+  point.alignment = std::gcd(point.alignment, amount);
+  if (point.is_plain_literal()) {
+    point.literal += amount;
+    return;
+  }
+  if (point.steps.empty() || point.steps.back().kind != Step::Kind::kShift)
+    point.steps.push_back({Step::Kind::kShift});
+  point.steps.back().amount += amount;
+  if (point.steps.back().amount == 0) point.steps.pop_back();
+}
+
+// Whole grains of a shift move after the floor, so that equal values get equal steps.
+void push_floor(Point& point, Grain grain) {
+  if (point.aligned_to(grain)) return;
+  const Micros length = length_of(grain);
+  if (point.is_plain_literal()) {
+    point.literal = floor_to(point.literal, grain);
+  } else {
+    int64_t whole = 0;
+    if (length != 0 && !point.steps.empty() && point.steps.back().kind == Step::Kind::kShift) {
+      whole = point.steps.back().amount / length * length;
+      push_shift(point, -whole);
+    }
+    const auto is_finer_floor = [grain](const Step& step) {
+      return step.kind == Step::Kind::kFloor && step.grain <= std::min(grain, Grain::kDay);
+    };
+    if (!point.steps.empty() && is_finer_floor(point.steps.back())) point.steps.pop_back();
+    point.steps.push_back({Step::Kind::kFloor, 0, grain});
+    push_shift(point, whole);
+  }
+  point.alignment = length == 0 ? kDay : std::min(length, kDay);
+}
+
+void push_zone(Point& point, Step::Kind direction, const std::string& zone) {
+  if (zone.empty()) return;
+  if (const std::optional<Micros> offset = parse_utc_offset(zone)) {
+    push_shift(point, direction == Step::Kind::kToLocal ? *offset : -*offset);
+    return;
+  }
+  point.alignment = 1;
+  const Step undone{Step::Kind::kFromLocal, 0, Grain::kDay, zone};
+  if (direction == Step::Kind::kToLocal && !point.steps.empty() && point.steps.back() == undone) {
+    point.steps.pop_back();
+  } else {
+    point.steps.push_back({direction, 0, Grain::kDay, zone});
+  }
+}
+
+}  // namespace
+
+std::string keyword(std::string_view word, bool lower_case) {
+  return lower_case ? prunelint::lower_case(word) : std::string(word);
+}
+
+bool Anchor::is_run_time() const {
+  return same_name(label, "`@run_date`") || same_name(label, "`@run_time`");
+}
+
+uint64_t Point::identity() const {
+  uint64_t hash = mix(anchor_identity(), static_cast<uint64_t>(literal));
+  for (const Step& step : steps) {
+    hash = mix(mix(hash, static_cast<uint64_t>(step.kind) << 8 | static_cast<uint64_t>(step.grain)),
+               static_cast<uint64_t>(step.amount) + hash_name(step.zone));
+  }
+  return hash;
+}
+
+bool Point::aligned_to(Grain grain) const {
+  if (is_plain_literal()) return floor_to(literal, grain) == literal;
+  if (grain <= Grain::kDay) return alignment % length_of(grain) == 0;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    if (step->kind == Step::Kind::kFloor)
+      return step->grain == grain || (grain >= Grain::kMonth && step->grain > grain);
+    const int64_t period = step->kind == Step::Kind::kMonths ? months_in(grain) : length_of(grain);
+    if (step->kind > Step::Kind::kMonths || period == 0 || step->amount % period != 0) break;
+  }
+  return false;
+}
+
+Point literal_point(int64_t value, Type type, bool lower_case) {
+  Point point;
+  point.literal = value;
+  point.type = type;
+  point.alignment = std::gcd(value, kDay);
+  point.sql.lower_case = lower_case;
+  point.sql.text = type == Type::kInt64 ? std::to_string(value)
+                                        : formatted("{} '{}'", keyword(type_name(type), point.sql.lower_case),
+                                                    format_time(value));
+  if (type != Type::kInt64 && (year_of(value) < 1 || year_of(value) > 9999)) point.sql.text.clear();
+  return point;
+}
+
+Point anchored_point(Anchor anchor) {
+  Point point;
+  point.type = anchor.type;
+  point.alignment = unit_of(anchor.type);
+  point.anchor = std::make_shared<const Anchor>(std::move(anchor));
+  return point;
+}
+
+Point opaque_point(uint64_t identity, std::string label, Type type) {
+  return anchored_point({Anchor::Kind::kOpaque, identity, std::move(label), type});
+}
+
+Point assume_type(Point point, Type type) {
+  if (point.type != Type::kUnknown) return point;
+  point.type = type;
+  if (type == Type::kDate) point.alignment = kDay;
+  return point;
+}
+
+Point shifted(Point point, int64_t amount) {
+  if (amount == 0) return point;
+  if (point.type == Type::kInt64) {
+    if (point.is_array) point.sql.text.clear();
+    if (!point.sql.text.empty())
+      point.sql.text = formatted("({}) {} {}", point.sql.text, amount < 0 ? '-' : '+', std::abs(amount));
+  } else {
+    Grain part = Grain::kDay;
+    while (amount % length_of(part) != 0) part = static_cast<Grain>(static_cast<int>(part) - 1);
+    spell_interval(point, amount / length_of(part), grain_name(part));
+  }
+  push_shift(point, amount);
+  return settled(std::move(point));
+}
+
+Point shifted_months(Point point, int64_t months) {
+  if (months == 0) return point;
+  // TIMESTAMP_ADD takes no months.
+  if (point.type == Type::kTimestamp) {
+    const Type civil = point.aligned_to(Grain::kDay) ? Type::kDate : Type::kDatetime;
+    return converted(shifted_months(converted(std::move(point), civil), months), Type::kTimestamp);
+  }
+  spell_interval(point, months, "MONTH");
+  if (point.is_plain_literal()) {
+    point.literal = add_months(point.literal, months);
+  } else {
+    point.steps.push_back({Step::Kind::kMonths, months});
+  }
+  return settled(std::move(point));
+}
+
+Point advanced(Point point, Grain grain) {
+  return grain >= Grain::kMonth ? shifted_months(std::move(point), months_in(grain))
+                                : shifted(std::move(point), length_of(grain));
+}
+
+Point floored(Point point, Grain grain) {
+  if (point.aligned_to(grain)) return point;
+  spell_call(point, formatted("{}_TRUNC", type_name(point.type)),
+             keyword(grain_name(grain), point.sql.lower_case));
+  push_floor(point, grain);
+  return settled(std::move(point));
+}
+
+Point ceiled(Point point, Grain grain) {
+  if (point.aligned_to(grain)) return point;
+  const int64_t unit = unit_of(point.type);
+  return advanced(floored(shifted(std::move(point), -unit), grain), grain);
+}
+
+Point converted(Point point, Type type, const std::string& zone) {
+  const Type from = point.type;
+  if (from == type) return point;
+  const Spelling before = point.sql;
+  spell_call(point, type_name(type), zone.empty() ? zone : "'" + zone + "'");
+  if (from == Type::kDate && !point.is_array) {
+    point.sql.date_text = before.text;
+    point.sql.date_zone = zone;
+  } else if (type == Type::kDate && !before.date_text.empty() && before.date_zone == zone) {
+    point.sql.text = before.date_text;
+  }
+  if (zone.starts_with('?')) point.sql.text.clear();
+  if (from != Type::kString)
+    push_zone(point, type == Type::kTimestamp ? Step::Kind::kFromLocal : Step::Kind::kToLocal, zone);
+  if (type == Type::kDate) push_floor(point, Grain::kDay);
+  point.type = type;
+  point.format.clear();
+  if (from == Type::kString && point.is_plain_literal() && before.variables.empty())
+    return literal_point(point.literal, type, before.lower_case);
+  return settled(std::move(point));
+}
+
+}  // namespace prunelint

@@ -1,0 +1,218 @@
+#include "analysis/values/transform.h"
+
+#include <cstdlib>
+#include <utility>
+
+namespace prunelint {
+namespace {
+
+using TransformKind = Transform::Kind;
+
+std::optional<Point> apply_one(const Transform& transform, Point point) {
+  if (transform.kind == TransformKind::kParse) {
+    if (point.format != transform.format.pattern || !transform.format.keeps_order) return std::nullopt;
+    return converted(std::move(point), transform.to);
+  }
+  // DATE(x) says nothing of the type of x.
+  if (transform.kind != TransformKind::kConvert) point = assume_type(std::move(point), transform.from);
+  const bool integer = transform.to == Type::kInt64 && transform.kind == TransformKind::kShift;
+  if (point.type != Type::kUnknown && (integer ? point.type != Type::kInt64 : !is_temporal(point.type))) {
+    return std::nullopt;
+  }
+  switch (transform.kind) {
+    case TransformKind::kShift:
+      // A DATE plus an INTERVAL is a DATETIME.
+      if (point.type == Type::kDate && transform.to == Type::kDatetime)
+        point = converted(std::move(point), transform.to);
+      return shifted(std::move(point), transform.amount);
+    case TransformKind::kMonths: return shifted_months(std::move(point), transform.amount);
+    case TransformKind::kFloor: return floored(std::move(point), transform.grain);
+    case TransformKind::kConvert: return converted(std::move(point), transform.to, transform.zone);
+    case TransformKind::kFormat: {
+      Point text = floored(std::move(point), transform.format.grain);
+      text.sql.date_text = text.type == Type::kDate && !text.is_array ? text.sql.text : std::string();
+      text.sql.date_zone.clear();
+      text.sql.text.clear();
+      text.type = Type::kString;
+      text.format = transform.format.pattern;
+      return text;
+    }
+    default: return std::nullopt;
+  }
+}
+
+// The grain that the transform cuts its argument to, if it does.
+std::optional<Grain> cut_of(const Transform& transform) {
+  if (transform.kind == TransformKind::kFloor || transform.kind == TransformKind::kToUnix)
+    return transform.grain;
+  if (transform.kind == TransformKind::kFormat) return transform.format.grain;
+  if (transform.kind == TransformKind::kConvert && transform.to == Type::kDate &&
+      transform.from != Type::kDate)
+    return Grain::kDay;
+  return std::nullopt;
+}
+
+// Where the rows behind a low end start, on the clock of the transform's result but not cut by it.
+std::optional<Point> uncut(const Transform& transform, Point start) {
+  if (transform.kind == TransformKind::kConvert) {
+    return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to,
+                     transform.zone);
+  }
+  return cut_of(transform) ? std::optional(std::move(start)) : apply_one(transform, std::move(start));
+}
+
+std::optional<End> forward(const Transform& transform, End end, bool is_low, Type type) {
+  const std::optional<Grain> cut = cut_of(transform);
+  const bool merges_values = cut || transform.kind == TransformKind::kMonths;
+  const bool whole_days = type == Type::kDate;
+  if (is_low && cut && !end.rows_from) end.rows_from = lower_edge(end, type);
+  if (merges_values && !end.inclusive && (whole_days || !is_low)) {
+    const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
+    if (!stays_exclusive) {
+      const Spelling unshifted = end.point.sql;
+      end.point =
+          shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
+      // Nobody wants to read "less one microsecond".
+      if (!whole_days) {
+        end.point.sql = unshifted;
+        end.point.sql.overshoots = true;
+      }
+      end.inclusive = true;
+    }
+  } else if (merges_values) {
+    end.inclusive = true;
+  }
+  if (end.rows_from) end.rows_from = uncut(transform, std::move(*end.rows_from));
+  std::optional<Point> point = apply_one(transform, std::move(end.point));
+  if (!point) return std::nullopt;
+  end.point = std::move(*point);
+  if (end.rows_from && end.rows_from->identity() == end.point.identity()) end.rows_from.reset();
+  return end;
+}
+
+// The result's value as a time, on the result's own clock.
+std::optional<Point> as_time(const Transform& transform, Point point) {
+  if (transform.kind == TransformKind::kFormat) {
+    if (point.format != transform.format.pattern) return std::nullopt;
+    return converted(std::move(point), transform.format.grain >= Grain::kDay ? Type::kDate : transform.from);
+  }
+  if (transform.kind == TransformKind::kToUnix) {
+    const Micros length = length_of(transform.grain);
+    if (!point.is_plain_literal() || std::abs(point.literal) > kAllTime / length) return std::nullopt;
+    Point time = literal_point(point.literal * length, transform.from, point.sql.lower_case);
+    if (!point.sql.variables.empty()) time.sql.text.clear();
+    return time;
+  }
+  point = assume_type(std::move(point), transform.to);
+  return is_temporal(point.type) == is_temporal(transform.to) ? std::optional(std::move(point))
+                                                              : std::nullopt;
+}
+
+std::optional<End> backward(const Transform& transform, End end, bool is_low) {
+  if (transform.kind == TransformKind::kMonths) return std::nullopt;
+  end.rows_from.reset();
+  std::optional<Point> point = as_time(transform, std::move(end.point));
+  if (!point) return std::nullopt;
+  if (transform.kind == TransformKind::kParse) {
+    Transform back = transform;
+    back.kind = TransformKind::kFormat;
+    point = apply_one(back, std::move(*point));
+    if (!point) return std::nullopt;
+    end.point = std::move(*point);
+    return end;
+  }
+  if (transform.kind == TransformKind::kShift) point = shifted(std::move(*point), -transform.amount);
+  std::optional<Grain> cut = cut_of(transform);
+  if (transform.from == Type::kDate) {
+    // Every DATE is a whole day, so only a time of day needs rounding.
+    if (!cut || *cut <= Grain::kDay)
+      cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
+  }
+  if (cut) {
+    const bool past_the_value = is_low != end.inclusive;
+    point =
+        past_the_value ? advanced(floored(std::move(*point), *cut), *cut) : ceiled(std::move(*point), *cut);
+    end.inclusive = is_low;
+  }
+  end.point = is_temporal(transform.from) ? converted(std::move(*point), transform.from, transform.zone)
+                                          : std::move(*point);
+  return end;
+}
+
+template <typename MapEnd>
+void map_ends(Window& window, MapEnd map_end) {
+  for (Interval& interval : window.intervals) {
+    for (const bool is_low : {true, false}) {
+      std::optional<End>& end = is_low ? interval.low : interval.high;
+      if (!end) continue;
+      end = map_end(std::move(*end), is_low);
+      if (!end) window.exact = false;
+    }
+  }
+  if (!window.bounded()) window.intervals = {Interval()};
+}
+
+// Order holds but for malformed text, or for the hour that repeats when clocks go back.
+bool is_lenient(const Transform& transform) {
+  const bool local_time = transform.from == Type::kDatetime || transform.to == Type::kDatetime;
+  return transform.kind == TransformKind::kParse ||
+         (local_time && !transform.zone.empty() && !parse_utc_offset(transform.zone));
+}
+
+bool loses_order(const Transform& transform) {
+  // Adding months to a time of day clamps several days to one, out of order.
+  if (transform.kind == TransformKind::kMonths) return transform.from != Type::kDate;
+  return (transform.kind == TransformKind::kFormat || transform.kind == TransformKind::kParse) &&
+         !transform.format.keeps_order;
+}
+
+}  // namespace
+
+std::optional<Point> apply(const Transforms& transforms, Point point) {
+  std::optional<Point> result = std::move(point);
+  for (const Transform& transform : transforms) {
+    if (result) result = apply_one(transform, std::move(*result));
+  }
+  return result;
+}
+
+Window image(const Transforms& transforms, Window window) {
+  for (const Transform& transform : transforms) {
+    if (loses_order(transform)) return Window::obscured();
+    const Type type = transform.assumed ? Type::kUnknown : transform.from;
+    // Whether `> day` lets in the rest of that day depends on a type that is not known.
+    for (const Interval& interval : window.intervals) {
+      const bool open_day =
+          interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
+      if (transform.assumed && open_day && cut_of(transform)) window.exact = false;
+    }
+    map_ends(window, [&](End end, bool is_low) { return forward(transform, std::move(end), is_low, type); });
+    if (type == Type::kDate) window.grid = std::max(window.grid, Grain::kDay);
+    const bool moves = transform.kind == TransformKind::kShift || transform.kind == TransformKind::kMonths ||
+                       !transform.zone.empty();
+    // Values that were on a grid are off it now, and still far apart.
+    const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
+    if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
+    window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));
+    window.lenient = window.lenient || is_lenient(transform);
+    window.type = transform.assumed && transform.from == transform.to ? Type::kUnknown : transform.to;
+  }
+  return window;
+}
+
+Window preimage(const Transforms& transforms, Window window) {
+  for (auto each = transforms.rbegin(); each != transforms.rend(); ++each) {
+    const Transform& transform = *each;
+    for (const Interval& interval : window.intervals) {
+      const bool equality = transform.kind == TransformKind::kFormat && interval.is_single_value();
+      if (loses_order(transform) && !equality) return Window::obscured();
+    }
+    map_ends(window, [&](End end, bool is_low) { return backward(transform, std::move(end), is_low); });
+    window.grid = Grain::kMicrosecond;
+    window.lenient = window.lenient || is_lenient(transform);
+    window.type = transform.assumed ? Type::kUnknown : transform.from;
+  }
+  return window;
+}
+
+}  // namespace prunelint

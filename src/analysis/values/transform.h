@@ -1,0 +1,33 @@
+// Functions that keep the order of their argument, as steps that apply to a constant, map a window
+// forward to the function's result, or map a test of the result back to the argument.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/values/time_format.h"
+#include "analysis/values/window.h"
+
+namespace prunelint {
+
+struct Transform {
+  enum class Kind : uint8_t { kShift, kMonths, kFloor, kConvert, kFormat, kParse, kToUnix };
+
+  Kind kind = Kind::kShift;
+  Type from = Type::kUnknown;
+  Type to = Type::kUnknown;
+  int64_t amount = 0;
+  Grain grain = Grain::kDay;
+  std::string zone;
+  TimeFormat format;
+  bool assumed = false;  // `from` is a guess from the function, not the declared type
+};
+
+using Transforms = std::vector<Transform>;
+
+std::optional<Point> apply(const Transforms& transforms, Point point);
+Window image(const Transforms& transforms, Window window);
+Window preimage(const Transforms& transforms, Window window);
+
+}  // namespace prunelint

@@ -1,0 +1,22 @@
+// The windows of values, followed through column lineage.
+#pragma once
+
+#include "analysis/names/context.h"
+#include "analysis/windows/conditions.h"
+
+namespace prunelint {
+
+// Over the rows of the scope, whose own conditions count.
+Window window_of(Context& context, const ast::Expr& value, Scope& scope, Joins joins = Joins::kFollow);
+Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins = Joins::kFollow);
+
+// Over the rows of its relation.
+Window window_of(Context& context, Column& column);
+
+// The elements of an array, or the rows of an IN subquery, that are compared with a value of `type`.
+Window elements_of(Context& context, const ast::Expr& array, Scope& scope, Type type);
+
+// The elements of the array that a one-row subquery gives in that column.
+Window elements_of(Context& context, const Column& column);
+
+}  // namespace prunelint

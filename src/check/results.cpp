@@ -1,0 +1,64 @@
+#include "check/results.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+namespace prunelint {
+namespace {
+
+template <typename T>
+void move_append(std::vector<T>& to, std::vector<T>& from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+}  // namespace
+
+void Results::take(Results other) {
+  move_append(findings, other.findings);
+  move_append(explained, other.explained);
+  move_append(models, other.models);
+  unknown_layouts.merge(other.unknown_layouts);
+  move_append(errors, other.errors);
+  move_append(unknown_targets, other.unknown_targets);
+  move_append(checked_paths, other.checked_paths);
+  move_append(timed, other.timed);
+  move_append(scopes, other.scopes);
+  move_append(stated_suppressions, other.stated_suppressions);
+  diff += other.diff;
+  files += other.files;
+  statements += other.statements;
+  not_analyzed += other.not_analyzed;
+  fixed += other.fixed;
+}
+
+void Results::sort() {
+  const auto place = [](const Finding& finding) {
+    return std::tie(finding.primary.location.file->path(), finding.primary.location.span.begin, finding.rule);
+  };
+  std::ranges::stable_sort(findings, {}, place);
+  std::ranges::stable_sort(explained, {}, [](const ExplainedStatement& statement) {
+    return std::tie(statement.location.file->path(), statement.location.span.begin);
+  });
+}
+
+void Results::sort_by_cost() {
+  std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
+    if (!finding.cost) return -1.0;
+    const Pricing& pricing = finding.cost->pricing;
+    return pricing.dollars(finding.cost->bytes.high) * (pricing.runs_per_month > 0 ? pricing.runs_per_month : 1);
+  });
+}
+
+void Results::drop_repeats() {
+  const auto is_repeat = [](const Finding& a, const Finding& b) {
+    const Location& first = a.primary.location;
+    const Location& second = b.primary.location;
+    return a.rule == b.rule && first.span == second.span && a.message == b.message &&
+           first.file->path() == second.file->path();
+  };
+  const auto repeats = std::ranges::unique(findings, is_repeat);
+  findings.erase(repeats.begin(), repeats.end());
+}
+
+}  // namespace prunelint

@@ -1,0 +1,133 @@
+#include "frontends/dataform/frontend.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "catalog/calendar.h"
+#include "frontends/dataform/units.h"
+#include "frontends/mentions.h"
+
+namespace prunelint::dataform {
+namespace {
+
+using Tasks = std::vector<Task>;
+
+// A task's name is the index of its action or of its failure.
+constexpr char kFailure = '!';
+
+class DataformProject final : public FrameworkProject {
+ public:
+  DataformProject(const Files& files, const std::string& root, std::shared_ptr<const Document> compiled,
+               FrameworkOptions options)
+      : sources_(files, root), compiled_(std::move(compiled)), options_(std::move(options)) {}
+
+  bool hides(std::string_view /*relative*/) const override { return false; }
+
+  std::optional<Tasks> tasks_for(const std::string& relative, InputOrigin origin) const override {
+    const bool is_definition = relative.starts_with("definitions/");
+    if (!is_definition && relative.ends_with(".sql")) return std::nullopt;
+    Tasks tasks = tasks_where([&relative](std::string_view file) { return file == relative; });
+    if (!tasks.empty() || relative.ends_with(".sqlx")) return tasks;
+    if (!relative.ends_with(".js") && !relative.ends_with(".yaml") && !relative.ends_with(".json"))
+      return std::nullopt;
+    // Any action may depend on a shared file. A walk meets each action by itself, and the settings' faults
+    // here.
+    const bool is_shared = relative == kSettingsFile || relative == kOldSettingsFile;
+    if (origin == InputOrigin::kNamed && relative.starts_with("includes/")) return affected_by(relative);
+    return origin == InputOrigin::kNamed && (is_shared || sources_.at(relative).module.peek() != nullptr)
+               ? all_tasks()
+               : Tasks{{relative}};
+  }
+
+  Tasks all_tasks() const override {
+    Tasks tasks = tasks_where([](std::string_view /*file*/) { return true; });
+    tasks.emplace_back();
+    return tasks;
+  }
+
+  Variants units(const Task& task, const TemplateValues& /*values*/) const override {
+    const bool is_failure = task.name.starts_with(kFailure);
+    const auto index = static_cast<size_t>(parse_integer(task.name.substr(is_failure ? 1 : 0)).value_or(-1));
+    if (is_failure && index < graph().failures.size()) return {unit_of(graph().failures[index])};
+    if (is_failure || index >= graph().actions.size()) return {};
+    return action_units(sources_, graph(), graph().actions[index],
+                        tables_.get([this] { return tables_of(sources_, graph()); }));
+  }
+
+  std::vector<Unit> problems() const override {
+    std::vector<Unit> units;
+    for (const Failure& failure : graph().failures) {
+      if (!is_of_one_file(failure)) units.push_back(unit_of(failure));
+    }
+    return units;
+  }
+
+  std::unique_ptr<FrameworkProject> reopened(const Files& files) const override {
+    return std::make_unique<DataformProject>(files, sources_.root, compiled_, options_);
+  }
+
+ private:
+  static bool is_of_one_file(const Failure& failure) { return failure.relative.starts_with("definitions/"); }
+  static Unit unit_of(const Failure& failure) { return problem_unit(failure.file, failure.problem); }
+
+  const Graph& graph() const {
+    return graph_.get(
+        [this] { return compiled_ ? graph_from(sources_, compiled_) : run_project(sources_, options_); });
+  }
+
+  // The definitions that name an include, or name a module that does.
+  Tasks affected_by(const std::string& include) const {
+    const auto stem_of = [](const std::string& path) {
+      return path.substr(0, path.rfind('.')).substr(path.rfind('/') + 1);
+    };
+    const std::vector<const Source*> modules = sources_.modules();
+    Words names = {stem_of(include)};
+    Words files;
+    for (size_t known = 0; known != names.size();) {
+      known = names.size();
+      for (const Source* module : modules) {
+        if (!mentions_any(module->file->text(), names)) continue;
+        files.insert(module->relative);
+        if (!module->sqlx) names.insert(stem_of(module->relative));
+      }
+    }
+    // An index is required by the name of its folder.
+    if (names.contains("index")) return all_tasks();
+    Tasks tasks = tasks_where([&files](std::string_view file) { return files.contains(file); });
+    tasks.push_back({include});
+    return tasks;
+  }
+
+  template <typename Test>
+  Tasks tasks_where(const Test& is_meant) const {
+    Tasks tasks;
+    const Graph& all = graph();
+    for (size_t index = 0; index < all.actions.size(); ++index) {
+      const Action& action = all.actions[index];
+      if (is_meant(action.file()) || is_meant((*action.config)["listedIn"]["path"].text))
+        tasks.push_back({action.file(), std::to_string(index)});
+    }
+    for (size_t index = 0; index < all.failures.size(); ++index) {
+      const Failure& failure = all.failures[index];
+      if (is_of_one_file(failure) && is_meant(failure.relative))
+        tasks.push_back({failure.relative, kFailure + std::to_string(index)});
+    }
+    return tasks;
+  }
+
+  Sources sources_;
+  std::shared_ptr<const Document> compiled_;
+  FrameworkOptions options_;
+  Lazy<Graph> graph_;
+  Lazy<Declarations> tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root, const std::string& graph_path,
+                                const FrameworkOptions& options) {
+  return std::make_unique<DataformProject>(
+      files, root, graph_path.empty() ? nullptr : read_compiled_graph(files, graph_path), options);
+}
+
+}  // namespace prunelint::dataform

@@ -1,0 +1,65 @@
+// A framework's project, as a run sees it. Paths are as they are shown, and `relative` ones start at its
+// root.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontends/unit.h"
+#include "text/files.h"
+
+namespace prunelint {
+
+struct Document;
+
+// What a framework takes from its command line and its environment.
+struct FrameworkOptions {
+  std::shared_ptr<const Document> vars;
+  std::string target;
+  std::function<std::optional<std::string>(const std::string& name)> environment;
+};
+
+// `--vars` as dbt takes it, a YAML map, or as Dataform does, `a=1,b=2`. Throws InputError.
+std::shared_ptr<const Document> parse_vars(const std::string& text);
+
+// One model or action to check, or a shared file to look through for faults.
+struct Task {
+  std::string relative;
+  std::string name;        // empty for a shared file
+  std::string artifact;    // a generated file that stands for it
+  bool is_as_run = false;  // that file is checked as it is
+
+  auto operator<=>(const Task&) const = default;
+};
+
+// How a file came to be checked.
+enum class InputOrigin : uint8_t { kWithProject, kWithFolder, kNamed };
+
+// Safe to share between threads.
+class FrameworkProject {
+ public:
+  FrameworkProject() = default;
+  FrameworkProject(const FrameworkProject&) = delete;
+  FrameworkProject& operator=(const FrameworkProject&) = delete;
+  virtual ~FrameworkProject() = default;
+
+  // Whether a walk over the whole project leaves a folder alone. It ends in a slash.
+  virtual bool hides(std::string_view relative) const = 0;
+  // Nothing for a file that is not the framework's, and is plain SQL.
+  virtual std::optional<std::vector<Task>> tasks_for(const std::string& relative, InputOrigin origin) const = 0;
+  virtual std::vector<Task> all_tasks() const = 0;
+
+  virtual Variants units(const Task& task, const TemplateValues& values) const = 0;
+  // What has turned out to be wrong with its shared files so far.
+  virtual std::vector<Unit> problems() const = 0;
+
+  // The same project in another store, such as one with fixes applied.
+  virtual std::unique_ptr<FrameworkProject> reopened(const Files& files) const = 0;
+};
+
+}  // namespace prunelint

@@ -1,0 +1,17 @@
+// Prices in plain words.
+#pragma once
+
+#include <string>
+
+#include "analysis/cost/billing.h"
+
+namespace prunelint {
+
+// "$22.74", "$0.002", "$1,364".
+std::string describe_dollars(double dollars);
+// "7.2 GB to 4 TB ($0.04 to $22.74) a run"
+std::string describe_run(const ByteRange& bytes, const Pricing& pricing);
+// The same, and "$1.23 to $682 a month at 30 runs".
+std::string describe_price(const ByteRange& bytes, const Pricing& pricing);
+
+}  // namespace prunelint
