@@ -1,23 +1,27 @@
 #include "rules/rule.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "text/ascii.h"
+#include "lint/price_words.h"
 
 namespace prunelint::rules {
 namespace {
 
 std::string_view parts_of(const Read& read) { return read.layout->is_sharded() ? "shard" : "partition"; }
 
-Severity cost_severity(const Check& check, const Read& read) {
-  if (!read.caveat.empty() || check.is_small(read)) return Severity::kNote;
-  const bool strict_shape =
-      read.cost_rule == CostRule::kWrapped || read.cost_rule == CostRule::kLateFilter || read.cost_rule == CostRule::kJoinOnly;
-  if (check.strict && strict_shape) return Severity::kWarning;
-  if (read.verdict == Verdict::kUnknown || read.disputed) return Severity::kNote;
-  if (read.verdict == Verdict::kRuntime && (read.rewrite.edits.empty() || read.cost_rule == CostRule::kJoinOnly))
-    return Severity::kNote;
-  return read.role == Role::kSource && !read.drives_load ? Severity::kNote : Severity::kWarning;
+void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
+  const bool is_strict_shape = read.cost_rule == CostRule::kWrapped ||
+                               read.cost_rule == CostRule::kLateFilter ||
+                               read.cost_rule == CostRule::kJoinOnly;
+  if (check.is_small(read)) draft.stake = Severity::kNote;
+  if (check.strict && is_strict_shape) return;
+  if (read.role == Role::kSource && !read.drives_load) draft.stake = Severity::kNote;
+  // Clustering may save the bytes, so the finding is worth a person's time only with an edit.
+  draft.needs_edit = read.verdict == Verdict::kRuntime;
+  if (read.verdict == Verdict::kUnknown || read.disputed ||
+      (draft.needs_edit && read.cost_rule == CostRule::kJoinOnly))
+    draft.certainty = Certainty::kDoubtful;
 }
 
 std::string price_of(const Read& read) {
@@ -29,33 +33,32 @@ std::string price_of(const Read& read) {
   return read.layout->layout_known() ? price : price + "; this holds whatever the partitioning";
 }
 
-std::string as_jinja_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : excerpt(text, text.size())) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
-}
-
-// dbt writes this statement anew on each run, so the place to mend it is the model's config.
-void advise_for_dbt(const StatementFacts& facts, Rewrite& rewrite) {
-  if (facts.framework != Framework::kNone || facts.target_alias != "DBT_INTERNAL_DEST" ||
-      rewrite.predicate.empty())
-    return;
-  std::string predicate = rewrite.predicate;
-  if (predicate.find(facts.target_alias) == std::string::npos) predicate.insert(0, facts.target_alias + ".");
-  rewrite.advice =
-      formatted("put `incremental_predicates=[{}]` in the model's config", as_jinja_string(predicate));
-  rewrite.snippet = rewrite.declaration;
-  if (!rewrite.declaration.empty()) rewrite.advice += ", and declare the variable in its `sql_header`";
-  if (rewrite.edits.empty() && rewrite.condition.empty())
-    rewrite.condition = "no row that the batch matches lies outside the bound";
-}
-
 }  // namespace
 
-std::vector<const Read*> Check::reads_for(CostRule cost_rule) const {
+Draft& UnitCheck::report(Severity stake, std::string_view at, std::string message, std::string label,
+                         std::string advice) const {
+  const Location place = map.locate(at).value_or(map.locate(fallback).value_or(Location{map.file()}));
+  Draft& draft = drafts.emplace_back(Draft{{{}, stake, std::move(message), {place, std::move(label)}}});
+  if (!advice.empty()) draft.remedy = {remedy::Advice{std::move(advice)}};
+  return draft;
+}
+
+Draft* UnitCheck::report(Severity stake, const ConfigFault& fault, std::span<const FaultWords> table) const {
+  const auto words = std::ranges::find(table, fault.kind, &FaultWords::kind);
+  if (words == table.end()) return nullptr;
+  const auto filled = [name = excerpt(fault.name)](std::string_view pattern) {
+    return format_arguments(pattern, fmt::make_format_args(name));
+  };
+  return &report(stake, fault.at, filled(words->message), filled(words->label), filled(words->advice));
+}
+
+void UnitCheck::relate(Draft& draft, std::string_view at, std::string label) const {
+  const std::optional<Location> place = map.locate(at);
+  if (place && place != draft.primary.location)
+    draft.related.insert(draft.related.begin(), {*place, std::move(label)});
+}
+
+std::vector<const Read*> StatementCheck::reads_for(CostRule cost_rule) const {
   std::vector<const Read*> reads;
   for (const Read& read : facts.reads) {
     if (read.cost_rule == cost_rule) reads.push_back(&read);
@@ -63,15 +66,15 @@ std::vector<const Read*> Check::reads_for(CostRule cost_rule) const {
   return reads;
 }
 
-bool Check::is_small(const Read& read) const {
+bool StatementCheck::is_small(const Read& read) const {
   return read.layout->bytes && min_table_bytes && *read.layout->bytes < *min_table_bytes;
 }
 
-std::string Check::scan_of(const Read& read) const {
-  std::string subject = facts.kind == "query" ? "the query" : formatted("`{}`", upper_case(facts.kind));
-  if (facts.has_destination) subject = "the query";
-  if (facts.kind == "create" && facts.framework != Framework::kNone)
-    subject = facts.framework == Framework::kDbt ? "the model" : "the action";
+std::string StatementCheck::scan_of(const Read& read) const {
+  std::string subject =
+      facts.kind == StatementKind::kQuery ? "the query" : formatted("`{}`", upper_case(facts.verb));
+  if (facts.kind == StatementKind::kCreate && !terms.create.empty()) subject = terms.create;
+  if (facts.kind == StatementKind::kInsert && !terms.insert.empty()) subject = terms.insert;
   switch (read.verdict) {
     case Verdict::kPruned:
       return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
@@ -88,70 +91,66 @@ std::string Check::scan_of(const Read& read) const {
                    parts_of(read), read.table);
 }
 
-Draft& Check::cost(const Read& read, std::string message, std::string label) const {
-  if (!read.caveat.empty()) message += "; " + read.caveat;
+Draft& StatementCheck::cost(const Read& read, std::string message, std::string label) const {
   const bool has_cause_here = !read.span.empty() && lies_within(read.span, facts.source);
-  Draft& draft = drafts.emplace_back(Draft{cost_severity(*this, read), has_cause_here ? read.span : read.name_span,
-                                           std::move(message), std::move(label), price_of(read), &read});
-  const std::optional<Partitioning>& layout = read.layout->partitioning;
-  if (read.layout->layout_known() && layout->declared.file) {
-    draft.declaration = {layout->declared, read.layout->partitions() != nullptr
-                                               ? "partitioning declared here"
-                                               : "declared here without partitions"};
+  Draft& draft = report(Severity::kWarning, has_cause_here ? read.span : read.name_span, std::move(message),
+                        std::move(label));
+  weigh(*this, read, draft);
+  if (facts.is_models_load && read.role == Role::kTarget && !terms.caveat.empty()) {
+    draft.message.append("; ").append(terms.caveat);
+    draft.certainty = Certainty::kDoubtful;
   }
-  draft.rewrite = read.rewrite;
   draft.cost = cost_of(read, pricing);
-  // dbt's overwrite strategies ignore incremental_predicates.
-  if (read.role == Role::kTarget && !facts.deletes_unmatched) advise_for_dbt(facts, *draft.rewrite);
+  if (draft.cost) draft.message += "; it bills " + describe_run(draft.cost->bytes, pricing);
+  draft.consequence = price_of(read);
+  draft.read = &read;
+  draft.remedy = read.remedy;
+  relate_layout(draft, *read.layout);
   return draft;
 }
 
-Draft& Check::load(Severity severity, std::string_view at, std::string message, std::string label,
-                   std::string advice) const {
+Draft& StatementCheck::on_rows(Severity stake, std::string_view at, std::string message, std::string label,
+                               std::string advice) const {
+  Draft& draft = report(stake, at, std::move(message), std::move(label), std::move(advice));
+  draft.read = facts.target();
+  return draft;
+}
+
+Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::string& message,
+                                std::string_view verb) const {
+  const std::string target = formatted("{} `{}` {}", verb, conflict.column, describe(conflict.target));
+  const std::string source = formatted("the source has `{}` {}", conflict.column, describe(conflict.source));
   Draft& draft =
-      drafts.emplace_back(Draft{severity, at, std::move(message), std::move(label), {}, facts.target()});
-  draft.rewrite = {Safety::kManual, std::move(advice)};
+      on_rows(Severity::kError, conflict.target_test,
+              formatted("{}: the statement {}, but {}", message, target, source), "this " + target);
+  relate(draft, conflict.source.test(), source);
+  draft.remedy = conflict.remedy;
+  draft.conflict = &conflict;
   return draft;
 }
 
-Draft& Check::conflict(const WindowConflict& conflict, const std::string& message,
-                       std::string_view verb) const {
-  const std::string target = formatted("{} `{}` {}", verb, conflict.column, conflict.target_window);
-  const std::string source = formatted("the source has `{}` {}", conflict.column, conflict.source_window);
-  Draft& draft =
-      load(Severity::kError, conflict.target_test,
-           formatted("{}: the statement {}, but {}", message, target, source), "this " + target, {});
-  draft.related = {{conflict.source_test, source}};
-  draft.rewrite = conflict.rewrite;
-  if (conflict.shape == WindowConflict::Shape::kKeyedMerge) advise_for_dbt(facts, *draft.rewrite);
+Draft& StatementCheck::unbounded(const Read& target) const {
+  std::string message = scan_of(target);
+  std::string label = target.column.empty()
+                          ? "no column has a constant bound here"
+                          : formatted("nothing here bounds `{}` by a constant", target.column);
+  if (target.verdict == Verdict::kUnknown) message += ": " + (label = target.evidence->reason);
+  Draft& draft = cost(target, std::move(message), std::move(label));
+  // With no layout and no date in sight, the table may well be small and unpartitioned.
+  if (!target.layout->layout_known() && !facts.filters_on_time) draft.certainty = Certainty::kDoubtful;
   return draft;
 }
 
-void Check::config_faults(ConfigFault::Kind kind, Severity severity) const {
-  for (const ConfigFault& fault : facts.faults) {
-    if (fault.kind != kind) continue;
-    drafts
-        .emplace_back(
-            Draft{fault.harmless ? Severity::kNote : severity, fault.at, fault.message, fault.label})
-        .rewrite = fault.rewrite;
-  }
+std::string rows_between(const WindowConflict& conflict) {
+  if (conflict.gap.bounded()) return describe(conflict.gap);
+  return conflict.target.bounded() ? "in the one window but not the other" : "outside the source's window";
 }
 
-void report_unbounded_target(const Check& check, std::string_view kind) {
-  if (check.facts.kind != kind) return;
-  for (const Read* read : check.reads_for(CostRule::kUnboundedTarget)) {
-    std::string message = check.scan_of(*read);
-    std::string label = read->column.empty()
-                            ? "no column has a constant bound here"
-                            : formatted("nothing here bounds `{}` by a constant", read->column);
-    if (read->verdict == Verdict::kUnknown) message += ": " + (label = read->evidence->reason);
-    Draft& draft = check.cost(*read, std::move(message), std::move(label));
-    // With no layout and no date in sight, the table may well be small and unpartitioned.
-    if (!read->layout->layout_known() && !check.facts.filters_on_time) draft.severity = Severity::kNote;
-    // Rows of a certain age lie in every range of integers, so no bound could be added.
-    if (kind == "delete" && read->layout->partition_type() == Type::kInt64 && check.facts.filters_on_time)
-      draft.severity = Severity::kNote;
-  }
+void relate_layout(Draft& draft, const Table& table) {
+  if (!table.layout_known() || !table.partitioning->declared.file) return;
+  draft.related.push_back({table.partitioning->declared, table.partitions() != nullptr
+                                                             ? "partitioning declared here"
+                                                             : "declared here without partitions"});
 }
 
 }  // namespace prunelint::rules

@@ -1,49 +1,102 @@
-// What a rule is given, and the wording that several rules share.
+// What a rule is given at each of its three entry points, and the wording that several rules share.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "analysis/facts/facts.h"
-#include "lint/draft.h"
+#include "frontends/unit.h"
+#include "lint/finding.h"
+#include "lint/suppression.h"
+#include "lint/window_words.h"
 #include "text/format.h"
 
 namespace prunelint::rules {
 
-struct Check {
+// A finding as a rule words it, before its remedy is spelled.
+struct Draft : Finding {
+  std::optional<Remedy> remedy;
+  const Read* read = nullptr;
+  const WindowConflict* conflict = nullptr;
+  bool needs_edit = false;  // It is doubtful unless it comes with an edit.
+};
+
+// How a rule words one kind of fault in a framework's config. `{}` stands for the fault's name.
+struct FaultWords {
+  ConfigFault::Kind kind;
+  std::string_view message;
+  std::string_view label;
+  std::string_view advice;
+};
+
+// What a unit shows without an analysis of its script.
+struct UnitCheck {
+  const SourceMap& map;
+  std::span<const ConfigFault> faults;
+  const Problem* problem = nullptr;
+  std::string_view fallback;  // A finding is shown here if its own place lies outside the user's files.
+  std::vector<Draft>& drafts;
+
+  Draft& report(Severity stake, std::string_view at, std::string message, std::string label = {},
+                std::string advice = {}) const;
+  // Returns null if the table has no words for the fault, which is then another rule's.
+  Draft* report(Severity stake, const ConfigFault& fault, std::span<const FaultWords> table) const;
+  void relate(Draft& draft, std::string_view at, std::string label) const;
+};
+
+struct StatementCheck : UnitCheck {
   const StatementFacts& facts;
+  const Load& load;  // It is empty for a statement that inserts nothing.
+  Terms terms;
   bool strict;
   std::optional<int64_t> min_table_bytes;
   Pricing pricing;
-  std::vector<Draft>& drafts;
 
-  // The reads that the analysis has given to a cost rule.
-  std::vector<const Read*> reads_for(CostRule cost_rule) const;
-
-  // Whether its table is known to be under `min_table_bytes`.
+  std::vector<const Read*> reads_for(CostRule rule) const;
+  // Whether the table is known to be under `min_table_bytes`.
   bool is_small(const Read& read) const;
-
-  // A cost finding with what they all have: the severity, the layout's declaration, the price and the fix.
-  Draft& cost(const Read& read, std::string message, std::string label) const;
-
-  // A finding on the rows that the statement loads.
-  Draft& load(Severity severity, std::string_view at, std::string message, std::string label,
-              std::string advice) const;
-
-  // An error on two windows that disagree, showing both.
-  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const;
-
-  // A finding for each fault of that kind in a framework's config.
-  void config_faults(ConfigFault::Kind kind, Severity severity) const;
-
+  // Where a finding on the table itself is shown.
+  Location name_of(const Read& read) const {
+    return map.locate(read.name_span).value_or(map.locate(fallback).value_or(Location{map.file()}));
+  }
   // "`MERGE` reads every partition of `t`", with as much doubt as the verdict has.
   std::string scan_of(const Read& read) const;
+
+  // A cost finding with what they all have: the certainty, the layout's declaration, the price and the
+  // remedy.
+  Draft& cost(const Read& read, std::string message, std::string label) const;
+  // The same for a target that nothing bounds.
+  Draft& unbounded(const Read& target) const;
+  // A finding on the rows that the statement loads.
+  Draft& on_rows(Severity stake, std::string_view at, std::string message, std::string label,
+                 std::string advice = {}) const;
+  // An error on two windows that disagree, showing both.
+  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const;
 };
 
-// The finding of the three `unbounded-*` rules, for the statements of one kind.
-void report_unbounded_target(const Check& check, std::string_view kind);
+// The values that lie between the two windows.
+std::string rows_between(const WindowConflict& conflict);
+void relate_layout(Draft& draft, const Table& table);
 
-using Rule = void (*)(const Check&);
+// A scheduled query reads a table that another one writes.
+struct Race {
+  std::shared_ptr<const Schedule> reader;
+  Location place;
+  Location scope;
+  std::string table;
+  std::shared_ptr<const Schedule> writer;
+  std::optional<Micros> gap;   // This is the least time from a run of the writer to one of the reader.
+  std::optional<Micros> lead;  // This is the same the other way round, if both run as often.
+  std::vector<std::string> other_tables;
+};
+
+struct UnusedSuppression {
+  Location place;
+  std::string name;     // It is empty for one that names no rule.
+  std::string nearest;  // It is set if there is no rule of that name.
+};
+
+// What only several files, or all their findings, show together.
+struct ProjectCheck {
+  std::span<const Race> races;
+  std::span<const UnusedSuppression> unused;
+  std::vector<Finding>& findings;
+};
 
 }  // namespace prunelint::rules

@@ -8,12 +8,17 @@
 
 namespace prunelint::rules {
 
+template <typename Check>
+using Rule = void (*)(const Check&);
+
 struct Entry {
   std::string_view name;
   std::string_view group;
-  Severity usual_severity;  // kOff for a rule that has to be asked for
-  Rule check;
+  Severity usual_severity;  // It is kOff for a rule that has to be asked for.
+  std::variant<Rule<StatementCheck>, Rule<UnitCheck>, Rule<ProjectCheck>> check;
 
+  // A rule answers to its name, to its group's, and to the empty name.
+  bool answers_to(std::string_view given) const { return given.empty() || given == name || given == group; }
   // The Markdown beside the rule's source.
   std::string_view page() const;
   // The page's first paragraph.

@@ -2,16 +2,16 @@
 
 namespace prunelint::rules {
 
-void non_atomic_reload(const Check& check) {
-  if (!check.facts.load || check.facts.load->cleared_outside_transaction.empty()) return;
+void non_atomic_reload(const StatementCheck& check) {
+  if (check.load.cleared_outside_transaction.empty()) return;
   const std::string message =
       formatted("readers can see `{}` between the delete and the insert, and a failure there leaves it so",
                 check.facts.target()->table);
-  check
-      .load(Severity::kWarning, check.facts.keyword, message, "refilled here",
-            "put both statements between `BEGIN TRANSACTION` and `COMMIT TRANSACTION`, or use one `MERGE ... "
-            "ON FALSE`")
-      .related = {{check.facts.load->cleared_outside_transaction, "cleared here"}};
+  Draft& draft = check.on_rows(
+      Severity::kWarning, check.facts.keyword, message, "refilled here",
+      "put both statements between `BEGIN TRANSACTION` and `COMMIT TRANSACTION`, or use one `MERGE ... "
+      "ON FALSE`");
+  check.relate(draft, check.load.cleared_outside_transaction, "cleared here");
 }
 
 }  // namespace prunelint::rules

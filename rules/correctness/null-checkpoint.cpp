@@ -2,15 +2,15 @@
 
 namespace prunelint::rules {
 
-void null_checkpoint(const Check& check) {
-  if (!check.facts.load || !check.facts.load->null_checkpoint) return;
-  const WindowRisk& risk = *check.facts.load->null_checkpoint;
+void null_checkpoint(const StatementCheck& check) {
+  if (!check.load.null_checkpoint) return;
+  const Watermark& risk = *check.load.null_checkpoint;
   const std::string message =
       formatted("the newest `{}` is NULL while `{}` is empty, so {} loads nothing", risk.column,
                 check.facts.target()->table,
-                check.facts.framework == Framework::kNone ? "the first run" : "an incremental run then");
-  check.load(Severity::kNote, risk.test, message, "has no fallback",
-             "wrap the watermark in `IFNULL(..., <the first date to load>)`");
+                check.terms.has_incremental_runs ? "an incremental run then" : "the first run");
+  check.on_rows(Severity::kNote, risk.source, message, "has no fallback",
+                "wrap the watermark in `IFNULL(..., <the first date to load>)`");
 }
 
 }  // namespace prunelint::rules

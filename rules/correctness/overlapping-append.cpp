@@ -2,29 +2,19 @@
 
 namespace prunelint::rules {
 
-void overlapping_append(const Check& check) {
-  if (!check.facts.load || !check.facts.load->overlap) return;
-  const WindowRisk& risk = *check.facts.load->overlap;
+void overlapping_append(const StatementCheck& check) {
+  if (!check.load.overlap) return;
+  const Overlap& risk = *check.load.overlap;
   const std::string message =
       formatted("each run appends `{}` {} to `{}`, so {} insert the same rows again", risk.column,
-                risk.window, check.facts.target()->table,
-                risk.detail.empty() ? "daily runs" : formatted("runs {} apart", risk.detail));
-  std::string advice =
-      check.facts.framework == Framework::kDbt
-          ? "add a `unique_key`, use `incremental_strategy='insert_overwrite'`, or append one whole day only"
-          : "delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append one whole day "
-            "only";
-  if (check.facts.framework == Framework::kDataform)
-    advice = "add a `uniqueKey`, delete the same window in `pre_operations`, or append one whole day only";
-  if (!risk.detail.empty())
-    advice = formatted(
-        "delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append only the {} before "
-        "`@run_time`",
-        risk.detail);
-  const std::string label =
-      risk.detail.empty() ? "longer than 24 hours" : "longer than the time between two runs";
-  check.load(Severity::kWarning, risk.test, message, label, advice).consequence =
-      "a row is doubled by every run whose window holds it";
+                describe(risk.window), check.facts.target()->table,
+                risk.period ? formatted("runs {} apart", describe_duration(*risk.period)) : "daily runs");
+  Draft& draft =
+      check.on_rows(Severity::kWarning, risk.window.test(), message,
+                    risk.period ? "longer than the time between two runs" : "longer than 24 hours");
+  draft.consequence = "a row is doubled by every run whose window holds it";
+  draft.remedy = {remedy::StopOverlap{risk.period}};
+  draft.depends_on_period = true;
 }
 
 }  // namespace prunelint::rules

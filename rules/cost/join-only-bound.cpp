@@ -2,7 +2,7 @@
 
 namespace prunelint::rules {
 
-void join_only_bound(const Check& check) {
+void join_only_bound(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kJoinOnly)) {
     const std::string message =
         formatted("{}: `{}` is only tied to another table's column", check.scan_of(*read), read->column);

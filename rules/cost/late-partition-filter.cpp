@@ -2,7 +2,7 @@
 
 namespace prunelint::rules {
 
-void late_partition_filter(const Check& check) {
+void late_partition_filter(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kLateFilter)) {
     const bool prunes = read->verdict == Verdict::kPruned;
     check.cost(*read,

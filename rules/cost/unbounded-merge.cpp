@@ -2,6 +2,9 @@
 
 namespace prunelint::rules {
 
-void unbounded_merge(const Check& check) { report_unbounded_target(check, "merge"); }
+void unbounded_merge(const StatementCheck& check) {
+  if (check.facts.kind != StatementKind::kMerge) return;
+  for (const Read* read : check.reads_for(CostRule::kUnboundedTarget)) check.unbounded(*read);
+}
 
 }  // namespace prunelint::rules

@@ -2,7 +2,7 @@
 
 namespace prunelint::rules {
 
-void unbounded_source(const Check& check) {
+void unbounded_source(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kUnboundedSource)) {
     std::string cause = read->span.empty() ? formatted("nothing bounds `{}`", read->column)
                                            : std::string(read->evidence->reason);
@@ -11,8 +11,9 @@ void unbounded_source(const Check& check) {
                         read->column);
     Draft& draft = check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
                               formatted("no constant bound on `{}` reaches this scan", read->column));
-    draft.related = {{read->span, "this does not prune it"}};
-    draft.at = read->name_span;
+
+    draft.primary.location = check.name_of(*read);
+    check.relate(draft, read->span, "this does not prune it");
   }
 }
 

@@ -2,6 +2,9 @@
 
 namespace prunelint::rules {
 
-void unbounded_update(const Check& check) { report_unbounded_target(check, "update"); }
+void unbounded_update(const StatementCheck& check) {
+  if (check.facts.kind != StatementKind::kUpdate) return;
+  for (const Read* read : check.reads_for(CostRule::kUnboundedTarget)) check.unbounded(*read);
+}
 
 }  // namespace prunelint::rules

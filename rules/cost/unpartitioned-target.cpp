@@ -2,14 +2,14 @@
 
 namespace prunelint::rules {
 
-void unpartitioned_target(const Check& check) {
+void unpartitioned_target(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kUnpartitioned)) {
     const std::string message =
         formatted("`{}` has no partitions, so no predicate can prune it{}", read->table,
                   read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
     Draft& draft = check.cost(*read, message, "read whole");
-    draft.severity = Severity::kNote;
-    draft.at = read->name_span;
+    draft.stake = Severity::kNote;
+    draft.primary.location = check.name_of(*read);
     draft.consequence = "each run that updates or deletes pays for the whole table";
   }
 }

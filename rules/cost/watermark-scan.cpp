@@ -2,7 +2,7 @@
 
 namespace prunelint::rules {
 
-void watermark_scan(const Check& check) {
+void watermark_scan(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kWatermark)) {
     const std::optional<ReadCost> cost = cost_of(*read, check.pricing);
     const std::string message =
@@ -10,8 +10,8 @@ void watermark_scan(const Check& check) {
                   cost && cost->bytes_per_row > 0 ? counted(cost->bytes_per_row, "byte") + " a row"
                                                   : "about 8 bytes a row for each date column it uses");
     Draft& draft = check.cost(*read, message, "only feeds MAX or MIN");
-    draft.severity = Severity::kNote;
-    draft.at = read->name_span;
+    draft.stake = Severity::kNote;
+    draft.primary.location = check.name_of(*read);
     draft.consequence = cost ? "" : "a billion rows come to about 8 GB a run";
   }
 }

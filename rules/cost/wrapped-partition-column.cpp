@@ -2,15 +2,16 @@
 
 namespace prunelint::rules {
 
-void wrapped_partition_column(const Check& check) {
+void wrapped_partition_column(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kWrapped)) {
-    std::string cause = formatted("`{}` does not prune", read->wrapper);
+    const std::string wrapper = excerpt(read->wrapper);
+    std::string cause = formatted("`{}` does not prune", wrapper);
     if (read->verdict == Verdict::kPruned) {
-      cause = formatted("`{}` is not the bare column", read->wrapper);
+      cause = formatted("`{}` is not the bare column", wrapper);
     } else if (read->wrapper_prunes) {
-      cause = formatted("`{}` is compared with something that is not a constant", read->wrapper);
+      cause = formatted("`{}` is compared with something that is not a constant", wrapper);
     } else if (read->verdict == Verdict::kUnknown) {
-      cause = formatted("`{}` is not known to prune", read->wrapper);
+      cause = formatted("`{}` is not known to prune", wrapper);
     }
     check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
                read->wrapper_prunes && read->verdict != Verdict::kPruned

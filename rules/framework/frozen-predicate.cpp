@@ -1,9 +1,42 @@
+#include <array>
+
 #include "rules/checks.h"
 
 namespace prunelint::rules {
+namespace {
 
-void frozen_predicate(const Check& check) {
-  check.config_faults(ConfigFault::Kind::kFrozen, Severity::kWarning);
+using enum ConfigFault::Kind;
+
+constexpr auto kFrozen = std::to_array<FaultWords>({
+    {kThisBeforeAlias,
+     "`this` in `{}` is the model's name before its `alias` and `schema` apply, because dbt takes config "
+     "while it parses",
+     "this names the wrong table", "spell the table out, as in `{{{{ target.project }}}}.dataset.table`"},
+    {kRefInConfig,
+     "`ref()` or `source()` in `{}` gives the model's own table, because dbt takes config while it parses",
+     "this names the wrong table", "spell the table out, as in `{{{{ target.project }}}}.dataset.table`"},
+    {kParseTimeValue,
+     "`{}` keeps the value that it has while dbt parses, when no query runs and `is_incremental()` is false",
+     "the statement gets the fallback value",
+     "a bound that only the warehouse knows can be a variable that `sql_header` declares, with its table "
+     "spelled out"},
+    {kParseTimeClock, "`{}` reads the clock while dbt parses, and a partial parse keeps that old time",
+     "this may be days old", "read the clock in SQL, with `current_date()` or `current_timestamp()`"},
+    {kHeaderNeverSent,
+     "`sql_header` is never sent: dbt takes it while it parses, when `is_incremental()` and `execute` are "
+     "false",
+     "this is empty while dbt parses", "set the header without that condition"},
+    {kParseTimeHeader,
+     "`sql_header` keeps the text that it has while dbt parses, when no query runs and `is_incremental()` is "
+     "false",
+     "the statement gets the other branch",
+     "write the header without that condition; it runs on the first build too"},
+});
+
+}  // namespace
+
+void frozen_predicate(const UnitCheck& check) {
+  for (const ConfigFault& fault : check.faults) check.report(Severity::kWarning, fault, kFrozen);
 }
 
 }  // namespace prunelint::rules

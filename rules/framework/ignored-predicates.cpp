@@ -1,9 +1,45 @@
+#include <array>
+
 #include "rules/checks.h"
 
 namespace prunelint::rules {
+namespace {
 
-void ignored_predicates(const Check& check) {
-  check.config_faults(ConfigFault::Kind::kIgnored, Severity::kWarning);
+using enum ConfigFault::Kind;
+
+constexpr auto kIgnored = std::to_array<FaultWords>({
+    {kPredicatesUnderOverwrite, "`{}` never reaches the statement: an overwrite strategy ignores it",
+     "ignored", "remove it; the partitions that are replaced bound the statement"},
+    {kPredicatesInSnapshot, "`{}` never reaches the statement: a snapshot ignores it", "ignored",
+     "remove it; a snapshot's MERGE cannot be bounded"},
+    {kHiddenList,
+     "`incremental_predicates` never reaches the MERGE: `predicates` is set too, and dbt takes only that",
+     "one list hides the other",
+     "put all the predicates in `incremental_predicates`, and remove `predicates`"},
+    {kOutsideConfig, "`{}` never reaches the MERGE: it stands outside `config:`", "ignored",
+     "move it under the model's `config:`"},
+    {kMisspeltKey, "`{}` never reaches the MERGE: dbt has no such key", "ignored",
+     "name it `incremental_predicates`"},
+    {kLatePredicate,
+     "a predicate never reaches the MERGE: dbt takes config while it parses, when `is_incremental()` and "
+     "`execute` are false",
+     "this has more predicates only when the model runs",
+     "set the predicate without that condition; dbt uses it on incremental runs only"},
+    {kFilterWithoutKey, "`{}` never reaches the statement: without a `uniqueKey`, Dataform appends",
+     "ignored", "add `uniqueKey` beside `type` to merge, or remove this"},
+    {kFilterWithAssertedKey,
+     "`{}` never reaches the statement: without a `uniqueKey`, Dataform appends, and `assertions.uniqueKey` "
+     "is only a test",
+     "ignored", "add `uniqueKey` beside `type` to merge, or remove this"},
+});
+
+}  // namespace
+
+void ignored_predicates(const UnitCheck& check) {
+  // An overwrite is bounded by its partitions anyway.
+  for (const ConfigFault& fault : check.faults)
+    check.report(fault.kind == kPredicatesUnderOverwrite ? Severity::kNote : Severity::kWarning, fault,
+                 kIgnored);
 }
 
 }  // namespace prunelint::rules

@@ -14,25 +14,30 @@ std::string timing_of(const Race& race) {
 
 }  // namespace
 
-void schedule_race(const Check& check) {
-  if (!check.facts.race) return;
-  const Race& race = *check.facts.race;
-  const Read& read = check.facts.reads[0];
-  std::string message = formatted("`{}` reads `{}`, which the scheduled query `{}` writes {}",
-                                  check.facts.schedule->name, read.table, race.writer->name, timing_of(race));
-  std::string refs = formatted("`${{ref(\"{}\")}}`", last_part(read.table));
-  for (const std::string& other : race.other_tables)
-    refs += formatted(", `${{ref(\"{}\")}}`", last_part(other));
-  if (!race.other_tables.empty())
-    message += formatted("; it also depends on {} by the clock alone",
-                         counted(race.other_tables.size(), "other table"));
-  Draft& draft = check.drafts.emplace_back(
-      Draft{Severity::kWarning, read.name_span, std::move(message), "only the clock puts this after its writer",
-            "when the writer is slow or fails, this runs on old rows and still succeeds", &read});
-  draft.declaration = {race.writer->place, formatted("writes it, {}", race.writer->text)};
-  draft.rewrite = {
-      Safety::kManual,
-      formatted("make them actions of one Dataform workflow, and read {} in place of the offset", refs)};
+void schedule_race(const ProjectCheck& check) {
+  for (const Race& race : check.races) {
+    std::string message = formatted("`{}` reads `{}`, which the scheduled query `{}` writes {}",
+                                    race.reader->name, race.table, race.writer->name, timing_of(race));
+    std::string refs = formatted("`${{ref(\"{}\")}}`", last_part(race.table));
+    for (const std::string& other : race.other_tables)
+      refs += formatted(", `${{ref(\"{}\")}}`", last_part(other));
+    if (!race.other_tables.empty())
+      message += formatted("; it also depends on {} by the clock alone",
+                           counted(race.other_tables.size(), "other table"));
+    check.findings.push_back(
+        {.message = std::move(message),
+         .primary = {race.place, "only the clock puts this after its writer"},
+         .consequence = "when the writer is slow or fails, this runs on old rows and still succeeds",
+         .related = {{race.writer->place, formatted("writes it, {}", race.writer->text)}},
+         .table = race.table,
+         .role = Role::kSource,
+         .fix =
+             Fix{{Safety::kManual,
+                  formatted("make them actions of one Dataform workflow, and read {} in place of the offset",
+                            refs)}},
+         .schedule = race.reader,
+         .scope = race.scope});
+  }
 }
 
 }  // namespace prunelint::rules

@@ -2,9 +2,9 @@
 
 namespace prunelint::rules {
 
-void not_analyzed(const Check& check) {
-  if (check.facts.problem.empty() || check.facts.is_syntax_error) return;
-  check.drafts.push_back({Severity::kNote, check.facts.problem_span, "not analysed: " + check.facts.problem});
+void not_analyzed(const UnitCheck& check) {
+  if (check.problem != nullptr && !check.problem->is_syntax_error)
+    check.report(Severity::kNote, check.problem->at, "not analysed: " + check.problem->message);
 }
 
 }  // namespace prunelint::rules

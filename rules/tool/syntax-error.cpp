@@ -2,9 +2,9 @@
 
 namespace prunelint::rules {
 
-void syntax_error(const Check& check) {
-  if (check.facts.is_syntax_error)
-    check.drafts.push_back({Severity::kError, check.facts.problem_span, check.facts.problem});
+void syntax_error(const UnitCheck& check) {
+  if (check.problem != nullptr && check.problem->is_syntax_error)
+    check.report(Severity::kError, check.problem->at, check.problem->message);
 }
 
 }  // namespace prunelint::rules

@@ -8,7 +8,6 @@
 #include "data/json.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
-#include "workspace/configs.h"
 
 namespace prunelint {
 namespace {
@@ -75,7 +74,7 @@ Baseline::Baseline(const Files& files, const std::string& path, bool may_be_new)
 }
 
 // Those whose file was checked for their rule, or is no longer there.
-Baseline::Entries Baseline::looked_at(const Results& results, const rules::Selection& selection) const {
+Baseline::Entries Baseline::looked_at(const Results& results, const Selection& selection) const {
   std::set<std::string> checked;
   for (const std::string& path : results.checked_paths) checked.insert(relative_to(folder_, path));
   Entries entries = entries_;
@@ -86,7 +85,7 @@ Baseline::Entries Baseline::looked_at(const Results& results, const rules::Selec
   return entries;
 }
 
-void Baseline::apply(Results& results, const rules::Selection& selection) const {
+void Baseline::apply(Results& results, const Selection& selection) const {
   Entries left = entries_;
   const auto uses_up = [&left](const FindingKey& key) {
     const auto entry = left.find(key);
@@ -108,7 +107,7 @@ void Baseline::apply(Results& results, const rules::Selection& selection) const 
   }
 }
 
-std::string Baseline::rewritten(const Results& results, const rules::Selection& selection) const {
+std::string Baseline::rewritten(const Results& results, const Selection& selection) const {
   Entries entries = entries_;
   for (const auto& [key, count] : looked_at(results, selection)) entries.erase(key);
   Entries found;

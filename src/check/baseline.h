@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "rules/engine.h"
-#include "text/files.h"
+#include "check/policy.h"
 #include "check/results.h"
+#include "text/files.h"
 
 namespace prunelint {
 
@@ -33,15 +33,15 @@ class Baseline {
   Baseline(const Files& files, const std::string& path, bool may_be_new);
 
   // Hides each entry's findings, up to its count, and lists the entries that are gone.
-  void apply(Results& results, const rules::Selection& selection) const;
+  void apply(Results& results, const Selection& selection) const;
 
   // With the results in place of the entries that the run has looked at. The others are kept.
-  std::string rewritten(const Results& results, const rules::Selection& selection) const;
+  std::string rewritten(const Results& results, const Selection& selection) const;
 
  private:
   using Entries = std::map<FindingKey, size_t>;
 
-  Entries looked_at(const Results& results, const rules::Selection& selection) const;
+  Entries looked_at(const Results& results, const Selection& selection) const;
 
   const Files& files_;
   std::string folder_;

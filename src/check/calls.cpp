@@ -6,41 +6,33 @@
 
 #include "analysis/script/analyze.h"
 #include "catalog/procedure.h"
-#include "workspace/configs.h"
+#include "check/findings.h"
 
 namespace prunelint {
-namespace {
-
-constexpr std::string_view kOverlap = "overlapping-append";
-
-}  // namespace
 
 const std::vector<Finding>& CalledFindings::own_findings(const Procedure& procedure) {
   const auto [entry, is_new] = own_findings_.try_emplace(&procedure);
   std::vector<Finding>& findings = entry->second;
   if (!is_new) return findings;
-  const auto map = std::make_shared<SourceMap>(procedure.file);
-  analyze_script(map->adopt(procedure.definition).text(), map, catalog_, checker_.options,
-                 [&](StatementFacts& facts) {
-                   const size_t first = findings.size();
-                   checker_.engine.check(facts, *map, findings);
-                   for (size_t index = first; index < findings.size(); ++index)
-                     findings[index].scope = map->locate(facts.keyword).value_or(Location());
-                   return true;
-                 });
+  Unit unit{std::make_shared<SourceMap>(procedure.file)};
+  unit.script = unit.map->adopt(procedure.definition).text();
+  analyze_script(unit.script, {}, unit.map, catalog_, checker_.options, [&](const StatementFacts& facts) {
+    for (Finding& finding : findings_for(facts, unit, checker_.policy))
+      findings.emplace_back(std::move(finding)).scope = unit.map->locate(facts.keyword).value_or(Location());
+    return true;
+  });
   return findings;
 }
 
-void CalledFindings::move_to_call(const StatementFacts& facts, const SourceMap& map,
-                                  std::vector<Finding>& findings) {
-  if (findings.empty()) return;
+std::vector<Finding> CalledFindings::at_call(const StatementFacts& facts, const SourceMap& map,
+                                             std::vector<Finding> findings) {
   const ProcedureCall& call = *facts.call;
   const Location statement = map.locate(facts.keyword).value_or(Location());
   const auto is_its_own = [&](const Finding& finding) {
-    if (finding.rule == kOverlap && is_timed(facts)) return false;
+    if (finding.depends_on_period && is_timed(facts)) return false;
     return std::ranges::any_of(own_findings(*call.procedure), [&](const Finding& own) {
       return own.scope == statement && own.rule == finding.rule && own.table == finding.table &&
-             own.severity >= finding.severity;
+             own.earned() >= finding.earned();
     });
   };
   const bool is_shown_there = (!facts.schedule && call.procedure->file == map.file()) ||
@@ -48,38 +40,30 @@ void CalledFindings::move_to_call(const StatementFacts& facts, const SourceMap& 
   if (is_shown_there) std::erase_if(findings, is_its_own);
   for (Finding& finding : findings) {
     // A hook that checks only the caller must pass where a check of all files does.
-    if (!is_shown_there && !facts.schedule && is_its_own(finding)) finding.severity = Severity::kNote;
+    if (!is_shown_there && !facts.schedule && is_its_own(finding)) finding.certainty = Certainty::kElsewhere;
     Label here{map.locate(call.source).value_or(Location{map.file()}),
                formatted("in `{}`, with these arguments", call.name)};
     finding.related.insert(finding.related.begin(), std::exchange(finding.primary, std::move(here)));
     // The procedure has other callers.
     if (finding.fix) finding.fix->withhold_edits();
   }
+  return findings;
 }
 
-void drop_untimed_overlaps(Results& results) {
-  std::set<std::pair<std::string, uint32_t>> starts;
-  for (const Location& place : results.timed)
-    starts.emplace(absolute_path(place.file->path()), place.span.begin);
-  std::erase_if(results.findings, [&starts](const Finding& finding) {
-    return finding.rule == kOverlap && !finding.schedule &&
-           starts.contains({absolute_path(finding.scope.file->path()), finding.scope.span.begin});
-  });
-}
-
-void drop_explained_full_runs(std::vector<CheckedStatement>& statements) {
-  std::set<std::pair<Span, Severity>> explained;
+void yield_to_callees(std::vector<CheckedStatement>& statements) {
+  std::set<std::tuple<Span, std::string_view, Severity>> inside;
   for (const CheckedStatement& statement : statements) {
     for (const Finding& finding : statement.findings) {
-      if (statement.is_called() && finding.rule == "full-reload")
-        explained.emplace(statement.explained.location.span, finding.severity);
+      if (statement.is_called() && !finding.yields_to_callee)
+        inside.emplace(statement.explained.location.span, finding.rule, finding.earned());
     }
   }
   for (CheckedStatement& statement : statements) {
-    std::erase_if(statement.findings, [&](const Finding& finding) {
-      return finding.rule == "full-reload" && finding.table.empty() &&
-             explained.contains({statement.explained.location.span, finding.severity});
-    });
+    for (Finding& finding : statement.findings) {
+      if (finding.yields_to_callee &&
+          inside.contains({statement.explained.location.span, finding.rule, finding.earned()}))
+        finding.certainty = Certainty::kSuperseded;
+    }
   }
 }
 

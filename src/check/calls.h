@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "check/checker.h"
 #include "check/variants.h"
@@ -13,9 +12,10 @@ class CalledFindings {
  public:
   CalledFindings(const Checker& checker, const Catalog& catalog) : checker_(checker), catalog_(catalog) {}
 
-  // Drops those that the procedure has with any arguments, if its own file shows them, and moves the rest
-  // to the call.
-  void move_to_call(const StatementFacts& facts, const SourceMap& map, std::vector<Finding>& findings);
+  // Leaves out those that the procedure has with any arguments, if its own file shows them, and moves the
+  // rest to the call.
+  std::vector<Finding> at_call(const StatementFacts& facts, const SourceMap& map,
+                               std::vector<Finding> findings);
 
  private:
   const std::vector<Finding>& own_findings(const Procedure& procedure);
@@ -28,11 +28,7 @@ class CalledFindings {
 // Whether a schedule tells how often the statement runs.
 inline bool is_timed(const StatementFacts& facts) { return facts.schedule && facts.schedule->period; }
 
-// On its own a procedure is taken to run daily. Where a schedule calls it, the verdict at the call stands
-// instead.
-void drop_untimed_overlaps(Results& results);
-
-// A call that asks for a full run is one finding, and that of the statement it leads to says more.
-void drop_explained_full_runs(std::vector<CheckedStatement>& statements);
+// Marks each finding on a CALL that a finding inside its procedure says better.
+void yield_to_callees(std::vector<CheckedStatement>& statements);
 
 }  // namespace prunelint

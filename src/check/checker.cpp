@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "analysis/script/analyze.h"
-#include "text/input_limits.h"
 #include "check/calls.h"
+#include "check/findings.h"
 #include "check/variants.h"
+#include "lint/window_words.h"
+#include "text/input_limits.h"
 
 namespace prunelint {
 namespace {
@@ -15,14 +17,6 @@ namespace {
 bool lacks_layout(const Read& read) {
   return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && read.temporary == 0 &&
          !read.layout->is_opaque_view && read.table.find("INFORMATION_SCHEMA") == std::string::npos;
-}
-
-StatementFacts refusal(Problem problem) {
-  StatementFacts facts{"unknown", problem.at, problem.at};
-  facts.problem = std::move(problem.message);
-  facts.problem_span = problem.at;
-  facts.is_syntax_error = problem.is_syntax_error;
-  return facts;
 }
 
 void count(const CheckedStatement& statement, bool has_unknown_target, Results& results) {
@@ -36,112 +30,129 @@ void count(const CheckedStatement& statement, bool has_unknown_target, Results& 
   if (!statement.is_problem) ++results.statements;
 }
 
-class UnitCheck {
+std::string window_words(const Read& read) {
+  const bool tells =
+      read.window && read.window->bounded() && (!read.window->intervals.empty() || read.window->admits_null);
+  return tells ? read.column + " " + describe(*read.window) : "";
+}
+
+class VariantCheck {
  public:
-  UnitCheck(const Checker& checker, const Unit& unit, Results& results)
+  VariantCheck(const Checker& checker, const Unit& unit, bool has_siblings, Results& results)
       : checker_(checker),
         unit_(unit),
+        has_siblings_(has_siblings),
         results_(results),
         catalog_(checker.catalog),
-        called_(checker, catalog_),
-        checked_{{}, unit.assumed} {
+        options_(checker.options),
+        called_(checker, catalog_) {
     catalog_.defined = unit.tables;
+    options_.schedule = unit.schedule;
+    // Races between scheduled queries are found from their reads.
+    options_.explain = options_.explain || unit.schedule;
   }
 
   CheckedVariant run() {
-    // These are one statement to `merge_variants`, which every way has.
-    StatementFacts config{"config"};
-    config.faults = unit_.faults;
-    if (unit_.interpret || !unit_.faults.empty()) report(config).counts = false;
-    for (const Problem& problem : unit_.problems) report(refusal(problem)).is_problem = true;
-    AnalysisOptions options = checker_.options;
-    options.schedule = unit_.schedule;
+    // The faults of the config are one statement to `merge_variants`, which every variant has.
+    if (has_siblings_ || !unit_.faults.empty())
+      statements_.push_back({.explained = {{unit_.map->file()}},
+                             .findings = findings_for(nullptr, unit_, checker_.policy),
+                             .counts = false});
+    for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;
     if (!unit_.script.empty())
-      analyze_script(unit_.script, unit_.map, catalog_, options,
-                     [this](StatementFacts& facts) { return take(facts); });
-    if (unit_.schedule) drop_explained_full_runs(checked_.statements);
-    return std::move(checked_);
+      analyze_script(unit_.script, unit_.regions, unit_.map, catalog_, options_,
+                     [this](const StatementFacts& facts) { return take(facts); });
+    if (unit_.schedule) yield_to_callees(statements_);
+    return {std::move(statements_), unit_.assumed};
   }
 
  private:
-  bool take(StatementFacts& facts) {
+  Location locate(std::string_view part) const {
+    return unit_.map->locate(part).value_or(Location{unit_.map->file()});
+  }
+
+  bool take(const StatementFacts& facts) {
     if (findings_ >= limits::kFindingsPerFile) {
-      report(refusal({formatted("the rest of the file, which is past the limit of {} findings",
-                                limits::kFindingsPerFile),
-                      facts.keyword}))
+      add_problem({formatted("the rest of the file, which is past the limit of {} findings",
+                             limits::kFindingsPerFile),
+                   facts.keyword})
           .is_problem = true;
       return false;
     }
-    if (unit_.interpret && !facts.call && !unit_.interpret(facts)) return true;
     for (const Read& read : facts.reads) {
       if (lacks_layout(read)) results_.unknown_layouts.insert(read.layout->name);
     }
-    if (!facts.is_syntax_error || ++syntax_errors_ <= limits::kReportedSyntaxErrors) {
-      report(facts);
-    } else if (syntax_errors_ == limits::kReportedSyntaxErrors + 1) {
-      report(refusal({formatted("further syntax errors, which are past the limit of {} in a file",
-                                limits::kReportedSyntaxErrors),
-                      facts.keyword}));
-    } else {
-      add(facts);
+    const bool is_past_limit =
+        facts.problem && facts.problem->is_syntax_error && ++syntax_errors_ > limits::kReportedSyntaxErrors;
+    if (is_past_limit && syntax_errors_ == limits::kReportedSyntaxErrors + 1) {
+      add_problem({formatted("further syntax errors, which are past the limit of {} in a file",
+                             limits::kReportedSyntaxErrors),
+                   facts.keyword});
+      return true;
     }
-    return true;
-  }
-
-  CheckedStatement& add(const StatementFacts& facts) {
-    const SourceMap& map = *unit_.map;
-    CheckedStatement& statement = checked_.statements.emplace_back();
-    statement.explained = {
-        map.locate(facts.call ? facts.call->source : facts.source).value_or(Location{map.file()}),
-        facts.kind,
-        {},
-        facts.problem,
-        unit_.model};
-    statement.explained.schedule = unit_.schedule;
-    statement.explained.defines = facts.defines;
-    if (!facts.copies.empty()) statement.explained.stated_inputs = {facts.copies};
-    if (facts.call) statement.explained.procedure = facts.call->name;
-
-    statement.explained.is_dml = facts.is_dml() || (facts.kind == "copy" && facts.target() != nullptr);
+    CheckedStatement& statement = statements_.emplace_back(
+        CheckedStatement{.explained = explained(facts), .is_generated = unit_.speller && !facts.call});
     if (facts.target() != nullptr) {
       statement.target = facts.target()->table;
       statement.verdict = facts.target()->verdict;
     }
-    statement.is_generated = facts.framework != Framework::kNone;
+    if (is_past_limit) return true;
+    statement.findings = findings_for(facts, unit_, checker_.policy);
+    if (facts.call) statement.findings = called_.at_call(facts, *unit_.map, std::move(statement.findings));
+    if (facts.call && is_timed(facts) && facts.load) results_.timed.push_back(locate(facts.keyword));
+    if (facts.problem) note_syntax_error(*facts.problem, statement);
+    findings_ += statement.findings.size();
+    return true;
+  }
+
+  CheckedStatement& add_problem(const Problem& problem) {
+    CheckedStatement& statement =
+        statements_.emplace_back(CheckedStatement{{.location = locate(problem.at),
+                                                   .verb = "unknown",
+                                                   .problem = problem.message,
+                                                   .model = unit_.model,
+                                                   .schedule = unit_.schedule},
+                                                  findings_for(&problem, unit_, checker_.policy)});
+    note_syntax_error(problem, statement);
     return statement;
   }
 
-  CheckedStatement& report(const StatementFacts& facts) {
-    CheckedStatement& statement = add(facts);
-    if (checker_.options.explain) {
-      statement.explained.pricing = checker_.engine.pricing_for(facts);
-      if (facts.problem.empty()) statement.explained.bytes = total_bytes(facts.reads);
-      for (const Read& read : facts.reads)
-        statement.explained.reads.push_back(
-            {read.table, read.role, read.verdict, read.evidence, read.window, describe_layout(*read.layout),
-             unit_.map->locate(read.name_span).value_or(Location()), cost_of(read, statement.explained.pricing),
-             read.view, read.temporary, read.watermark || read.free});
-      return statement;
-    }
-    checker_.engine.check(facts, *unit_.map, statement.findings);
-    if (facts.call && is_timed(facts) && facts.load)
-      results_.timed.push_back(unit_.map->locate(facts.keyword).value_or(Location{unit_.map->file()}));
-    if (facts.call) called_.move_to_call(facts, *unit_.map, statement.findings);
-    findings_ += statement.findings.size();
-    for (Finding& finding : statement.findings) {
-      finding.model = unit_.model;
-      finding.schedule = unit_.schedule;
-      if (finding.fix && !unit_.may_edit) finding.fix->withhold_edits();
-    }
+  void note_syntax_error(const Problem& problem, CheckedStatement& statement) const {
+    if (!has_siblings_ || !problem.is_syntax_error) return;
+    const Problem disputed{problem.message, problem.at};
+    statement.syntax_error = locate(problem.at);
+    statement.if_disputed = findings_for(&disputed, unit_, checker_.policy);
+  }
+
+  ExplainedStatement explained(const StatementFacts& facts) const {
+    ExplainedStatement statement{.location = locate(facts.call ? facts.call->source : facts.source),
+                                 .kind = facts.kind,
+                                 .verb = facts.verb,
+                                 .problem = facts.problem ? facts.problem->message : "",
+                                 .model = unit_.model,
+                                 .schedule = unit_.schedule,
+                                 .procedure = facts.call ? facts.call->name : "",
+                                 .defines = facts.defines};
+    if (!options_.explain) return statement;
+    if (!facts.copies.empty()) statement.stated_inputs = {facts.copies};
+    statement.pricing = pricing_for(facts, checker_.policy.config);
+    if (!facts.problem) statement.bytes = total_bytes(facts.reads);
+    for (const Read& read : facts.reads)
+      statement.reads.push_back(
+          {read.table, read.role, read.verdict, read.evidence, window_words(read),
+           describe_layout(*read.layout), unit_.map->locate(read.name_span).value_or(Location()),
+           cost_of(read, statement.pricing), read.view, read.temporary, read.watermark || read.free});
     return statement;
   }
 
   const Checker& checker_;
   const Unit& unit_;
+  bool has_siblings_;
   Results& results_;
   Catalog catalog_;
+  AnalysisOptions options_;
   CalledFindings called_;
-  CheckedVariant checked_;
+  std::vector<CheckedStatement> statements_;
   size_t findings_ = 0;
   size_t syntax_errors_ = 0;
 };
@@ -152,7 +163,8 @@ Results Checker::check(const Variants& units) const {
   Results results;
   if (units.empty()) return results;
   std::vector<CheckedVariant> variants;
-  for (const Unit& unit : units) variants.push_back(UnitCheck(*this, unit, results).run());
+  for (const Unit& unit : units)
+    variants.push_back(VariantCheck(*this, unit, units.size() > 1, results).run());
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];
@@ -160,6 +172,8 @@ Results Checker::check(const Variants& units) const {
   results.checked_paths = {file->path()};
   const bool has_comments = !first.schedule && may_hold_suppressions(*file);
   if (has_comments) results.scopes.push_back({file});
+  // The comments of a scheduled query lie inside a JSON string, and each covers the whole query.
+  if (first.schedule) results.stated_suppressions = suppressions_in(first.script, *first.map);
   for (const IgnoredRules& ignored : first.ignored)
     results.stated_suppressions.push_back({first.map->locate(ignored.at).value_or(Location{file}),
                                            ignored.names, false, first.model, ignored.is_shared});
@@ -178,7 +192,7 @@ Results Checker::check(const Variants& units) const {
     if (!statement.counts) continue;
     if (!statement.is_called()) count(statement, has_unknown_target, results);
     statement.explained.scope = scope;
-    if (options.explain) results.explained.push_back(std::move(statement.explained));
+    if (options.explain || first.schedule) results.explained.push_back(std::move(statement.explained));
   }
   for (const Unit& unit : units) {
     if (!options.explain || unit.output.empty()) continue;
@@ -187,7 +201,6 @@ Results Checker::check(const Variants& units) const {
     model.defines = unit.output;
     model.stated_inputs = unit.inputs;
   }
-  results.sort();
   return results;
 }
 

@@ -1,24 +1,22 @@
-// Checking and explaining one file or model.
+// Analyses one file or model once, for its findings and its explanation alike.
 #pragma once
 
 #include <functional>
 
 #include "analysis/facts/options.h"
 #include "catalog/catalog.h"
-#include "frontends/unit.h"
-#include "rules/engine.h"
-#include "check/results.h"
+#include "check/policy.h"
 
 namespace prunelint {
 
 struct Checker {
   Catalog catalog;
-  const rules::Engine& engine;
+  const Policy& policy;
   AnalysisOptions options;
   // Whether the same run checks that file.
   std::function<bool(const SourceFile&)> is_checked;
 
-  // Findings come in the order of the text.
+  // The findings have no severity yet. `Policy::applied` gives them one.
   Results check(const Variants& units) const;
 };
 

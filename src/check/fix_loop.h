@@ -3,9 +3,7 @@
 
 #include <functional>
 #include <map>
-#include <string>
 
-#include "text/edits.h"
 #include "check/results.h"
 
 namespace prunelint {
@@ -13,21 +11,19 @@ namespace prunelint {
 struct EditedFile {
   SourcePtr original;
   EditedText text;
+  bool is_new = false;
 };
-
-// By path.
 using EditedFiles = std::map<std::string, EditedFile>;
 
 struct FixLoop {
   Safety most_daring = Safety::kSafe;
-  std::string only_path;  // if it is not empty, no other file is edited
+  std::string only_path;  // If it is not empty, no other file is edited.
   std::function<Results(const EditedFiles&)> check_again;
 
   struct Outcome {
     EditedFiles files;
-    Results results;  // of the edited files; only its errors count if there are none
+    Results results;  // These are the results with the edits made. If there are none, only its errors count.
   };
-
   Outcome mend(const Results& before) const;
 };
 

@@ -18,7 +18,8 @@ using SchedulePtr = std::shared_ptr<const Schedule>;
 bool supplies_rows(const Flow& flow) {
   const ExplainedStatement& statement = *flow.statement;
   if (!statement.defines.empty()) return !statement.stated_inputs.empty();
-  return flow.from.empty() && statement.kind != "delete" && statement.kind != "truncate";
+  return flow.from.empty() && statement.kind != StatementKind::kDelete &&
+         statement.kind != StatementKind::kTruncate;
 }
 
 std::optional<Micros> gap_between(const Schedule& earlier, const Schedule& later) {
@@ -28,7 +29,7 @@ std::optional<Micros> gap_between(const Schedule& earlier, const Schedule& later
 
 }  // namespace
 
-std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statements) {
+std::vector<rules::Race> races_among(const std::vector<ExplainedStatement>& statements) {
   std::vector<Flow> flows = flows_in(statements);
   // A view is read when its query runs.
   for (Flow& flow : flows) {
@@ -41,7 +42,7 @@ std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statement
       writers_of[names.at(flow.to)].push_back(flow.statement->schedule);
   }
 
-  std::map<const Schedule*, std::pair<RaceAt, std::set<std::string>>> by_reader;
+  std::map<const Schedule*, std::pair<rules::Race, std::set<std::string>>> by_reader;
   for (const Flow& flow : flows) {
     if (!recurs(flow.statement->schedule) || flow.from.empty() ||
         (flow.read != nullptr && flow.read->verdict == Verdict::kNotRead))
@@ -55,18 +56,21 @@ std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statement
     if (!tables.insert(table).second) continue;
     for (const SchedulePtr& writer : writers) {
       const std::optional<Micros> gap = gap_between(*writer, *reader);
-      if (closest.race.writer && gap.value_or(kAllTime) >= closest.race.gap.value_or(kAllTime)) continue;
+      if (closest.writer && gap.value_or(kAllTime) >= closest.gap.value_or(kAllTime)) continue;
+      const Location& query = flow.statement->location;
+      const bool is_named_here = flow.read != nullptr && flow.read->name_span.file == query.file;
       closest = {
-          flow.statement, flow.from, flow.read != nullptr ? flow.read->name_span : Location(), {writer, gap}};
+          reader, is_named_here ? flow.read->name_span : query, flow.statement->scope, flow.from, writer,
+          gap};
       // A reader that runs just before its writer has them in the wrong order.
-      if (writer->period == reader->period) closest.race.lead = gap_between(*reader, *writer);
+      if (writer->period == reader->period) closest.lead = gap_between(*reader, *writer);
     }
   }
-  std::vector<RaceAt> races;
+  std::vector<rules::Race> races;
   for (auto& [reader, entry] : by_reader) {
     auto& [closest, tables] = entry;
     tables.erase(names.at(closest.table));
-    closest.race.other_tables.assign(tables.begin(), tables.end());
+    closest.other_tables.assign(tables.begin(), tables.end());
     races.push_back(std::move(closest));
   }
   return races;

@@ -4,17 +4,11 @@
 #include <vector>
 
 #include "check/results.h"
+#include "rules/rule.h"
 
 namespace prunelint {
 
-struct RaceAt {
-  const ExplainedStatement* statement = nullptr;
-  std::string table;
-  Location name_span;
-  Race race;
-};
-
-// At most one for each query that recurs: that with the writer which is closest in time.
-std::vector<RaceAt> races_among(const std::vector<ExplainedStatement>& statements);
+// A query that recurs has at most one race, which is that with the writer closest in time.
+std::vector<rules::Race> races_among(const std::vector<ExplainedStatement>& statements);
 
 }  // namespace prunelint

@@ -17,30 +17,32 @@ struct ExplainedRead {
   Verdict verdict = Verdict::kUnknown;
   const Evidence* evidence = nullptr;
   std::string window;
-  std::string layout;  // in words
-  Location name_span;       // with no file if the user did not write it
+  std::string layout;
+  Location name_span;  // It has no file if the user did not write it.
   std::optional<ReadCost> cost;
-  std::string view;        // that the statement names in its place
-  uint64_t temporary = 0;  // as that of a Read
-  bool is_slight = false;  // only a watermark or metadata
+  std::string view;  // The statement names this view in the table's place.
+  uint64_t temporary = 0;
+  bool is_slight = false;  // The read is only for a watermark or for metadata.
 };
 
 struct ExplainedStatement {
   Location location;
-  std::string kind;
+  StatementKind kind = StatementKind::kOther;
+  std::string verb;
   std::vector<ExplainedRead> reads;
   std::string problem;
   std::string model;
-  Location scope;  // as that of a finding
-  bool is_dml = false;
+  Location scope;
+
   std::optional<ByteRange> bytes;
   Pricing pricing;
   std::shared_ptr<const Schedule> schedule;
-  std::string procedure;  // that it is a part of; its location is then the CALL
-  // For one without a target: the view, copy or model that it stands for, and inputs that are not among its
-  // reads.
+  std::string procedure;  // If it is a part of one, its location is the CALL.
+  // One without a target may stand for a view, a copy or a model, with inputs that are not among its reads.
   std::string defines;
   std::vector<std::string> stated_inputs;
+
+  bool loads() const { return is_dml(kind) || kind == StatementKind::kCopyJobs; }
 };
 
 // An entry of the baseline that fewer findings match than it counts.
@@ -54,33 +56,31 @@ struct GoneEntry {
 struct Results {
   std::vector<Finding> findings;
   std::vector<ExplainedStatement> explained;
-  std::vector<ExplainedStatement> models;  // beside those, what frameworks say that each one builds and reads
+  std::vector<ExplainedStatement> models;  // Frameworks say what each one builds and reads.
   std::unordered_set<std::string> unknown_layouts;
-  std::vector<std::string> errors;    // files that were named and cannot be read, or cannot be fixed
-  std::vector<std::string> warnings;  // of the whole run
+  std::vector<std::string> errors;  // A named file cannot be read, or a file cannot be fixed.
+  std::vector<std::string> warnings;
   std::string diff;
   size_t files = 0;
   size_t statements = 0;
   size_t not_analyzed = 0;
   size_t fixed = 0;
-  std::vector<Label> unknown_targets;  // and statements that were not analysed, each with why
+  std::vector<Label> unknown_targets;  // Statements that were not analysed count too.
   std::vector<std::string> checked_paths;
   size_t baselined = 0;
   std::vector<GoneEntry> gone;
 
-  std::vector<Location>
-      timed;  // statements of procedures that a schedule of known period has been judged with
+  std::vector<Location> timed;  // A schedule of known period calls these statements.
 
-  // For `suppress`: the statements of the files that may hold comments for it, and what config says.
+  // These are the statements of files that may hold suppressions, and the suppressions found elsewhere.
   std::vector<Location> scopes;
   std::vector<Suppression> stated_suppressions;
 
   void take(Results other);
-  // By file and place.
   void sort();
-  // The costliest first; those without a figure keep their order behind them.
+  // The costliest come first, and those without a figure keep their order behind them.
   void sort_by_cost();
-  // After `sort`: a fault in a setting that many models share is one finding.
+  // A fault in a setting that many models share is one finding. The findings must be sorted.
   void drop_repeats();
 };
 

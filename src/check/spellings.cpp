@@ -18,9 +18,9 @@ std::string wildcard_of(std::string_view name) {
   return is_wildcard || is_shard ? std::string(bare.substr(0, stem)) + "*" : std::string(name);
 }
 
-class Speller {
+class NameJoiner {
  public:
-  explicit Speller(const std::vector<Flow>& flows) {
+  explicit NameJoiner(const std::vector<Flow>& flows) {
     for (const Flow& flow : flows) {
       for (const std::string& name : {flow.from, flow.to}) {
         if (!name.empty()) spellings_[name] = name;
@@ -68,7 +68,7 @@ class Speller {
 }  // namespace
 
 std::map<std::string, std::string> full_spellings(const std::vector<Flow>& flows) {
-  return Speller(flows).spell();
+  return NameJoiner(flows).spell();
 }
 
 }  // namespace prunelint

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "rules/engine.h"
-#include "workspace/configs.h"
 #include "check/results.h"
+#include "rules/table.h"
 
 namespace prunelint {
 
-// Removes the findings that a comment, a model's config or `per_path_ignores` covers, and reports the
-// suppressions that cover none.
-void suppress(Results& results, const ResolvedConfig& project, const rules::Engine& engine);
+// Removes the findings that a comment or a model's config covers, and returns the suppressions that cover
+// none.
+std::vector<rules::UnusedSuppression> suppress(Results& results);
 
 }  // namespace prunelint

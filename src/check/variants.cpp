@@ -10,25 +10,24 @@
 namespace prunelint {
 namespace {
 
-// The same statement on each way that has it.
+// The same statement in each variant that has it.
 struct Sighting {
   CheckedStatement* statement;
   const std::string* assumed;
 };
 
 bool is_same(const Finding& a, const Finding& b) {
-  // Which part of a condition is reads_for may differ from one way to the next.
+  // Which part of a condition is blamed may differ from one variant to the next.
   const bool is_about_a_read = a.role.has_value();
   return a.rule == b.rule && a.table == b.table && a.role == b.role &&
          (is_about_a_read || a.primary.location == b.primary.location);
 }
 
 bool same_edits(const Finding& a, const Finding& b) {
-  const auto is_alike = [](const TextEdit& x, const TextEdit& y) {
-    return x.span == y.span && x.text == y.text;
+  const auto is_alike = [](const FileEdits& x, const FileEdits& y) {
+    return x.file->path() == y.file->path() && x.edits == y.edits;
   };
-  return a.fix && b.fix && a.fix->file == b.fix->file &&
-         std::ranges::equal(a.fix->edits, b.fix->edits, is_alike);
+  return a.fix && b.fix && std::ranges::equal(a.fix->files, b.fix->files, is_alike);
 }
 
 Finding merged_finding(Finding finding, const std::string& assumed, const std::vector<Sighting>& sightings) {
@@ -41,18 +40,13 @@ Finding merged_finding(Finding finding, const std::string& assumed, const std::v
     everywhere = everywhere && other != findings.end();
     edits_agree = edits_agree && other != findings.end() && same_edits(finding, *other);
     if (other == findings.end()) continue;
-    finding.severity = std::min(finding.severity, other->severity);
+    finding.stake = std::min(finding.stake, other->stake);
+    finding.certainty = std::min(finding.certainty, other->certainty);
     if (edits_agree && other->fix->safety > finding.fix->safety) finding.fix = other->fix;
   }
-  if (finding.fix && !edits_agree) {
-    finding.fix->withhold_edits();
-  }
+  if (finding.fix && !edits_agree) finding.fix->withhold_edits();
   if (everywhere) return finding;
-  finding.severity = Severity::kNote;
-  if (finding.rule == "syntax-error") {
-    finding.rule = "not-analyzed";
-    finding.message.insert(0, "not analysed: ");
-  }
+  finding.certainty = std::min(finding.certainty, Certainty::kSomeVariants);
   finding.message += ", when " + assumed;
   return finding;
 }
@@ -83,7 +77,15 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
   if (merged.problem.empty()) merged.problem = other.problem;
 }
 
-CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t ways) {
+CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t variants) {
+  const auto agrees = [&sightings](const Sighting& each) {
+    return each.statement->syntax_error == sightings[0].statement->syntax_error;
+  };
+  const bool is_disputed = !std::ranges::all_of(sightings, agrees);
+  for (const Sighting& sighting : sightings) {
+    if (is_disputed && sighting.statement->syntax_error)
+      sighting.statement->findings = sighting.statement->if_disputed;
+  }
   CheckedStatement merged = *sightings[0].statement;
   merged.findings.clear();
   for (const Sighting& sighting : sightings) {
@@ -99,7 +101,8 @@ CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t
     }
   }
   for (Finding& finding : merged.findings) {
-    if (merged.is_problem && sightings.size() < ways) finding.message += ", when " + *sightings[0].assumed;
+    if (merged.is_problem && sightings.size() < variants)
+      finding.message += ", when " + *sightings[0].assumed;
   }
   return merged;
 }
@@ -118,7 +121,7 @@ std::vector<CheckedStatement> merge_variants(std::vector<CheckedVariant> variant
       const Location& location = statement.explained.location;
       const Place place(location.file.get(), statement.counts ? location.span.begin : 0,
                         statement.is_generated || statement.is_problem || !statement.counts
-                            ? statement.explained.kind
+                            ? statement.explained.verb
                             : "");
       const auto [position, is_new] = positions.try_emplace({place, seen[place]++}, statements.size());
       if (is_new) statements.emplace_back();

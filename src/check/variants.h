@@ -1,4 +1,4 @@
-// One result for a template that has several ways through it.
+// One result for a template that has several variants.
 #pragma once
 
 #include <string>
@@ -9,15 +9,18 @@
 namespace prunelint {
 
 struct CheckedStatement {
-  ExplainedStatement explained;  // its reads are filled in only for `explain`
+  ExplainedStatement explained;  // Its reads are filled in only if they are to be explained.
   std::vector<Finding> findings;
-  bool counts = true;       // false for what only carries a framework's faults
-  bool is_problem = false;  // it stands for what did not become a statement
+  // For a syntax error, these are the findings that stand if another variant does not have it.
+  std::vector<Finding> if_disputed;
+  std::optional<Location> syntax_error;
+  bool counts = true;       // It is false for what only carries the faults of a config.
+  bool is_problem = false;  // It stands for what did not become a statement.
   std::string target;
-  Verdict verdict = Verdict::kNotRead;  // on it
-  bool is_generated = false;            // by a framework
+  Verdict verdict = Verdict::kNotRead;  // This is the verdict on the target.
+  bool is_generated = false;            // A framework wrote it.
 
-  // Then it counts in the file of its procedure.
+  // A statement that is called counts in the file of its procedure.
   bool is_called() const { return !explained.procedure.empty(); }
 };
 
@@ -26,8 +29,8 @@ struct CheckedVariant {
   std::string assumed;
 };
 
-// A finding keeps its severity only if it holds on every way that has its statement. Otherwise it is a note
-// that says when. Verdicts that differ become unknown, and edits that differ are withheld.
+// A finding stays certain only if it holds in every variant that has its statement. Otherwise it says when it
+// holds. Verdicts that differ become unknown, and edits that differ are withheld.
 std::vector<CheckedStatement> merge_variants(std::vector<CheckedVariant> variants);
 
 }  // namespace prunelint

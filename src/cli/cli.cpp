@@ -77,7 +77,7 @@ void add_common_options(CLI::App& command, Arguments& given, const std::vector<s
 }
 
 void add_selection_options(CLI::App& command, Arguments& given) {
-  rules::Selection& selection = given.request.selection;
+  Selection& selection = given.request.selection;
   command.add_option("--select", selection.select, "Run only these rules or groups")
       ->type_name("RULE,...")
       ->delimiter(',')

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "check/baseline.h"
 #include "report/ci.h"
 #include "report/explanation.h"
 #include "report/graph.h"
@@ -10,9 +11,8 @@
 #include "report/text.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
-#include "check/baseline.h"
-#include "workspace/disk.h"
 #include "workspace/configs.h"
+#include "workspace/disk.h"
 #include "workspace/starter.h"
 
 namespace prunelint {
@@ -25,6 +25,14 @@ int finish(const Results& results, bool fails, const Console& console) {
   if (!results.errors.empty()) status = kExitTrouble;
   if (console.leave != nullptr) console.leave(status);
   return status;
+}
+
+// No rule is run, since no finding is shown.
+RunResults explained(Request request, const Console& console) {
+  DiskFiles files;
+  request.analysis.explain = true;
+  request.selection.ignore.assign(rules::groups().begin(), rules::groups().end());
+  return run(request, files, console.in);
 }
 
 std::string gitlab_folder() {
@@ -133,9 +141,7 @@ int init_command(const Console& console) {
 }
 
 int explain_command(Request request, const Presentation& presentation, const Console& console) {
-  DiskFiles files;
-  request.analysis.explain = true;
-  const RunResults results = run(request, files, console.in);
+  const RunResults results = explained(std::move(request), console);
   if (presentation.format == "json") {
     write_explanation_json(console.out, results);
   } else if (results.files > 0 || results.errors.empty()) {
@@ -145,9 +151,7 @@ int explain_command(Request request, const Presentation& presentation, const Con
 }
 
 int graph_command(Request request, const Presentation& presentation, const Console& console) {
-  DiskFiles files;
-  request.analysis.explain = true;
-  const RunResults results = run(request, files, console.in);
+  const RunResults results = explained(std::move(request), console);
   const graph::Graph graph = graph::graph_of(results);
   if (presentation.format == "json") graph::write_json(console.out, graph);
   if (presentation.format == "mermaid") graph::write_mermaid(console.out, graph);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/unit.h"
+#include "text/source_file.h"
 
 namespace prunelint {
 

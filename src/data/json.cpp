@@ -120,12 +120,10 @@ std::string describe_failure(const std::string& path, size_t first_line, std::st
     return formatted("{}:{}: it is empty, where JSON is expected", path, first_line);
   if (line == std::string_view::npos || cause == std::string_view::npos)
     return formatted("{}:{}: the JSON cannot be read: {}", path, first_line, excerpt(failure, 120));
-  return formatted(
-      "{}:{}:{}: the JSON is broken: {}", path,
-      first_line - 1 +
-          static_cast<size_t>(parse_integer(failure.substr(line + 8, column - line - 8)).value_or(1)),
-      failure.substr(column + 9, failure.find(':', column) - column - 9),
-      failure.substr(cause + 3, failure.find("; last read") - cause - 3));
+  return formatted("{}:{}:{}: the JSON is broken: {}", path,
+                   first_line - 1 + std::stoul(std::string(failure.substr(line + 8, column - line - 8))),
+                   failure.substr(column + 9, failure.find(':', column) - column - 9),
+                   failure.substr(cause + 3, failure.find("; last read") - cause - 3));
 }
 
 template <typename Input>
@@ -166,14 +164,9 @@ std::shared_ptr<const Document> parse_json(std::string_view text, const std::str
 
 std::shared_ptr<const Document> read_json(const Files& files, const std::string& path,
                                           const JsonFilter& filter) {
-  const std::unique_ptr<std::istream> stream = files.open(path);
-  if (const int first = stream->peek(); first != 0xFF && first != 0xFE) return collect(*stream, path, filter);
-  // UTF-16 cannot be streamed, but comes only from a shell's redirection of a small file.
-  try {
-    return collect(SourceFile(path, files.read(path)).text(), path, filter);
-  } catch (const LimitExceeded& limit) {
-    throw InputError(formatted("{}: it is UTF-16, and {}; save it as UTF-8", path, limit.what()));
-  }
+  const std::unique_ptr<std::istream> bytes = files.open(path);
+  DecodedStream decoded(*bytes, path);
+  return collect(std::istream(&decoded), path, filter);
 }
 
 std::string json_string(std::string_view text) { return json(valid_utf8(text)).dump(); }

@@ -4,15 +4,11 @@
 #include <utility>
 
 #include "text/ascii.h"
-#include "text/files.h"
 #include "text/format.h"
-#include "text/source_file.h"
 #include "text/unicode.h"
 
 namespace prunelint {
 namespace {
-
-constexpr size_t kChunkBytes = size_t{256} << 10;
 
 // Whether an object's text so far ends in the key of an API's list.
 bool ends_in_listing(std::string_view text) {
@@ -25,7 +21,7 @@ bool ends_in_listing(std::string_view text) {
 }  // namespace
 
 RecordReader::RecordReader(std::istream& in, std::string path, size_t most_bytes)
-    : in_(in), path_(std::move(path)), most_bytes_(most_bytes) {
+    : in_(in, path), path_(std::move(path)), most_bytes_(most_bytes) {
   refill();
   const std::string_view start = trim(buffer_);
   const std::string_view second_line = trim(start.substr(std::min(start.find('\n'), start.size())));
@@ -35,28 +31,9 @@ RecordReader::RecordReader(std::istream& in, std::string path, size_t most_bytes
 }
 
 bool RecordReader::refill() {
-  const bool is_first = passed_ == 0 && buffer_.empty();
   passed_ += buffer_.size();
   at_ = 0;
-  const auto read = [this](size_t count) {
-    const size_t held = buffer_.size();
-    buffer_.resize(held + count);
-    in_.read(buffer_.data() + held, static_cast<std::streamsize>(count));
-    if (in_.bad()) throw InputError(path_ + ": cannot be read");
-    buffer_.resize(held + static_cast<size_t>(in_.gcount()));
-  };
-  buffer_ = utf16_mark_;
-  read(kChunkBytes);
-  if (is_first && buffer_.size() >= 2) {
-    if (buffer_.starts_with("\xFF\xFE") || (buffer_[0] != '\0' && buffer_[1] == '\0'))
-      utf16_mark_ = "\xFF\xFE";
-    if (buffer_.starts_with("\xFE\xFF") || (buffer_[0] == '\0' && buffer_[1] != '\0'))
-      utf16_mark_ = "\xFE\xFF";
-  }
-  // A chunk must not end between two surrogates.
-  if (!utf16_mark_.empty() && (buffer_[buffer_.size() - (utf16_mark_[0] == '\xFF' ? 1 : 2)] & 0xFC) == 0xD8)
-    read(2);
-  if (is_first || !utf16_mark_.empty()) buffer_ = SourceFile(path_, std::move(buffer_)).text();
+  buffer_ = in_.next_part();
   return !buffer_.empty();
 }
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/encoding.h"
+
 namespace prunelint {
 
 struct Record {
@@ -45,7 +47,7 @@ class RecordReader {
   bool next_row(Record& record);
   void refuse_size(Record& record);
 
-  std::istream& in_;
+  DecodedStream in_;
   std::string path_;
   size_t most_bytes_;
   std::string buffer_;
@@ -53,7 +55,7 @@ class RecordReader {
   size_t passed_ = 0;  // before the buffer
   size_t line_ = 1;
   size_t line_start_ = 0;
-  std::string utf16_mark_;
+
   bool is_json_ = false;
   bool in_listing_ = false;  // of an API's reply, whose other members are no records
   char separator_ = ',';

@@ -9,13 +9,6 @@
 
 namespace prunelint {
 
-// How much of what the text says is what dbt would send.
-enum class Trust : uint8_t {
-  kNone,     // it stands in for a body that cannot be read
-  kGuessed,  // a hole was taken for a clause
-  kWhole,
-};
-
 struct Body {
   DerivedText text;
   Trust trust = Trust::kWhole;

@@ -1,21 +1,15 @@
 #include "frontends/project_files.h"
 
-#include "text/input_limits.h"
-
 namespace prunelint {
 
 SourcePtr ProjectFiles::read(const std::string& path) const {
-  std::string why;
   try {
-    return std::make_shared<SourceFile>(path, store.read(path));
-  } catch (const LimitExceeded& limit) {
-    why = limit.what();
-  } catch (const InputError& error) {
-    why = "it " + std::string(error.what()).substr(path.size() + 2);
+    return store.source(path);
+  } catch (const FileError& error) {
+    SourcePtr empty = std::make_shared<SourceFile>(path, "");
+    report(empty, problem_of(error));
+    return empty;
   }
-  SourcePtr empty = std::make_shared<SourceFile>(path, "");
-  report(empty, {std::move(why)});
-  return empty;
 }
 
 std::shared_ptr<const Document> ProjectFiles::parse(SourcePtr yaml) const {

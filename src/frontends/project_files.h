@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "data/document.h"
+#include "frontends/unit.h"
 #include "text/files.h"
 
 namespace prunelint {
 
 class ProjectFiles {
  public:
-  explicit ProjectFiles(const Files& store) : store(store) {}
+  explicit ProjectFiles(const Files& files) : store(files) {}
 
   // Empty if it cannot be read.
   SourcePtr read(const std::string& path) const;

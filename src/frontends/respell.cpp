@@ -24,11 +24,11 @@ size_t occurrences(std::string_view text, std::string_view part) {
 }
 
 // Whether a var has a say in a test beside its values, as by naming the column.
-bool varies_elsewhere(const Rewrite::Basis& basis, const DerivedText& script) {
-  return std::ranges::any_of(basis.tests, [&](std::string_view test) {
+bool varies_elsewhere(const Bound& bound, const DerivedText& script) {
+  return std::ranges::any_of(bound.tests, [&](std::string_view test) {
     if (test.empty() || !lies_within(test, script.text())) return false;
     size_t accounted = 0;
-    for (const std::string_view expression : basis.expressions)
+    for (const std::string_view expression : bound.expressions)
       accounted += lies_within(expression, test) ? settings_in(script, expression) : 0;
     return settings_in(script, test) > accounted;
   });
@@ -47,7 +47,7 @@ bool is_of_this_run(const DerivedText& expression) {
 }
 
 // Without its comments and line breaks, since it goes into a string of config.
-DerivedText on_one_line(const DerivedText& predicate) {
+DerivedText without_line_breaks(const DerivedText& predicate) {
   const std::string_view text = predicate.text();
   if (text.find('\n') == std::string_view::npos) return predicate;
   DerivedText result;
@@ -66,13 +66,12 @@ DerivedText on_one_line(const DerivedText& predicate) {
 
 }  // namespace
 
-std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& script) {
-  const std::vector<std::string_view>& expressions = rewrite.basis.expressions;
+std::optional<DerivedText> respelled(const Bound& bound, const DerivedText& script) {
+  const std::vector<std::string_view>& expressions = bound.expressions;
   const auto is_outside = [&script](std::string_view expression) {
     return expression.empty() || !lies_within(expression, script.text());
   };
-  if (std::ranges::any_of(expressions, is_outside) || varies_elsewhere(rewrite.basis, script))
-    return std::nullopt;
+  if (std::ranges::any_of(expressions, is_outside) || varies_elsewhere(bound, script)) return std::nullopt;
 
   std::vector<std::string_view> varying;
   for (const std::string_view expression : expressions) {
@@ -83,14 +82,14 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
     const auto alike = static_cast<size_t>(std::ranges::count_if(expressions, [&](std::string_view other) {
       return jinja::formula_of(script.slice(other)) == formula;
     }));
-    const size_t found = occurrences(rewrite.predicate, expression);
+    const size_t found = occurrences(bound.sql, expression);
     if (!formula || found == 0 || found > alike) return std::nullopt;
     varying.push_back(expression);
   }
   std::ranges::sort(varying, std::greater(), &std::string_view::size);
 
   DerivedText result;
-  for (std::string_view rest = rewrite.predicate; !rest.empty();) {
+  for (std::string_view rest = bound.sql; !rest.empty();) {
     const auto found = std::ranges::find_if(
         varying, [rest](std::string_view expression) { return rest.starts_with(expression); });
     if (found == varying.end() && rest.starts_with('{')) return std::nullopt;
@@ -105,7 +104,7 @@ std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& 
     return piece.setting && piece.setting->reads_clock;
   };
   return std::ranges::any_of(result.pieces(), reads_clock) ? std::nullopt
-                                                           : std::optional(on_one_line(result));
+                                                           : std::optional(without_line_breaks(result));
 }
 
 }  // namespace prunelint

@@ -8,9 +8,9 @@
 
 namespace prunelint {
 
-// The rewrite's predicate, with the pieces of `script` that it was made from. Nothing if it depends on
+// The bound's predicate, with the pieces of `script` that it was made from. Nothing if it depends on
 // anything that has another value in config: a query, the time of the run, a template's condition or another
 // model.
-std::optional<DerivedText> respelled(const Rewrite& rewrite, const DerivedText& script);
+std::optional<DerivedText> respelled(const Bound& bound, const DerivedText& script);
 
 }  // namespace prunelint

@@ -1,40 +1,51 @@
-// Puts together the script that a framework sends, from its own SQL and the user's.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <tuple>
 
-#include "text/ascii.h"
-#include "text/derived_text.h"
-#include "text/source_file.h"
+#include "frontends/unit.h"
 
 namespace prunelint {
 
+// The script that stands for all that a framework sends for a model. Each view is a view into `text`.
+struct ModelScript {
+  const DerivedText* text = nullptr;
+  Regions regions;
+  std::vector<std::string_view> predicates;  // These come from the model's config.
+  std::string_view filter;
+  std::string_view watermark;  // The framework declares its own watermark in this statement.
+};
+
+// Puts such a script together from the framework's own SQL and the user's.
 class ScriptWriter {
  protected:
+  enum class Part : uint8_t { kBody, kLoad, kMatch, kFilter, kWatermark, kPlumbing, kPredicate };
+
   // The framework's own SQL is shown at `anchor`.
   ScriptWriter(std::string_view anchor, bool upper_case) : anchor_(anchor), upper_case_(upper_case) {}
 
   void add(std::string_view sql) { text_.substitute(sql, anchor_); }
+  // An edit takes the case of its keywords from the first word of its statement.
+  void add_statement(std::string_view word, std::string_view rest) {
+    add((upper_case_ ? upper_case(word) : std::string(word)).append(rest));
+  }
+  void add_job(const DerivedText& job);
+  void add_predicate(const DerivedText& predicate);
 
-  // The part of the script that `write` adds.
-  template <typename Write>
-  Span marked(const Write& write) {
-    const auto begin = static_cast<uint32_t>(text_.text().size());
+  // Declares all that `write` adds as that part of the script.
+  void mark(Part part, const auto& write) {
+    const size_t begin = text_.text().size();
     write();
-    return {begin, static_cast<uint32_t>(text_.text().size())};
+    marks_.emplace_back(part, begin, text_.text().size());
   }
 
-  // A rewrite takes the case of its keywords from the first word of its statement.
-  std::string first_word(std::string_view word) const {
-    return upper_case_ ? upper_case(word) : std::string(word);
-  }
+  ModelScript finish(SourceMap& map);
 
   DerivedText text_;
   std::string_view anchor_;
 
  private:
   bool upper_case_;
+  std::vector<std::tuple<Part, size_t, size_t>> marks_;
 };
 
 }  // namespace prunelint

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "catalog/calendar.h"
+#include "catalog/ddl.h"
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/walk_guard.h"
 #include "syntax/holes.h"
@@ -87,14 +88,6 @@ void fill_placeholders(Unit& unit, const TemplateValues& values) {
   unit.script = unit.map->adopt(std::move(filled)).text();
 }
 
-// The way taken may be one that no real run takes, so what it makes of a statement is not the user's slip.
-void excuse_templated_statements(Unit& unit) {
-  unit.interpret = [map = unit.map](StatementFacts& facts) {
-    if (facts.is_syntax_error && !map->is_copied(facts.source)) blame_template(facts);
-    return true;
-  };
-}
-
 Variants rendered(const SourcePtr& file, const TemplateValues& values) {
   const jinja::Body body = jinja::parse_template(file->text());
   const jinja::Allowance allowance;
@@ -115,7 +108,8 @@ Variants rendered(const SourcePtr& file, const TemplateValues& values) {
     unit.assumed = variants.assumed();
     if (evaluator.unsettled().empty()) continue;
     first_condition = evaluator.unsettled().front();
-    excuse_templated_statements(unit);
+    // No real run may take this variant, so what it makes of a statement is not the user's slip.
+    unit.regions.syntax_trust = SyntaxTrust::kInWrittenStatements;
   } while (variants.next());
   if (!variants.complete()) note_unexplored(units, first_condition);
   return units;
@@ -149,6 +143,13 @@ Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
     units.push_back({std::make_shared<SourceMap>(file), file->text(), {}, std::move(problems)});
   for (Unit& unit : units) fill_placeholders(unit, values);
   return units;
+}
+
+FileUnits read_sql(const SourcePtr& file, const TemplateValues& values, Micros /*now*/) {
+  FileUnits read{{sql_units(file, values)}};
+  for (const Unit& unit : read.scripts[0])
+    std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(read.declared));
+  return read;
 }
 
 }  // namespace prunelint

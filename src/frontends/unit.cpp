@@ -7,15 +7,14 @@
 
 namespace prunelint {
 
+Problem problem_of(const FileError& error) {
+  return {error.is_past_limit ? error.cause : "it " + error.cause};
+}
+
 Unit problem_unit(SourcePtr file, Problem problem) {
   Unit unit{std::make_shared<SourceMap>(std::move(file))};
   unit.problems.push_back(std::move(problem));
   return unit;
-}
-
-void blame_template(StatementFacts& facts) {
-  facts.is_syntax_error = false;
-  facts.problem = formatted("a template shapes this statement ({})", facts.problem);
 }
 
 void note_unexplored(Variants& units, std::string_view at) {

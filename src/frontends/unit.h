@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,24 +8,27 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/facts/facts.h"
+#include "analysis/facts/regions.h"
 #include "catalog/catalog.h"
+#include "edits/speller.h"
+#include "frontends/config_fault.h"
 #include "text/source_map.h"
 
 namespace prunelint {
 
-// What kept a file, or a part of it, from becoming a script.
-struct Problem {
-  std::string message;
-  std::string_view at;
-  bool is_syntax_error = false;
-};
-
-// What a model's config suppresses.
+// The rules that a model's config suppresses.
 struct IgnoredRules {
   std::vector<std::string> names;
   std::string_view at;
-  bool is_shared = false;  // with other models
+  bool is_shared = false;  // Other models have the same setting.
+};
+
+// The words for a statement that a framework has written. Where they are empty, its SQL keyword is used.
+struct Terms {
+  std::string_view create;
+  std::string_view insert;
+  std::string_view caveat;            // It says why the load's cost holds for some versions only.
+  bool has_incremental_runs = false;  // The framework builds the table first, and loads it later.
 };
 
 // The script that BigQuery would receive, and the way back to what the user wrote.
@@ -37,9 +39,9 @@ struct Unit {
   std::vector<Problem> problems;
   std::vector<ConfigFault> faults;
   TableFinder tables;
-  // Adds what the framework knows to a statement's facts, and turns their rewrites into its own terms.
-  // Returns false for a statement that is only the framework's plumbing.
-  std::function<bool(StatementFacts&)> interpret;
+  Regions regions;
+  Terms terms;
+  std::shared_ptr<const Speller> speller;  // It is null for SQL that the user wrote as it is.
   bool may_edit = true;
   // The part of its file that counts as one statement for a suppression. Without one, each statement does.
   std::optional<std::string_view> extent;
@@ -48,22 +50,26 @@ struct Unit {
   // The table that a framework says it builds, and those that it refers to, even where the script hides them.
   std::string output;
   std::vector<std::string> inputs;
-  std::string assumed;  // of a template's unknown conditions, in words
+  std::string assumed;  // It says which of a template's unknown conditions were taken to hold.
 };
 
-using Edits = std::vector<Rewrite::Edit>;
-
-// One file or model: a unit for each way through its template.
+// One file or model: a unit for each variant of its template.
 using Variants = std::vector<Unit>;
+
+// What a frontend makes of a file outside any framework's project.
+struct FileUnits {
+  std::vector<Variants> scripts;
+  std::vector<TablePtr> declared;
+  std::vector<std::string> errors;  // These are about records that cannot be read.
+};
+
+Problem problem_of(const FileError& error);
 
 // A unit that has nothing but a problem. `at` is a view into the file, or else its start is meant.
 Unit problem_unit(SourcePtr file, Problem problem);
 
-// For a template with more ways through it than are followed: says so, and withholds every edit.
+// For a template with more variants than are followed: says so, and withholds every edit.
 void note_unexplored(Variants& units, std::string_view at);
-
-// Turns a syntax error into a statement that was not analysed.
-void blame_template(StatementFacts& facts);
 
 struct TemplateValue {
   enum class Kind : uint8_t { kText, kBool, kNumber, kList };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/remedies/spelling.h"
+#include "edits/speller.h"
 #include "frontends/jinja/spelling.h"
 
 namespace prunelint {

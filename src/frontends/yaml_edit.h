@@ -12,9 +12,9 @@ namespace prunelint {
 // In double quotes, with each var as a Jinja expression.
 std::string yaml_string(const DerivedText& text);
 
-std::vector<Rewrite::Edit> append_item(const DataNode& list, std::string_view file, const DerivedText& item);
-std::vector<Rewrite::Edit> add_entry(const DataNode& map, std::string_view file, const std::string& key,
-                                     const std::vector<DerivedText>& items, bool as_list = true);
+Edits append_item(const DataNode& list, std::string_view file, const DerivedText& item);
+Edits add_entry(const DataNode& map, std::string_view file, const std::string& key,
+                const std::vector<DerivedText>& items, bool as_list = true);
 
 // Whether the map has this value from a `<<` key.
 bool is_merged_in(const DataNode& map, const DataNode* value);

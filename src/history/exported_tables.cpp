@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kShardDigits = 8;
 
 Table table_in_yaml(const Files& files, const std::string& path) {
-  const auto file = std::make_shared<SourceFile>(path, files.read(path));
+  const SourcePtr file = files.source(path);
   const std::shared_ptr<const Document> document = parse_yaml(file);
   if (const std::optional<Problem>& problem = document->problem) {
     const uint32_t offset =

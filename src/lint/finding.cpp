@@ -4,7 +4,7 @@ namespace prunelint {
 
 void Fix::withhold_edits() {
   safety = Safety::kManual;
-  edits.clear();
+  files.clear();
 }
 
 std::string_view name_of(Severity severity) {
@@ -30,8 +30,8 @@ std::optional<Severity> severity_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::string advice_of(const Fix& fix) {
-  return fix.condition.empty() ? fix.advice : fix.advice + "; right if " + fix.condition;
+std::string advice_of(const Help& help) {
+  return help.condition.empty() ? help.advice : help.advice + "; right if " + help.condition;
 }
 
 }  // namespace prunelint

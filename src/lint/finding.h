@@ -1,18 +1,21 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "analysis/cost/billing.h"
-#include "analysis/facts/facts.h"
+#include "edits/speller.h"
 #include "text/edits.h"
-#include "text/source_file.h"
 
 namespace prunelint {
 
 enum class Severity : uint8_t { kOff, kNote, kWarning, kError };
+
+// A finding that is not certain is a note, unless the configuration gives its rule a severity.
+enum class Certainty : uint8_t {
+  kSuperseded,  // A finding at a CALL, or inside its procedure, stands in its place.
+  kElsewhere,   // It belongs to a procedure whose file is not being checked.
+  kSomeVariants,
+  kDoubtful,  // The evidence leaves it open.
+  kCertain,
+};
 
 std::string_view name_of(Severity severity);
 std::string_view name_of(Safety safety);
@@ -24,34 +27,42 @@ struct Label {
   std::string text;
 };
 
-struct Fix {
-  Safety safety = Safety::kManual;
-  std::string advice;
-  std::string condition;
-  std::string snippet;
+struct FileEdits {
   SourcePtr file;
-  std::vector<TextEdit> edits;  // in order
+  std::vector<TextEdit> edits;  // They are in the order of the text.
+  bool is_new = false;          // The file is to be created, and its one edit is all its text.
+};
+
+struct Fix : Help {
+  std::vector<FileEdits> files;
 
   void withhold_edits();
 };
 
-// With its condition.
-std::string advice_of(const Fix& fix);
+// The advice, followed by its condition.
+std::string advice_of(const Help& help);
 
 struct Finding {
   std::string_view rule;
-  Severity severity = Severity::kWarning;
+  Severity stake = Severity::kWarning;  // The rule says how bad it is, if it is so.
   std::string message;
   Label primary;
-  std::vector<Label> related;
   std::string consequence;
+  std::vector<Label> related;
   std::string table;
   std::optional<Role> role;
+  std::optional<ReadCost> cost;
+  Certainty certainty = Certainty::kCertain;
+  bool depends_on_period = false;  // It holds for one time between runs, and need not for another.
+  bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.
+
+  std::optional<Fix> fix;
   std::string model;
   std::shared_ptr<const Schedule> schedule;
-  std::optional<Fix> fix;
-  std::optional<ReadCost> cost;
-  Location scope;  // its statement or model, in the file that the user wrote
+  Location scope;                      // This is its statement or model, in the file that the user wrote.
+  Severity severity = Severity::kOff;  // Only the policy sets this.
+
+  Severity earned() const { return certainty == Certainty::kCertain ? stake : Severity::kNote; }
 };
 
 }  // namespace prunelint

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "data/document.h"
+#include "lint/comments.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -12,63 +13,42 @@ namespace {
 
 constexpr std::string_view kPrefix = "prunelint:";
 constexpr size_t kNone = std::string_view::npos;
-constexpr size_t kLongestLine = 2'000;
+constexpr size_t kLongestDirective = 2'000;
 
-// Whether the start of a line ends in the opener of a comment, and not inside a string.
-bool opens_comment(std::string_view line) {
-  line = trim(line);
-  const auto ends_so = [line](std::string_view opener) { return line.ends_with(opener); };
-  if (line != "*" && std::ranges::none_of(std::array{"--", "#", "#-", "/*", "/**", "//"}, ends_so))
-    return false;
-  char quote = '\0';
-  for (size_t at = 0; at < line.size(); ++at) {
-    const std::string_view rest = line.substr(at);
-    if (quote == '\0' &&
-        (rest.starts_with("--") || rest.starts_with("//") || rest.starts_with("/*") || rest[0] == '#'))
-      return true;
-    if (rest[0] == '\\') {
-      ++at;
-    } else if (rest[0] == quote) {
-      quote = '\0';
-    } else if (quote == '\0' && (rest[0] == '\'' || rest[0] == '"')) {
-      quote = rest[0];
-    }
-  }
-  return quote == '\0';
+// A directive follows the opener of a comment, or the star that starts a line of one.
+bool follows_opener(std::string_view before) {
+  const auto ends_so = [before = trim(before)](std::string_view opener) { return before.ends_with(opener); };
+  return std::ranges::any_of(std::array{"--", "#", "#-", "*", "//"}, ends_so);
 }
 
 // Up to the reason or the end of the comment.
 std::string_view without_reason(std::string_view text) {
-  for (const std::string_view end : {"--", "*/", "-#}", "#}", "`"}) text = text.substr(0, text.find(end));
+  for (const std::string_view end : {"\r", "\n", "--", "*/", "-#}", "#}", "`"})
+    text = text.substr(0, text.find(end));
   return trim(text);
-}
-
-std::string_view line_at(std::string_view text, size_t offset) {
-  const size_t begin = offset == 0 ? 0 : text.find_last_of("\r\n", offset - 1) + 1;
-  return text.substr(begin, text.find_first_of("\r\n", offset) - begin);
 }
 
 }  // namespace
 
 bool may_hold_suppressions(const SourceFile& file) { return file.text().find(kPrefix) != kNone; }
 
-std::vector<Suppression> suppressions_in(const SourcePtr& file) {
+std::vector<Suppression> suppressions_in(std::string_view text, const SourceMap& map,
+                                         std::vector<Span> statements) {
   std::vector<Suppression> found;
-  const std::string_view text = file->text();
-  for (size_t at = text.find(kPrefix); at != kNone; at = text.find(kPrefix, at + 1)) {
-    const std::string_view nearby = text.substr(at - std::min(at, kLongestLine), 2 * kLongestLine);
-    const std::string_view line = line_at(nearby, std::min(at, kLongestLine));
-    const std::string_view directive = without_reason({text.data() + at, line.data() + line.size()});
-    std::string_view rest = trim(directive.substr(kPrefix.size()));
-    const std::string_view verb = rest.substr(0, rest.find_first_of(" \t"));
-    if ((verb != "ignore" && verb != "ignore-file") || !opens_comment({line.data(), text.data() + at}))
-      continue;
-    Suppression& suppression =
-        found.emplace_back(Suppression{{file, span_in(directive, text)}, {}, verb != "ignore"});
-    for (rest.remove_prefix(verb.size()); !trim(rest).empty();
-         rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1)) {
-      const std::string_view name = trim(rest.substr(0, rest.find(',')));
-      if (!name.empty()) suppression.rules.emplace_back(name.substr(0, name.find_first_of(" \t")));
+  std::ranges::sort(statements);
+  for (const std::string_view comment : comments_in(text, statements)) {
+    for (size_t at = comment.find(kPrefix); at != kNone; at = comment.find(kPrefix, at + 1)) {
+      const std::string_view directive = without_reason(comment.substr(at, kLongestDirective));
+      std::string_view rest = trim(directive.substr(kPrefix.size()));
+      const std::string_view verb = rest.substr(0, rest.find_first_of(" \t"));
+      if ((verb != "ignore" && verb != "ignore-file") || !follows_opener(comment.substr(0, at))) continue;
+      Suppression& suppression = found.emplace_back(
+          Suppression{map.locate(directive).value_or(Location{map.file()}), {}, verb != "ignore"});
+      for (rest.remove_prefix(verb.size()); !trim(rest).empty();
+           rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1)) {
+        const std::string_view name = trim(rest.substr(0, rest.find(',')));
+        if (!name.empty()) suppression.rules.emplace_back(name.substr(0, name.find_first_of(" \t")));
+      }
     }
   }
   return found;

@@ -6,19 +6,21 @@
 #include <vector>
 
 #include "text/edits.h"
+#include "text/source_map.h"
 
 namespace prunelint {
 
 struct Suppression {
   Location where;
-  std::vector<std::string> rules;  // or groups; empty for all
+  std::vector<std::string> rules;  // It may name groups too. An empty list covers every rule.
   bool whole_file = false;
-  std::string model;       // of one in a model's config, which covers that model
-  bool is_shared = false;  // with other models, so that it need not be used by this one
+  std::string model;       // It is set for one in a model's config, which covers that model.
+  bool is_shared = false;  // Other models have it too, so this one need not use it.
 };
 
 bool may_hold_suppressions(const SourceFile& file);
-std::vector<Suppression> suppressions_in(const SourcePtr& file);
+std::vector<Suppression> suppressions_in(std::string_view text, const SourceMap& map,
+                                         std::vector<Span> statements = {});
 
 // The statements among `scopes` that a comment stands in, behind on the same line, or above.
 std::vector<Span> covered_scopes(const Suppression& comment, const std::vector<Span>& scopes);
@@ -26,7 +28,7 @@ std::vector<Span> covered_scopes(const Suppression& comment, const std::vector<S
 // A comment on a line of its own above the line where a statement or model starts.
 TextEdit suppressing_edit(const Location& scope, std::string_view rule);
 
-// In YAML: its own line, or else the entry below it.
+// A YAML comment covers its own line, or else the entry below it.
 Span covered_lines(const Suppression& comment);
 
 }  // namespace prunelint

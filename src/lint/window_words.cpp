@@ -61,11 +61,6 @@ std::string describe(const Interval& given, Type type) {
          describe(interval.high->point);
 }
 
-End flipped(End end) {
-  end.inclusive = !end.inclusive;
-  return end;
-}
-
 }  // namespace
 
 std::string describe(const Point& point) {
@@ -90,17 +85,6 @@ std::string describe(const Window& window) {
   if (window.intervals.size() > kMaxDescribed)
     words += formatted(", or {} more", window.intervals.size() - kMaxDescribed);
   return window.admits_null && window.bounded() ? words + ", or NULL" : words;
-}
-
-std::string describe_gap(const Window& window, const Window& cover, GapSide side) {
-  const Type type = common_type(window, cover);
-  if (window.intervals.size() == 1 && cover.intervals.size() == 1) {
-    const Interval& wide = window.intervals[0];
-    const Interval& narrow = cover.intervals[0];
-    if (side == GapSide::kBefore && narrow.low) return describe({wide.low, flipped(*narrow.low)}, type);
-    if (side == GapSide::kAfter && narrow.high) return describe({flipped(*narrow.high), wide.high}, type);
-  }
-  return "in the one window but not the other";
 }
 
 }  // namespace prunelint

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "analysis/values/gap.h"
 #include "analysis/values/window.h"
 
 namespace prunelint {
@@ -13,8 +12,5 @@ std::string describe(const Point& point);
 
 // "from 3 days before today onward", "on 2026-03-01".
 std::string describe(const Window& window);
-
-// The values of `window` that lie on that side of `cover`.
-std::string describe_gap(const Window& window, const Window& cover, GapSide side);
 
 }  // namespace prunelint

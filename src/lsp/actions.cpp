@@ -47,12 +47,12 @@ class Actions {
       const Location place = shown_place(document_, finding, buffer_);
       if (line_of(place.span.end) < first || last < line_of(place.span.begin)) continue;
       const Json diagnostics = Json::array({diagnostic_of(session_, finding, place)});
-      if (finding.fix && !finding.fix->edits.empty()) fixes_.push_back(fix(*finding.fix, diagnostics));
+      if (finding.fix && !finding.fix->files.empty()) fixes_.push_back(fix(*finding.fix, diagnostics));
       if (const std::optional<TextEdit> edit = suppression(finding)) {
         others_.push_back({{"title", formatted("Suppress `{}` here", finding.rule)},
                            {"kind", "quickfix"},
                            {"diagnostics", diagnostics},
-                           {"edit", session_.workspace_edit(buffer_, {*edit})}});
+                           {"edit", session_.workspace_edit({{buffer_, {*edit}}})}});
       }
     }
   }
@@ -63,7 +63,7 @@ class Actions {
     if (fixed == buffer_->text()) return;
     others_.push_back({{"title", "Apply all safe prunelint fixes"},
                        {"kind", kFixAllKind},
-                       {"edit", session_.workspace_edit(buffer_, {difference(buffer_->text(), fixed)})}});
+                       {"edit", session_.workspace_edit({{buffer_, {difference(buffer_->text(), fixed)}}})}});
   }
 
   Json take() {
@@ -82,7 +82,7 @@ class Actions {
             {"kind", "quickfix"},
             {"diagnostics", diagnostics},
             {"isPreferred", is_safe},
-            {"edit", session_.workspace_edit(fix.file, fix.edits)}};
+            {"edit", session_.workspace_edit(fix.files)}};
   }
 
   std::optional<TextEdit> suppression(const Finding& finding) const {

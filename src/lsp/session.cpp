@@ -28,10 +28,7 @@ bool OpenDocument::holds(const Location& location) const {
 }
 
 void Session::outdate_all() {
-  for (auto& [path, document] : documents) {
-    document.results.reset();
-    document.explanation.reset();
-  }
+  for (auto& [path, document] : documents) document.results.reset();
 }
 
 void Session::reread_disk() {
@@ -74,11 +71,6 @@ OpenDocument* Session::document_in(const Json& params) {
   return found == documents.end() || !found->second.is_checked ? nullptr : &found->second;
 }
 
-const Results& Session::explanation_of(OpenDocument& document) {
-  if (!document.explanation) document.explanation = buffers.explain(document.path, text_of(document));
-  return *document.explanation;
-}
-
 uint32_t Session::offset_in(const OpenDocument& document, const Json& position) {
   const std::string& text = text_of(document);
   const size_t mark = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
@@ -102,15 +94,23 @@ std::string Session::uri_of(const SourceFile& file) const {
   return found != documents.end() ? found->second.uri : uri_of_path(file.path());
 }
 
-Json Session::workspace_edit(const SourcePtr& file, const std::vector<TextEdit>& edits) const {
-  Json list = Json::array();
-  for (const TextEdit& edit : edits)
-    list.push_back({{"range", range_of({file, edit.span})}, {"newText", valid_utf8(edit.text)}});
-  if (!client.takes_versioned_edits) return {{"changes", {{uri_of(*file), std::move(list)}}}};
-  const auto open = documents.find(absolute_path(file->path()));
-  const Json document{{"uri", uri_of(*file)},
-                      {"version", open != documents.end() ? Json(open->second.version) : Json()}};
-  return {{"documentChanges", Json::array({{{"textDocument", document}, {"edits", std::move(list)}}})}};
+Json Session::workspace_edit(const std::vector<FileEdits>& files) const {
+  Json changes;
+  for (const auto& [file, edits, is_new] : files) {
+    Json list = Json::array();
+    for (const TextEdit& edit : edits)
+      list.push_back({{"range", range_of({file, edit.span})}, {"newText", valid_utf8(edit.text)}});
+    if (!client.takes_versioned_edits) {
+      changes["changes"][uri_of(*file)] = std::move(list);
+      continue;
+    }
+    const auto open = documents.find(absolute_path(file->path()));
+    const Json document{{"uri", uri_of(*file)},
+                        {"version", open != documents.end() ? Json(open->second.version) : Json()}};
+    if (is_new) changes["documentChanges"].push_back({{"kind", "create"}, {"uri", uri_of(*file)}});
+    changes["documentChanges"].push_back({{"textDocument", document}, {"edits", std::move(list)}});
+  }
+  return changes;
 }
 
 }  // namespace prunelint::lsp

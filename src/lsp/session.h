@@ -15,6 +15,7 @@ struct Client {
   Encoding encoding = Encoding::kUtf16;
   bool takes_markdown = false;
   bool takes_versioned_edits = false;
+
   bool watches_files = false;
   bool refreshes_hints = false;
 };
@@ -24,9 +25,8 @@ struct OpenDocument {
   std::string path;
   int64_t version = 0;
   bool is_checked = true;  // others only stand in for their files
-  // Empty when they are out of date.
+  // They are empty when they are out of date.
   std::optional<Results> results;
-  std::optional<Results> explanation;
 
   bool holds(const Location& location) const;
 };
@@ -44,13 +44,12 @@ class Session {
   // The one that a request names; null if it is not open, or not ours to check.
   OpenDocument* document_in(const Json& params);
   const std::string& text_of(const OpenDocument& document) { return buffers.text(document.path); }
-  const Results& explanation_of(OpenDocument& document);
 
   // An offset as the analysis counts it, which is without a byte order mark.
   uint32_t offset_in(const OpenDocument& document, const Json& position);
   Json range_of(const Location& location) const;
   std::string uri_of(const SourceFile& file) const;
-  Json workspace_edit(const SourcePtr& file, const std::vector<TextEdit>& edits) const;
+  Json workspace_edit(const std::vector<FileEdits>& files) const;
 
   Client client;
   Buffers buffers;

@@ -32,7 +32,7 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
   std::ostringstream on_table;
   std::ostringstream on_statement;
   Location table;
-  for (const ExplainedStatement& statement : session.explanation_of(document).explained) {
+  for (const ExplainedStatement& statement : document.results->explained) {
     for (const ExplainedRead& read : statement.reads) {
       if (!is_spelled_out(statement, read) || !covers(document, read.name_span, offset)) continue;
       write_read(on_table, read, {});
@@ -40,7 +40,7 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
     }
     if (!covers(document, statement.scope, offset) || (statement.reads.empty() && statement.problem.empty()))
       continue;
-    on_statement << printable(statement.kind) << '\n';
+    on_statement << printable(statement.verb) << '\n';
     write_statement_details(on_statement, statement, {});
   }
   if (table.file)
@@ -53,14 +53,14 @@ Json inlay_hints(Session& session, OpenDocument& document, const Json& params) {
   const uint32_t first = session.offset_in(document, params.at("range").at("start"));
   const uint32_t last = session.offset_in(document, params.at("range").at("end"));
   Json hints = Json::array();
-  for (const ExplainedStatement& statement : session.explanation_of(document).explained) {
+  for (const ExplainedStatement& statement : document.results->explained) {
     const Location& start = document.holds(statement.location) ? statement.location : statement.scope;
-    if (!statement.is_dml || statement.reads.empty() || !document.holds(start)) continue;
+    if (!statement.loads() || statement.reads.empty() || !document.holds(start)) continue;
     const Span line = start.file->line(start.file->position(start.span.begin).line);
     if (line.end < first || last < line.begin) continue;
     const ExplainedRead& target = statement.reads[0];
     hints.push_back({{"position", session.range_of({start.file, line})["end"]},
-                     {"label", formatted("{} target: {}", statement.kind, name_of(target.verdict))},
+                     {"label", formatted("{} target: {}", statement.verb, name_of(target.verdict))},
                      {"tooltip", target.evidence->reason},
                      {"paddingLeft", true}});
   }

@@ -34,7 +34,7 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
   };
   out << formatted("{}{} {}: {}\n", indent, name_of(read.role), printable(read.table),
                    style(ink_of(read.verdict), name_of(read.verdict)));
-  const auto& [reason, grade] = *read.evidence;
+  const auto& [reason, grade, topic] = *read.evidence;
   write_line("why", grade == Evidence::Grade::kNone ? std::string(reason)
                                                     : formatted("{} ({})", reason, name_of(grade)));
   write_line("layout", read.layout);
@@ -43,7 +43,8 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
   const ReadCost& cost = *read.cost;
   write_line("reads", strip_of(cost.read, cost.partitions));
   write_line("needs", strip_of(cost.needed, cost.partitions));
-  write_line("bills", describe_price(cost.bytes, cost.pricing) + (cost.may_be_free ? "; it may be free" : ""));
+  write_line("bills",
+             describe_price(cost.bytes, cost.pricing) + (cost.may_be_free ? "; it may be free" : ""));
   if (cost.after_fix) write_line("after the fix", describe_price(*cost.after_fix, cost.pricing));
 }
 
@@ -56,7 +57,7 @@ void write_statement_details(std::ostream& out, const ExplainedStatement& statem
 
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style) {
   for (const ExplainedStatement& statement : results.explained) {
-    out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.kind));
+    out << style(Ink::kBold, formatted("{}: {}", place_of(statement.location), statement.verb));
     out << (statement.model.empty() ? "" : printable(" (" + statement.model + ")"));
     out << (statement.procedure.empty() ? "" : printable(" in " + statement.procedure)) << '\n';
     if (statement.schedule)

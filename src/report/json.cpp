@@ -44,10 +44,11 @@ Json to_json(const Fix& fix) {
   std::string message = advice_of(fix);
   if (!fix.snippet.empty()) message += "\n" + fix.snippet;
   Json edits = Json::array();
-  for (const TextEdit& edit : fix.edits) {
-    Json& object = edits.emplace_back();
-    add_place(object, *fix.file, edit.span);
-    object["text"] = valid_utf8(edit.text);
+  for (const FileEdits& file : fix.files) {
+    for (const TextEdit& edit : file.edits) {
+      add_place(edits.emplace_back(), *file.file, edit.span);
+      edits.back()["text"] = valid_utf8(edit.text);
+    }
   }
   return {{"safety", name_of(fix.safety)}, {"message", valid_utf8(message)}, {"edits", std::move(edits)}};
 }
@@ -82,7 +83,7 @@ Json to_json(const ExplainedStatement& statement) {
   const SourceFile& file = *statement.location.file;
   return {{"path", valid_utf8(file.path())},
           {"line", file.position(statement.location.span.begin).line},
-          {"kind", valid_utf8(statement.kind)},
+          {"kind", valid_utf8(statement.verb)},
           {"model", text_or_null(statement.model)},
           {"schedule", statement.schedule ? text_or_null(statement.schedule->name) : Json()},
           {"procedure", text_or_null(statement.procedure)},

@@ -36,13 +36,15 @@ Json location(const Location& place) {
 }
 
 Json fix_of(const Fix& fix) {
-  Json replacements = Json::array();
-  for (const TextEdit& edit : fix.edits)
-    replacements.push_back({{"deletedRegion", region(*fix.file, edit.span)},
-                            {"insertedContent", {{"text", valid_utf8(edit.text)}}}});
-  const Json change{{"artifactLocation", artifact(*fix.file)}, {"replacements", std::move(replacements)}};
+  Json changes = Json::array();
+  for (const auto& [file, edits, is_new] : fix.files) {
+    Json& change = changes.emplace_back(Json{{"artifactLocation", artifact(*file)}});
+    for (const TextEdit& edit : edits)
+      change["replacements"].push_back({{"deletedRegion", region(*file, edit.span)},
+                                        {"insertedContent", {{"text", valid_utf8(edit.text)}}}});
+  }
   return {{"description", message(advice_of(fix))},
-          {"artifactChanges", Json::array({change})},
+          {"artifactChanges", std::move(changes)},
           {"properties", {{"safety", name_of(fix.safety)}}}};
 }
 
@@ -58,7 +60,7 @@ Json result_of(const Finding& finding) {
     related["message"] = message(label.text);
     result["relatedLocations"].push_back(std::move(related));
   }
-  if (finding.fix && !finding.fix->edits.empty()) result["fixes"].push_back(fix_of(*finding.fix));
+  if (finding.fix && !finding.fix->files.empty()) result["fixes"].push_back(fix_of(*finding.fix));
   return result;
 }
 

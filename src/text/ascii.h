@@ -43,5 +43,6 @@ std::string_view trim(std::string_view text);
 
 // One line of at most about `limit` bytes, for quoting SQL in a message.
 std::string excerpt(std::string_view text, size_t limit = 60);
+inline std::string on_one_line(std::string_view text) { return excerpt(text, text.size()); }
 
 }  // namespace prunelint

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -56,6 +57,9 @@ class DerivedText {
 
   std::string_view text() const { return text_; }
   std::span<const Piece> pieces() const { return pieces_; }
+  bool has_settings() const {
+    return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.setting != nullptr; });
+  }
   std::string_view text_of(const Piece& piece) const;
   DerivedText slice(std::string_view part) const;
 

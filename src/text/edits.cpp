@@ -38,8 +38,8 @@ std::string hunk(const std::vector<DiffLine>& lines, size_t begin, size_t end) {
     body.append(1, lines[i].sign).append(lines[i].text);
     if (!lines[i].text.ends_with('\n')) body += "\n\\ No newline at end of file\n";
   }
-  return formatted("@@ -{},{} +{},{} @@\n", lines[begin].old_index + 1, old_count, lines[begin].new_index + 1,
-                   new_count) +
+  return formatted("@@ -{},{} +{},{} @@\n", lines[begin].old_index + (old_count > 0 ? 1 : 0), old_count,
+                   lines[begin].new_index + 1, new_count) +
          body;
 }
 
@@ -70,6 +70,7 @@ void EditedText::apply(const std::vector<TextEdit>& edits) {
     take_edits(span.end == text_.size() ? span.end + 1 : span.end);
     ++index;
   }
+  for (; edit != edits.end(); ++edit) text += edit->text;  // An empty text has no line to take them.
   text.append(text_, copied);
   text_ = std::move(text);
 
@@ -105,7 +106,7 @@ std::string EditedText::diff(std::string_view path) const {
     ++new_index;
   }
 
-  std::string result = formatted("--- {0}\n+++ {0}\n", path);
+  std::string result = formatted("--- {}\n+++ {}\n", original_.empty() ? "/dev/null" : path, path);
   for (size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].sign == ' ') continue;
     const size_t begin = i - std::min(i, kContextLines);

@@ -11,6 +11,8 @@ namespace prunelint {
 struct TextEdit {
   Span span;
   std::string text;
+
+  bool operator==(const TextEdit&) const = default;
 };
 
 // A text through rounds of edits, and which of its lines are still the original ones.

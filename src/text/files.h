@@ -1,43 +1,61 @@
 #pragma once
 
+#include <iosfwd>
 #include <istream>
-#include <memory>
-#include <stdexcept>
-#include <string>
-#include <string_view>
+#include <optional>
 #include <vector>
+
+#include "text/source_file.h"
 
 namespace prunelint {
 
-// A call, configuration or file that cannot be used. The message names the file and the cause.
-class InputError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+struct FolderEntry {
+  std::string name;
+  bool is_folder = false;
+  bool is_link = false;
+  std::string problem;  // It says why the entry cannot be looked at, as for a link to nothing.
+  bool is_link_loop = false;
 };
 
-// The only way to file contents, so that the core runs on any store.
+// All file access goes through this, so that the core runs on any store.
 class Files {
  public:
+  enum class Hidden : uint8_t { kSkip, kInclude };
+
   Files() = default;
   Files(const Files&) = delete;
   Files& operator=(const Files&) = delete;
   virtual ~Files() = default;
 
-  // Throws InputError, or LimitExceeded for a file that is too large.
+  // These three throw FileError. `open` is for a file that is too large to hold.
   virtual std::string read(const std::string& path) const = 0;
-
-  // For a file that is too large to hold. Throws InputError.
   virtual std::unique_ptr<std::istream> open(const std::string& path) const = 0;
+  SourcePtr source(const std::string& path) const { return std::make_shared<SourceFile>(path, read(path)); }
 
-  // Absolute, and with every link followed. Empty if it is not a regular file or a folder.
+  // The absolute path with every link followed. It is empty for anything but a regular file or a folder.
   virtual std::string real_path(const std::string& path) const = 0;
   virtual bool exists(const std::string& path) const = 0;
-  // The paths of the files at any depth below a folder, relative to it and sorted. Hidden ones are left out.
-  virtual std::vector<std::string> files_below(const std::string& folder) const = 0;
-  virtual std::vector<std::string> folders_in(const std::string& folder) const = 0;
+  bool is_folder(const std::string& path) const { return exists(path + "/."); }
 
-  // Atomically replaces a file that still holds `expected`. Otherwise throws InputError and changes nothing.
-  virtual void replace(const std::string& path, std::string_view expected, std::string_view bytes) = 0;
+  // The folder's regular files and folders by name, or else the reason why it cannot be read.
+  struct Listing {
+    std::vector<FolderEntry> entries;
+    std::string problem;
+  };
+  virtual Listing list(const std::string& folder) const = 0;
+  // The sorted paths of the files at any depth below a folder, relative to it.
+  std::vector<std::string> files_below(const std::string& folder, Hidden hidden = Hidden::kSkip) const;
+
+  // Atomically replaces a file that still holds `expected`, or makes a new one if nothing is expected.
+  // Otherwise it throws InputError and changes nothing.
+  virtual void replace(const std::string& path, std::optional<std::string_view> expected,
+                       std::string_view bytes) = 0;
 };
+
+// Absolute paths are normalised, with forward slashes and no trailing one.
+std::string absolute_path(const std::string& path);
+std::string parent_of(const std::string& absolute);
+// The path as it is shown, which is relative to the working folder.
+std::string shown_path(const std::string& absolute);
 
 }  // namespace prunelint

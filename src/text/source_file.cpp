@@ -1,12 +1,9 @@
 #include "text/source_file.h"
 
-#include <utf8.h>
-
 #include <algorithm>
 #include <functional>
 #include <utility>
 
-#include "text/files.h"
 #include "text/unicode.h"
 
 namespace prunelint {
@@ -14,50 +11,10 @@ namespace {
 
 constexpr uint32_t kMilestoneSpacing = 256;
 
-std::string decode_utf16(const std::string& path, std::string_view bytes, bool little_endian) {
-  if (bytes.size() % 2 != 0) throw InputError(path + ": UTF-16 text ends in half a character");
-  std::u16string units(bytes.size() / 2, u'\0');
-  for (size_t i = 0; i < units.size(); ++i) {
-    const auto first = static_cast<unsigned char>(bytes[2 * i]);
-    const auto second = static_cast<unsigned char>(bytes[(2 * i) + 1]);
-    units[i] = static_cast<char16_t>(little_endian ? first | second << 8 : first << 8 | second);
-  }
-  try {
-    return utf8::utf16to8(units);
-  } catch (const utf8::exception&) {
-    throw InputError(path + ": UTF-16 text holds an unpaired surrogate");
-  }
-}
-
 }  // namespace
 
 SourceFile::SourceFile(std::string path, std::string bytes)
-    : path_(std::move(path)), text_(std::move(bytes)) {
-  if (text_.size() >= 2) {
-    const bool zero_first = text_[0] == '\0';
-    const bool zero_second = text_[1] == '\0';
-    const bool unmarked = text_.size() % 2 == 0 && zero_first != zero_second;
-    if (text_.starts_with("\xFF\xFE") || (unmarked && zero_second)) encoding_ = Encoding::kUtf16Little;
-    if (text_.starts_with("\xFE\xFF") || (unmarked && zero_first)) encoding_ = Encoding::kUtf16Big;
-  }
-  if (encoding_ != Encoding::kUtf8) text_ = decode_utf16(path_, text_, encoding_ == Encoding::kUtf16Little);
-  has_byte_order_mark_ = text_.starts_with(kByteOrderMark);
-  if (has_byte_order_mark_) text_.erase(0, kByteOrderMark.size());
-}
-
-std::string SourceFile::encode(std::string_view text) const {
-  std::string marked(has_byte_order_mark_ ? kByteOrderMark : "");
-  marked += text;
-  if (encoding_ == Encoding::kUtf8) return marked;
-  std::string bytes;
-  for (const char16_t unit : utf8::utf8to16(marked)) {
-    const auto low = static_cast<char>(unit & 0xFF);
-    const auto high = static_cast<char>(unit >> 8);
-    bytes += encoding_ == Encoding::kUtf16Little ? low : high;
-    bytes += encoding_ == Encoding::kUtf16Little ? high : low;
-  }
-  return bytes;
-}
+    : path_(std::move(path)), text_(decoder_.decode(path_, std::move(bytes), true)) {}
 
 const std::vector<SourceFile::Milestone>& SourceFile::milestones() const {
   std::call_once(indexed_, [this] {

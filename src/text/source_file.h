@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/encoding.h"
+
 namespace prunelint {
 
 // Byte offsets into a file's decoded text.
@@ -26,7 +28,7 @@ struct Position {
 // A file's text, decoded to UTF-8 and without its byte order mark.
 class SourceFile {
  public:
-  // Throws InputError for broken UTF-16.
+  // Throws FileError for broken UTF-16.
   SourceFile(std::string path, std::string bytes);
 
   const std::string& path() const { return path_; }
@@ -38,12 +40,10 @@ class SourceFile {
   Span line(uint32_t number) const;
   std::string_view slice(Span span) const { return text().substr(span.begin, span.end - span.begin); }
 
-  // `text` as bytes in this file's encoding.
-  std::string encode(std::string_view text) const;
+  // Gives `text` as bytes in this file's encoding.
+  std::string encode(std::string_view text) const { return decoder_.encode(text); }
 
  private:
-  enum class Encoding : uint8_t { kUtf8, kUtf16Little, kUtf16Big };
-
   // A line start, or a point inside a long line from which columns can be counted.
   struct Milestone {
     uint32_t offset;
@@ -53,9 +53,8 @@ class SourceFile {
   const std::vector<Milestone>& milestones() const;
 
   std::string path_;
+  Decoder decoder_;
   std::string text_;
-  Encoding encoding_ = Encoding::kUtf8;
-  bool has_byte_order_mark_ = false;
   mutable std::once_flag indexed_;
   mutable std::vector<Milestone> milestones_;
 };
@@ -67,6 +66,9 @@ struct Location {
   Span span;
 
   bool operator==(const Location&) const = default;
+  bool holds(const Location& part) const {
+    return file == part.file && span.begin <= part.span.begin && part.span.end <= span.end;
+  }
 };
 
 // Whether `part` is a view into the very bytes of `whole`.

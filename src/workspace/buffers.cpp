@@ -12,6 +12,7 @@ Buffers::Buffers(Request request) : request_(std::move(request)) {
   request_.paths = {"-"};
   request_.stdin_origin = InputOrigin::kWithFolder;
   request_.jobs = 1;
+  request_.analysis.explain = true;
 }
 
 const std::string* Buffers::find(const std::string& path) const {
@@ -21,17 +22,17 @@ const std::string* Buffers::find(const std::string& path) const {
 
 void Buffers::reread_disk() {
   configs_.reset();
-  disk_.forget();
+  disk_ = std::make_unique<RememberedFiles>();
 }
 
 RunResults Buffers::run_on(Request request, const std::string& path, const std::string& text) {
   request.stdin_name = path;
-  OverlayFiles files(disk_);
+  OverlayFiles files(*disk_);
   for (const auto& [other, buffer] : texts_) files.put(other, buffer);
   std::istringstream input(text);
   RunResults results;
   try {
-    if (!configs_) configs_.emplace(disk_, request.config, request.catalogs);
+    if (!configs_) configs_.emplace(*disk_, request.config, request.catalogs);
     results = run(request, files, *configs_, input);
     results.state.clear();
   } catch (const InputError& error) {
@@ -43,12 +44,6 @@ RunResults Buffers::run_on(Request request, const std::string& path, const std::
 
 Results Buffers::check(const std::string& path, const std::string& text) {
   return run_on(request_, path, text);
-}
-
-Results Buffers::explain(const std::string& path, const std::string& text) {
-  Request request = request_;
-  request.analysis.explain = true;
-  return run_on(std::move(request), path, text);
 }
 
 std::string Buffers::with_safe_fixes(const std::string& path, const std::string& text) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "workspace/configs.h"
-#include "workspace/remembered.h"
+#include "workspace/disk.h"
 #include "workspace/run.h"
 
 namespace prunelint {
@@ -23,16 +23,16 @@ class Buffers {
   void close(const std::string& path) { texts_.erase(path); }
   void reread_disk();
 
-  // These take `text` for the buffer's. What keeps it from being checked is in `errors`.
+  // These take `text` for the buffer's. The results explain it too, or say in `errors` why it is not checked.
   Results check(const std::string& path, const std::string& text);
-  Results explain(const std::string& path, const std::string& text);
+
   std::string with_safe_fixes(const std::string& path, const std::string& text);
 
  private:
   RunResults run_on(Request request, const std::string& path, const std::string& text);
 
   Request request_;
-  RememberedFiles disk_;
+  std::unique_ptr<RememberedFiles> disk_ = std::make_unique<RememberedFiles>();
   std::optional<Configs> configs_;
   std::map<std::string, std::string> texts_;
 };

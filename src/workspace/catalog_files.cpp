@@ -32,32 +32,7 @@ void require_readable(const Unit& unit, bool declares_tables) {
   }
 }
 
-std::vector<std::string> files_matching(const fs::path& root, const std::string& glob) {
-  std::vector<std::string> paths;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(root, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const bool matches = matches_glob(glob, entry->path().lexically_relative(root).generic_string());
-    if (std::error_code ignored; matches && entry->is_regular_file(ignored))
-      paths.push_back(shown_path(entry->path().generic_string()));
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
-
 }  // namespace
-
-SourcePtr read_setting_file(const Files& files, const std::string& path) {
-  try {
-    return std::make_shared<SourceFile>(path, files.read(path));
-  } catch (const LimitExceeded& limit) {
-    throw InputError(path + ": " + limit.what());
-  }
-}
-
-std::string shown_path(const std::string& absolute) {
-  return fs::path(absolute).lexically_proximate(fs::current_path()).generic_string();
-}
 
 bool CatalogReader::add(const std::string& folder, const std::string& pattern) {
   const size_t wildcard = pattern.find_first_of("*?[");
@@ -65,30 +40,34 @@ bool CatalogReader::add(const std::string& folder, const std::string& pattern) {
   const fs::path root =
       (slash == std::string::npos ? fs::path(folder) : fs::path(folder) / pattern.substr(0, slash))
           .lexically_normal();
-  std::vector<std::string> paths = {shown_path(root.generic_string())};
+  std::vector<std::string> globs = {"**/*.[sS][qQ][lL]", "**/metadata.yaml"};
   if (wildcard != std::string::npos) {
-    paths = files_matching(root, pattern.substr(slash + 1));
-  } else if (std::error_code error; fs::is_directory(root, error)) {
-    paths = files_matching(root, "**/*.[sS][qQ][lL]");
-    std::ranges::move(files_matching(root, "**/metadata.yaml"), std::back_inserter(paths));
+    globs = {pattern.substr(slash + 1)};
+  } else if (!files_.is_folder(root.generic_string())) {
+    add_file(shown_path(root.generic_string()));
+    return true;
   }
-  for (const std::string& path : paths) add_file(path);
-  return !paths.empty();
+  bool has_match = false;
+  const std::vector<std::string> below = files_.files_below(root.generic_string(), Files::Hidden::kInclude);
+  for (const std::string& glob : globs) {
+    for (const std::string& path : below) {
+      if (!matches_glob(glob, path)) continue;
+      add_file(shown_path((root / path).generic_string()));
+      has_match = true;
+    }
+  }
+  return has_match;
 }
 
 void CatalogReader::add_file(const std::string& path) {
-  try {
-    // A pipe can be read only once, so its text is held.
-    OverlayFiles held(files_);
-    if (files_.real_path(path).empty()) held.put(path, files_.read(path));
-    if (!lower_case(path).ends_with(".sql") && exported_.add_file(held, path)) return;
-    for (const Unit& unit : sql_units(read_setting_file(held, path), values_)) {
-      std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
-      if (unit.assumed.empty()) require_readable(unit, !tables.empty());
-      for (TablePtr& table : tables) ddl_.add(std::move(table));
-    }
-  } catch (const LimitExceeded& limit) {
-    throw InputError(path + ": " + limit.what());
+  // A pipe can be read only once, so its text is held.
+  OverlayFiles held(files_);
+  if (files_.real_path(path).empty()) held.put(path, files_.read(path));
+  if (!lower_case(path).ends_with(".sql") && exported_.add_file(held, path)) return;
+  for (const Unit& unit : sql_units(held.source(path), values_)) {
+    std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
+    if (unit.assumed.empty()) require_readable(unit, !tables.empty());
+    for (TablePtr& table : tables) ddl_.add(std::move(table));
   }
 }
 

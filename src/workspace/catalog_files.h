@@ -37,9 +37,4 @@ class CatalogReader {
 // Whether the file is DDL that declares tables or procedures, and could be listed under `catalog`.
 bool is_catalog(Files& files, const std::string& path);
 
-// Throws InputError, also for one that is too large.
-SourcePtr read_setting_file(const Files& files, const std::string& path);
-// Relative to the working folder.
-std::string shown_path(const std::string& absolute);
-
 }  // namespace prunelint

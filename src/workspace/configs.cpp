@@ -1,39 +1,25 @@
 #include "workspace/configs.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "rules/table.h"
 #include "text/format.h"
 
 namespace prunelint {
-namespace {
-
-namespace fs = std::filesystem;
-
-}  // namespace
-
-std::string absolute_path(const std::string& path) {
-  std::string result = fs::absolute(path.empty() ? "." : path).lexically_normal().generic_string();
-  if (result.ends_with('/')) result.pop_back();
-  return result;
-}
-
-std::string parent_of(const std::string& absolute) { return absolute.substr(0, absolute.rfind('/')); }
 
 bool ResolvedConfig::excludes(std::string_view absolute_path) const {
   return absolute_path.starts_with(folder) && excluded.hides(absolute_path.substr(folder.size()));
 }
 
 Configs::Configs(Files& files, const std::optional<std::string>& config_path,
-                   const std::vector<std::string>& catalog_paths)
+                 const std::vector<std::string>& catalog_paths)
     : files_(files) {
   if (config_path) forced_ = &load(absolute_path(*config_path));
   const TemplateValues values;
   CatalogReader reader(files, values);
   for (const std::string& given : catalog_paths) {
-    if (std::error_code error; fs::exists(given, error) && !fs::is_directory(given, error)) {
+    if (files.exists(given) && !files.is_folder(given)) {
       reader.add_file(given);
     } else if (!reader.add(absolute_path(".") + "/", given)) {
       throw InputError(given + ": no catalog file is there");
@@ -46,16 +32,16 @@ const ResolvedConfig& Configs::above(const std::string& folder) {
   if (forced_ != nullptr) return *forced_;
   const ResolvedConfig*& known = by_folder_[folder];
   if (known != nullptr) return *known;
-  std::error_code error;
+
   const size_t slash = folder.rfind('/');
-  if (fs::exists(folder + "/" + std::string(kConfigFileName), error)) return *(known = &in(folder));
+  if (files_.exists(folder + "/" + std::string(kConfigFileName))) return *(known = &in(folder));
   return *(known = slash == std::string::npos ? &unconfigured_ : &above(folder.substr(0, slash)));
 }
 
 Catalog Configs::catalog_for(const ResolvedConfig& resolved) const {
   const CatalogFiles& listed = resolved.catalog_files;
-  return {
-      {&resolved.config.tables, &given_catalog_.ddl, &given_catalog_.exported, &listed.ddl, &listed.exported}};
+  return {{&resolved.config.tables, &given_catalog_.ddl, &given_catalog_.exported, &listed.ddl,
+           &listed.exported}};
 }
 
 std::vector<std::string> Configs::warnings() const {
@@ -74,7 +60,7 @@ const ResolvedConfig& Configs::load(const std::string& path) {
   ResolvedConfig& resolved = entry->second;
   if (!is_new) return resolved;
   resolved.folder = path.substr(0, path.rfind('/') + 1);
-  resolved.config = parse_config(read_setting_file(files_, shown_path(path)), rules::names(), rules::groups());
+  resolved.config = parse_config(files_.source(shown_path(path)), rules::names(), rules::groups());
   for (const Config::Pattern& pattern : resolved.config.exclude) {
     resolved.excluded.add(pattern.text.starts_with("./") ? pattern.text.substr(1) : pattern.text);
   }

@@ -15,7 +15,7 @@
 namespace prunelint {
 
 struct ResolvedConfig {
-  std::string folder;  // absolute, ending in a slash; empty without a configuration file
+  std::string folder;  // It is absolute and ends in a slash, or is empty without a configuration file.
   Config config;
   IgnoreRules excluded;
   CatalogFiles catalog_files;
@@ -28,17 +28,17 @@ struct ResolvedConfig {
 class Configs {
  public:
   Configs(Files& files, const std::optional<std::string>& config_path,
-           const std::vector<std::string>& catalog_paths);
+          const std::vector<std::string>& catalog_paths);
 
-  // That of the nearest configuration at or above an absolute folder.
+  // Finds the nearest configuration at or above an absolute folder.
   const ResolvedConfig& above(const std::string& folder);
-  // For a folder that is known to hold one.
+  // The folder must be known to hold a configuration.
   const ResolvedConfig& in(const std::string& folder);
 
   // What is stated of tables: in the configuration, by --catalog and by `catalog`.
-  Catalog catalog_for(const ResolvedConfig& project) const;
+  Catalog catalog_for(const ResolvedConfig& config) const;
 
-  // About the catalogs that have been read so far.
+  // These are about the catalogs that have been read so far.
   std::vector<std::string> warnings() const;
 
  private:
@@ -51,9 +51,5 @@ class Configs {
   std::map<std::string, ResolvedConfig> by_path_;
   std::map<std::string, const ResolvedConfig*> by_folder_;
 };
-
-// Normalised, with forward slashes and no trailing one.
-std::string absolute_path(const std::string& path);
-std::string parent_of(const std::string& absolute);
 
 }  // namespace prunelint

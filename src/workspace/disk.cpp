@@ -8,7 +8,6 @@
 #include <fstream>
 #include <memory>
 #include <random>
-#include <set>
 #include <system_error>
 
 #include "text/format.h"
@@ -28,7 +27,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 // `fill` reads into a buffer and returns how much it got.
 template <typename Fill>
-std::string read_all(Fill fill) {
+std::string read_all(const std::string& path, Fill fill) {
   std::string bytes;
   std::array<char, size_t{64} << 10>
       buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read
@@ -36,43 +35,27 @@ std::string read_all(Fill fill) {
     count = fill(buffer.data(), buffer.size());
     bytes.append(buffer.data(), count);
     if (bytes.size() > limits::kFileBytes)
-      throw LimitExceeded(formatted("the file is past the limit of {} MiB", limits::kFileBytes >> 20));
+      throw FileError(path, formatted("the file is past the limit of {} MiB", limits::kFileBytes >> 20),
+                      true);
   }
   return bytes;
-}
-
-// Each linked folder is entered once, so that a loop ends.
-void add_files(const fs::path& folder, const std::string& prefix, std::set<fs::path>& linked,
-               std::vector<std::string>& paths) {
-  std::error_code error;
-  for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
-    const std::string name = each->path().filename().string();
-    std::error_code ignored;
-    if (name.starts_with('.')) continue;
-    if (each->is_regular_file(ignored)) {
-      paths.push_back(prefix + name);
-    } else if (each->is_directory(ignored) &&
-               (!each->is_symlink(ignored) || linked.insert(fs::canonical(each->path(), ignored)).second)) {
-      add_files(each->path(), prefix + name + "/", linked, paths);
-    }
-  }
 }
 
 }  // namespace
 
 std::string DiskFiles::read(const std::string& path) const {
   const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+  if (!file) throw FileError(path, "cannot be read: " + last_error());
   static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
   std::string bytes =
-      read_all([&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
-  if (std::ferror(file.get()) != 0) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+      read_all(path, [&file](char* buffer, size_t size) { return std::fread(buffer, 1, size, file.get()); });
+  if (std::ferror(file.get()) != 0) throw FileError(path, "cannot be read: " + last_error());
   return bytes;
 }
 
 std::unique_ptr<std::istream> DiskFiles::open(const std::string& path) const {
   auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
-  if (!*stream) throw InputError(formatted("{}: cannot be read: {}", path, last_error()));
+  if (!*stream) throw FileError(path, "cannot be read: " + last_error());
   return stream;
 }
 
@@ -88,30 +71,34 @@ bool DiskFiles::exists(const std::string& path) const {
   return fs::exists(path, error);
 }
 
-std::vector<std::string> DiskFiles::files_below(const std::string& folder) const {
-  std::vector<std::string> paths;
-  std::set<fs::path> linked;
-  add_files(folder.empty() ? "." : folder, "", linked, paths);
-  std::ranges::sort(paths);
-  return paths;
-}
-
-std::vector<std::string> DiskFiles::folders_in(const std::string& folder) const {
-  std::vector<std::string> names;
+Files::Listing DiskFiles::list(const std::string& folder) const {
+  Listing listing;
   std::error_code error;
-  for (fs::directory_iterator each(folder, error); !error && each != end(each); each.increment(error)) {
-    if (std::error_code ignored; each->is_directory(ignored))
-      names.push_back(each->path().filename().string());
+  for (fs::directory_iterator each(folder.empty() ? "." : folder, error); !error && each != end(each);
+       each.increment(error)) {
+    std::error_code fault;
+    FolderEntry entry{each->path().filename().string(), each->is_directory(fault)};
+    if (fault) entry.problem = fault.message();
+    entry.is_link_loop = fault == std::errc::too_many_symbolic_link_levels;
+    if (!fault && !entry.is_folder && !each->is_regular_file(fault)) continue;
+    entry.is_link = each->is_symlink(fault);
+    listing.entries.push_back(std::move(entry));
   }
-  std::ranges::sort(names);
-  return names;
+  if (error) listing.problem = error.message();
+  std::ranges::sort(listing.entries, {}, &FolderEntry::name);
+  return listing;
 }
 
-void DiskFiles::replace(const std::string& path, std::string_view expected, std::string_view bytes) {
+void DiskFiles::replace(const std::string& path, std::optional<std::string_view> expected,
+                        std::string_view bytes) {
   const auto refuse = [&path](const std::string& cause) {
     return InputError(formatted("{}: not changed: {}", path, cause));
   };
   std::error_code error;
+  if (!expected) {
+    fs::create_directories(fs::path(path).parent_path(), error);
+    if (!File(std::fopen(path.c_str(), "wbx"))) throw FileError(path, "cannot be written: " + last_error());
+  }
   // Through a link, it is the file that is replaced.
   const fs::path target = fs::canonical(path, error);
   const fs::file_status status = fs::status(target, error);
@@ -126,7 +113,7 @@ void DiskFiles::replace(const std::string& path, std::string_view expected, std:
     const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
     if (std::fclose(file.release()) != 0 || !written) throw refuse(last_error());
     fs::permissions(draft, status.permissions(), error);
-    if (read(path) != expected) throw refuse("it has changed since it was read");
+    if (read(path) != expected.value_or("")) throw refuse("it has changed since it was read");
     fs::rename(draft, target, error);
     if (error) throw refuse(error.message());
   } catch (const std::runtime_error&) {
@@ -135,14 +122,20 @@ void DiskFiles::replace(const std::string& path, std::string_view expected, std:
   }
 }
 
-void DiskFiles::write(const std::string& path, std::string_view bytes) {
-  if (!exists(path) && !File(std::fopen(path.c_str(), "wbx")))
-    throw InputError(formatted("{}: cannot be written: {}", path, last_error()));
-  replace(path, read(path), bytes);
+std::string RememberedFiles::read(const std::string& path) const {
+  const auto known = contents_.find(path);
+  return known != contents_.end() ? known->second
+                                  : contents_.emplace(path, DiskFiles::read(path)).first->second;
 }
 
-std::string read_stream(std::istream& stream) {
-  return read_all([&stream](char* buffer, size_t size) {
+Files::Listing RememberedFiles::list(const std::string& folder) const {
+  const auto known = listings_.find(folder);
+  return known != listings_.end() ? known->second
+                                  : listings_.emplace(folder, DiskFiles::list(folder)).first->second;
+}
+
+std::string read_stream(const std::string& name, std::istream& stream) {
+  return read_all(name, [&stream](char* buffer, size_t size) {
     stream.read(buffer, static_cast<std::streamsize>(size));
     return static_cast<size_t>(stream.gcount());
   });

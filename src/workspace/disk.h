@@ -1,6 +1,7 @@
 #pragma once
 
 #include <istream>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -14,15 +15,28 @@ class DiskFiles : public Files {
   std::unique_ptr<std::istream> open(const std::string& path) const override;
   std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override;
-  std::vector<std::string> files_below(const std::string& folder) const override;
-  std::vector<std::string> folders_in(const std::string& folder) const override;
-  void replace(const std::string& path, std::string_view expected, std::string_view bytes) override;
+  Listing list(const std::string& folder) const override;
+  void replace(const std::string& path, std::optional<std::string_view> expected,
+               std::string_view bytes) override;
 
-  // Replaces the file atomically, or makes it. Throws InputError.
-  void write(const std::string& path, std::string_view bytes);
+  // Replaces the file whatever it holds, or makes it.
+  void write(const std::string& path, std::string_view bytes) {
+    replace(path, exists(path) ? std::optional(read(path)) : std::nullopt, bytes);
+  }
 };
 
-// Throws LimitExceeded as Files::read does.
-std::string read_stream(std::istream& stream);
+// The disk, with each file and each listing read once. It is not for use by several threads.
+class RememberedFiles final : public DiskFiles {
+ public:
+  std::string read(const std::string& path) const override;
+  Listing list(const std::string& folder) const override;
+
+ private:
+  mutable std::map<std::string, std::string> contents_;
+  mutable std::map<std::string, Listing> listings_;
+};
+
+// Throws FileError, as Files::read does.
+std::string read_stream(const std::string& name, std::istream& stream);
 
 }  // namespace prunelint

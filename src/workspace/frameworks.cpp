@@ -1,63 +1,56 @@
 #include "workspace/frameworks.h"
 
+#include <algorithm>
 #include <filesystem>
-
-#include "frontends/dataform/frontend.h"
-#include "frontends/dbt/manifest.h"
-#include "frontends/dbt/package.h"
-#include "frontends/dbt/frontend.h"
-#include "workspace/configs.h"
 
 namespace prunelint {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string shown_folder(const std::string& absolute, std::string_view like) {
-  const std::string path = fs::path(like).is_absolute() ? absolute
-                                                        : fs::path(absolute + "/.")
-                                                              .lexically_normal()
-                                                              .lexically_proximate(fs::current_path())
-                                                              .generic_string();
+  const std::string path = std::filesystem::path(like).is_absolute() ? absolute : shown_path(absolute + "/");
   if (path == "." || path == "./") return {};
   return path.ends_with('/') ? path : path + "/";
 }
 
 }  // namespace
 
-bool marks_a_project(std::string_view name) {
-  return name == dbt::kProjectFile || name == dataform::kSettingsFile || name == dataform::kOldSettingsFile;
+const Frontend* writer_of(std::string_view folder) {
+  for (const Frontend& frontend : frontends()) {
+    if (std::ranges::any_of(frontend.output_folders,
+                            [folder](std::string_view name) { return folder.ends_with(name); }))
+      return &frontend;
+  }
+  return nullptr;
 }
 
-const OpenFramework& Frameworks::open(const std::string& folder, std::string_view like, bool is_dbt,
-                            const std::string& description) {
+const OpenFramework& Frameworks::open(const Frontend& frontend, const std::string& folder,
+                                      std::string_view like, const std::string& description) {
   const std::string shown = shown_folder(folder, like);
-  return frameworks_.emplace_back(
-      OpenFramework{folder + "/", shown,
-               (is_dbt ? dbt::open_project : dataform::open_project)(files_, shown, description, options_)});
+  return opened_.emplace_back(
+      OpenFramework{&frontend, folder + "/", shown, frontend.open(files_, shown, description, options_)});
 }
 
-bool Frameworks::is_root(const std::string& folder, bool of_dbt) const {
-  const auto holds = [&](std::string_view name) { return files_.exists(folder + "/" + std::string(name)); };
-  return of_dbt ? holds(dbt::kProjectFile)
-                : holds(dataform::kSettingsFile) || holds(dataform::kOldSettingsFile);
+bool Frameworks::is_root(const std::string& folder, const Frontend& frontend) const {
+  return std::ranges::any_of(frontend.markers, [&](std::string_view name) {
+    return files_.exists(folder + "/" + std::string(name));
+  });
 }
 
 const OpenFramework* Frameworks::at(const std::string& folder, std::string_view like) {
-  for (const bool is_dbt : {true, false}) {
-    if (is_root(folder, is_dbt)) return &open(folder, like, is_dbt, {});
+  for (const Frontend& frontend : frontends()) {
+    if (is_root(folder, frontend)) return &open(frontend, folder, like, {});
   }
   if (folder.find('/') == std::string::npos) return nullptr;
   const std::string parent = parent_of(folder);
   const OpenFramework* outer = above(parent, like);
-  // dbt's target folder may have come without the project, as from a CI job.
-  const bool is_output = folder.ends_with("/compiled") || folder.ends_with("/run");
-  if (outer != nullptr || !is_output || !files_.exists(parent + "/manifest.json")) return outer;
+  // The output may have come without the project, as from a CI job.
+  const Frontend* writer = writer_of(folder);
+  if (outer != nullptr || writer == nullptr) return outer;
   try {
-    const std::string manifest = shown_folder(parent, like) + "manifest.json";
-    return dbt::is_manifest(files_, manifest) ? &open(parent_of(parent), like, true, manifest) : nullptr;
+    const std::string path = shown_folder(parent, like).append(writer->description);
+    return writer->is_description(files_, path) ? &open(*writer, parent_of(parent), like, path) : nullptr;
   } catch (const InputError&) {
-    return nullptr;  // it was not asked for, and need not be dbt's
+    return nullptr;  // It was not asked for, and need not be there.
   }
 }
 
@@ -68,13 +61,15 @@ const OpenFramework* Frameworks::above(const std::string& folder, std::string_vi
 }
 
 const OpenFramework& Frameworks::described_by(const std::string& path) {
-  const bool is_dbt = dbt::is_manifest(files_, path);
+  const Frontend& frontend = *std::ranges::find_if(frontends(), [&](const Frontend& each) {
+    return each.open != nullptr && (each.is_description == nullptr || each.is_description(files_, path));
+  });
   const std::string folder = parent_of(absolute_path(path));
   std::string root = folder;
-  while (root.find('/') != std::string::npos && !is_root(root, is_dbt)) root = parent_of(root);
+  while (root.find('/') != std::string::npos && !is_root(root, frontend)) root = parent_of(root);
   if (root.find('/') == std::string::npos)
-    root = is_dbt && folder.ends_with("/target") ? parent_of(folder) : folder;
-  return open(root, path, is_dbt, path);
+    root = !frontend.output_folders.empty() && folder.ends_with("/target") ? parent_of(folder) : folder;
+  return open(frontend, root, path, path);
 }
 
 }  // namespace prunelint

@@ -4,8 +4,6 @@
 #include <sstream>
 #include <utility>
 
-#include "workspace/configs.h"
-
 namespace prunelint {
 
 void OverlayFiles::put(const std::string& path, std::string bytes) {
@@ -38,16 +36,18 @@ std::string OverlayFiles::real_path(const std::string& path) const {
   return base_.real_path(folder + "/") + absolute.substr(folder.size());
 }
 
-std::vector<std::string> OverlayFiles::files_below(const std::string& folder) const {
-  std::vector<std::string> paths = base_.files_below(folder);
+Files::Listing OverlayFiles::list(const std::string& folder) const {
+  Listing listing = base_.list(folder);
   const std::string prefix = by_absolute_path_.empty() ? "" : absolute_path(folder) + "/";
   for (auto each = by_absolute_path_.lower_bound(prefix);
        each != by_absolute_path_.end() && each->first.starts_with(prefix); ++each) {
-    const std::string below = each->first.substr(prefix.size());
-    const auto place = std::ranges::lower_bound(paths, below);
-    if (place == paths.end() || *place != below) paths.insert(place, below);
+    const size_t slash = each->first.find('/', prefix.size());
+    const std::string name = each->first.substr(0, slash).substr(prefix.size());
+    const auto place = std::ranges::lower_bound(listing.entries, name, {}, &FolderEntry::name);
+    if (place == listing.entries.end() || place->name != name)
+      listing.entries.insert(place, {name, slash != std::string::npos});
   }
-  return paths;
+  return listing;
 }
 
 }  // namespace prunelint

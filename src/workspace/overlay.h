@@ -18,11 +18,9 @@ class OverlayFiles final : public Files {
   std::unique_ptr<std::istream> open(const std::string& path) const override;
   std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override { return find(path) != nullptr || base_.exists(path); }
-  std::vector<std::string> files_below(const std::string& folder) const override;
-  std::vector<std::string> folders_in(const std::string& folder) const override {
-    return base_.folders_in(folder);
-  }
-  void replace(const std::string& path, std::string_view expected, std::string_view bytes) override {
+  Listing list(const std::string& folder) const override;
+  void replace(const std::string& path, std::optional<std::string_view> expected,
+               std::string_view bytes) override {
     base_.replace(path, expected, bytes);
   }
 

@@ -1,34 +1,31 @@
 #include "workspace/run.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
 
-#include "catalog/ddl.h"
-#include "frontends/lazy.h"
-#include "frontends/sql.h"
-#include "text/input_limits.h"
-#include "check/calls.h"
-#include "workspace/discovery.h"
-#include "workspace/disk.h"
-#include "check/fix_loop.h"
-#include "workspace/overlay.h"
-#include "workspace/parallel.h"
-#include "workspace/schedule_run.h"
-#include "workspace/framework_run.h"
-#include "check/suppress.h"
 #include "check/checker.h"
+#include "check/fix_loop.h"
+#include "check/races.h"
+#include "frontends/lazy.h"
+#include "workspace/disk.h"
+#include "workspace/framework_run.h"
+#include "workspace/overlay.h"
 
 namespace prunelint {
 namespace {
 
-// A file outside any framework.
+// A file outside any framework's project.
 struct Job {
   Input input;
-  Variants units;
-  std::vector<TablePtr> declared;
+  FileUnits units;
+  Declarations own_ddl;
   Results results;
+
+  // The queries of exports depend on each other, whichever files they lie in.
+  bool is_export() const { return input.frontend != nullptr && input.frontend->recognises != nullptr; }
 };
 
 class Run {
@@ -44,26 +41,29 @@ class Run {
   RunResults execute() {
     plan();
     workers_.for_each(jobs_.size(), [this](size_t index) { load(jobs_[index]); });
-    // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run
-    // agrees.
-    for (const Job& job : jobs_) {
-      if (job.input.project->is_configured()) continue;
-      for (const TablePtr& table : job.declared) shared_ddl_.add(table);
-    }
-    // The largest first, so that no thread is left alone with one at the end.
     std::vector<Job*> queue;
     queue.reserve(jobs_.size());
-    for (Job& job : jobs_) queue.push_back(&job);
-    std::ranges::sort(queue, std::greater(),
-                      [](const Job* job) { return job->units.empty() ? 0 : job->units[0].script.size(); });
-    workers_.for_each(queue.size(), [&](size_t index) { check(*queue[index]); });
-    for (Job& job : jobs_) total_.take(std::move(job.results));
-    for (const FrameworkRun& site : framework_runs_) total_.take(check(site));
-    if (has_schedules_) {
-      total_.take(check_schedules());
-      drop_untimed_overlaps(total_);
+    for (Job& job : jobs_) {
+      // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run
+      // agrees.
+      for (const TablePtr& table : job.units.declared) {
+        if (job.is_export() || !job.input.config->is_configured())
+          (job.is_export() ? exported_ddl_ : shared_ddl_).add(table);
+      }
+      queue.push_back(&job);
     }
-    if (!framework_runs_.empty() || has_schedules_) {
+    // The largest come first, so that no thread is left alone with one at the end.
+    std::ranges::sort(queue, std::greater(), [](const Job* job) {
+      return job->units.scripts.empty() ? 0 : job->units.scripts[0][0].script.size();
+    });
+    // Exports go before the rest, since their calls settle how often a procedure runs.
+    std::vector<Job*> exports;
+    std::ranges::copy_if(queue, std::back_inserter(exports), &Job::is_export);
+    check_exports(exports);
+    workers_.for_each(queue.size(), [&](size_t index) { finish(*queue[index]); });
+    for (Job& job : jobs_) total_.take(std::move(job.results));
+    for (const FrameworkRun& run : framework_runs_) total_.take(finish(run));
+    if (!framework_runs_.empty() || !exports.empty()) {
       total_.sort();
       total_.drop_repeats();
     }
@@ -83,65 +83,68 @@ class Run {
   void plan_standard_input() {
     const std::string& path = request_.stdin_name;
     try {
-      std::string bytes = read_stream(standard_input_);
+      std::string bytes = read_stream(path, standard_input_);
       if (request_.fixing == Request::Fixing::kWrite) total_.fixed_stdin = bytes;
       files_.put(path, std::move(bytes));
-    } catch (const LimitExceeded& limit) {
+    } catch (const FileError& error) {
       // Whoever reads the fixed text from standard output must not take nothing for it.
-      total_.errors.push_back(path + ": " + limit.what());
+      total_.errors.emplace_back(error.what());
       return;
     }
     const std::string absolute = absolute_path(path);
-    Input input{path, &configs_.above(parent_of(absolute)), request_.stdin_origin};
-    if (path != Request().stdin_name) input.site = frameworks_.above(parent_of(absolute), path);
-    input.from_stdin = true;
-    input.is_schedules = !is_input(path) && schedules::is_export(files_, path, true);
-    if (!input.project->excludes(absolute)) add(std::move(input));
+    Input input{.path = path,
+                .config = &configs_.above(parent_of(absolute)),
+                .origin = request_.stdin_origin,
+                .frontend = &frontend_of_named(path, files_),
+                .from_stdin = true};
+    if (path != Request().stdin_name) input.framework = frameworks_.above(parent_of(absolute), path);
+    if (!input.config->excludes(absolute)) add(std::move(input));
   }
 
   void add(Input input) {
-    engines_.try_emplace(input.project, request_.selection, input.project->config);
-    if (input.is_schedules) {
-      has_schedules_ = true;
-      schedules_.add(input, files_, request_.analysis.now);
-      return;
-    }
+    policies_.try_emplace(input.config, request_.selection, input.config->config, input.config->folder);
     const std::optional<std::vector<Task>> tasks = tasks_for(input, files_);
     if (!tasks) {
       jobs_.push_back({std::move(input)});
-    } else if (input.site != nullptr) {
-      auto run = std::ranges::find(framework_runs_, input.site, &FrameworkRun::site);
-      if (run == framework_runs_.end()) run = framework_runs_.insert(run, {input.site});
+    } else if (input.framework != nullptr) {
+      auto run = std::ranges::find(framework_runs_, input.framework, &FrameworkRun::framework);
+      if (run == framework_runs_.end()) run = framework_runs_.insert(run, {input.framework});
       run->add(*tasks, input);
     }
   }
 
-  void load(Job& job) {
-    Input& input = job.input;
-    try {
-      if (input.problem.empty())
-        job.units = sql_units(std::make_shared<SourceFile>(input.path, files_.read(input.path)),
-                              input.project->config.template_values);
-      for (const Unit& unit : job.units)
-        std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(job.declared));
-    } catch (const LimitExceeded& limit) {
-      input.problem = limit.what();
-    } catch (const InputError& error) {
-      const std::string message = error.what();
-      input.problem = "it " + message.substr(input.path.size() + 2);
-      if (input.origin == InputOrigin::kNamed) job.results.errors.push_back(message);
-      if (input.from_stdin) total_.fixed_stdin.reset();
-    }
-    if (!input.problem.empty())
-      job.units = {problem_unit(std::make_shared<SourceFile>(input.path, ""), {input.problem})};
+  FileUnits read(const Input& input, const Files& files) const {
+    const SourcePtr file = files.source(input.path);
+    return (input.frontend->read != nullptr ? *input.frontend : frontends()[0])
+        .read(file, input.config->config.template_values, request_.analysis.now);
   }
 
-  Checker checker_for(const ResolvedConfig& project, const Declarations* own_ddl) const {
-    Catalog catalog = configs_.catalog_for(project);
-    if (own_ddl != nullptr) catalog.ddl.push_back(own_ddl);
-    if (!project.is_configured())
-      catalog.ddl.insert(catalog.ddl.end(), {&shared_ddl_, &schedules_.declared()});
-    return {std::move(catalog), engines_.at(&project), request_.analysis,
+  void load(Job& job) {
+    const Input& input = job.input;
+    Problem problem{input.problem};
+    try {
+      if (input.problem.empty()) job.units = read(input, files_);
+    } catch (const FileError& error) {
+      if (input.from_stdin) total_.fixed_stdin.reset();
+      if (job.is_export() || (input.origin == InputOrigin::kNamed && !error.is_past_limit)) {
+        job.results.errors = {error.what()};
+        return;
+      }
+      problem = problem_of(error);
+    }
+    if (!problem.message.empty())
+      job.units.scripts = {{problem_unit(std::make_shared<SourceFile>(input.path, ""), problem)}};
+    for (const TablePtr& table : job.units.declared) job.own_ddl.add(table);
+    job.results = {.errors = job.units.errors, .files = 1, .checked_paths = {input.path}};
+  }
+
+  Checker checker_for(const ResolvedConfig& config, const Job* job = nullptr) const {
+    Catalog catalog = configs_.catalog_for(config);
+    const bool is_export = job != nullptr && job->is_export();
+    if (job != nullptr && !is_export) catalog.ddl.push_back(&job->own_ddl);
+    if (!config.is_configured()) catalog.ddl.push_back(&shared_ddl_);
+    if (!config.is_configured() || is_export) catalog.ddl.push_back(&exported_ddl_);
+    return {std::move(catalog), policies_.at(&config), request_.analysis,
             [this](const SourceFile& file) { return is_checked(file); }};
   }
 
@@ -150,65 +153,88 @@ class Run {
       std::set<std::string> paths;
       for (const Job& job : jobs_) paths.insert(absolute_path(job.input.path));
       for (const FrameworkRun& run : framework_runs_) {
-        for (const auto& [task, entry] : run.entries) paths.insert(run.site->absolute + task.relative);
+        for (const auto& [task, entry] : run.entries) paths.insert(run.framework->absolute + task.relative);
       }
       return paths;
     };
     return checked_paths_.get(list_paths).contains(absolute_path(file.path()));
   }
 
-  Results check(const Variants& units, const ResolvedConfig& project, const Declarations* own_ddl = nullptr) const {
-    return checker_for(project, own_ddl).check(units);
-  }
-
-  Results check_schedules() {
-    return schedules_.check(workers_, [this](const ResolvedConfig& project) {
-      Checker checker = checker_for(project, nullptr);
-      // Under a configuration they are one file, whose DDL holds for all of it.
-      if (project.is_configured()) checker.catalog.ddl.push_back(&schedules_.declared());
-      return checker;
-    });
-  }
-
-  Results suppressed(Results results, const ResolvedConfig& project) const {
-    if (!request_.analysis.explain) suppress(results, project, engines_.at(&project));
+  Results check(const Job& job, const FileUnits& units) const {
+    Results results;
+    const Checker checker = checker_for(*job.input.config, &job);
+    for (const Variants& script : units.scripts) results.take(checker.check(script));
     return results;
   }
 
-  void check(Job& job) {
-    if (!job.results.errors.empty()) return;
-    const ResolvedConfig& project = *job.input.project;
-    Declarations own_ddl;
-    for (TablePtr& table : std::exchange(job.declared, {})) own_ddl.add(std::move(table));
-    job.results = suppressed(check(std::exchange(job.units, {}), project, &own_ddl), project);
-    fix(job.results, job.input.from_stdin ? job.input.path : "", [&](const EditedFiles& edited) {
-      const auto file = std::make_shared<SourceFile>(job.input.path, edited.begin()->second.text.text());
-      return suppressed(check(sql_units(file, project.config.template_values), project, &own_ddl), project);
+  void check_exports(const std::vector<Job*>& exports) {
+    workers_.for_each(exports.size(), [&](size_t index) {
+      exports[index]->results.take(check(*exports[index], std::exchange(exports[index]->units, {})));
     });
-    job.results.files = 1;
+    std::vector<ExplainedStatement> scheduled;
+    for (const Job& job : jobs_) {
+      std::ranges::copy(job.results.explained, std::back_inserter(scheduled));
+      for (const Location& place : job.results.timed)
+        timed_.emplace(absolute_path(place.file->path()), place.span.begin);
+    }
+    for (const rules::Race& race : races_among(scheduled)) {
+      Job& job = **std::ranges::find(exports, race.scope.file->path(),
+                                     [](const Job* each) -> const std::string& { return each->input.path; });
+      policies_.at(job.input.config)
+          .run_rules(rules::ProjectCheck{{&race, 1}, {}, job.results.findings}, job.results.findings);
+    }
   }
 
-  Results check(const FrameworkRun& run) {
-    const auto check_units = [this](const Variants& units, const ResolvedConfig& its_own) {
-      return check(units, its_own);
-    };
-    if (run.entries.empty()) return {};
-    const ResolvedConfig& project = *run.entries.begin()->second.project;
-    Results results = suppressed(run.check(*run.site->site, workers_, check_units), project);
-    fix(results, run.stdin_path, [&](const EditedFiles& edited) {
-      OverlayFiles files(static_cast<Files&>(files_));
-      for (const auto& [path, file] : edited) files.put(path, file.text.text());
-      return suppressed(run.check(*run.site->site->reopened(files), workers_, check_units), project);
+  Results settled(Results results, const ResolvedConfig& config) const {
+    // On its own a procedure is taken to run daily. Where a schedule calls it, the finding at the call stands
+    // instead.
+    for (Finding& finding : results.findings) {
+      if (finding.depends_on_period && !finding.schedule &&
+          timed_.contains({absolute_path(finding.scope.file->path()), finding.scope.span.begin}))
+        finding.certainty = Certainty::kSuperseded;
+    }
+    return policies_.at(&config).applied(std::move(results));
+  }
+
+  void finish(Job& job) {
+    const Input& input = job.input;
+    job.results.take(check(job, std::exchange(job.units, {})));
+    job.results = settled(std::move(job.results), *input.config);
+    fix(job.results, input.from_stdin ? input.path : "", [&](const Files& edited) {
+      Results results = settled(check(job, read(input, edited)), *input.config);
+      results.files = 1;
+      return results;
     });
+  }
+
+  Results finish(const FrameworkRun& run) {
+    if (run.entries.empty()) return {};
+    const auto check_project = [&](const FrameworkProject& project) {
+      const auto check_units = [this](const Variants& units, const ResolvedConfig& config) {
+        return checker_for(config).check(units);
+      };
+      Results results = run.check(project, workers_, check_units);
+      results.sort();
+      results.drop_repeats();
+      return settled(std::move(results), *run.entries.begin()->second.config);
+    };
+    Results results = check_project(*run.framework->project);
+    fix(results, run.stdin_path,
+        [&](const Files& edited) { return check_project(*run.framework->project->reopened(edited)); });
     return results;
   }
 
   // `stdin_path` is empty unless the text came from standard input, which is then all that may change.
   void fix(Results& results, const std::string& stdin_path,
-           std::function<Results(const EditedFiles&)> check_again) {
+           const std::function<Results(const Files&)>& check_again) {
     if (request_.fixing == Request::Fixing::kNone) return;
-    FixLoop::Outcome mended = FixLoop{request_.most_daring, stdin_path, std::move(check_again)}.mend(results);
-    results.errors = mended.results.errors;
+    const auto check_edited = [&](const EditedFiles& edited) {
+      OverlayFiles files(static_cast<Files&>(files_));
+      for (const auto& [path, file] : edited) files.put(path, file.text.text());
+      return check_again(files);
+    };
+    FixLoop::Outcome mended = FixLoop{request_.most_daring, stdin_path, check_edited}.mend(results);
+    std::ranges::copy(mended.results.errors, std::back_inserter(results.errors));
     if (request_.fixing == Request::Fixing::kDiff) {
       for (const auto& [path, file] : mended.files) results.diff += file.text.diff(path);
       results.fixed = mended.results.fixed;
@@ -218,9 +244,11 @@ class Run {
     for (const auto& [path, file] : mended.files) {
       try {
         const std::string bytes = file.original->encode(file.text.text());
-        if (stdin_path.empty()) files_.replace(path, file.original->encode(file.original->text()), bytes);
+        const std::string before = file.original->encode(file.original->text());
+        if (stdin_path.empty())
+          files_.replace(path, file.is_new ? std::nullopt : std::optional<std::string_view>(before), bytes);
         if (!stdin_path.empty()) total_.fixed_stdin = bytes;
-      } catch (const std::runtime_error& error) {
+      } catch (const InputError& error) {
         results.errors.emplace_back(error.what());
         all_written = false;
       }
@@ -236,10 +264,10 @@ class Run {
   Workers workers_;
   std::vector<Job> jobs_;
   std::vector<FrameworkRun> framework_runs_;
-  ScheduleRun schedules_;
-  bool has_schedules_ = false;
-  std::map<const ResolvedConfig*, rules::Engine> engines_;
+  std::map<const ResolvedConfig*, Policy> policies_;
   Declarations shared_ddl_;
+  Declarations exported_ddl_;
+  std::set<std::pair<std::string, uint32_t>> timed_;
   Lazy<std::set<std::string>> checked_paths_;
   RunResults total_;
 };

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "analysis/facts/options.h"
-#include "frontends/framework.h"
-#include "rules/engine.h"
-#include "text/files.h"
+#include "check/policy.h"
 #include "check/results.h"
+#include "frontends/framework.h"
+#include "text/files.h"
 
 namespace prunelint {
 
@@ -20,12 +20,13 @@ class Configs;
 struct Request {
   enum class Fixing : uint8_t { kNone, kWrite, kDiff };
 
-  std::vector<std::string> paths;  // `-` is standard input
+  std::vector<std::string> paths;  // `-` is standard input.
   std::string stdin_name = "<stdin>";
-  InputOrigin stdin_origin = InputOrigin::kNamed;  // a shared file that is named stands for the models it affects
+  InputOrigin stdin_origin =
+      InputOrigin::kNamed;  // A shared file that is named stands for the models it affects.
   std::optional<std::string> config;
   std::vector<std::string> catalogs;
-  rules::Selection selection;
+  Selection selection;
   AnalysisOptions analysis;
   FrameworkOptions frameworks;
   Fixing fixing = Fixing::kNone;
@@ -41,7 +42,7 @@ struct RunResults : Results {
 
 // Throws InputError for a configuration or catalog that cannot be read.
 RunResults run(const Request& request, Files& files, std::istream& standard_input);
-// With configurations that outlast the run.
+// These configurations outlast the run.
 RunResults run(const Request& request, Files& files, Configs& configs, std::istream& standard_input);
 
 }  // namespace prunelint

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "frontends/dbt/package.h"
 #include "data/json.h"
 #include "text/format.h"
 #include "workspace/framework_run.h"
@@ -34,9 +33,7 @@ Starter starter_config(Files& files) {
   std::string catalog;
   size_t plain_files = 0;
   for (const Input& input : discover({"."}, configs, frameworks, files, workers).inputs) {
-    if (input.site != nullptr)
-      kinds.insert(files.exists(input.site->shown + std::string(dbt::kProjectFile)) ? "a dbt project"
-                                                                                    : "a Dataform project");
+    if (input.framework != nullptr) kinds.insert(formatted("a {} project", input.framework->frontend->name));
     if (tasks_for(input, files)) continue;
     ++plain_files;
     // With a configuration, DDL reaches other files only through `catalog`.

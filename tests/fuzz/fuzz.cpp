@@ -6,12 +6,12 @@
 #include <string>
 
 #include "catalog/ddl.h"
+#include "check/checker.h"
+#include "check/fix_loop.h"
 #include "frontends/sql.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "text/files.h"
-#include "check/fix_loop.h"
-#include "check/checker.h"
 
 namespace {
 
@@ -38,20 +38,17 @@ Declarations declarations_in(const Variants& units) {
   return declarations;
 }
 
-void check_every_way(const Variants& unit, bool strict) {
+void check_in_every_mode(const Variants& unit, bool strict) {
   static const Declarations kTables =
       declarations_in(sql_units(std::make_shared<SourceFile>("schema.sql", std::string(kSchema)), {}));
   const Declarations own = declarations_in(unit);
   const Catalog catalog{{}, {&own, &kTables}};
   const Config config;
-  const rules::Engine engine({{}, {}, strict}, config);
-  AnalysisOptions options{strict, true, 20'000 * kDay};
-  const Checker checker{catalog, engine, options};
+  const Policy policy({{}, {}, strict}, config);
+  const Checker checker{catalog, policy, {strict, true, 20'000 * kDay}};
   std::ostringstream out;
-  write_explanation_json(out, checker.check(unit));
-
-  options.explain = false;
-  const Results results = checker.check(unit);
+  const Results results = policy.applied(checker.check(unit));
+  write_explanation_json(out, results);
   write_findings_text(out, results, {}, true);
   write_findings_json(out, results);
   const auto check_again = [&checker](const EditedFiles& edited) {
@@ -74,6 +71,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   } catch (const InputError&) {
     return 0;  // broken UTF-16
   }
-  check_every_way(sql_units(file, {}), size % 2 == 1);
+  check_in_every_mode(sql_units(file, {}), size % 2 == 1);
   return 0;
 }

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/facts/facts.h"
 #include "text/ascii.h"
 
 namespace prunelint {

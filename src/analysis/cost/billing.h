@@ -4,12 +4,10 @@
 #include <optional>
 #include <span>
 
-#include "analysis/facts/usage.h"
+#include "analysis/facts/facts.h"
 #include "catalog/quantities.h"
 
 namespace prunelint {
-
-struct Read;
 
 struct ByteRange {
   int64_t low = 0;

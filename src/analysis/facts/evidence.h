@@ -24,7 +24,8 @@ inline constexpr Evidence kSubquery{
 inline constexpr Evidence kJoin{"the partition column is only compared with another table's column",
                                 kDocumented};
 inline constexpr Evidence kBlockingWrapper{
-    "the partition column is inside a function or arithmetic that does not prune", kMeasured};
+    "the partition column is inside a function or arithmetic that does not prune", kMeasured,
+    Evidence::Topic::kBlockingWrapper};
 inline constexpr Evidence kOrBranch{"one branch of an OR has no bound", kDocumented};
 inline constexpr Evidence kVacuous{"the test on the partition column excludes next to nothing", kMeasured};
 inline constexpr Evidence kBehindWindow{
@@ -36,11 +37,13 @@ inline constexpr Evidence kInsertsFailingRows{"source rows that fail ON are inse
                                               kInferred};
 inline constexpr Evidence kLateFilter{"the bound stands in WHEN MATCHED, but a match in any partition counts",
                                       kInferred};
-inline constexpr Evidence kBySource{"a NOT MATCHED BY SOURCE clause has no constant bound", kDocumented};
+inline constexpr Evidence kBySource{"a NOT MATCHED BY SOURCE clause has no constant bound", kDocumented,
+                                    Evidence::Topic::kBySource};
 inline constexpr Evidence kKeyedBySource{"NOT MATCHED BY SOURCE is bounded, but the join on the key is not",
-                                         kDocumented};
+                                         kDocumented, Evidence::Topic::kKeyedBySource};
 inline constexpr Evidence kFullOuterJoin{
-    "INSERT with NOT MATCHED BY SOURCE usually takes a full outer join, which is not pruned", kDocumented};
+    "INSERT with NOT MATCHED BY SOURCE usually takes a full outer join, which is not pruned", kDocumented,
+    Evidence::Topic::kFullOuterJoin};
 inline constexpr Evidence kUnpartitioned{"the table has no partitions", kDocumented};
 inline constexpr Evidence kWipe{"every row is deleted", kDocumented};
 inline constexpr Evidence kAnyLayout{"no column has a bound that prunes, whatever the partitioning",
@@ -52,9 +55,11 @@ inline constexpr Evidence kClustered{
 inline constexpr Evidence kBoundAcrossJoin{
     "only the other side of the join has a bound, and BigQuery is not known to carry it across", kDisputed};
 inline constexpr Evidence kDisputedWrapper{
-    "reports disagree on whether the function around the partition column prunes", kDisputed};
+    "reports disagree on whether the function around the partition column prunes", kDisputed,
+    Evidence::Topic::kDisputedWrapper};
 inline constexpr Evidence kNullSafeKey{
-    "a key matched with IS NOT DISTINCT FROM has kept a partition filter from being used", kDisputed};
+    "a key matched with IS NOT DISTINCT FROM has kept a partition filter from being used", kDisputed,
+    Evidence::Topic::kNullSafeKey};
 inline constexpr Evidence kBoundedOuterJoin{
     "ON and NOT MATCHED BY SOURCE are both bounded, a shape that has not been measured", kNone};
 inline constexpr Evidence kUnmeasured{"this form of bound has not been measured", kNone};

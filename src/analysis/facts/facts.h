@@ -2,53 +2,14 @@
 // Every string_view is a view into the script's text.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "analysis/facts/options.h"
+#include "analysis/facts/remedy.h"
+#include "analysis/facts/usage.h"
 #include "analysis/facts/verdict.h"
-#include "catalog/table.h"
+#include "analysis/values/gap.h"
+#include "text/ascii.h"
 
 namespace prunelint {
-
-enum class Safety : uint8_t { kSafe, kUnsafe, kManual };
-
-// What would mend a fault. A manual one has no edits.
-struct Rewrite {
-  struct Edit {
-    std::string_view replaced;  // empty for an insertion
-    std::string text;
-  };
-
-  Safety safety = Safety::kManual;
-  std::string advice;
-  std::string condition;    // under which an unsafe one is right
-  std::string predicate;    // the bound on the target, or an example of one
-  std::string declaration;  // of a variable that `predicate` needs
-  std::string snippet;
-  std::vector<Edit> edits;
-
-  // For a framework, which has to say the same in its own config.
-  struct Basis {
-    std::vector<std::string_view> expressions;  // of the script, which `predicate` was made from
-    std::vector<std::string_view> tests;        // that hold them, and what else shapes the bound
-    std::string step;                           // the words of `advice` that say where the predicate goes
-    bool united = false;                        // one of several bounds stands for them all
-    bool whole_partitions = false;              // the batch is made of them
-    // A subquery that should become a constant, its name in `predicate`, and the table and column if it is
-    // their MAX.
-    bool lifts_subquery = false;
-    std::string variable;
-    std::string watermark_table;
-    std::string watermark_column;
-  } basis;
-
-  void withhold_edits();
-};
-
-struct Usage;
 
 enum class Role : uint8_t { kTarget, kSource };
 
@@ -79,28 +40,36 @@ struct Read {
   Cause cause = Cause::kUndecided;
   const Evidence* evidence = nullptr;
   Acceptance accepted = Acceptance::kUnsure;
-  std::string_view span;        // what the cause points at; may be empty, or lie in a view's text
-  std::string column;           // the partition column; with no layout, the one that the cause is about
-  std::string wrapper;          // around the column in the test at `span`
-  bool wrapper_prunes = false;  // the wrapper is harmless, and the other side is the cause
+  std::string_view span;  // The cause points here. It may be empty, or lie in a view's text.
+  std::string column;     // This is the partition column, or with no layout the one that the cause is about.
+  std::string_view wrapper;     // It stands around the column in the test at `span`.
+  bool wrapper_prunes = false;  // The wrapper is harmless, and the other side is the cause.
   bool disputed = false;
-  std::string window;  // in words; empty if none is known
-  std::string caveat;  // the verdict holds for some versions of a framework only
+  std::optional<Window> window;  // It is kept only if the options ask for it.
 
-  std::string view;        // that the statement names in its place
-  uint64_t temporary = 0;  // the same for each read of one temporary table, and 0 for any other
+  std::string view;        // The statement names this view in the table's place.
+  uint64_t temporary = 0;  // It is the same for each read of one temporary table, and 0 for any other.
   bool staging = false;
-  bool watermark = false;  // only feeds MAX or MIN
-  bool free = false;       // answered from metadata
+  bool watermark = false;  // The read only feeds MAX or MIN.
+  bool free = false;       // Metadata answers it.
   bool drives_load = false;
-  bool up_to_now = false;         // pruned, but only by an end that moves with the clock
-  std::string other_time_filter;  // a date column, not the partition column, that the read is filtered on
+  bool up_to_now = false;  // Only an end that moves with the clock prunes it.
+  bool fills_partitions =
+      false;  // The batch holds every row of each partition of this target that it touches.
+  std::string
+      other_time_filter;  // The read is filtered on this date column, which is not the partition column.
 
   CostRule cost_rule = CostRule::kNone;
-  Rewrite rewrite;
-  std::shared_ptr<const Usage> usage;  // null unless the table's size is known
+  Remedy remedy;
+  std::shared_ptr<const Usage> usage;  // It is null unless the table's size is known.
 
   bool loads_whole_history() const;
+};
+
+// A column with the values that it is held to.
+struct ColumnWindow {
+  std::string column;
+  Window window;
 };
 
 // Two windows on one column of the target that should agree and do not.
@@ -109,23 +78,38 @@ struct WindowConflict {
 
   Shape shape = Shape::kKeyedMerge;
   std::string column;
-  std::string source_window;
-  std::string target_window;
-  std::string rows_between;
-  std::string_view source_test;
+  Window source;
+  Window target;
   std::string_view target_test;
-  Rewrite rewrite;
+  Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
+  Remedy remedy;
 };
 
-// A window, or a watermark, that is a risk in itself.
-struct WindowRisk {
-  std::string table;
+// An append whose window is longer than the time between two runs, which is a day unless `period` is known.
+struct Overlap : ColumnWindow {
+  std::optional<Micros> period;
+};
+
+// Whole partitions are deleted, and the window of the inputs cannot be followed to their column.
+struct UnprovenOverwrite {
+  ColumnWindow deleted;
+  ColumnWindow input;
+};
+
+struct Watermark {
   std::string column;
-  std::string window;
-  std::string_view test;
-  std::string detail;
-  std::string_view origin;
-  bool by_default = false;
+  std::string_view source;
+};
+
+struct WatermarkMismatch {
+  ColumnWindow filter;
+  Watermark watermark;
+};
+
+struct ShortLookback : ColumnWindow {
+  std::string table;
+  Micros late_data = 0;
+  bool is_stated = false;  // Otherwise the delay is the usual one for such tables.
 };
 
 // How a statement that inserts rows fits with those it replaces.
@@ -133,25 +117,13 @@ struct Load {
   std::optional<WindowConflict> duplicates;
   std::optional<WindowConflict> loss;
   std::optional<WindowConflict> partial_partition;
-  std::optional<WindowRisk> overlap;  // detail: the time between two runs
-  std::optional<WindowRisk> unproven_overwrite;
-  std::optional<WindowRisk> watermark_mismatch;  // detail: the column that the watermark is taken from
-  std::optional<WindowRisk> null_checkpoint;
-  std::optional<WindowRisk> clock_only;
-  std::vector<WindowRisk> short_lookbacks;  // detail: how late the source's data may be
+  std::optional<Overlap> overlap;
+  std::optional<UnprovenOverwrite> unproven_overwrite;
+  std::optional<WatermarkMismatch> watermark_mismatch;
+  std::optional<Watermark> null_checkpoint;
+  std::optional<ColumnWindow> clock_only;
+  std::vector<ShortLookback> short_lookbacks;
   std::string_view cleared_outside_transaction;
-};
-
-// A framework's config, or a suppression, that does not do what it says.
-struct ConfigFault {
-  enum class Kind : uint8_t { kInvalid, kBrokenFilter, kIgnored, kFrozen, kUnusedSuppression };
-
-  Kind kind = Kind::kInvalid;
-  std::string_view at;
-  std::string message;
-  std::string label;
-  Rewrite rewrite;
-  bool harmless = false;  // the statement is bounded in another way
 };
 
 // A CALL in the script itself, which leads into a procedure.
@@ -167,48 +139,49 @@ struct FullRun {
   std::string_view options;
 };
 
-// The table of a statement's one read is written by another scheduled query.
-struct Race {
-  std::shared_ptr<const Schedule> writer;
-  std::optional<Micros> gap;   // the least from a run of the writer to one of the reader
-  std::optional<Micros> lead;  // and the other way round, if both run as often
-  std::vector<std::string> other_tables;
+enum class StatementKind : uint8_t {
+  kOther,
+  kQuery,
+  kMerge,
+  kUpdate,
+  kDelete,
+  kInsert,
+  kTruncate,
+  kCreate,
+  kCopyJobs
 };
 
-enum class Framework : uint8_t { kNone, kDbt, kDataform };
+constexpr bool is_dml(StatementKind kind) {
+  return kind >= StatementKind::kMerge && kind <= StatementKind::kInsert;
+}
 
 struct StatementFacts {
-  std::string kind;
+  StatementKind kind = StatementKind::kOther;
+  std::string verb;  // Reports name the statement by it, as in `merge` or `declare`.
   std::string_view source;
   std::string_view keyword;
-  std::vector<Read> reads;  // the target first
+  std::vector<Read> reads;  // The target comes first.
   bool filters_on_time = false;
-  bool deletes_unmatched = false;  // a MERGE with NOT MATCHED BY SOURCE
+  bool inserts = false;
+  bool deletes_unmatched = false;  // It is a MERGE with NOT MATCHED BY SOURCE.
   std::string target_alias;
   std::unique_ptr<Load> load;
-  std::string rebuilds;      // the table that is rebuilt from the temporary one which it fills
-  Rewrite incremental_form;  // of a statement that rebuilds its table
+  std::string rebuilds;  // This table is rebuilt from the temporary one which the statement fills.
+  std::optional<Remedy> incremental_form;
 
-  std::string defines;  // the view, the copy or the new name that it makes
+  std::string defines;  // It is the view, the copy or the new name that the statement makes.
   std::string copies;
 
   std::shared_ptr<const Schedule> schedule;
-  bool has_destination = false;  // it is written as a SELECT
-  bool is_conditional = false;   // some runs may not get to it
+  bool is_conditional = false;  // Some runs may not get to it.
   std::optional<ProcedureCall> call;
   std::optional<FullRun> full_run;
-  std::optional<Race> race;
-  Framework framework = Framework::kNone;  // that wrote the statement
-  std::vector<ConfigFault> faults;
 
-  // Why the statement was not analysed, and where.
-  std::string problem;
-  std::string_view problem_span;
-  bool is_syntax_error = false;
+  bool is_models_load = false;  // A framework wrote it to fill a model's table.
+  bool is_doubted = false;      // It holds a body that was guessed at, so nothing in it is edited.
+  std::optional<Problem> problem;
 
-  bool is_dml() const;
-  // Windows assume the default time zone, UTC.
-  void distrust_windows();
+  bool has_lower_case_keywords() const { return !keyword.empty() && keyword[0] >= 'a'; }
   const Read* target() const {
     return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;
   }

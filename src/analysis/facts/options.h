@@ -24,7 +24,7 @@ inline bool recurs(const std::shared_ptr<const Schedule>& schedule) { return sch
 
 struct AnalysisOptions {
   bool strict = false;
-  // Also work out what only `explain` shows: every window, and the reads of view definitions.
+  // Also keeps what only an explanation shows: every window, and the reads of view definitions.
   bool explain = false;
   Micros now = 0;
   std::shared_ptr<const Schedule> schedule;

@@ -5,7 +5,6 @@
 
 #include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/flow.h"
 
 namespace prunelint {
@@ -119,7 +118,7 @@ std::vector<std::string_view> Feed::columns() const {
   }
   for (const Relation* scan : graph.scans) {
     const StagedRows* rows = graph.script.rows_of(*scan->table);
-    for (size_t i = 0; rows != nullptr && i < rows->windows.size(); ++i) add(rows->windows[i].name);
+    for (size_t i = 0; rows != nullptr && i < rows->windows.size(); ++i) add(rows->windows[i].column);
   }
   return names;
 }

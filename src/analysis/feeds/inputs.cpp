@@ -4,7 +4,6 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/pruning/purpose.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
 #include "catalog/table_name.h"
 

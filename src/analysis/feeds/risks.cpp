@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/names/lineage.h"
-#include "lint/window_words.h"
 #include "analysis/values/gap.h"
 #include "analysis/values/point_order.h"
 #include "catalog/table_name.h"
@@ -14,8 +13,8 @@ namespace {
 constexpr Micros kUsualLookback = 3 * kDay;
 constexpr Micros kAnalyticsExportDelay = 72 * kHour;
 
-WindowRisk risk(std::string_view column, const Window& window) {
-  return {{}, std::string(column), describe(window), window.test()};
+ColumnWindow column_window(const TimeFilter& filter) {
+  return {std::string(filter.column.column->name), filter.window};
 }
 
 // `analytics_<property>.events_*`, as Google Analytics 4 exports it.
@@ -40,7 +39,7 @@ bool starts_at(const Window& window, Anchor::Kind kind) {
 
 }  // namespace
 
-std::optional<WindowRisk> find_overlap(const LoadContext& loading, const Schedule* schedule) {
+std::optional<Overlap> find_overlap(const LoadContext& loading, const Schedule* schedule) {
   if (schedule != nullptr && !schedule->recurs) return std::nullopt;
   const bool is_known = schedule != nullptr && schedule->period;
   const Micros period = is_known ? *schedule->period : kDay;
@@ -52,7 +51,7 @@ std::optional<WindowRisk> find_overlap(const LoadContext& loading, const Schedul
       return std::nullopt;
     partitions = nullptr;
   }
-  std::optional<WindowRisk> found;
+  std::optional<Overlap> found;
   for (const std::string_view column :
        partitions != nullptr ? std::vector<std::string_view>{partitions->column} : loading.feed.columns()) {
     const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
@@ -64,27 +63,24 @@ std::optional<WindowRisk> find_overlap(const LoadContext& loading, const Schedul
     if (found || !window.filtered || !window.exact || window.intervals.empty()) continue;
     if (spans_more_than(window, period, schedule != nullptr) ||
         (is_known && stands_still_for(window, period)))
-      found = risk(column, window);
+      found = {{std::string(column), window}, is_known ? schedule->period : std::nullopt};
   }
-  if (found && is_known) found->detail = describe_duration(period);
+
   return found;
 }
 
-std::optional<WindowRisk> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
-                                                  const TargetWindow& erased) {
+std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
+                                                         const TargetWindow& erased) {
   if (!inputs.windowed || loading.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
     return std::nullopt;
-  WindowRisk result = risk(erased.column, erased.window);
-  if (!inputs.filters.empty()) {
-    result.detail = inputs.filters[0].column.column->name;
-    result.origin = inputs.filters[0].window.test();
-  }
+  UnprovenOverwrite result{{erased.column, erased.window}};
+  if (!inputs.filters.empty()) result.input = column_window(inputs.filters[0]);
   return result;
 }
 
-std::optional<WindowRisk> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
-                                                  std::string_view target) {
-  std::optional<WindowRisk> found;
+std::optional<WatermarkMismatch> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
+                                                         std::string_view target) {
+  std::optional<WatermarkMismatch> found;
   for (const TimeFilter& filter : inputs.filters) {
     if (!starts_at(filter.window, Anchor::Kind::kWatermark)) continue;
     const Anchor& watermark = *first_low(filter.window)->point.anchor;
@@ -107,30 +103,26 @@ std::optional<WindowRisk> find_watermark_mismatch(const LoadContext& loading, co
         (!is_a_start &&
          std::ranges::any_of(base_columns(loading.context.graph, *filter.column.column), is_related)))
       return std::nullopt;
-    if (found) continue;
-    found = risk(filter.column.column->name, filter.window);
-    found->detail = watermark.column;
-    found->origin = watermark.source;
+    if (!found) found = {column_window(filter), {watermark.column, watermark.source}};
   }
   return found;
 }
 
-std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target) {
+std::optional<Watermark> find_null_checkpoint(const Inputs& inputs, std::string_view target) {
   for (const std::shared_ptr<const Anchor>& watermark : inputs.watermarks) {
     if (!watermark->has_fallback && same_table(watermark->table, target))
-      return WindowRisk{{}, watermark->column, {}, watermark->source};
+      return Watermark{watermark->column, watermark->source};
   }
   return std::nullopt;
 }
 
-std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs) {
+std::optional<ColumnWindow> find_clock_only_window(const Inputs& inputs) {
   if (!inputs.watermarks.empty()) return std::nullopt;
   const auto on_clock = [](const TimeFilter& filter) {
     return starts_at(filter.window, Anchor::Kind::kClock);
   };
   const auto found = std::ranges::find_if(inputs.filters, on_clock);
-  return found == inputs.filters.end() ? std::nullopt
-                                       : std::optional(risk(found->column.column->name, found->window));
+  return found == inputs.filters.end() ? std::nullopt : std::optional(column_window(*found));
 }
 
 std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
@@ -142,7 +134,7 @@ Micros lookback_for(const Table& source, std::string_view name) {
   return late_data_of(source, name).value_or(kUsualLookback);
 }
 
-std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window) {
+std::optional<ShortLookback> find_short_lookback(const Read& read, const Window& window) {
   const std::optional<Micros> late = late_data_of(*read.layout, read.table);
   if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark)))
     return std::nullopt;
@@ -152,11 +144,7 @@ std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& wi
     if (lookback(whole_days ? lower_edge(*interval.low, type) : interval.low->point).least >= *late)
       return std::nullopt;
   }
-  WindowRisk result = risk(read.column, window);
-  result.table = read.table;
-  result.detail = describe_duration(*late);
-  result.by_default = !read.layout->late_data;
-  return result;
+  return ShortLookback{{read.column, window}, read.table, *late, read.layout->late_data.has_value()};
 }
 
 }  // namespace prunelint

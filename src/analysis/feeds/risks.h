@@ -11,14 +11,14 @@
 namespace prunelint {
 
 // An append whose clock window is longer than the time between two runs: a day, unless a schedule tells.
-std::optional<WindowRisk> find_overlap(const LoadContext& loading, const Schedule* schedule);
+std::optional<Overlap> find_overlap(const LoadContext& loading, const Schedule* schedule);
 
-std::optional<WindowRisk> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
-                                                  const TargetWindow& erased);
-std::optional<WindowRisk> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
-                                                  std::string_view target);
-std::optional<WindowRisk> find_null_checkpoint(const Inputs& inputs, std::string_view target);
-std::optional<WindowRisk> find_clock_only_window(const Inputs& inputs);
+std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
+                                                         const TargetWindow& erased);
+std::optional<WatermarkMismatch> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
+                                                         std::string_view target);
+std::optional<Watermark> find_null_checkpoint(const Inputs& inputs, std::string_view target);
+std::optional<ColumnWindow> find_clock_only_window(const Inputs& inputs);
 
 // How late the table's rows may arrive, if that is configured or known for its kind.
 std::optional<Micros> late_data_of(const Table& table, std::string_view name);
@@ -27,6 +27,6 @@ std::optional<Micros> late_data_of(const Table& table, std::string_view name);
 Micros lookback_for(const Table& source, std::string_view name);
 
 // `window` is the union of those that a statement reads the table with.
-std::optional<WindowRisk> find_short_lookback(const Read& read, const Window& window);
+std::optional<ShortLookback> find_short_lookback(const Read& read, const Window& window);
 
 }  // namespace prunelint

@@ -7,10 +7,8 @@
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/windows.h"
-#include "analysis/state/script_state.h"
-#include "analysis/windows/conditions.h"
-#include "lint/window_words.h"
 #include "analysis/values/gap.h"
+#include "analysis/windows/conditions.h"
 
 namespace prunelint {
 namespace {
@@ -43,9 +41,8 @@ Window continuous(Window window, Type type) {
   return window;
 }
 
-WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& source, std::string rows) {
-  return {shape,           target.column, describe(source),    describe(target.window),
-          std::move(rows), source.test(), target.window.test()};
+WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& source, Window gap) {
+  return {shape, target.column, source, target.window, target.window.test(), std::move(gap)};
 }
 
 Grain grain_of(const LoadContext& loading, std::string_view column) {
@@ -64,9 +61,9 @@ void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shap
   }
   const std::optional<GapSide> side = find_gap(source, cover, loading.now);
   if (!side) return;
-  load.duplicates = conflict(shape, bound, source, describe_gap(source, bound.window, *side));
+  load.duplicates = conflict(shape, bound, source, gap_between(source, bound.window, *side));
   // Under a key, a wider bound only costs bytes. A wider delete loses rows, so that one has to be exact.
-  load.duplicates->rewrite =
+  load.duplicates->remedy =
       shape == Shape::kKeyedMerge
           ? widen_to_source(loading, bound, loading.feed.window_for(bound.column, Feed::Rows::kAll), *side)
           : align_with_source(loading, bound, source, *side);
@@ -89,8 +86,8 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
     if (!start.aligned_to(grain)) low = {floored(start, grain), true, low.test};
   });
   if (side && (!whole_partitions || find_gap(erased.window, rounded, loading.now))) {
-    load.loss = conflict(shape, erased, source, describe_gap(erased.window, source, *side));
-    load.loss->rewrite = align_with_source(loading, erased, source, *side);
+    load.loss = conflict(shape, erased, source, gap_between(erased.window, source, *side));
+    load.loss->remedy = align_with_source(loading, erased, source, *side);
     return;
   }
   // A deleted value that the source does give may still lack the rows from before its window.
@@ -101,17 +98,16 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   if (!side && (!rows.bounded() || find_gap(deleted, rows, loading.now) != GapSide::kBefore)) return;
   const Window& shown = side ? source : rows;
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
-                                    describe_gap(side ? erased.window : deleted, shown, GapSide::kBefore));
-  load.partial_partition->rewrite = start_on_a_partition(std::max(grain, source.grid));
+                                    gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));
+  using Fault = remedy::StartOnPartition::Fault;
+  remedy::StartOnPartition start_anew{Fault::kStartsInside, std::max(grain, source.grid)};
   const auto is_local_midnight = [](const Interval& interval) {
     if (!interval.low) return false;
     const std::vector<Step>& steps =
         (interval.low->rows_from ? *interval.low->rows_from : interval.low->point).steps;
     return !steps.empty() && steps.back().kind == Step::Kind::kFromLocal;
   };
-  if (std::ranges::any_of(source.intervals, is_local_midnight))
-    load.partial_partition->rewrite.advice =
-        "the filter's days and the partitions' days are those of different time zones: use one zone for both";
+  if (std::ranges::any_of(source.intervals, is_local_midnight)) start_anew.fault = Fault::kZonesDiffer;
   const auto misses_first_instant = [&](const Interval& interval) {
     if (!interval.low) return false;
     const Point start = interval.low->rows_from.value_or(lower_edge(*interval.low, type));
@@ -121,8 +117,8 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
                                                         : before.aligned_to(std::max(grain, source.grid));
   };
   if (std::ranges::any_of(source.intervals, misses_first_instant))
-    load.partial_partition->rewrite.advice =
-        "compare with `>=`, so that the rows at the partition's first instant are loaded again too";
+    start_anew.fault = Fault::kMissesFirstInstant;
+  load.partial_partition->remedy = {start_anew};
 }
 
 }  // namespace
@@ -163,11 +159,9 @@ void compare_with_wipe(const LoadContext& loading, const ast::MergeClause& claus
       continue;
     if (!is_about_time(source, column)) continue;
     const Shape shape = never_matches(*merge.merge) ? Shape::kOverwrite : Shape::kKeyedMerge;
-    load.loss = {shape,          std::string(column),           describe(source),
-                 "of any value", "outside the source's window", source.test(),
-                 clause.head};
+    load.loss = {shape, std::string(column), source, {}, clause.head};
     if (Column* own = find_column(loading.context.graph, *target.relation, column)) {
-      load.loss->rewrite =
+      load.loss->remedy =
           bound_clause(loading, target_window(loading.context, nullptr, *merge.target_scope, {&target, own}),
                        source, clause.head);
     }

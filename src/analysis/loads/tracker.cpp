@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/loads/conflicts.h"
 #include "analysis/feeds/risks.h"
+#include "analysis/loads/conflicts.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/state/script_state.h"
 #include "analysis/values/gap.h"
 
 namespace prunelint {
@@ -30,7 +29,7 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   if (erasure.kind == Erasure::Kind::kEverything) {
     script_.stage(table, {.empty = true});
   } else if (table.rows) {
-    for (StagedRows::ColumnWindow& column : table.rows->windows) column.window.exact = false;
+    for (ColumnWindow& staged : table.rows->windows) staged.window.exact = false;
   }
   if (erasure.kind == Erasure::Kind::kUnrelated) return;
   const bool follows_delete = std::exchange(history.deleting, true);
@@ -59,8 +58,8 @@ void LoadTracker::stage(KnownTable& table, const Feed& feed, const Inputs& input
   const StagedRows* before = script_.rows_of(table);
   if (before == nullptr) return;
   StagedRows rows = *before;
-  for (StagedRows::ColumnWindow& column : rows.windows) {
-    column.window = unite(std::move(column.window), feed.window_for(column.name, Feed::Rows::kInserted));
+  for (ColumnWindow& staged : rows.windows) {
+    staged.window = unite(std::move(staged.window), feed.window_for(staged.column, Feed::Rows::kInserted));
   }
   if (std::exchange(rows.empty, false)) {
     for (const std::string_view name : feed.columns()) {
@@ -98,8 +97,8 @@ LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outco
       history, {.path = path_, .guarded = history.guarded, .refilled = history.refilled || history.deleting});
 }
 
-LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTable& table, const Inputs& inputs,
-                                           bool appends) {
+LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTable& table,
+                                           const Inputs& inputs, bool appends) {
   Outcome outcome;
   const History history = refill(table, outcome);
   if (table.staging) return outcome;

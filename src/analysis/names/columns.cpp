@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

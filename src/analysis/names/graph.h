@@ -11,8 +11,6 @@
 
 namespace prunelint {
 
-class ScriptState;
-
 // Owns the relations of one statement, and counts the work spent on it.
 class Graph {
  public:

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "analysis/state/script_state.h"
 #include "syntax/ast.h"
 #include "text/ascii.h"
 
@@ -17,12 +18,8 @@ struct Merge;
 }
 
 struct Column;
-struct KnownTable;
-struct Relation;
-struct Variable;
 
-template <typename Value>
-using NameMap = std::unordered_map<std::string_view, Value, NameHash, NameEqual>;
+struct Relation;
 
 // One item of a FROM clause.
 struct Source {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/names/columns.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

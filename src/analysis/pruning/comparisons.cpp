@@ -121,7 +121,7 @@ class TestJudge {
   Judgement against_join(const Carrier& carrier, Compare how, const Expr& value) const {
     Judgement result = against_data(carrier, Cause::kJoinOnly, value);
     if (how != Compare::kEq && how != Compare::kNotDistinct) return result;
-    if (result.evidence == &evidence::kBlockingWrapper) return result;
+    if (result.is_blocked_by_wrapper()) return result;
     const Binding& other = resolve(graph_, value, scope_);
     const bool literal_rows = other.ref.source != nullptr && !other.ref.source->relation->reads_tables;
     const Window window = window_of(context_, value, scope_, Joins::kIgnore);

@@ -38,8 +38,7 @@ Judgement both(const Judgement& a, const Judgement& b) {
 Judgement worse(const Judgement& a, const Judgement& b) {
   // Between two that prune, the one that --strict objects to is the worse.
   const auto rank = [](const Judgement& judgement) {
-    const bool objectionable = judgement.cause > Cause::kUndecided;
-    return std::tuple(judgement.verdict, objectionable, -static_cast<int>(judgement.cause),
+    return std::tuple(judgement.verdict, is_fault(judgement.cause), -static_cast<int>(judgement.cause),
                       !judgement.null_test);
   };
   Judgement result = rank(b) > rank(a) ? b : a;

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "analysis/names/relation.h"
 #include "analysis/facts/evidence.h"
+#include "analysis/names/relation.h"
 
 namespace prunelint {
 
@@ -27,6 +27,12 @@ struct Judgement {
   bool constant_test = false;  // such as `@day IS NULL`, which a planner might fold
 
   bool prunes() const { return verdict <= Verdict::kPruned; }
+  bool is_blocked_by_wrapper() const { return evidence->topic == Evidence::Topic::kBlockingWrapper; }
+  bool has_disputed_wrapper() const { return evidence->topic == Evidence::Topic::kDisputedWrapper; }
+  bool has_unbounded_by_source() const { return evidence->topic == Evidence::Topic::kBySource; }
+  bool has_keyed_by_source() const { return evidence->topic == Evidence::Topic::kKeyedBySource; }
+  bool takes_full_outer_join() const { return evidence->topic == Evidence::Topic::kFullOuterJoin; }
+  bool has_null_safe_key() const { return evidence->topic == Evidence::Topic::kNullSafeKey; }
   bool tests_column() const { return cause != Cause::kNoBound; }
 };
 

@@ -75,9 +75,8 @@ Judgement judge_on(Context& context, const Relation& statement, const Subject& s
 
 Judgement judge_overwrite(const Judgement& by_source) {
   if (by_source.prunes() || by_source.cause == Cause::kUndecided) return by_source;
-  const bool only_the_wrapper =
-      by_source.cause == Cause::kWrapped && (by_source.evidence == &evidence::kBlockingWrapper ||
-                                             by_source.evidence == &evidence::kDisputedWrapper);
+  const bool only_the_wrapper = by_source.cause == Cause::kWrapped &&
+                                (by_source.is_blocked_by_wrapper() || by_source.has_disputed_wrapper());
   return only_the_wrapper
              ? by_source
              : recast(by_source, by_source.verdict, Cause::kBySource,

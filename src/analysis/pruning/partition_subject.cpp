@@ -1,7 +1,6 @@
 #include "analysis/pruning/partition_subject.h"
 
 #include "analysis/names/columns.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 

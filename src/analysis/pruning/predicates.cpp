@@ -5,8 +5,8 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/comparisons.h"
-#include "analysis/windows/conditions.h"
 #include "analysis/values/point_order.h"
+#include "analysis/windows/conditions.h"
 
 namespace prunelint {
 namespace {
@@ -176,9 +176,9 @@ class ConditionJudge {
     if (result.cause != Cause::kJoinOnly && result.cause != Cause::kWrapped &&
         result.cause != Cause::kSubquery)
       return {};
-    const bool runtime = subject_.clustered && result.evidence != &evidence::kBlockingWrapper;
+    const bool runtime = subject_.clustered && !result.is_blocked_by_wrapper();
     if (result.cause == Cause::kJoinOnly) result.cause = Cause::kSubquery;
-    if (result.evidence != &evidence::kBlockingWrapper)
+    if (!result.is_blocked_by_wrapper())
       result.evidence = runtime ? &evidence::kClustered : &evidence::kSubquery;
     result.verdict = runtime ? Verdict::kRuntime : Verdict::kFull;
     result.accepted = Acceptance::kRefused;

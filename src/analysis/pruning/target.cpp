@@ -8,7 +8,6 @@
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/partition_subject.h"
 #include "analysis/pruning/predicates.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {
@@ -107,12 +106,12 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
     TargetJudgement own = judge_best(context, statement, subjects, {});
     const Judgement& judgement = own.judgement;
     if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
-    const bool tells =
-        judgement.cause < Cause::kWrapped || (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
-    const bool doubts = judgement.evidence == &evidence::kFullOuterJoin;
-    const bool refines =
-        judgement.evidence == &evidence::kKeyedBySource && result.judgement.evidence == &evidence::kBySource;
-    if (doubts || refines || (tells && judgement.cause < result.judgement.cause)) result = std::move(own);
+    const bool tells = is_more_specific(judgement.cause, Cause::kWrapped) ||
+                       (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
+    const bool doubts = judgement.takes_full_outer_join();
+    const bool refines = judgement.has_keyed_by_source() && result.judgement.has_unbounded_by_source();
+    if (doubts || refines || (tells && is_more_specific(judgement.cause, result.judgement.cause)))
+      result = std::move(own);
   }
   if (result.judgement.cause == Cause::kNoBound) result.judgement.evidence = &evidence::kAnyLayout;
   return result;

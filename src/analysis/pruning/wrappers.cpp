@@ -5,7 +5,6 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/types.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 namespace {

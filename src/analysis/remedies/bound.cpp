@@ -10,7 +10,6 @@
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/doubts.h"
 #include "analysis/remedies/spelling.h"
-#include "analysis/state/script_state.h"
 #include "analysis/values/transform.h"
 #include "analysis/windows/flow.h"
 #include "text/format.h"
@@ -24,10 +23,6 @@ const Table& table_of(const BoundRequest& request) { return *request.target.rela
 
 bool inserts(const BoundRequest& request) { return request.feed != nullptr && request.feed->inserts(); }
 
-std::string_view clause_name(const BoundRequest& request) {
-  return request.statement.merge != nullptr ? "ON" : "WHERE";
-}
-
 bool excludes_history(const Window& window) {
   return window.has_lower_bound() && std::ranges::none_of(window.intervals, [](const Interval& interval) {
            const Point& start = interval.low->point;
@@ -36,9 +31,8 @@ bool excludes_history(const Window& window) {
 }
 
 struct Proposal {
-  std::string sql;
+  Bound bound;
   bool valid_here = false;
-  Rewrite::Basis basis;
 };
 
 std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type,
@@ -63,9 +57,8 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
   const bool qualified =
       request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
   return Proposal{
-      predicate->sql,
-      qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope),
-      basis_of(window)};
+      bound_from(*predicate, window),
+      qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope)};
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
@@ -104,84 +97,49 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
   return is_own ? window_of(request.context, namesake, scope) : Window();
 }
 
-const std::string& step_of(const BoundRequest& request, Rewrite& rewrite) {
-  return rewrite.basis.step = formatted("add `AND {}` to {}", rewrite.predicate, clause_name(request));
-}
-
-Rewrite adding(const BoundRequest& request, const Proposal& proposal, std::string condition) {
-  Rewrite rewrite{Safety::kManual, {}, std::move(condition), proposal.sql};
-  rewrite.basis = proposal.basis;
-  rewrite.advice = step_of(request, rewrite);
-  if (!proposal.valid_here) {
-    rewrite.advice += ", once each name in it means there what it means in the source";
-    return rewrite;
+Remedy adding(const BoundRequest& request, const Proposal& proposal, std::vector<Assumption> assumptions) {
+  const Expr& condition = *request.statement.scope->where;
+  // A hole may hold an OR of its own.
+  const bool may_be_or = condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole;
+  remedy::AddBound add{condition.source, {}, may_be_or && !condition.parenthesized, !proposal.valid_here};
+  if (condition.kind == ast::Kind::kAnd && !condition.parenthesized) {
+    const std::string_view previous = condition[condition.children.size() - 2].source;
+    const std::string_view last = condition.children.back()->source;
+    if (std::string_view(previous.data() + previous.size(), last.data()).find('\n') != std::string_view::npos)
+      add.last_line = last;
   }
-  rewrite.safety = rewrite.condition.empty() ? Safety::kSafe : Safety::kUnsafe;
-  rewrite.edits = append_conjunct(*request.statement.scope->where, proposal.sql, request.text,
-                                  request.context.lower_case);
-  return rewrite;
+  return {add, column_sql(request.target, table_of(request).partitions()->column), proposal.bound,
+          std::move(assumptions)};
 }
 
 // Why a bound that is right in the text may not be right at run time.
-std::string caveat(const BoundRequest& request, const Window& window, const Partitioning& partitions) {
+std::vector<Assumption> caveat(const BoundRequest& request, const Window& window,
+                               const Partitioning& partitions) {
   bool from_view = false;
   window.for_each_end([&](const End& end) {
     from_view = from_view || (!end.test.empty() && !window.staged && !lies_within(end.test, request.text));
   });
-  if (from_view) return "the view that sets this window is as declared, and stays so";
+  if (from_view) return {{Assumption::Kind::kViewStays}};
   bool earlier_clock = false;
   window.for_each_end(
       [&](const End& end) { earlier_clock = earlier_clock || (window.staged && end.point.sql.reads_clock); });
-  if (earlier_clock && partitions.grain < Grain::kDay)
-    return "this statement starts within an hour of the one that stages its source";
-  return window.lenient ? "the source's own bound holds for the value as it is converted" : "";
+  if (earlier_clock && partitions.grain < Grain::kDay) return {{Assumption::Kind::kPromptStart}};
+  if (window.lenient) return {{Assumption::Kind::kConversionKeepsOrder}};
+  return {};
 }
 
-Rewrite manual_bound(const BoundRequest& request, const Partitioning& partitions, bool equated,
-                     const Window& claimed) {
-  const std::string variable =
-      "first_" + lower_case(partitions.column.substr(partitions.column.starts_with('_') ? 1 : 0));
-  Rewrite rewrite;
-  rewrite.predicate = column_sql(request.target, partitions.column) + " >= " + variable;
+Remedy without_window(const BoundRequest& request, const Partitioning& partitions, bool equated,
+                      bool keys_move) {
+  const std::string column = column_sql(request.target, partitions.column);
   const std::vector<Source*>& sources = request.statement.scope->sources;
-  const std::string_view from = sources.size() > 1 && sources[1]->relation->kind == Relation::Kind::kScan
-                                    ? sources[1]->relation->name_span
-                                    : "<the batch, as the query gives it>";
-  rewrite.declaration = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, partitions.column,
-                                  sources.size() == 1 ? "<the keys with their dates>" : from);
-  rewrite.snippet =
-      formatted("{}\n... {} ... AND {}", rewrite.declaration, clause_name(request), rewrite.predicate);
-  if (equated) {
-    rewrite.advice = formatted("take the bound from the batch: keep its earliest `{}` in a variable and {}",
-                               partitions.column, step_of(request, rewrite));
-  } else if (sources.size() == 1) {
-    rewrite.advice = formatted(
-        "add `AND {}` to WHERE if the rows lie in a known range; otherwise stage the keys with their dates, "
-        "or cluster the table on the key",
-        rewrite.predicate);
-  } else if (claimed.stamped) {
-    rewrite.advice = formatted(
-        "`{}` is set anew by each load, so a key's old row lies in an older partition and any bound would "
-        "{}; "
-        "partition on a date that never changes for a key, or cluster on the key",
-        partitions.column, inserts(request) ? "insert it again" : "miss it");
-    rewrite.predicate.clear();
-    rewrite.snippet = formatted(
-        "CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM "
-        "{};",
-        request.target.relation->name_span);
-  } else {
-    rewrite.advice = formatted(
-        "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
-        "changes, stage the keys with their dates and {2}",
-        partitions.column, inserts(request) ? "duplicate rows" : "miss rows", step_of(request, rewrite));
-  }
-  return rewrite;
+  const bool has_source = sources.size() > 1;
+  if (keys_move && has_source) return {remedy::ClusterOnKey{}, column};
+  return {remedy::BoundByBatch{equated, has_source, has_source ? sources[1]->relation->name_span : ""},
+          column};
 }
 
 // With no layout the column is a guess, so the predicate is only shown.
-Rewrite bound_without_layout(const BoundRequest& request) {
-  Rewrite rewrite;
+Remedy bound_without_layout(const BoundRequest& request) {
   for (const std::string_view column :
        request.feed != nullptr ? request.feed->columns() : std::vector<std::string_view>()) {
     const Window window = request.feed->window_for(column, Feed::Rows::kAll);
@@ -190,22 +148,18 @@ Rewrite bound_without_layout(const BoundRequest& request) {
     const std::optional<Proposal> proposal =
         propose(request, {Partitioning::Kind::kTimeColumn, std::string(column)},
                 is_temporal(type) ? type : Type::kDate, window);
-    if (!proposal) continue;
-    rewrite.predicate = proposal->sql;
-    rewrite.advice = step_of(request, rewrite);
-    rewrite.condition =
-        formatted("the table is partitioned on `{}` and a key never moves to another partition", column);
-    return rewrite;
+    if (proposal)
+      return {remedy::AddBound{},
+              {},
+              {proposal->bound.sql},
+              {{Assumption::Kind::kPartitionedOn, std::string(column)}}};
   }
-  rewrite.predicate = formatted("{}.<partition column> >= <start>", request.target.alias);
-  rewrite.advice =
-      step_of(request, rewrite) + ", with a constant start that covers every row this statement may match";
-  return rewrite;
+  return {remedy::AddBound{}};
 }
 
 }  // namespace
 
-Rewrite bound_target(const BoundRequest& request) {
+Remedy bound_target(const BoundRequest& request) {
   const Table& table = table_of(request);
   if (table.partitions() == nullptr) return bound_without_layout(request);
   const Partitioning& partitions = *table.partitions();
@@ -231,13 +185,11 @@ Rewrite bound_target(const BoundRequest& request) {
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
   const std::optional<Proposal> proposal =
       claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
-  if (!proposal) return manual_bound(request, partitions, equated, claimed);
-  std::string condition = caveat(request, claimed, partitions);
+  if (!proposal) return without_window(request, partitions, equated, claimed.stamped && !equated);
+  std::vector<Assumption> assumptions = caveat(request, claimed, partitions);
   if (table.stable_partition != true)
-    condition = formatted("a key never moves to another partition{}{}{}",
-                          change_time.empty() ? "" : formatted(" (it does if `{}` changes)", change_time),
-                          condition.empty() ? "" : ", and ", condition);
-  return adding(request, *proposal, std::move(condition));
+    assumptions.insert(assumptions.begin(), {Assumption::Kind::kStablePartition, std::string(change_time)});
+  return adding(request, *proposal, std::move(assumptions));
 }
 
 Window needed_window(const BoundRequest& request) {
@@ -264,40 +216,12 @@ bool loads_whole_partitions(const BoundRequest& request) {
          });
 }
 
-Rewrite advise_on_target(const BoundRequest& request, const Read& read) {
-  Rewrite rewrite;
-  const std::string column = read.column.empty() ? formatted("{}.<partition column>", request.target.alias)
-                                                 : column_sql(request.target, read.column);
-  if (read.cause == Cause::kUnpartitioned) {
-    rewrite.advice =
-        "if the table is large, recreate it with partitions on a date that the statement can bound, or "
-        "clustered on the key";
-    rewrite.snippet = formatted(
-        "CREATE TABLE <new table> PARTITION BY <date> CLUSTER BY <key> AS SELECT * FROM {};", read.name_span);
-    return rewrite;
-  }
-  if (read.cause == Cause::kNoBound) {
-    rewrite.advice =
-        "spell the null-safe match as `(a = b OR (a IS NULL AND b IS NULL))`, in its own parentheses";
-    return rewrite;
-  }
-  rewrite.predicate = column + " >= <start>";
-  if (read.cause == Cause::kOrBranch) {
-    rewrite.advice = formatted(
-        "bound every branch, as in `(... OR ...) AND {}`, or split the statement in two", rewrite.predicate);
-    return rewrite;
-  }
-  const bool keyed = !never_matches(*request.statement.merge);
-  rewrite.advice =
-      keyed ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY "
-              "SOURCE prunes"
-            : formatted(
-                  "bound NOT MATCHED BY SOURCE with constants that match the source's window, as in `AND {}`",
-                  rewrite.predicate);
-  rewrite.snippet =
-      formatted("ON FALSE\nWHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\nWHEN NOT MATCHED THEN INSERT ROW",
-                rewrite.predicate);
-  return rewrite;
+Remedy reshape_target(const BoundRequest& request, const Read& read) {
+  const std::string column = read.column.empty() ? "" : column_sql(request.target, read.column);
+  if (read.cause == Cause::kUnpartitioned) return {remedy::Repartition{}};
+  if (read.cause == Cause::kNoBound) return {remedy::SpellNullSafeKey{}};
+  if (read.cause == Cause::kOrBranch) return {remedy::BoundEveryBranch{}, column};
+  return {remedy::BoundBySource{!never_matches(*request.statement.merge)}, column};
 }
 
 }  // namespace prunelint

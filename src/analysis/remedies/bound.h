@@ -15,7 +15,7 @@ struct BoundRequest {
   std::string_view text;
 };
 
-Rewrite bound_target(const BoundRequest& request);
+Remedy bound_target(const BoundRequest& request);
 
 // The values of the partition column that the statement can affect, by its own word or by its source's.
 Window needed_window(const BoundRequest& request);
@@ -23,7 +23,7 @@ Window needed_window(const BoundRequest& request);
 // Whether the source holds every row of each partition that it touches, as far as its window tells.
 bool loads_whole_partitions(const BoundRequest& request);
 
-// Advice for the causes that no added bound can mend.
-Rewrite advise_on_target(const BoundRequest& request, const Read& read);
+// The remedy for a cause that no added bound can mend.
+Remedy reshape_target(const BoundRequest& request, const Read& read);
 
 }  // namespace prunelint

@@ -14,6 +14,8 @@ namespace {
 
 using ast::Expr;
 
+using Hoist = remedy::LiftSubquery::Hoist;
+
 // Each new name costs a pass over the script.
 constexpr size_t kMaxLifts = 100;
 
@@ -91,15 +93,7 @@ std::string fresh_name(const std::string& wanted, const Table& table, const Plac
   return taken.emplace_back(name);
 }
 
-// The value to store, and what stands in for `replaced` in the test.
-struct Lifted {
-  std::string value;
-  std::string type;
-  std::string_view replaced;
-  bool is_array = false;
-};
-
-std::optional<Lifted> lifted_list(Context& context, const Expr& test, Inspection& found) {
+std::optional<Hoist> lifted_list(Context& context, const Expr& test, Inspection& found) {
   Column* column = only_column(context.graph, test);
   // Distinct dates are few. Timestamps could outgrow a variable.
   if (column == nullptr || type_of(context.graph, *column) != Type::kDate || column->name.empty())
@@ -111,89 +105,56 @@ std::optional<Lifted> lifted_list(Context& context, const Expr& test, Inspection
       holds_comment({test.query->source.data() + test.query->source.size(), tail.data() + tail.size()}) ||
       !trim(tail).ends_with(')') || test.parenthesized)
     return std::nullopt;
-  const auto word = [&context](std::string_view text) { return keyword(text, context.lower_case); };
-  const std::string name = "`" + std::string(column->name) + "`";
-  return Lifted{word("ARRAY(SELECT DISTINCT ") + name + word(" FROM (") + std::string(test.query->source) +
-                    word(") WHERE ") + name + word(" IS NOT NULL)"),
-                "ARRAY<DATE>", tail, true};
+  return Hoist{{}, Type::kDate, tail, test.query->source, std::string(column->name)};
 }
 
 }  // namespace
 
-Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read,
-                      const Placement& placement) {
-  Rewrite rewrite;
-  rewrite.basis.lifts_subquery = true;
+Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& read,
+                     const Placement& placement) {
   std::string stem = lower_case(read.column.substr(read.column.find_first_not_of('_') == 1 ? 1 : 0));
   if (stem.empty() || !std::ranges::all_of(stem, is_word_char)) stem = "partition";
-  rewrite.advice = "put the subquery's value in a script variable, which counts as a constant";
-  const auto show = [&rewrite](std::string declaration, std::string predicate) {
-    rewrite.snippet = declaration + "\n... " + predicate;
-    rewrite.declaration = std::move(declaration);
-    rewrite.predicate = std::move(predicate);
-  };
-  show(formatted("DECLARE {}_values DEFAULT ARRAY(SELECT DISTINCT ...);", stem),
-       formatted("{} IN UNNEST({}_values)", read.column, stem));
-  if (judgement.value == nullptr) return rewrite;
+  Remedy result{remedy::LiftSubquery{stem + "_values"}, read.column};
+  auto& lift = std::get<remedy::LiftSubquery>(result.action);
+  if (judgement.value == nullptr) return result;
 
   const Expr& test = *judgement.test;
   Inspection found;
-  std::optional<Lifted> lifted;
+  std::optional<Hoist> hoist;
   if (test.kind == ast::Kind::kInQuery) {
-    if (!judgement.negated && test[0].kind != ast::Kind::kTuple) lifted = lifted_list(context, test, found);
+    if (!judgement.negated && test[0].kind != ast::Kind::kTuple) hoist = lifted_list(context, test, found);
   } else {
     const Expr& value = *judgement.value;
     inspect(context.graph, value, *judgement.scope, found);
+    const bool is_array = test.kind == ast::Kind::kInArray;
+    lift = {stem + (is_array ? "_values" : "_bound"), test.source, value.source};
     if (const Point point = evaluate(context, value, *judgement.scope);
         point.anchored_on(Anchor::Kind::kWatermark)) {
-      rewrite.basis.watermark_table = point.anchor->table;
-      rewrite.basis.watermark_column = point.anchor->column;
+      lift.watermark_table = point.anchor->table;
+      lift.watermark_column = point.anchor->column;
     }
-    const bool is_array = test.kind == ast::Kind::kInArray;
-    if (!is_array)
-      lifted = {std::string(value.source),
-                std::string(type_name(type_of(context.graph, value, *judgement.scope))), value.source};
-    const Span span = span_in(value.source, test.source);
-    const std::string variable = stem + (is_array ? "_values" : "_bound");
-    rewrite.basis.variable = variable;
-    rewrite.basis.expressions = {value.source};
-    show(formatted("DECLARE {} DEFAULT {};", variable, excerpt(value.source, 400)),
-         formatted("{}{}{}", test.source.substr(0, span.begin), variable, test.source.substr(span.end)));
+    if (!is_array) hoist = {{}, type_of(context.graph, value, *judgement.scope), value.source, value.source};
   }
-  const bool is_first = placement.declarations_end.data() == placement.statement.data();
-  if (!lifted || !found.self_contained || placement.declarations_end.empty() ||
-      (!is_first && lifted->type.empty()))
-    return rewrite;
-  if (placement.names_taken->size() == kMaxLifts || !lies_within(lifted->replaced, placement.statement))
-    return rewrite;
-  // Positional parameters are bound in the order of the text.
-  if (lifted->value.find('?') != std::string::npos) return rewrite;
-  const std::string name =
-      fresh_name(stem + (lifted->is_array ? "_values" : "_bound"), *read.layout, placement);
-  if (name.empty()) return rewrite;
 
-  const auto word = [&context](std::string_view text) { return keyword(text, context.lower_case); };
-  const auto insert_before = [&](std::string_view statement, const std::string& sql) {
-    rewrite.edits.push_back({statement.substr(0, 0), sql + ";" + line_break_at(statement, placement.script)});
-  };
-  if (is_first) {
-    insert_before(placement.statement, word("DECLARE ") + name +
-                                           word(lifted->type.empty() ? "" : " " + lifted->type) +
-                                           word(" DEFAULT ") + lifted->value);
-  } else {
-    // DECLARE has to come first, but the value has to be read just before it is used.
-    insert_before(placement.declarations_end, word("DECLARE ") + name + " " + word(lifted->type));
-    insert_before(placement.statement, word("SET ") + name + " = " + lifted->value);
+  const bool is_first = placement.declarations_end.data() == placement.statement.data();
+  if (!hoist || !found.self_contained || placement.declarations_end.empty() ||
+      (!is_first && type_name(hoist->type).empty()))
+    return result;
+  if (placement.names_taken->size() == kMaxLifts || !lies_within(hoist->replaced, placement.statement))
+    return result;
+  // Positional parameters are bound in the order of the text.
+  if (hoist->value.find('?') != std::string::npos) return result;
+  hoist->name = fresh_name(lift.variable, *read.layout, placement);
+  if (hoist->name.empty()) return result;
+  hoist->declarations_end = placement.declarations_end;
+  hoist->script = placement.script;
+  lift.hoist = std::move(hoist);
+  if (!found.doubtful_name.empty()) {
+    result.assumptions = {{Assumption::Kind::kOwnColumn, std::string(found.doubtful_name)}};
+  } else if (found.reads_clock) {
+    result.assumptions = {{Assumption::Kind::kEarlierClock}};
   }
-  rewrite.edits.push_back({lifted->replaced, lifted->is_array ? word(" IN UNNEST(") + name + ")" : name});
-  rewrite.advice =
-      formatted("put the subquery's value in a script variable, `{}`, which counts as a constant", name);
-  rewrite.snippet.clear();
-  if (found.reads_clock) rewrite.condition = "reading the clock a moment earlier changes nothing";
-  if (!found.doubtful_name.empty())
-    rewrite.condition = formatted("`{}` is a column of the subquery's own table", found.doubtful_name);
-  rewrite.safety = rewrite.condition.empty() ? Safety::kSafe : Safety::kUnsafe;
-  return rewrite;
+  return result;
 }
 
 }  // namespace prunelint

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/names/context.h"
 #include "analysis/facts/facts.h"
+#include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {
@@ -20,7 +20,7 @@ struct Placement {
 };
 
 // Moves a bound that is a subquery into a variable.
-Rewrite lift_subquery(Context& context, const Judgement& judgement, const Read& read,
-                      const Placement& placement);
+Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& read,
+                     const Placement& placement);
 
 }  // namespace prunelint

@@ -4,14 +4,11 @@
 #include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/state/script_state.h"
 #include "analysis/values/point_order.h"
 #include "text/format.h"
 
 namespace prunelint {
 namespace {
-
-constexpr size_t kLongestLine = 1'000;
 
 std::optional<Point> as_type(Point point, Type type) {
   if (point.type == Type::kUnknown || point.type == type) return assume_type(std::move(point), type);
@@ -148,15 +145,13 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
   return Predicate{sql + ")"};
 }
 
-Rewrite::Basis basis_of(const Window& window) {
-  Rewrite::Basis basis;
-  basis.united = window.united;
-  basis.tests = window.route;
-  window.for_each_end([&basis](const End& end) {
-    basis.expressions.push_back(end.point.sql.source.empty() ? end.test : end.point.sql.source);
-    basis.tests.push_back(end.test);
+Bound bound_from(const Predicate& predicate, const Window& window) {
+  Bound bound{predicate.sql, {}, window.route, window.united};
+  window.for_each_end([&bound](const End& end) {
+    bound.expressions.push_back(end.point.sql.source.empty() ? end.test : end.point.sql.source);
+    bound.tests.push_back(end.test);
   });
-  return basis;
+  return bound;
 }
 
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
@@ -178,36 +173,6 @@ bool means_the_same(Context& context, const Window& window, uint32_t variables_v
 bool holds_comment(std::string_view sql) {
   return sql.find("--") != std::string_view::npos || sql.find("/*") != std::string_view::npos ||
          sql.find('#') != std::string_view::npos;
-}
-
-std::string line_break_at(std::string_view at, std::string_view text) {
-  const size_t offset = span_in(at, text).begin;
-  const std::string_view before = text.substr(0, offset).substr(offset - std::min(offset, kLongestLine));
-  const size_t newline = before.rfind('\n');
-  const std::string_view line = newline == std::string_view::npos ? before : before.substr(newline + 1);
-  const std::string_view nearby = text.substr(offset - before.size(), 2 * kLongestLine);
-  const std::string_view ending = nearby.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
-  return std::string(ending).append(line.substr(0, line.find_first_not_of(" \t")));
-}
-
-std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql,
-                                           std::string_view statement, bool lower_case) {
-  const std::string_view text = condition.source;
-  const std::string_view end = text.substr(text.size());
-  std::string gap = " ";
-  // Conjuncts that each have a line get one more.
-  if (condition.kind == ast::Kind::kAnd && !condition.parenthesized) {
-    const std::string_view previous = condition[condition.children.size() - 2].source;
-    const std::string_view last = condition.children.back()->source;
-    const std::string_view between(previous.data() + previous.size(), last.data());
-    if (between.find('\n') != std::string_view::npos) gap = line_break_at(last, statement);
-  }
-  const std::string addition = gap + keyword("AND ", lower_case) + sql;
-  // A hole may hold an OR of its own.
-  const bool needs_parentheses =
-      !condition.parenthesized && (condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole);
-  if (needs_parentheses) return {{text.substr(0, 0), "("}, {end, ")" + addition}};
-  return {{end, addition}};
 }
 
 }  // namespace prunelint

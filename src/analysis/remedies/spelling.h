@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/names/context.h"
 #include "analysis/facts/facts.h"
+#include "analysis/names/context.h"
 
 namespace prunelint {
 
@@ -25,22 +25,15 @@ struct Predicate {
 // Empty if an end cannot be spelled. An OR comes in parentheses.
 std::optional<Predicate> spell(const Window& window, const std::string& column_sql, bool lower_case);
 
-// The expressions that its ends are spelled from.
-Rewrite::Basis basis_of(const Window& window);
+// The predicate, with the expressions that the ends of its window are spelled from.
+Bound bound_from(const Predicate& predicate, const Window& window);
 
 // Whether each variable in the window's spelling still has that value, and no column of `table` or `scope`
 // hides it.
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
                     Scope* scope);
 
-// Adds a conjunct at the end of a condition, in its layout.
-std::vector<Rewrite::Edit> append_conjunct(const ast::Expr& condition, const std::string& sql,
-                                           std::string_view statement, bool lower_case);
-
 // Replacing such text would lose a comment.
 bool holds_comment(std::string_view sql);
-
-// A line break in the style of the text around `at`, with the indentation of the line that holds it.
-std::string line_break_at(std::string_view at, std::string_view text);
 
 }  // namespace prunelint

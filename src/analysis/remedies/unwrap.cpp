@@ -45,23 +45,19 @@ Wrapped peel(const Expr& side, const Expr* wrapper) {
 
 }  // namespace
 
-Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view column) {
-  Rewrite rewrite;
-  rewrite.advice =
-      formatted("compare the bare column with constants, as in `{0} >= <start> AND {0} < <end>`", column);
-  if (judgement.wrapper->calls(Builtin::kCoalesce)) {
-    rewrite.advice = formatted(
-        "test the bare column and its NULLs apart, as in `({0} >= <start> OR {0} IS NULL)`", column);
-  }
+Remedy unwrap(Context& context, const Judgement& judgement, std::string_view column) {
+  using Aim = remedy::ReplaceTest::Aim;
+  const Aim aim = judgement.wrapper->calls(Builtin::kCoalesce) ? Aim::kUnwrapCoalesce : Aim::kUnwrap;
+  Remedy result{remedy::ReplaceTest{aim}, std::string(column)};
   const Expr* test = judgement.test;
-  if (test == nullptr || test->children.size() < 2) return rewrite;
+  if (test == nullptr || test->children.size() < 2) return result;
   Scope& scope = *judgement.scope;
   Wrapped wrapped = peel((*test)[0], judgement.wrapper);
   if (wrapped.name == nullptr && test->kind == ast::Kind::kCompare)
     wrapped = peel((*test)[1], judgement.wrapper);
-  if (wrapped.name == nullptr || test->compare > ast::Compare::kGe) return rewrite;
+  if (wrapped.name == nullptr || test->compare > ast::Compare::kGe) return result;
   const Binding& binding = resolve(context.graph, *wrapped.name, scope);
-  if (!binding.is_column() || !is_bare(context.graph, binding.ref.column)) return rewrite;
+  if (!binding.is_column() || !is_bare(context.graph, binding.ref.column)) return result;
 
   Subject subject = subject_for(context.graph, binding.ref);
   // TIMESTAMP functions take nothing else, whatever the declaration leaves open.
@@ -75,10 +71,8 @@ Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view co
       window.exact && !window.lenient && type != Type::kUnknown ? retyped(window, type) : std::nullopt;
   const std::optional<Predicate> bare =
       typed ? spell(*typed, std::string(wrapped.name->source), context.lower_case) : std::nullopt;
-  if (!bare) return rewrite;
-  rewrite.advice = formatted("write the same test on the bare column: `{}`", bare->sql);
-  rewrite.predicate = bare->sql;
-  rewrite.basis = basis_of(*typed);
+  if (!bare) return result;
+  result.bound = bound_from(*bare, *typed);
 
   const auto is_text = [&](const Expr* side) {
     return lies_within(wrapped.name->source, side->source) || side->kind == ast::Kind::kString;
@@ -90,13 +84,12 @@ Rewrite unwrap(Context& context, const Judgement& judgement, std::string_view co
   // A test that can never be true is a slip to point out, not to tidy away.
   const bool never_true = intersect(window, window).intervals.empty();
   if (!provable || never_true || holds_comment(test->source) || test->kind == ast::Kind::kInArray)
-    return rewrite;
+    return result;
   const std::vector<const Expr*> top_level = conjuncts(scope.where);
   const bool needs_parentheses =
       test->parenthesized || (bare->compound && std::ranges::find(top_level, test) == top_level.end());
-  rewrite.safety = Safety::kSafe;
-  rewrite.edits = {{test->source, needs_parentheses ? "(" + bare->sql + ")" : bare->sql}};
-  return rewrite;
+  result.action = remedy::ReplaceTest{aim, test->source, needs_parentheses};
+  return result;
 }
 
 }  // namespace prunelint

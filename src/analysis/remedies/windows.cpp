@@ -9,6 +9,8 @@
 namespace prunelint {
 namespace {
 
+using Aim = remedy::ReplaceTest::Aim;
+
 Type column_type(const LoadContext& loading, const TargetWindow& target, const Window& source) {
   const Partitioning* partitions = loading.table.partitions();
   if (partitions != nullptr && same_name(partitions->column, target.column))
@@ -29,8 +31,12 @@ std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& ta
 }
 
 // Replaces the one test that sets the faulty side of the target's window.
-void replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<Window> wanted,
-                  GapSide side, Rewrite& rewrite) {
+Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<Window> wanted,
+                    GapSide side, Aim aim) {
+  const bool widens = aim == Aim::kWidenMatch;
+  Remedy result{remedy::ReplaceTest{aim}, target.column_sql};
+  result.assumptions = {
+      {widens ? Assumption::Kind::kDuplicatesStay : Assumption::Kind::kSourceWindowIsMeant}};
   std::vector<std::string_view> tests;
   bool sets_other_side = false;
   for (const Interval& interval : target.window.intervals) {
@@ -44,27 +50,24 @@ void replace_test(const LoadContext& loading, const TargetWindow& target, std::o
     tests.push_back(target.window.test());
     sets_other_side = true;
   }
-  if (!wanted) return;
+  if (!wanted) return result;
   if (!sets_other_side && wanted->intervals.size() == 1)
     (side == GapSide::kAfter ? wanted->intervals[0].low : wanted->intervals[0].high).reset();
-  const bool lower_case = loading.context.lower_case;
-  const std::optional<Predicate> predicate = spell(*wanted, target.column_sql, lower_case);
-  if (!predicate) return;
-  rewrite.predicate = predicate->sql;
-  rewrite.basis = basis_of(*wanted);
+  const std::optional<Predicate> predicate = spell(*wanted, target.column_sql, loading.context.lower_case);
+  if (!predicate) return result;
+  result.bound = bound_from(*predicate, *wanted);
   const auto is_first = [&tests](std::string_view test) { return test.data() == tests[0].data(); };
-  if (tests.empty() || !std::ranges::all_of(tests, is_first) || holds_comment(tests[0]) || !target.rewritable)
-    return;
-  if (!means_the_same(loading.context, *wanted, target.variables_version, loading.table, target.scope)) return;
-  rewrite.safety = Safety::kUnsafe;
-  const bool parenthesized = tests[0].starts_with('(') && tests[0].ends_with(')');
-  rewrite.edits = {{tests[0], parenthesized ? "(" + predicate->sql + ")" : predicate->sql}};
+  if (!tests.empty() && std::ranges::all_of(tests, is_first) && !holds_comment(tests[0]) &&
+      target.rewritable &&
+      means_the_same(loading.context, *wanted, target.variables_version, loading.table, target.scope))
+    result.action = remedy::ReplaceTest{aim, tests[0], tests[0].starts_with('(') && tests[0].ends_with(')')};
+  return result;
 }
 
 }  // namespace
 
-Rewrite widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source, GapSide side) {
-  Rewrite rewrite;
+Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source,
+                       GapSide side) {
   const Partitioning* partitions = loading.table.partitions();
   const bool on_partitions = partitions != nullptr && same_name(partitions->column, bound.column);
   Type type = column_type(loading, bound, source);
@@ -73,54 +76,27 @@ Rewrite widen_to_source(const LoadContext& loading, const TargetWindow& bound, c
   if (wider) wider->admits_null = false;
   if (wider) wider->united = source.united;
   if (wider) wider->route = source.route;
-  replace_test(loading, bound, std::move(wider), side, rewrite);
-  rewrite.advice = rewrite.predicate.empty()
-                       ? "make the bound cover the source's whole window, or narrow the source to the bound"
-                       : formatted("widen the bound to `{}`, or narrow the source", rewrite.predicate);
-  rewrite.condition = "the source's window is the one intended; rows that are doubled already stay so";
-  return rewrite;
+  return replace_test(loading, bound, std::move(wider), side, Aim::kWidenMatch);
 }
 
-Rewrite align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
-                          GapSide side) {
-  Rewrite rewrite;
-  replace_test(loading, erased, erased.window.observed ? std::nullopt : exactly(loading, erased, source), side,
-               rewrite);
-  rewrite.advice =
-      rewrite.predicate.empty()
-          ? "delete exactly the window that the source loads; one variable for both keeps them equal"
-          : formatted("delete exactly what the source loads: `{}`", rewrite.predicate);
-  rewrite.condition = "the source's window is the one intended";
-  return rewrite;
+Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
+                         GapSide side) {
+  return replace_test(loading, erased,
+                      erased.window.observed ? std::nullopt : exactly(loading, erased, source), side,
+                      Aim::kAlignDelete);
 }
 
-Rewrite bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
-                     std::string_view clause_head) {
-  Rewrite rewrite;
-  rewrite.advice =
-      "give NOT MATCHED BY SOURCE the source's own window; one variable for both keeps them equal";
-  rewrite.condition = "rows outside the source's window are meant to stay";
+Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
+                    std::string_view clause_head) {
+  Remedy result{remedy::BoundClause{}, target.column_sql, {}, {{Assumption::Kind::kOlderRowsStay}}};
   const std::optional<Window> window = exactly(loading, target, source);
   const std::optional<Predicate> predicate =
       window ? spell(*window, target.column_sql, loading.context.lower_case) : std::nullopt;
-  if (!predicate) return rewrite;
-  rewrite.predicate = predicate->sql;
-  rewrite.basis = basis_of(*window);
-  rewrite.advice = formatted("add `AND {}` to NOT MATCHED BY SOURCE", predicate->sql);
-  if (!means_the_same(loading.context, *window, target.variables_version, loading.table, target.scope))
-    return rewrite;
-  rewrite.safety = Safety::kUnsafe;
-  rewrite.edits = {
-      {clause_head.substr(clause_head.size()), keyword(" AND ", loading.context.lower_case) + predicate->sql}};
-  return rewrite;
-}
-
-Rewrite start_on_a_partition(Grain grain) {
-  Rewrite rewrite;
-  const std::string_view function = grain > Grain::kDay ? "DATE_TRUNC" : "TIMESTAMP_TRUNC";
-  rewrite.advice = formatted("start the source's window where a partition starts, with `{}(<start>, {})`",
-                             function, grain_name(grain));
-  return rewrite;
+  if (!predicate) return result;
+  result.bound = bound_from(*predicate, *window);
+  if (means_the_same(loading.context, *window, target.variables_version, loading.table, target.scope))
+    result.action = remedy::BoundClause{clause_head};
+  return result;
 }
 
 }  // namespace prunelint

@@ -9,16 +9,15 @@
 namespace prunelint {
 
 // Makes a bound in ON cover the source's window.
-Rewrite widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source, GapSide side);
+Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source,
+                       GapSide side);
 
 // Makes a delete cover exactly the source's window.
-Rewrite align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
-                          GapSide side);
+Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
+                         GapSide side);
 
 // Gives a NOT MATCHED BY SOURCE clause that has no condition the source's window.
-Rewrite bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
-                     std::string_view clause_head);
-
-Rewrite start_on_a_partition(Grain grain);
+Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
+                    std::string_view clause_head);
 
 }  // namespace prunelint

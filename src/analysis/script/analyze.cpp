@@ -9,8 +9,9 @@
 #include "analysis/script/blocks.h"
 #include "analysis/script/folding.h"
 #include "analysis/script/pending_facts.h"
-#include "analysis/state/script_state.h"
 #include "analysis/script/statements.h"
+#include "analysis/script/trust.h"
+#include "analysis/state/script_state.h"
 #include "catalog/ddl.h"
 #include "catalog/procedure.h"
 #include "catalog/table_name.h"
@@ -88,10 +89,12 @@ class ScriptWalker {
         },
         statement.body);
     if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
-    if (zone_changed_) analysis.facts.distrust_windows();
+    // Windows assume the default time zone, which is UTC.
+    if (zone_changed_) analysis.facts.load.reset();
+    for (Read& read : analysis.facts.reads) read.remedy.may_edit = read.remedy.may_edit && !zone_changed_;
     if (counts || !analysis.facts.reads.empty()) {
       pending_.post(in_context(std::move(analysis.facts)), analysis.role, analysis.written,
-                   std::move(analysis.staged_inputs));
+                    std::move(analysis.staged_inputs));
     }
     if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body))
       run_dynamic(*execute, dynamic);
@@ -107,10 +110,8 @@ class ScriptWalker {
   }
 
   void refuse(const ast::Statement& statement, const ast::Unparsed& why) {
-    StatementFacts facts{"unknown", statement.source, statement.keyword};
-    facts.problem = why.message;
-    facts.problem_span = why.where;
-    facts.is_syntax_error = why.is_syntax_error;
+    StatementFacts facts{StatementKind::kOther, "unknown", statement.source, statement.keyword};
+    facts.problem = {std::string(why.message), why.where, why.is_syntax_error};
     pending_.post(in_context(std::move(facts)), StatementRole::kQuery, nullptr, {});
     lose_track();
   }
@@ -160,8 +161,8 @@ class ScriptWalker {
     // Such a query may be nothing but the call.
     const bool is_users = !call.procedure.empty() && !same_name(call.procedure.substr(0, 3), "BQ.");
     if (!options_.schedule || !is_users || catalog_.find(procedure_key(call.procedure))->procedure) return;
-    analysis.facts.problem = formatted("no file or catalog defines the procedure `{}`", call.procedure);
-    analysis.facts.problem_span = analysis.facts.source;
+    analysis.facts.problem = {formatted("no file or catalog defines the procedure `{}`", call.procedure),
+                              analysis.facts.source};
   }
 
   void apply(const ast::Marker& marker, StatementAnalysis& analysis) {
@@ -206,13 +207,13 @@ class ScriptWalker {
                                           ? constant_text(analysis.context(), *execute.sql, analysis.scope())
                                           : std::nullopt;
     if (text && !text->text().empty()) return map_->adopt(std::move(*text)).text();
-    analysis.facts.problem = "the text of EXECUTE IMMEDIATE is only known at run time";
+    analysis.facts.problem = {"the text of EXECUTE IMMEDIATE is only known at run time", execute.sql->source};
     if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
-      analysis.facts.problem =
+      analysis.facts.problem->message =
           formatted("EXECUTE IMMEDIATE is past the limit of {} levels, or of {} MiB of built text in a file",
                     limits::kDynamicDepth, limits::kDynamicBytes >> 20);
     }
-    analysis.facts.problem_span = execute.sql->source;
+
     return {};
   }
 
@@ -295,9 +296,16 @@ class ScriptWalker {
 
 }  // namespace
 
-void analyze_script(std::string_view script, const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
-                    const AnalysisOptions& options, const FactsSink& sink) {
-  ScriptWalker(map, catalog, options, sink).run(script);
+void analyze_script(std::string_view script, const Regions& regions, const std::shared_ptr<SourceMap>& map,
+                    const Catalog& catalog, const AnalysisOptions& options,
+                    const std::function<bool(const StatementFacts&)>& sink) {
+  ScriptWalker(map, catalog, options, [&](StatementFacts facts) {
+    // A procedure that the script calls lies in none of its regions.
+    if (facts.call) return sink(facts);
+    const auto holds_it = [&facts](std::string_view region) { return lies_within(facts.keyword, region); };
+    const bool is_plumbing = !facts.problem && std::ranges::any_of(regions.plumbing, holds_it);
+    return is_plumbing || sink(within_trust(std::move(facts), regions, *map));
+  }).run(script);
 }
 
 }  // namespace prunelint

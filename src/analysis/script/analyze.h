@@ -6,13 +6,15 @@
 
 #include "analysis/facts/facts.h"
 #include "analysis/facts/options.h"
+#include "analysis/facts/regions.h"
 #include "catalog/catalog.h"
 #include "text/source_map.h"
 
 namespace prunelint {
 
 // Hands the facts of each statement to `sink`, not always in order, for as long as it returns true.
-void analyze_script(std::string_view script, const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
-                    const AnalysisOptions& options, const std::function<bool(StatementFacts&)>& sink);
+void analyze_script(std::string_view script, const Regions& regions, const std::shared_ptr<SourceMap>& map,
+                    const Catalog& catalog, const AnalysisOptions& options,
+                    const std::function<bool(const StatementFacts&)>& sink);
 
 }  // namespace prunelint

@@ -23,7 +23,7 @@ CostRule rule_for_target(const Read& read) {
 
 CostRule rule_for_source(const Read& read, StatementRole role) {
   if (role == StatementRole::kRebuild && read.loads_whole_history()) return CostRule::kFullReload;
-  if (read.free || read.layout->partitions() == nullptr || read.cause <= Cause::kUnpartitioned)
+  if (read.free || read.layout->partitions() == nullptr || !is_fault_of_statement(read.cause))
     return CostRule::kNone;
   if (read.watermark && read.verdict != Verdict::kPruned) return CostRule::kWatermark;
   if (read.cause == Cause::kOrBranch || read.cause == Cause::kWrapped || read.cause == Cause::kSubquery)
@@ -43,12 +43,15 @@ void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
         (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))
       continue;
     read.cost_rule = read.role == Role::kTarget ? rule_for_target(read) : rule_for_source(read, role);
-    if (role == StatementRole::kQuery || (role == StatementRole::kRebuild && !facts.is_dml())) read.drives_load = false;
+    if (role == StatementRole::kQuery || (role == StatementRole::kRebuild && !is_dml(facts.kind)))
+      read.drives_load = false;
     if (read.cost_rule == CostRule::kNone) continue;
     // A rebuild is one finding, however many sources it has.
     const std::string table = read.cost_rule == CostRule::kFullReload ? std::string() : read.layout->name;
     Read*& kept = chosen[{table, read.cost_rule == CostRule::kWatermark}];
-    const auto rank = [](const Read& each) { return std::tuple(each.role, each.cost_rule, !each.drives_load); };
+    const auto rank = [](const Read& each) {
+      return std::tuple(each.role, each.cost_rule, !each.drives_load);
+    };
     if (kept != nullptr && rank(*kept) <= rank(read)) {
       read.cost_rule = CostRule::kNone;
       continue;

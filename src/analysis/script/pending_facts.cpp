@@ -9,7 +9,7 @@
 namespace prunelint {
 
 void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTable* written,
-                  std::vector<const KnownTable*> inputs) {
+                        std::vector<const KnownTable*> inputs) {
   retract_overlap_by(facts);
   const bool stages = written != nullptr && written->staging;
   if (role == StatementRole::kRebuild && facts.reads.size() == 2 && inputs.size() == 1)
@@ -21,8 +21,8 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
     mark_as_loading(std::move(inputs));
   }
   const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
-  const bool loses_rows =
-      facts.load && (facts.load->loss || facts.load->partial_partition) && facts.kind == "insert";
+  const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) &&
+                          facts.kind == StatementKind::kInsert;
   const bool overlaps = facts.load && facts.load->overlap;
   if ((!may_drive_load && !loses_rows && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
     send(facts, role);
@@ -59,7 +59,9 @@ void PendingFacts::mark_as_rebuilding(const KnownTable* table, const std::string
 // A statement that takes rows out of a table by looking at its other rows may be there to remove the copies.
 void PendingFacts::retract_overlap_by(const StatementFacts& facts) {
   const Read* target = facts.target();
-  if (overlaps_.empty() || target == nullptr || facts.kind == "insert" || facts.kind == "update") return;
+  if (overlaps_.empty() || target == nullptr || facts.kind == StatementKind::kInsert ||
+      facts.kind == StatementKind::kUpdate)
+    return;
   const auto is_of_target = [target](const Read& read) {
     return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
   };
@@ -82,7 +84,7 @@ void PendingFacts::flush() {
 void PendingFacts::send(StatementFacts& facts, StatementRole role) {
   if (closed_) return;
   assign_cost_rules(facts, role, strict_);
-  closed_ = !sink_(facts);
+  closed_ = !sink_(std::move(facts));
 }
 
 }  // namespace prunelint

@@ -8,17 +8,16 @@
 
 #include "analysis/facts/facts.h"
 #include "analysis/script/cost_rules.h"
+#include "analysis/state/script_state.h"
 
 namespace prunelint {
 
-struct KnownTable;
-
-// Returns whether to go on.
-using FactsSink = std::function<bool(StatementFacts&)>;
+// A sink returns whether the analysis should go on.
+using FactsSink = std::function<bool(StatementFacts)>;
 
 class PendingFacts {
  public:
-  PendingFacts(const FactsSink& sink, bool strict) : sink_(sink), strict_(strict) {}
+  PendingFacts(FactsSink sink, bool strict) : sink_(std::move(sink)), strict_(strict) {}
 
   // `written` is the table that the statement fills, if any; `inputs` are the staging tables it reads.
   void post(StatementFacts facts, StatementRole role, const KnownTable* written,
@@ -46,7 +45,7 @@ class PendingFacts {
   void mark_as_loading(std::vector<const KnownTable*> tables);
   void mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt);
 
-  const FactsSink& sink_;
+  FactsSink sink_;
   bool strict_;
   bool closed_ = false;
   std::deque<Held> held_;

@@ -14,11 +14,9 @@
 #include "analysis/pruning/pushdown.h"
 #include "analysis/pruning/target.h"
 #include "analysis/remedies/bound.h"
-#include "analysis/remedies/incremental.h"
 #include "analysis/remedies/unwrap.h"
 #include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
-#include "lint/window_words.h"
 
 namespace prunelint {
 namespace {
@@ -37,12 +35,6 @@ bool runs_up_to_now(const Window& window) {
     return false;
   const Point& end = window.intervals[0].high->point;
   return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time());
-}
-
-std::string words_for(std::string_view column, const Window& window) {
-  return window.bounded() && (!window.intervals.empty() || window.admits_null)
-             ? std::string(column) + " " + describe(window)
-             : "";
 }
 
 }  // namespace
@@ -65,8 +57,8 @@ void ReadCollector::record(const Judgement& judgement, Read& read) {
   read.accepted = judgement.accepted;
   read.span = judgement.span;
   read.wrapper_prunes = judgement.wrapper_prunes;
-  read.disputed = judgement.evidence == &evidence::kFullOuterJoin;
-  if (judgement.wrapper != nullptr) read.wrapper = excerpt(judgement.wrapper->source);
+  read.disputed = judgement.takes_full_outer_join();
+  if (judgement.wrapper != nullptr) read.wrapper = judgement.wrapper->source;
 }
 
 // Null for a table of unknown size.
@@ -98,13 +90,13 @@ bool ReadCollector::mend_test(const Judgement& judgement, Read& read) {
   const bool only_subquery = judgement.cause == Cause::kWrapped && judgement.wrapper_prunes &&
                              (other_side == Dependence::kSubquery || is_list);
   if (judgement.cause == Cause::kSubquery || only_subquery) {
-    read.rewrite = lift_subquery(context_, judgement, read, placement_);
+    read.remedy = lift_subquery(context_, judgement, read, placement_);
     return true;
   }
   if (judgement.cause != Cause::kWrapped || other_side > Dependence::kUnsure ||
       (judgement.wrapper_prunes && !judgement.prunes()))
     return false;
-  read.rewrite = unwrap(context_, judgement, read.column);
+  read.remedy = unwrap(context_, judgement, read.column);
   return true;
 }
 
@@ -136,6 +128,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
                                bool wipes) {
   Read& read = add(*target.relation, Role::kTarget);
   facts_.target_alias = target.alias;
+  facts_.inserts = feed != nullptr && feed->inserts();
   if (wipes) {
     record({Verdict::kFull, Cause::kWipe, &evidence::kWipe, Acceptance::kUnsure}, read);
     if (Usage* usage = meter(read, *target.relation, {})) usage->is_rewritten = true;
@@ -148,30 +141,30 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   if (!subject.carriers.empty()) {
     read.column = subject.carriers[0].ref.column->name;
     if (options_.explain || read.layout->has_size()) touched = touched_window(context_, statement, subject);
-    if (options_.explain) read.window = words_for(read.column, touched);
+    if (options_.explain) read.window = touched;
   }
   const BoundRequest request{context_, statement, target, feed, placement_.statement};
   if (Usage* usage = meter(read, *target.relation, touched)) {
     usage->is_rewritten = changes_rows(statement);
-    usage->is_plain_delete = facts_.kind == "delete" && graph_.subqueries.empty();
+    usage->is_plain_delete = facts_.kind == StatementKind::kDelete && graph_.subqueries.empty();
     if (!usage->needed && read.cause != Cause::kOrBranch)
       usage->needed = coverage_of(needed_window(request), *read.layout, options_.now);
   }
-  if (read.staging || judgement.cause <= Cause::kWipe || (judgement.prunes() && !options_.strict)) return;
+  if (read.staging || !is_fault(judgement.cause) || (judgement.prunes() && !options_.strict)) return;
   facts_.filters_on_time = (!read.layout->layout_known() || read.layout->partition_type() == Type::kInt64) &&
                            filters_on_time(statement);
 
   facts_.deletes_unmatched =
       statement.merge != nullptr && has_clause(*statement.merge, When::kNotMatchedBySource);
-  if (judgement.cause <= Cause::kOrBranch || judgement.evidence == &evidence::kNullSafeKey) {
-    read.rewrite = advise_on_target(request, read);
+  if (defeats_added_bounds(judgement.cause) || judgement.has_null_safe_key()) {
+    read.remedy = reshape_target(request, read);
   } else if (!mend_test(judgement, read)) {
     // A bound in ON would hand the rows outside it to NOT MATCHED BY SOURCE.
-    read.rewrite = facts_.deletes_unmatched ? advise_on_target(request, read) : bound_target(request);
+    read.remedy = facts_.deletes_unmatched ? reshape_target(request, read) : bound_target(request);
   }
-  read.rewrite.basis.whole_partitions = loads_whole_partitions(request);
+  read.fills_partitions = loads_whole_partitions(request);
   // Without a layout it is not known that the edit would prune anything.
-  if (!read.layout->layout_known()) read.rewrite.withhold_edits();
+  read.remedy.may_edit = read.layout->layout_known();
 }
 
 // A date filter anywhere in the statement on one of the scan's own columns.
@@ -214,13 +207,16 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
       read.up_to_now = read.verdict == Verdict::kPruned && runs_up_to_now(window) &&
                        filter_on(*scan, read.column) == nullptr &&
                        purpose_of(graph_, *scan) == Purpose::kRows;
-      if (read.cause > Cause::kWipe && (!reach.judgement.prunes() || options_.strict) && !read.staging) {
+      if (is_fault(read.cause) && (!reach.judgement.prunes() || options_.strict) && !read.staging) {
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
         read.free = purpose == Purpose::kMetadata;
         if (const TimeFilter* other = filter_on(*scan, read.column))
           read.other_time_filter = other->column.column->name;
-        if (read.watermark || !mend_test(reach.judgement, read)) read.rewrite = bound_source(read);
+        if (read.watermark || !mend_test(reach.judgement, read))
+          read.remedy = read.cause == Cause::kOrBranch && !read.watermark
+                            ? Remedy{remedy::BoundEveryBranch{}, read.column}
+                            : Remedy{remedy::BoundSource{}, read.column};
       }
     } else {
       if (read.layout->layout_known())
@@ -231,7 +227,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
         window = filter->window;
       }
     }
-    if (options_.explain) read.window = words_for(read.column, window);
+    if (options_.explain) read.window = window;
     meter(read, *scan, window);
     if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {
       auto& [index, united] =
@@ -246,15 +242,15 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
   });
   for (size_t i = 0; i < scans.size(); ++i) {
     Read& read = facts_.reads[i];
-    if (scans[i] == nullptr || (read.cause <= Cause::kUnpartitioned && !read.up_to_now)) continue;
+    if (scans[i] == nullptr || (!is_fault_of_statement(read.cause) && !read.up_to_now)) continue;
     const Feeding way = read.layout->rebuilt ? Feeding::kLookup : feeding.of(*scans[i]);
     const bool has_own_filter =
-        !read.other_time_filter.empty() || (read.cause < Cause::kVacuous && !read.up_to_now);
+        !read.other_time_filter.empty() || (attempts_a_bound(read.cause) && !read.up_to_now);
     read.drives_load = way == Feeding::kAlone || (way == Feeding::kFirstInJoin && !some_source_is_windowed) ||
                        has_own_filter;
   }
   for (const auto& [table, late] : late_windows) {
-    if (std::optional<WindowRisk> risk = find_short_lookback(facts_.reads[late.first], late.second))
+    if (std::optional<ShortLookback> risk = find_short_lookback(facts_.reads[late.first], late.second))
       short_lookbacks_.push_back(std::move(*risk));
   }
   return scans;

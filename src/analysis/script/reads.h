@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/facts/facts.h"
-#include "analysis/feeds/feed.h"
 #include "analysis/facts/options.h"
+#include "analysis/feeds/feed.h"
 #include "analysis/remedies/lift.h"
 
 namespace prunelint {
@@ -26,7 +26,7 @@ class ReadCollector {
   // Once every read is there: the columns that each takes from a table of known size.
   void measure(const Relation& statement, ast::List<const ast::Expr*> values);
 
-  std::vector<WindowRisk> take_short_lookbacks() { return std::move(short_lookbacks_); }
+  std::vector<ShortLookback> take_short_lookbacks() { return std::move(short_lookbacks_); }
 
  private:
   Read& add(const Relation& scan, Role role);
@@ -41,7 +41,7 @@ class ReadCollector {
   const AnalysisOptions& options_;
   const Placement& placement_;
   StatementFacts& facts_;
-  std::vector<WindowRisk> short_lookbacks_;
+  std::vector<ShortLookback> short_lookbacks_;
   std::vector<std::pair<const Relation*, Usage*>> metered_;
   std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
       filters_by_scan_;

@@ -11,9 +11,24 @@
 
 namespace prunelint {
 
+namespace {
+
+StatementKind kind_of(const ast::Statement& statement) {
+  using enum StatementKind;
+  if (const auto* change = std::get_if<ast::Change>(&statement.body))
+    return change->deletes ? kDelete : kUpdate;
+  if (std::holds_alternative<ast::Merge>(statement.body)) return kMerge;
+  if (std::holds_alternative<ast::Insert>(statement.body)) return kInsert;
+  if (std::holds_alternative<ast::Truncate>(statement.body)) return kTruncate;
+  if (std::holds_alternative<ast::CreateTable>(statement.body)) return kCreate;
+  return statement.kind == "query" ? kQuery : kOther;
+}
+
+}  // namespace
+
 StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, const AnalysisOptions& options,
                                      const ast::Statement& statement, const Placement& placement)
-    : facts{lower_case(statement.kind), statement.source, statement.keyword},
+    : facts{kind_of(statement), lower_case(statement.kind), statement.source, statement.keyword},
       script_(script),
       loads_(loads),
       options_(options),
@@ -26,7 +41,7 @@ std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* tar
   for (const Relation* scan : context_.graph.scans) {
     if (scan == target) continue;
     if (scan->table->staging) staged_inputs.push_back(scan->table);
-    if (facts.target() == nullptr) loads_.read(*scan->table);
+    if (facts.target() == nullptr && facts.defines.empty()) loads_.read(*scan->table);
   }
   std::vector<const Relation*> scans = reads_.add_sources(target);
   reads_.measure(binder_.statement(), values);
@@ -42,13 +57,12 @@ void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outc
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
 }
 
-void StatementAnalysis::propose_incremental(const Feed& feed, const Table& table,
+void StatementAnalysis::propose_incremental(const Feed& feed, const TablePtr& table,
                                             const std::vector<const Relation*>& scans,
                                             const ast::Query& query) {
   for (size_t i = 0; i < scans.size(); ++i) {
     if (!facts.reads[i].loads_whole_history()) continue;
-    facts.incremental_form =
-        incremental_form({context_, table, feed, options_.now}, facts.reads[0], *scans[i], query.source);
+    facts.incremental_form = incremental_form(feed, table, *scans[i], query.source);
     return;
   }
 }
@@ -65,7 +79,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   const std::optional<WindowConflict>& loss = facts.load->loss;
   Read& read = facts.reads[0];
   if (read.cause == Cause::kBySource && never_matches(merge) && loss && same_name(loss->column, read.column))
-    read.rewrite = loss->rewrite;
+    read.remedy = loss->remedy;
 }
 
 void StatementAnalysis::analyze(const ast::Change& change) {
@@ -93,7 +107,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
     feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
   record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
-  if (role == StatementRole::kRebuild && feed) propose_incremental(*feed, *table.facts, scans, *insert.query);
+  if (role == StatementRole::kRebuild && feed) propose_incremental(*feed, table.facts, scans, *insert.query);
 }
 
 void StatementAnalysis::analyze(const ast::Truncate& truncate) {
@@ -105,6 +119,7 @@ void StatementAnalysis::analyze(const ast::Truncate& truncate) {
 void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) {
   using Kind = ast::CreateTable::Kind;
   if (create.kind != Kind::kTable) {
+    if (create.query != nullptr) facts.defines = create.table.text;
     if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
     for (Read& read : facts.reads) {
       read = {.table = std::move(read.table),
@@ -115,7 +130,6 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
               .evidence = &evidence::kViewDefinition,
               .view = std::move(read.view)};
     }
-    if (create.query != nullptr) facts.defines = create.table.text;
     script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
     return;
   }
@@ -144,8 +158,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   const TablePtr created = std::make_shared<Table>(std::move(declared));
   std::optional<Feed> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
-  if (feed && create.replaces && !create.temporary)
-    propose_incremental(*feed, *created, scans, *create.query);
+  if (feed && create.replaces && !create.temporary) propose_incremental(*feed, created, scans, *create.query);
   KnownTable& table = script_.create(created, create.temporary);
   if (!create.copies_rows && (feed || table.temporary || create.replaces))
     loads_.created(context_, table, feed ? &*feed : nullptr);

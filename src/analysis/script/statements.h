@@ -5,8 +5,8 @@
 
 #include "analysis/loads/tracker.h"
 #include "analysis/names/binder.h"
-#include "analysis/script/reads.h"
 #include "analysis/script/cost_rules.h"
+#include "analysis/script/reads.h"
 
 namespace prunelint {
 
@@ -35,7 +35,7 @@ class StatementAnalysis {
  private:
   std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});
   void record_load(KnownTable& table, LoadTracker::Outcome outcome);
-  void propose_incremental(const Feed& feed, const Table& table, const std::vector<const Relation*>& scans,
+  void propose_incremental(const Feed& feed, const TablePtr& table, const std::vector<const Relation*>& scans,
                            const ast::Query& query);
 
   ScriptState& script_;

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "analysis/facts/facts.h"
 #include "analysis/state/variables.h"
 #include "catalog/catalog.h"
 
@@ -16,11 +17,6 @@ namespace prunelint {
 
 // The rows that the script itself has put into a table.
 struct StagedRows {
-  struct ColumnWindow {
-    std::string name;
-    Window window;
-  };
-
   std::vector<ColumnWindow> windows;
   std::vector<std::string> tables_read;
   std::vector<std::shared_ptr<const Anchor>> watermarks;

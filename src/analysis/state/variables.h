@@ -4,14 +4,18 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "analysis/names/relation.h"
 #include "analysis/state/scalar.h"
 #include "analysis/values/window.h"
+#include "text/ascii.h"
 #include "text/source_map.h"
 
 namespace prunelint {
+
+template <typename Value>
+using NameMap = std::unordered_map<std::string_view, Value, NameHash, NameEqual>;
 
 struct Variable {
   std::string_view name;

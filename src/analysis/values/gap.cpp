@@ -253,6 +253,17 @@ std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micro
   return side;
 }
 
+Window gap_between(const Window& window, const Window& cover, GapSide side) {
+  Window gap{.admits_null = false, .type = common_type(window, cover)};
+  if (window.intervals.size() != 1 || cover.intervals.size() != 1) return gap;
+  const auto& [low, high] = cover.intervals[0];
+  if (side == GapSide::kBefore && low)
+    gap.intervals = {{window.intervals[0].low, End{low->point, !low->inclusive}}};
+  if (side == GapSide::kAfter && high)
+    gap.intervals = {{End{high->point, !high->inclusive}, window.intervals[0].high}};
+  return gap;
+}
+
 bool stands_still_for(const Window& window, Micros period) {
   return std::ranges::any_of(window.intervals, [period](const Interval& interval) {
     if (!starts_with_the_run(interval, true)) return false;

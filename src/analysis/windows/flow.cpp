@@ -6,7 +6,6 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/layers.h"
 
@@ -90,7 +89,7 @@ Window scan_window(Context& context, const Column& column) {
   const StagedRows* rows = context.graph.script.rows_of(*column.owner->table);
   if (rows == nullptr) return {};
   const auto found = std::ranges::find_if(
-      rows->windows, [&column](const auto& each) { return same_name(each.name, column.name); });
+      rows->windows, [&column](const auto& each) { return same_name(each.column, column.name); });
   if (found == rows->windows.end()) return rows->inputs_windowed ? Window::obscured() : Window();
   Window window = found->window;
   window.staged = true;

@@ -7,8 +7,8 @@
 #include "commands/audit/ranking.h"
 #include "history/row.h"
 #include "text/input_limits.h"
-#include "workspace/parallel.h"
 #include "workspace/configs.h"
+#include "workspace/parallel.h"
 
 namespace prunelint::audit {
 namespace {
@@ -108,15 +108,14 @@ class Intake {
   Workers workers_;
 };
 
-Lint lint_projects(Request request, const Options& options, Files& files, Configs& configs) {
+Results lint_projects(Request request, const Options& options, Files& files, Configs& configs) {
   if (options.projects.empty()) return {};
   request.paths = options.projects;
   std::istringstream no_input;
-  Lint lint{run(request, files, configs, no_input)};
-  if (!lint.checked.errors.empty()) throw InputError(lint.checked.errors[0]);
   request.analysis.explain = true;
-  lint.explained = run(request, files, configs, no_input);
-  return lint;
+  Results results = run(request, files, configs, no_input);
+  if (!results.errors.empty()) throw InputError(results.errors[0]);
+  return results;
 }
 
 }  // namespace
@@ -127,7 +126,7 @@ Report run_audit(const Request& request, const Options& options, Files& files, s
       configs.above(absolute_path(options.projects.empty() ? "." : options.projects[0]));
   const Catalog catalog = configs.catalog_for(project);
   for (const std::string& warning : configs.warnings()) options.warn(warning);
-  Lint project_lint = lint_projects(request, options, files, configs);
+  Results project_lint = lint_projects(request, options, files, configs);
 
   Report report{.split = options.split, .pricing = project.config.pricing};
   Intake intake(request, options, catalog, project.config.min_table_bytes.value_or(0), report);
@@ -140,10 +139,11 @@ Report run_audit(const Request& request, const Options& options, Files& files, s
   // Literal dates in the jobs are to be seen from their own time.
   AnalysisOptions analysis = request.analysis;
   analysis.now = std::min(report.last.value_or(analysis.now), analysis.now);
-  const rules::Engine engine({.select = {"cost"}}, project.config);
-  const Checker checker{catalog, engine, analysis};
+  analysis.explain = true;
+  const Policy policy({.select = {"cost"}}, project.config);
+  const Checker checker{catalog, policy, analysis};
   rank_jobs(intake.ledger, options, catalog,
-              Diagnoser(checker, std::move(project_lint), options.show_literals), report);
+            Diagnoser(checker, std::move(project_lint), options.show_literals), report);
   if (options.split) report.comparisons = compare_around(*options.split, intake.ledger);
   return report;
 }

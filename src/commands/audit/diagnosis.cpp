@@ -27,12 +27,12 @@ struct Sighting {
 };
 
 // The worst read of the table, in the model that the job names if there is one.
-Sighting find_in(const Lint& lint, const RecurringJob& job) {
+Sighting find_in(const Results& lint, const RecurringJob& job) {
   Sighting best;
   const auto rank = [&job](const ExplainedStatement& statement, const ExplainedRead& read) {
     return std::pair(is_producer(statement, job), read.verdict);
   };
-  for (const ExplainedStatement& statement : lint.explained.explained) {
+  for (const ExplainedStatement& statement : lint.explained) {
     for (const ExplainedRead& read : statement.reads) {
       if (read.role == role_in(job) && may_be(read.table, job) &&
           (best.read == nullptr || rank(statement, read) > rank(*best.statement, *best.read)))
@@ -40,12 +40,12 @@ Sighting find_in(const Lint& lint, const RecurringJob& job) {
     }
   }
   if (best.read == nullptr) return best;
-  const auto finding = std::ranges::find_if(lint.checked.findings, [&](const Finding& each) {
+  const auto finding = std::ranges::find_if(lint.findings, [&](const Finding& each) {
     return each.role == role_in(job) && each.table == best.read->table &&
            rules::named(each.rule)->group == "cost" && each.scope.span == best.statement->scope.span &&
            each.scope.file->path() == best.statement->scope.file->path();
   });
-  if (finding != lint.checked.findings.end()) best.finding = &*finding;
+  if (finding != lint.findings.end()) best.finding = &*finding;
   return best;
 }
 
@@ -67,19 +67,16 @@ std::optional<int64_t> saving_per_run(const Sighting& seen, int64_t cheapest_run
 
 }  // namespace
 
-Lint Diagnoser::lint(std::string sql) const {
+Results Diagnoser::lint(std::string sql) const {
   const auto file = std::make_shared<SourceFile>("job", std::move(sql));
-  const Variants units = {{std::make_shared<SourceMap>(file), file->text()}};
-  Checker explaining = checker_;
-  explaining.options.explain = true;
-  return {checker_.check(units), explaining.check(units)};
+  return checker_.check({{std::make_shared<SourceMap>(file), file->text()}});
 }
 
 void Diagnoser::diagnose(RecurringJob& job, std::string_view script, std::string_view query,
-                      int64_t cheapest_run) const {
+                         int64_t cheapest_run) const {
   Diagnosis& diagnosis = job.diagnosis;
   for (const std::string_view sql : {script, query}) {
-    const Lint real = lint(std::string(sql));
+    const Results real = lint(std::string(sql));
     const Sighting seen = find_in(real, job);
     if (seen.read == nullptr) continue;
     diagnosis = {seen.read->verdict, seen.finding != nullptr ? std::string(seen.finding->rule) : "",
@@ -89,9 +86,8 @@ void Diagnoser::diagnose(RecurringJob& job, std::string_view script, std::string
     if (const std::optional<int64_t> saved = saving_per_run(seen, cheapest_run))
       job.bytes_saved = *saved * static_cast<int64_t>(job.unpruned_runs);
     // Words that are made from SQL without literals cannot give one away.
-    const Lint masked = show_literals_ ? real : lint(without_literals(sql));
-    if (const Finding* finding = find_in(masked, job).finding;
-        finding != nullptr && seen.finding != nullptr)
+    const Results masked = show_literals_ ? real : lint(without_literals(sql));
+    if (const Finding* finding = find_in(masked, job).finding; finding != nullptr && seen.finding != nullptr)
       take_wording(*finding, diagnosis);
     break;
   }

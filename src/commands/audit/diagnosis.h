@@ -1,31 +1,26 @@
 // Lints the SQL of a job that recurs, and finds the file that it comes from.
 #pragma once
 
-#include "commands/audit/audit.h"
 #include "check/checker.h"
+#include "commands/audit/audit.h"
 
 namespace prunelint::audit {
 
-// What the checks and the explanations of some SQL say.
-struct Lint {
-  Results checked;
-  Results explained;
-};
-
 class Diagnoser {
  public:
-  Diagnoser(const Checker& checker, Lint project, bool show_literals)
+  Diagnoser(const Checker& checker, Results project, bool show_literals)
       : checker_(checker), project_(std::move(project)), show_literals_(show_literals) {}
 
   // A script gives its statements their variables, so it is tried first. Also works out the saving.
-  void diagnose(RecurringJob& job, std::string_view script, std::string_view query, int64_t cheapest_run) const;
+  void diagnose(RecurringJob& job, std::string_view script, std::string_view query,
+                int64_t cheapest_run) const;
 
  private:
-  Lint lint(std::string sql) const;
+  Results lint(std::string sql) const;
   void point_at_project(RecurringJob& job) const;
 
   const Checker& checker_;
-  Lint project_;
+  Results project_;
   bool show_literals_;
 };
 

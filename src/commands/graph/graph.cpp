@@ -6,11 +6,11 @@
 #include <tuple>
 
 #include "catalog/table_name.h"
+#include "check/flows.h"
+#include "check/spellings.h"
 #include "commands/graph/chains.h"
 #include "frontends/dbt/relation.h"
 #include "text/format.h"
-#include "check/flows.h"
-#include "check/spellings.h"
 
 namespace prunelint::graph {
 namespace {
@@ -69,7 +69,7 @@ Graph graph_of(const Results& results) {
   for (const Flow& flow : flows) {
     const size_t to = positions.at(names.at(flow.to));
     if (flow.from.empty()) {
-      if (flow.statement->is_dml && scans_fully(flow.statement->reads.data()))
+      if (flow.statement->loads() && scans_fully(flow.statement->reads.data()))
         graph.nodes[to].scanned_by_dml = true;
     } else if (const size_t from = positions.at(names.at(flow.from)); from != to) {
       add_to(edges.try_emplace({from, to}, Edge{from, to}).first->second, flow);

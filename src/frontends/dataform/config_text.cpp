@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/remedies/spelling.h"
 #include "catalog/calendar.h"
+#include "edits/speller.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/yaml_edit.h"
 #include "text/ascii.h"
@@ -11,11 +11,6 @@
 
 namespace prunelint::dataform {
 namespace {
-
-bool has_formulas(const DerivedText& text) {
-  return std::ranges::any_of(text.pieces(),
-                             [](const DerivedText::Piece& piece) { return piece.setting != nullptr; });
-}
 
 bool can_be_written(const DerivedText& text) {
   return std::ranges::none_of(text.pieces(), [](const DerivedText::Piece& piece) {
@@ -28,7 +23,7 @@ char quote_like(std::string_view value, const DerivedText& text) {
 }
 
 // One more item after `last`, on a line of its own if that one is.
-Rewrite::Edit item_after(std::string_view last, std::string_view file, const std::string& item) {
+ScriptEdit item_after(std::string_view last, std::string_view file, const std::string& item) {
   const std::string_view before = file.substr(0, span_in(last, file).begin);
   const bool on_own_line = before.substr(0, before.find_last_not_of(" \t") + 1).ends_with('\n');
   return {last.substr(last.size()), "," + (on_own_line ? line_break_at(last, file) : " ") + item};
@@ -42,7 +37,7 @@ std::string_view first_line_of(std::string_view file) {
 }  // namespace
 
 std::string js_string(const DerivedText& text, char quote) {
-  if (has_formulas(text)) quote = '`';
+  if (text.has_settings()) quote = '`';
   std::string literal(1, quote);
   for (const DerivedText::Piece& piece : text.pieces()) {
     const bool is_formula = piece.setting && !piece.setting->formula.empty();
@@ -161,7 +156,7 @@ DerivedText ConfigText::traced(std::string_view key, size_t index) const {
 Edits ConfigText::set_filter(const DerivedText& filter) const {
   if (!is_editable_ || !can_be_written(filter)) return {};
   if (entry_ != nullptr) {
-    if (entry_->shared || has_formulas(filter)) return {};
+    if (entry_->shared || filter.has_settings()) return {};
     const DataNode::Entry* entry = listed(kFilterKey);
     if (entry == nullptr)
       return add_entry(*entry_, listing_->file->text(), std::string(kFilterKey), {filter}, false);
@@ -184,7 +179,7 @@ Edits ConfigText::set_filter(const DerivedText& filter) const {
 Edits ConfigText::set_predicate(size_t index, const DerivedText& predicate) const {
   if (!is_editable_ || !can_be_written(predicate)) return {};
   const size_t count = action_.option(kPredicatesKey).items.size();
-  if (const DataNode::Entry* entry = listed(kPredicatesKey); entry != nullptr && !has_formulas(predicate)) {
+  if (const DataNode::Entry* entry = listed(kPredicatesKey); entry != nullptr && !predicate.has_settings()) {
     if (index >= entry->value->items.size())
       return append_item(*entry->value, listing_->file->text(), predicate);
     const DataNode& item = *entry->value->items[index];

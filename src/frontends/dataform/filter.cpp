@@ -15,6 +15,7 @@ namespace {
 using ast::Compare;
 using ast::Expr;
 using ast::Kind;
+using Fault = ConfigFault::Kind;
 
 // A condition with its syntax tree.
 class Condition {
@@ -123,50 +124,30 @@ struct Bounds {
   }
 };
 
-std::optional<PastingFault> fault_at_start(const Expr& first) {
+std::optional<ConfigFault> fault_at_start(const Expr& first) {
   const std::string start = excerpt(first.source, 30);
   if (first.kind == Kind::kName && first.path.size() > 1 && is_alias(first.path[0]) && !first.parenthesized)
-    return PastingFault{formatted("Dataform pastes `updatePartitionFilter` after the target's alias, so `{}` "
-                                  "gets two, and the MERGE fails",
-                                  start),
-                        "this has an alias already"};
+    return ConfigFault{Fault::kFilterHasAlias, {}, start};
   if ((first.kind == Kind::kName || first.kind == Kind::kHole) && !first.parenthesized) return std::nullopt;
-  return PastingFault{formatted("Dataform pastes `updatePartitionFilter` after the target's alias and a dot, "
-                                "and `{}` is not a column, so the MERGE fails",
-                                start),
-                      "this must start with a bare column"};
+  return ConfigFault{Fault::kFilterStartsWithNoColumn, {}, start};
 }
 
 }  // namespace
 
-std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
-                                          bool is_keyed) {
-  if (filter.find("${") != std::string_view::npos)
-    return PastingFault{
-        "`${...}` in a quoted string of the config is not evaluated, so BigQuery gets it as it stands",
-        "only a string in backticks takes placeholders"};
+std::optional<ConfigFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
+                                         bool is_keyed) {
+  if (filter.find("${") != std::string_view::npos) return ConfigFault{Fault::kPlaceholderInQuotes};
   const Condition condition((DerivedText(filter)));
   if (condition.root == nullptr) {
     const bool has_hole = filter.find("{{") != std::string_view::npos;
-    return has_hole ? std::nullopt
-                    : std::optional(
-                          PastingFault{"`updatePartitionFilter` is not a valid condition, so the MERGE fails",
-                                       "this cannot be parsed"});
+    return has_hole ? std::nullopt : std::optional(ConfigFault{Fault::kUnparsableFilter});
   }
   const Expr& first = leftmost(condition.root);
-  if (std::optional<PastingFault> fault = fault_at_start(first)) return fault;
-  if (const Expr* column = is_keyed ? bare_column(*condition.root, first, pre_operations) : nullptr) {
-    return PastingFault{formatted("only the start of `updatePartitionFilter` gets the target's alias, so the "
-                                  "later `{}` is ambiguous, and the MERGE fails",
-                                  excerpt(column->text)),
-                        "both sides of the MERGE have that column"};
-  }
+  if (std::optional<ConfigFault> fault = fault_at_start(first)) return fault;
+  if (const Expr* column = is_keyed ? bare_column(*condition.root, first, pre_operations) : nullptr)
+    return ConfigFault{Fault::kAmbiguousInFilter, {}, std::string(column->text)};
   if (condition.root->kind != Kind::kOr) return std::nullopt;
-  return PastingFault{
-      formatted("Dataform pastes `updatePartitionFilter` with no parentheses, so its OR escapes {}",
-                is_keyed ? "the key match, and unrelated rows are overwritten"
-                         : "the list of partitions, and other rows are deleted"),
-      "this has an OR", true};
+  return ConfigFault{is_keyed ? Fault::kOrEscapesKey : Fault::kOrEscapesPartitions};
 }
 
 bool is_or_on(std::string_view filter, std::string_view column, std::string_view pre_operations) {

@@ -5,20 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "frontends/config_fault.h"
 #include "syntax/builtins.h"
 #include "text/derived_text.h"
 
 namespace prunelint::dataform {
 
-struct PastingFault {
-  std::string message;
-  std::string label;
-  bool is_valid_sql = false;  // BigQuery runs it, with another meaning
-};
-
 // `pre_operations` declare the names that are no columns. In a keyed merge, every column is on both sides.
-std::optional<PastingFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
-                                          bool is_keyed);
+std::optional<ConfigFault> pasting_fault(std::string_view filter, std::string_view pre_operations,
+                                         bool is_keyed);
 
 // Whether it is an OR that tests nothing but that column.
 bool is_or_on(std::string_view filter, std::string_view column, std::string_view pre_operations);

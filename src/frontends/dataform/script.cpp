@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "frontends/dataform/tracer.h"
-#include "frontends/script_writer.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"
@@ -61,143 +60,6 @@ std::string_view anchor_of(const Build& build) {
   return build.config.place(build.shape == Shape::kOverwrite ? "incrementalStrategy" : "type");
 }
 
-class Writer : ScriptWriter {
- public:
-  Writer(const Graph& graph, Build& build)
-      : ScriptWriter(anchor_of(build), build.body.upper_case),
-        graph_(graph),
-        build_(build),
-        action_(build.action),
-        target_("`" + action_.target() + "`") {}
-
-  void write() {
-    text_.copy_from(build_.pre_operations);
-    add(kNextStatement);
-    if (action_.kind == Action::Kind::kOperations) {
-      query_ = marked([&] { text_.copy_from(build_.body.text); });
-    } else if (build_.shape == Shape::kOverwrite && build_.judged) {
-      add_overwrite();
-    } else {
-      main_ = marked([&] { add_main(); });
-    }
-    add(kNextStatement);
-    text_.copy_from(text_of(graph_, action_, Section::kPostOperations, build_.config));
-
-    build_.script = &build_.map->adopt(std::move(text_));
-    const auto view = [this](Span span) {
-      return span.end == 0 ? std::string_view()
-                           : build_.script->text().substr(span.begin, span.end - span.begin);
-    };
-    build_.query = view(query_);
-    build_.main = view(main_);
-    build_.match = view(match_);
-    build_.pasted_filter = view(filter_);
-    build_.plumbing = view(plumbing_);
-    for (const Span span : predicates_) build_.predicates.push_back(view(span));
-  }
-
- private:
-  void add_start(std::string_view word, const std::string& rest) { add(first_word(word) + rest); }
-
-  void add_query() {
-    const DerivedText where = action_.kind == Action::Kind::kIncremental
-                                  ? text_of(graph_, action_, Section::kWhere, build_.config)
-                                  : DerivedText();
-    const bool has_where = !trim(where.text()).empty();
-    add(has_where ? "(select * from (" : "(");
-    query_ = marked([&] {
-      text_.copy_from(build_.body.text);
-      if (has_where) add("\n) as subquery where ");
-      text_.copy_from(where);
-    });
-    add("\n)");
-  }
-
-  void add_main() {
-    if (build_.shape == Shape::kOther) {
-      add_start("create", formatted(" or replace {} {} as ",
-                                    action_.kind == Action::Kind::kView ? "view" : "table", target_));
-      add_query();
-    } else if (build_.shape == Shape::kAppend && build_.judged) {
-      add_start("insert", formatted(" into {} select * from ", target_));
-      add_query();
-    } else {
-      add_start("merge", formatted(" {} {} using ", target_, build_.alias));
-      add_query();
-      add_key_match();
-    }
-  }
-
-  std::string_view source_alias() const { return build_.alias == "T" ? "S" : "DATAFORM_SOURCE"; }
-
-  void add_key_match() {
-    const std::vector<std::string> keys =
-        build_.judged ? (*action_.config)["uniqueKey"].texts() : std::vector<std::string>{"{{key}}"};
-    add(formatted(" {} on ", source_alias()));
-    match_ = marked([&] {
-      for (const std::string& key : keys)
-        add(formatted("{0}{1}.{3} = {2}.{3}", &key == keys.data() ? "" : " and ", build_.alias,
-                      source_alias(), key));
-    });
-    if (build_.judged) add_filters();
-    // Which columns are updated changes no verdict.
-    add(formatted("\nwhen matched then update set {0} = {1}.{0} when not matched then insert row", keys[0],
-                  source_alias()));
-  }
-
-  void add_overwrite() {
-    const std::string& partition = action_.option("partitionBy").text;
-    add_start("create", " or replace temp table staging_table as ");
-    add_query();
-    add(kNextStatement);
-    plumbing_ = marked([&] {
-      add(
-          formatted("declare partitions_for_replacement default (array(select distinct {0} from "
-                    "staging_table where {0} is not null));\n",
-                    partition));
-    });
-    main_ = marked([&] {
-      add_start("merge", formatted(" {} {} using staging_table {} on false when not matched by source and ",
-                                   target_, build_.alias, source_alias()));
-      text_.substitute(partition + " in unnest(partitions_for_replacement)",
-                       build_.config.place("partitionBy"));
-      add_filters();
-      add("\nthen delete when not matched then insert row");
-    });
-  }
-
-  void add_filters() {
-    if (!build_.fault && !build_.filter.text().empty()) {
-      add(" and ");
-      filter_ = marked([&] {
-        text_.substitute(build_.alias + ".",
-                         build_.filter.origins_of(build_.filter.text()).first.substr(0, 0));
-        text_.copy_from(build_.filter);
-      });
-    }
-    for (size_t index = 0; index < action_.option(kPredicatesKey).items.size(); ++index) {
-      const DerivedText predicate = build_.config.traced(kPredicatesKey, index);
-      const DerivedText::Ends ends = predicate.origins_of(predicate.text());
-      const bool is_blank = trim(predicate.text()).empty();
-      add(is_blank ? "" : " and ");
-      text_.substitute(is_blank ? "" : "(", ends.first.substr(0, 0));
-      predicates_.push_back(marked([&] { text_.copy_from(predicate); }));
-      text_.substitute(is_blank ? "" : ")", ends.last.substr(ends.last.size()));
-    }
-  }
-
-  const Graph& graph_;
-  Build& build_;
-  const Action& action_;
-  std::string target_;
-  Span query_;
-  Span main_;
-  Span match_;
-  Span filter_;
-  Span plumbing_;
-  std::vector<Span> predicates_;
-};
-
 // The CLI picks the aliases, and its version is not known. A filter that names one shows which it is.
 std::string alias_for(const Build& build) {
   std::vector<std::string> texts = build.action.option(kPredicatesKey).texts();
@@ -210,6 +72,127 @@ std::string alias_for(const Build& build) {
   }
   return "DATAFORM_DEST";
 }
+
+class Writer : ScriptWriter {
+ public:
+  Writer(const Graph& graph, const Build& build)
+      : ScriptWriter(anchor_of(build), build.body.upper_case),
+        graph_(graph),
+        build_(build),
+        action_(build.action),
+        target_("`" + action_.target() + "`"),
+        alias_(alias_for(build)) {}
+
+  ModelScript write() {
+    add_job(build_.pre_operations);
+    if (action_.kind == Action::Kind::kOperations) {
+      mark(Part::kBody, [&] { text_.copy_from(build_.body.text); });
+    } else if (build_.shape == Shape::kOverwrite && build_.judged) {
+      add_overwrite();
+    } else {
+      mark(Part::kLoad, [&] { add_main(); });
+    }
+    add(kNextStatement);
+    text_.copy_from(text_of(graph_, action_, Section::kPostOperations, build_.config));
+
+    return finish(*build_.map);
+  }
+
+ private:
+  void add_query() {
+    const DerivedText where = action_.kind == Action::Kind::kIncremental
+                                  ? text_of(graph_, action_, Section::kWhere, build_.config)
+                                  : DerivedText();
+    const bool has_where = !trim(where.text()).empty();
+    add(has_where ? "(select * from (" : "(");
+    mark(Part::kBody, [&] {
+      text_.copy_from(build_.body.text);
+      if (has_where) add("\n) as subquery where ");
+      text_.copy_from(where);
+    });
+    add("\n)");
+  }
+
+  void add_main() {
+    if (build_.shape == Shape::kOther) {
+      add_statement("create", formatted(" or replace {} {} as ",
+                                        action_.kind == Action::Kind::kView ? "view" : "table", target_));
+      add_query();
+    } else if (build_.shape == Shape::kAppend && build_.judged) {
+      add_statement("insert", formatted(" into {} select * from ", target_));
+      add_query();
+    } else {
+      add_statement("merge", formatted(" {} {} using ", target_, alias_));
+      add_query();
+      add_key_match();
+    }
+  }
+
+  std::string_view source_alias() const { return alias_ == "T" ? "S" : "DATAFORM_SOURCE"; }
+
+  void add_key_match() {
+    const std::vector<std::string> keys =
+        build_.judged ? (*action_.config)["uniqueKey"].texts() : std::vector<std::string>{"{{key}}"};
+    add(formatted(" {} on ", source_alias()));
+    mark(Part::kMatch, [&] {
+      for (const std::string& key : keys)
+        add(formatted("{0}{1}.{3} = {2}.{3}", &key == keys.data() ? "" : " and ", alias_, source_alias(),
+                      key));
+    });
+    if (build_.judged) add_filters();
+    // Which columns are updated changes no verdict.
+    add(formatted("\nwhen matched then update set {0} = {1}.{0} when not matched then insert row", keys[0],
+                  source_alias()));
+  }
+
+  void add_overwrite() {
+    const std::string& partition = action_.option("partitionBy").text;
+    add_statement("create", " or replace temp table staging_table as ");
+    add_query();
+    add(kNextStatement);
+    mark(Part::kPlumbing, [&] {
+      add(
+          formatted("declare partitions_for_replacement default (array(select distinct {0} from "
+                    "staging_table where {0} is not null));\n",
+                    partition));
+    });
+    mark(Part::kLoad, [&] {
+      add_statement("merge",
+                    formatted(" {} {} using staging_table {} on false when not matched by source and ",
+                              target_, alias_, source_alias()));
+      text_.substitute(partition + " in unnest(partitions_for_replacement)",
+                       build_.config.place("partitionBy"));
+      add_filters();
+      add("\nthen delete when not matched then insert row");
+    });
+  }
+
+  void add_filters() {
+    if (!build_.fault && !build_.filter.text().empty()) {
+      add(" and ");
+      mark(Part::kFilter, [&] {
+        text_.substitute(alias_ + ".", build_.filter.origins_of(build_.filter.text()).first.substr(0, 0));
+        text_.copy_from(build_.filter);
+      });
+    }
+    for (size_t index = 0; index < action_.option(kPredicatesKey).items.size(); ++index) {
+      const DerivedText predicate = build_.config.traced(kPredicatesKey, index);
+      if (trim(predicate.text()).empty()) {
+        // A blank item keeps its place in the list.
+        mark(Part::kPredicate, [] {});
+        continue;
+      }
+      add(" and ");
+      add_predicate(predicate);
+    }
+  }
+
+  const Graph& graph_;
+  const Build& build_;
+  const Action& action_;
+  std::string target_;
+  std::string alias_;
+};
 
 }  // namespace
 
@@ -227,9 +210,6 @@ Shape shape_of(const Action& action) {
   return (*action.config)["uniqueKey"].texts().empty() ? Shape::kAppend : Shape::kMerge;
 }
 
-void write_script(const Graph& graph, Build& build) {
-  build.alias = alias_for(build);
-  Writer(graph, build).write();
-}
+ModelScript write_script(const Graph& graph, const Build& build) { return Writer(graph, build).write(); }
 
 }  // namespace prunelint::dataform

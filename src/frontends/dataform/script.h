@@ -10,6 +10,7 @@
 #include "frontends/body.h"
 #include "frontends/dataform/config_text.h"
 #include "frontends/dataform/filter.h"
+#include "frontends/script_writer.h"
 
 namespace prunelint::dataform {
 
@@ -26,24 +27,16 @@ struct Build {
   Body body;
 
   DerivedText filter;
-  std::optional<PastingFault> fault;  // with one, the filter is left out of the statement
-  bool judged = true;                 // false if Dataform refuses the config
-  std::string alias;                  // of the target
+  std::optional<ConfigFault> fault;  // with one, the filter is left out of the statement
+  bool judged = true;                // false if Dataform refuses the config
+
   std::shared_ptr<SourceMap> map;
 
-  // Each view is a view into `script`.
-  const DerivedText* script = nullptr;
-  std::string_view query;
-  std::string_view main;
-  std::string_view match;
-  std::string_view pasted_filter;
-  std::string_view plumbing;
-  std::vector<std::string_view> predicates;
+  ModelScript script;
 };
 
 Build::Shape shape_of(const Action& action);
 
-// Fills in the script and its views.
-void write_script(const Graph& graph, Build& build);
+ModelScript write_script(const Graph& graph, const Build& build);
 
 }  // namespace prunelint::dataform

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "catalog/calendar.h"
-#include "frontends/jinja/spelling.h"
 #include "data/json.h"
+#include "frontends/jinja/spelling.h"
 #include "text/input_limits.h"
 #include "text/unicode.h"
 
@@ -73,13 +73,11 @@ void Sources::read(Source& source) const {
     return;
   }
   try {
-    source.file = std::make_shared<SourceFile>(path, files.read(path));
+    source.file = files.source(path);
     source.is_there = true;
-  } catch (const LimitExceeded& limit) {
-    source.refusal = source.relative + ": " + limit.what();
-  } catch (const InputError& error) {
+  } catch (const FileError& error) {
     // A folder may be named like a script, as packages often are.
-    if (!files.exists(path + "/.")) source.refusal = error.what();
+    if (!files.is_folder(path)) source.refusal = source.relative + ": " + error.cause;
   }
   if (source.is_there && path.ends_with(".sqlx")) source.sqlx = parse_sqlx(source.file->text());
   if (source.is_there && is_yaml(path)) source.yaml = parse_yaml(source.file);

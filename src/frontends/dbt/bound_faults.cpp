@@ -9,7 +9,6 @@
 #include "syntax/holes.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
-#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -17,10 +16,6 @@ namespace {
 using jinja::Value;
 using Kind = ConfigFault::Kind;
 using Texts = std::vector<std::string>;
-
-constexpr std::string_view kHeaderAdvice =
-    "a bound that only the warehouse knows can be a variable that `sql_header` declares, with its table "
-    "spelled out";
 
 // Without white space, and without the names of holes, which say how a value was asked for and not what it
 // is.
@@ -73,23 +68,15 @@ class Inspection {
   }
 
  private:
-  ConfigFault& add(Kind kind, std::string_view at, std::string message, std::string label,
-                   std::string_view advice) {
-    return faults_.emplace_back(
-        ConfigFault{kind, at, std::move(message), std::move(label), {Safety::kManual, std::string(advice)}});
+  void add(Kind kind, std::string_view at, std::string name = {}) {
+    faults_.push_back({kind, at, std::move(name)});
   }
 
   void check_unused_predicates() {
     const ConfigEntry* entry = config_.predicates();
-    if (comparable(entry).empty()) return;
-    const bool is_snapshot = plan_.shape == Plan::Shape::kSnapshot;
-    add(Kind::kIgnored, entry->at,
-        formatted("`{}` never reaches the statement: {} ignores it", entry->key,
-                  is_snapshot ? "a snapshot" : "an overwrite strategy"),
-        "ignored",
-        is_snapshot ? "remove it; a snapshot's MERGE cannot be bounded"
-                    : "remove it; the partitions that are replaced bound the statement")
-        .harmless = !is_snapshot;
+    if (!comparable(entry).empty())
+      add(plan_.overwrites() ? Kind::kPredicatesUnderOverwrite : Kind::kPredicatesInSnapshot, entry->at,
+          entry->key);
   }
 
   void check_hidden_list() {
@@ -97,21 +84,12 @@ class Inspection {
     const ConfigEntry* used = config_.predicates();
     if (hidden == used || !jinja::is_known(used->value) || holds_all(comparable(used), comparable(hidden)))
       return;
-    add(Kind::kIgnored, hidden->layer == Layer::kFolder ? used->at : hidden->at,
-        "`incremental_predicates` never reaches the MERGE: `predicates` is set too, and dbt takes only that",
-        "one list hides the other",
-        "put all the predicates in `incremental_predicates`, and remove `predicates`");
+    add(Kind::kHiddenList, hidden->layer == Layer::kFolder ? used->at : hidden->at);
   }
 
   void check_strays() {
-    for (const ConfigEntry& stray : config_.strays) {
-      const bool is_misplaced = shapes_statement(stray.key);
-      add(Kind::kIgnored, stray.at,
-          formatted("`{}` never reaches the MERGE: {}", excerpt(stray.key),
-                    is_misplaced ? "it stands outside `config:`" : "dbt has no such key"),
-          "ignored",
-          is_misplaced ? "move it under the model's `config:`" : "name it `incremental_predicates`");
-    }
+    for (const ConfigEntry& stray : config_.strays)
+      add(shapes_statement(stray.key) ? Kind::kOutsideConfig : Kind::kMisspeltKey, stray.at, stray.key);
   }
 
   void check_late_predicates() {
@@ -125,11 +103,7 @@ class Inspection {
       check_frozen(early, late);
       return;
     }
-    add(Kind::kIgnored, late->at,
-        "a predicate never reaches the MERGE: dbt takes config while it parses, when `is_incremental()` and "
-        "`execute` are false",
-        "this has more predicates only when the model runs",
-        "set the predicate without that condition; dbt uses it on incremental runs only");
+    add(Kind::kLatePredicate, late->at);
   }
 
   // Reports it if a wrong name is the difference.
@@ -137,14 +111,7 @@ class Inspection {
     const std::string name = rendering_.self.sql();
     if (mentions(early, name) <= mentions(late, name)) return false;
     const bool is_own = rendering_.relation.sql() != name && mentions(late, rendering_.relation.sql()) > 0;
-    add(Kind::kFrozen, entry.at,
-        is_own ? formatted("`this` in `{}` is the model's name before its `alias` and `schema` apply, "
-                           "because dbt takes config while it parses",
-                           entry.key)
-               : formatted("`ref()` or `source()` in `{}` gives the model's own table, because dbt takes "
-                           "config while it parses",
-                           entry.key),
-        "this names the wrong table", "spell the table out, as in `{{ target.project }}.dataset.table`");
+    add(is_own ? Kind::kThisBeforeAlias : Kind::kRefInConfig, entry.at, entry.key);
     return true;
   }
 
@@ -156,16 +123,9 @@ class Inspection {
     Setting flags;
     jinja::gather_flags(early->value, flags);
     if (!holds_all(wanted, sent) && late != nullptr) {
-      add(Kind::kFrozen, early->at,
-          formatted("`{}` keeps the value that it has while dbt parses, when no query runs and "
-                    "`is_incremental()` is false",
-                    early->key),
-          "the statement gets the fallback value", kHeaderAdvice);
+      add(Kind::kParseTimeValue, early->at, early->key);
     } else if (flags.reads_clock) {
-      add(Kind::kFrozen, early->at,
-          formatted("`{}` reads the clock while dbt parses, and a partial parse keeps that old time",
-                    early->key),
-          "this may be days old", "read the clock in SQL, with `current_date()` or `current_timestamp()`");
+      add(Kind::kParseTimeClock, early->at, early->key);
     }
   }
 
@@ -176,16 +136,9 @@ class Inspection {
     const Texts wanted = comparable(late);
     if (wanted.empty() || sent == wanted) return;
     if (sent.empty()) {
-      add(Kind::kFrozen, late->at,
-          "`sql_header` is never sent: dbt takes it while it parses, when `is_incremental()` and `execute` "
-          "are false",
-          "this is empty while dbt parses", "set the header without that condition");
+      add(Kind::kHeaderNeverSent, late->at);
     } else if (!check_relation(*early, sent, wanted)) {
-      add(Kind::kFrozen, early->at,
-          "`sql_header` keeps the text that it has while dbt parses, when no query runs and "
-          "`is_incremental()` is false",
-          "the statement gets the other branch",
-          "write the header without that condition; it runs on the first build too");
+      add(Kind::kParseTimeHeader, early->at);
     }
   }
 
@@ -195,10 +148,7 @@ class Inspection {
       const std::string_view text = item.characters();
       const size_t at = std::min(text.find("{{"), text.find("{%"));
       if (at == std::string_view::npos || !jinja::is_known(item)) continue;
-      add(Kind::kInvalid, entry->at,
-          "dbt does not render Jinja inside a predicate's string, so BigQuery gets the braces",
-          "this holds `{{ }}` inside a string",
-          "join the parts with `~`, as in `\"... >= '\" ~ var('start') ~ \"'\"`");
+      add(Kind::kJinjaInPredicate, entry->at);
       return;
     }
   }
@@ -208,20 +158,13 @@ class Inspection {
     const ConfigEntry* header = config_.find("sql_header");
     if (mentions(comparable(header), name) > 0) return;
     const std::string_view body = rendering_.body.text();
-    const std::string_view advice =
-        "dbt declares it for `insert_overwrite` without `partitions`; elsewhere, ask for the value with "
-        "`run_query` in the body";
+
     if (const std::string_view use =
             plan_.stages || body.find(name) == std::string_view::npos ? "" : find_name(body, name);
         !use.empty()) {
-      add(Kind::kInvalid, rendering_.body.origins_of(use).first,
-          "`_dbt_max_partition` is not declared under this strategy, so the statement fails",
-          "an undeclared name", advice);
+      add(Kind::kMaxPartitionInBody, rendering_.body.origins_of(use).first);
     } else if (plan_.shape == Plan::Shape::kMerge && mentions(comparable(config_.predicates()), name) > 0) {
-      add(Kind::kInvalid, config_.predicates()->at,
-          "`_dbt_max_partition` is not declared in the job that runs the MERGE, so it fails",
-          "this uses an undeclared name",
-          "use `insert_overwrite`, or bound the target by the clock or by a variable of `sql_header`");
+      add(Kind::kMaxPartitionInPredicate, config_.predicates()->at);
     }
   }
 
@@ -234,7 +177,6 @@ class Inspection {
 }  // namespace
 
 std::vector<ConfigFault> bound_faults(const Project& project, const Rendering& rendering, const Plan& plan) {
-  if (!plan.foreign.empty()) return {};
   // dbt 2 takes the header from the second rendering.
   const bool is_fusion = project.manifest() != nullptr &&
                          (*project.manifest())["metadata"]["dbt_version"].text.starts_with("2.");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/remedies/spelling.h"
+#include "edits/speller.h"
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/yaml_edit.h"

@@ -4,12 +4,13 @@
 #include "frontends/dbt/faults.h"
 #include "frontends/jinja/spelling.h"
 #include "text/ascii.h"
-#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
 
 using jinja::Value;
+
+using Kind = ConfigFault::Kind;
 
 class Validation {
  public:
@@ -29,12 +30,8 @@ class Validation {
     return entry != nullptr && jinja::is_known(entry->value) ? entry : nullptr;
   }
 
-  void add(const ConfigEntry& entry, std::string message, std::string label, std::string advice) {
-    faults_.push_back({ConfigFault::Kind::kInvalid,
-                       entry.at,
-                       std::move(message),
-                       std::move(label),
-                       {Safety::kManual, std::move(advice)}});
+  void add(Kind kind, const ConfigEntry& entry, std::string_view name = {}) {
+    faults_.push_back({kind, entry.at, std::string(name)});
   }
 
   void check_partition_by() {
@@ -43,10 +40,7 @@ class Validation {
     if (entry->value.dict() != nullptr && entry->value.dict()->find("field") != nullptr) return;
     const std::string_view text = entry->value.characters();
     const bool is_name = !text.empty() && std::ranges::all_of(text, is_word_char);
-    add(*entry, "`partition_by` must be a dict with a `field`, so the run fails",
-        "dbt parses this, and refuses it when it runs",
-        formatted("write `partition_by={{'field': '{}', 'data_type': 'date'}}`, with the column's type",
-                  is_name ? text : "<column>"));
+    add(Kind::kPartitionByIsNoDict, *entry, is_name ? text : "<column>");
   }
 
   void check_strategy() {
@@ -54,14 +48,9 @@ class Validation {
     const std::string_view strategy = config_.word("incremental_strategy", "merge");
     if (entry == nullptr || strategy == "merge") return;
     if (!plan_.overwrites()) {
-      add(*entry, formatted("BigQuery's adapter has no strategy `{}`, so the run fails", excerpt(strategy)),
-          "only merge, insert_overwrite and microbatch exist",
-          strategy == "append"
-              ? "use `merge` without a `unique_key`, which appends"
-              : "use `merge` with a `unique_key`, or `insert_overwrite` to replace whole partitions");
+      add(strategy == "append" ? Kind::kAppendStrategy : Kind::kUnknownStrategy, *entry, strategy);
     } else if (!plan_.partitions) {
-      add(*entry, formatted("`{}` needs `partition_by`, so the run fails", strategy),
-          "this replaces partitions, and the model has none", "add `partition_by`, or use `merge`");
+      add(Kind::kStrategyNeedsPartitions, *entry, strategy);
     } else if (strategy == "microbatch") {
       check_batch_size();
     }
@@ -73,38 +62,26 @@ class Validation {
     const Value* granularity = entry->value.dict()->find("granularity");
     const std::string_view size = config_.word("batch_size");
     if (granularity != nullptr && granularity->characters() == size) return;
-    add(*entry,
-        formatted("microbatch needs `granularity` spelled out equal to `batch_size`, `{}`, so the run fails",
-                  excerpt(size)),
-        granularity == nullptr ? "this has no `granularity`" : "this has another `granularity`",
-        formatted("put `'granularity': '{}'` in `partition_by`", excerpt(size)));
+    add(granularity == nullptr ? Kind::kGranularityMissing : Kind::kGranularityDiffers, *entry, size);
   }
 
   void check_merge() {
     const ConfigEntry* predicates = config_.predicates();
     if (predicates != nullptr && !predicates->value.characters().empty() &&
         jinja::is_known(predicates->value)) {
-      add(*predicates, formatted("`{}` must be a list, and is a string, so the run fails", predicates->key),
-          "a string", "put the predicate in a list");
+      add(Kind::kPredicatesAreAString, *predicates, predicates->key);
       const jinja::Expr* written = predicates->written;
       const DataNode* node = predicates->node;
       const bool is_own_string = node != nullptr && node->exact && !node->shared &&
                                  predicates->layer != Layer::kFolder &&
                                  node->source.size() > node->text.size();
-      const std::string_view source =
-          written != nullptr ? written->source : (is_own_string ? node->source : std::string_view());
-      if (!source.empty()) {
-        Rewrite& rewrite = faults_.back().rewrite;
-        rewrite.safety = Safety::kUnsafe;
-        rewrite.condition = "the predicate covers every row that the batch matches";
-        rewrite.edits = {{source.substr(0, 0), "["}, {source.substr(source.size()), "]"}};
-      }
+      if (written != nullptr || is_own_string)
+        faults_.back().editable = written != nullptr ? written->source : node->source;
     }
     if (const ConfigEntry* entry = known("partition_by");
         entry != nullptr && plan_.partitions && plan_.partitions->copies &&
         config_.word("incremental_strategy", "merge") == "merge")
-      add(*entry, "`copy_partitions` needs an overwrite strategy, so the run fails", "the strategy is merge",
-          "set `incremental_strategy='insert_overwrite'`, or drop `copy_partitions`");
+      add(Kind::kCopyNeedsOverwrite, *entry);
     if (const ConfigEntry* entry = known("unique_key")) check_keys(*entry);
   }
 
@@ -112,14 +89,9 @@ class Validation {
     for (const Value& key : items_in(entry.value)) {
       const std::string_view text = key.characters();
       if (text.find_first_of(",(|") == std::string_view::npos) continue;
-      const bool is_list = text.find_first_of("(|") == std::string_view::npos;
-      add(entry,
-          formatted(
-              "dbt pastes each `unique_key` after an alias, and `{}` is not a column, so the MERGE fails",
-              excerpt(text)),
-          "not a column's name",
-          is_list ? "write the columns as a list, one to an item"
-                  : "list the columns, or select the expression as a column and name that");
+      add(text.find_first_of("(|") == std::string_view::npos ? Kind::kKeysInOneString
+                                                             : Kind::kKeyIsAnExpression,
+          entry, text);
       return;
     }
   }

@@ -34,8 +34,8 @@ const jinja::Body& Macros::parsed(const File& file) const {
     try {
       return jinja::parse_template(file.source->text());
     } catch (const jinja::SyntaxError& error) {
-      if (files_ != nullptr)
-        files_->report(file.source, {jinja::describe(error), error.where, is_own_ && !error.past_limit});
+      if (reader_ != nullptr)
+        reader_->report(file.source, {jinja::describe(error), error.where, is_own_ && !error.past_limit});
       return jinja::Body();
     }
   });

@@ -15,7 +15,7 @@ namespace prunelint::dbt {
 class Macros {
  public:
   // What is wrong with a file is an error only in the project's own.
-  Macros(const ProjectFiles* files, bool is_own) : files_(files), is_own_(is_own) {}
+  Macros(const ProjectFiles* reader, bool is_own) : reader_(reader), is_own_(is_own) {}
 
   void add(SourcePtr file);
 
@@ -34,7 +34,7 @@ class Macros {
 
   const jinja::Body& parsed(const File& file) const;
 
-  const ProjectFiles* files_;
+  const ProjectFiles* reader_;
   bool is_own_;
   std::deque<File> files_;
   std::unordered_map<std::string_view, std::vector<const File*>> by_name_;

@@ -45,7 +45,8 @@ Package read_package(const ProjectFiles& files, const std::string& root) {
 std::vector<Package> installed_packages(const ProjectFiles& files, const Package& project) {
   std::vector<std::string> roots;
   const std::string installed = project.root + project.install_folder;
-  for (const std::string& name : files.store.folders_in(installed)) roots.push_back(installed + name + "/");
+  for (const FolderEntry& entry : files.store.list(installed).entries)
+    roots.push_back(installed + entry.name + "/");
   for (const char* list : {"packages.yml", "dependencies.yml"}) {
     if (!files.store.exists(project.root + list)) continue;
     const std::shared_ptr<const Document> listed = files.parse(files.read(project.root + list));

@@ -51,18 +51,18 @@ std::string name_of(const DataNode& node) {
 
 }  // namespace
 
-Project::Project(const Files& files, const std::string& root, FrameworkOptions given,
+Project::Project(const Files& store, const std::string& root, FrameworkOptions given,
                  std::shared_ptr<const Document> manifest)
-    : files(files), options(std::move(given)), manifest_(std::move(manifest)) {
+    : files(store), options(std::move(given)), manifest_(std::move(manifest)) {
   Package& project = parts_.emplace_back().package;
-  if (files.exists(root + std::string(kProjectFile))) project = read_package(files, root);
+  if (store.exists(root + std::string(kProjectFile))) project = read_package(files, root);
   if (manifest_ && project.name != project_named_in(manifest_->root()))
     project = {project_named_in(manifest_->root()), root};
   if (project.has_source()) {
     for (Package& package : installed_packages(files, project))
       parts_.emplace_back().package = std::move(package);
     // It is not part of the project, and may well be a template for something else to fill in.
-    if (files.exists(root + "profiles.yml")) profiles_ = parse_yaml(files.read(root + "profiles.yml"));
+    if (store.exists(root + "profiles.yml")) profiles_ = parse_yaml(files.read(root + "profiles.yml"));
   }
   if (!manifest_) return;
   for (const char* section : {"nodes", "macros"}) {

@@ -20,7 +20,7 @@ namespace prunelint::dbt {
 class Project {
  public:
   // `root` is as it is shown. With no manifest, it must hold a dbt_project.yml.
-  Project(const Files& files, const std::string& root, FrameworkOptions given,
+  Project(const Files& store, const std::string& root, FrameworkOptions given,
           std::shared_ptr<const Document> manifest);
 
   const Package& own() const { return parts_.front().package; }

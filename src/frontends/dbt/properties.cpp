@@ -50,7 +50,7 @@ void Properties::index_names(const Part& part, std::string_view text) {
 }
 
 const Document& Properties::parsed(const File& file) const {
-  return *file.document.get([&] { return files_.parse(file.source); });
+  return *file.document.get([&] { return reader_.parse(file.source); });
 }
 
 std::vector<Properties::List> Properties::mentioning(std::string_view section, std::string_view name) const {

@@ -20,7 +20,7 @@ class Properties {
     const DataNode* parent = nullptr;  // the source of a table
   };
 
-  explicit Properties(const ProjectFiles& files) : files_(files) {}
+  explicit Properties(const ProjectFiles& reader) : reader_(reader) {}
 
   void add(SourcePtr file);
 
@@ -59,7 +59,7 @@ class Properties {
   const Document& parsed(const File& file) const;
   std::vector<List> mentioning(std::string_view section, std::string_view name) const;
 
-  const ProjectFiles& files_;
+  const ProjectFiles& reader_;
   std::deque<File> files_;
   std::deque<Part> parts_;
   std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;

@@ -71,7 +71,7 @@ DerivedText body_from_relation(const ConfigEntry& relation, jinja::Evaluator& ev
   return body;
 }
 
-std::shared_ptr<const Parsed> parse_every_way(const Project& project, const Model& model) {
+std::shared_ptr<const Parsed> parse_every_variant(const Project& project, const Model& model) {
   const auto is_alike = [](const ConfigEntry& a, const ConfigEntry& b) {
     return a.key == b.key && jinja::equals(a.value, b.value);
   };
@@ -128,7 +128,7 @@ Parsed parse_model(const Project& project, const Model& model, jinja::VariantSea
 }
 
 const Parsed* settled_parse(const Project& project, const Model& model) {
-  return model.parsed.get([&] { return parse_every_way(project, model); }).get();
+  return model.parsed.get([&] { return parse_every_variant(project, model); }).get();
 }
 
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,

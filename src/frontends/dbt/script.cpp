@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "frontends/script_writer.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -26,48 +25,33 @@ class Writer : ScriptWriter {
     staged_ = staged.sql();
   }
 
-  Script write(bool judged, SourceMap& map) {
+  ModelScript write(bool judged, SourceMap& map) {
     for (const DerivedText& hook : rendering_.pre_hooks) add_job(hook);
     add_job(rendering_.header);
     if (!judged) {
       add_merge("{{ statement }}", false);
     } else if (plan_.shape == Shape::kView || plan_.shape == Shape::kTable) {
-      main_ = marked([&] { add_create(plan_.shape == Shape::kView ? "view" : "table", target_); });
+      mark(Part::kLoad, [&] { add_create(plan_.shape == Shape::kView ? "view" : "table", target_); });
     } else {
       add_load();
     }
     for (const DerivedText& hook : rendering_.post_hooks) add_job(hook);
 
-    Script script{&map.adopt(std::move(text_))};
-    const auto view = [&script](Span span) {
-      return script.text->text().substr(span.begin, span.end - span.begin);
-    };
-    script.body = view(body_span_);
-    script.main = view(main_);
-    if (match_.end > 0) script.match = view(match_);
-    script.max_partition = view(max_partition_);
-    for (const Span span : predicates_) script.predicates.push_back(view(span));
-    for (const Span span : plumbing_) script.plumbing.push_back(view(span));
-    return script;
+    return finish(map);
   }
 
  private:
-  void add_job(const DerivedText& job) {
-    text_.copy_from(job);
-    add("\n;\n");
-  }
-
   void add_body() {
     const bool by_ingestion = plan_.is_incremental() && plan_.partitions &&
                               plan_.partitions->ingestion_time && !plan_.partitions->field.empty();
     if (by_ingestion)
       add(formatted("select timestamp({0}) as {1}, * except ({0}) from (", field(), kPartitionTime));
-    body_span_ = marked([&] { text_.copy_from(body_.text); });
+    mark(Part::kBody, [&] { text_.copy_from(body_.text); });
     add(by_ingestion ? "\n)\n" : "\n");
   }
 
   void add_create(std::string_view kind, const std::string& name) {
-    add(formatted("{} or replace {} {} as (", first_word("create"), kind, name));
+    add_statement("create", formatted(" or replace {} {} as (", kind, name));
     add_body();
     add(");\n");
   }
@@ -90,13 +74,13 @@ class Writer : ScriptWriter {
     const bool has_field = plan_.partitions && !plan_.partitions->field.empty();
     const bool is_dynamic = plan_.shape == Shape::kDynamicOverwrite;
     if (is_dynamic)
-      plumbing_.push_back(marked([&] {
+      mark(Part::kPlumbing, [&] {
         add(formatted("declare dbt_partitions_for_replacement array<{}>;\n", plan_.partitions->type));
-      }));
+      });
     // It is declared even where dbt leaves it out, which is a fault of its own.
     if (has_field && body_.text.text().find(kMaxPartition) != std::string_view::npos) {
       const std::string column = plan_.partitions->ingestion_time ? std::string(kPartitionTime) : field();
-      max_partition_ = marked([&] {
+      mark(Part::kWatermark, [&] {
         const std::string_view mention =
             body_.text.text().substr(body_.text.text().find(kMaxPartition), kMaxPartition.size());
         text_.substitute(
@@ -107,19 +91,19 @@ class Writer : ScriptWriter {
     }
     if (plan_.stages) add_create("table", staged_);
     if (is_dynamic) {
-      plumbing_.push_back(marked([&] {
+      mark(Part::kPlumbing, [&] {
         add(
             formatted("set (dbt_partitions_for_replacement) = (select as struct array_agg(distinct {} ignore "
                       "nulls) from {});\n",
                       partition_of(""), staged_));
-      }));
+      });
     }
     add_merge({}, plan_.stages);
   }
 
   void add_merge(std::string_view condition, bool from_staged) {
-    main_ = marked([&] {
-      add(formatted("{} into {} as {} using (", first_word("merge"), target_, kTargetAlias));
+    mark(Part::kLoad, [&] {
+      add_statement("merge", formatted(" into {} as {} using (", target_, kTargetAlias));
       if (from_staged) {
         add("select * from " + staged_);
       } else {
@@ -169,11 +153,7 @@ class Writer : ScriptWriter {
     const ConfigEntry* predicates = config_.predicates();
     for (const jinja::Value& item :
          predicates != nullptr ? items_in(predicates->value) : std::vector<jinja::Value>()) {
-      const DerivedText predicate = text_in(*predicates, item);
-      const DerivedText::Ends ends = predicate.origins_of(predicate.text());
-      text_.substitute("(", ends.first.substr(0, 0));
-      predicates_.push_back(marked([&] { text_.copy_from(predicate); }));
-      text_.substitute(")", ends.last.substr(ends.last.size()));
+      add_predicate(text_in(*predicates, item));
       add(" and ");
     }
     if (config_.is_on("require_partition_filter") && plan_.partitions && !plan_.partitions->field.empty())
@@ -191,7 +171,7 @@ class Writer : ScriptWriter {
       match += formatted("{0}({1}DBT_INTERNAL_SOURCE.{2} = {3}.{2})", match.empty() ? "" : " and ", both_null,
                          key, kTargetAlias);
     }
-    match_ = marked([&] { add(match.empty() ? "(false)" : match); });
+    mark(Part::kMatch, [&] { add(match.empty() ? "(false)" : match); });
     // Which columns are updated changes no verdict.
     if (!match.empty()) add(formatted(" when matched then update set {0} = DBT_INTERNAL_SOURCE.{0}", key));
   }
@@ -202,18 +182,12 @@ class Writer : ScriptWriter {
   const Body& body_;
   std::string target_;
   std::string staged_;
-  Span body_span_;
-  Span main_;
-  Span match_;
-  Span max_partition_;
-  std::vector<Span> predicates_;
-  std::vector<Span> plumbing_;
 };
 
 }  // namespace
 
-Script write_script(const Rendering& rendering, const Plan& plan, const Body& body, std::string_view anchor,
-                    bool judged, SourceMap& map) {
+ModelScript write_script(const Rendering& rendering, const Plan& plan, const Body& body,
+                         std::string_view anchor, bool judged, SourceMap& map) {
   return Writer(rendering, plan, body, anchor).write(judged, map);
 }
 

@@ -3,62 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/facts/evidence.h"
-#include "frontends/dbt/advice.h"
 #include "frontends/dbt/faults.h"
 #include "frontends/dbt/identity.h"
 #include "frontends/dbt/listed.h"
 #include "frontends/dbt/project.h"
+#include "frontends/dbt/speller.h"
 #include "frontends/dbt/tables.h"
 #include "frontends/jinja/walk_guard.h"
-#include "frontends/overrule.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
-
-void interpret_main(const Build& build, StatementFacts& facts) {
-  Read& target = facts.reads[0];
-  if (lies_within(build.script.match, target.span)) target.span = build.script.match;
-  const bool may_miss_bound = build.lacks_header && target.cost_rule != CostRule::kNone &&
-                              (!build.script.predicates.empty() || build.plan.overwrites());
-  if (!build.judged || may_miss_bound) {
-    overrule(target, Verdict::kUnknown, evidence::kForeignStatement);
-    facts.load.reset();
-    return;
-  }
-  advise_on_target(build, facts);
-  if (!build.plan.copies()) return;
-  facts.kind = "copy";
-  overrule(target, Verdict::kNotRead, evidence::kCopyJobs);
-  std::erase_if(facts.reads, [](const Read& read) { return read.staging; });
-}
-
-bool interpret(const Build& build, StatementFacts& facts) {
-  const Script& script = build.script;
-  const auto holds_statement = [&facts](std::string_view part) { return lies_within(facts.keyword, part); };
-  facts.framework = Framework::kDbt;
-  if (facts.is_syntax_error && build.assumes) blame_template(facts);
-  if (!facts.problem.empty()) return true;
-  if (std::ranges::any_of(script.plumbing, holds_statement)) return false;
-  if (holds_statement(script.max_partition)) {
-    for (Read& read : facts.reads)
-      read.rewrite = {Safety::kManual,
-                      "dbt reads it so for `_dbt_max_partition`; a window on the clock needs no such read"};
-  }
-  const bool has_body = lies_within(script.body, facts.source);
-  for (Read& read : facts.reads) {
-    if (has_body && read.role == Role::kSource) advise_on_source(build, read);
-  }
-  if (holds_statement(script.main) && facts.target() != nullptr) interpret_main(build, facts);
-  // A snapshot has to read all of its source, and a custom materialization may filter it.
-  const bool is_doubted = build.trust < Trust::kWhole || build.lacks_header ||
-                          build.plan.custom_materialization || build.plan.shape == Plan::Shape::kSnapshot;
-  if (is_doubted && (has_body || holds_statement(script.main))) doubt_sources(facts);
-  return true;
-}
 
 // Where dbt's own SQL is shown: at the setting that calls for it, if that is in the model's file.
 std::string_view anchor_of(const Build& build) {
@@ -115,45 +72,65 @@ std::vector<IgnoredRules> ignored_rules(const Config& config) {
   return ignored;
 }
 
-Unit unit_from(const Project& project, const std::shared_ptr<Build>& build, std::string_view compiled) {
-  Rendering& rendering = build->rendering;
-  const Plan& plan = build->plan = plan_for(project, build->model, rendering.config);
-  Unit unit{build->map, {}, build->model.name};
+LoadTrust trust_in_load(const Build& build, bool is_judged, bool lacks_header) {
+  if (!is_judged) return LoadTrust::kUnknown;
+  if (build.plan.copies()) return LoadTrust::kCopyJobs;
+  return lacks_header && (!build.script.predicates.empty() || build.plan.overwrites())
+             ? LoadTrust::kMayLackBound
+             : LoadTrust::kAsSent;
+}
+
+Unit unit_from(const Project& project, Build build, std::string_view compiled, std::string assumed) {
+  Rendering& rendering = build.rendering;
+  const Plan& plan = build.plan = plan_for(project, build.model, rendering.config);
+  Unit unit{.map = build.map = std::make_shared<SourceMap>(build.text.file),
+            .model = build.model.name,
+            .assumed = std::move(assumed)};
   for (const ConfigEntry& entry : rendering.config.entries) unit.map->add_file(entry.file);
   for (const ConfigEntry& entry : rendering.config.strays) unit.map->add_file(entry.file);
 
-  const Body body = body_for(*build, compiled);
-  build->trust = body.trust;
-  if (body.problem && !build->text.is_on_disk && build->text.file->text().empty()) {
+  const Body body = body_for(build, compiled);
+  if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
     unit.problems.push_back({"the model's query, which is neither in the manifest nor in a file"});
-  } else if (body.problem && !plan.custom_materialization && !build->text.file->text().empty()) {
+  } else if (body.problem && !plan.custom_materialization && !build.text.file->text().empty()) {
     unit.problems.push_back(*body.problem);
   }
   for (std::vector<DerivedText>* hooks : {&rendering.pre_hooks, &rendering.post_hooks}) {
     for (DerivedText& hook : *hooks) set_aside_if_broken(hook, "hook", unit.problems);
   }
-  build->lacks_header = set_aside_if_broken(rendering.header, "header", unit.problems);
+  const bool lacks_header = set_aside_if_broken(rendering.header, "header", unit.problems);
   for (Problem& problem : unit.problems)
-    problem.is_syntax_error = problem.is_syntax_error && !build->assumes && unit.map->is_copied(problem.at);
+    problem.is_syntax_error =
+        problem.is_syntax_error && unit.assumed.empty() && unit.map->is_copied(problem.at);
   std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
 
-  const std::string_view anchor = anchor_of(*build);
+  const std::string_view anchor = anchor_of(build);
   if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
   unit.faults = fatal_faults(rendering, plan);
-  build->judged = plan.foreign.empty() && unit.faults.empty();
-  if (unit.faults.empty()) unit.faults = bound_faults(project, rendering, plan);
+  const bool is_judged = plan.foreign.empty() && unit.faults.empty();
+  if (is_judged) unit.faults = bound_faults(project, rendering, plan);
 
-  build->script = write_script(rendering, plan, body, anchor, build->judged, *unit.map);
-  unit.script = build->script.text->text();
+  build.script = write_script(rendering, plan, body, anchor, is_judged, *unit.map);
+  unit.script = build.script.text->text();
+  unit.regions = build.script.regions;
+  // A snapshot has to read all of its source, and a custom materialization may filter it.
+  const bool is_doubted = lacks_header || plan.custom_materialization || plan.shape == Plan::Shape::kSnapshot;
+  unit.regions.body_trust = std::min(body.trust, is_doubted ? Trust::kGuessed : Trust::kWhole);
+  unit.regions.load_trust = trust_in_load(build, is_judged, lacks_header);
+  unit.regions.syntax_trust = unit.assumed.empty() ? SyntaxTrust::kAll : SyntaxTrust::kNone;
+  unit.terms = {.create = "the model", .has_incremental_runs = true};
+  if (plan.overwrites() && plan.partitions && plan.partitions->type == "int64")
+    unit.terms.caveat =
+        "dbt-bigquery 1.12 wraps an integer partition column in MOD arithmetic, and 1.11.0 to 1.11.3 do not";
   unit.tables =
       table_finder(project, rendering.references,
-                   table_of(project, build->model, rendering.relation, rendering.config), Naming::kOurs);
-  unit.interpret = [build](StatementFacts& facts) { return interpret(*build, facts); };
-  unit.output = identity_of(project, build->model).table->name;
+                   table_of(project, build.model, rendering.relation, rendering.config), Naming::kOurs);
+  unit.output = identity_of(project, build.model).table->name;
   for (const auto& [name, identity] : rendering.references) unit.inputs.emplace_back(name);
-  unit.may_edit = build->text.is_on_disk;
-  unit.extent = extent_of(build->model, build->text);
+  unit.may_edit = build.text.is_on_disk;
+  unit.extent = extent_of(build.model, build.text);
   unit.ignored = ignored_rules(rendering.config);
+  unit.speller = speller_for(std::move(build));
   return unit;
 }
 
@@ -167,16 +144,12 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   Variants failing;
   std::string_view first_condition;
   do {
-    const auto build =
-        std::make_shared<Build>(Build{model, text, render_model(project, model, relation, variants)});
-    if (is_disabled(build->rendering.config)) continue;
-    build->map = std::make_shared<SourceMap>(text.file);
-    build->assumes = !variants.assumed().empty();
-    if (first_condition.empty()) first_condition = build->rendering.first_unsettled;
-    Unit unit = unit_from(project, build, compiled);
-    unit.assumed = variants.assumed();
-    // A way that ends in an exception is one that no real run takes, unless there is no other.
-    Variants& kept = build->rendering.raised ? failing : units;
+    Build build{model, text, render_model(project, model, relation, variants)};
+    if (is_disabled(build.rendering.config)) continue;
+    if (first_condition.empty()) first_condition = build.rendering.first_unsettled;
+    // No real run takes a variant that ends in an exception, unless there is no other.
+    Variants& kept = build.rendering.raised ? failing : units;
+    Unit unit = unit_from(project, std::move(build), compiled, variants.assumed());
     const auto is_alike = [&unit](const Unit& other) {
       return other.script == unit.script && other.faults.size() == unit.faults.size();
     };
@@ -207,13 +180,9 @@ Variants model_units(const Project& project, const Model& model, std::string_vie
 }
 
 void join_to_model(const Project& project, const Model& model, Variants& units) {
-  const bool has_pre_hook = identity_of(project, model).has_pre_hook;
   for (Unit& unit : units) {
     // The file lacks the hooks, and one may well delete the rows that it appends.
-    unit.interpret = [has_pre_hook](StatementFacts& facts) {
-      if (has_pre_hook && facts.load) facts.load->overlap.reset();
-      return true;
-    };
+    unit.regions.appends_are_guarded = identity_of(project, model).has_pre_hook;
     unit.model = model.name;
     unit.tables = table_finder(project, {}, nullptr, Naming::kDbts);
     unit.may_edit = false;

@@ -55,19 +55,16 @@ TablePtr destination_table(const Query& query, const Destination& destination, c
   return std::make_shared<const Table>(std::move(table));
 }
 
-}  // namespace
-
-Script script_of(const Query& query) {
-  Script script{{std::make_shared<SourceMap>(query.schedule->place.file)}};
-  Unit& unit = script.unit;
-  unit.script = script.sql = unit.map->adopt(query.sql).text();
+Unit unit_of(const Query& query, std::vector<TablePtr>& declared) {
+  Unit unit{std::make_shared<SourceMap>(query.schedule->place.file)};
+  const std::string_view sql = unit.script = unit.map->adopt(query.sql).text();
   unit.schedule = query.schedule;
   unit.extent = query.written;
   unit.may_edit = false;
-  const std::string_view select = trim(query.table_template).empty() ? "" : final_select(script.sql);
+  const std::string_view select = trim(query.table_template).empty() ? "" : final_select(sql);
   if (select.empty()) {
-    script.declared = declared_tables(unit.script, unit.map);
-    return script;
+    std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(declared));
+    return unit;
   }
 
   const Destination destination = destination_of(query);
@@ -79,21 +76,27 @@ Script script_of(const Query& query) {
     head = formatted("CREATE OR REPLACE TABLE `{}` {}AS ", destination.table,
                      is_partitioned ? formatted("PARTITION BY DATE(`{}`) ", query.partition_field) : "");
   }
-  const auto start = static_cast<size_t>(select.data() - script.sql.data());
+  const auto start = static_cast<size_t>(select.data() - sql.data());
   DerivedText text;
-  text.copy(script.sql.substr(0, start));
+  text.copy(sql.substr(0, start));
   text.substitute(head, select.substr(0, 1));
-  text.copy(script.sql.substr(start));
+  text.copy(sql.substr(start));
   unit.script = unit.map->adopt(std::move(text)).text();
 
-  script.declared = {destination_table(query, destination, *unit.map)};
-  unit.tables = [own = script.declared[0]](std::string_view key) { return key == own->name ? own : nullptr; };
-  unit.interpret = [may_overlap = destination.may_overlap](StatementFacts& facts) {
-    facts.has_destination = facts.target() != nullptr;
-    if (facts.load && !may_overlap) facts.load->overlap.reset();
-    return true;
-  };
-  return script;
+  declared.push_back(destination_table(query, destination, *unit.map));
+  unit.tables = [own = declared.back()](std::string_view key) { return key == own->name ? own : nullptr; };
+  unit.terms = {"the query", "the query"};
+  unit.regions.appends_are_guarded = !destination.may_overlap;
+  return unit;
+}
+
+}  // namespace
+
+FileUnits read_units(const SourcePtr& file, const TemplateValues& /*values*/, Micros now) {
+  const Export listed = read_export(file, now);
+  FileUnits read{.errors = listed.errors};
+  for (const Query& query : listed.queries) read.scripts.push_back({unit_of(query, read.declared)});
+  return read;
 }
 
 }  // namespace prunelint::schedules

@@ -5,13 +5,8 @@
 
 namespace prunelint::schedules {
 
-struct Script {
-  Unit unit;
-  std::string_view sql;            // as the user wrote it
-  std::vector<TablePtr> declared;  // its destination, or what its DDL creates
-};
-
-// A SELECT with a destination becomes the statement that has the same effect.
-Script script_of(const Query& query);
+// One script for each query of an export. A SELECT with a destination becomes the statement that has the same
+// effect.
+FileUnits read_units(const SourcePtr& file, const TemplateValues& values, Micros now);
 
 }  // namespace prunelint::schedules

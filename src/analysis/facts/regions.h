@@ -1,0 +1,43 @@
+// What a frontend declares about the script that it has written: which part is whose, and how far each is
+// trusted.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace prunelint {
+
+// How much of the body's text is what the framework would send.
+enum class Trust : uint8_t {
+  kNone,     // It stands in for a body that cannot be read.
+  kGuessed,  // A hole was taken for a clause, or the framework may filter the body.
+  kWhole,
+};
+
+// How the statement that writes the model's table relates to the one that the framework sends.
+enum class LoadTrust : uint8_t {
+  kAsSent,
+  kMayLackBound,  // A header that cannot be read may declare the names in its bound.
+  kUnknown,
+  kCopyJobs,        // Copy jobs do its work.
+  kRefusedFilter,   // A filter is left out that makes the statement invalid.
+  kEscapingFilter,  // A filter is left out whose OR escapes the rest of the condition.
+};
+
+// Which syntax errors are the user's own. A template may have made the others.
+enum class SyntaxTrust : uint8_t { kAll, kAtWrittenTokens, kInWrittenStatements, kNone };
+
+// Each view is a view into the script.
+struct Regions {
+  std::string_view body;                   // This is the user's query.
+  std::string_view load;                   // This statement writes the model's table.
+  std::string_view match;                  // These are the keys in its ON.
+  std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
+  Trust body_trust = Trust::kWhole;
+  LoadTrust load_trust = LoadTrust::kAsSent;
+  SyntaxTrust syntax_trust = SyntaxTrust::kAll;
+  bool appends_are_guarded = false;  // Something outside the script keeps its appends from repeating rows.
+};
+
+}  // namespace prunelint

@@ -1,0 +1,65 @@
+#include "analysis/script/trust.h"
+
+#include "analysis/facts/evidence.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+bool is_users_slip(const StatementFacts& facts, SyntaxTrust trust, const SourceMap& map) {
+  if (trust == SyntaxTrust::kAtWrittenTokens) return map.is_copied(facts.problem->at);
+  return trust == SyntaxTrust::kInWrittenStatements ? map.is_copied(facts.source)
+                                                    : trust == SyntaxTrust::kAll;
+}
+
+void judge_load(StatementFacts& facts, const Regions& regions) {
+  Read& target = facts.reads[0];
+  if (lies_within(regions.match, target.span)) target.span = regions.match;
+  const auto settle = [&target](Verdict verdict, const Evidence& why) {
+    target = {.table = std::move(target.table),
+              .role = target.role,
+              .name_span = target.name_span,
+              .layout = target.layout,
+              .verdict = verdict,
+              .cause = Cause::kNone,
+              .evidence = &why,
+              .column = std::move(target.column),
+              .remedy = std::move(target.remedy)};
+  };
+  const LoadTrust trust = regions.load_trust;
+  if (trust == LoadTrust::kRefusedFilter) settle(Verdict::kUnknown, evidence::kRefusedFilter);
+  if (trust == LoadTrust::kEscapingFilter) settle(Verdict::kFull, evidence::kOrBranch);
+  if (trust == LoadTrust::kUnknown ||
+      (trust == LoadTrust::kMayLackBound && target.cost_rule != CostRule::kNone)) {
+    settle(Verdict::kUnknown, evidence::kForeignStatement);
+    facts.load.reset();
+  } else if (trust == LoadTrust::kCopyJobs) {
+    settle(Verdict::kNotRead, evidence::kCopyJobs);
+    facts.kind = StatementKind::kCopyJobs;
+    facts.verb = "copy";
+    std::erase_if(facts.reads, [](const Read& read) { return read.staging; });
+  }
+}
+
+}  // namespace
+
+StatementFacts within_trust(StatementFacts facts, const Regions& regions, const SourceMap& map) {
+  if (facts.problem && facts.problem->is_syntax_error && !is_users_slip(facts, regions.syntax_trust, map))
+    facts.problem = {formatted("a template shapes this statement ({})", facts.problem->message),
+                     facts.problem->at};
+  if (facts.problem) return facts;
+  if (facts.load && regions.appends_are_guarded) facts.load->overlap.reset();
+  facts.is_models_load = lies_within(facts.keyword, regions.load) && facts.target() != nullptr;
+  if (facts.is_models_load) judge_load(facts, regions);
+  facts.is_doubted =
+      regions.body_trust < Trust::kWhole && (facts.is_models_load || lies_within(regions.body, facts.source));
+  if (!facts.is_doubted) return facts;
+  facts.load.reset();
+  for (Read& read : facts.reads) {
+    read.accepted = Acceptance::kUnsure;
+    read.drives_load = false;
+  }
+  return facts;
+}
+
+}  // namespace prunelint

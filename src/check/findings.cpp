@@ -1,0 +1,90 @@
+#include "check/findings.h"
+
+#include <algorithm>
+
+#include "frontends/table.h"
+
+namespace prunelint {
+namespace {
+
+Spelled spelled_for(const rules::Draft& draft, const StatementFacts* facts, const Unit& unit) {
+  if (const auto* own = draft.remedy->as<remedy::Advice>())
+    return {{own->edits.empty() ? Safety::kManual : Safety::kUnsafe, own->text, own->condition}, own->edits};
+  Spelled fix = spell_for(unit, *draft.remedy,
+                          {*facts, draft.read != nullptr ? *draft.read : facts->reads[0], draft.conflict});
+  if (draft.remedy->revives && fix.safety == Safety::kSafe)
+    fix.add_condition("the statement is meant to run");
+  if (facts->is_doubted) fix.withhold_edits();
+  return fix;
+}
+
+// `facts` is null for the findings of the unit itself.
+std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const StatementFacts* facts,
+                              const Unit& unit) {
+  for (rules::Draft& draft : drafts) {
+    if (draft.read != nullptr) {
+      draft.table = draft.read->table;
+      draft.role = draft.read->role;
+    }
+    draft.model = unit.model;
+    draft.schedule = unit.schedule;
+    if (!draft.remedy) continue;
+    Spelled fix = spelled_for(draft, facts, unit);
+    if (draft.needs_edit && fix.edits.empty()) draft.certainty = Certainty::kDoubtful;
+    if (!unit.may_edit) fix.withhold_edits();
+    draft.fix = placed(std::move(fix), *unit.map);
+  }
+  return {std::make_move_iterator(drafts.begin()), std::make_move_iterator(drafts.end())};
+}
+
+}  // namespace
+
+std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy) {
+  static const Load kNoLoad;
+  std::vector<rules::Draft> drafts;
+  const rules::StatementCheck check{{*unit.map, unit.faults, nullptr, facts.keyword, drafts},
+                                    facts,
+                                    facts.load ? *facts.load : kNoLoad,
+                                    facts.call ? Terms() : unit.terms,
+                                    policy.selection.strict,
+                                    policy.config.min_table_bytes,
+                                    pricing_for(facts, policy.config)};
+  policy.run_rules(check, drafts);
+  if (facts.problem)
+    policy.run_rules(rules::UnitCheck{*unit.map, {}, &*facts.problem, facts.keyword, drafts}, drafts);
+  return finished(drafts, &facts, unit);
+}
+
+std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, const Policy& policy) {
+  std::vector<rules::Draft> drafts;
+  policy.run_rules(
+      rules::UnitCheck{
+          *unit.map, problem != nullptr ? std::span<const ConfigFault>() : unit.faults, problem, {}, drafts},
+      drafts);
+  return finished(drafts, nullptr, unit);
+}
+
+Pricing pricing_for(const StatementFacts& facts, const Config& config) {
+  return {config.pricing.price_per_tib,
+          facts.schedule ? facts.schedule->runs_per_month : config.pricing.runs_per_month};
+}
+
+Fix placed(Spelled spelled, const SourceMap& map) {
+  Fix fix{static_cast<const Help&>(spelled)};
+  for (NewFile& file : spelled.new_files)
+    fix.files.push_back({std::make_shared<SourceFile>(file.path, ""), {{{}, std::move(file.text)}}, true});
+  for (ScriptEdit& edit : spelled.edits) {
+    const std::optional<Location> place = map.locate_for_edit(edit.replaced);
+    if (!place) {
+      fix.withhold_edits();
+      break;
+    }
+    auto file = std::ranges::find(fix.files, place->file, &FileEdits::file);
+    if (file == fix.files.end()) file = fix.files.insert(file, {place->file});
+    file->edits.insert(std::ranges::upper_bound(file->edits, place->span, {}, &TextEdit::span),
+                       {place->span, std::move(edit.text)});
+  }
+  return fix;
+}
+
+}  // namespace prunelint

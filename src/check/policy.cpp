@@ -1,0 +1,82 @@
+#include "check/policy.h"
+
+#include <algorithm>
+
+#include "check/suppress.h"
+#include "text/files.h"
+#include "text/suggest.h"
+
+namespace prunelint {
+namespace {
+
+bool lists(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+void Selection::validate() const {
+  for (const std::vector<std::string>* list : {&select, &ignore}) {
+    for (const std::string& name : *list) {
+      if (rules::named(name) == nullptr && std::ranges::count(rules::groups(), name) == 0)
+        throw InputError(
+            formatted("unknown rule `{}`; the nearest is `{}`", name, nearest(name, rules::names())));
+    }
+  }
+}
+
+bool Selection::admits(std::string_view rule) const {
+  const rules::Entry* entry = rules::named(rule);
+  const std::string_view group = entry != nullptr ? entry->group : "";
+  // What could not be checked is reported whatever is selected.
+  return !lists(ignore, rule) && !lists(ignore, group) &&
+         (select.empty() || lists(select, rule) || lists(select, group) || group == "tool");
+}
+
+Policy::Policy(Selection selected, const Config& configured, std::string folder)
+    : selection(std::move(selected)), config(configured), folder_(std::move(folder)) {
+  for (const rules::Entry& rule : rules::all()) {
+    const auto set = config.rules.find(rule.name);
+    const bool is_on = set != config.rules.end() ? set->second != Severity::kOff
+                                                 : rule.usual_severity != Severity::kOff || selection.strict;
+    if (selection.admits(rule.name) && (is_on || lists(selection.select, rule.name)))
+      active_.push_back(&rule);
+  }
+}
+
+// Whether a rule, a group or, for no name, every rule was given its chance to report.
+bool Policy::may_have_run(std::string_view name) const {
+  if (const rules::Entry* rule = rules::named(name)) return std::ranges::count(active_, rule) > 0;
+  return std::ranges::all_of(rules::all(), [&](const rules::Entry& rule) {
+    return !rule.answers_to(name) || selection.admits(rule.name);
+  });
+}
+
+bool Policy::is_ignored_by_path(const Finding& finding) const {
+  const auto names_it = [&finding](const std::string& name) {
+    return rules::named(finding.rule)->answers_to(name);
+  };
+  return std::ranges::any_of(config.per_path_ignores, [&](const Config::PathIgnore& ignore) {
+    if (std::ranges::none_of(ignore.rules, names_it)) return false;
+    const std::string path = absolute_path(finding.scope.file->path());
+    return path.starts_with(folder_) && ignore.paths.hides(std::string_view(path).substr(folder_.size()));
+  });
+}
+
+Results Policy::applied(Results results) const {
+  std::vector<rules::UnusedSuppression> unused = suppress(results);
+  std::erase_if(unused, [this](const rules::UnusedSuppression& each) { return !may_have_run(each.name); });
+  run_rules(rules::ProjectCheck{{}, unused, results.findings}, results.findings);
+  std::erase_if(results.findings, [this](const Finding& finding) {
+    return finding.certainty == Certainty::kSuperseded || is_ignored_by_path(finding);
+  });
+  for (Finding& finding : results.findings) {
+    const auto set = config.rules.find(finding.rule);
+    finding.severity =
+        set != config.rules.end() && set->second != Severity::kOff ? set->second : finding.earned();
+  }
+  results.sort();
+  return results;
+}
+
+}  // namespace prunelint

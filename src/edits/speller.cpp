@@ -1,0 +1,28 @@
+#include "edits/speller.h"
+
+#include <algorithm>
+
+namespace prunelint {
+
+void Spelled::withhold_edits() {
+  safety = Safety::kManual;
+  edits.clear();
+  new_files.clear();
+}
+
+void Spelled::add_condition(std::string_view text) {
+  condition.append(condition.empty() ? "" : ", and ").append(text);
+  safety = std::max(safety, Safety::kUnsafe);
+}
+
+std::string line_break_at(std::string_view at, std::string_view text) {
+  constexpr size_t kLongestLine = 1'000;
+  const size_t offset = span_in(at, text).begin;
+  const std::string_view before = text.substr(0, offset).substr(offset - std::min(offset, kLongestLine));
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  const std::string_view nearby = text.substr(offset - before.size(), 2 * kLongestLine);
+  return std::string(nearby.find("\r\n") != std::string_view::npos ? "\r\n" : "\n")
+      .append(line.substr(0, line.find_first_not_of(" \t")));
+}
+
+}  // namespace prunelint

@@ -1,0 +1,275 @@
+// Spells remedies for SQL that the user wrote.
+#include <variant>
+
+#include "edits/recipes.h"
+#include "text/format.h"
+
+namespace prunelint {
+namespace {
+
+std::string words_for(const Assumption& assumption) {
+  using enum Assumption::Kind;
+  const std::string& column = assumption.column;
+  switch (assumption.kind) {
+    case kStablePartition:
+      return "a key never moves to another partition" +
+             (column.empty() ? "" : formatted(" (it does if `{}` changes)", column));
+    case kPartitionedOn:
+      return formatted("the table is partitioned on `{}` and a key never moves to another partition", column);
+    case kViewStays: return "the view that sets this window is as declared, and stays so";
+    case kPromptStart: return "this statement starts within an hour of the one that stages its source";
+    case kConversionKeepsOrder: return "the source's own bound holds for the value as it is converted";
+    case kEarlierClock: return "reading the clock a moment earlier changes nothing";
+    case kOwnColumn: return formatted("`{}` is a column of the subquery's own table", column);
+    case kSourceWindowIsMeant: return "the source's window is the one intended";
+    case kDuplicatesStay:
+      return "the source's window is the one intended; rows that are doubled already stay so";
+    default: return "rows outside the source's window are meant to stay";
+  }
+}
+
+// Each call operator spells one kind of remedy.
+class SqlSpelling {
+ public:
+  SqlSpelling(const Remedy& remedy, const Occasion& occasion)
+      : remedy_(remedy),
+        occasion_(occasion),
+        statement_(occasion.statement),
+        read_(occasion.read),
+        bound_(remedy.bound.sql),
+        column_(remedy.column_sql.empty() ? statement_.target_alias + ".<partition column>"
+                                          : remedy.column_sql) {}
+
+  Spelled operator()(const remedy::AddBound& add) const {
+    Spelled fix = adding(bound_.empty() ? example() : bound_);
+    if (add.condition.empty() || add.names_differ) return fix;
+    const std::string gap = add.last_line.empty() ? " " : line_break_at(add.last_line, statement_.source);
+    if (add.needs_parentheses) fix.edits.push_back({add.condition.substr(0, 0), "("});
+    fix.edits.push_back({add.condition.substr(add.condition.size()),
+                         (add.needs_parentheses ? ")" : "") + gap + word("AND ") + bound_});
+    return fix;
+  }
+
+  Spelled operator()(const remedy::ReplaceTest& replace) const {
+    Spelled fix = bounded(advice_for(replace.aim), bound_);
+    if (!replace.test.empty())
+      fix.edits = {{replace.test, replace.needs_parentheses ? "(" + bound_ + ")" : bound_}};
+    return fix;
+  }
+
+  Spelled operator()(const remedy::BoundClause& clause) const {
+    if (bound_.empty())
+      return advice(
+          "give NOT MATCHED BY SOURCE the source's own window; one variable for both keeps them equal");
+    Spelled fix = bounded(formatted("add `AND {}` to NOT MATCHED BY SOURCE", bound_), bound_);
+    if (!clause.head.empty()) fix.edits = {{clause.head.substr(clause.head.size()), word(" AND ") + bound_}};
+    return fix;
+  }
+
+  Spelled operator()(const remedy::BoundByBatch& batch) const {
+    const std::string variable =
+        "first_" + lower_case(read_.column.substr(read_.column.starts_with('_') ? 1 : 0));
+    Spelled fix = adding(column_ + " >= " + variable);
+    std::string_view from =
+        batch.source_table.empty() ? "<the batch, as the query gives it>" : batch.source_table;
+    if (!batch.has_source) from = "<the keys with their dates>";
+    fix.declaration = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, read_.column, from);
+    fix.snippet = formatted("{}\n... {} ... AND {}", fix.declaration, clause(), fix.predicate);
+    return fix;
+  }
+
+  Spelled operator()(const remedy::LiftSubquery& lift) const {
+    Spelled fix = advice("put the subquery's value in a script variable, which counts as a constant");
+    fix.declaration = formatted("DECLARE {} DEFAULT {};", lift.variable,
+                                lift.value.empty() ? "ARRAY(SELECT DISTINCT ...)" : excerpt(lift.value, 400));
+    fix.predicate = lift.value.empty() ? formatted("{} IN UNNEST({})", read_.column, lift.variable)
+                                       : lift.test_with(lift.variable);
+    fix.snippet = lift.hoist ? "" : fix.declaration + "\n... " + fix.predicate;
+    if (!lift.hoist) return fix;
+    fix.advice = formatted("put the subquery's value in a script variable, `{}`, which counts as a constant",
+                           lift.hoist->name);
+    fix.edits = edits_for(*lift.hoist);
+    return fix;
+  }
+
+  Spelled operator()(const remedy::StartOnPartition& start) const {
+    using enum remedy::StartOnPartition::Fault;
+    if (start.fault == kZonesDiffer)
+      return advice(
+          "the filter's days and the partitions' days are those of different time zones: use one zone for "
+          "both");
+    if (start.fault == kMissesFirstInstant)
+      return advice(
+          "compare with `>=`, so that the rows at the partition's first instant are loaded again too");
+    return advice(
+        formatted("start the source's window where a partition starts, with `{}_TRUNC(<start>, {})`",
+                  start.grain > Grain::kDay ? "DATE" : "TIMESTAMP", grain_name(start.grain)));
+  }
+
+  Spelled operator()(const remedy::StopOverlap& stop) const {
+    return advice("delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append " +
+                  (stop.period ? formatted("only the {} before `@run_time`", describe_duration(*stop.period))
+                               : "one whole day only"));
+  }
+
+  Spelled operator()(const remedy::BoundBySource& by_source) const {
+    Spelled fix = bounded(
+        by_source.is_keyed
+            ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY "
+              "SOURCE prunes"
+            : formatted(
+                  "bound NOT MATCHED BY SOURCE with constants that match the source's window, as in `AND {}`",
+                  example()),
+        example());
+    fix.snippet =
+        formatted("ON FALSE\nWHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\nWHEN NOT MATCHED THEN INSERT ROW",
+                  example());
+    return fix;
+  }
+
+  Spelled operator()(remedy::BoundEveryBranch /*action*/) const {
+    return bounded(formatted("bound every branch, as in `(... OR ...) AND {}`{}", example(),
+                             read_.role == Role::kTarget ? ", or split the statement in two" : ""),
+                   example());
+  }
+
+  Spelled operator()(remedy::BoundSource /*action*/) const {
+    return advice(
+        read_.watermark
+            ? formatted(
+                  "to skip the scan, ask INFORMATION_SCHEMA.PARTITIONS, or bound the subquery with `{}`",
+                  example())
+            : formatted(
+                  "add `{}` where the table is read, with a constant start that covers every row needed",
+                  example()));
+  }
+
+  Spelled operator()(remedy::ClusterOnKey /*action*/) const {
+    return advice(
+        formatted("`{}` is set anew by each load, so a key's old row lies in an older partition and any "
+                  "bound would {}; partition on a date that never changes for a key, or cluster on the key",
+                  read_.column, statement_.inserts ? "insert it again" : "miss it"),
+        formatted("CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS "
+                  "SELECT * FROM {};",
+                  read_.name_span));
+  }
+
+  Spelled operator()(remedy::Repartition /*action*/) const {
+    return advice(
+        "if the table is large, recreate it with partitions on a date that the statement can bound, or "
+        "clustered on the key",
+        formatted("CREATE TABLE <new table> PARTITION BY <date> CLUSTER BY <key> AS SELECT * FROM {};",
+                  read_.name_span));
+  }
+
+  Spelled operator()(remedy::SpellNullSafeKey /*action*/) const {
+    return advice(
+        "spell the null-safe match as `(a = b OR (a IS NULL AND b IS NULL))`, in its own parentheses");
+  }
+
+  Spelled operator()(const remedy::LoadIncrementally& load) const {
+    return incremental_recipe(load, statement_.reads[0].name_span);
+  }
+  // The other remedies have no form in SQL.
+  Spelled operator()(const auto& /*action*/) const { return {}; }
+
+ private:
+  std::string word(std::string_view text) const {
+    return keyword(text, statement_.has_lower_case_keywords());
+  }
+  std::string_view clause() const { return statement_.kind == StatementKind::kMerge ? "ON" : "WHERE"; }
+  std::string example() const { return column_ + " >= <start>"; }
+  static Spelled bounded(std::string help, std::string predicate) {
+    return {{Safety::kManual, std::move(help)}, {}, {}, std::move(predicate)};
+  }
+  Spelled adding(const std::string& predicate) const {
+    return bounded(advice_around(formatted("add `AND {}` to {}", predicate, clause()), remedy_, occasion_),
+                   predicate);
+  }
+
+  std::string advice_for(remedy::ReplaceTest::Aim aim) const {
+    using enum remedy::ReplaceTest::Aim;
+    if (aim == kWidenMatch)
+      return bound_.empty()
+                 ? "make the bound cover the source's whole window, or narrow the source to the bound"
+                 : formatted("widen the bound to `{}`, or narrow the source", bound_);
+    if (aim == kAlignDelete)
+      return bound_.empty()
+                 ? "delete exactly the window that the source loads; one variable for both keeps them equal"
+                 : formatted("delete exactly what the source loads: `{}`", bound_);
+    if (!bound_.empty()) return formatted("write the same test on the bare column: `{}`", bound_);
+    return aim == kUnwrap
+               ? formatted("compare the bare column with constants, as in `{0} >= <start> AND {0} < <end>`",
+                           read_.column)
+               : formatted(
+                     "test the bare column and its NULLs apart, as in `({0} >= <start> OR {0} IS NULL)`",
+                     read_.column);
+  }
+
+  Edits edits_for(const remedy::LiftSubquery::Hoist& hoist) const {
+    std::string type = word(type_name(hoist.type));
+    std::string value(hoist.value);
+    Edits edits = {{hoist.replaced, hoist.name}};
+    if (!hoist.listed_column.empty()) {
+      const std::string name = "`" + hoist.listed_column + "`";
+      type = word("ARRAY<") + type + ">";
+      value = word("ARRAY(SELECT DISTINCT ") + name + word(" FROM (") + value + word(") WHERE ") + name +
+              word(" IS NOT NULL)");
+      edits[0].text = word(" IN UNNEST(") + hoist.name + ")";
+    }
+    const auto insert_before = [&](std::string_view statement, const std::string& sql) {
+      edits.push_back({statement.substr(0, 0), sql + ";" + line_break_at(statement, hoist.script)});
+    };
+    const std::string declaration = word("DECLARE ") + hoist.name + (type.empty() ? "" : " ") + type;
+    // DECLARE has to come first, but the value has to be read just before it is used.
+    const bool is_first = hoist.declarations_end.data() == statement_.source.data();
+    insert_before(hoist.declarations_end, is_first ? declaration + word(" DEFAULT ") + value : declaration);
+    if (!is_first) insert_before(statement_.source, word("SET ") + hoist.name + " = " + value);
+    return edits;
+  }
+
+  const Remedy& remedy_;
+  const Occasion& occasion_;
+  const StatementFacts& statement_;
+  const Read& read_;
+  const std::string& bound_;
+  std::string column_;
+};
+
+}  // namespace
+
+Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion) {
+  Spelled fix = std::visit(SqlSpelling(remedy, occasion), remedy.action);
+  if (!fix.edits.empty()) fix.safety = Safety::kSafe;
+  for (const Assumption& assumption : remedy.assumptions) fix.add_condition(words_for(assumption));
+  if (!remedy.may_edit) fix.withhold_edits();
+  return fix;
+}
+
+bool adds_predicate(const Remedy& remedy) {
+  return remedy.as<remedy::AddBound>() != nullptr || remedy.as<remedy::BoundByBatch>() != nullptr;
+}
+
+std::string advice_around(const std::string& step, const Remedy& remedy, const Occasion& occasion) {
+  const std::string& column = occasion.read.column;
+  if (const auto* batch = remedy.as<remedy::BoundByBatch>()) {
+    if (batch->is_equated)
+      return formatted("take the bound from the batch: keep its earliest `{}` in a variable and {}", column,
+                       step);
+    if (!batch->has_source)
+      return step +
+             " if the rows lie in a known range; otherwise stage the keys with their dates, or cluster the "
+             "table on the key";
+    return formatted(
+        "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
+        "changes, stage the keys with their dates and {2}",
+        column, occasion.statement.inserts ? "duplicate rows" : "miss rows", step);
+  }
+  if (remedy.bound.sql.empty())
+    return step + ", with a constant start that covers every row this statement may match";
+  return step + (remedy.as<remedy::AddBound>()->names_differ
+                     ? ", once each name in it means there what it means in the source"
+                     : "");
+}
+
+}  // namespace prunelint

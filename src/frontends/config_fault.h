@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace prunelint {
+
+// Something in a framework's config that does not do what it says. The rules in rules/framework word it.
+struct ConfigFault {
+  enum class Kind : uint8_t {
+    // The run fails.
+    kPartitionByIsNoDict,
+    kUnknownStrategy,
+    kAppendStrategy,
+    kStrategyNeedsPartitions,
+    kGranularityMissing,
+    kGranularityDiffers,
+    kPredicatesAreAString,
+    kCopyNeedsOverwrite,
+    kKeysInOneString,
+    kKeyIsAnExpression,
+    kJinjaInPredicate,
+    kMaxPartitionInBody,
+    kMaxPartitionInPredicate,
+    kNotAnArray,
+    kFilterBesidePredicates,
+    kUnknownSetting,
+    kAmbiguousInPredicate,
+    kOverwriteNeedsPartitionBy,
+    kMergeNeedsKey,
+    kMisspeltConfigBlock,
+    // A predicate never reaches the statement.
+    kPredicatesUnderOverwrite,
+    kPredicatesInSnapshot,
+    kHiddenList,
+    kOutsideConfig,
+    kMisspeltKey,
+    kLatePredicate,
+    kFilterWithoutKey,
+    kFilterWithAssertedKey,
+    // A value stays as it was while the project was parsed.
+    kThisBeforeAlias,
+    kRefInConfig,
+    kParseTimeValue,
+    kParseTimeClock,
+    kHeaderNeverSent,
+    kParseTimeHeader,
+    // Pasting breaks a filter.
+    kPlaceholderInQuotes,
+    kUnparsableFilter,
+    kFilterHasAlias,
+    kFilterStartsWithNoColumn,
+    kAmbiguousInFilter,
+    kOrEscapesKey,
+    kOrEscapesPartitions,
+  };
+
+  Kind kind;
+  std::string_view at;
+  std::string name;           // It is the key or the value that the fault is about.
+  std::string_view editable;  // It is the faulty text, where an edit can reach it.
+};
+
+}  // namespace prunelint

@@ -1,0 +1,29 @@
+#include "frontends/model_speller.h"
+
+namespace prunelint {
+
+Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) const {
+  const bool is_load = occasion.statement.is_models_load;
+  if (remedy.as<remedy::StopOverlap>() != nullptr) return advice(std::string(phrases_.stop_overlap));
+  if (is_load && remedy.as<remedy::LoadIncrementally>() != nullptr &&
+      occasion.statement.kind == StatementKind::kCreate)
+    return advice(std::string(phrases_.load_incrementally));
+  Spelled fix = spell_in_sql(remedy, occasion);
+  if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
+  if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
+  if (occasion.conflict != nullptr)
+    return remedy.widens_match() ? bound_in_config(remedy, occasion, std::move(fix))
+                                 : in_own_sql(remedy, occasion, std::move(fix));
+  if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));
+  if (const auto* lift = remedy.as<remedy::LiftSubquery>()) return lift_in_config(*lift, occasion.read, fix);
+  return fix.predicate.empty() ? advice(fix.advice) : bound_in_config(remedy, occasion, std::move(fix));
+}
+
+std::string as_written(const SourceMap& map, std::string_view part) {
+  const std::optional<Location> place = map.locate(part);
+  const std::string_view written = place ? place->file->slice(place->span) : part;
+  return on_one_line(written.starts_with(part.substr(0, 1)) && written.ends_with(part.back()) ? written
+                                                                                              : part);
+}
+
+}  // namespace prunelint

@@ -1,0 +1,37 @@
+// What the spellers of dbt and Dataform share. A framework writes the load, so only config can change it.
+#pragma once
+
+#include "frontends/script_writer.h"
+
+namespace prunelint {
+
+class ModelSpeller : public Speller {
+ public:
+  Spelled spell(const Remedy& remedy, const Occasion& occasion) const override;
+
+ protected:
+  // The framework's help for the remedies that always read the same.
+  struct Phrases {
+    std::string_view stop_overlap;
+    std::string_view load_incrementally;
+    std::string_view repartition;
+  };
+
+  ModelSpeller(Phrases phrases, bool merges_by_key) : phrases_(phrases), merges_by_key_(merges_by_key) {}
+
+  // Each of these is given the remedy as it would be in SQL.
+  virtual Spelled in_own_sql(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
+  virtual Spelled bound_in_config(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
+  virtual Spelled lift_in_config(const remedy::LiftSubquery& lift, const Read& target,
+                                 const Spelled& fix) const = 0;
+  virtual Spelled on_other_load(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
+
+ private:
+  Phrases phrases_;
+  bool merges_by_key_;
+};
+
+// Rendered SQL on one line, as the user wrote it with its `ref` and the like, if that can be told.
+std::string as_written(const SourceMap& map, std::string_view part);
+
+}  // namespace prunelint

@@ -1,0 +1,57 @@
+#include "frontends/table.h"
+
+#include <algorithm>
+
+#include "frontends/dataform/frontend.h"
+#include "frontends/dbt/frontend.h"
+#include "frontends/dbt/manifest.h"
+#include "frontends/dbt/speller.h"
+#include "frontends/schedules/units.h"
+#include "frontends/sql.h"
+
+namespace prunelint {
+
+std::span<const Frontend> frontends() {
+  static const std::vector<Frontend> kTable = {
+      {"SQL", {".sql", ".bqsql", ".bq", ".sqlx"}, read_sql},
+      {"scheduled query", {".json", ".jsonl"}, schedules::read_units, schedules::is_export},
+      {"dbt",
+       {".yml", ".yaml"},
+       nullptr,
+       nullptr,
+       {dbt::kProjectFile},
+       dbt::open_project,
+       dbt::is_manifest,
+       "manifest.json",
+       {"/compiled", "/run"}},
+      {"Dataform",
+       {".js"},
+       nullptr,
+       nullptr,
+       {dataform::kSettingsFile, dataform::kOldSettingsFile},
+       dataform::open_project},
+  };
+  return kTable;
+}
+
+const Frontend* frontend_for(std::string_view path) {
+  const auto is_its_extension = [own = path.substr(std::min(path.rfind('.'), path.size()))](
+                                    std::string_view known) { return same_name(own, known); };
+  for (const Frontend& frontend : frontends()) {
+    if (std::ranges::any_of(frontend.extensions, is_its_extension)) return &frontend;
+  }
+  return nullptr;
+}
+
+bool marks_a_project(std::string_view name) {
+  return std::ranges::any_of(
+      frontends(), [name](const Frontend& each) { return std::ranges::count(each.markers, name) > 0; });
+}
+
+Spelled spell_for(const Unit& unit, const Remedy& remedy, const Occasion& occasion) {
+  if (unit.speller && !occasion.statement.call) return unit.speller->spell(remedy, occasion);
+  return occasion.statement.target_alias == dbt::kTargetAlias ? dbt::spell_for_output(remedy, occasion)
+                                                              : spell_in_sql(remedy, occasion);
+}
+
+}  // namespace prunelint
