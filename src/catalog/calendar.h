@@ -14,13 +14,13 @@ inline constexpr Micros kSecond = 1'000'000;
 inline constexpr Micros kMinute = 60 * kSecond;
 inline constexpr Micros kHour = 60 * kMinute;
 inline constexpr Micros kDay = 24 * kHour;
-// Wider than BigQuery's 10,000 years, and narrow enough that sums of a few never overflow.
+// This is longer than BigQuery's 10,000 years, but short enough that a sum of a few never overflows.
 inline constexpr Micros kAllTime = kDay * 366 * 12'000;
 
-// A lower bound in or before it excludes nothing.
+// A lower bound in or before this year is taken to exclude nothing.
 inline constexpr int kEpochYear = 1970;
 
-// From fine to coarse. A week is named for its first day.
+// Grains are ordered from fine to coarse. A week is named for its first day.
 enum class Grain : uint8_t {
   kMicrosecond,
   kMillisecond,
@@ -37,9 +37,9 @@ enum class Grain : uint8_t {
 
 std::optional<Grain> grain_named(std::string_view part);
 std::string_view grain_name(Grain grain);
-// Zero for months, quarters and years.
+// Returns 0 for months, quarters and years, whose length varies.
 Micros length_of(Grain grain);
-// Zero for weeks and less.
+// Returns 0 for weeks and finer grains.
 int months_in(Grain grain);
 
 Micros floor_to(Micros time, Grain grain);
@@ -50,16 +50,16 @@ Micros ceil_to(Micros time, Grain grain);
 std::optional<Micros> civil_time(int64_t year, int64_t month, int64_t day);
 int year_of(Micros time);
 
-// `2026-03-01`, with an optional time of day and UTC offset.
+// Parses a date such as `2026-03-01`, with an optional time of day and UTC offset.
 std::optional<Micros> parse_time(std::string_view text);
-// `UTC`, `Z`, `+02` or `-05:30`.
+// Parses `UTC`, `Z`, `+02` or `-05:30`.
 std::optional<Micros> parse_utc_offset(std::string_view text);
-// The date, and the time of day unless it is midnight.
+// Writes the date, and the time of day unless it is midnight.
 std::string format_time(Micros time);
-// `3 days`, `36 hours`.
+// Returns text such as `3 days` or `36 hours`.
 std::string describe_duration(Micros length);
 
-// To the minute: `23 hours 45 minutes`.
+// Returns text that is exact to the minute, such as `23 hours 45 minutes`.
 std::string describe_wait(Micros length);
 
 std::optional<int64_t> parse_integer(std::string_view text);

@@ -10,10 +10,10 @@
 
 namespace prunelint {
 
-// Tables from sources of equal strength.
+// A set of table declarations, none of which overrides another.
 class Declarations {
  public:
-  // Two that give one name different layouts cancel out: neither is proof.
+  // If two declarations give one name different layouts, neither layout is trusted.
   void add(TablePtr table);
   void add_pattern(TablePtr table) { patterns_.push_back(std::move(table)); }
 
@@ -21,9 +21,9 @@ class Declarations {
 
   // The table of that name, or the only one whose name is a longer or shorter form of it.
   TablePtr find(std::string_view key) const;
-  // The names that are longer forms of it.
+  // Returns the declared names that are `key` with more leading parts.
   std::vector<std::string> longer_names(std::string_view key) const;
-  // The patterns that match, the longest first.
+  // Returns the declarations whose pattern matches, the longest pattern first.
   std::vector<TablePtr> matching(std::string_view key) const;
 
  private:
@@ -39,19 +39,19 @@ class Declarations {
   std::vector<TablePtr> patterns_;
 };
 
-// The tables that a framework's project defines, worked out when they are asked for.
+// Looks up a table that a framework's project defines, working it out on demand.
 using TableFinder = std::function<TablePtr(std::string_view key)>;
 
-// Declarations laid over each other field by field.
+// Merges declarations field by field, with stronger sources overriding weaker ones.
 struct Catalog {
-  // Configuration and catalog files, the strongest first.
+  // These come from configuration and catalog files, the strongest first.
   std::vector<const Declarations*> stated;
-  // DDL in the checked files, of which the first that knows the table counts.
+  // These come from DDL in the checked files. Only the first that knows a table counts.
   std::vector<const Declarations*> ddl;
-  // Between the two in strength.
+  // A framework's tables are weaker than `stated` and stronger than `ddl`.
   TableFinder defined;
 
-  // Never null. `created` is what the script being checked has made of the table so far, if anything.
+  // Never returns null. `created` is the table as the checked script has defined it so far, if it has.
   TablePtr find(std::string_view key, const TablePtr& created = nullptr) const;
 };
 

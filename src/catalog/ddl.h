@@ -1,4 +1,4 @@
-// Table facts from DDL.
+// Reads facts about tables from DDL.
 #pragma once
 
 #include <memory>
@@ -16,10 +16,10 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
 
 void apply_alteration(const ast::AlterTable& statement, Table& table);
 
-// The lasting tables, views and procedures that a script creates, as they stand at its end.
+// Returns the permanent tables, views and procedures that a script creates, as they stand at its end.
 std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map);
 
-// A PARTITION BY expression on its own, or `none`. Empty if it is neither.
+// Parses a bare PARTITION BY expression or `none`, and returns nothing for any other text.
 std::optional<Partitioning> parse_partitioning(std::string_view expression);
 
 }  // namespace prunelint

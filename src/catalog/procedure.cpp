@@ -9,7 +9,7 @@
 namespace prunelint {
 namespace {
 
-// Other threads read it while the map of its own file still grows, so it must not depend on that map.
+// The copy must not depend on the file's map, which still grows while other threads read the copy.
 DerivedText tied_to_file(std::string_view text, const SourceMap& map) {
   DerivedText copy;
   const SourceFile& file = *map.file();

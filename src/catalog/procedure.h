@@ -18,14 +18,14 @@ struct Procedure {
 
   std::vector<Parameter> parameters;
   SourcePtr file;
-  DerivedText definition;  // from CREATE to END; its origins lie in `file`, and take no edits
-  size_t body_offset = 0;  // of its BEGIN
+  DerivedText definition;  // It runs from CREATE to END. Its origins lie in `file`, and take no edits.
+  size_t body_offset = 0;  // The offset of BEGIN in `definition`.
 };
 
-// Its name in the catalog, which no table can have.
+// Returns the procedure's key in the catalog, which cannot clash with a table's.
 std::string procedure_key(std::string_view name);
 
-// Those whose every statement parses.
+// Returns the script's procedures, except those with a statement that does not parse.
 std::vector<TablePtr> declared_procedures(std::string_view script, const SourceMap& map);
 
 }  // namespace prunelint

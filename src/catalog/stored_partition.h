@@ -15,7 +15,7 @@ struct StoredPartition {
   std::optional<int64_t> bytes;
   std::optional<Micros> modified;
 
-  // `__NULL__` and `__UNPARTITIONED__`, which stand for no date.
+  // Whether this is a partition such as `__NULL__` or `__UNPARTITIONED__`, which has no date.
   bool is_special() const { return id.starts_with("__"); }
 };
 
@@ -26,7 +26,7 @@ struct Period {
   Micros end() const { return add_one(start, grain); }
 };
 
-// Of `2026`, `202603`, `20260301` or `2026030115`. An integer range may have such an id too.
+// Parses an id such as `2026`, `202603`, `20260301` or `2026030115`. An integer range's id may look alike.
 std::optional<Period> period_of(std::string_view id);
 
 }  // namespace prunelint

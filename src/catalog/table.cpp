@@ -25,7 +25,7 @@ void Table::fill_from(const Table& weaker) {
   const auto fill = [](auto& field, const auto& fallback) {
     if (!field) field = fallback;
   };
-  // A stated layout makes it a table, whatever a weaker source says.
+  // A stated layout means that this is a table, even if a weaker source calls it a view.
   if (!partitioning) fill(view, weaker.view);
   const bool is_outdone =
       partitioning && partitioning->tentative && weaker.layout_known() &&

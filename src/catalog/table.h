@@ -21,17 +21,17 @@ inline constexpr std::string_view kPartitionDate = "_PARTITIONDATE";
 inline constexpr std::string_view kTableSuffix = "_TABLE_SUFFIX";
 
 struct Partitioning {
-  // kUnreadable: declared, but in a form that says nothing, such as a template hole.
+  // kUnreadable means that partitioning is declared in a form that cannot be read, such as a template hole.
   enum class Kind : uint8_t { kNone, kUnreadable, kTimeColumn, kIngestionTime, kIntegerRange, kShards };
 
   Kind kind = Kind::kNone;
   std::string column;
-  // What the expression implies. DATE(x) leaves TIMESTAMP and DATETIME open.
+  // The column type that the expression implies. It is unknown for DATE(x), where x may have two types.
   Type type = Type::kUnknown;
   Grain grain = Grain::kDay;
-  int64_t range_width = 0;  // 0 when not a literal
+  int64_t range_width = 0;  // It is 0 unless the width is a literal.
   Location declared;
-  bool tentative = false;  // its source leaves something out, so a weaker one that knows more counts
+  bool tentative = false;  // Its source is incomplete, so a weaker source that knows more wins.
 };
 
 struct TableColumn {
@@ -40,7 +40,7 @@ struct TableColumn {
   int width = 0;  // in bytes; 0 if it varies or is not known
 };
 
-// What one declaration, or several laid over each other, says of a table. Absent means not said.
+// What one or more merged declarations say of a table. An absent field is one that none of them states.
 struct Table {
   std::string name;
   std::optional<Partitioning> partitioning;
@@ -48,12 +48,12 @@ struct Table {
   std::vector<TableColumn> columns;
   bool all_columns_known = false;
   std::optional<bool> requires_partition_filter;
-  bool rebuilt = false;         // by CREATE OR REPLACE ... AS, so it may well hold just one run's batch
-  bool loaded_by_name = false;  // a framework lists the columns, whatever their order
+  bool rebuilt = false;         // CREATE OR REPLACE ... AS builds it, so it may hold just one run's batch.
+  bool loaded_by_name = false;  // A framework loads it by column name, so column order is irrelevant.
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;             // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
-  bool is_opaque_view = false;  // where it is read as a table, its query could not be
+  bool is_opaque_view = false;  // It is a view. If it is read as a table, its query was unreadable.
 
   // A procedure is declared and looked up like a table, under a key of its own.
   std::shared_ptr<const Procedure> procedure;
@@ -62,13 +62,13 @@ struct Table {
   std::optional<int64_t> rows;
   std::optional<int64_t> partition_count;
   std::optional<Micros> modified;
-  std::shared_ptr<const std::vector<StoredPartition>> stored;  // by id
+  std::shared_ptr<const std::vector<StoredPartition>> stored;  // They are sorted by id.
   std::optional<Micros> late_data;
   std::optional<bool> stable_partition;
   std::optional<std::string> full_scan;
 
   bool layout_known() const { return partitioning && partitioning->kind != Partitioning::Kind::kUnreadable; }
-  // Null unless the table is known to have partitions or shards.
+  // Returns null unless the table is known to have partitions or shards.
   const Partitioning* partitions() const {
     return partitioning && partitioning->kind > Partitioning::Kind::kUnreadable ? &*partitioning : nullptr;
   }
@@ -83,7 +83,7 @@ struct Table {
   void fill_from(const Table& weaker);
 };
 
-// "partitioned by day on `day`, clustered by `id`"
+// Returns text such as "partitioned by day on `day`, clustered by `id`".
 std::string describe_layout(const Table& table);
 
 using TablePtr = std::shared_ptr<const Table>;

@@ -5,18 +5,18 @@
 
 namespace prunelint {
 
-// The name as it is compared: without the white space inside template holes, or a partition decorator.
+// Normalises a name for comparison, by dropping any partition decorator and the white space inside holes.
 std::string table_key(std::string_view name);
 
-// `dataset.table` for `project.dataset.table`; empty for `table`. Dots inside holes do not count.
+// Turns `project.dataset.table` into `dataset.table`, and `table` into "". Dots inside holes do not count.
 std::string_view without_first_part(std::string_view name);
 
-// A templated project may be any project. A templated dataset may not: it often tells staging from live.
+// A templated project matches any project. A templated dataset stays, as it often tells staging from live.
 std::string_view without_templated_project(std::string_view name);
 
 std::string_view last_part(std::string_view name);
 
-// Equal, or one is the other with more leading parts.
+// Whether the keys are equal, or one is the other with more leading parts.
 bool same_table(std::string_view key, std::string_view other_key);
 
 }  // namespace prunelint

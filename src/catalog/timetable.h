@@ -12,22 +12,21 @@
 namespace prunelint {
 
 struct Timetable {
-  // Either runs this far apart, one of them at `phase` if that is known,
+  // If `interval` is set, runs are that far apart, and `phase` is the time of one of them if known.
   Micros interval = 0;
   std::optional<Micros> phase;
 
-  // or runs at these times, in order, on each day that is in all the sets.
+  // Otherwise runs start at these sorted times, on each day that is in all four sets below.
   std::vector<Micros> times;
-  std::bitset<7> weekdays = ~0ULL;  // from Sunday
-  std::bitset<5> weeks = ~0ULL;     // the first seven days of a month, the second, ...
+  std::bitset<7> weekdays = ~0ULL;  // Bit 0 is Sunday.
+  std::bitset<5> weeks = ~0ULL;     // Bit 0 is days 1 to 7 of a month, bit 1 days 8 to 14, and so on.
   std::bitset<31> days = ~0ULL;
   std::bitset<12> months = ~0ULL;
 
   double runs_per_month() const;
-  // A longer window is loaded twice: the shortest wait between two runs, or the longest if they are months
-  // apart.
+  // Returns the shortest wait between two runs, or the longest if runs are at least 28 days apart.
   std::optional<Micros> period() const;
-  // At or after, and at or before. Empty if the time of the runs is not known, or there is none.
+  // These find the nearest run at or after, and at or before, `time`. They are empty if none is known.
   std::optional<Micros> next_run(Micros time) const;
   std::optional<Micros> last_run(Micros time) const;
 
@@ -35,11 +34,10 @@ struct Timetable {
   bool runs_on(Micros day) const;
 };
 
-// App Engine's grammar, with the forms that BigQuery adds. Empty for any other text.
+// Parses App Engine's schedule grammar with BigQuery's additions, and returns nothing for other text.
 std::optional<Timetable> parse_timetable(std::string_view text);
 
-// The least time from a run of the first to one of the last, with a run of each of the others in turn between
-// them.
+// Returns the least time from a run of the first timetable, through a run of each next one, to the last.
 std::optional<Micros> shortest_span(std::span<const Timetable* const> chain);
 
 }  // namespace prunelint

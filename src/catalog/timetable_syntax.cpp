@@ -1,4 +1,3 @@
-// Reads the text of a schedule.
 #include <algorithm>
 #include <array>
 #include <span>
@@ -40,7 +39,7 @@ class ScheduleReader {
   }
 
  private:
-  // The last word is empty, and is never passed.
+  // The last word is an empty sentinel, which the parser never moves past.
   const std::string& word() const { return words_[at_]; }
 
   bool accept(std::initializer_list<std::string_view> choices) {
@@ -49,7 +48,7 @@ class ScheduleReader {
     return found;
   }
 
-  // A list of these names, each whole or cut to three letters or more. Without one, the set stays as it is.
+  // Reads a list of `names`, each whole or cut to three letters or more. Without a list, `set` is unchanged.
   template <size_t Count>
   bool take_names(const std::array<std::string_view, Count>& names, std::bitset<Count>& set) {
     std::bitset<Count> named;
@@ -123,7 +122,7 @@ class ScheduleReader {
     if (by_weekday ? !accept({"day"}) && !take_names(kWeekdayNames, table_.weekdays)
                    : !accept({"daily"}) && !take_day_numbers())
       return false;
-    // "1st day of month"
+    // In "1st day of month", the ordinals count days rather than weeks.
     if (!table_.weeks.all() && table_.weekdays.all()) {
       table_.days = table_.weeks.to_ulong();
       table_.weeks.set();

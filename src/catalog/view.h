@@ -16,7 +16,7 @@ class View {
   View(std::shared_ptr<const SourceMap> owner, std::string_view body)
       : owner_(std::move(owner)), body_(body) {}
 
-  // Null if it does not parse.
+  // Returns null if the query does not parse.
   const ast::Query* query() const;
 
  private:

@@ -1,4 +1,4 @@
-// What to run to export the facts that prunelint reads.
+// Writes the commands that a user runs to export the metadata that prunelint reads.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ struct ExportRequest {
   std::string min_bytes = "1 GiB";
 };
 
-// SQL with its command in a comment, or for schedules a command. Throws InputError.
+// Returns SQL with its command in a comment, or just a command for schedules. Throws InputError.
 std::string export_instructions(const ExportRequest& request);
 
 }  // namespace prunelint

@@ -11,8 +11,7 @@ namespace prunelint::history {
 
 class ExportedTables {
  public:
-  // False for a file that is no export, such as SQL. Throws InputError for an export that cannot be read
-  // whole.
+  // Returns false for a file that is not an export, such as SQL. Throws InputError for a broken export.
   bool add_file(const Files& files, const std::string& path);
 
   // Tables named for their date are also declared together, as `name_*`.

@@ -10,7 +10,7 @@
 namespace prunelint::history {
 namespace {
 
-// Most of a job is the timings of its stages.
+// Most of a job's record is stage timings, which are skipped.
 bool is_of_use(const std::vector<std::string>& path, std::string_view key) {
   if (std::ranges::find(path, "job_stages") == path.end() &&
       std::ranges::find(path, "queryPlan") == path.end())

@@ -10,13 +10,13 @@
 namespace prunelint::history {
 
 struct PlanRead {
-  std::string table;    // with as many parts as the query wrote; empty if the step is cut before it
-  std::string columns;  // `$1:day, $2:id`
-  std::string filter;   // in prefix form
+  std::string table;    // The name as the query wrote it. It is empty if the step's text is cut short.
+  std::string columns;  // A list such as `$1:day, $2:id`.
+  std::string filter;   // The filter is in prefix notation.
   bool is_cut = false;
   int64_t stage_records = 0;
 
-  // It takes the rows' addresses, as only the READ of a DML target does.
+  // Whether the step reads row addresses, which only the READ of a DML target does.
   bool is_marked() const { return columns.find("_temp_id") != std::string::npos; }
 };
 

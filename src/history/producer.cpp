@@ -18,7 +18,7 @@ bool has_label_starting(const Job& job, std::string_view start) {
   return found != job.labels.end() && found->first.starts_with(start);
 }
 
-// dbt's comment, which is JSON, stands first or last. Nothing if there is none.
+// Reads the node id from dbt's JSON comment, which is the query's first or last comment.
 std::optional<std::string> dbt_node_in(std::string_view query) {
   for (const size_t start : {query.find("/*"), query.rfind("/*")}) {
     if (start == std::string_view::npos) continue;
@@ -34,7 +34,7 @@ std::optional<std::string> dbt_node_in(std::string_view query) {
   return std::nullopt;
 }
 
-// `model.package.name`. As a label its dots are lost, so it stays whole.
+// Takes the name from `model.package.name`. In a label the dots are lost, so the id stays whole.
 std::string model_in(const std::string& node) {
   const size_t first = node.find('.');
   const size_t second = first == std::string::npos ? first : node.find('.', first + 1);

@@ -46,7 +46,7 @@ Row::Row(const RecordReader& reader, const Record& record, const JsonFilter& fil
   try {
     documents_.push_back(parse_json(record.text, path_, filter));
   } catch (const InputError&) {
-    // It may only have been saved in a Windows code page.
+    // The text may just be in a Windows code page, so try again as valid UTF-8.
     documents_.push_back(parse_json(valid_utf8(record.text), path_, filter, line_));
   }
 }

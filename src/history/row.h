@@ -12,7 +12,7 @@
 
 namespace prunelint::history {
 
-// These throw InputError, naming the record's line. A NULL is a member that is not there.
+// The methods throw InputError, naming the record's line. A NULL reads as a missing member.
 class Row {
  public:
   Row(const RecordReader& reader, const Record& record, const JsonFilter& filter = {});
@@ -20,7 +20,7 @@ class Row {
   const DataNode& root() const { return documents_.front()->root(); }
   const DataNode& operator[](std::string_view key) const { return root()[key]; }
 
-  // A list or a map, which CSV holds as JSON in a string.
+  // Returns a list or a map, parsing it first if CSV holds it as JSON in a string.
   const DataNode& nested(const DataNode& node);
   const DataNode& nested(const DataNode&& node) = delete;
   std::optional<int64_t> count(const DataNode& node) const;
@@ -35,16 +35,16 @@ class Row {
   std::vector<std::shared_ptr<const Document>> documents_;
 };
 
-// Where `bq query` and `bq ls` stop unless they are told otherwise.
+// `bq query` and `bq ls` stop at these counts by default.
 inline constexpr size_t kRowsByDefault = 100;
 inline constexpr size_t kListedByDefault = 50;
-// The warning for an export of just such a size.
+// Words the warning for an export of exactly such a size, which is probably cut short.
 std::string cut_short(const std::string& path, size_t records, std::string_view noun);
 
 const DataNode& either(const DataNode& first, const DataNode& second);
 const DataNode& either(const DataNode&& first, const DataNode& second) = delete;
 const DataNode& either(const DataNode& first, const DataNode&& second) = delete;
-// Those of the parts that are there, joined by dots.
+// Joins the parts that are present with dots.
 std::string dotted(const DataNode& project, const DataNode& dataset, const DataNode& table);
 
 }  // namespace prunelint::history

@@ -84,7 +84,7 @@ Table table_in_terraform(Row& row, const DataNode& attributes) {
   if (!is_stored(attributes["type"]) || !attributes["view"].items.empty()) return table;
   add_fields(table, row.nested(attributes["schema"]));
   add_layout(table, attributes);
-  // State keeps the size from when the table was made, which is most often nothing.
+  // Terraform's state keeps the size from when the table was made, which is usually zero.
   if (row.count(attributes["num_bytes"]) > 0) {
     table.bytes = row.count(attributes["num_bytes"]);
     table.rows = row.count(attributes["num_rows"]);
@@ -92,7 +92,7 @@ Table table_in_terraform(Row& row, const DataNode& attributes) {
   return table;
 }
 
-// Of a state file, or of a module in `terraform show -json`.
+// `module` is a state file, or a module in the output of `terraform show -json`.
 void add_terraform_tables(Row& row, const DataNode& module, std::vector<Table>& tables) {
   for (const DataNode* resource : module["resources"].items) {
     if ((*resource)["type"].text != "google_bigquery_table") continue;
@@ -125,7 +125,7 @@ Table table_in_dbt_catalog(Row& row, const DataNode& node) {
     table.cluster_by->emplace_back(trim(field));
     rest.remove_prefix(std::min(field.size() + 1, rest.size()));
   }
-  // It records no grain, and perhaps no ingestion time.
+  // This export records no grain, and may omit ingestion-time partitioning.
   const std::string& column = stat("partitioning_type").text;
   const TableColumn* declared = table.column(column);
   const Layout kind =
@@ -145,7 +145,7 @@ Table table_in_ddl(Row& row) {
   return table;
 }
 
-// Of TABLES, TABLE_STORAGE or PARTITIONS, or of a join of them.
+// The row comes from TABLES, TABLE_STORAGE or PARTITIONS, or from a join of them.
 Table table_in_row(Row& row) {
   Table table = table_in_ddl(row);
   const std::string name = dotted(either(row["table_catalog"], row["project_id"]),
@@ -158,7 +158,7 @@ Table table_in_row(Row& row) {
   table.modified = row.time(either(row["last_modified_time"], row["storage_last_modified_time"]));
   const bool lacks_id =
       row["partition_id"].is_null() && !either(row["last_modified_time"], row["storage_tier"]).is_null();
-  // An empty table has no partitions either.
+  // An empty table also reports no partitions, so a count of 0 is evidence only if the table has bytes.
   if (!table.partitioning && table.bytes > 0 && table.partition_count.value_or(lacks_id ? 0 : 1) == 0)
     table.partitioning = {.tentative = true};
   return table;

@@ -1,4 +1,4 @@
-// What each kind of export says of tables.
+// Reads facts about tables from each kind of export.
 #pragma once
 
 #include <vector>
@@ -8,10 +8,10 @@
 
 namespace prunelint::history {
 
-// A name that ends in `$` and an id is that of one partition. False if the row is of no kind that is known.
+// Returns false for a row of an unknown kind. A table name that ends in `$` and an id names one partition.
 bool read_tables(Row& row, std::vector<Table>& tables);
 
-// A metadata.yaml as in Mozilla's bigquery-etl, whose folders name the table.
+// Reads a metadata.yaml as in Mozilla's bigquery-etl, where the folders name the table.
 Table table_in_metadata(const DataNode& metadata, std::string_view absolute_path);
 
 }  // namespace prunelint::history

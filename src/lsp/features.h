@@ -1,4 +1,4 @@
-// What the server tells of a document whose results are up to date.
+// These language features expect a document whose results are up to date.
 #pragma once
 
 #include "lsp/session.h"
@@ -10,7 +10,7 @@ Location shown_place(const OpenDocument& document, const Finding& finding, const
 Json diagnostic_of(const Session& session, const Finding& finding, const Location& place);
 Json diagnostics_of(Session& session, const OpenDocument& document);
 
-// Each answers one request.
+// Each of these answers one LSP request.
 Json code_actions(Session& session, OpenDocument& document, const Json& params);
 Json hover(Session& session, OpenDocument& document, const Json& params);
 Json inlay_hints(Session& session, OpenDocument& document, const Json& params);

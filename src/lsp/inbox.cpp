@@ -28,7 +28,7 @@ Inbox::Inbox(std::istream& in) : queue_(std::make_shared<Queue>()) {
   });
 }
 
-// It has either read its last message, or waits for a client that has died.
+// The reader is not joined: it has either read its last message, or waits for a client that has died.
 Inbox::~Inbox() { reader_.detach(); }
 
 std::optional<Message> Inbox::take(std::chrono::milliseconds patience) {

@@ -1,4 +1,4 @@
-// Reads messages on a thread of its own, so that the server can see what waits behind the work in hand.
+// Reads messages on its own thread, so that the server can see what is queued while it works.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,4 @@
-// Between byte offsets and the protocol's lines and code units.
+// Converts between byte offsets and the protocol's lines and code units.
 #pragma once
 
 #include <string>
@@ -12,15 +12,15 @@ namespace prunelint::lsp {
 enum class Encoding : uint8_t { kUtf8, kUtf16, kUtf32 };
 
 std::string_view name_of(Encoding encoding);
-// The first of the client's that is known, or else UTF-16.
+// Picks the first supported encoding that the client offers, or else UTF-16.
 Encoding choose_encoding(const Json& offered);
 
 size_t count_units(std::string_view text, Encoding encoding);
-// A position past the end of its line, or of the text, is taken for that end.
+// A position past the end of its line, or of the text, is clamped to that end.
 size_t offset_at(std::string_view text, const Json& position, Encoding encoding);
 Json position_at(const SourceFile& file, uint32_t offset, Encoding encoding);
 
-// One item of `contentChanges`.
+// Applies one item of `contentChanges`.
 void apply_change(std::string& text, const Json& change, Encoding encoding);
 
 }  // namespace prunelint::lsp

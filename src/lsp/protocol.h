@@ -34,10 +34,10 @@ struct Message {
   std::string method;  // empty for a response
   Json id;             // null for a notification
   Json params;
-  std::optional<Refusal> fault;  // of one that is malformed
+  std::optional<Refusal> fault;  // It is set if the message is malformed.
 };
 
-// Nothing at the end of the input.
+// Returns nothing at the end of the input.
 std::optional<Message> read_message(std::istream& in);
 void write_message(std::ostream& out, Json message);
 

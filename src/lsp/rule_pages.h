@@ -5,7 +5,7 @@
 
 namespace prunelint::lsp {
 
-// A link needs a file, so the page is put in the user's cache folder. Empty if that cannot be written.
+// Writes the page to the user's cache folder, since a link needs a file. The URI is empty if that fails.
 const std::string& rule_page_uri(std::string_view rule);
 
 }  // namespace prunelint::lsp

@@ -6,7 +6,7 @@
 
 namespace prunelint::lsp {
 
-// Absolute. Nothing for another scheme than `file`.
+// Returns an absolute path, or nothing if the scheme is not `file`.
 std::optional<std::string> path_of_uri(std::string_view uri);
 std::string uri_of_path(const std::string& path);
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kIdsPerLine = 10;
 
-// In the order of Reason.
+// Both arrays follow the order of Reason.
 constexpr auto kReasonWords = std::to_array<std::string_view>(
     {"asked for", "newer than the target", "missing in the target", "changed after the target's copy",
      "in the same partitions of the target"});

@@ -6,7 +6,7 @@
 
 namespace prunelint {
 
-// The source lines of a label, underlined with `mark`, beside a gutter of that width.
+// Writes the label's source lines, underlined with `mark`, beside a gutter that is `gutter` wide.
 void write_excerpt(std::ostream& out, const Label& label, char mark, Ink ink, size_t gutter,
                    const Style& style);
 

@@ -17,7 +17,7 @@ void write_gitlab(std::ostream& out, const Results& results, const std::string& 
   for (const Finding& finding : results.findings) {
     const Location& place = finding.primary.location;
     const FindingKey key = key_of(finding, project_folder);
-    // Without its line, so that a finding that moves is not a new one.
+    // The fingerprint leaves out the line, so that a finding that moves does not count as new.
     const uint64_t hash =
         hash_name(formatted("{}\n{}\n{}\n{}\n{}", key.path, key.rule, key.model, key.table, key.code));
     const size_t copy = seen[hash]++;

@@ -17,7 +17,7 @@ std::string listed(const Graph& graph, const std::vector<size_t>& nodes, std::st
   return text;
 }
 
-// What a drawing cannot show.
+// Returns remarks on what a drawing of the graph cannot show.
 std::vector<std::string> remarks_on(const Graph& graph) {
   std::vector<std::string> remarks;
   remarks.reserve(graph.cycles.size() + graph.chains.size() + 1);

@@ -1,4 +1,4 @@
-// What the JSON of every command is made with.
+// These helpers are shared by the JSON output of every command.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -21,7 +21,7 @@ Json value_or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-// A further member, with one item to a line, so that a long list is never held twice.
+// Writes a list as a further member, one item to a line, so that a long list is never held twice.
 template <typename Item, typename Convert>
 void write_json_list(std::ostream& out, std::string_view name, const std::vector<Item>& items,
                      const Convert& convert) {

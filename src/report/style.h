@@ -18,20 +18,20 @@ struct Style {
 
 Ink ink_of(Severity severity);
 
-// path:line:column
+// Returns `path:line:column`.
 std::string place_of(const Location& location);
 
-// Escaped, and a `file:` URI if the path is absolute.
+// Escapes the path, and makes it a `file:` URI if it is absolute.
 std::string uri_reference(const std::string& path);
 
 std::string one_line(std::string_view text);
-// The place, severity, rule and message, printable.
+// Returns the place, severity, rule and message as one printable line.
 std::string concise_line(const Finding& finding);
-// How often a finding recurs and what it costs, in kind and in figures, each with a name.
+// Returns named lines that say how often a finding recurs and what it costs.
 std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding);
-// "`orders`, every 24 hours"
+// Returns text such as "`orders`, every 24 hours".
 std::string describe_schedule(const Schedule& schedule);
-// As text in XML or HTML.
+// Escapes the text for XML or HTML.
 std::string markup_text(std::string_view text);
 
 }  // namespace prunelint

@@ -19,7 +19,7 @@ struct RuleCount {
   size_t count;
 };
 
-// The most frequent first.
+// The most frequent rule comes first.
 std::vector<RuleCount> count_by_rule(const Results& results);
 void write_statistics(std::ostream& out, const Results& results, const Style& style);
 

@@ -17,13 +17,13 @@ struct Query;
 
 enum class Kind : uint8_t {
   kNull,
-  kBool,       // `negated` is FALSE
+  kBool,       // `negated` is set for FALSE.
   kInteger,    // text: the digits
   kString,     // text: between the quotes; `type` is set for DATE '...' and the like
   kParameter,  // text: with its @
   kHole,       // text: the placeholder
   kDatePart,   // text: DAY, WEEK(MONDAY), ...
-  kName,       // path
+  kName,       // `path` holds the parts of the name.
   kCall,       // text: the name; function; the first `arity` children are the arguments
   kCast,       // type; `safe`
   kExtract,    // text: the part; children: the value and any zone
@@ -33,7 +33,7 @@ enum class Kind : uint8_t {
   kNot,
   kAnd,
   kOr,
-  kCompare,  // compare
+  kCompare,  // `compare` holds the operator.
   kBetween,
   kInList,
   kInArray,
@@ -54,7 +54,7 @@ enum class Compare : uint8_t { kEq, kNe, kLt, kLe, kGt, kGe, kNotDistinct, kDist
 
 enum class Operator : uint8_t { kNone, kPlus, kMinus, kTimes, kConcat, kOther };
 
-// What an expression holds at any depth, short of the inside of its subqueries.
+// Records what an expression holds at any depth, without looking inside its subqueries.
 struct Traits {
   bool name : 1 = false;
   bool hole : 1 = false;  // one that stands for SQL; a hole inside a string does not count
@@ -110,7 +110,7 @@ struct Replacement {
 };
 
 struct SelectItem {
-  const Expr* value = nullptr;  // for a star, what stands before `.*`
+  const Expr* value = nullptr;  // For a star, this is what stands before `.*`.
   std::string_view alias;
   bool star = false;
   List<std::string_view> except;
@@ -124,7 +124,7 @@ struct FromItem {
 
   Kind kind = Kind::kTable;
   Join join = Join::kInner;
-  bool reshaped = false;       // by PIVOT, UNPIVOT or MATCH_RECOGNIZE
+  bool reshaped = false;       // PIVOT, UNPIVOT or MATCH_RECOGNIZE is applied to it.
   bool keeps_aliases = false;  // a pipe step, through which the earlier table aliases stay visible
   TableName table;
   std::string_view alias;

@@ -31,7 +31,7 @@ size_t balanced_length(std::string_view text) {
   return 0;
 }
 
-// `{name}`, `{0}`, `{a.b[0]}` and `{day:%Y%m%d}`, as Python formats them.
+// Measures a Python format field such as `{name}`, `{0}`, `{a.b[0]}` or `{day:%Y%m%d}`.
 size_t format_field_length(std::string_view text, bool inside_quotes) {
   constexpr std::string_view kPunctuation = ".[]():%-!";
   size_t end = 1;
@@ -83,7 +83,7 @@ bool is_control_action(std::string_view marker) {
   constexpr std::array<std::string_view, 5> kOpeners = {"if ", "else if ", "range ", "with ", "define "};
   if (!marker.starts_with("{{")) return false;
   const std::string_view content = hole_content(marker);
-  // `{{ end }}` with spaces is as likely a Jinja variable, but a tag is the reading that cannot accuse.
+  // `{{ end }}` may also be a Jinja variable, but reading it as a tag cannot cause a false finding.
   return content == "end" || content == "else" || content.starts_with("/*") ||
          std::ranges::any_of(kOpeners,
                              [content](std::string_view opener) { return content.starts_with(opener); });

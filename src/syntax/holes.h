@@ -1,4 +1,4 @@
-// Template markers that stand in SQL: `{{ x }}`, `{{.x}}`, `${x}`, `{x}` and `{% tag %}`.
+// Recognises template markers in SQL: `{{ x }}`, `{{.x}}`, `${x}`, `{x}` and `{% tag %}`.
 #pragma once
 
 #include <cstddef>
@@ -7,14 +7,13 @@
 
 namespace prunelint {
 
-// The length of the placeholder that `text` starts with, or 0. Inside quotes the test is stricter,
-// because braces are ordinary there.
+// Returns the length of a leading placeholder, or 0. The test is stricter in quotes, where braces are common.
 size_t hole_length(std::string_view text, bool inside_quotes);
 
 // The trimmed inside of a placeholder or tag: `x` for `{{- x }}`.
 std::string_view hole_content(std::string_view marker);
 
-// The text before, between and after its `{{ }}` markers.
+// Splits the text at its `{{ }}` markers, and returns the parts around them.
 std::vector<std::string_view> between_holes(std::string_view text);
 
 // Whether a `{{ }}` marker is Go template control flow, such as `{{if .x}}` or `{{end}}`.

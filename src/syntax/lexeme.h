@@ -20,7 +20,7 @@ class Lexeme final : public antlr4::Token {
 
   std::string getText() const override { return std::string(text); }
   size_t getType() const override { return type; }
-  // Places come from `text`; the runtime asks for these only to word messages that are not used.
+  // Positions come from `text`. The ANTLR runtime calls these only for its own messages, which are unused.
   size_t getLine() const override { return 0; }
   size_t getCharPositionInLine() const override { return 0; }
   size_t getChannel() const override { return DEFAULT_CHANNEL; }
@@ -32,7 +32,7 @@ class Lexeme final : public antlr4::Token {
   std::string toString() const override { return getText(); }
 };
 
-// From the start of one token to the end of another.
+// Returns the text from the start of `first` to the end of `last`.
 inline std::string_view text_between(const Lexeme& first, const Lexeme& last) {
   return {first.text.data(), last.text.data() + last.text.size()};
 }

@@ -26,7 +26,7 @@ constexpr std::array<bool, 256> kWordCharacters = [] {
 bool continues_word(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
 bool continues_line(char c) { return c != '\n' && c != '\r'; }
 
-// On a local pointer, which the compiler can keep in a register.
+// This works on a local pointer, which the compiler can keep in a register.
 template <bool (*Fits)(char)>
 const char* skip_while(const char* next, const char* end) {
   while (next != end && Fits(*next)) ++next;
@@ -243,7 +243,7 @@ size_t Lexer::scan_quoted() {
     if (hole != 0) has_hole_ = true;
     at += hole != 0 ? hole : 1 + static_cast<size_t>(c == '\\');
   }
-  // Unclosed. A semicolon on the line most likely ends the statement, and the next should still be read.
+  // The quote is unclosed. Stop at a semicolon on the line, so that the next statement is still read.
   const std::string_view unclosed = text.substr(0, at);
   return take(triple ? unclosed.size() : std::min(unclosed.rfind(';'), unclosed.size()), G::INVALID);
 }

@@ -21,7 +21,7 @@ class Lexer {
  public:
   explicit Lexer(std::string_view text) : next_(text.data()), end_(text.data() + text.size()) {}
 
-  // False at the end of the text.
+  // Returns false at the end of the text.
   bool next_chunk(Chunk& chunk);
 
  private:
@@ -47,7 +47,7 @@ class Lexer {
   bool touches_previous_ = false;
   bool has_hole_ = false;
   size_t open_type_brackets_ = 0;
-  // Each failed search to the end of the text is made once.
+  // These remember failed searches to the end of the text, so that none is repeated.
   size_t unclosed_holes_ = 0;
   bool tag_never_closed_ = false;
   bool comment_never_closed_ = false;

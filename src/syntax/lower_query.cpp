@@ -15,7 +15,7 @@ const Query* Lowering::query(const ParseNode* node) {
     first = query_of(select_star(from_clause(from)), text_between(from->before(), from->last()));
   } else {
     first = enclose(query(node->child<G::QueryContext>()));
-    // `(query) AS name |> ...`
+    // A query in parentheses may have an alias, as in `(query) AS name |> ...`.
     if (const auto* name = node->child<G::NameContext>()) {
       ast::FromItem item{ast::FromItem::Kind::kSubquery};
       item.query = first;

@@ -1,4 +1,4 @@
-// From the generated parser's tree to the AST. The parts are in lower_*.cpp.
+// Lowers the generated parser's tree to the AST. The methods are defined in lower_*.cpp.
 #pragma once
 
 #include <initializer_list>
@@ -13,7 +13,7 @@ namespace prunelint {
 
 using G = grammar::BigQuery;
 
-// A shape that the grammar lets through to keep its lookahead short.
+// This is thrown for invalid SQL that the grammar accepts in order to keep its lookahead short.
 struct Malformed {
   std::string_view where;
   std::string_view expected;
@@ -39,7 +39,7 @@ class Lowering {
   using Body = decltype(ast::Statement::body);
   struct Pipeline;
 
-  // One AST element for each child of a rule.
+  // Converts each child of the rule `Context` into one AST element.
   template <typename Context, typename Convert>
   auto each(const ParseNode* node, Convert convert) {
     using Element = decltype(convert(std::declval<const Context&>()));

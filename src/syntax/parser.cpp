@@ -63,8 +63,7 @@ bool starts_declaration(Tokens tokens) {
   return false;
 }
 
-// The rest of a broken chunk, if a whole statement starts there at the start of a line. That is how a
-// statement looks that follows one which is still being typed.
+// Finds a whole statement that starts a line in a broken chunk, as after one that is still being typed.
 Tokens whole_statement_at_end(Tokens tokens) {
   for (size_t at = tokens.size() - 1; at > 0 && tokens[at].type != G::INVALID; --at) {
     const size_t type = tokens[at].type;
@@ -123,7 +122,7 @@ class ScriptParser::State {
   ast::Statement statement_;
   BlockChecker blocks_;
   bool started_ = false;
-  bool follows_marker_ = false;  // within the same chunk
+  bool follows_marker_ = false;  // A template marker came earlier in this chunk.
   bool finished_ = false;
   size_t failures_ = 0;
   size_t fallbacks_ = 0;
@@ -161,7 +160,7 @@ const ast::Statement* ScriptParser::State::next() {
     pending_ = pending_.subspan(1);
     return template_marker(first);
   }
-  // Nor does a closing tag that stands before the semicolon.
+  // A closing tag just before the semicolon hides no part of the statement either.
   for (Lexeme* tag = &pending_.back() - 1;
        tag->type == G::TEMPLATE_TAG && hole_content(tag->text).starts_with("end"); --tag) {
     trailing_tag_.emplace(*tag);

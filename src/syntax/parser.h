@@ -18,7 +18,7 @@ class ScriptParser {
   ScriptParser& operator=(const ScriptParser&) = delete;
   ~ScriptParser();
 
-  // Null at the end. Each call frees the previous statement. One that cannot be parsed is ast::Unparsed.
+  // Frees the previous statement and returns the next, or null at the end. A bad one is ast::Unparsed.
   const ast::Statement* next();
 
   // Skips to the next CREATE or ALTER of a table or view, and parses it without the query after AS.
@@ -35,13 +35,12 @@ class ScriptParser {
   std::unique_ptr<State> state_;
 };
 
-// Empty if there is none.
 std::string_view first_token(std::string_view sql);
 
-// Of the first statement.
+// Returns the tokens of the first statement only.
 std::vector<std::string_view> tokens_of(std::string_view sql);
 
-// The first token that is this name, so not one in a comment or a string. Empty if there is none.
+// Finds the first token that is this name, ignoring comments and strings. It is empty if there is none.
 std::string_view find_name(std::string_view sql, std::string_view name);
 
 }  // namespace prunelint

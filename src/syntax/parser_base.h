@@ -17,7 +17,7 @@ namespace prunelint {
 struct Mismatch {
   const Lexeme* found;
   antlr4::misc::IntervalSet expected;
-  antlr4::misc::IntervalSet possible;  // also what the optional parts before it could have taken
+  antlr4::misc::IntervalSet possible;  // It includes what skipped optional parts could have taken.
 };
 
 [[noreturn]] void refuse_nesting();
@@ -103,7 +103,7 @@ class ParserBase : public antlr4::Parser {
   PredictionCache predictions_;
   bool attached_ = false;
   size_t depth_ = 0;
-  // Where the latest token was taken.
+  // These record the parser's state when it took the latest token.
   size_t last_state_ = 0;
   antlr4::ParserRuleContext* last_context_ = nullptr;
 };

@@ -38,7 +38,7 @@ class PredictionCache {
   antlr4::atn::ParserATNSimulator* simulator_ = nullptr;
   bool full_context_ = false;
   size_t row_size_ = 0;
-  // By row and token type: an alternative, 0 for not seen yet, or minus the row for the next token.
+  // Each row maps a token type to an alternative, to 0 if unseen, or to minus the row for the next token.
   std::vector<int16_t> table_;
 };
 

@@ -25,8 +25,7 @@ bool touches(const Lexeme& before, const Lexeme& after) {
   return before.text.data() + before.text.size() == after.text.data();
 }
 
-// The length of a UUID or a hash at the start of the text, such as tools put into the names of staging
-// tables.
+// Measures a leading UUID or hash, such as tools put into the names of staging tables.
 size_t random_id_length(std::string_view text) {
   const std::string_view run = text.substr(0, text.find_first_not_of("0123456789abcdef_-"));
   const bool is_random = run.size() >= kCharactersOfAnId &&
@@ -99,7 +98,7 @@ QueryShape shape_of(std::string_view sql) {
     if (result.verb.empty() && chunk.tokens.size() > 2)
       result = {0, upper_case(chunk.tokens[0].text), target_in(chunk.tokens)};
     for (const Lexeme& token : chunk.tokens) {
-      // A list of literals is one, however long it is.
+      // A list of literals counts as one literal, however long it is.
       if (is_literal(token) && shape.ends_with("? , ")) {
         shape.resize(shape.size() - 2);
       } else if (token.type != G::SEMICOLON) {

@@ -1,4 +1,4 @@
-// What the tokens of a job's SQL tell without a parse.
+// Summarises a job's SQL from its tokens, without parsing it.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +8,15 @@
 namespace prunelint {
 
 struct QueryShape {
-  // The same whatever the comments, spacing, letter case, literals, and dates in names. 0 for no SQL.
+  // This hash ignores comments, spacing, letter case, literals and dates in names. It is 0 without SQL.
   uint64_t fingerprint = 0;
   std::string verb;    // its first word, in upper case
-  std::string target;  // of a MERGE, UPDATE, DELETE or INSERT
+  std::string target;  // The table that a MERGE, UPDATE, DELETE or INSERT writes.
 };
 
 QueryShape shape_of(std::string_view sql);
 
-// Without comments, and with a template hole for each literal that could be data. Time formats, time zones
-// and the lengths of intervals stay.
+// Drops comments and masks literals as holes, except time formats, time zones and interval lengths.
 std::string without_literals(std::string_view sql);
 
 }  // namespace prunelint

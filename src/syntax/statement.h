@@ -20,7 +20,7 @@ struct MergeClause {
   When when = When::kMatched;
   Action action = Action::kUpdate;
   bool by_position = false;  // INSERT without a column list; INSERT ROW has no assignments either
-  std::string_view head;     // up to, but without, any AND
+  std::string_view head;     // The clause's text before any AND.
   const Expr* condition = nullptr;
   List<Assignment> assignments;
 };
@@ -32,7 +32,7 @@ struct Merge {
   List<MergeClause> clauses;
 };
 
-// UPDATE, or DELETE.
+// An UPDATE or a DELETE statement.
 struct Change {
   bool deletes = false;
   FromItem target;
@@ -55,7 +55,7 @@ struct Truncate {
 struct TypedName {
   std::string_view name;
   Type type = Type::kUnknown;
-  int width = 0;  // of a table's column, in bytes, if that is fixed
+  int width = 0;  // A table column's width in bytes, or 0 if it is not fixed.
 };
 
 struct Option {
@@ -70,7 +70,7 @@ struct CreateTable {
   bool temporary = false;
   bool replaces = false;
   bool if_missing = false;
-  bool copies_rows = false;  // COPY or CLONE, as against LIKE
+  bool copies_rows = false;  // It is a COPY or a CLONE, rather than a LIKE.
   TableName table;
   TableName original;
   List<TypedName> columns;
@@ -85,7 +85,7 @@ struct AlterTable {
   TableName table;
   List<Option> options;
   bool changes_columns = false;
-  std::string_view new_name;  // within its dataset
+  std::string_view new_name;  // A renamed table stays in its dataset.
 };
 
 struct DropTable {
@@ -97,7 +97,7 @@ struct CreateFunction {
   bool javascript = false;
 };
 
-// DECLARE, or SET.
+// A DECLARE or a SET statement.
 struct SetVariables {
   bool declares = false;
   List<TypedName> variables;
@@ -110,7 +110,7 @@ struct ExecuteImmediate {
   List<const Expr*> arguments;
 };
 
-// Without a procedure, anything else that may change tables out of sight.
+// A CALL. If `procedure` is empty, it is another statement that may change tables, such as LOAD DATA.
 struct Call {
   std::string_view procedure;
   List<const Expr*> arguments;
@@ -135,7 +135,7 @@ struct Marker {
   Kind kind = Kind::kBegin;
   List<TypedName> variables;  // a procedure's parameters, or a FOR loop's record
   List<const Expr*> conditions;
-  std::string_view name;  // of a procedure
+  std::string_view name;  // It is set for a procedure.
 
   bool opens_block() const { return kind <= Kind::kBranch; }
 };
@@ -147,7 +147,7 @@ struct Reading {
 };
 
 struct Unparsed {
-  bool is_syntax_error = true;  // otherwise a template, legacy SQL or a limit is the cause
+  bool is_syntax_error = true;  // If false, the cause is a template, legacy SQL or a limit.
   std::string_view message;
   std::string_view where;
 };

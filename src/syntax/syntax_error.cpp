@@ -45,7 +45,7 @@ std::string expected_but_found(std::string_view expected, std::string_view found
 
 std::string describe_mismatch(const Mismatch& mismatch) {
   std::vector<std::string_view> choices = describe_expected(mismatch.expected);
-  // Of all that was optional, these are what people leave out.
+  // Of the optional tokens, these are the ones that people tend to forget.
   for (const size_t type : {G::FROM, G::COMMA, G::AND}) {
     if (!mismatch.possible.contains(type) || mismatch.expected.contains(type)) continue;
     choices.insert(choices.begin(), type == G::AND ? "an operator" : describe_token_type(type));

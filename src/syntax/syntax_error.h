@@ -7,7 +7,7 @@
 
 namespace prunelint {
 
-// "expected X, found Y", in one line.
+// Returns one line of the form "expected X, found Y".
 std::string describe_mismatch(const Mismatch& mismatch);
 std::string expected_but_found(std::string_view expected, std::string_view found);
 

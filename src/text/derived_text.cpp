@@ -36,7 +36,7 @@ void DerivedText::copy_from(const DerivedText& other, std::string_view part) {
     const std::string_view whole = other.text_of(*piece);
     const std::string_view text = whole.substr(offset - piece->offset, part.size());
     SettingPtr setting = piece->setting;
-    // A formula gives the whole piece, and so not this part of it.
+    // A formula describes the whole piece, so a part of the piece has none.
     if (setting && text.size() < whole.size())
       setting = std::make_shared<Setting>(Setting{{}, setting->unknown, setting->reads_clock});
     append(text,

@@ -9,7 +9,7 @@
 
 namespace prunelint {
 
-// Marks a template value that another run may have otherwise, such as a dbt var.
+// Marks a template value that may differ between runs, such as a dbt var.
 struct Setting {
   std::string formula;  // an expression that gives it anywhere in the model; empty if there is none
   bool unknown = false;
@@ -25,7 +25,7 @@ class DerivedText {
  public:
   enum class Tie : uint8_t {
     kSubstituted,
-    kQuoted,  // the same characters, but an edit there would be misread or would reach other places too
+    kQuoted,  // The text is unchanged, but an edit there would be misread or affect other places too.
     kVerbatim,
   };
 
@@ -63,11 +63,11 @@ class DerivedText {
   struct Ends {
     std::string_view first;
     std::string_view last;
-    Tie tie;  // kSubstituted unless the view lies in one piece
+    Tie tie;  // It is kSubstituted unless the view lies in one piece.
   };
   Ends origins_of(std::string_view part) const;
 
-  // The same text, with `fallback` for each origin that lies outside `home`.
+  // Returns a copy in which `fallback` replaces each origin that lies outside `home`.
   DerivedText anchored(std::string_view home, std::string_view fallback) const;
 
  private:

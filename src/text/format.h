@@ -1,4 +1,4 @@
-// fmt behind its smallest header; the implementation is compiled once.
+// Wraps fmt so that only its smallest header is included, and its implementation is compiled once.
 #pragma once
 
 #include <fmt/base.h>
@@ -14,7 +14,7 @@ std::string formatted(fmt::format_string<const Arguments&...> pattern, const Arg
   return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
 }
 
-// "1 file", "2 files".
+// Returns text such as "1 file" or "2 files".
 template <typename Integer>
 std::string counted(Integer count, std::string_view noun) {
   return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");

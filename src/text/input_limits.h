@@ -14,7 +14,7 @@ inline constexpr size_t kAuditQueryBytes = size_t{64} << 20;
 inline constexpr size_t kStatementTokens = 1'000'000;
 inline constexpr size_t kNesting = 500;
 inline constexpr size_t kQueryChain = 700;
-// Walks that cross both must fit a stack of 8 MiB.
+// This caps expression nesting and query chains together, so that a walk through both fits an 8 MiB stack.
 inline constexpr size_t kCombinedDepth = 1'600;
 inline constexpr size_t kAnalysisSteps = 20'000'000;
 inline constexpr size_t kDynamicBytes = size_t{4} << 20;

@@ -16,7 +16,7 @@ class SourceMap {
  public:
   explicit SourceMap(SourcePtr file) : files_{std::move(file)} {}
 
-  // The one being checked. Others, such as a YAML file with its config, may lend it text.
+  // Returns the file being checked. Other files, such as YAML with its config, may contribute text.
   const SourcePtr& file() const { return files_.front(); }
   void add_file(const SourcePtr& file);
 
@@ -24,9 +24,9 @@ class SourceMap {
   const DerivedText& adopt(DerivedText text);
 
   std::optional<Location> locate(std::string_view part) const;
-  // The same, but only where the file holds these very characters.
+  // Works like `locate`, but only where the file holds these exact characters and they are safe to edit.
   std::optional<Location> locate_for_edit(std::string_view part) const;
-  // Whether it stands in a file as it is, if perhaps in quotes.
+  // Whether the text appears unchanged in a file, possibly inside quotes.
   bool is_copied(std::string_view part) const;
 
  private:

@@ -58,14 +58,14 @@ std::string printable(std::string_view text) {
     if ((character >= 0x7F && character < 0xA0) || reorders_text(character)) character = kReplacement;
     utf8::append(character, std::back_inserter(result));
   }
-  // Some CI services take this for a command anywhere in a line of their log.
+  // Some CI services read `##[` as a command anywhere in a line of their log.
   for (size_t at = result.find("##["); at != std::string::npos; at = result.find("##[", at))
     result.replace(at + 2, 1, "\u2045");
   return result;
 }
 
 size_t display_width(std::string_view text) {
-  // fmt pads by display width, so the padding tells it.
+  // fmt pads by display width, so the amount of padding reveals the width.
   const size_t field = text.size() * 2;
   return field - (formatted("{:<{}}", text, field).size() - text.size());
 }

@@ -13,10 +13,10 @@ size_t character_length(std::string_view text);
 size_t count_characters(std::string_view text);
 std::string valid_utf8(std::string_view text);
 
-// Valid UTF-8 that cannot steer a terminal: tabs become spaces and other controls their picture.
+// Returns valid UTF-8 that is safe for a terminal: tabs become spaces, and other controls visible symbols.
 std::string printable(std::string_view text);
 
-// Terminal cells that printable text takes.
+// Returns the number of terminal cells that printable text takes.
 size_t display_width(std::string_view text);
 
 }  // namespace prunelint

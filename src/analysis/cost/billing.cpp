@@ -99,10 +99,10 @@ class Meter {
   double unused_width_ = 0;
   bool is_fixed_ = false;
   bool uses_all_ = false;
-  bool uses_all_others_ = false;  // than those of a fixed width
+  bool uses_all_others_ = false;  // Every column that is not read has a fixed width.
 };
 
-// Clustering may skip any part of what is planned, if the statement names its first column.
+// Clustering may skip any of the planned partitions if the statement uses the first clustering column.
 Coverage scanned(const Read& read, Coverage planned) {
   const UsedColumns& used = read.usage->columns;
   if (read.layout->clustered() && !used.all && uses(used, read.layout->cluster_by->front()) &&

@@ -1,4 +1,4 @@
-// What on-demand pricing bills. docs/cost.md states the model.
+// Estimates the bytes that on-demand pricing bills. docs/cost.md states the model.
 #pragma once
 
 #include <optional>
@@ -27,21 +27,21 @@ struct Pricing {
   double dollars(int64_t bytes) const { return static_cast<double>(bytes) / 0x1p40 * price_per_tib; }
 };
 
-// Of one table in one statement.
+// The cost of one statement's read of one table.
 struct ReadCost {
   ByteRange bytes;
   std::optional<ByteRange> after_fix;
   Pricing pricing;
   std::optional<Coverage> read;
   std::optional<Coverage> needed;
-  long long partitions = 0;   // of the table; 0 if they are not counted
+  long long partitions = 0;   // The table's partition count, or 0 if it is unknown.
   int64_t bytes_per_row = 0;  // 0 unless each column that is read has a fixed width
   bool may_be_free = false;
 };
 
-// Empty if the table's size is not known.
+// Returns nothing if the table's size is unknown.
 std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing);
-// Empty unless the size of each table that is read is known.
+// Returns nothing unless the size of every table that is read is known.
 std::optional<ByteRange> total_bytes(std::span<const Read> reads);
 
 }  // namespace prunelint

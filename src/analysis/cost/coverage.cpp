@@ -9,7 +9,7 @@
 namespace prunelint {
 namespace {
 
-// Loads are taken to keep up, so a watermark is as good as the clock.
+// Loads are assumed to keep up, so a watermark counts as the current time.
 bool is_present(const Anchor& anchor) {
   return anchor.kind == Anchor::Kind::kClock || anchor.kind == Anchor::Kind::kWatermark ||
          anchor.is_run_time() || same_name(anchor.label, "`_dbt_max_partition`");
@@ -31,7 +31,7 @@ Micros value_at(const Point& point, Micros now) {
 // A window as stretches of time, or of integers.
 struct Stretches {
   std::vector<Range> ranges;
-  bool is_placed = true;  // otherwise only their lengths are known
+  bool is_placed = true;  // If false, only the lengths of the ranges are known.
   bool is_aligned = true;
   bool may_lag = false;
 };
@@ -92,7 +92,7 @@ class Counter {
     return std::round(static_cast<double>(start_of(to) - start_of(from)) / static_cast<double>(length));
   }
 
-  // Nothing if the window is later than the export, which then says only what an average partition holds.
+  // Returns nothing if the window is later than the export, which then gives only an average size.
   std::optional<Coverage> from_listing(const Stretches& window) const {
     if (!table_.stored) return std::nullopt;
     Coverage coverage{0, 0, 1, 0};

@@ -8,7 +8,7 @@
 
 namespace prunelint {
 
-// Empty if the window, or the table's partitions, cannot be counted.
+// Returns the share of the table that the window covers, or nothing if that cannot be counted.
 std::optional<Coverage> coverage_of(const Window& window, const Table& table, Micros now);
 std::optional<Coverage> coverage_since(Micros start, const Table& table, Micros now);
 

@@ -1,5 +1,4 @@
-// The columns that a statement takes from each table. One that no result and no condition needs is not
-// billed.
+// Finds the columns that a statement needs from each table, since BigQuery bills only those.
 #pragma once
 
 #include <unordered_map>
@@ -9,7 +8,7 @@
 
 namespace prunelint {
 
-// By scan. `values` are the statement's own expressions, beside its conditions and its MERGE clauses.
+// The result is keyed by scan. `values` are the statement's expressions outside conditions and MERGE clauses.
 std::unordered_map<const Relation*, UsedColumns> used_columns(Graph& graph, const Relation& statement,
                                                               ast::List<const ast::Expr*> values);
 

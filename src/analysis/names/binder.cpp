@@ -187,7 +187,7 @@ void Binder::add_join(const FromItem& item, Scope& scope, size_t begin, size_t m
   }
 }
 
-// Its names are resolved on demand, each among its own side of the join.
+// Builds the equality that USING stands for. Each name is resolved later, on its own side of the join.
 const Expr* Binder::using_equality(std::string_view column, Scope& scope, const JoinCondition& join) {
   Arena& arena = graph_.synthetic;
   const std::span<const Expr*> sides = arena.array<const Expr*>(2);
@@ -246,7 +246,7 @@ Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table)
   return scan;
 }
 
-// Null for a view that does not parse, or that is being bound already because it reads itself.
+// Returns null for a view that does not parse, or that is already being bound because it reads itself.
 Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table) {
   const auto [entry, is_new] = views_.try_emplace(table.facts->view.get(), nullptr);
   Relation*& bound = entry->second;

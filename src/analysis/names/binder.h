@@ -40,9 +40,9 @@ class Binder {
 
   Graph& graph_;
   Relation& statement_;
-  NameMap<std::vector<Relation*>> ctes_;  // the innermost last
+  NameMap<std::vector<Relation*>> ctes_;  // The innermost CTE of each name comes last.
   std::unordered_map<const void*, Relation*> views_;
-  const ast::TableName* view_ = nullptr;  // as the statement names it
+  const ast::TableName* view_ = nullptr;  // The outermost view that is being bound.
   size_t nesting_ = 0;
 };
 

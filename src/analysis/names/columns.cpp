@@ -249,7 +249,7 @@ Column* column_above(Graph& graph, Relation& set, const Column& input) {
 Column* passed_through(Graph& graph, Relation& select, const ColumnRef& input) {
   Column* column = find_column(graph, select, input.column->name);
   if (column != nullptr && column->input == input) return column;
-  // Another column has taken its name, but it is still there by position or by its table's alias.
+  // Another column has taken this one's name, but it can still be reached by position or by table alias.
   graph.spend(select.shadowed_columns.size() + select.select->items.size());
   const auto shadowed = std::ranges::find(select.shadowed_columns, input, &Column::input);
   if (shadowed != select.shadowed_columns.end()) return *shadowed;

@@ -1,4 +1,4 @@
-// The output columns of relations.
+// Looks up the output columns of relations, and creates them on demand.
 #pragma once
 
 #include <string_view>
@@ -8,13 +8,13 @@
 
 namespace prunelint {
 
-// Null if the relation is known to lack it.
+// Returns null only if the relation is known to lack the column.
 Column* find_column(Graph& graph, Relation& relation, std::string_view name);
 
 // All columns in order; null when a star covers a table whose columns are not known.
 const std::vector<Column*>* ordered_columns(Graph& graph, Relation& relation);
 
-// The columns that a select computes or names itself, as against those that a star passes through.
+// Returns the columns that a select list names or computes, without those that a star passes through.
 const std::vector<Column*>& item_columns(Graph& graph, Relation& select);
 
 // The column of a set operation that one of an operand's columns flows into, or null.

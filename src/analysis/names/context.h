@@ -21,7 +21,7 @@ struct Context {
       : graph(script), lower_case(!statement_keyword.empty() && statement_keyword[0] >= 'a') {}
 
   Graph graph;
-  bool lower_case;  // the statement's keywords are
+  bool lower_case;  // Whether the statement writes its keywords in lower case, which fixes then follow.
   JunctionIndex junctions;
   std::unordered_map<const ast::Expr*, Point> constants;
   std::unordered_map<const Column*, Window> column_windows;

@@ -29,7 +29,7 @@ class Graph {
     if (work_ > limits::kAnalysisSteps) refuse_work();
   }
 
-  // A subquery in an expression, with the stretch of `selects` that it holds.
+  // A subquery in an expression. Its selects are those at [first_select, end_select) in `selects`.
   struct Subquery {
     Relation* relation;
     Scope* around;

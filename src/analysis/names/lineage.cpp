@@ -15,7 +15,7 @@ using ast::Kind;
 
 Dependence column_dependence(Graph& graph, const ColumnRef& ref, const Source* own) {
   if (ref.source != nullptr && is_constant_row(*ref.source->relation)) return Dependence::kUnsure;
-  // A constant in a select list, which the planner may well fold.
+  // The column may be a constant in a select list, which the planner may fold.
   const Column* column = ref.column;
   while (column != nullptr && column->input.column != nullptr) column = column->input.column;
   const Expr* value = column != nullptr ? column->value : nullptr;

@@ -1,4 +1,4 @@
-// Where values come from.
+// Traces which columns a value depends on, and whether it is constant.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace prunelint {
 
-// From the most to the least constant.
+// The values are ordered from the most to the least constant.
 enum class Dependence : uint8_t {
   kConstant,  // known when the statement is planned
   kUnsure,    // probably so: a CTE of constants, a SQL function, a name that nothing declares
@@ -21,13 +21,13 @@ Dependence dependence_of(Graph& graph, const ast::Expr& expr, Scope& scope, cons
 // Whether a subquery names a column of a query around it.
 bool is_correlated(Graph& graph, const ast::Expr& subquery);
 
-// One row that no table is read for, such as `SELECT CURRENT_DATE() AS today`.
+// Whether the relation is one row that reads no table, such as `SELECT CURRENT_DATE() AS today`.
 bool is_constant_row(const Relation& relation);
 
 // Whether the select gives one row by aggregating all its input.
 bool aggregates_everything(const Relation& relation);
 
-// TRUE, FALSE, `1 = 1` and the like.
+// Returns the value of a condition such as TRUE, FALSE or `1 = 1`, and nothing for any other.
 std::optional<bool> literal_truth(const ast::Expr& condition);
 
 // Whether lineage goes on through a column that is the MIN of a group.

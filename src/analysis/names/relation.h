@@ -41,13 +41,13 @@ struct ColumnRef {
   bool operator==(const ColumnRef&) const = default;
 };
 
-// An output column. Those of a table with no known schema come into being when they are named.
+// An output column. If a table's schema is unknown, its columns are created as the query names them.
 struct Column {
   std::string_view name;
   Relation* owner = nullptr;
   bool certain = true;  // false when it is only assumed to exist
   std::optional<Type> type;
-  // At most one of these says where it comes from.
+  // At most one of the next three fields says where the column comes from.
   const ast::Expr* value = nullptr;
   ColumnRef input;
   std::vector<Column*> branches;  // null where a branch of a set operation lacks it
@@ -70,12 +70,12 @@ struct Scope {
   std::vector<JoinCondition> joins;
   const ast::Expr* where = nullptr;
   bool shows_outputs = false;         // HAVING and QUALIFY also see the select list
-  const Source* preferred = nullptr;  // takes the bare names that several sources might have
-  Source* unplaced = nullptr;         // takes them otherwise
-  NameMap<Source*> aliases;           // filled only when there are many
+  const Source* preferred = nullptr;  // It gets a bare name that several sources might have.
+  Source* unplaced = nullptr;         // A stand-in source for names whose table cannot be told.
+  NameMap<Source*> aliases;           // This index is filled only when there are many sources.
 };
 
-// A relation that reads this one. Without a source it does so as a set operand or out of sight.
+// A relation that reads this one. `source` is null if it does so outside FROM, as a set operation does.
 struct Use {
   Relation* reader = nullptr;
   const Source* source = nullptr;
@@ -93,8 +93,8 @@ struct Relation {
 
   Kind kind = Kind::kOpaque;
   std::vector<Use> uses;
-  Relation* host = nullptr;  // of a subquery in an expression
-  bool is_result = false;    // of the statement or of such a subquery
+  Relation* host = nullptr;  // The relation that holds it, if it is a result or an expression's subquery.
+  bool is_result = false;    // Its rows are the result of the statement or of such a subquery.
   bool is_statement_input = false;
   bool limited = false;
   bool is_cte = false;
@@ -102,30 +102,30 @@ struct Relation {
   size_t depth = 1;
   std::optional<bool> live;
 
-  // A scan.
+  // These fields are set for a scan.
   const KnownTable* table = nullptr;
   std::string_view table_name;
-  std::string_view name_span;  // where the statement names it, or the view that reads it
+  std::string_view name_span;  // Where the statement names the table, or the view that reads it.
   std::string_view view_name;
 
-  // A select. UNNEST has `array` and the scope to read it in.
+  // These fields are set for a select. UNNEST sets only `array` and the `scope` to read it in.
   const ast::Select* select = nullptr;
   Scope* scope = nullptr;
   Scope* output_scope = nullptr;
   const ast::Expr* array = nullptr;
 
-  // A set operation.
+  // These fields are set for a set operation.
   const ast::Query* query = nullptr;
   std::vector<Relation*> operands;
   std::vector<std::string_view> new_names;
 
-  // A MERGE. `scope` is that of ON; the clauses see the target, the source or both.
+  // These fields are set for a MERGE, whose `scope` is that of ON. A clause sees the target, source or both.
   const ast::Merge* merge = nullptr;
   Scope* matched_scope = nullptr;
   Scope* target_scope = nullptr;
   Scope* source_scope = nullptr;
 
-  // Filled on demand by columns.cpp.
+  // columns.cpp fills these caches on demand.
   bool named_columns_made = false;
   NameMap<Column*> by_name;
   std::vector<Column*> item_columns;
@@ -138,7 +138,7 @@ struct Relation {
 struct Binding {
   ColumnRef ref;
   const Variable* variable = nullptr;
-  bool is_part = false;  // a field of the column or variable, or a whole row
+  bool is_part = false;  // The name is a field of the column or variable, or a whole row.
 
   bool is_column() const { return ref.column != nullptr && !is_part; }
 };

@@ -20,7 +20,7 @@ ColumnRef unplaced_column(Graph& graph, Scope& scope, std::string_view name) {
   return {scope.unplaced, find_column(graph, *scope.unplaced->relation, name)};
 }
 
-// `alias.name`, where the alias may belong to an earlier step of a pipe.
+// Looks up `alias.name`, where the alias may belong to an earlier step of a pipe.
 ColumnRef find_qualified(Graph& graph, Scope& scope, std::string_view alias, std::string_view name) {
   if (const Source* source = find_source(scope, alias))
     return {source, find_column(graph, *source->relation, name)};
@@ -63,7 +63,7 @@ ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, siz
     if (source->relation->kind == Relation::Kind::kUnnest) {
       field = ref;
     } else if (ref.column->certain) {
-      // A name in two sources is a USING column: that of the side whose rows all appear.
+      // A name in two sources is a USING column, which belongs to the side whose rows all appear.
       if (certain.column == nullptr || (certain.source->null_extended && !source->null_extended))
         certain = ref;
     } else if (assumptions++ == 0) {
@@ -101,7 +101,7 @@ Binding resolve_path(Graph& graph, Path path, Scope& scope) {
       const ColumnRef ref = find_qualified(graph, *level, path[0], path[1]);
       if (ref.source != nullptr) return {ref, nullptr, path.size() > 2};
     }
-    // An inner table whose columns are unknown most likely has the name, so outer tables are not asked.
+    // An inner table with unknown columns most likely has the name, so outer tables are not searched.
     if (assumed.ref.column != nullptr && assumed.ref.source->relation->kind != Relation::Kind::kUnnest)
       continue;
     const ColumnRef ref = find_in_sources(graph, *level, path[0], 0, level->sources.size());

@@ -1,4 +1,4 @@
-// What names in expressions refer to, by BigQuery's rules.
+// Resolves the names in expressions by BigQuery's rules.
 #pragma once
 
 #include <string_view>
@@ -8,13 +8,13 @@
 
 namespace prunelint {
 
-// Empty for anything but a name, and for a name that nothing declares.
+// The binding is empty if the expression is not a name, or if nothing declares the name.
 const Binding& resolve(Graph& graph, const ast::Expr& name, Scope& scope);
 Binding resolve_path(Graph& graph, ast::List<std::string_view> path, Scope& scope);
 
 Source* find_source(const Scope& scope, std::string_view alias);
 
-// A bare column name among the sources in [begin, end).
+// Looks up a bare column name among the sources in [begin, end).
 ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, size_t begin, size_t end);
 
 // Appends each column that the expression names, outside its subqueries.

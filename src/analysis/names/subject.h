@@ -1,4 +1,4 @@
-// One table column, as it shows in a scope under other names and inside functions.
+// A subject is the table column under analysis. A carrier is that column as an alias or function shows it.
 #pragma once
 
 #include <optional>
@@ -12,14 +12,14 @@ namespace prunelint {
 // A function or operator around the column.
 struct Layer {
   const ast::Expr* expr = nullptr;
-  size_t operand = 0;  // the child that holds the column
+  size_t operand = 0;  // The index of the child that holds the column.
   Scope* scope = nullptr;
 };
 
 struct Carrier {
   ColumnRef ref;
-  Type type = Type::kUnknown;  // of the column itself
-  std::vector<Layer> layers;   // the innermost first
+  Type type = Type::kUnknown;  // The type of the column itself, before any layer.
+  std::vector<Layer> layers;   // The innermost layer comes first.
 };
 
 struct Subject {

@@ -52,7 +52,7 @@ Type arithmetic_type(Graph& graph, const Expr& chain, Scope& scope) {
 Type result_type(const Expr& call, Type argument) {
   const Type family = call.function.family;
   switch (call.function.builtin) {
-    // BigQuery lets DATE_ADD take a TIMESTAMP, and the other way round; only DATETIME_* makes a DATE one.
+    // BigQuery lets DATE_ADD take a TIMESTAMP, and vice versa. DATETIME_ADD turns a DATE into a DATETIME.
     case Builtin::kAdd:
     case Builtin::kSubtract:
     case Builtin::kTruncate:

@@ -1,4 +1,4 @@
-// As much type inference as dates need.
+// Infers types, but only as far as the analysis of dates needs them.
 #pragma once
 
 #include "analysis/names/graph.h"

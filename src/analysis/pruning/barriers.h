@@ -1,4 +1,4 @@
-// What keeps a filter on a select's output from reaching its input.
+// Checks whether window functions keep a filter on a select's output from reaching its input.
 #pragma once
 
 #include <vector>

@@ -71,7 +71,7 @@ class TestJudge {
     return result;
   }
 
-  // The column against a constant that excludes something.
+  // Judges a comparison of the column with a constant that excludes some values.
   Judgement bound(const Carrier& carrier, const Evidence& bare_evidence = evidence::kConstantBound) const {
     const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
     if (wrapping.verdict == Verdict::kFull) {
@@ -134,7 +134,7 @@ class TestJudge {
     return result;
   }
 
-  // An inner join to `(SELECT <constants>)` is folded; its many cousins have not been measured.
+  // BigQuery folds an inner join to `(SELECT <constants>)`. Similar forms have not been measured.
   Judgement against_unsure(const Carrier& carrier, Compare how, const Expr& value) const {
     Judgement result = bound(carrier, evidence::kConstantRow);
     if (result.verdict == Verdict::kFull) return result;

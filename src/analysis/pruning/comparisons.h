@@ -1,4 +1,4 @@
-// The verdict of one test on the partition column: by its wrapper, its operator and its other side.
+// Judges one test on the partition column by its wrapper, its operator and its other side.
 #pragma once
 
 #include "analysis/names/context.h"

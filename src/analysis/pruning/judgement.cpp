@@ -6,7 +6,7 @@
 namespace prunelint {
 namespace {
 
-// Lower is more worth telling.
+// A lower value marks the cause that is more useful to report.
 auto specificity(const Judgement& judgement) {
   return std::tuple(judgement.cause, judgement.wrapper_prunes, judgement.null_test, judgement.span.empty());
 }

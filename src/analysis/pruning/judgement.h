@@ -7,7 +7,7 @@
 
 namespace prunelint {
 
-// What a condition does for one read. By default: nothing.
+// Says whether a condition prunes one read, and why. The default is a full scan with no bound.
 struct Judgement {
   Verdict verdict = Verdict::kFull;
   Cause cause = Cause::kNoBound;
@@ -18,13 +18,13 @@ struct Judgement {
   // The test that the cause is about.
   const ast::Expr* test = nullptr;
   Scope* scope = nullptr;
-  const ast::Expr* value = nullptr;    // its other side
+  const ast::Expr* value = nullptr;    // The side of the test opposite the column.
   const ast::Expr* wrapper = nullptr;  // the layer around the column that matters most
   bool negated = false;
   bool wrapper_prunes = false;
   bool time_wrapper = false;
   bool null_test = false;
-  bool constant_test = false;  // such as `@day IS NULL`, which a planner might fold
+  bool constant_test = false;  // A test such as `@day IS NULL`, which a planner might fold.
 
   bool prunes() const { return verdict <= Verdict::kPruned; }
   bool tests_column() const { return cause != Cause::kNoBound; }
@@ -33,7 +33,7 @@ struct Judgement {
 Judgement undecided(const Evidence& evidence, std::string_view span = {});
 Judgement not_read(const Evidence& evidence);
 
-// Both conditions hold: the better verdict, and the most specific cause.
+// Combines two conditions that both hold, taking the better verdict and the more specific cause.
 Judgement both(const Judgement& a, const Judgement& b);
 
 // The worse of two paths by which rows are read.

@@ -42,7 +42,7 @@ Judgement recast(Judgement judgement, Verdict verdict, Cause cause, const Eviden
 // The target's side of a key match such as `T.id = S.id`.
 const Column* matched_key(Context& context, const Expr& test, Scope& scope, const Source& target) {
   const Expr* match = &test;
-  // The null-safe spelling: `a = b OR (a IS NULL AND b IS NULL)`.
+  // This is the null-safe form of a match: `a = b OR (a IS NULL AND b IS NULL)`.
   if (test.kind == ast::Kind::kOr && test.children.size() == 2)
     match = test[0].kind == ast::Kind::kAnd ? &test[1] : &test[0];
   const bool equates = match->compare == ast::Compare::kEq || match->compare == ast::Compare::kNotDistinct;
@@ -55,7 +55,7 @@ const Column* matched_key(Context& context, const Expr& test, Scope& scope, cons
   return nullptr;
 }
 
-// dbt adds `p IS NULL OR p IS NOT NULL` to pass require_partition_filter. Nobody wrote it, so it is no cause.
+// dbt adds `p IS NULL OR p IS NOT NULL` to pass require_partition_filter. The user is not blamed for it.
 Judgement judge_on(Context& context, const Relation& statement, const Subject& subject) {
   Scope& scope = *statement.scope;
   Judgement result = judge_condition(context, scope.where, scope, subject);
@@ -87,7 +87,7 @@ Judgement judge_overwrite(const Judgement& by_source) {
 
 Judgement judge_sync(const Judgement& on, const Judgement& matched, const Judgement& by_source,
                      bool inserts) {
-  // A hole in ON may be FALSE itself.
+  // A hole in ON may itself render as FALSE.
   if (by_source.verdict <= Verdict::kUnknown && on.cause == Cause::kUndecided) return on;
   const bool join_is_bounded = !inserts && matched.prunes();
   if (join_is_bounded) return judge_overwrite(worse(by_source, matched));

@@ -1,4 +1,4 @@
-// What the clauses of a MERGE let BigQuery skip.
+// Judges which partitions the clauses of a MERGE let BigQuery skip.
 #pragma once
 
 #include "analysis/names/context.h"
@@ -9,7 +9,7 @@ namespace prunelint {
 
 bool has_clause(const ast::Merge& merge, ast::MergeClause::When when);
 
-// `ON FALSE`: nothing matches, so there is no join.
+// Whether ON is constantly false, as in `ON FALSE`, so that there is no join.
 bool never_matches(const ast::Merge& merge);
 
 // `clustering` names the target's clustering columns.

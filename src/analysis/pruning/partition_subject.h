@@ -6,7 +6,7 @@
 
 namespace prunelint {
 
-// The partition column of a scan with a known layout, once for each type that it may have.
+// Returns the scan's partition column, once for each type that it may have. The layout must be known.
 std::vector<Subject> partition_subjects(Graph& graph, Relation& scan, const Source* source);
 
 }  // namespace prunelint

@@ -112,7 +112,7 @@ class ConditionJudge {
     }
   }
 
-  // `day >= x OR day < x`.
+  // Whether the branches together allow every value, as in `day >= x OR day < x`.
   bool covers_everything(const Expr& junction, Scope& scope, bool negated) {
     if (junction.children.size() > 4) return false;
     const Window window = window_under(context_, junction, scope, subject_, Joins::kIgnore, negated);

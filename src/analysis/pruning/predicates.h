@@ -1,4 +1,4 @@
-// The verdict of a whole condition: AND takes the best of its parts, OR the worst.
+// Judges a whole condition: AND takes the best verdict of its parts, and OR the worst.
 #pragma once
 
 #include "analysis/names/context.h"

@@ -31,7 +31,7 @@ bool names_only_pseudo_columns(Graph& graph, const Relation& select) {
     if (item.star || item.value->traits.query || item.value->traits.hole) return false;
     const size_t before = columns.size();
     collect_columns(graph, *item.value, *select.scope, columns);
-    // A name that is no column may be a whole row.
+    // A name that is not a column may stand for a whole row.
     if (item.value->traits.name && columns.size() == before) return false;
   }
   if (select.scope->where != nullptr) collect_columns(graph, *select.scope->where, *select.scope, columns);
@@ -50,7 +50,7 @@ size_t joined_tables(const Scope& scope) {
 }  // namespace
 
 Purpose purpose_of(Graph& graph, const Relation& scan) {
-  // Up through plain selects and unions, to the aggregate if there is one.
+  // Walk up through plain selects and unions to the aggregate, if there is one.
   for (const Relation* relation = &scan; relation->uses.size() == 1;) {
     const bool direct = relation == &scan;
     relation = relation->uses[0].reader;

@@ -1,4 +1,3 @@
-// What a source is read for.
 #pragma once
 
 #include <unordered_map>
@@ -9,10 +8,10 @@ namespace prunelint {
 
 enum class Purpose : uint8_t { kRows, kWatermark, kMetadata };
 
-// kWatermark if it only feeds MAX or MIN; kMetadata for a bare COUNT(*) or pseudo-columns alone.
+// Returns kWatermark if the scan only feeds MAX or MIN, and kMetadata for COUNT(*) or pseudo-columns alone.
 Purpose purpose_of(Graph& graph, const Relation& scan);
 
-// From the most to the least direct way that a relation's rows reach the statement.
+// Says how directly a relation's rows reach the statement, from the most direct to the least.
 enum class Feeding : uint8_t { kAlone, kFirstInJoin, kLookup };
 
 class FeedingSearch {

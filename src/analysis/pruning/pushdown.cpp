@@ -23,7 +23,7 @@ Reach both(Reach a, const Reach& b) {
   return {both(a.judgement, b.judgement), intersect(std::move(a.window), b.window)};
 }
 
-// A bound that stands on the wrong side of something.
+// Turns a pruning bound into a full scan, because something keeps it from reaching the table.
 Reach blocked(const Reach& reach, const Evidence& reason) {
   if (reach.judgement.verdict > Verdict::kPruned) return {};
   return {{Verdict::kFull, Cause::kNoBound, &reason, Acceptance::kUnsure, reach.judgement.span}};

@@ -1,4 +1,4 @@
-// The verdict on a source: the filters that reach its scan through CTEs, views, unions and joins.
+// Judges a source by the filters that reach its scan through CTEs, views, unions and joins.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@ namespace prunelint {
 
 struct Reach {
   Judgement judgement;
-  Window window;  // of the partition column at the scan
+  Window window;  // The values that the partition column can take at the scan.
 };
 
 class Pushdown {
@@ -22,7 +22,7 @@ class Pushdown {
   Reach judge_scan(Relation& scan);
 
  private:
-  // The worst over all that read the relation. The subject's carriers are its output columns.
+  // Returns the worst result among the relation's readers. The subject's carriers are its output columns.
   Reach above(Relation& relation, const Subject& subject);
   Reach through(const Use& use, Subject subject);
   Reach through_select(Relation& select, Subject subject);

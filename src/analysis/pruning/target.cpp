@@ -23,7 +23,7 @@ Judgement judge_under(Context& context, const Relation& statement, const Subject
   return judge_condition(context, statement.scope->where, *statement.scope, subject);
 }
 
-// The kindest verdict over the types that the column may have.
+// Returns the most favourable verdict over the types that the column may have.
 TargetJudgement judge_best(Context& context, const Relation& statement, const std::vector<Subject>& subjects,
                            ast::List<std::string> clustering) {
   TargetJudgement best{judge_under(context, statement, subjects[0], clustering), subjects[0]};
@@ -93,7 +93,7 @@ class Candidates {
   std::unordered_set<const Column*> ruled_out_;
 };
 
-// Full only if it is so under every column that the table could be partitioned on.
+// The verdict is a full scan only if it is one for every column that could be the partition column.
 TargetJudgement judge_without_layout(Context& context, const Relation& statement, const Source& target) {
   TargetJudgement result{judge_under(context, statement, {&target}, {}), {&target}};
   if (result.judgement.verdict != Verdict::kFull) return result;

@@ -1,4 +1,4 @@
-// The verdict on the target of a MERGE, UPDATE or DELETE.
+// Judges whether the target of a MERGE, UPDATE or DELETE is pruned.
 #pragma once
 
 #include "analysis/names/context.h"
@@ -8,7 +8,7 @@ namespace prunelint {
 
 struct TargetJudgement {
   Judgement judgement;
-  Subject subject;  // the partition column; with no layout, the column that the cause is about, if any
+  Subject subject;  // The partition column or, if the layout is unknown, any column that the cause is about.
 };
 
 TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target);

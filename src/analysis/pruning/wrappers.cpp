@@ -131,7 +131,7 @@ Type type_after(const Expr& wrapper, Type type) {
   return wrapper.kind == Kind::kExtract ? type_named(wrapper.text) : wrapper.type;
 }
 
-// Two good wrappers nested need not be good. This is the one nesting that was measured.
+// Two wrappers that each prune need not prune when nested. This is the only nesting that was measured.
 bool is_confirmed_nesting(const Carrier& carrier) {
   return carrier.layers.size() == 2 && carrier.type == Type::kTimestamp &&
          same_name(carrier.layers[0].expr->text, "DATE") && carrier.layers[0].expr->kind == Kind::kCall &&

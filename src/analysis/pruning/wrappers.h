@@ -1,4 +1,4 @@
-// Which functions around a partition column keep pruning.
+// Decides which functions around a partition column still allow pruning.
 #pragma once
 
 #include "analysis/names/subject.h"
@@ -8,7 +8,7 @@ namespace prunelint {
 
 struct Wrapping {
   Verdict verdict = Verdict::kPruned;  // pruned, unknown or full
-  const ast::Expr* wrapper = nullptr;  // the one to blame, or else the outermost
+  const ast::Expr* wrapper = nullptr;  // The function at fault, or else the outermost one.
   bool about_time = false;
 };
 

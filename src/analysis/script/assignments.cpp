@@ -20,7 +20,7 @@ using ast::Kind;
 
 bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& out);
 
-// FORMAT with nothing but %s, %d and %%.
+// Evaluates a FORMAT call whose pattern uses only %s, %d and %%.
 bool append_formatted(Context& context, const Expr& call, Scope& scope, DerivedText& out) {
   DerivedText pattern;
   if (call.arity == 0 || !append_text(context, call[0], scope, pattern)) return false;
@@ -82,7 +82,7 @@ void set_value(Variable& variable, std::optional<Point> value) {
     if (!is_temporal(declared) || !is_temporal(value->type)) return;
     value = converted(std::move(*value), declared);
   }
-  // A value that says no more than its variable does is better known by the variable's name.
+  // An opaque value takes its variable's name as its label, which is clearer in messages.
   if (value->anchored_on(Anchor::Kind::kOpaque) && value->steps.empty() &&
       value->anchor->alternatives.empty()) {
     Anchor renamed = *value->anchor;

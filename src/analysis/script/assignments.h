@@ -1,4 +1,4 @@
-// The values that DECLARE and SET give their variables, and the text that EXECUTE IMMEDIATE runs.
+// Works out the values that DECLARE and SET assign, and the text that EXECUTE IMMEDIATE runs.
 #pragma once
 
 #include <optional>
@@ -12,10 +12,10 @@ namespace prunelint {
 
 void assign_variables(Context& context, const ast::SetVariables& statement, Scope& scope);
 
-// A parameter, as an argument fills it.
+// Makes the variable for a procedure's parameter from the argument that is passed for it.
 Variable variable_from(Context& context, const ast::TypedName& name, const ast::Expr& value, Scope& scope);
 
-// Empty unless the expression is a string made of constants.
+// Returns nothing unless the expression is a string made of constants.
 std::optional<DerivedText> constant_text(Context& context, const ast::Expr& expr, Scope& scope);
 
 }  // namespace prunelint

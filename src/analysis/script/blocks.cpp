@@ -11,7 +11,7 @@ namespace prunelint {
 void Blocks::enter(Kind kind) {
   if (blocks_.size() > 2 * limits::kNesting) return;
   const Reach reach = blocks_.empty() ? Reach::kAlways : blocks_.back().reach;
-  // A loop's later rounds see what its earlier ones did.
+  // A later iteration of a loop sees what the earlier ones changed.
   if (reach != Reach::kNever && (kind == Kind::kLoop || kind == Kind::kProcedure)) start_afresh();
   blocks_.push_back({kind, loads_.writes(), reach, reach});
   script_.variables.enter_block();

@@ -1,4 +1,4 @@
-// The blocks and branches that are open at a statement, and what they do to that which is known.
+// Tracks the blocks and branches that are open at a statement, and what they make uncertain.
 #pragma once
 
 #include <optional>
@@ -21,23 +21,23 @@ class Blocks {
   size_t depth() const { return blocks_.size(); }
   void enter(Kind kind);
   void leave();
-  // At ELSEIF, ELSE, WHEN or EXCEPTION.
+  // Call this at ELSEIF, ELSE, WHEN or EXCEPTION.
   void end_arm();
-  // With `decides`, constant conditions rule arms out.
+  // If `decides` is set, an arm whose condition is constantly false is skipped.
   void begin_arm(const ast::Marker& marker, Context& context, Scope& scope, bool decides);
-  // At a RETURN in the script whose own block is at `floor`.
+  // Call this at a RETURN. `floor` is the index of the outermost block of the script that returns.
   void jump_out(size_t floor, bool decides);
 
-  // No run gets here.
+  // Whether no run reaches the current statement.
   bool skipping() const { return !blocks_.empty() && blocks_.back().reach == Reach::kNever; }
-  // Only some runs may get here.
+  // Whether only some runs may reach the current statement.
   bool conditional() const { return !blocks_.empty() && blocks_.back().reach == Reach::kMaybe; }
 
   void note_statement(const ast::Statement& statement);
-  // Where a DECLARE can be added; empty if nowhere.
+  // Returns the place where a DECLARE can be added, or an empty view if there is none.
   std::string_view declarations_end() const;
 
-  // Variables and tables may hold anything from here on.
+  // Forgets what variables and tables hold, because they may have changed.
   void start_afresh();
 
  private:
@@ -46,16 +46,16 @@ class Blocks {
   struct Block {
     Kind kind;
     size_t writes_before;
-    Reach outside;  // of the block itself
-    Reach reach;    // of its present arm
+    Reach outside;  // Whether runs reach the block itself.
+    Reach reach;    // Whether runs reach its current arm.
     size_t arms_walked = 0;
     bool is_exhausted = false;  // one of the arms so far is sure to run
     bool has_handler = false;
-    bool has_operand = false;  // of CASE
+    bool has_operand = false;  // The block is a `CASE x WHEN ...`.
     std::optional<Scalar> operand;
     std::string_view declarations_end;
 
-    // Whether each run that enters it gets to the present arm.
+    // Whether every run that enters the block reaches its current arm.
     bool is_straight() const {
       return kind == Kind::kBranch ? arms_walked == 1 && is_exhausted : kind != Kind::kLoop && !has_handler;
     }

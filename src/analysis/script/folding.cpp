@@ -27,7 +27,7 @@ Known negation(const Known& value) {
   return value && value->kind == Scalar::Kind::kBool ? truth(!value->is_true()) : value;
 }
 
-// AND if `decisive` is false, OR if it is true.
+// Evaluates an AND if `decisive` is false, and an OR if it is true.
 Known junction(const std::vector<Known>& terms, bool decisive) {
   if (std::ranges::find(terms, Known(truth(decisive))) != terms.end()) return truth(decisive);
   if (std::ranges::find(terms, Known()) != terms.end()) return std::nullopt;
@@ -76,7 +76,7 @@ class Folder {
     }
   }
 
-  // Its text, with 0 for each part that is only known at run time.
+  // Returns the expression's text, with 0 for each part that is only known at run time.
   std::string outline(const Expr& expr) {
     std::string text;
     if (expr.calls(Builtin::kConcat) ||

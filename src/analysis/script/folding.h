@@ -8,13 +8,13 @@
 
 namespace prunelint {
 
-// Empty unless the value is sure.
+// Returns the expression's value, or nothing unless that is certain.
 std::optional<Scalar> folded(Context& context, const ast::Expr& expr, Scope& scope);
 
-// As SQL's `=`. Empty if either side is.
+// Compares as SQL's `=` does. Returns nothing if either side is unknown.
 std::optional<Scalar> equality_of(const std::optional<Scalar>& a, const std::optional<Scalar>& b);
 
-// Whether it is JSON that holds `"run_mode": "full"`, whatever its other members are.
+// Whether the expression is JSON that holds `"run_mode": "full"`, whatever its other members are.
 bool asks_for_full_run(Context& context, const ast::Expr& expr, Scope& scope);
 
 }  // namespace prunelint

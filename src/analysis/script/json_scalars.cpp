@@ -10,7 +10,7 @@ namespace prunelint {
 
 std::optional<Scalar> member_of_json(const Scalar& json, std::span<const std::string_view> keys) {
   if (json.kind == Scalar::Kind::kNull) return json;
-  // Writing it out again recurses.
+  // Serialising JSON is recursive, so text that may be deeply nested is refused.
   const auto brackets = std::ranges::count_if(json.text, [](char c) { return c == '[' || c == '{'; });
   if (static_cast<size_t>(brackets) > limits::kNesting) return std::nullopt;
   const nlohmann::json root = nlohmann::json::parse(json.text, nullptr, false);

@@ -1,4 +1,4 @@
-// BigQuery's reading of constant JSON. The result is empty for JSON or a path that is not understood.
+// Reads constant JSON as BigQuery does. The result is empty if the JSON or the path is not understood.
 #pragma once
 
 #include <optional>
@@ -9,10 +9,10 @@
 
 namespace prunelint {
 
-// As JSON_VALUE, for a path such as `$.a.b`.
+// Evaluates JSON_VALUE for a path such as `$.a.b`.
 std::optional<Scalar> scalar_in_json(const Scalar& json, std::string_view path);
 
-// As `json.a.b`, which is JSON again.
+// Evaluates a field access such as `json.a.b`, whose result is JSON again.
 std::optional<Scalar> member_of_json(const Scalar& json, std::span<const std::string_view> keys);
 
 }  // namespace prunelint

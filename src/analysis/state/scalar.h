@@ -10,7 +10,7 @@ struct Scalar {
   enum class Kind : uint8_t { kNull, kBool, kInteger, kText };
 
   Kind kind = Kind::kNull;
-  std::string text;  // as CAST to STRING gives it; JSON is held as its text
+  std::string text;  // The value as CAST to STRING gives it. JSON is held as its text.
 
   bool is_true() const { return kind == Kind::kBool && text == "true"; }
   bool operator==(const Scalar&) const = default;

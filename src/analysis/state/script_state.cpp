@@ -7,7 +7,7 @@
 namespace prunelint {
 namespace {
 
-// More tables than this with one last name are not searched for another spelling.
+// This caps how many tables with the same last name part are searched for another spelling.
 constexpr size_t kMaxNamesakes = 16;
 
 std::string session_key(std::string_view name) {
@@ -48,7 +48,7 @@ KnownTable& ScriptState::create(TablePtr created, bool temporary) {
   temporary = temporary || key != created->name;
   if (temporary) by_key_[key] = &tables_.emplace_back(KnownTable{key});
   KnownTable& known = table(key);
-  // What the configuration says of a lasting table is not about a temporary one of the same name.
+  // What the configuration says of a permanent table does not apply to a temporary one of the same name.
   known.facts = temporary && created->like.empty() ? created : catalog_.find(key, created);
   known.created = std::move(created);
   known.temporary = known.staging = temporary;

@@ -1,4 +1,4 @@
-// What the statements so far have made known.
+// Holds what the script's earlier statements have revealed about its tables, functions and variables.
 #pragma once
 
 #include <cstdint>
@@ -38,9 +38,9 @@ struct KnownTable {
   std::optional<StagedRows> rows;
   uint64_t birth = 0;  // the number of the statement that created it
 
-  // dbt stages a model's batch under this name, at times in a job of its own.
+  // dbt stages a model's batch in a table with this suffix, sometimes in a separate job.
   bool is_dbt_batch() const { return key.ends_with("__dbt_tmp"); }
-  // Tells it from other temporary tables of its name. 0 for a table that lasts.
+  // Tells apart temporary tables of the same name. It is 0 for a permanent table.
   uint64_t temporary_number() const { return temporary || is_dbt_batch() ? birth + 1 : 0; }
 };
 
@@ -52,7 +52,7 @@ class ScriptState {
   KnownTable& create(TablePtr created, bool temporary);
   void drop(std::string_view name);
 
-  // Null unless the script filled the table and nothing since can have changed it unseen.
+  // Returns null unless the script filled the table and no unanalysed code can have changed it since.
   const StagedRows* rows_of(const KnownTable& known) const;
   void stage(KnownTable& known, StagedRows rows) const;
   void forget_rows() { ++era_; }
@@ -66,7 +66,7 @@ class ScriptState {
   }
 
   Variables variables;
-  // Tell apart the values of one subquery in two statements, and of one @name in two EXECUTE IMMEDIATEs.
+  // These tell apart one subquery's values in two statements, and one @name's in two EXECUTE IMMEDIATEs.
   uint64_t statement_number = 0;
   uint64_t parameter_set = 0;
   size_t text_built = 0;  // bytes of constant strings put together so far

@@ -16,8 +16,8 @@ namespace prunelint {
 struct Variable {
   std::string_view name;
   Point value;
-  std::optional<Window> elements;           // of an array
-  std::shared_ptr<const DerivedText> text;  // of a constant string
+  std::optional<Window> elements;           // It is set for an array.
+  std::shared_ptr<const DerivedText> text;  // It is set for a constant string.
   uint32_t version = 0;                     // grows with each assignment in the script
   std::optional<Scalar> scalar;
 };
@@ -30,21 +30,21 @@ class Variables {
 
   void declare(Variable variable);
   void assign(Variable variable);
-  // A value equal only to itself.
+  // Makes a variable with an unknown value, which is equal only to itself.
   Variable unknown(std::string_view name, Type type);
   void forget(std::string_view name);
-  // After code that may have changed any of them.
+  // Call this after code that may have changed any variable.
   void forget_all() { forgotten_up_to_ = latest_version_; }
 
   void enter_block();
   // Starts another path from the top of the block: its assignments so far are set aside.
   void next_path();
-  // With `may_skip`, none of the paths need have run.
+  // `may_skip` means that a run may have taken none of the block's paths.
   void leave_block(bool may_skip);
 
   // A procedure sees only its parameters.
   void enter_call(std::vector<Variable> parameters);
-  // Returns for each of them whether it may have changed.
+  // Returns, for each parameter, whether the procedure may have changed it.
   std::vector<bool> leave_call();
 
  private:

@@ -54,7 +54,7 @@ std::vector<Micros> possible_offsets(std::string_view zone) {
   return {-12 * kHour, 0, 14 * kHour};
 }
 
-// The edges of months and years, and each day of a week.
+// Returns sample values that cover the edges of months and years, and each day of a week.
 std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
   if (anchor == nullptr) return {0};
   std::vector<Micros> times = {30 * kMinute, (12 * kHour) + (30 * kMinute), (23 * kHour) + (30 * kMinute)};
@@ -153,7 +153,7 @@ class GapSearch {
     return side;
   }
 
-  // Past this there are no rows to lose or to repeat.
+  // Returns the time past which there are no rows to lose or to repeat.
   Micros horizon(const Sample& sample) const {
     if (sample.anchor == nullptr)
       return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
@@ -164,7 +164,7 @@ class GapSearch {
   }
 
   std::optional<GapSide> gap_at(const Sample& sample) const {
-    // What is on another anchor is assumed to be as wide as it needs to be.
+    // An end on another anchor is assumed to cover as much as is needed.
     std::vector<Range> covered;
     covered.reserve(cover_.size());
     for (const Edges& edges : cover_) {
@@ -173,16 +173,16 @@ class GapSearch {
     }
     std::ranges::sort(covered, {}, &Range::least);
     for (const Edges& edges : window_) {
-      // Of an interval with one end on this anchor, only the value at that end is sure.
+      // If only one end of an interval is on this anchor, only the value at that end is certain.
       const bool has_low = sample.knows(edges.low);
       const bool has_high = sample.knows(edges.high);
-      // A window that starts on the clock leaves a fixed end behind.
+      // A window that starts on the clock eventually moves past a fixed end.
       if (!has_low && (!has_high || (edges.low && sample.anchor == nullptr))) continue;
       Micros value =
           has_low ? ceil_to(sample.at(*edges.low), grid_) : floor_to(sample.at(*edges.high) - 1, grid_);
       Micros end = edges.high ? value + 1 : kForever;
       if (has_high) end = sample.at(*edges.high);
-      // Dates that were typed out are meant, even when they are still to come.
+      // Literal dates are intended, even when they lie in the future.
       if (sample.anchor != nullptr || !edges.high) end = std::min(end, horizon(sample));
       size_t passed = 0;
       for (; passed < covered.size() && covered[passed].least <= value; ++passed) {
@@ -271,7 +271,7 @@ bool spans_more_than(const Window& window, Micros length, bool is_scheduled) {
   Micros total = 0;
   for (const Interval& interval : window.intervals) {
     if (!starts_with_the_run(interval, is_scheduled)) return false;
-    // The instant that an open or closed end adds to a time is no overlap to speak of.
+    // The single instant that a closed end adds to a time range does not count as an overlap.
     const bool whole_days = type == Type::kDate;
     const Point start =
         interval.low->rows_from.value_or(whole_days ? lower_edge(*interval.low, type) : interval.low->point);

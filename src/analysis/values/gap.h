@@ -1,4 +1,4 @@
-// Proof that one window has values that another lacks.
+// Proves that one window has values that another lacks.
 #pragma once
 
 #include <optional>
@@ -9,15 +9,15 @@ namespace prunelint {
 
 enum class GapSide : uint8_t { kBefore, kBetween, kAfter };
 
-// Where `window` can hold a value outside `cover`. Empty means no, or not known: the proof is a value
-// of the anchor for which there is one. No row is taken to be dated after the clock, which is `now`.
+// Finds where `window` can hold a value outside `cover`, by trying sample values of the anchor. An empty
+// result means that there is no gap or no proof of one. Rows are assumed not to be dated after `now`.
 std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micros now);
 
 // Whether the window, up to the clock, spans more than `length` on every run. In a scheduled query,
 // `@run_date` and `@run_time` count as the clock.
 bool spans_more_than(const Window& window, Micros length, bool is_scheduled);
 
-// Whether scheduled runs this far apart can get the same start, as two on one day do from `CURRENT_DATE()`.
+// Whether runs `period` apart can get the same start, as two runs on one day do from `CURRENT_DATE()`.
 bool stands_still_for(const Window& window, Micros period);
 
 }  // namespace prunelint

@@ -11,7 +11,7 @@
 namespace prunelint {
 namespace {
 
-// Past these a value is treated as opaque, which keeps long chains of SET linear.
+// Past these limits a value is treated as opaque, which keeps long chains of SET linear.
 constexpr size_t kMaxSteps = 12;
 constexpr size_t kMaxSpelling = 2'000;
 

@@ -29,16 +29,16 @@ struct Anchor {
   std::string label;
   Type type = Type::kUnknown;
 
-  // Of a watermark.
+  // These fields are set for a watermark.
   std::string table;
   std::string column;
   std::string_view source;
   bool has_fallback = false;
 
-  // Of a variable after IF or CASE: what it holds on each path.
+  // For a variable that IF or CASE assigns, these are its values on each path.
   std::vector<Point> alternatives;
 
-  // `@run_date` or `@run_time`.
+  // Whether the anchor is `@run_date` or `@run_time`.
   bool is_run_time() const;
 };
 
@@ -74,13 +74,13 @@ struct Spelling {
 };
 
 struct Point {
-  std::shared_ptr<const Anchor> anchor;  // null for a literal
+  std::shared_ptr<const Anchor> anchor;  // It is null for a literal.
   int64_t literal = 0;
   std::vector<Step> steps;
   Type type = Type::kUnknown;
-  std::string format;     // of a STRING that spells a time
-  Micros alignment = 1;   // the value is a multiple of this; a day at most
-  bool is_array = false;  // stands for any of several values; `sql` is what follows IN
+  std::string format;     // The pattern of a STRING that holds a formatted time.
+  Micros alignment = 1;   // The value is a multiple of this, which is at most a day.
+  bool is_array = false;  // The point stands for several values, and `sql` is what follows IN.
   Spelling sql;
 
   bool is_plain_literal() const { return !anchor && steps.empty(); }
@@ -104,11 +104,11 @@ Point assume_type(Point point, Type type);
 
 Point shifted(Point point, int64_t amount);
 Point shifted_months(Point point, int64_t months);
-// One grain later.
+// Returns the point one grain later.
 Point advanced(Point point, Grain grain);
 Point floored(Point point, Grain grain);
 Point ceiled(Point point, Grain grain);
-// To DATE, DATETIME or TIMESTAMP. An empty zone is UTC; one that starts with `?` has no known name.
+// Converts to DATE, DATETIME or TIMESTAMP. An empty zone is UTC; a leading `?` marks one of unknown name.
 Point converted(Point point, Type type, const std::string& zone = {});
 
 // The distance between neighbouring values of a type.

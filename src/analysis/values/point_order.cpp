@@ -49,7 +49,7 @@ std::optional<Range> distance(const Point& earlier, const Point& later) {
 }
 
 bool never_after(const Point& point, const Point& other) {
-  // Every step keeps order, so those that both end with can be set aside.
+  // Every step keeps order, so a last step that both points share can be dropped.
   if (!point.steps.empty() && !other.steps.empty() && point.steps.back() == other.steps.back()) {
     Point first = point;
     Point second = other;

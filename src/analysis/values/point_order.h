@@ -11,7 +11,7 @@ struct Range {
   Micros most = 0;
 };
 
-// What `later - earlier` can be on any run. Empty when their anchors differ.
+// Returns the range of `later - earlier` over all runs, or nothing if their anchors differ.
 std::optional<Range> distance(const Point& earlier, const Point& later);
 
 bool never_after(const Point& point, const Point& other);

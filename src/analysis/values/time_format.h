@@ -1,4 +1,4 @@
-// The FORMAT_DATE patterns whose text can be read back as a time.
+// Handles the FORMAT_DATE patterns whose text can be read back as a time.
 #pragma once
 
 #include <optional>
@@ -10,14 +10,14 @@
 namespace prunelint {
 
 struct TimeFormat {
-  std::string pattern;  // with %F spelled out
+  std::string pattern;  // The pattern, with %F expanded.
   Grain grain = Grain::kDay;
-  bool keeps_order = false;  // texts sort as the times do
+  bool keeps_order = false;  // Formatted texts sort in the same order as their times.
 
-  // Only for patterns that name the year and each finer field down to their last.
+  // Returns nothing unless the pattern has the year and every finer field down to its finest.
   static std::optional<TimeFormat> from(std::string_view pattern);
 
-  // Only for a text that the pattern would give back unchanged.
+  // Returns nothing unless formatting the result would give the same text again.
   std::optional<Micros> read(std::string_view text) const;
 };
 

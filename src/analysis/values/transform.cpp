@@ -52,7 +52,7 @@ std::optional<Grain> cut_of(const Transform& transform) {
   return std::nullopt;
 }
 
-// Where the rows behind a low end start, on the clock of the transform's result but not cut by it.
+// Converts the start of the rows behind a low end to the result's time zone, without truncating it.
 std::optional<Point> uncut(const Transform& transform, Point start) {
   if (transform.kind == TransformKind::kConvert) {
     return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to,
@@ -72,7 +72,7 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
       const Spelling unshifted = end.point.sql;
       end.point =
           shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
-      // Nobody wants to read "less one microsecond".
+      // A fix keeps the unshifted SQL, because "less one microsecond" would only confuse.
       if (!whole_days) {
         end.point.sql = unshifted;
         end.point.sql.overshoots = true;
@@ -90,7 +90,7 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   return end;
 }
 
-// The result's value as a time, on the result's own clock.
+// Reads a value of the transform's result as a time, in the result's own time zone.
 std::optional<Point> as_time(const Transform& transform, Point point) {
   if (transform.kind == TransformKind::kFormat) {
     if (point.format != transform.format.pattern) return std::nullopt;
@@ -152,7 +152,7 @@ void map_ends(Window& window, MapEnd map_end) {
   if (!window.bounded()) window.intervals = {Interval()};
 }
 
-// Order holds but for malformed text, or for the hour that repeats when clocks go back.
+// Whether the transform keeps order except for malformed text or the hour that repeats when clocks go back.
 bool is_lenient(const Transform& transform) {
   const bool local_time = transform.from == Type::kDatetime || transform.to == Type::kDatetime;
   return transform.kind == TransformKind::kParse ||
@@ -190,7 +190,7 @@ Window image(const Transforms& transforms, Window window) {
     if (type == Type::kDate) window.grid = std::max(window.grid, Grain::kDay);
     const bool moves = transform.kind == TransformKind::kShift || transform.kind == TransformKind::kMonths ||
                        !transform.zone.empty();
-    // Values that were on a grid are off it now, and still far apart.
+    // A shift moves values off their grid but leaves gaps between them, so the window is no longer exact.
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));

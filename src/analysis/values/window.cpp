@@ -10,7 +10,7 @@
 namespace prunelint {
 namespace {
 
-// Past this many intervals a window becomes their hull.
+// Past this many intervals, a window becomes one interval that spans them all.
 constexpr size_t kMaxIntervals = 40;
 
 enum class Side : uint8_t { kLow, kHigh };
@@ -40,7 +40,7 @@ bool contains(const Interval& outer, const Interval& inner, Type type) {
          reaches_as_far(outer.high, inner.high, Side::kHigh, type);
 }
 
-// Of two ends that cannot be compared either is sound. The choice must not depend on their order.
+// If two ends cannot be compared, either is sound, but the choice must not depend on their order.
 std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>& b, Side side,
                            Window& result) {
   const bool a_is_looser = reaches_as_far(a, b, side, result.type);

@@ -1,4 +1,4 @@
-// The values that a column can take: a union of intervals, never narrower than the truth.
+// A window is the set of values that a column can take. It is a union of intervals, and never too narrow.
 #pragma once
 
 #include <optional>
@@ -13,11 +13,11 @@ struct End {
   Point point;
   bool inclusive = true;
   std::string_view test;  // the predicate that set it
-  // Of a truncated column: where the rows behind its first value start, if that is later than the value.
+  // For a truncated column, this is where the rows behind its first value start, if later than that value.
   std::optional<Point> rows_from;
 };
 
-// A missing end is not known, which is not to say that there are values all the way.
+// A missing end is unknown. It does not mean that the values go on without limit.
 struct Interval {
   std::optional<End> low;
   std::optional<End> high;
@@ -29,32 +29,31 @@ struct Window {
   std::vector<Interval> intervals{Interval()};
   bool admits_null = true;
   Type type = Type::kUnknown;
-  Grain grid = Grain::kMicrosecond;  // every value is the start of one of these
+  Grain grid = Grain::kMicrosecond;  // Every value is the start of a period of this grain.
 
-  bool exact = true;      // nothing is known to narrow it further, so that all of it can occur
-  bool filtered = false;  // a predicate set it, rather than a constant in a select list
-  bool stamped = false;   // the run decides the value (a constant, MIN, MAX, an outer join), not the row
-  bool staged = false;    // worked out in an earlier statement
-  bool observed = false;  // the values that a batch happened to hold
-  bool coarse = false;    // it had too many intervals, and is their hull from then on
-  bool united = false;    // of several sets of rows, so that one bound may stand for others
-  bool lenient = false;   // holds but for malformed date text or a change of clocks
+  bool exact = true;      // Nothing is known to narrow it further, so every value in it can occur.
+  bool filtered = false;  // A predicate set it, rather than a constant in a select list.
+  bool stamped = false;   // The run decides the value (a constant, MIN, MAX, an outer join), not the row.
+  bool staged = false;    // It was worked out in an earlier statement.
+  bool observed = false;  // It holds the values that a batch happened to contain.
+  bool coarse = false;    // It had too many intervals, so they were merged into one.
+  bool united = false;    // It combines several sets of rows, so one bound may stand for others.
+  bool lenient = false;   // It holds except for malformed date text or a change of clocks.
 
-  // The expressions that carried it to this column. Past a limit they are left out, and it counts as
-  // `united`.
+  // The expressions that carried the window here. Past a limit they are dropped and `united` is set.
   std::vector<std::string_view> route;
   void pass_through(std::string_view expression);
 
-  // No value at all, not even NULL.
+  // Returns a window with no value at all, not even NULL.
   static Window none();
   static Window at(const Point& point, std::string_view test = {});
-  // Nothing known, because something that is not understood narrows it.
+  // Returns an unbounded, inexact window, for a column that is narrowed by something not understood.
   static Window obscured();
 
-  // Whether each interval has an end.
+  // Whether every interval has at least one end.
   bool bounded() const;
   bool has_lower_bound() const;
-  // The first predicate behind it.
+  // Returns the first predicate that set one of the ends.
   std::string_view test() const;
 
   template <typename Visit>
@@ -69,7 +68,7 @@ struct Window {
 Window intersect(Window a, const Window& b);
 Window unite(Window a, const Window& b);
 
-// The first value inside an interval, and the first one past it, for a column of that type.
+// These return the first value inside an interval and the first one past it, for a column of `type`.
 Point lower_edge(const End& low, Type type);
 Point upper_edge(const End& high, Type type);
 

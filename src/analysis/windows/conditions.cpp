@@ -77,12 +77,12 @@ class ConditionReader {
       has_bound = has_bound || own.has_lower_bound();
       result = needs_all ? intersect(std::move(result), own) : unite(std::move(result), own);
     }
-    // Whether the other branches of an OR let the remaining values through is up to the data.
+    // It depends on the data whether the other branches of an OR let the remaining values through.
     if (has_bound && !result.bounded()) result.exact = false;
     return result;
   }
 
-  // The window of the column, given that of the wrapped value that `bound` makes from its type and format.
+  // Maps the window that `bound` gives the wrapped value, from its type and format, back to the column.
   template <typename Bound>
   Window unwrap(const Carrier& carrier, Bound bound) {
     const std::optional<Transforms> transforms = transforms_of(context_, carrier);
@@ -133,7 +133,7 @@ class ConditionReader {
     const std::optional<int64_t> days = integer_value(context_, count, scope_);
     const bool in_days =
         call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == Grain::kDay;
-    // A count held in a variable would be frozen into the spelling.
+    // A count held in a variable is refused, because a fix would hard-code its current value.
     if (!in_days || !days || count.traits.name || *days > 1'000'000 || *days < -1'000'000)
       return Window::obscured();
     carrier.layers.pop_back();
@@ -203,7 +203,7 @@ bool suggests_time(std::string_view name) {
 
 }  // namespace
 
-// With no types to go by, as in `day = @run_day`, the names have to say it.
+// If no type is known, as in `day = @run_day`, the names decide.
 bool is_about_time(const Window& window, std::string_view column) {
   bool typed = is_temporal(window.type);
   bool untyped = window.type == Type::kUnknown || window.type == Type::kString;

@@ -1,4 +1,4 @@
-// The window that a condition leaves a column.
+// Works out the window of values that a condition allows a column.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace prunelint {
 
-// Whether `a.day = b.day` hands the window of one to the other.
+// Says whether `a.day = b.day` passes the window of one column on to the other.
 enum class Joins : uint8_t { kIgnore, kFollow };
 
 Window window_under(Context& context, const ast::Expr& condition, Scope& scope, const Subject& subject,
@@ -19,7 +19,7 @@ bool is_about_time(const Window& window, std::string_view column);
 // The date and time columns that a condition bounds.
 std::vector<TimeFilter> time_filters_in(Context& context, const ast::Expr* condition, Scope& scope);
 
-// Those that all rows of the scope meet.
+// Returns the time filters that every row of the scope meets.
 const std::vector<TimeFilter>& time_filters(Context& context, Scope& scope);
 
 }  // namespace prunelint

@@ -24,7 +24,7 @@ Point input_point(uint64_t identity, const Expr& expr, Type type) {
   return anchored_point({Anchor::Kind::kInput, identity, label_of(expr), type});
 }
 
-// Equal only to the same text in the same statement.
+// Returns an opaque value that equals only the same text in the same statement.
 Point statement_value(Context& context, const Expr& expr, Scope& scope) {
   const uint64_t text = std::hash<std::string_view>()(expr.source.substr(0, 4096));
   const uint64_t place =
@@ -36,7 +36,7 @@ Point statement_value(Context& context, const Expr& expr, Scope& scope) {
 Point unread_value(Context& context, const Expr& expr, Scope& scope) {
   uint64_t identity =
       mix(hash_name(expr.text), static_cast<uint64_t>(expr.kind) << 8 | static_cast<uint64_t>(expr.type));
-  // The parts of these are not all in the tree.
+  // The tree does not hold every part of these expressions, so their text is hashed too.
   const bool by_text =
       expr.kind == Kind::kOther || expr.kind == Kind::kString || expr.kind > Kind::kArithmetic;
   if (by_text) identity = mix(identity, std::hash<std::string_view>()(expr.source.substr(0, 4096)));
@@ -244,7 +244,7 @@ bool is_portable(Context& context, const Expr& expr, Scope& scope, Spelling& sql
                              [&](const Expr* child) { return is_portable(context, *child, scope, sql); });
 }
 
-// Subqueries and one-row tables are no constants to the planner, but each is one value all the same.
+// The planner does not treat subqueries and one-row tables as constants, but each is still one value.
 bool is_single_value(Context& context, const Expr& expr, Scope& scope) {
   if (expr.kind == Kind::kName) {
     const Binding& binding = resolve(context.graph, expr, scope);
@@ -290,7 +290,7 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
   }
   if (expr.kind == Kind::kNull || !is_single_value(context, expr, scope)) return std::nullopt;
   Point point = evaluate(context, expr, scope);
-  // `@n - 1` was read as a date.
+  // An expression such as `@n - 1` was read as a date, but an integer is wanted here.
   if (type == Type::kInt64 && is_temporal(point.type))
     point = opaque_point(point.identity(), label_of(expr), type);
   const bool is_text = point.type == Type::kString && point.format.empty();

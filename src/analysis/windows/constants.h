@@ -1,4 +1,4 @@
-// Values that are fixed while a statement runs.
+// Evaluates expressions whose value is fixed while a statement runs.
 #pragma once
 
 #include <optional>
@@ -8,15 +8,15 @@
 
 namespace prunelint {
 
-// The expression must not depend on a row. What is not understood is an anchor of its own.
+// The expression must not depend on a row. Any part that is not understood becomes an opaque anchor.
 Point evaluate(Context& context, const ast::Expr& expr, Scope& scope);
 
-// The same for one side of a comparison with a value of `type` (and `format`, if that is text that
-// spells a time), with the SQL to repeat it. Empty if it depends on a row or is no such value.
+// Evaluates a value that is compared with one of `type` (and `format`, for a time held as text), and keeps
+// SQL that repeats it. Returns nothing if it depends on a row or cannot be such a value.
 std::optional<Point> bound_value(Context& context, const ast::Expr& expr, Scope& scope, Type type,
                                  std::string_view format = {});
 
-// The same for an element of a list, where a template hole may stand for several.
+// Works like `bound_value` for an element of a list, where a template hole may stand for several.
 std::optional<Point> listed_value(Context& context, const ast::Expr& expr, Scope& scope, Type type,
                                   std::string_view format = {});
 

@@ -162,7 +162,7 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
   if (column.source->null_extended && window.admits_null) window.stamped = true;
-  // Dates in one row go together: a tighter filter on another may keep this one from its whole window.
+  // Dates in one row are correlated, so a tighter filter on another column may narrow this one too.
   for (const TimeFilter& other : time_filters(context, scope)) {
     context.graph.spend();
     const bool only_decorates = other.column.source != column.source && other.column.source != nullptr &&
@@ -179,7 +179,7 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   const Binding& binding = resolve(context.graph, value, scope);
   if (binding.is_column() && !value.traits.hole)
     return passed_through(window_of(context, binding.ref, scope, joins), value);
-  // A hole in a select list may as well be a column.
+  // A hole in a select list may be a column rather than a constant.
   if (std::optional<Point> point =
           value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
     const bool never_null = point->is_plain_literal() || point->anchored_on(Anchor::Kind::kClock);
@@ -197,7 +197,7 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
       transforms_of(context, {&value, position, &scope}, type_of(context.graph, value[position], scope));
   if (!transforms) return {};
   Window window = image(*transforms, window_of(context, value[position], scope, joins));
-  // A count that came from a variable would be frozen into the spelling.
+  // A fix would hard-code the current value of a count that came from a variable.
   const bool freezes = std::ranges::any_of(
       value.children, [&](const Expr* child) { return child != &value[position] && child->traits.name; });
   if (freezes) window.lenient = true;

@@ -1,4 +1,4 @@
-// The windows of values, followed through column lineage.
+// Follows column lineage to work out the windows of values.
 #pragma once
 
 #include "analysis/names/context.h"
@@ -6,11 +6,11 @@
 
 namespace prunelint {
 
-// Over the rows of the scope, whose own conditions count.
+// These return the window over the rows of the scope, after the scope's own conditions.
 Window window_of(Context& context, const ast::Expr& value, Scope& scope, Joins joins = Joins::kFollow);
 Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins = Joins::kFollow);
 
-// Over the rows of its relation.
+// Returns the window over all rows of the column's relation.
 Window window_of(Context& context, Column& column);
 
 // The elements of an array, or the rows of an IN subquery, that are compared with a value of `type`.

@@ -1,4 +1,4 @@
-// From SQL functions and operators to transforms.
+// Translates SQL functions and operators into transforms.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,10 @@
 
 namespace prunelint {
 
-// The child that a date function or sum works on.
+// Returns the index of the child that a date function or a sum works on.
 size_t main_operand(const ast::Expr& expr);
 
-// Empty unless the layer keeps order and all its other arguments are constants.
+// Returns nothing unless the layer keeps order and all its other arguments are constants.
 std::optional<Transforms> transforms_of(Context& context, const Layer& layer, Type input);
 std::optional<Transforms> transforms_of(Context& context, const Carrier& carrier);
 

@@ -137,7 +137,7 @@ Report run_audit(const Request& request, const Options& options, Files& files, s
   }
   intake.ledger.close();
 
-  // Literal dates in the jobs are to be seen from their own time.
+  // Literal dates in the jobs are judged from the time of the last job, not from today.
   AnalysisOptions analysis = request.analysis;
   analysis.now = std::min(report.last.value_or(analysis.now), analysis.now);
   const rules::Engine engine({.select = {"cost"}}, project.config);

@@ -1,4 +1,4 @@
-// Ranks the waste that recurs in exported job history.
+// Ranks the recurring jobs in exported job history by their avoidable cost.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,7 @@
 namespace prunelint::audit {
 
 struct Options {
-  std::vector<std::string> projects;  // whose files the findings should point at
+  std::vector<std::string> projects;  // Findings point at the files of these projects.
   size_t min_runs = 3;
   std::optional<Micros> split;
   bool show_users = false;
@@ -23,14 +23,14 @@ struct Options {
   std::function<void(size_t jobs, size_t bytes)> progress;
 };
 
-// What the lint of a job's SQL says.
+// The result of linting a job's SQL.
 struct Diagnosis {
   std::optional<Verdict> verdict;
   std::string rule;
   std::string cause;
   std::string fix;
-  std::optional<Location> place;  // in the project
-  std::string disagreement;       // with the plan
+  std::optional<Location> place;  // The place in the project's files.
+  std::string disagreement;       // How the lint disagrees with the query plan, if it does.
 };
 
 struct RecurringJob {
@@ -40,9 +40,9 @@ struct RecurringJob {
   size_t unpruned_runs = 0;
   int64_t bytes_billed = 0;
   int64_t slot_ms = 0;
-  std::optional<int64_t> bytes_saved;  // by the fix, at least
+  std::optional<int64_t> bytes_saved;  // The least that the fix would save.
   std::optional<int64_t> table_bytes;
-  std::string job_id;  // the costliest
+  std::string job_id;  // The id of the costliest run.
   std::string user;
   history::Producer producer;
   std::vector<history::Producer> writers;
@@ -72,8 +72,8 @@ struct Comparison {
 };
 
 struct Report {
-  std::vector<RecurringJob> findings;  // the costliest first
-  std::vector<RecurringJob> disputed;  // their plans prune, and their SQL does not seem to
+  std::vector<RecurringJob> findings;  // The costliest comes first.
+  std::vector<RecurringJob> disputed;  // Their plans prune, but their SQL does not seem to.
   std::optional<Micros> split;
   std::vector<Comparison> comparisons;
   Pricing pricing;
@@ -85,7 +85,7 @@ struct Report {
   std::optional<Micros> last;
 };
 
-// The request's paths are the exports. Throws InputError.
+// The request's paths name the exported job files. Throws InputError.
 Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input);
 
 }  // namespace prunelint::audit

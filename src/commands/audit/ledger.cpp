@@ -11,7 +11,7 @@ uint64_t hash_of(const std::string& text) { return std::hash<std::string>()(text
 
 }  // namespace
 
-// Once half of the room is taken, only the SQL of shapes that have recurred is kept.
+// Once half of the memory limit is used, only the SQL of shapes that have recurred is kept.
 void Ledger::keep_query(Observation& seen, Shape& shape) {
   const size_t room = ++shape.jobs >= min_runs_ ? limits::kAuditQueryBytes : limits::kAuditQueryBytes / 2;
   const int64_t bytes = seen.job.bytes_billed.value_or(0);

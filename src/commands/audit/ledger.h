@@ -1,4 +1,4 @@
-// A few dozen bytes for each job, which is all that the ranking needs.
+// The ledger keeps only the few dozen bytes of each job that the ranking needs.
 #pragma once
 
 #include <deque>
@@ -12,7 +12,7 @@
 
 namespace prunelint::audit {
 
-// Keeps each value once. Number 0 is the empty one.
+// Interns values as small numbers. Number 0 is the empty value.
 template <typename Value>
 class Numbering {
  public:
@@ -31,9 +31,9 @@ class Numbering {
 };
 
 struct Entry {
-  uint64_t group = 0;  // its normalized hash, or else its fingerprint
+  uint64_t group = 0;  // The job's normalized query hash, or else its fingerprint.
   uint64_t fingerprint = 0;
-  uint64_t run = 0;  // of its script's id, or of its own
+  uint64_t run = 0;  // A hash of the id of the job's parent script, or else of its own id.
   int64_t bytes = 0;
   int64_t slot_ms = 0;
   std::optional<Micros> created;
@@ -51,17 +51,17 @@ class Ledger {
  public:
   explicit Ledger(size_t min_runs) : min_runs_(min_runs) {}
 
-  // False for a job that is there already, as from two exports that overlap.
+  // Returns false for a job that was already added, as happens when two exports overlap.
   bool add(Observation seen);
-  // Gives each job its script's producer, and its group. Scripts may come after their jobs.
+  // Call this last, since a script may follow its jobs. It gives each job its group and script's producer.
   void close();
 
-  // That of the costliest job of its shape. Empty if it was not exported or not kept.
+  // Returns the SQL of the costliest job of the same shape, or nothing if it was not exported or kept.
   std::string_view query_of(const Entry& entry) const;
   std::string_view script_of(const Entry& entry) const;
 
   std::deque<Entry> entries;
-  std::map<uint32_t, std::vector<uint32_t>> large_unpartitioned;  // the entries that read each
+  std::map<uint32_t, std::vector<uint32_t>> large_unpartitioned;  // The readers of each table.
   Numbering<std::string> names;
   Numbering<history::Producer> producers;
 
@@ -69,7 +69,7 @@ class Ledger {
   struct Shape {
     uint64_t hash = 0;
     size_t jobs = 0;
-    int64_t bytes = -1;  // of the job that `query` is from
+    int64_t bytes = -1;  // The bytes billed for the job that `query` is from.
     std::string query;
   };
 

@@ -16,7 +16,7 @@ using history::PlanRead;
 
 constexpr int64_t kLargeTable = int64_t{10} << 30;
 constexpr double kNearSize = 0.8;
-// The most that a statement pays for its target is to read it and to write it. More comes from its sources.
+// A statement at most reads and writes its target once, so a bill past this multiple comes from its sources.
 constexpr double kPastSize = 2.5;
 
 bool is_lasting_table(std::string_view name) {
@@ -76,7 +76,7 @@ class Judge {
       if (!is_lasting_table(read.table)) continue;
       const std::string full = full_name(read.table, job_);
       const TablePtr table = catalog_.find(full);
-      // With no layout, any filter may be one that clustering answers.
+      // If the layout is unknown, any filter may be on a clustering column.
       const bool may_prune = !table->layout_known() && !read.filter.empty() && !read.is_cut;
       candidates.push_back({full, table, read.stage_records,
                             may_prune ? PartitionFilter::kPresent : partition_filter_of(read, *table)});
@@ -117,7 +117,7 @@ class Judge {
     return std::ranges::all_of(reads, agrees) ? first : PartitionFilter::kUnknown;
   }
 
-  // Partitions may also be skipped while a job runs, so the bill must bear the plan out.
+  // BigQuery may skip partitions at run time, so a missing filter counts only if the bill is large too.
   Scan unfiltered(const Table& table) const {
     const double least =
         table.rows ? static_cast<double>(*table.rows) : static_cast<double>(table.bytes.value_or(0)) / 1e4;

@@ -15,9 +15,9 @@ struct Observation {
   history::Producer producer;
   uint64_t fingerprint = 0;
   bool is_script = false;
-  bool rewrites = false;  // a MERGE, UPDATE or DELETE
+  bool rewrites = false;  // The job is a MERGE, UPDATE or DELETE.
   std::string written;
-  std::string scanned;  // the target of such a statement, or the table that another one reads most of
+  std::string scanned;  // The target if the job rewrites, or else the table that it reads most of.
   Scan scan = Scan::kNotJudged;
   std::vector<std::string> large_unpartitioned;
 };

@@ -1,4 +1,4 @@
-// From the ledger of jobs to jobs and comparisons.
+// Turns the ledger into ranked recurring jobs, and into comparisons around a date.
 #pragma once
 
 #include "commands/audit/diagnosis.h"

@@ -63,12 +63,12 @@ class Chooser {
   std::optional<Reason> compared(const Slice& slice) const {
     const auto copy = copies_.lower_bound(home_of(slice));
     if (copy == copies_.end()) return Reason::kNew;
-    // A partition without rows leaves no copy.
+    // An empty source partition produces nothing in the target, so it is not missing there.
     if (copy->first != home_of(slice))
       return mode_ == Mode::kAuto && slice.stored.rows != 0 ? std::optional(Reason::kMissing) : std::nullopt;
     const std::optional<Micros>& copied = copy->second->modified;
     if (!copied || slice.stored.modified <= copied) return std::nullopt;
-    // The newest month of a target has yet to get the days that ended after it was loaded.
+    // The target's newest partition still lacks the finer slices that ended after it was loaded.
     if (slice.period.grain < grain_ && std::next(copy) == copies_.end() && slice.period.end() > *copied)
       return Reason::kNew;
     return mode_ == Mode::kAuto || options_.detect_changes ? std::optional(Reason::kChanged) : std::nullopt;

@@ -1,4 +1,4 @@
-// The run modes.
+// Chooses the source partitions that each run mode processes.
 #pragma once
 
 #include <vector>
@@ -7,13 +7,12 @@
 
 namespace prunelint::backfill {
 
-// Throws InputError for options that do not go with it.
+// Throws InputError if the other options do not suit the mode.
 Mode mode_of(const Options& options);
 
 constexpr bool compares_with_target(Mode mode) { return mode == Mode::kAuto || mode == Mode::kIncremental; }
 
-// A partition of the target is loaded whole, so all the slices that make it up are chosen with any one of
-// them.
+// A target partition is loaded whole, so choosing one of its source slices chooses them all.
 std::vector<Chosen> choose(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
                            Grain target_grain);
 

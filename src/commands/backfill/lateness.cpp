@@ -7,7 +7,7 @@
 namespace prunelint::backfill {
 namespace {
 
-// So many partitions, over so long a time, do not change on one day because their rows came late.
+// If this many partitions over this long a history change on one day, it is a rewrite and not late data.
 constexpr size_t kBulkPartitions = 10;
 constexpr Micros kBulkHistory = 60 * kDay;
 

@@ -26,7 +26,7 @@ void require_partitions(const Timeline& timeline, const std::string& name) {
     throw InputError(formatted("`{}` has no partitions to choose from or to compare", name));
 }
 
-// Empty for a target of which nothing is known.
+// Returns nothing if the target's grain is unknown.
 std::optional<Grain> grain_of(const Timeline& target) {
   if (!target.slices.empty()) return target.grain();
   const Partitioning* partitions = target.table ? target.table->partitions() : nullptr;

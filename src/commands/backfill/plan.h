@@ -1,4 +1,4 @@
-// Which partitions of a source a run would process again, from exported metadata.
+// Works out from exported metadata which partitions of a source a run would process again.
 #pragma once
 
 #include <array>
@@ -29,10 +29,10 @@ struct Options {
 
 enum class Reason : uint8_t {
   kAskedFor,
-  kNew,      // after the target's newest
-  kMissing,  // before it
+  kNew,      // It is later than the target's newest partition.
+  kMissing,  // It is earlier than that, but the target lacks it.
   kChanged,
-  kSibling,  // in the same partition of the target as one of the others
+  kSibling,  // It shares a partition of the target with another chosen slice.
 };
 
 struct Chosen {
@@ -45,9 +45,9 @@ struct Plan {
   std::string target;
   std::string mode;
   size_t source_partitions = 0;
-  std::vector<Chosen> chosen;  // in order
+  std::vector<Chosen> chosen;  // They are in order of time.
   size_t target_partitions = 0;
-  std::string predicate;  // empty if none is chosen
+  std::string predicate;  // It is empty if no slice is chosen.
   std::optional<int64_t> bytes;
   std::optional<int64_t> full_bytes;
   Pricing pricing;

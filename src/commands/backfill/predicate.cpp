@@ -44,7 +44,7 @@ std::string predicate_for(const Table& table, const std::vector<Chosen>& chosen)
                        : formatted("{} BETWEEN '{}' AND '{}'", column, value_of(first), value_of(last));
       continue;
     }
-    // Right for DATE, DATETIME and TIMESTAMP alike, since partitions are in UTC and so is a bare literal.
+    // This suits DATE, DATETIME and TIMESTAMP alike, since partitions and bare literals are both in UTC.
     const std::string range = formatted("{0} >= '{1}' AND {0} < '{2}'", column,
                                         format_time(first->period.start), format_time(last->period.end()));
     predicate += stretches.size() > 1 ? formatted("({})", range) : range;

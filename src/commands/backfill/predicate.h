@@ -11,7 +11,7 @@ namespace prunelint::backfill {
 // Stands for the partition column of a table whose layout is not known.
 inline constexpr std::string_view kUnknownColumn = "partition_column";
 
-// A filter on the table that prunes to just these.
+// Returns a filter that prunes the table to just the chosen slices.
 std::string predicate_for(const Table& table, const std::vector<Chosen>& chosen);
 
 }  // namespace prunelint::backfill

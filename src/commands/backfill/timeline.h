@@ -15,13 +15,13 @@ struct Slice {
 
 struct Timeline {
   TablePtr table;
-  std::vector<Slice> slices;  // in order, and of one grain
+  std::vector<Slice> slices;  // They are in order of time, and all of one grain.
   std::vector<StoredPartition> special;
 
   Grain grain() const { return slices.front().period.grain; }
 };
 
-// It has no slices if no export lists any. Throws InputError for a table whose partitions are no dates.
+// The result has no slices if no export lists any. Throws InputError if the partitions are not dates.
 Timeline timeline_of(const Catalog& catalog, const std::string& name);
 
 }  // namespace prunelint::backfill

@@ -81,7 +81,7 @@ void find_chains_and_cycles(Graph& graph) {
     incoming[edge.to].push_back(&edge);
   }
 
-  // Sources first, so that a cycle is entered where its rows come in.
+  // Start from the sources, so that a cycle is entered where its rows come in.
   std::vector<size_t> starts(count);
   std::iota(starts.begin(), starts.end(), 0);
   std::ranges::stable_partition(starts, [&incoming](size_t node) { return incoming[node].empty(); });
@@ -91,7 +91,7 @@ void find_chains_and_cycles(Graph& graph) {
     std::ranges::copy(reach(start, outgoing, &Edge::to, seen), std::back_inserter(order));
   std::ranges::reverse(order);
 
-  // Kosaraju: in that order, what a node reaches backwards feeds it and is fed by it.
+  // This is Kosaraju's algorithm: in that order, the nodes reached backwards from a node form its cycle.
   seen.assign(count, false);
   for (const size_t start : order) {
     std::vector<size_t> members = reach(start, incoming, &Edge::from, seen);

@@ -4,7 +4,7 @@
 
 namespace prunelint::graph {
 
-// Fills in the depths too. The edge that closes a cycle is part of no chain.
+// This also sets each node's depth. An edge that closes a cycle is left out of every chain.
 void find_chains_and_cycles(Graph& graph);
 
 }  // namespace prunelint::graph

@@ -19,12 +19,12 @@ bool scans_fully(const ExplainedRead* read) {
   return read != nullptr && read->verdict == Verdict::kFull && !read->is_slight;
 }
 
-// Those into a table. A view that only a catalog defines is fed by the tables that were read through it.
+// Returns the flows into tables. A view that only a catalog defines is fed by the tables read through it.
 std::vector<Flow> flows_to_draw(const Results& results) {
   std::vector<Flow> flows = flows_in(results.explained);
   std::ranges::move(flows_in(results.models), std::back_inserter(flows));
   std::erase_if(flows, [](const Flow& flow) {
-    // What a missing macro gives is no table, and the model names its inputs by itself.
+    // The output of a missing macro is not a table, and the model lists its inputs itself.
     const bool is_from_hole =
         !flow.statement->model.empty() && flow.from.starts_with('{') && last_part(flow.from) == flow.from;
     return flow.to.empty() || is_from_hole;

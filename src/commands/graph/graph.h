@@ -1,4 +1,4 @@
-// Which table feeds which.
+// The graph shows which table feeds which.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace prunelint::graph {
 struct Node {
   std::string name;
   size_t depth = 0;             // the steps of the longest chain that ends here
-  bool scanned_by_dml = false;  // a MERGE, UPDATE or DELETE of it reads all of it
+  bool scanned_by_dml = false;  // A MERGE, UPDATE or DELETE reads the whole of this table.
 };
 
 struct Edge {
@@ -27,18 +27,18 @@ struct Edge {
 struct Chain {
   std::vector<size_t> nodes;
   size_t schedules = 0;
-  std::optional<Micros> span;  // from the start of its first schedule to that of its last
+  std::optional<Micros> span;  // The time from the start of its first schedule to that of its last.
 };
 
 struct Graph {
   std::vector<Node> nodes;
-  std::vector<Edge> edges;  // by the depth of what they feed. None leads from a table to itself
+  std::vector<Edge> edges;  // They are sorted by the depth of `to`. None leads from a table to itself.
   std::vector<std::vector<size_t>> cycles;  // each holds all the tables that feed one another
-  std::vector<Chain> chains;                // the longest, and that with the most schedules if it is another
+  std::vector<Chain> chains;  // The longest chain and, if it differs, the one with the most schedules.
   size_t not_analyzed = 0;
 };
 
-// From the results of a run that explains.
+// The results must come from a run that collected explanations.
 Graph graph_of(const Results& results);
 
 }  // namespace prunelint::graph

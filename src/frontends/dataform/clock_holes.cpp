@@ -34,7 +34,7 @@ DerivedText with_clock_holes(DerivedText text, std::string_view later) {
   const std::vector<std::string_view> other = tokens_of(later);
   DerivedText result;
   const char* copied = text.text().data();
-  // Equal values under both clocks are one hole.
+  // The hole is named after its values under both clocks, so equal values become the same hole.
   const auto add_hole = [&](std::string_view part, std::string_view twin) {
     result.copy_from(text, {copied, part.data()});
     const std::string hole =

@@ -27,7 +27,7 @@ char quote_like(std::string_view value, const DerivedText& text) {
   return value.starts_with('\'') && text.text().find('\'') == std::string_view::npos ? '\'' : '"';
 }
 
-// One more item after `last`, on a line of its own if that one is.
+// Adds an item after `last`, on its own line if `last` is on one.
 Rewrite::Edit item_after(std::string_view last, std::string_view file, const std::string& item) {
   const std::string_view before = file.substr(0, span_in(last, file).begin);
   const bool on_own_line = before.substr(0, before.find_last_not_of(" \t") + 1).ends_with('\n');
@@ -83,7 +83,7 @@ ConfigText::ConfigText(const Sources& sources, const Graph& graph, const Action&
   }
 }
 
-// In `publish(name, {...}).config({...}).bigquery({...})`.
+// Finds the config objects in a chain such as `publish(name, {...}).config({...}).bigquery({...})`.
 void ConfigText::find_objects(std::string_view code) {
   for (std::string_view name = code.substr(0, 7); !name.empty();) {
     code = code.substr(std::min(code.find_first_not_of(" \t\r\n", name.size()), code.size()));
@@ -110,7 +110,7 @@ void ConfigText::add_object(std::string_view object, bool holds_options) {
   std::string_view options;
   for (const Property& property : properties_in(object)) {
     properties_.push_back({object, property});
-    // What is spread in, or is computed, may hold a filter in another run.
+    // A spread or computed object may hold a filter in another run, so it cannot be edited.
     const bool is_options = !holds_options && property.key == "bigquery";
     if (is_options && is_literal(property.value, "{")) options = property.value;
     if ((is_options && options.empty()) || (property.key == "..." && (holds_options || !options.empty())))

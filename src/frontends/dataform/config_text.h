@@ -1,4 +1,4 @@
-// An action's config where it is literal text: in a config block, a call of `publish` or actions.yaml.
+// Finds and edits an action's config where it is literal: in a config block, `publish` or actions.yaml.
 #pragma once
 
 #include <string>
@@ -19,19 +19,19 @@ class ConfigText {
 
   // Where the action is defined.
   std::string_view anchor() const { return anchor_; }
-  // All of its definition: the chain of calls that starts at the anchor, or else the file.
+  // Returns the action's whole definition: the chain of calls that starts at the anchor, or else the file.
   std::string_view extent() const { return extent_; }
   // Where the key is written, or else the anchor.
   std::string_view place(std::string_view key) const;
-  // The file that holds it, if that is not the action's.
+  // Returns the file that holds the config, or null if that is the action's own file.
   SourcePtr other_file() const { return listing_ != nullptr ? listing_->file : nullptr; }
 
   // An option's string, or one of its strings, traced to where it is written.
   DerivedText traced(std::string_view key, size_t index = 0) const;
 
-  // Each is empty where the config is not literal text, or is shared with other actions.
+  // These return no edits if the config is not literal text, or is shared with other actions.
   Edits set_filter(const DerivedText& filter) const;
-  // An index past the end adds one.
+  // An index past the end appends a predicate.
   Edits set_predicate(size_t index, const DerivedText& predicate) const;
 
  private:
@@ -49,13 +49,13 @@ class ConfigText {
   const Action& action_;
   std::string_view anchor_;
   std::string_view extent_;
-  std::vector<Found> properties_;  // the stronger last
+  std::vector<Found> properties_;  // A later property overrides an earlier one.
   bool is_editable_;
   const Source* listing_ = nullptr;
   const DataNode* entry_ = nullptr;
 };
 
-// As JavaScript, with each formula as a placeholder.
+// Writes the text as a JavaScript string, with each formula as a placeholder.
 std::string js_string(const DerivedText& text, char quote = '"');
 
 }  // namespace prunelint::dataform

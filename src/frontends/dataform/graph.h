@@ -18,33 +18,33 @@ struct Action {
   enum class Kind : uint8_t { kIncremental, kTable, kView, kOperations, kOther };
 
   Kind kind = Kind::kOther;
-  const DataNode* config = nullptr;       // in the form of the compiled graph
-  const DataNode* texts = nullptr;        // its SQL; null if it is not to be checked
-  const DataNode* later_texts = nullptr;  // the same under another clock, if the project reads it
+  const DataNode* config = nullptr;       // It has the form that the compiled graph uses.
+  const DataNode* texts = nullptr;        // The action's SQL, or null if it is not checked.
+  const DataNode* later_texts = nullptr;  // Its SQL under a second clock, if the project reads the time.
   const DataNode* later_config = nullptr;
 
-  // Where it is defined. For JavaScript that is the call of `publish`, which may be in an include.
+  // These locate the definition. In JavaScript it is the call of `publish`, which may be in an include.
   const Source* source = nullptr;
   std::string_view call;
-  bool shares_call = false;  // with other actions, as in a loop
+  bool shares_call = false;  // The same call defines other actions too, as in a loop.
 
   const DataNode& option(std::string_view key) const { return (*config)["bigquery"][key]; }
   const std::string& name() const { return (*config)["target"]["name"].text; }
   const std::string& file() const { return (*config)["fileName"].text; }
-  // With dots, and no backticks.
+  // Returns the table's dotted name, without backticks.
   std::string target() const;
 };
 
 struct Failure {
   std::string relative;  // the file that was being run
-  SourcePtr file;        // the one to show
+  SourcePtr file;        // The file that the report shows.
   Problem problem;
 };
 
 struct Graph {
   std::vector<Action> actions;
   std::vector<Failure> failures;
-  std::set<std::string, std::less<>> includes;  // the names that they have in a config block
+  std::set<std::string, std::less<>> includes;  // The names that a config block knows them by.
   bool is_from_source = true;
   std::vector<std::shared_ptr<const Document>> documents;
 };

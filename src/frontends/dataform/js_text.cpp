@@ -16,7 +16,7 @@ bool is_trivia(std::string_view token) {
   return is_space(token[0]) || token.starts_with("//") || token.starts_with("/*");
 }
 
-// A string or a regular expression. One that does not end on its line is just its first character.
+// Measures a string or a regular expression. If it does not end on its line, the length is 1.
 size_t quoted_length(std::string_view text) {
   bool in_class = false;
   for (size_t at = 1; at < text.size() && text[at] != '\n'; ++at) {
@@ -55,8 +55,7 @@ size_t bracket_length(std::string_view text, size_t depth) {
   return kNever;
 }
 
-// `previous` is the last character before it that is no trivia, which tells a regular expression from a
-// division.
+// `previous` is the last significant character, which tells a regular expression from a division.
 size_t token_length(std::string_view text, char previous, size_t depth) {
   if (depth > limits::kNesting) return kNever;
   if (text.starts_with("//")) return std::min(text.find('\n'), text.size());

@@ -14,14 +14,14 @@
 namespace prunelint::dataform {
 namespace {
 
-// They differ in every part of the date and the time, and in the day of the week.
+// The two clocks differ in every part of the date and the time, and in the day of the week.
 constexpr int64_t kFirstClock = 1'931'231'843'117;   // 2031-03-14 05:17:23
 constexpr int64_t kSecondClock = 2'137'682'571'482;  // 2037-09-27 16:42:51
-// Many files that never end must not add up to minutes.
+// The timeout shrinks after a few, so that many files that never finish do not add up to minutes.
 constexpr size_t kTimeoutsAtFullPatience = 3;
 constexpr size_t kShortPatience = limits::kScriptMilliseconds / 10;
 
-// A step has used up the sandbox. The run starts again without that step.
+// This is thrown when a step has exhausted the sandbox. The run starts again without that step.
 struct Restart {};
 
 class ProjectRun {
@@ -124,7 +124,7 @@ class ProjectRun {
     }
   }
 
-  // What it gives; empty if it fails.
+  // Returns the step's output, which is empty if it fails.
   std::string step(Sandbox& sandbox, const std::string& name, const std::string& argument,
                    const std::string& relative) {
     const std::string key = name + "\n" + argument;
@@ -176,7 +176,7 @@ class ProjectRun {
 std::string read_settings(const Sources& sources, std::vector<Failure>& failures, bool& is_for_bigquery) {
   const Source& current = sources.at(std::string(kSettingsFile));
   const Source& source = current.is_there ? current : sources.at(std::string(kOldSettingsFile));
-  // JSON is YAML too, and so keeps the place of a fault.
+  // The YAML parser reads JSON too, and reports where a fault is.
   const std::shared_ptr<const Document> document = parse_yaml(source.file);
   std::optional<Problem> problem = document->problem;
   const DataNode& warehouse = document->root()["warehouse"];

@@ -13,8 +13,7 @@ namespace prunelint::dataform {
 
 class Sandbox {
  public:
-  // Gives the source of a function expression, or nothing if there is no such module. What it throws is
-  // thrown in the script.
+  // Returns a module as a function expression, or nothing if it is missing. Exceptions reach the script.
   using Loader = std::function<std::optional<std::string>(const std::string& path)>;
 
   struct Reply {
@@ -29,7 +28,7 @@ class Sandbox {
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
-  // One of the steps of api.js.
+  // Runs one of the steps that api.js defines.
   Reply call(const std::string& step, const std::string& argument, std::chrono::milliseconds patience);
 
  private:
@@ -37,8 +36,7 @@ class Sandbox {
   struct Channel;
 
   std::shared_ptr<Channel> channel_;
-  // The engine has a thread of its own, so that even a built-in function that never looks up can be left
-  // behind.
+  // The engine has its own thread, so that even a built-in that ignores interrupts can be abandoned.
   std::thread thread_;
 };
 

@@ -18,7 +18,7 @@ bool is_module(std::string_view path) {
          std::ranges::any_of(std::array{".js", ".cjs", ".json", ".sqlx", ".sql", ".md"}, ends_so);
 }
 
-// Credentials and git's own files are hidden ones. pnpm keeps its packages in one.
+// Hidden paths hold credentials and git's files. The exception is `.pnpm`, where pnpm keeps packages.
 bool has_hidden_part(std::string_view path) {
   for (size_t at = path.find("/."); at != std::string_view::npos; at = path.find("/.", at + 1)) {
     if (!path.substr(0, at).ends_with("/node_modules") || !path.substr(at).starts_with("/.pnpm/"))

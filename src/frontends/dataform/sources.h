@@ -1,5 +1,4 @@
-// The project's files, each read once. Nothing outside the project is ever read. Safe to share between
-// threads.
+// Reads each project file once, and never a file outside the project. It is safe to share between threads.
 #pragma once
 
 #include <map>
@@ -19,14 +18,14 @@ namespace prunelint::dataform {
 
 struct Source {
   std::string relative;
-  SourcePtr file;  // empty if it is not there
+  SourcePtr file;  // It is empty if the file does not exist.
   bool is_there = false;
-  std::string refusal;  // why it is not read, though it is there
+  std::string refusal;  // Why the file is not read although it exists.
   std::optional<Sqlx> sqlx;
   std::shared_ptr<const Document> yaml;
 
   Lazy<DerivedText> module;
-  // The first eight bytes from the start of each word, and where that is; sorted.
+  // A sorted search index: the first eight bytes from the start of each word, with their offset.
   Lazy<std::vector<std::pair<uint64_t, uint32_t>>> index;
 };
 
@@ -37,10 +36,10 @@ class Sources {
 
   const Source& at(const std::string& relative) const;
 
-  // Those that have been run.
+  // Returns the files that have been loaded as modules.
   std::vector<const Source*> modules() const;
 
-  // The file as a CommonJS function. Nothing if there is no such module. Throws InputError.
+  // Wraps the file as a CommonJS function, or returns nothing if it is missing. Throws InputError.
   std::optional<std::string> module_code(const std::string& relative) const;
 
   struct Place {

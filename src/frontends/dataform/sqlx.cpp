@@ -45,7 +45,7 @@ class Cutter {
     if (text_start_ != rest_.data()) parts().push_back({PartKind::kText, {text_start_, rest_.data()}});
   }
 
-  // Takes something that is not SQL.
+  // Consumes `length` bytes that are not SQL.
   std::string_view take(size_t length) {
     end_text();
     const std::string_view taken = rest_.substr(0, length);
@@ -56,7 +56,7 @@ class Cutter {
 
   void add(PartKind kind, std::string_view source) { parts().push_back({kind, source}); }
 
-  // With what stands before its brace.
+  // Consumes a braced script, together with the `brace` bytes that stand before it.
   std::string_view take_script(size_t brace) {
     const std::string_view script = bracketed(rest_.substr(brace));
     if (script.empty()) sqlx_.problem = {"this JavaScript is never closed", rest_.substr(0, brace + 1), true};

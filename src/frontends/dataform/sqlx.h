@@ -1,4 +1,4 @@
-// A SQLX file, cut up as Dataform cuts it.
+// Splits a SQLX file into sections as Dataform does.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ namespace prunelint::dataform {
 
 enum class Section : uint8_t { kQuery, kWhere, kPreOperations, kPostOperations };
 
-// As api.js names them.
+// These must match the names in api.js.
 inline constexpr std::array<std::string_view, 4> kSectionNames = {"query", "where", "preOps", "postOps"};
 
 // Every string_view is a view into the file.
@@ -25,7 +25,7 @@ struct Sqlx {
     std::string_view source;
   };
 
-  std::string_view config;                // with its braces
+  std::string_view config;                // The config block, including its braces.
   std::vector<std::string_view> scripts;  // the inside of each `js` block
   std::array<std::vector<Part>, kSectionNames.size()> sections;
   std::string_view misspelt_config;  // an opener that Dataform does not know, such as `config{`
@@ -34,7 +34,7 @@ struct Sqlx {
 
 Sqlx parse_sqlx(std::string_view text);
 
-// A script that defines the file's action, and gives the values of a section's placeholders when it is asked.
+// Builds a script that defines the file's action and evaluates a section's placeholders on request.
 DerivedText sqlx_script(const Sqlx& sqlx, std::string_view name);
 
 }  // namespace prunelint::dataform

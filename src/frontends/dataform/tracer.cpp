@@ -47,7 +47,7 @@ SettingPtr varying() {
   return kSetting;
 }
 
-// Without white space, and without the `ctx.` that JavaScript files need.
+// Drops white space, and the `ctx.` prefix that JavaScript files need.
 std::string compact(std::string_view code) {
   std::string text(code.substr(0, 80));
   std::erase_if(text, is_space);
@@ -62,7 +62,7 @@ bool is_name_call(std::string_view code) {
          (tokens[first] == "ref" || tokens[first] == "resolve" || tokens[first] == "self");
 }
 
-// Whether it only picks one of the templates in it, and by `incremental()` alone.
+// Whether the code only picks one of its templates, and does so by `incremental()` alone.
 bool picks_by_incremental(std::string_view code) {
   const std::string start = compact(code);
   const std::vector<std::string_view> tokens = js_tokens(code);
@@ -79,7 +79,7 @@ bool picks_by_incremental(std::string_view code) {
 }  // namespace
 
 struct Tracer::Search {
-  std::string_view text;  // what is left of it
+  std::string_view text;  // The text that is still to be matched.
   Span within;
   std::string_view fallback;
   bool varies = false;
@@ -130,7 +130,7 @@ void Tracer::add_value(std::string_view value, std::string_view placeholder, boo
   }
 }
 
-// Where the longest match for the text at an offset starts in the file. Of equal ones it is the next.
+// Returns where in the file the longest match for the text at `offset` starts. A tie goes to the next one.
 size_t Tracer::best_match(const Search& search, size_t offset) const {
   const Index& index = source_.index.get([this] { return index_of(file_); });
   const uint64_t key = key_at(search.text, offset);

@@ -1,5 +1,4 @@
-// Finds where the SQL that JavaScript has made is written. Strings do not remember that, so it is found by
-// comparing them with the source.
+// Traces generated SQL back to its source by matching text, since JavaScript strings keep no origin.
 #pragma once
 
 #include <string_view>
@@ -36,8 +35,7 @@ class Tracer {
   std::string_view file_;
 };
 
-// Those in a SQLX file's query, at any depth, that are neither a table's name nor a choice by
-// `incremental()`.
+// Returns the query's placeholders, at any depth, other than table names and choices by `incremental()`.
 std::vector<std::string_view> open_placeholders(const Source& source);
 
 // The text with a hole wherever `later`, the same text under another clock, differs from it.

@@ -10,13 +10,13 @@
 namespace prunelint::dbt {
 namespace {
 
-// As it is called, which for one that is dispatched is without its prefix.
+// Returns the name that callers use, which has no dispatch prefix.
 std::string called_name(std::string_view macro) {
   const bool has_prefix = macro.starts_with("default__") || macro.starts_with("bigquery__");
   return std::string(has_prefix ? macro.substr(macro.find("__") + 2) : macro);
 }
 
-// dbt calls these by itself.
+// Whether dbt calls the macro implicitly, so that any model may depend on it.
 bool is_dbts_own(const jinja::Node& node) {
   const std::string name = called_name(node.name);
   return node.keyword == "materialization" || (name.starts_with("generate_") && name.ends_with("_name")) ||
@@ -30,7 +30,7 @@ bool node_mentions(const DataNode& node, const Words& words) {
   return has_it(&node) || std::ranges::any_of(node.items, has_it);
 }
 
-// Those that mention a word, or read such a model through views.
+// Returns the models that mention one of the words, or read such a model through views.
 std::vector<const Model*> mentioning(const Project& project, Words words) {
   std::vector<const Model*> found;
   std::vector<const Model*> rest = project.own_models();

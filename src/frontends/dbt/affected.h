@@ -1,4 +1,4 @@
-// The project's own models that a shared file may have a say in. It errs on the side of too many.
+// Finds the project's models that a changed macro or property file may affect. It errs towards too many.
 #pragma once
 
 #include <string>

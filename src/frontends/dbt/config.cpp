@@ -103,7 +103,7 @@ void add_project_file(const Project& project, const Package& owner, const Model&
     add_map((*level)["v" + (*version)["v"].text], Layer::kProjectFile, owner.settings->file, config);
     return;
   }
-  // A folder of the model's name shares the entry with it.
+  // A folder with the same name as the model shares this entry with it.
   const DataNode& own = (*level)[model.name];
   const bool is_shared =
       !own.is_null() &&
@@ -174,7 +174,7 @@ Config yaml_config(const Project& project, const Model& model) {
     if (key->text == "meta" || key->text == "relation")
       config.add({key->text, {}, Layer::kProperties, key->source, entry.file, value});
   }
-  // What all versions share is no one model's own.
+  // Config that all versions share must not be edited on behalf of one of them.
   const bool versioned = !(*entry.node)["versions"].items.empty();
   const size_t first = config.entries.size();
   add_map((*entry.node)["config"], Layer::kProperties, entry.file, config);

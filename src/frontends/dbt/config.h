@@ -12,64 +12,64 @@ namespace prunelint::dbt {
 
 class Project;
 
-// From the weakest to the strongest.
+// The layers are ordered from the weakest to the strongest.
 enum class Layer : uint8_t { kFolder, kProjectFile, kProperties, kInline, kManifest };
 
 struct ConfigEntry {
   std::string key;
   jinja::Value value;
   Layer layer = Layer::kInline;
-  std::string_view at;  // its key, or else the tag that called the macro that set it
+  std::string_view at;  // Where its key is written, or else the tag that called the macro that set it.
   SourcePtr file;
 
-  // In YAML.
+  // These are set for an entry that is written in YAML.
   const DataNode* node = nullptr;
   const DataNode* map = nullptr;
-  // In the model: the outermost tag that was being rendered.
+  // For an entry that the model sets, this is the outermost tag that was being rendered.
   std::string_view tag;
-  // Where they are written in the model itself: the arguments of its config(), and the value among them.
+  // If the model's own text has the config() call, these are its arguments and this entry's value.
   const jinja::Expr* call = nullptr;
   const jinja::Expr* written = nullptr;
 };
 
 struct Config {
-  std::vector<ConfigEntry> entries;  // in the order of strength
-  // Predicates that dbt passes over: under a misspelt key, or outside `config:`.
+  std::vector<ConfigEntry> entries;  // The weakest comes first.
+  // dbt ignores these predicates, because they are under a misspelt key or outside `config:`.
   std::vector<ConfigEntry> strays;
-  // A broken file or a missing macro may have set more.
+  // Whether a broken file or a missing macro may have set more entries.
   bool in_doubt = false;
-  // A condition that another run may take otherwise has a say in the predicates.
+  // Whether the predicates depend on a condition that may differ between runs.
   bool predicates_vary = false;
 
   const ConfigEntry* find(std::string_view key) const;
-  // Undefined if it is not set. Hidden values are revealed, so it is not for output.
+  // Returns an undefined value if the key is not set. It reveals hidden values, so never print the result.
   const jinja::Value& operator[](std::string_view key) const;
   std::string_view word(std::string_view key, std::string_view usual = {}) const;
   bool is_on(std::string_view key) const;
 
-  // `predicates` if it holds any, else `incremental_predicates`.
+  // Returns the entry `predicates` if it holds any, or else `incremental_predicates`.
   const ConfigEntry* predicates() const;
   void add(ConfigEntry entry);
 };
 
-// The keys that shape the statement, and so are rendered for every model.
+// Whether the key affects the statement that dbt sends. Such keys are rendered for every model.
 bool shapes_statement(std::string_view key);
 
 bool is_hook(std::string_view key);
-// Stands for a hook that cannot be read. The analysis takes a tag for anything that may have changed a table.
+// Replaces a hook that cannot be read. The analysis assumes that a template tag may have changed any table.
 inline constexpr std::string_view kUnknownHook = "{% hook %}";
 
 // The entries that YAML files give a model, not rendered yet.
 Config yaml_config(const Project& project, const Model& model);
-// Those of the project that beat all of a package's own.
+// Returns the entries that the root project sets for a package's model, which override the package's own.
 std::vector<ConfigEntry> overriding_config(const Project& project, const Model& model);
-// Its entry in a property file; a null node if there is none.
+// Returns the model's entry in a property file, or a null node if it has none.
 const DataNode& properties_of(const Project& project, const Model& model);
 
 // The items of a list, or a lone value as one item. An unknown tail is one more hole.
 std::vector<jinja::Value> items_in(const jinja::Value& value);
 
-// A part of an entry's value as text, all of which can be traced to the entry's file.
+// Returns part of an entry's value as text whose origins all lie in the entry's file.
 DerivedText text_in(const ConfigEntry& entry, const jinja::Value& part);
 
 }  // namespace prunelint::dbt

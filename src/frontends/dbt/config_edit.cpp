@@ -19,7 +19,7 @@ constexpr std::string_view kKey = "incremental_predicates";
 
 std::string_view end_of(std::string_view text) { return text.substr(text.size()); }
 
-// From the start of an argument, keyword and all.
+// Returns the position where an argument starts, including its keyword.
 std::string_view start_of(const Expr& argument) {
   return (argument.lead.empty() ? argument.source : argument.lead).substr(0, 0);
 }
@@ -35,7 +35,7 @@ char quote_like(const Expr& item, const DerivedText& predicate) {
   return item.source.starts_with('\'') && predicate.text().find('\'') == std::string_view::npos ? '\'' : '"';
 }
 
-// Empty if one has no formula.
+// Returns nothing if one of the predicates has no formula.
 std::string jinja_list(const Predicates& predicates, const std::string& gap) {
   const bool on_lines = gap != " ";
   const std::string indent = gap.ends_with('\t') ? "\t" : (gap.size() - gap.rfind('\n') == 3 ? "  " : "    ");
@@ -84,7 +84,7 @@ class Editor {
   }
 
  private:
-  // What only a manifest shows is not in the files to be repeated or changed.
+  // An entry that only the manifest shows is not in the files, so it cannot be repeated or changed.
   bool is_editable() const {
     return text_.is_on_disk && model_.package->has_source() &&
            (entry_ == nullptr || entry_->layer != Layer::kManifest);
@@ -96,7 +96,7 @@ class Editor {
            (entry->layer == Layer::kProjectFile || entry->layer == Layer::kProperties);
   }
 
-  // Whether a formula in it means the same in that file. dbt_project.yml does not see the project's vars.
+  // Whether the predicate's formulas mean the same in `home`. dbt_project.yml does not see its own vars.
   static bool fits(const ConfigEntry& home, const DerivedText& predicate) {
     return std::ranges::none_of(predicate.pieces(), [&home](const DerivedText::Piece& piece) {
       return piece.setting && (piece.setting->model_only || home.layer == Layer::kProjectFile);
@@ -119,12 +119,12 @@ class Editor {
       return {{end_of(list.source), addition}};
     if (entry_->value.list() == nullptr ? !entry_->value.is_none() : entry_->value.list()->is_tuple)
       return {};
-    // Another run may find it none.
+    // The list may be `none` in another run, hence the `or []`.
     return {{list.source.substr(0, 0), is_plain ? "(" : "(("},
             {end_of(list.source), (is_plain ? " or [])" : ") or [])") + addition}};
   }
 
-  // The model's own entry beside which a new one belongs, and which is strong enough for it.
+  // Finds one of the model's own entries beside which a new one would take effect.
   const ConfigEntry* neighbour() const {
     const ConfigEntry* best = nullptr;
     const auto rank = [](const ConfigEntry& entry) {
@@ -137,8 +137,7 @@ class Editor {
       const bool takes_it = entry.layer == Layer::kInline
                                 ? entry.call != nullptr
                                 : is_own_yaml(&entry) && std::ranges::all_of(present_, fits_here);
-      // An entry of that name in the same place would be written twice, unless it is merged in from an
-      // anchor.
+      // A second entry in the same place would be a duplicate key, unless the first is from an anchor.
       const bool beats =
           entry_ == nullptr || entry.layer > entry_->layer ||
           (entry.layer == Layer::kInline && &entry > entry_ && entry.call != entry_->call) ||
@@ -181,7 +180,7 @@ class Editor {
              formatted(",{}{}{}{}", gap, key, is_spaced ? " = " : "=", jinja_list(present_, gap))}};
   }
 
-  // After every other call, because the last one wins.
+  // The new config() call goes after all others, because the last one wins.
   Edits add_call(const std::string& key) const {
     std::string_view after;
     for (const ConfigEntry& entry : config_.entries) {

@@ -1,5 +1,4 @@
-// Edits to a model's predicates, where its config lives and in its style.
-// None touches a macro, a folder's setting or a YAML anchor.
+// Edits a model's predicates where its config lives, never in a macro, a folder's setting or a YAML anchor.
 #pragma once
 
 #include <vector>
@@ -8,14 +7,14 @@
 
 namespace prunelint::dbt {
 
-// Each is empty if it cannot be done, as when a value in the text has no formula.
-// Inherited predicates are repeated, because dbt replaces the list whole.
+// These return no edits if none can be made, as when a value in the text has no formula. They repeat
+// inherited predicates, because dbt replaces the list whole.
 Edits add_predicate(const Model& model, const ModelText& text, const Config& config,
                     const DerivedText& predicate);
 Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
                         const DerivedText& predicate);
 
-// As it is written in config(); empty if it cannot be.
+// Writes the predicate as it would stand in config(), or returns nothing if that is impossible.
 std::string jinja_string(const DerivedText& predicate, char quote = '"');
 
 }  // namespace prunelint::dbt

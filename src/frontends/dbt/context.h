@@ -12,7 +12,7 @@
 
 namespace prunelint::dbt {
 
-// What is being rendered. Each sees more than the one before.
+// Says what is being rendered. Each phase sees more names than the one before.
 enum class Phase : uint8_t { kProjectFile, kProperties, kParse, kRun };
 
 class Context final : public jinja::Globals {
@@ -28,13 +28,13 @@ class Context final : public jinja::Globals {
   const Package& package;
   const Phase phase;
 
-  // These are given for kParse and kRun.
+  // These are set only in the phases kParse and kRun.
   const Model* model = nullptr;
   Relation self;
   const Config* config = nullptr;
-  bool distrusts_vars = false;  // a manifest shows that dbt is run with others
+  bool distrusts_vars = false;  // The manifest shows that dbt is run with other vars.
 
-  // What rendering has done.
+  // These record the side effects of rendering.
   Config configured;
   References references;
   std::vector<DerivedText> changes;  // the DML that it has sent by `run_query` or `statement`
@@ -46,23 +46,23 @@ class Context final : public jinja::Globals {
   std::map<std::string, jinja::Value, std::less<>> known_;
 };
 
-// `var`, `env_var`, `target` and the clock: what differs from one run of dbt to the next.
+// Looks up `var`, `env_var`, `target` and the clock, which may differ from one run of dbt to the next.
 std::optional<jinja::Value> setting_named(std::string_view name, Context& context);
 
-// `config`, `ref`, `source`, `this`, `model` and `is_incremental`.
+// Looks up `config`, `ref`, `source`, `this`, `model` and `is_incremental`.
 std::optional<jinja::Value> model_name(std::string_view name, Context& context);
 
-// `adapter`, `run_query` and the rest of dbt's library.
+// Looks up `adapter`, `run_query` and the rest of dbt's library.
 std::optional<jinja::Value> library_name(std::string_view name, Context& context);
 
-// An object with these attributes, which is called as `function` if there is one. Others are holes.
+// Makes an object that is callable if `function` is given. An attribute that is not listed is a hole.
 jinja::Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function = nullptr);
 
 // A YAML value as dbt renders it in that phase. A broken template is reported, and becomes a hole.
 jinja::Value rendered_value(const DataNode& node, const SourcePtr& file, Context& context,
                             jinja::VariantSearch& variants);
 
-// The profile's output that dbt would use, or else its first for BigQuery.
+// Returns the profile's output that dbt would use, or else its first BigQuery output.
 const DataNode::Entry* chosen_output(const Project& project);
 
 }  // namespace prunelint::dbt

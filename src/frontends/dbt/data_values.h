@@ -1,4 +1,4 @@
-// From YAML and JSON to Jinja's values.
+// Converts YAML and JSON to Jinja values.
 #pragma once
 
 #include "data/document.h"
@@ -9,7 +9,7 @@ namespace prunelint::dbt {
 // With an evaluator, each string is rendered as a template, which may throw jinja::SyntaxError.
 jinja::Value value_of(const DataNode& node, jinja::Evaluator* evaluator = nullptr);
 
-// The value with `fallback` as the origin of all text in it that lies outside `home`. Shares no container.
+// Returns a deep copy in which all text from outside `home` has `fallback` as its origin.
 jinja::Value anchored(const jinja::Value& value, std::string_view home, std::string_view fallback);
 
 // Where a string, or the first string in a container, is written. Null if it has none.

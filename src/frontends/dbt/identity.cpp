@@ -114,7 +114,7 @@ Identity work_out(const Project& project, const Model& model) {
     } while (variants.next());
     return std::move(*agreed);
   } catch (const LimitExceeded&) {
-    // It is reported when the model itself is checked.
+    // The error is reported when the model itself is checked.
     return without_layout(usual_relation(project, model, {}));
   }
 }

@@ -15,17 +15,17 @@ struct Reference {
 };
 
 const Identity& identity_of(const Project& project, const Model& model);
-// One that is not there has a name and no layout.
+// A model that does not exist gets a name but no layout.
 const Identity& referenced_model(const Project& project, const Package& from, const Reference& reference);
 const Identity& source_identity(const Project& project, std::string_view source, std::string_view table);
 
 // The name that dbt's own naming macros give.
 Relation usual_relation(const Project& project, const Model& model, const Config& config);
 
-// The table under this config.
+// Returns the table that the model builds under this config.
 TablePtr table_of(const Project& project, const Model& model, const Relation& relation, const Config& config);
 
-// `model` in a template, and the `node` of the naming macros.
+// Returns the value of `model` in a template, which is also the `node` of the naming macros.
 jinja::Value node_value(const Model& model, const Relation& relation, const Config& config);
 
 }  // namespace prunelint::dbt

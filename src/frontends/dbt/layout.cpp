@@ -42,14 +42,14 @@ std::optional<Partitioning> stated_partitioning(const Value& value) {
     return given && !given->field.empty() ? std::optional(given->partitioning()) : std::nullopt;
   }
   std::optional<Partitioning> parsed = parse_partitioning(value.characters());
-  // People name a TIMESTAMP column without its DATE() too.
+  // People often name a TIMESTAMP column without DATE(), so a bare name implies no type.
   if (parsed && parsed->kind == Partitioning::Kind::kTimeColumn &&
       same_name(parsed->column, trim(value.characters())))
     parsed->type = Type::kUnknown;
   return parsed;
 }
 
-// Returns what the value should have been, or nothing if it is taken.
+// Returns a description of the expected value, or nothing if the value is accepted.
 std::string_view add_stated(std::string_view key, const Value& value, Table& table) {
   if (key == "partition_by") {
     table.partitioning = stated_partitioning(value);

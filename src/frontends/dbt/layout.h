@@ -12,7 +12,7 @@ namespace prunelint::dbt {
 
 // dbt's `partition_by`, with its defaults filled in.
 struct PartitionBy {
-  std::string field;  // empty if it, or another part, is not known
+  std::string field;  // It is empty if the field or any other part is unknown.
   std::string type = "date";
   std::string grain = "day";
   std::string range_start = "0";
@@ -20,22 +20,21 @@ struct PartitionBy {
   bool ingestion_time = false;
   bool copies = false;
 
-  // The name that the target has it under.
+  // Returns the name of the partition column in the target table.
   std::string_view column() const { return ingestion_time ? kPartitionTime : field; }
   Partitioning partitioning() const;
 };
 
-// Nothing for a value that is not set.
+// Returns nothing if the value is not set.
 std::optional<PartitionBy> partition_by(const jinja::Value& value);
 
-// The layout that dbt gives a table that it builds.
+// Adds the layout that dbt gives the table when it builds it.
 void add_configured_layout(const Config& config, Table& table);
 
-// The keys of `[tables]`, in `meta` or under `prunelint` in it. Those that the table has already are kept.
-// `file` is where it is written.
+// Fills in what the table lacks from the `[tables]` keys in `meta` or `meta.prunelint`, written in `file`.
 void add_meta(const jinja::Value& meta, const SourcePtr& file, const ProjectFiles& files, Table& table);
 
-// The types of a property file's or a manifest's `columns`.
+// Adds the column types from the `columns` of a property file or a manifest.
 void add_columns(const DataNode& columns, Table& table);
 
 }  // namespace prunelint::dbt

@@ -38,7 +38,7 @@ Value giving(std::string_view name, std::optional<Value> result) {
       name, [result = std::move(result)](Evaluator& /*evaluator*/, const Call& /*call*/) { return result; });
 }
 
-// It has an answer only when dbt runs, and this one while it parses.
+// Makes a function that returns `while_parsing` while dbt parses, and a hole when dbt runs.
 Value query(std::string_view name, const Context& context, Value while_parsing) {
   return giving(name,
                 context.phase == Phase::kParse ? std::optional(std::move(while_parsing)) : std::nullopt);
@@ -84,7 +84,7 @@ Value adapter(const Context& context) {
                                       jinja::operate("~", Value::of_text("`"), call.get(0, "identifier")),
                                       Value::of_text("`"));
               }));
-  // The statement that is judged is the one for tables that exist.
+  // Relations are assumed to exist, because that is the case whose statement is judged.
   methods.set("get_relation", context.phase == Phase::kParse
                                   ? giving("adapter.get_relation", jinja::None())
                                   : function_value("adapter.get_relation", named_relation));

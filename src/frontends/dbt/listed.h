@@ -1,4 +1,4 @@
-// What a manifest adds to a model's source.
+// Completes a model's source with what the manifest lists for it.
 #pragma once
 
 #include "frontends/dbt/config.h"

@@ -14,16 +14,16 @@ namespace prunelint::dbt {
 
 class Macros {
  public:
-  // What is wrong with a file is an error only in the project's own.
+  // A broken file is an error only if `is_own` says that it belongs to the project itself.
   Macros(const ProjectFiles* files, bool is_own) : files_(files), is_own_(is_own) {}
 
   void add(SourcePtr file);
 
   const jinja::Node* find(std::string_view name) const;
   bool defines_materialization(std::string_view name) const;
-  // The name of one that ends so; empty if there is none.
+  // Returns the name of a macro with this ending, or an empty view if there is none.
   std::string_view name_ending(std::string_view ending) const;
-  // The macros and materializations of a file, or for no path of all. Its faults are reported.
+  // Returns a file's macros and materializations, or every file's for an empty path, and reports faults.
   std::vector<const jinja::Node*> definitions(std::string_view path) const;
 
  private:
@@ -41,8 +41,7 @@ class Macros {
   std::vector<const File*> with_materializations_;
 };
 
-// dbt's own macros for BigQuery, as far as they shape a model's SQL, and the few of dbt_utils that shape a
-// clause.
+// These hold the macros of dbt itself and of dbt_utils that affect the shape of a model's SQL.
 const Macros& builtin_macros();
 const Macros& stand_in_utils();
 

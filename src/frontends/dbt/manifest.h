@@ -1,4 +1,4 @@
-// What is needed of target/manifest.json, which is streamed.
+// Streams target/manifest.json, and keeps only what is needed.
 #pragma once
 
 #include <string>
@@ -8,11 +8,10 @@
 
 namespace prunelint::dbt {
 
-// Its metadata, and of models, snapshots, seeds, sources and macros the fields that are used.
-// Throws InputError, naming the line.
+// Keeps the metadata and the used fields of nodes, sources and macros. Throws InputError, naming the line.
 std::shared_ptr<const Document> read_manifest(const Files& files, const std::string& path);
 
-// The same, but it stops after the metadata.
+// Works like `read_manifest`, but stops after the metadata.
 std::shared_ptr<const Document> read_manifest_metadata(const Files& files, const std::string& path);
 
 bool is_manifest(const Files& files, const std::string& path);

@@ -21,12 +21,12 @@ struct Identity {
   Relation relation;
   TablePtr table;
   std::string event_time;
-  const Model* view = nullptr;     // if readers see through it: a view or an ephemeral model
-  const Model* rebuilt = nullptr;  // if each run replaces it
+  const Model* view = nullptr;     // It is set for a view or an ephemeral model.
+  const Model* rebuilt = nullptr;  // It is set for a model that each run replaces.
   bool has_pre_hook = false;
 };
 
-// By catalog key.
+// The keys are the tables' catalog keys.
 using References = std::map<std::string, const Identity*, std::less<>>;
 
 // A model's query, as its readers see it.

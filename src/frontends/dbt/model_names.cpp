@@ -1,4 +1,4 @@
-// The names that are about the model being rendered.
+// Implements the template names that concern the model being rendered, such as `config` and `this`.
 #include <algorithm>
 #include <utility>
 
@@ -78,7 +78,7 @@ Value config_object(Context& context) {
           if (in_meta && !value.is_absent()) value = jinja::item_at(value, key);
           if (value.is_absent()) value = call.get(1, "default");
           if (value.is_undefined()) value = jinja::None();
-          // While dbt parses it is empty, so config cannot repeat it. What shapes the statement is known.
+          // config.get is empty while dbt parses, so only keys that shape the statement keep a formula.
           if (!shapes_statement(key.characters())) value.setting = jinja::unsettled_setting(value);
           return value;
         });

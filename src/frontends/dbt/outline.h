@@ -1,5 +1,5 @@
-// Where the entries of a property file lie, found from its indentation alone. YAML is slow to parse, and one
-// model needs one entry of a file that may describe thousands.
+// Locates the entries of a property file from its indentation alone. YAML is slow to parse, and one model
+// needs only one entry of a file that may describe thousands.
 #pragma once
 
 #include <optional>
@@ -12,13 +12,13 @@ struct Outline {
   struct Entry {
     std::string_view section;
     std::string_view name;
-    std::string_view text;  // whole lines, which are a list of one item
+    std::string_view text;  // Whole lines, which parse as a YAML list of one item.
   };
 
   std::vector<Entry> entries;
 };
 
-// Nothing unless the file is lists in block style whose items each have a plain name.
+// Returns nothing unless the file consists of block-style lists whose items each have a plain name.
 std::optional<Outline> outline_of(std::string_view yaml);
 
 }  // namespace prunelint::dbt

@@ -15,26 +15,26 @@ inline constexpr std::string_view kProjectFile = "dbt_project.yml";
 
 struct Package {
   std::string name;
-  std::string root;  // as it is shown: empty, or ending in a slash
+  std::string root;  // The path as reports show it, which is empty or ends in a slash.
   std::shared_ptr<const Document> settings = std::make_shared<Document>();
 
-  // Relative to the root, each ending in a slash.
+  // These folders are relative to the root, and each ends in a slash.
   std::vector<std::string> model_folders;
   std::vector<std::string> snapshot_folders;
   std::vector<std::string> seed_folders;
   std::vector<std::string> macro_folders;
-  std::vector<std::string> other_folders;  // tests and analyses
+  std::vector<std::string> other_folders;  // They hold tests and analyses.
   std::string target_folder;
   std::string install_folder;
-  IgnoreRules ignored;  // by .dbtignore
+  IgnoreRules ignored;  // The patterns of .dbtignore.
 
-  // False for one that only a manifest knows.
+  // This is false for a package that is known only from a manifest.
   bool has_source() const { return settings->file != nullptr; }
 };
 
 Package read_package(const ProjectFiles& files, const std::string& root);
 
-// Those in its install folder, and the local ones that it lists but has not installed.
+// Returns the packages in the install folder, and local ones that are listed but not installed.
 std::vector<Package> installed_packages(const ProjectFiles& files, const Package& project);
 
 // The one of `folders` that holds a path; null if none does.

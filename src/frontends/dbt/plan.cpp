@@ -10,7 +10,7 @@ namespace {
 
 using Shape = Plan::Shape;
 
-// The endings of the macros that write each statement.
+// Returns the name endings of the dbt macros that write a statement of this shape.
 std::vector<std::string_view> writers_of(Shape shape) {
   if (shape == Shape::kSnapshot) return {"snapshot_merge_sql"};
   if (shape == Shape::kMerge)

@@ -1,4 +1,4 @@
-// Which statements dbt sends for a model whose table exists.
+// Decides which statements dbt sends for a model whose table already exists.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Plan {
   std::optional<PartitionBy> partitions;
   bool stages = false;  // the batch goes into a table of its own first
   bool null_safe_key = false;
-  // Why the statement is not dbt's own, or cannot be known. Its target is then not judged.
+  // Says why the statement is not dbt's own or cannot be known. If it is set, the target is not judged.
   std::string foreign;
   bool custom_materialization = false;
 

@@ -61,7 +61,7 @@ Project::Project(const Files& files, const std::string& root, FrameworkOptions g
   if (project.has_source()) {
     for (Package& package : installed_packages(files, project))
       parts_.emplace_back().package = std::move(package);
-    // It is not part of the project, and may well be a template for something else to fill in.
+    // profiles.yml is not part of the project and may be a template, so its faults are not reported.
     if (files.exists(root + "profiles.yml")) profiles_ = parse_yaml(files.read(root + "profiles.yml"));
   }
   if (!manifest_) return;

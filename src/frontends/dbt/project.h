@@ -19,7 +19,7 @@ namespace prunelint::dbt {
 
 class Project {
  public:
-  // `root` is as it is shown. With no manifest, it must hold a dbt_project.yml.
+  // `root` is the path as reports show it. Without a manifest, it must hold a dbt_project.yml.
   Project(const Files& files, const std::string& root, FrameworkOptions given,
           std::shared_ptr<const Document> manifest);
 
@@ -29,21 +29,21 @@ class Project {
   const Macros& macros(const Package& package) const;
   const Properties& properties(const Package& package) const;
 
-  // In the given package if there is one, else in the project or any package.
+  // Searches only `package_name` if that is given, or else the project and then every package.
   const Model* model(std::string_view name, std::string_view package_name = {}) const;
   // The project's own models and snapshots in the file at a path relative to the root.
   std::vector<const Model*> models_in(std::string_view path) const;
   std::vector<const Model*> own_models() const;
   const ModelText& text_of(const Model& model) const;
 
-  // Null without one.
+  // Returns null if there is no manifest.
   const DataNode* manifest() const { return manifest_ ? &manifest_->root() : nullptr; }
   const DataNode* listed_source(std::string_view source, std::string_view table) const;
 
-  // The entry of profiles.yml in the project's folder; a null node without one.
+  // Returns the project's entry in its own profiles.yml, or a null node if there is none.
   const DataNode& profile() const;
 
-  // Works out a source once.
+  // Calls `make` only the first time that `key` is asked for.
   template <typename Make>
   const Identity& cached_source(const std::string& key, const Make& make) const {
     std::unique_lock lock(mutex_);

@@ -1,5 +1,4 @@
-// A package's property files. Each is parsed when a name that it mentions is first looked up, and of a large
-// one only that entry.
+// A package's property files. Each is parsed on demand, and a large one only an entry at a time.
 #pragma once
 
 #include <deque>
@@ -17,20 +16,20 @@ class Properties {
   struct Entry {
     SourcePtr file;
     const DataNode* node = nullptr;
-    const DataNode* parent = nullptr;  // the source of a table
+    const DataNode* parent = nullptr;  // For a source's table, this is the source.
   };
 
   explicit Properties(const ProjectFiles& files) : files_(files) {}
 
   void add(SourcePtr file);
 
-  // In `models`, `snapshots` or `seeds`.
+  // `section` is `models`, `snapshots` or `seeds`.
   Entry find(std::string_view section, std::string_view name) const;
   // The tables of that name, in any source.
   std::vector<Entry> source_tables(std::string_view name) const;
   // Whether a file that mentions the name is broken, and may hold predicates or a layout for it.
   bool is_in_doubt(std::string_view section, std::string_view name) const;
-  // Null if it is none of these files.
+  // Returns null if the path is not one of the package's property files.
   const Document* document(std::string_view path) const;
 
  private:
@@ -39,7 +38,7 @@ class Properties {
     Lazy<std::shared_ptr<const Document>> document;
   };
 
-  // One entry of a file, or with no section the whole of it.
+  // One entry of a file, or the whole file if `section` is empty.
   struct Part {
     explicit Part(const File* of, std::string_view in = {}, std::string_view lines = {})
         : file(of), section(in), text(lines) {}
@@ -65,7 +64,7 @@ class Properties {
   std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;
 };
 
-// Null for an entry without versions.
+// Returns null for an entry without versions.
 const DataNode* latest_version(const DataNode& entry);
 
 // Whether a broken YAML file could have said something that changes a verdict.

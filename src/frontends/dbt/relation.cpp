@@ -11,7 +11,7 @@ namespace {
 using jinja::Call;
 using jinja::Value;
 
-// A project or a dataset is another under another target.
+// A project or a dataset may differ under another dbt target.
 Value part_value(const std::string& part, std::string_view unknown) {
   if (part.empty() || part == kTargetDataset) return Value::hole(unknown);
   const bool has_hole = part.find('{') != std::string::npos;

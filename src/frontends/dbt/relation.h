@@ -18,12 +18,12 @@ struct Relation {
   std::string dataset;
   std::string table;
 
-  // With backticks, and as the catalog compares it.
+  // `sql` quotes the name with backticks, and `key` gives it as the catalog compares it.
   std::string sql() const;
   std::string key() const;
 };
 
-// What `ref`, `source` and `this` give. `filtered` is written in its place, as microbatch does.
+// Makes the value of `ref`, `source` or `this`. If `filtered` is set, it renders as that, as in microbatch.
 jinja::Value relation_value(Relation relation, std::string filtered = {});
 
 // A rendered name, trimmed and with no space in its holes.

@@ -1,5 +1,5 @@
-// A model rendered as dbt does it: once for its config, and again for its body.
-// These throw LimitExceeded, and need a jinja::Allowance.
+// Renders a model as dbt does: once for its config, and again for its body. These functions need a
+// jinja::Allowance, and throw LimitExceeded.
 #pragma once
 
 #include <string_view>
@@ -13,14 +13,14 @@ namespace prunelint::dbt {
 struct Parsed {
   Config config;
   Config inline_config;  // the part that the model's own template sets
-  Relation self;         // before that part applies
+  Relation self;         // The model's name before `inline_config` applies.
   bool distrusts_vars = false;
   bool raised = false;
-  std::string_view first_unsettled;  // a test or loop that another run may take otherwise
+  std::string_view first_unsettled;  // The first test or loop that may differ between runs.
 };
 
 struct Rendering : Parsed {
-  Config late_config;  // what the second rendering would set, which dbt passes over
+  Config late_config;  // What the second rendering would set, which dbt ignores.
   Relation relation;
   DerivedText body;
   DerivedText header;
@@ -32,10 +32,10 @@ struct Rendering : Parsed {
 
 Parsed parse_model(const Project& project, const Model& model, jinja::VariantSearch& variants);
 
-// What every way through the template gives while dbt parses it. Null if they differ in their config.
+// Returns the parse that all variants of the template share, or null if their configs differ.
 const Parsed* settled_parse(const Project& project, const Model& model);
 
-// The body and the hooks, unless the model is disabled.
+// Renders the body and the hooks, unless the model is disabled.
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,
                        jinja::VariantSearch& variants);
 

@@ -1,4 +1,4 @@
-// What differs from one run of dbt to the next.
+// Implements `var`, `env_var`, `target` and the clock, which may differ from one run of dbt to the next.
 #include <algorithm>
 #include <utility>
 
@@ -31,7 +31,7 @@ std::string call_formula(std::string_view function, const Value& name, const Val
       fallback.is_undefined() ? std::nullopt : jinja::formula_of(fallback);
   Setting flags;
   jinja::gather_flags(fallback, flags);
-  // The time of the run, and the name of a table, are others in config.
+  // The time of the run and a table's name have other values in config, so they get no formula.
   if (!fallback.is_undefined() && (!rest || flags.reads_clock || rest->find('`') != std::string::npos))
     return {};
   return formatted("{}({}{})", function, jinja::string_literal(name.characters()), rest ? ", " + *rest : "");

@@ -23,7 +23,7 @@ Definition define(const Project& project, const Model& model, const Identity& id
   try {
     jinja::VariantSearch variants;
     Rendering rendering = render_model(project, model, identity.relation, variants);
-    // One way through its template is no proof of what a view lets through.
+    // One variant of the template does not prove what a view lets through.
     if (!variants.assumed().empty() || project.text_of(model).problem) return definition;
     definition.moves_with_time = moves_with_time(rendering.body);
     definition.references = std::move(rendering.references);
@@ -37,7 +37,7 @@ Definition define(const Project& project, const Model& model, const Identity& id
     if (!table->partitioning)
       table->view = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
   } catch (const LimitExceeded&) {
-    return definition;  // it is reported when the model itself is checked
+    return definition;  // The error is reported when the model itself is checked.
   }
   return definition;
 }
@@ -87,7 +87,7 @@ class Finder {
   }
 
  private:
-  // A table that is named without `ref` or `source`.
+  // Finds a table that is named without `ref` or `source`.
   const Identity* spelled_out(std::string_view key) const {
     const std::string_view name = last_part(key);
     if (name == key) return nullptr;

@@ -1,4 +1,4 @@
-// The project's tables, as the catalog asks for them.
+// Supplies the project's tables to the catalog on demand.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@ namespace prunelint::dbt {
 
 class Project;
 
-// Whose names the script has: those that were worked out here, or those that dbt gave in a real run.
+// Says whether a script's table names were worked out by prunelint or given by dbt in a real run.
 enum class Naming : uint8_t { kOurs, kDbts };
 
-// For one script, on one thread. `own` beats what the project says of that table.
+// The finder serves one script on one thread. `own` overrides what the project says of that table.
 TableFinder table_finder(const Project& project, References references, TablePtr own, Naming naming);
 
 }  // namespace prunelint::dbt

@@ -19,10 +19,10 @@ struct Call {
 
   std::vector<Value> positional;
   std::vector<Keyword> keywords;
-  bool has_unknown_spread = false;  // by `*` or `**`
+  bool has_unknown_spread = false;  // An unknown value was spread by `*` or `**`.
   const Expr* written = nullptr;
 
-  // Undefined if it was given neither way.
+  // Returns an undefined value if the argument was given neither by position nor by name.
   const Value& get(size_t position, std::string_view name = {}) const;
   void add(std::string_view name, Value value) {
     keywords.push_back({Value::of_text(name), std::move(value)});
@@ -33,7 +33,7 @@ using Function = std::function<std::optional<Value>(Evaluator&, const Call&)>;
 
 Value function_value(std::string_view name, Function function);
 
-// `a, b=c`, as the label of a hole has them.
+// Writes the arguments as `a, b=c`, for the label of a hole.
 std::string describe(const Call& call);
 
 }  // namespace prunelint::jinja

@@ -67,7 +67,7 @@ Value derive(const Shape& shape, const Value& subject, const Call& call, Reach r
   if (computable && has_hole && is_known_inside(subject) && all_arguments(call, is_known_inside))
     result = compute(revealed(subject), with_hidden_values(call));
   Setting setting = setting_for(shape, subject, call);
-  // A yes or no gives nothing hidden away.
+  // A boolean result does not leak a hidden value, so it need not become a hole.
   if (result && result->boolean() != nullptr) {
     result->setting = std::make_shared<const Setting>(std::move(setting));
     return std::move(*result);

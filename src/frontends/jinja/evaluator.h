@@ -48,16 +48,16 @@ class Evaluator {
 
   Value call(const Value& callee, const Call& call);
   Value run_macro(const Node& definition, std::shared_ptr<Frame> closure, const Call& call);
-  // dbt's `return`.
+  // Implements dbt's `return`.
   void finish_macro(Value result);
 
   bool truth_of(const Value& given);
-  // To be called before a list or dict is changed.
+  // Call this before a list or dict is changed.
   void will_change(const Value& container);
 
-  // The tests and loops so far that another run may take otherwise.
+  // Returns the tests and loops so far whose outcome may differ between runs.
   const std::vector<std::string_view>& unsettled() const { return unsettled_; }
-  // The whole `if` of each such test.
+  // Returns the whole `if` block of each such test.
   const std::vector<std::string_view>& unsettled_blocks() const { return unsettled_blocks_; }
   // The tag of the outermost template that is being rendered.
   std::string_view current_tag() const { return tag_; }
@@ -68,7 +68,7 @@ class Evaluator {
  private:
   enum class Flow : uint8_t { kOn, kBreak, kContinue, kReturn };
 
-  // Where the output goes, and what holds for all of it.
+  // Collects the output, with the flags that apply to all of it.
   struct Sink {
     DerivedText text;
     std::string_view home;
@@ -112,7 +112,7 @@ class Evaluator {
   std::vector<std::string_view> unsettled_;
   std::vector<std::string_view> unsettled_blocks_;
   std::deque<std::pair<DerivedText, Body>> strings_;
-  // Emptied at the end, which undoes any cycle.
+  // The destructor empties these, which breaks any reference cycle.
   std::vector<std::shared_ptr<Frame>> captured_;
   std::vector<Value> changed_;
 };

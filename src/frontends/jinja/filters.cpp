@@ -46,7 +46,7 @@ std::optional<Value> number_filter(std::string_view name, const Value& value, co
                                                        : Value::of_int(static_cast<int64_t>(result));
 }
 
-// `a.b` of an item, or the item itself for no path.
+// Looks up a path such as `a.b` in an item. Without a path, it returns the item itself.
 Value at_path(Value item, const Value& path) {
   if (path.integer() != nullptr) return item_at(item, path);
   for (std::string_view rest = path.characters(); !rest.empty();) {
@@ -91,7 +91,7 @@ Value selected(std::string_view name, List list, const Call& call) {
   return result;
 }
 
-// Those that only pick or move items, so that holes among them do no harm.
+// Applies the filters that only pick or move items, so that holes among the items do no harm.
 std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, const Value& value,
                                  const Call& call) {
   std::optional<List> list = items_of(value);

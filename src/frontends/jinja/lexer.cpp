@@ -47,7 +47,7 @@ constexpr auto kBeforeOperand =
     std::to_array<size_t>({G::OUTPUT_OPEN, G::LPAREN, G::LBRACKET, G::COMMA, G::ASSIGN, G::TILDE, G::PLUS,
                            G::IN_, G::TAG_IF, G::TAG_ELIF, G::IF, G::AND, G::OR});
 
-// The longer of two that start alike comes first.
+// Where one token is a prefix of another, the longer comes first.
 constexpr auto kPunctuation = std::to_array<Spelled>({
     {"(", G::LPAREN},     {")", G::RPAREN},      {",", G::COMMA},       {".", G::DOT},
     {"[", G::LBRACKET},   {"]", G::RBRACKET},    {"{", G::LBRACE},      {"}", G::RBRACE},

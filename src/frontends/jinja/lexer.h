@@ -7,11 +7,10 @@
 
 namespace prunelint::jinja {
 
-// The last token is END. Comments are left out, and text is trimmed as its neighbours ask. Throws
-// SyntaxError.
+// Drops comments, applies white space control and ends with an END token. Throws SyntaxError.
 std::vector<Lexeme> tokenize(std::string_view source);
 
-// `if` for the token `{%- if`.
+// Returns the tag's keyword, such as `if` for the token `{%- if`.
 std::string_view keyword_of(const Lexeme& tag);
 
 }  // namespace prunelint::jinja

@@ -11,10 +11,10 @@ namespace prunelint::jinja {
 Value apply_filter(Evaluator& evaluator, std::string_view name, const Value& value, const Call& call);
 Value apply_test(std::string_view name, const Value& value, const Call& call);
 Value call_method(Evaluator& evaluator, const Value& value, std::string_view name, const Call& call);
-// `range`, `dict` and `namespace`.
+// Looks up `range`, `dict` and `namespace`.
 std::optional<Value> standard_function(std::string_view name);
 
-// A string's methods, which its filters share.
+// Calls a string method. The string filters use this too.
 std::optional<Value> text_method(std::string_view name, const Value& value, const Call& call);
 // Whether that method leaves holes and origins in place.
 bool keeps_pieces(std::string_view text_method_name);

@@ -1,4 +1,4 @@
-// From the generated parser's tree to the template's own. These throw SyntaxError.
+// Lowers the generated parser's tree to the template's own tree. These functions throw SyntaxError.
 #pragma once
 
 #include "Jinja.h"
@@ -8,10 +8,10 @@ namespace prunelint::jinja {
 
 Body lower_body(const grammar::Jinja::BodyContext& body);
 
-// Any rule that is an expression, a step or a target.
+// `outer` may be any rule that is an expression, a step or a target.
 Expr lower_expr(const ParseNode& outer);
 
-// Counts one level of the tree while it lives.
+// Counts one level of nesting for as long as it lives, to enforce the depth limit.
 class Nesting {
  public:
   explicit Nesting(const ParseNode& node);

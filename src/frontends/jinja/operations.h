@@ -28,11 +28,10 @@ enum class Reach : uint8_t {
 
 using Compute = std::function<std::optional<Value>(const Value& subject, const Call& call)>;
 
-// Runs `compute` if enough is known. Otherwise, or if it has no answer, the result is a hole named by
-// `shape`.
+// Runs `compute` if enough is known. Otherwise, or if that gives nothing, returns a hole named by `shape`.
 Value derive(const Shape& shape, const Value& subject, const Call& call, Reach reach, const Compute& compute);
 
-// For a value that depends on which way a template went, so that no formula gives it.
+// Makes the setting for a value that depends on the template's variant, and so has no formula.
 SettingPtr unsettled_setting(const Value& value);
 // Whether every run finds it true, or every run false.
 bool is_settled_test(const Value& value);
@@ -43,9 +42,9 @@ Value attribute_of(const Value& value, std::string_view name);
 Value item_at(const Value& value, const Value& key);
 Value slice_of(const Value& value, const Call& bounds);
 
-// What a loop over it sees. Nothing for a value that cannot be looped over, or is unknown.
+// Returns the items that a loop sees, or nothing if the value is unknown or cannot be looped over.
 std::optional<List> items_of(const Value& value);
-// Negative, zero or positive; nothing for values that have no order.
+// Returns a negative number, zero or a positive one, or nothing for values that have no order.
 std::optional<int> order_of(const Value& a, const Value& b);
 
 Value closure_value(const Node& definition, const std::shared_ptr<Frame>& closure);

@@ -39,14 +39,14 @@ Value concatenated(const Value& left, const Value& right) {
   write_value(right, text);
   const std::span<const DerivedText::Piece> pieces = text.pieces();
   spend(pieces.size() / 4);
-  // A macro that wraps an expression in one REPLACE after another would copy ever more scraps.
+  // Tiny pieces are merged, or a macro that nests many REPLACE calls would copy ever more of them.
   if (pieces.size() > kManyPieces && text.text().size() < pieces.size() * kScrapBytes &&
       std::ranges::none_of(pieces, [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }))
     return Value::of_text(DerivedText(text.text(), pieces[0].origin));
   return Value::of_text(std::move(text));
 }
 
-// Either may be a hole.
+// Either operand may be a hole.
 Value joined_lists(const Value& left, const Value& right) {
   List sum;
   for (const Value* part : {&left, &right}) {
@@ -102,7 +102,7 @@ std::optional<Value> binary(std::string_view sign, const Value& left, const Valu
   return std::nullopt;
 }
 
-// The answer that holes inside the operands cannot change.
+// Returns the result if holes inside the operands cannot change it.
 std::optional<Value> despite_holes(std::string_view sign, const Value& left, const Value& right) {
   if (left.unknown() != nullptr || right.unknown() != nullptr) return std::nullopt;
   std::optional<Value> result;

@@ -1,4 +1,4 @@
-// The evaluator's expressions.
+// Evaluates Jinja expressions.
 #include <algorithm>
 
 #include "frontends/jinja/evaluator.h"
@@ -13,7 +13,7 @@ namespace {
 
 using Kind = Expr::Kind;
 
-// `result`, which was chosen by a test that another run may decide otherwise.
+// Marks `result` as unsettled if the test that chose it may differ between runs.
 Value chosen_by(const Value& test, Value result) {
   if (!is_settled_test(test)) result.setting = unsettled_setting(result);
   return result;

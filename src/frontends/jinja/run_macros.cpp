@@ -1,4 +1,4 @@
-// The evaluator's calls.
+// Evaluates calls of macros and functions.
 #include <algorithm>
 
 #include "frontends/jinja/evaluator.h"
@@ -38,7 +38,7 @@ Value Evaluator::call(const Value& callee, const Call& call) {
   if (callee.object() != nullptr) {
     if (std::optional<Value> result = callee.object()->call(*this, call)) return std::move(*result);
   }
-  // A configured value answers a call of its name too.
+  // Calling a number or a string without arguments gives the value itself.
   const bool is_scalar = number_in(callee) || callee.text() != nullptr;
   if (is_scalar && call.positional.empty() && call.keywords.empty()) return callee;
   return derive({"", "(", "", "", ")"}, callee, call, Reach::kDeep, nullptr);

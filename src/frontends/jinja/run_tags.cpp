@@ -1,4 +1,4 @@
-// The evaluator's statements.
+// Runs Jinja tags.
 #include <algorithm>
 
 #include "frontends/jinja/evaluator.h"
@@ -96,7 +96,7 @@ DerivedText Evaluator::render(const Body& body, std::string_view home) {
 }
 
 Value Evaluator::render_string(const DerivedText& source) {
-  // Holes in the string look like tags, but have been through here already.
+  // Holes in the string look like tags, but they are the result of an earlier rendering.
   if (!has_markup(source.text()) || !is_known(Value::of_text(source))) return Value::of_text(source);
   spend(source.text().size() / 4);
   auto& [text, body] = strings_.emplace_back(source, Body());

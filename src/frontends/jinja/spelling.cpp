@@ -18,7 +18,7 @@ std::string real_text(double number) {
   return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
 }
 
-// A list or a dict, with each item as `spell` gives it.
+// Writes a list or a dict, with each item as `spell` gives it.
 template <typename Spell>
 std::optional<std::string> container_text(const Value& value, const Spell& spell) {
   const WalkGuard guard;
@@ -52,7 +52,7 @@ std::string marker_for(const Unknown& unknown) {
   return formatted("{{{{ {}{} }}}}", unknown.negated ? "not " : "", unknown.label);
 }
 
-// As describe, but holes stay holes, since this becomes SQL.
+// Works like `describe`, but keeps holes as markers, since this text becomes SQL.
 std::optional<std::string> output_text(const Value& value) {
   if (is_container(value)) return container_text(value, output_text);
   if (value.text() != nullptr && !is_known(value)) return "'" + std::string(value.characters()) + "'";

@@ -1,4 +1,4 @@
-// From values back to text: as output, as the name of a hole, and as Jinja source.
+// Turns values back into text: as output, as the label of a hole, and as Jinja source.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ namespace prunelint::jinja {
 void write_value(const Value& value, DerivedText& out);
 DerivedText text_of(const Value& value);
 
-// As Python's repr, with each hole as its label.
+// Works like Python's repr, and writes each hole as its label.
 std::string describe(const Value& value);
 
 // An expression that gives the value on every run, with each var kept as a var. Empty if there is none.
@@ -23,7 +23,7 @@ std::optional<std::string> formula_of(const DerivedText& text, char quote = '\''
 std::string string_literal(std::string_view text, char quote = '\'');
 std::string to_json(const Value& value);
 
-// Short, on one line, and harmless inside any SQL quotes.
+// Makes the description short, single-line and safe inside any SQL quotes.
 std::string as_label(std::string_view description);
 
 }  // namespace prunelint::jinja

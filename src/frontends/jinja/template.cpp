@@ -83,7 +83,7 @@ std::string describe(const SyntaxError& error) {
 Body parse_template(std::string_view source) {
   std::vector<Lexeme> tokens = tokenize(source);
   thread_local Engine engine;
-  // Whoever happens to need a template first does not pay for it.
+  // Parsing has its own allowance, so that the first model to need a template is not charged for it.
   const Allowance allowance;
   engine.parser.open(tokens, false);
   try {

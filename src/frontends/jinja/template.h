@@ -16,7 +16,7 @@ struct Expr {
     kName,
     kList,
     kTuple,
-    kDict,         // keys and values in turn
+    kDict,         // The children are keys and values in turn.
     kConditional,  // the value, the test, and perhaps the other value
     kOr,
     kAnd,
@@ -37,7 +37,7 @@ struct Expr {
   Kind kind = Kind::kConstant;
   std::string_view source;
   std::string_view name;
-  // What stands before it: an operator, an argument's keyword, `*` or `**`.
+  // The token before the expression: an operator, an argument's keyword, `*` or `**`.
   std::string_view lead;
   Value constant;
   std::vector<Expr> children;
@@ -55,7 +55,7 @@ struct Node {
     kSet,      // also `do`, which has no target
     kCapture,  // the values are filters; without a target it is a filter block
     kMacro,    // a target for each parameter, with its default as its child
-    kCall,     // the same, for the caller's body
+    kCall,     // It is laid out like kMacro, for the caller's body.
     kWith,
     kBlock,  // `name` follows `keyword`, as in `snapshot orders`
     kJump,
@@ -78,13 +78,13 @@ struct SyntaxError {
   bool past_limit = false;
 };
 
-// For a report, where it has to say which language is meant.
+// Words the error for a report, which has to say that it is about Jinja rather than SQL.
 std::string describe(const SyntaxError& error);
 
 // Throws SyntaxError.
 Body parse_template(std::string_view source);
 
-// Whether it has anything that Jinja would not pass through.
+// Whether the text has anything that Jinja would not pass through unchanged.
 bool has_markup(std::string_view source);
 
 }  // namespace prunelint::jinja

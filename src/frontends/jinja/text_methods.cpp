@@ -73,7 +73,7 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
   return parts;
 }
 
-// `02d` and the like; nothing for a format that needs more.
+// Applies a format such as `02d`, and returns nothing for a more complex one.
 std::optional<Value> padded(const Value& value, std::string_view format) {
   if (format.ends_with('d') || format.ends_with('s')) format.remove_suffix(1);
   if (format.empty()) return value;

@@ -1,4 +1,4 @@
-// Jinja's values, and one more: the value that only a real run knows.
+// Models Jinja's values, and adds the hole: a value that only a real run knows.
 #pragma once
 
 #include <cstdint>
@@ -67,7 +67,7 @@ class Value {
   // The characters of a string; empty for any other value.
   std::string_view characters() const { return text() != nullptr ? text()->text() : std::string_view(); }
 
-  // Null for a value that every run has alike. A string's pieces and a container's items have their own.
+  // It is null if every run has the same value. A string's pieces and a container's items have their own.
   SettingPtr setting;
 
  private:
@@ -106,9 +106,9 @@ struct Dict {
 
 struct Unknown {
   std::string label;  // equal labels are equal values
-  // What decides conditions but is never written out: an environment variable, or a run date's stand-in.
+  // A value that decides conditions but is never output, such as an environment variable or a stand-in date.
   std::optional<Value> hidden;
-  // Of a test: whether it is the opposite of `label`, and what it compares with a constant.
+  // For a test, these say whether it is the opposite of `label`, and what it compares with a constant.
   bool negated = false;
   std::string compared;
 };
@@ -122,28 +122,27 @@ class Object {
   virtual ~Object() = default;
 
   virtual std::string text() const = 0;
-  // Nothing, from either, makes the result a hole.
+  // If either of these returns nothing, the result is a hole.
   virtual std::optional<Value> attribute(std::string_view /*name*/) const { return std::nullopt; }
   virtual std::optional<Value> call(Evaluator& /*evaluator*/, const Call& /*call*/) const {
     return std::nullopt;
   }
 };
 
-// Whether it holds no hole, and whether it holds nothing that another run may have otherwise.
+// A known value holds no hole. A constant one also holds nothing that may differ between runs.
 bool is_known(const Value& value);
 bool is_constant(const Value& value);
-// The flags of all the settings in it.
+// Merges the flags of all the settings in the value into `flags`.
 void gather_flags(const Value& value, Setting& flags);
 
-// The hidden value if it has one, else itself.
+// Returns the hidden value if there is one, or else the value itself.
 const Value& revealed(const Value& value);
 
-// Python's truth and equality, for values that are known.
+// These follow Python's rules for truth and equality. The values must be known.
 bool is_truthy(const Value& value);
 bool equals(const Value& a, const Value& b);
 std::optional<double> number_in(const Value& value);
 
-// Shares no container with the original.
 Value deep_copy(const Value& value);
 
 }  // namespace prunelint::jinja

@@ -11,7 +11,7 @@ bool VariantSearch::decide(const Unknown& condition) {
   spend(answers_.size() / 8);
   for (const Answer& answer : answers_) {
     if (answer.label == condition.label) return answer.holds != condition.negated;
-    // What equals one constant equals no other.
+    // A value that equals one constant cannot equal another.
     if (answer.holds && !answer.compared.empty() && answer.compared == condition.compared)
       return condition.negated;
   }
@@ -31,7 +31,7 @@ bool VariantSearch::decide(const Unknown& condition) {
 bool VariantSearch::next() {
   answers_.clear();
   planned_.clear();
-  // Past the limit, one last way takes every `else`, so that most of the text has been seen once.
+  // Past the limit, one last variant takes every `else`, so that most of the text is seen once.
   if (pending_.empty()) return !complete_ && std::exchange(usual_, false);
   planned_ = std::move(pending_.front());
   pending_.pop_front();

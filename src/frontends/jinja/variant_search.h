@@ -1,4 +1,4 @@
-// The ways through a template whose conditions are unknown. Each is one more rendering from the start.
+// Enumerates the variants of a template whose conditions are unknown. Each is rendered from the start.
 #pragma once
 
 #include <deque>
@@ -14,11 +14,11 @@ class VariantSearch {
   // The same condition gets the same answer until `next`.
   bool decide(const Unknown& condition);
 
-  // Moves to another set of answers. False when all are done, or the limit is reached.
+  // Moves to the next variant. Returns false when all are done or the limit is reached.
   bool next();
 
   bool complete() const { return complete_; }
-  // "`a` is true and `b` is false"; empty if nothing was asked.
+  // Describes this variant, as in "`a` is true and `b` is false". It is empty if nothing was asked.
   std::string assumed() const;
 
  private:

@@ -1,5 +1,4 @@
-// The caps on rendering. They are per thread, so that every walk over a value is charged wherever it starts.
-// Each function throws LimitExceeded.
+// Limits rendering work per thread, so that every walk over a value is charged. These throw LimitExceeded.
 #pragma once
 
 #include <cstddef>
@@ -21,13 +20,13 @@ class Allowance {
 };
 
 void spend(size_t steps = 1);
-// For a string that has just been made.
+// Charges for a string that has just been made.
 void spend_on_text(size_t bytes);
-// For one that is about to be made, or is still growing.
+// Checks the size of a string that is about to be made, or is still growing.
 void check_text_size(size_t bytes);
 [[noreturn]] void refuse_deep_value();
 
-// One level of recursion, into a macro, an expression or a container.
+// Counts one level of recursion into a macro, an expression or a container.
 class WalkGuard {
  public:
   explicit WalkGuard(size_t steps = 1);

@@ -44,7 +44,7 @@ void write_ranking(std::ostream& out, const Report& report, size_t count) {
   out << "</table></div>\n";
 }
 
-// Every chart spans the whole history, so that a job that has stopped shows as one.
+// Every chart spans the whole history, so that it is visible when a job has stopped.
 void write_chart(std::ostream& out, const RecurringJob& job, const Report& report) {
   if (job.daily_bytes.empty()) return;
   const Micros first = floor_to(*report.first, Grain::kDay);
