@@ -54,10 +54,10 @@ class VariantCheck {
 
   CheckedVariant run() {
     // The faults of the config are one statement to `merge_variants`, which every variant has.
-    if (has_siblings_ || !unit_.faults.empty())
-      statements_.push_back({.explained = {{unit_.map->file()}},
-                             .findings = findings_for(nullptr, unit_, checker_.policy),
-                             .counts = false});
+    if (has_siblings_ || !unit_.faults.empty()) {
+      CheckedStatement& config = statements_.emplace_back(CheckedStatement{.findings = findings_for(nullptr, unit_, checker_.policy), .counts = false});
+      config.explained.location.file = unit_.map->file();
+    }
     for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;
     if (!unit_.script.empty())
       analyze_script(unit_.script, unit_.regions, unit_.map, catalog_, options_,
@@ -106,13 +106,9 @@ class VariantCheck {
   }
 
   CheckedStatement& add_problem(const Problem& problem) {
-    CheckedStatement& statement =
-        statements_.emplace_back(CheckedStatement{{.location = locate(problem.at),
-                                                   .verb = "unknown",
-                                                   .problem = problem.message,
-                                                   .model = unit_.model,
-                                                   .schedule = unit_.schedule},
-                                                  findings_for(&problem, unit_, checker_.policy)});
+    CheckedStatement& statement = statements_.emplace_back();
+    statement.explained = explained({.verb = "unknown", .source = problem.at, .problem = problem});
+    statement.findings = findings_for(&problem, unit_, checker_.policy);
     note_syntax_error(problem, statement);
     return statement;
   }

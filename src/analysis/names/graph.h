@@ -21,13 +21,16 @@ class Graph {
   Source& add_source(Relation& relation);
   Column& add_column(Relation& owner, std::string_view name);
 
-  // Throws LimitExceeded once the statement has taken too much work.
+  // Tells a node from every other in the statement. Unlike its address, it is the same on every run.
+ uint64_t number_of(const void* node) { return numbers_.try_emplace(node, numbers_.size() + 1).first->second; }
+
+ // Throws LimitExceeded once the statement has taken too much work.
   void spend(size_t steps = 1) {
     work_ += steps;
     if (work_ > limits::kAnalysisSteps) refuse_work();
   }
 
-  // A subquery in an expression, with the stretch of `selects` that it holds.
+  // A subquery in an expression. Its selects are those at [first_select, end_select) in `selects`.
   struct Subquery {
     Relation* relation;
     Scope* around;
@@ -60,7 +63,8 @@ class Graph {
   std::forward_list<Scope> scopes_;
   std::forward_list<Source> sources_;
   std::forward_list<Column> columns_;
-  size_t work_ = 0;
+  std::unordered_map<const void*, uint64_t> numbers_;
+ size_t work_ = 0;
   size_t descent_ = 0;
 };
 

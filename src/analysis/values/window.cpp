@@ -10,7 +10,7 @@
 namespace prunelint {
 namespace {
 
-// Past this many intervals a window becomes their hull.
+// Past this many intervals, a window becomes one interval that spans them all.
 constexpr size_t kMaxIntervals = 40;
 
 enum class Side : uint8_t { kLow, kHigh };
@@ -40,7 +40,7 @@ bool contains(const Interval& outer, const Interval& inner, Type type) {
          reaches_as_far(outer.high, inner.high, Side::kHigh, type);
 }
 
-// Of two ends that cannot be compared either is sound. The choice must not depend on their order.
+// If two ends cannot be compared, either is sound, but the choice must not depend on their order.
 std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>& b, Side side,
                            Window& result) {
   const bool a_is_looser = reaches_as_far(a, b, side, result.type);
@@ -48,7 +48,7 @@ std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>
   if (a_is_looser && b_is_looser && a) return a->rows_from || b->point.sql.text.empty() ? a : b;
   if (a_is_looser || b_is_looser || !a || !b) return a_is_looser ? b : a;
   const auto rank = [](const End& end) {
-    return std::tuple(end.point.anchor != nullptr, !end.point.sql.text.empty(), end.point.identity());
+    return std::tuple(end.point.anchor != nullptr, !end.point.sql.text.empty(), end.point.anchored_on(Anchor::Kind::kWatermark), end.point.identity());
   };
   const bool keep_a = rank(*a) > rank(*b);
   // A fixed start date does not narrow a window that moves with time.
