@@ -55,7 +55,8 @@ class VariantCheck {
   CheckedVariant run() {
     // The faults of the config are one statement to `merge_variants`, which every variant has.
     if (has_siblings_ || !unit_.faults.empty()) {
-      CheckedStatement& config = statements_.emplace_back(CheckedStatement{.findings = findings_for(nullptr, unit_, checker_.policy), .counts = false});
+      CheckedStatement& config = statements_.emplace_back(
+          CheckedStatement{.findings = findings_for(nullptr, unit_, checker_.policy), .counts = false});
       config.explained.location.file = unit_.map->file();
     }
     for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;

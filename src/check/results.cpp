@@ -46,7 +46,8 @@ void Results::sort_by_cost() {
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
     if (!finding.cost) return -1.0;
     const Pricing& pricing = finding.cost->pricing;
-    return pricing.dollars(finding.cost->bytes.high) * (pricing.runs_per_month > 0 ? pricing.runs_per_month : 1);
+    return pricing.dollars(finding.cost->bytes.high) *
+           (pricing.runs_per_month > 0 ? pricing.runs_per_month : 1);
   });
 }
 

@@ -2,8 +2,8 @@
 
 #include "report/audit/formats.h"
 #include "report/backfill.h"
-#include "workspace/disk.h"
 #include "workspace/configs.h"
+#include "workspace/disk.h"
 
 namespace prunelint {
 

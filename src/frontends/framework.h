@@ -51,7 +51,8 @@ class FrameworkProject {
   // Whether a walk over the whole project leaves a folder alone. It ends in a slash.
   virtual bool hides(std::string_view relative) const = 0;
   // Nothing for a file that is not the framework's, and is plain SQL.
-  virtual std::optional<std::vector<Task>> tasks_for(const std::string& relative, InputOrigin origin) const = 0;
+  virtual std::optional<std::vector<Task>> tasks_for(const std::string& relative,
+                                                     InputOrigin origin) const = 0;
   virtual std::vector<Task> all_tasks() const = 0;
 
   virtual Variants units(const Task& task, const TemplateValues& values) const = 0;

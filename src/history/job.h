@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "history/plan.h"
 #include "data/records.h"
+#include "history/plan.h"
 
 namespace prunelint::history {
 

@@ -3,9 +3,9 @@
 
 #include <ostream>
 
+#include "check/results.h"
 #include "report/style.h"
 #include "text/unicode.h"
-#include "check/results.h"
 
 namespace prunelint {
 

@@ -2,11 +2,11 @@
 #include <filesystem>
 #include <map>
 
+#include "check/baseline.h"
 #include "data/json.h"
 #include "report/ci.h"
 #include "text/ascii.h"
 #include "text/format.h"
-#include "check/baseline.h"
 #include "workspace/configs.h"
 
 namespace prunelint {

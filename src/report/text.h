@@ -3,8 +3,8 @@
 
 #include <ostream>
 
-#include "report/style.h"
 #include "check/results.h"
+#include "report/style.h"
 
 namespace prunelint {
 

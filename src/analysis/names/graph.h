@@ -22,9 +22,11 @@ class Graph {
   Column& add_column(Relation& owner, std::string_view name);
 
   // Tells a node from every other in the statement. Unlike its address, it is the same on every run.
- uint64_t number_of(const void* node) { return numbers_.try_emplace(node, numbers_.size() + 1).first->second; }
+  uint64_t number_of(const void* node) {
+    return numbers_.try_emplace(node, numbers_.size() + 1).first->second;
+  }
 
- // Throws LimitExceeded once the statement has taken too much work.
+  // Throws LimitExceeded once the statement has taken too much work.
   void spend(size_t steps = 1) {
     work_ += steps;
     if (work_ > limits::kAnalysisSteps) refuse_work();
@@ -64,7 +66,7 @@ class Graph {
   std::forward_list<Source> sources_;
   std::forward_list<Column> columns_;
   std::unordered_map<const void*, uint64_t> numbers_;
- size_t work_ = 0;
+  size_t work_ = 0;
   size_t descent_ = 0;
 };
 

@@ -1,8 +1,8 @@
 // Decides which functions around a partition column still allow pruning.
 #pragma once
 
-#include "analysis/names/subject.h"
 #include "analysis/facts/verdict.h"
+#include "analysis/names/subject.h"
 
 namespace prunelint {
 

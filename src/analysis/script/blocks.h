@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/names/context.h"
 #include "analysis/loads/tracker.h"
+#include "analysis/names/context.h"
 #include "analysis/state/scalar.h"
 #include "syntax/statement.h"
 

@@ -48,7 +48,8 @@ std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>
   if (a_is_looser && b_is_looser && a) return a->rows_from || b->point.sql.text.empty() ? a : b;
   if (a_is_looser || b_is_looser || !a || !b) return a_is_looser ? b : a;
   const auto rank = [](const End& end) {
-    return std::tuple(end.point.anchor != nullptr, !end.point.sql.text.empty(), end.point.anchored_on(Anchor::Kind::kWatermark), end.point.identity());
+    return std::tuple(end.point.anchor != nullptr, !end.point.sql.text.empty(),
+                      end.point.anchored_on(Anchor::Kind::kWatermark), end.point.identity());
   };
   const bool keep_a = rank(*a) > rank(*b);
   // A fixed start date does not narrow a window that moves with time.

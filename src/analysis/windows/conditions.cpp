@@ -7,8 +7,8 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/windows/constants.h"
-#include "analysis/windows/layers.h"
 #include "analysis/windows/flow.h"
+#include "analysis/windows/layers.h"
 
 namespace prunelint {
 namespace {

@@ -52,9 +52,9 @@ class Ranker {
       day = sum_of(day, run->bytes);
     }
     job.evidence = costliest.scan == Scan::kNearSize
-                         ? formatted("{} of {} runs bill about the size of the table", wasteful, runs.size())
-                         : formatted("{} of {} plans read the {} with no partition filter", wasteful,
-                                     runs.size(), costliest.rewrites ? "target" : "table");
+                       ? formatted("{} of {} runs bill about the size of the table", wasteful, runs.size())
+                       : formatted("{} of {} plans read the {} with no partition filter", wasteful,
+                                   runs.size(), costliest.rewrites ? "target" : "table");
     diagnoser_.diagnose(job, ledger_.script_of(costliest), ledger_.query_of(costliest), cheapest);
     if (is_usual) {
       report_.findings.push_back(std::move(job));
@@ -69,7 +69,7 @@ class Ranker {
     for (const uint32_t index : readers) runs.push_back(&ledger_.entries[index]);
     RecurringJob& job = report_.findings.emplace_back(named("large-unpartitioned-table", table, runs));
     job.evidence = formatted("it holds {} and has no partitions, so no filter can prune it",
-                               describe_bytes(job.table_bytes.value_or(0)));
+                             describe_bytes(job.table_bytes.value_or(0)));
     job.diagnosis.fix =
         "recreate it with partitions on a date that its readers filter on, or clustered on their key";
   }
@@ -98,8 +98,8 @@ class Ranker {
 
 }  // namespace
 
-void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog, const Diagnoser& diagnoser,
-                 Report& report) {
+void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog,
+               const Diagnoser& diagnoser, Report& report) {
   Ranker ranker(ledger, options, catalog, diagnoser, report);
   std::vector<const Entry*> judged;
   for (const Entry& entry : ledger.entries) {

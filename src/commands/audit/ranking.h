@@ -6,8 +6,8 @@
 
 namespace prunelint::audit {
 
-void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog, const Diagnoser& diagnoser,
-                 Report& report);
+void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog,
+               const Diagnoser& diagnoser, Report& report);
 std::vector<Comparison> compare_around(Micros date, const Ledger& ledger);
 
 }  // namespace prunelint::audit

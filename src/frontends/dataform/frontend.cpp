@@ -18,7 +18,7 @@ constexpr char kFailure = '!';
 class DataformProject final : public FrameworkProject {
  public:
   DataformProject(const Files& files, const std::string& root, std::shared_ptr<const Document> compiled,
-               FrameworkOptions options)
+                  FrameworkOptions options)
       : sources_(files, root), compiled_(std::move(compiled)), options_(std::move(options)) {}
 
   bool hides(std::string_view /*relative*/) const override { return false; }
@@ -124,8 +124,9 @@ class DataformProject final : public FrameworkProject {
 
 }  // namespace
 
-std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root, const std::string& graph_path,
-                                const FrameworkOptions& options) {
+std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root,
+                                               const std::string& graph_path,
+                                               const FrameworkOptions& options) {
   return std::make_unique<DataformProject>(
       files, root, graph_path.empty() ? nullptr : read_compiled_graph(files, graph_path), options);
 }

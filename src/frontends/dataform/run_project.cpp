@@ -3,10 +3,10 @@
 #include <map>
 #include <utility>
 
+#include "data/json.h"
+#include "frontends/dataform/frontend.h"
 #include "frontends/dataform/graph.h"
 #include "frontends/dataform/sandbox.h"
-#include "frontends/dataform/frontend.h"
-#include "data/json.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"

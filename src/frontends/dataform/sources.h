@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "frontends/dataform/sqlx.h"
 #include "data/document.h"
+#include "frontends/dataform/sqlx.h"
 #include "frontends/lazy.h"
 #include "text/files.h"
 

@@ -19,7 +19,7 @@ using Tasks = std::vector<Task>;
 class DbtProject final : public FrameworkProject {
  public:
   DbtProject(const Files& files, const std::string& root, std::string manifest_path,
-          std::shared_ptr<const Document> manifest, const FrameworkOptions& options)
+             std::shared_ptr<const Document> manifest, const FrameworkOptions& options)
       : project_(files, root, options, manifest),
         manifest_path_(std::move(manifest_path)),
         manifest_(std::move(manifest)) {
@@ -74,7 +74,8 @@ class DbtProject final : public FrameworkProject {
   std::vector<Unit> problems() const override { return project_.files.problems(); }
 
   std::unique_ptr<FrameworkProject> reopened(const Files& files) const override {
-    return std::make_unique<DbtProject>(files, project_.own().root, manifest_path_, manifest_, project_.options);
+    return std::make_unique<DbtProject>(files, project_.own().root, manifest_path_, manifest_,
+                                        project_.options);
   }
 
  private:
@@ -175,11 +176,12 @@ class DbtProject final : public FrameworkProject {
 
 }  // namespace
 
-std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root, const std::string& manifest_path,
-                                const FrameworkOptions& options) {
+std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root,
+                                               const std::string& manifest_path,
+                                               const FrameworkOptions& options) {
   return std::make_unique<DbtProject>(files, root, manifest_path,
-                                   manifest_path.empty() ? nullptr : read_manifest(files, manifest_path),
-                                   options);
+                                      manifest_path.empty() ? nullptr : read_manifest(files, manifest_path),
+                                      options);
 }
 
 }  // namespace prunelint::dbt

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/jinja/variant_search.h"
 #include "frontends/jinja/call.h"
+#include "frontends/jinja/variant_search.h"
 
 namespace prunelint::jinja {
 

@@ -7,10 +7,10 @@
 
 #include "data/json.h"
 #include "data/json_places.h"
+#include "data/records.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
-#include "data/records.h"
 
 namespace prunelint::schedules {
 namespace {

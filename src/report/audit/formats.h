@@ -24,7 +24,8 @@ std::string describe_slots(int64_t milliseconds);
 std::string describe(const Comparison::Side& side);
 // Returns text such as "-99%", or nothing unless both sides have runs.
 std::string describe_change(const Comparison& comparison);
-std::vector<std::pair<std::string_view, std::string>> details_of(const RecurringJob& job, const Pricing& pricing);
+std::vector<std::pair<std::string_view, std::string>> details_of(const RecurringJob& job,
+                                                                 const Pricing& pricing);
 std::vector<std::string> summary_of(const Report& report, size_t top);
 
 }  // namespace prunelint::audit

@@ -20,8 +20,8 @@ void write_text(std::ostream& out, const Report& report, const Style& style, siz
   }
   for (size_t index = 0; index < std::min(top, report.disputed.size()); ++index) {
     const RecurringJob& job = report.disputed[index];
-    out << printable(formatted("The plans and the SQL of job {} on {} disagree: {}.", job.job_id,
-                               job.table, job.diagnosis.disagreement))
+    out << printable(formatted("The plans and the SQL of job {} on {} disagree: {}.", job.job_id, job.table,
+                               job.diagnosis.disagreement))
         << "\n\n";
   }
   if (report.split)

@@ -34,10 +34,10 @@ std::string describe_change(const Comparison& comparison) {
   return formatted("{:+.1f}%", (ratio - 1) * 100);
 }
 
-std::vector<std::pair<std::string_view, std::string>> details_of(const RecurringJob& job, const Pricing& pricing) {
+std::vector<std::pair<std::string_view, std::string>> details_of(const RecurringJob& job,
+                                                                 const Pricing& pricing) {
   const Diagnosis& found = job.diagnosis;
-  std::string saving =
-      job.is_advice() ? "" : "not known without the table's size and the statement's window";
+  std::string saving = job.is_advice() ? "" : "not known without the table's size and the statement's window";
   if (job.bytes_saved == 0) saving = "none is sure";
   if (job.bytes_saved > 0)
 
