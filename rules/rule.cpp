@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "lint/price_words.h"
-
 namespace prunelint::rules {
 namespace {
 
@@ -35,10 +33,14 @@ std::string price_of(const Read& read) {
 
 }  // namespace
 
+Location UnitCheck::place_of(std::string_view at) const {
+  return map.locate(at).value_or(map.locate(fallback).value_or(Location{map.file()}));
+}
+
 Draft& UnitCheck::report(Severity stake, std::string_view at, std::string message, std::string label,
                          std::string advice) const {
-  const Location place = map.locate(at).value_or(map.locate(fallback).value_or(Location{map.file()}));
-  Draft& draft = drafts.emplace_back(Draft{{{}, stake, std::move(message), {place, std::move(label)}}});
+  Draft& draft =
+      drafts.emplace_back(Draft{{{}, stake, std::move(message), {place_of(at), std::move(label)}}});
   if (!advice.empty()) draft.remedy = {remedy::Advice{std::move(advice)}};
   return draft;
 }

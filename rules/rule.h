@@ -4,7 +4,7 @@
 #include "frontends/unit.h"
 #include "lint/finding.h"
 #include "lint/suppression.h"
-#include "lint/window_words.h"
+#include "lint/words.h"
 #include "text/format.h"
 
 namespace prunelint::rules {
@@ -37,6 +37,7 @@ struct UnitCheck {
                 std::string advice = {}) const;
   // Returns null if the table has no words for the fault, which is then another rule's.
   Draft* report(Severity stake, const ConfigFault& fault, std::span<const FaultWords> table) const;
+  Location place_of(std::string_view at) const;
   void relate(Draft& draft, std::string_view at, std::string label) const;
 };
 
@@ -51,10 +52,7 @@ struct StatementCheck : UnitCheck {
   std::vector<const Read*> reads_for(CostRule rule) const;
   // Whether the table is known to be under `min_table_bytes`.
   bool is_small(const Read& read) const;
-  // Where a finding on the table itself is shown.
-  Location name_of(const Read& read) const {
-    return map.locate(read.name_span).value_or(map.locate(fallback).value_or(Location{map.file()}));
-  }
+
   // "`MERGE` reads every partition of `t`", with as much doubt as the verdict has.
   std::string scan_of(const Read& read) const;
 

@@ -74,49 +74,64 @@ void check_fixes(const Case& test, const std::string& command, const Outcome& be
   CHECK(run(command).alarms() == after.alarms());
 }
 
-TEST_CASE("each file test in corpus/cases holds") {
+void check_file_case(const Case& test) {
   const Sandbox sandbox;
-  REQUIRE(corpus_cases().size() > 90);
-  for (const Case& test : corpus_cases()) {
-    INFO("case: ", test.name);
-    REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0,
-                    "the case expects nothing");
-    const std::string arguments = test.prepare(test.sql);
-    const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
-    const Outcome checked = run(command);
-    INFO(checked.err, checked.out);
-    REQUIRE(checked.status != 2);
-    if (test.all("expect").empty()) CHECK(checked.summary("not_analyzed") == 0);
-    check_reads(test, arguments);
-    check_findings(test, checked);
-    check_fixes(test, command, checked);
-  }
+  REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0,
+                  "the case expects nothing");
+  const std::string arguments = test.prepare(test.sql);
+  const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
+  const Outcome checked = run(command);
+  INFO(checked.err, checked.out);
+  REQUIRE(checked.status != 2);
+  if (test.all("expect").empty()) CHECK(checked.summary("not_analyzed") == 0);
+  check_reads(test, arguments);
+  check_findings(test, checked);
+  check_fixes(test, command, checked);
 }
 
 // `main_path` is where a case's own text goes.
-void check_projects(const std::string& folder, const std::string& main_path) {
-  std::vector<Case> cases = cases_in(folder);
-  REQUIRE(cases.size() > 20);
-  for (Case& test : cases) {
-    const Sandbox sandbox;
-    INFO("case: ", test.name);
-    REQUIRE(test.all("expect").size() == 1);
-    test.files[main_path] = test.sql;
-    for (const std::string& line : test.all("config")) test.files["prunelint.toml"] += line + "\n";
-    for (const auto& [path, text] : test.files) write_file(path, text);
-    const std::string arguments = " --format json --now 2026-06-15T10:00:00Z " +
-                                  (test.all("flags").empty() ? "" : test.all("flags")[0]);
-    const Outcome checked = run("check" + arguments);
-    INFO(checked.err, checked.out);
-    check_reads(test, std::string(" ").append(main_path).append(arguments));
-    check_findings(test, checked);
-    check_fixes(test, "check" + arguments, checked);
+void check_project_case(Case test, const std::string& main_path) {
+  const Sandbox sandbox;
+  REQUIRE(test.all("expect").size() == 1);
+  test.files[main_path] = test.sql;
+  for (const std::string& line : test.all("config")) test.files["prunelint.toml"] += line + "\n";
+  for (const auto& [path, text] : test.files) write_file(path, text);
+  const std::string arguments =
+      " --format json --now 2026-06-15T10:00:00Z " + (test.all("flags").empty() ? "" : test.all("flags")[0]);
+  const Outcome checked = run("check" + arguments);
+  INFO(checked.err, checked.out);
+  check_reads(test, std::string(" ").append(main_path).append(arguments));
+  check_findings(test, checked);
+  check_fixes(test, "check" + arguments, checked);
+}
+
+std::map<std::string, Case> cases_by_name;
+
+void check_current_case() {
+  const std::string name = doctest::getContextOptions()->currentTest->m_name;
+  const Case& test = cases_by_name.at(name);
+  if (name.starts_with("cases/")) {
+    check_file_case(test);
+  } else {
+    check_project_case(test, name.starts_with("dbt/") ? "models/m.sql" : "definitions/m.sqlx");
   }
 }
 
-TEST_CASE("each project in corpus/dbt holds") { check_projects("dbt", "models/m.sql"); }
-
-TEST_CASE("each project in corpus/dataform holds") { check_projects("dataform", "definitions/m.sqlx"); }
+TEST_CASE("the corpus has its cases") { CHECK(cases_by_name.size() > 300); }
 
 }  // namespace
+
+void register_corpus_cases() {
+  for (const std::string folder : {"cases", "dbt", "dataform"}) {
+    for (const Case& test : cases_in(folder)) {
+      const auto [entry, is_new] = cases_by_name.emplace(folder + "/" + test.name, test);
+      if (!is_new) throw std::runtime_error("two cases are named " + entry->first);
+      doctest::detail::regTest(
+          doctest::detail::TestCase(check_current_case, __FILE__, __LINE__,
+                                    doctest_detail_test_suite_ns::getCurrentTestSuite()) *
+          entry->first.c_str());
+    }
+  }
+}
+
 }  // namespace prunelint::testing

@@ -29,18 +29,20 @@ Includes includes_of_product() {
   return includes;
 }
 
+// The folders of the table, each after all that it may use.
 Strings documented_layers() {
   Strings layers;
   for (const std::string& line : split(read_file(PRUNELINT_ROOT "/docs/architecture.md"), '\n')) {
-    if (line.starts_with("| `src/")) layers.push_back(split(line, '/')[1]);
-    if (line.starts_with("| `rules/")) layers.emplace_back("rules");
+    if (line.starts_with("| `src/")) layers.push_back(split(line, '`')[1].substr(4));
+    if (line.starts_with("| `rules/")) layers.emplace_back("rules/");
   }
   return layers;
 }
 
 Strings wrong_includes(Includes includes, const Strings& layers) {
   const auto layer_of = [&layers](const std::string& path) {
-    return std::ranges::find(layers, split(path, '/')[0]);
+    return std::ranges::find_if(layers,
+                                [&path](const std::string& layer) { return path.starts_with(layer); });
   };
   Strings wrong;
   for (const auto& [file, list] : includes) {
@@ -67,7 +69,8 @@ TEST_CASE("each folder includes only those above it, and no header includes itse
   const Includes includes = includes_of_product();
   for (const std::string& file : wrong_includes(includes, layers)) FAIL_CHECK(file);
 
-  for (const char* header : {"cli/cli.h", "BigQuery.h", "analysis/script/analyze.h"}) {
+  for (const char* header :
+       {"cli/cli.h", "BigQuery.h", "analysis/script/analyze.h", "analysis/state/scalar.h"}) {
     Includes spoiled = includes;
     spoiled.at("analysis/facts/facts.h").emplace_back(header);
     CHECK_MESSAGE(!wrong_includes(spoiled, layers).empty(), header);

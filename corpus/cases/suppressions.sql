@@ -48,3 +48,14 @@ DELETE mart.clicks WHERE shop_id = 1; -- prunelint: ignore unbounded-delete
 DELETE mart.clicks WHERE shop_id = 1;
 UPDATE mart.clicks SET label = '' WHERE shop_id = 2;
 -- expect: unbounded-update
+
+-- case: in-a-string-of-several-lines
+UPDATE mart.clicks SET label = """
+  -- prunelint: ignore
+""" WHERE shop_id = 1;
+-- expect: unbounded-update
+
+-- case: behind-a-string-of-several-lines
+UPDATE mart.clicks SET label = """it's
+  over""" WHERE shop_id = 1; -- prunelint: ignore
+-- expect: nothing

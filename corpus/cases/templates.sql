@@ -33,3 +33,9 @@ DELETE mart.clicks WHERE shop_id = 1;
 -- expect: unbounded-delete
 -- note: not-analyzed
 -- says: endif
+
+-- case: a-configured-severity-holds-in-one-variant
+-- config: rules.unbounded-delete = "error"
+DELETE mart.clicks WHERE shop_id = 1 {% if recent %} AND click_day = CURRENT_DATE() {% endif %};
+-- expect: unbounded-delete
+-- says: when `recent` is false

@@ -263,3 +263,12 @@ models/old/
 -- file: models/old/m.sql
 select from from
 -- expect: nothing
+
+-- case: a-suppression-in-the-sql-of-a-hook
+{{ config(materialized='incremental', partition_by={'field': 'day'}, post_hook="""
+  -- prunelint: ignore unbounded-delete
+  delete from {{ this }} where id = 1
+""") }}
+select 1 as id, current_date() as day
+-- expect: nothing
+-- no note: unused-suppression

@@ -23,7 +23,7 @@ void full_reload(const StatementCheck& check) {
                            *read->usage->long_term * 100);
     Draft& draft = check.cost(*read, message, "read whole on every run");
     draft.stake = check.is_small(*read) ? Severity::kNote : severity_of_reload(check.facts);
-    draft.primary.location = check.name_of(*read);
+    draft.primary.location = check.place_of(read->name_span);
     if (check.facts.incremental_form) draft.remedy = check.facts.incremental_form;
   }
   if (const std::optional<FullRun>& run = check.facts.full_run) {

@@ -12,7 +12,7 @@ void unbounded_source(const StatementCheck& check) {
     Draft& draft = check.cost(*read, formatted("{}: {}", check.scan_of(*read), cause),
                               formatted("no constant bound on `{}` reaches this scan", read->column));
 
-    draft.primary.location = check.name_of(*read);
+    draft.primary.location = check.place_of(read->name_span);
     check.relate(draft, read->span, "this does not prune it");
   }
 }

@@ -9,7 +9,7 @@ void unpartitioned_target(const StatementCheck& check) {
                   read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
     Draft& draft = check.cost(*read, message, "read whole");
     draft.stake = Severity::kNote;
-    draft.primary.location = check.name_of(*read);
+    draft.primary.location = check.place_of(read->name_span);
     draft.consequence = "each run that updates or deletes pays for the whole table";
   }
 }

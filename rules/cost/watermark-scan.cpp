@@ -11,7 +11,7 @@ void watermark_scan(const StatementCheck& check) {
                                                   : "about 8 bytes a row for each date column it uses");
     Draft& draft = check.cost(*read, message, "only feeds MAX or MIN");
     draft.stake = Severity::kNote;
-    draft.primary.location = check.name_of(*read);
+    draft.primary.location = check.place_of(read->name_span);
     draft.consequence = cost ? "" : "a billion rows come to about 8 GB a run";
   }
 }

@@ -1,5 +1,3 @@
-#include <array>
-
 #include "rules/checks.h"
 
 namespace prunelint::rules {

@@ -6,7 +6,6 @@
 
 #include "catalog/table_name.h"
 #include "data/json.h"
-#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace prunelint {

@@ -4,7 +4,6 @@
 #include <compare>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "check/policy.h"
 #include "check/results.h"

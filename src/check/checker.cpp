@@ -8,7 +8,6 @@
 #include "check/calls.h"
 #include "check/findings.h"
 #include "check/variants.h"
-#include "lint/window_words.h"
 #include "text/input_limits.h"
 
 namespace prunelint {

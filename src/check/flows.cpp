@@ -1,6 +1,5 @@
 #include "check/flows.h"
 
-#include <map>
 #include <set>
 #include <tuple>
 

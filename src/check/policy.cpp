@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "check/suppress.h"
 #include "text/files.h"
 #include "text/suggest.h"
 

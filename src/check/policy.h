@@ -48,4 +48,8 @@ class Policy {
   std::vector<const rules::Entry*> active_;
 };
 
+// Removes the findings that a comment or a model's config covers, and returns the suppressions that cover
+// none.
+std::vector<rules::UnusedSuppression> suppress(Results& results);
+
 }  // namespace prunelint

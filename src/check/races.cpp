@@ -1,5 +1,3 @@
-#include "check/races.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -7,7 +5,6 @@
 
 #include "catalog/table_name.h"
 #include "check/flows.h"
-#include "check/spellings.h"
 
 namespace prunelint {
 namespace {

@@ -1,10 +1,8 @@
-#include "check/spellings.h"
-
 #include <algorithm>
 #include <set>
 
 #include "catalog/table_name.h"
-#include "text/ascii.h"
+#include "check/flows.h"
 
 namespace prunelint {
 namespace {

@@ -1,8 +1,7 @@
-#include "check/suppress.h"
-
 #include <algorithm>
 #include <map>
 
+#include "check/policy.h"
 #include "data/document.h"
 #include "text/suggest.h"
 

@@ -7,7 +7,6 @@
 #include <new>
 
 #include "cli/commands.h"
-#include "cli/exports.h"
 #include "cli/help.h"
 #include "commands/export_sql.h"
 #include "lsp/server.h"

@@ -4,11 +4,8 @@
 #include <cstdlib>
 
 #include "check/baseline.h"
-#include "report/ci.h"
-#include "report/explanation.h"
+#include "report/formats.h"
 #include "report/graph.h"
-#include "report/json.h"
-#include "report/text.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
 #include "workspace/configs.h"

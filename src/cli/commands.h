@@ -5,6 +5,8 @@
 #include <string>
 
 #include "cli/cli.h"
+#include "commands/audit/audit.h"
+#include "commands/backfill/plan.h"
 #include "workspace/run.h"
 
 namespace prunelint {
@@ -41,5 +43,12 @@ int rule_command(const std::string& name, const Console& console);
 
 void write_error(const Console& console, std::string_view message);
 void write_warning(const Console& console, std::string_view message);
+
+// The commands that work on what was exported from BigQuery. They throw InputError.
+int audit_command(const Request& request, audit::Options options, const Presentation& presentation,
+                  const Console& console);
+
+int backfill_command(const Request& request, const backfill::Options& options,
+                     const Presentation& presentation, const Console& console);
 
 }  // namespace prunelint

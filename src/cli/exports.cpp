@@ -1,5 +1,4 @@
-#include "cli/exports.h"
-
+#include "cli/commands.h"
 #include "report/audit/formats.h"
 #include "report/backfill.h"
 #include "workspace/configs.h"

@@ -1,6 +1,5 @@
 #include "data/json.h"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/document.h"
+#include "text/derived_text.h"
 #include "text/files.h"
 
 namespace prunelint {
@@ -27,5 +28,11 @@ std::shared_ptr<const Document> read_json(const Files& files, const std::string&
 std::string json_string(std::string_view text);
 // Throws LimitExceeded.
 std::string json_text(const DataNode& node);
+
+// The text of an object's own member, as far as there is any. Empty if it has none of that name.
+std::string_view member_in_json(std::string_view object, std::string_view key);
+
+// `value`, with each character tied to its spelling in `written`, the string with its quotes.
+DerivedText text_of_json_string(std::string_view written, std::string_view value);
 
 }  // namespace prunelint

@@ -1,8 +1,7 @@
-#include "data/json_places.h"
-
 #include <algorithm>
 #include <bit>
 
+#include "data/json.h"
 #include "text/ascii.h"
 
 namespace prunelint {

@@ -5,7 +5,6 @@
 
 #include "text/ascii.h"
 #include "text/format.h"
-#include "text/unicode.h"
 
 namespace prunelint {
 namespace {

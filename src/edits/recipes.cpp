@@ -1,6 +1,5 @@
-#include "edits/recipes.h"
-
 #include "catalog/table_name.h"
+#include "edits/speller.h"
 #include "text/format.h"
 
 namespace prunelint {

@@ -62,4 +62,7 @@ std::string advice_around(const std::string& step, const Remedy& remedy, const O
 // A line break in the style of the text around `at`, with the indentation of the line that holds it.
 std::string line_break_at(std::string_view at, std::string_view text);
 
+// The script that loads `target` from its newest partition on, in place of a rebuild.
+Spelled incremental_recipe(const remedy::LoadIncrementally& load, std::string_view target);
+
 }  // namespace prunelint

@@ -1,7 +1,7 @@
 // Spells remedies for SQL that the user wrote.
 #include <variant>
 
-#include "edits/recipes.h"
+#include "edits/speller.h"
 #include "text/format.h"
 
 namespace prunelint {

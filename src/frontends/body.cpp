@@ -6,7 +6,6 @@
 
 #include "syntax/holes.h"
 #include "syntax/parser.h"
-#include "text/ascii.h"
 
 namespace prunelint {
 namespace {

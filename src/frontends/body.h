@@ -1,9 +1,7 @@
 // A rendered body as a query that can be parsed, even where a missing macro stands for a whole clause.
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "frontends/unit.h"
 

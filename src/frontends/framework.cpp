@@ -4,7 +4,6 @@
 
 #include "data/document.h"
 #include "frontends/jinja/spelling.h"
-#include "text/ascii.h"
 
 namespace prunelint {
 namespace {

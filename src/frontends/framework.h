@@ -1,4 +1,4 @@
-// A framework's project, as a run sees it. Paths are as they are shown, and `relative` ones start at its
+// A framework's project, as a run sees it. Paths are as reports show them, and `relative` ones start at its
 // root.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,9 +31,9 @@ std::shared_ptr<const Document> parse_vars(const std::string& text);
 // One model or action to check, or a shared file to look through for faults.
 struct Task {
   std::string relative;
-  std::string name;        // empty for a shared file
-  std::string artifact;    // a generated file that stands for it
-  bool is_as_run = false;  // that file is checked as it is
+  std::string name;        // It is empty for a shared file.
+  std::string artifact;    // This generated file stands for the model.
+  bool is_as_run = false;  // That file is checked as it is.
 
   auto operator<=>(const Task&) const = default;
 };
@@ -40,7 +41,7 @@ struct Task {
 // How a file came to be checked.
 enum class InputOrigin : uint8_t { kWithProject, kWithFolder, kNamed };
 
-// Safe to share between threads.
+// It is safe to share between threads.
 class FrameworkProject {
  public:
   FrameworkProject() = default;
@@ -50,7 +51,7 @@ class FrameworkProject {
 
   // Whether a walk over the whole project leaves a folder alone. It ends in a slash.
   virtual bool hides(std::string_view relative) const = 0;
-  // Nothing for a file that is not the framework's, and is plain SQL.
+  // Gives nothing for a file that is not the framework's, and is plain SQL.
   virtual std::optional<std::vector<Task>> tasks_for(const std::string& relative,
                                                      InputOrigin origin) const = 0;
   virtual std::vector<Task> all_tasks() const = 0;
@@ -62,5 +63,10 @@ class FrameworkProject {
   // The same project in another store, such as one with fixes applied.
   virtual std::unique_ptr<FrameworkProject> reopened(const Files& files) const = 0;
 };
+
+using Words = std::set<std::string, std::less<>>;
+
+// Whether one of the words stands in the text as a whole word.
+bool mentions_any(std::string_view text, const Words& words);
 
 }  // namespace prunelint

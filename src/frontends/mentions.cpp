@@ -1,7 +1,6 @@
-#include "frontends/mentions.h"
-
 #include <algorithm>
 
+#include "frontends/framework.h"
 #include "text/ascii.h"
 
 namespace prunelint {

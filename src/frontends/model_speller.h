@@ -1,7 +1,11 @@
 // What the spellers of dbt and Dataform share. A framework writes the load, so only config can change it.
 #pragma once
 
+#include <optional>
+
+#include "analysis/facts/facts.h"
 #include "frontends/script_writer.h"
+#include "text/derived_text.h"
 
 namespace prunelint {
 
@@ -33,5 +37,10 @@ class ModelSpeller : public Speller {
 
 // Rendered SQL on one line, as the user wrote it with its `ref` and the like, if that can be told.
 std::string as_written(const SourceMap& map, std::string_view part);
+
+// The bound's predicate, with the pieces of `script` that it was made from. Nothing if it depends on
+// anything that has another value in config: a query, the time of the run, a template's condition or another
+// model.
+std::optional<DerivedText> respelled(const Bound& bound, const DerivedText& script);
 
 }  // namespace prunelint

@@ -1,10 +1,9 @@
-#include "frontends/respell.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "catalog/calendar.h"
 #include "frontends/jinja/spelling.h"
+#include "frontends/model_speller.h"
 #include "syntax/parser.h"
 
 namespace prunelint {

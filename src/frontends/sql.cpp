@@ -4,12 +4,10 @@
 #include <cstdlib>
 #include <utility>
 
-#include "catalog/calendar.h"
 #include "catalog/ddl.h"
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/walk_guard.h"
 #include "syntax/holes.h"
-#include "text/format.h"
 
 namespace prunelint {
 namespace {

@@ -6,7 +6,7 @@
 #include "frontends/dbt/frontend.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/speller.h"
-#include "frontends/schedules/units.h"
+#include "frontends/schedules/configs.h"
 #include "frontends/sql.h"
 
 namespace prunelint {

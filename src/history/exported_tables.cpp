@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "catalog/quantities.h"
-#include "history/table_formats.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"

@@ -3,8 +3,11 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "catalog/catalog.h"
+#include "catalog/table.h"
+#include "history/row.h"
 #include "text/files.h"
 
 namespace prunelint::history {
@@ -29,5 +32,11 @@ class ExportedTables {
 
   std::map<std::string, Entry> entries_;
 };
+
+// Returns false for a row of an unknown kind. A table name that ends in `$` and an id names one partition.
+bool read_tables(Row& row, std::vector<Table>& tables);
+
+// Reads a metadata.yaml as in Mozilla's bigquery-etl, where the folders name the table.
+Table table_in_metadata(const DataNode& metadata, std::string_view absolute_path);
 
 }  // namespace prunelint::history

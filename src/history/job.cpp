@@ -1,11 +1,9 @@
 #include "history/job.h"
 
 #include <algorithm>
-#include <array>
 
 #include "catalog/table_name.h"
 #include "history/row.h"
-#include "text/ascii.h"
 
 namespace prunelint::history {
 namespace {

@@ -1,7 +1,6 @@
 // The READ steps of a query plan.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

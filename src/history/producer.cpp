@@ -1,7 +1,5 @@
 #include "history/producer.h"
 
-#include <algorithm>
-
 #include "data/json.h"
 #include "text/ascii.h"
 

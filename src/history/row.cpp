@@ -1,6 +1,5 @@
 #include "history/row.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 

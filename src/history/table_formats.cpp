@@ -1,9 +1,7 @@
-#include "history/table_formats.h"
-
 #include <algorithm>
-#include <utility>
 
 #include "catalog/ddl.h"
+#include "history/exported_tables.h"
 #include "text/ascii.h"
 #include "text/format.h"
 

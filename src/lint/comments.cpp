@@ -1,4 +1,4 @@
-#include "lint/comments.h"
+#include "lint/suppression.h"
 
 #include <algorithm>
 

@@ -8,12 +8,8 @@
 #include <utility>
 
 #include "catalog/ddl.h"
-#include "catalog/quantities.h"
 #include "catalog/table_name.h"
-#include "text/ascii.h"
-#include "text/files.h"
 #include "text/format.h"
-#include "text/glob.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
 

@@ -11,7 +11,7 @@
 #include "catalog/catalog.h"
 #include "frontends/unit.h"
 #include "lint/finding.h"
-#include "text/ignore_rules.h"
+#include "text/glob.h"
 
 namespace prunelint {
 

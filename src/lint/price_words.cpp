@@ -1,5 +1,4 @@
-#include "lint/price_words.h"
-
+#include "lint/words.h"
 #include "text/format.h"
 
 namespace prunelint {

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "data/document.h"
-#include "lint/comments.h"
 #include "text/ascii.h"
 #include "text/format.h"
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "text/edits.h"
+#include "text/source_file.h"
 #include "text/source_map.h"
 
 namespace prunelint {
@@ -30,5 +31,9 @@ TextEdit suppressing_edit(const Location& scope, std::string_view rule);
 
 // A YAML comment covers its own line, or else the entry below it.
 Span covered_lines(const Suppression& comment);
+
+// The comments of SQL, Jinja, JavaScript or YAML, which the users' files mix freely. A string is text, unless
+// it holds one of `statements`, as that of an EXECUTE IMMEDIATE does.
+std::vector<std::string_view> comments_in(std::string_view text, const std::vector<Span>& statements);
 
 }  // namespace prunelint

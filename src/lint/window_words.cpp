@@ -1,8 +1,7 @@
-#include "lint/window_words.h"
-
 #include <cstdlib>
 #include <span>
 
+#include "lint/words.h"
 #include "text/ascii.h"
 #include "text/format.h"
 

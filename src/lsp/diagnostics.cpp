@@ -1,7 +1,5 @@
-#include <utility>
 
 #include "lsp/features.h"
-#include "lsp/rule_pages.h"
 #include "report/style.h"
 #include "text/unicode.h"
 

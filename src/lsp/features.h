@@ -1,6 +1,9 @@
 // These language features expect a document whose results are up to date.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "lsp/session.h"
 
 namespace prunelint::lsp {
@@ -16,5 +19,8 @@ Json hover(Session& session, OpenDocument& document, const Json& params);
 Json inlay_hints(Session& session, OpenDocument& document, const Json& params);
 
 inline constexpr const char* kFixAllKind = "source.fixAll.prunelint";
+
+// Writes the page to the user's cache folder, since a link needs a file. The URI is empty if that fails.
+const std::string& rule_page_uri(std::string_view rule);
 
 }  // namespace prunelint::lsp

@@ -7,6 +7,7 @@
 #include <ostream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace prunelint::lsp {
 
@@ -43,5 +44,9 @@ void write_message(std::ostream& out, Json message);
 
 // The value at a path of keys; null if there is none.
 const Json& member(const Json& object, std::initializer_list<const char*> keys);
+
+// Returns an absolute path, or nothing if the scheme is not `file`.
+std::optional<std::string> path_of_uri(std::string_view uri);
+std::string uri_of_path(const std::string& path);
 
 }  // namespace prunelint::lsp

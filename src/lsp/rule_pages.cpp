@@ -1,10 +1,9 @@
-#include "lsp/rule_pages.h"
-
 #include <cstdlib>
 #include <filesystem>
 #include <map>
 
-#include "lsp/uri.h"
+#include "lsp/features.h"
+#include "lsp/protocol.h"
 #include "rules/table.h"
 #include "workspace/disk.h"
 

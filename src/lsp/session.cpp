@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "lsp/uri.h"
-#include "text/ascii.h"
-#include "text/format.h"
 #include "text/unicode.h"
 #include "workspace/discovery.h"
 

@@ -1,7 +1,6 @@
-#include "lsp/uri.h"
-
 #include <charconv>
 
+#include "lsp/protocol.h"
 #include "report/style.h"
 #include "text/ascii.h"
 #include "workspace/configs.h"

@@ -1,9 +1,8 @@
 // What `explain` says, as hover text and as inlay hints.
-#include <algorithm>
 #include <sstream>
 
 #include "lsp/features.h"
-#include "report/explanation.h"
+#include "report/formats.h"
 
 namespace prunelint::lsp {
 namespace {

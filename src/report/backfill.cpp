@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "lint/price_words.h"
+#include "lint/words.h"
 #include "report/json_values.h"
 #include "text/format.h"
 

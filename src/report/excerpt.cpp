@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
 

@@ -1,10 +1,8 @@
-#include "report/explanation.h"
-
 #include <algorithm>
 #include <cmath>
 
-#include "lint/price_words.h"
-#include "text/ascii.h"
+#include "lint/words.h"
+#include "report/formats.h"
 #include "text/format.h"
 
 namespace prunelint {

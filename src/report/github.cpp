@@ -1,5 +1,5 @@
 // Workflow commands, which GitHub shows as annotations.
-#include "report/ci.h"
+#include "report/formats.h"
 #include "report/style.h"
 #include "text/format.h"
 #include "text/unicode.h"

@@ -4,7 +4,7 @@
 
 #include "check/baseline.h"
 #include "data/json.h"
-#include "report/ci.h"
+#include "report/formats.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "workspace/configs.h"

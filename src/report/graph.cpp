@@ -1,9 +1,6 @@
 #include "report/graph.h"
 
-#include <algorithm>
-
 #include "report/json_values.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::graph {

@@ -1,7 +1,5 @@
-#include "report/json.h"
-
+#include "report/formats.h"
 #include "report/json_values.h"
-#include "report/text.h"
 #include "text/unicode.h"
 
 namespace prunelint {

@@ -1,10 +1,9 @@
 // A suite for each file, and a case for each finding.
 #include <algorithm>
 
-#include "report/ci.h"
+#include "report/formats.h"
 #include "report/style.h"
 #include "text/format.h"
-#include "text/unicode.h"
 
 namespace prunelint {
 namespace {

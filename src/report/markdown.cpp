@@ -1,9 +1,8 @@
 // A pull request comment. All that comes from the checked files stands in one code block, where it is inert.
 #include <algorithm>
 
-#include "report/ci.h"
+#include "report/formats.h"
 #include "report/style.h"
-#include "report/text.h"
 #include "text/format.h"
 #include "text/unicode.h"
 

@@ -1,10 +1,9 @@
 // SARIF 2.1.0.
 
-#include "report/ci.h"
+#include "report/formats.h"
 #include "report/json_values.h"
 #include "report/style.h"
 #include "rules/table.h"
-#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace prunelint {

@@ -3,8 +3,7 @@
 #include <array>
 #include <filesystem>
 
-#include "lint/price_words.h"
-#include "text/ascii.h"
+#include "lint/words.h"
 #include "text/format.h"
 #include "text/unicode.h"
 

@@ -1,9 +1,8 @@
-#include "report/text.h"
-
 #include <algorithm>
 #include <map>
 
 #include "report/excerpt.h"
+#include "report/formats.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"

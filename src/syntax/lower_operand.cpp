@@ -1,5 +1,4 @@
 // Operands: names, literals, calls and the constructs with keywords of their own.
-#include <string>
 
 #include "syntax/lowering.h"
 #include "syntax/string_literal.h"

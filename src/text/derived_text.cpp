@@ -1,6 +1,5 @@
 #include "text/derived_text.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "text/source_file.h"

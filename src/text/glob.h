@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace prunelint {
 
@@ -8,5 +11,29 @@ namespace prunelint {
 bool matches_glob(std::string_view pattern, std::string_view path);
 
 bool is_glob(std::string_view pattern);
+
+// Patterns in the syntax of .gitignore, which `exclude` shares.
+class IgnoreRules {
+ public:
+  void add(std::string_view pattern);
+  void add_lines(std::string_view text);
+  bool empty() const { return rules_.empty(); }
+
+  // Whether the last pattern that matches ignores the path; empty if none matches.
+  std::optional<bool> verdict(std::string_view relative_path, bool is_folder) const;
+
+  // Whether the file, or a folder above it, is ignored.
+  bool hides(std::string_view relative_path) const;
+
+ private:
+  struct Rule {
+    std::string glob;
+    bool keeps = false;
+    bool folders_only = false;
+    bool anchored = false;
+  };
+
+  std::vector<Rule> rules_;
+};
 
 }  // namespace prunelint

@@ -1,8 +1,6 @@
-#include "text/ignore_rules.h"
+#include "text/glob.h"
 
 #include <utility>
-
-#include "text/glob.h"
 
 namespace prunelint {
 

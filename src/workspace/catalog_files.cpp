@@ -1,16 +1,13 @@
 #include "workspace/catalog_files.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "catalog/ddl.h"
 #include "frontends/sql.h"
 #include "syntax/parser.h"
-#include "text/ascii.h"
 #include "text/format.h"
 #include "text/glob.h"
-#include "text/input_limits.h"
 #include "workspace/overlay.h"
 
 namespace prunelint {

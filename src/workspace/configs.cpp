@@ -1,7 +1,6 @@
 #include "workspace/configs.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "rules/table.h"
 #include "text/format.h"

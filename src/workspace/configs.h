@@ -2,14 +2,13 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lint/config.h"
 #include "text/files.h"
-#include "text/ignore_rules.h"
+#include "text/glob.h"
 #include "workspace/catalog_files.h"
 
 namespace prunelint {

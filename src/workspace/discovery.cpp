@@ -1,13 +1,10 @@
 #include "workspace/discovery.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <memory>
 #include <unordered_set>
 #include <utility>
-
-#include "text/source_file.h"
 
 namespace prunelint {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "check/checker.h"
 #include "check/fix_loop.h"
-#include "check/races.h"
+#include "check/flows.h"
 #include "frontends/lazy.h"
 #include "workspace/disk.h"
 #include "workspace/framework_run.h"

@@ -9,8 +9,7 @@
 #include "check/checker.h"
 #include "check/fix_loop.h"
 #include "frontends/sql.h"
-#include "report/json.h"
-#include "report/text.h"
+#include "report/formats.h"
 #include "text/files.h"
 
 namespace {

@@ -26,5 +26,7 @@ const std::vector<Case>& corpus_cases();
 
 // Those of a folder of the corpus.
 std::vector<Case> cases_in(const std::string& folder);
+// Makes each case a test of its own, named as in `cases/fixes/its-name`.
+void register_corpus_cases();
 
 }  // namespace prunelint::testing

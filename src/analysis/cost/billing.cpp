@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "text/ascii.h"
-
 namespace prunelint {
 namespace {
 

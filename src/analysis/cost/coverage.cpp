@@ -1,9 +1,8 @@
-#include "analysis/cost/coverage.h"
-
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/values/point_order.h"
+#include "analysis/cost/measure.h"
+#include "analysis/values/point.h"
 #include "text/ascii.h"
 
 namespace prunelint {

@@ -1,8 +1,7 @@
-#include "analysis/cost/demand.h"
-
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/cost/measure.h"
 #include "analysis/names/binder.h"
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"

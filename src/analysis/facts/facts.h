@@ -62,8 +62,6 @@ struct Read {
   CostRule cost_rule = CostRule::kNone;
   Remedy remedy;
   std::shared_ptr<const Usage> usage;  // It is null unless the table's size is known.
-
-  bool loads_whole_history() const;
 };
 
 // A column with the values that it is held to.

@@ -1,7 +1,6 @@
 // The rows that a DELETE, or a MERGE's NOT MATCHED BY SOURCE, takes away.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "analysis/names/context.h"

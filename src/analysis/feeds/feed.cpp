@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "analysis/names/columns.h"
-#include "analysis/names/lineage.h"
 #include "analysis/windows/flow.h"
 
 namespace prunelint {

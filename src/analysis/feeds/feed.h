@@ -1,7 +1,6 @@
 // Which value a statement inserts into each column of its target.
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/names/lineage.h"
-#include "analysis/values/gap.h"
-#include "analysis/values/point_order.h"
 #include "catalog/table_name.h"
 
 namespace prunelint {

@@ -4,10 +4,8 @@
 #include <utility>
 
 #include "analysis/names/columns.h"
-#include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/remedies/windows.h"
-#include "analysis/values/gap.h"
+#include "analysis/remedies/remedies.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

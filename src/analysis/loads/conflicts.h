@@ -1,8 +1,6 @@
 // Rows that a load inserts twice, or deletes for good.
 #pragma once
 
-#include <optional>
-
 #include "analysis/facts/facts.h"
 #include "analysis/feeds/erasure.h"
 #include "analysis/feeds/feed.h"

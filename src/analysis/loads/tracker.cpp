@@ -6,7 +6,6 @@
 #include "analysis/feeds/risks.h"
 #include "analysis/loads/conflicts.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/values/gap.h"
 
 namespace prunelint {
 

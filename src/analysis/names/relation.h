@@ -4,12 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "analysis/state/script_state.h"
 #include "syntax/ast.h"
-#include "text/ascii.h"
 
 namespace prunelint {
 

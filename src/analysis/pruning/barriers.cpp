@@ -1,10 +1,9 @@
-#include "analysis/pruning/barriers.h"
-
 #include <algorithm>
 #include <unordered_set>
 
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
+#include "analysis/pruning/pushdown.h"
 #include "text/source_file.h"
 
 namespace prunelint {

@@ -1,10 +1,8 @@
-#include "analysis/pruning/comparisons.h"
-
 #include <algorithm>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "analysis/pruning/wrappers.h"
+#include "analysis/pruning/judges.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
 #include "syntax/statement.h"

@@ -5,7 +5,7 @@
 #include "analysis/names/binder.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "analysis/pruning/predicates.h"
+#include "analysis/pruning/judges.h"
 
 namespace prunelint {
 namespace {

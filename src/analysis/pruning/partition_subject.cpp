@@ -1,6 +1,5 @@
-#include "analysis/pruning/partition_subject.h"
-
 #include "analysis/names/columns.h"
+#include "analysis/pruning/judges.h"
 
 namespace prunelint {
 

@@ -1,11 +1,9 @@
-#include "analysis/pruning/predicates.h"
-
 #include <algorithm>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "analysis/pruning/comparisons.h"
-#include "analysis/values/point_order.h"
+#include "analysis/pruning/judges.h"
+#include "analysis/values/point.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

@@ -5,7 +5,6 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "catalog/table.h"
 
 namespace prunelint {
 namespace {

@@ -5,10 +5,8 @@
 #include <utility>
 
 #include "analysis/names/columns.h"
-#include "analysis/pruning/barriers.h"
+#include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/pruning/partition_subject.h"
-#include "analysis/pruning/predicates.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/names/context.h"
+#include "analysis/names/subject.h"
 #include "analysis/pruning/judgement.h"
 
 namespace prunelint {
@@ -34,5 +35,12 @@ class Pushdown {
   Graph& graph_;
   std::map<std::vector<uintptr_t>, Reach> known_;
 };
+
+// The select's window functions whose result is used.
+std::vector<const ast::Expr*> used_windows(Graph& graph, Relation& select);
+
+// Whether each of the window functions is partitioned by the subject, wrapped at most `layers` times.
+bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const ast::Expr*>& windows,
+                        const Subject& subject, size_t layers);
 
 }  // namespace prunelint

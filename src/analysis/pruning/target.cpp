@@ -5,9 +5,8 @@
 #include "analysis/names/binder.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/pruning/partition_subject.h"
-#include "analysis/pruning/predicates.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

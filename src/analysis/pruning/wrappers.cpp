@@ -1,10 +1,9 @@
-#include "analysis/pruning/wrappers.h"
-
 #include <algorithm>
 #include <array>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/types.h"
+#include "analysis/pruning/judges.h"
 
 namespace prunelint {
 namespace {

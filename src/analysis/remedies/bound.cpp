@@ -1,5 +1,3 @@
-#include "analysis/remedies/bound.h"
-
 #include <algorithm>
 #include <utility>
 
@@ -9,10 +7,10 @@
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/doubts.h"
+#include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
 #include "analysis/values/transform.h"
 #include "analysis/windows/flow.h"
-#include "text/format.h"
 
 namespace prunelint {
 namespace {

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "analysis/feeds/inputs.h"
-#include "text/ascii.h"
 
 namespace prunelint {
 

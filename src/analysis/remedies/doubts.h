@@ -1,10 +1,9 @@
 // Reasons to think that the source's own window is no bound for its keys.
 #pragma once
 
-#include <string>
 #include <string_view>
 
-#include "analysis/remedies/bound.h"
+#include "analysis/remedies/remedies.h"
 
 namespace prunelint {
 

@@ -1,8 +1,7 @@
-#include "analysis/remedies/incremental.h"
-
 #include <algorithm>
 
 #include "analysis/feeds/risks.h"
+#include "analysis/remedies/remedies.h"
 #include "catalog/table_name.h"
 
 namespace prunelint {

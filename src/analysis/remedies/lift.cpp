@@ -1,10 +1,9 @@
-#include "analysis/remedies/lift.h"
-
 #include <algorithm>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
 #include "analysis/windows/constants.h"
 #include "text/format.h"

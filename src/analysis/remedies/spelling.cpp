@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/values/point_order.h"
 #include "text/format.h"
 
 namespace prunelint {

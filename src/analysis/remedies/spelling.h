@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/facts/facts.h"
 #include "analysis/names/context.h"
 
 namespace prunelint {

@@ -1,12 +1,10 @@
-#include "analysis/remedies/unwrap.h"
-
 #include <algorithm>
 
 #include "analysis/names/resolve.h"
+#include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
 #include "analysis/windows/conditions.h"
-#include "analysis/windows/layers.h"
-#include "text/format.h"
+#include "analysis/windows/constants.h"
 
 namespace prunelint {
 namespace {

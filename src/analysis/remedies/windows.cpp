@@ -1,10 +1,8 @@
-#include "analysis/remedies/windows.h"
-
 #include <algorithm>
 #include <utility>
 
+#include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
-#include "text/format.h"
 
 namespace prunelint {
 namespace {

@@ -10,7 +10,6 @@
 #include "analysis/script/folding.h"
 #include "analysis/script/pending_facts.h"
 #include "analysis/script/statements.h"
-#include "analysis/script/trust.h"
 #include "analysis/state/script_state.h"
 #include "catalog/ddl.h"
 #include "catalog/procedure.h"

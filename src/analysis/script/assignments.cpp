@@ -7,7 +7,6 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/script/folding.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
 #include "syntax/string_literal.h"

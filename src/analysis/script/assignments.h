@@ -6,7 +6,6 @@
 #include "analysis/names/context.h"
 #include "analysis/state/variables.h"
 #include "syntax/statement.h"
-#include "text/source_map.h"
 
 namespace prunelint {
 

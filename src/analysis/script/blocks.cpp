@@ -4,7 +4,6 @@
 #include <span>
 
 #include "analysis/script/folding.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 

@@ -1,4 +1,4 @@
-#include "analysis/script/cost_rules.h"
+#include "analysis/script/pending_facts.h"
 
 #include <map>
 #include <tuple>
@@ -22,7 +22,7 @@ CostRule rule_for_target(const Read& read) {
 }
 
 CostRule rule_for_source(const Read& read, StatementRole role) {
-  if (role == StatementRole::kRebuild && read.loads_whole_history()) return CostRule::kFullReload;
+  if (role == StatementRole::kRebuild && loads_whole_history(read)) return CostRule::kFullReload;
   if (read.free || read.layout->partitions() == nullptr || !is_fault_of_statement(read.cause))
     return CostRule::kNone;
   if (read.watermark && read.verdict != Verdict::kPruned) return CostRule::kWatermark;
@@ -33,12 +33,23 @@ CostRule rule_for_source(const Read& read, StatementRole role) {
 
 }  // namespace
 
+bool loads_whole_history(const Read& read) {
+  const bool unbounded = read.cause == Cause::kNoBound || read.cause == Cause::kVacuous || read.up_to_now;
+  // `events_2026*` holds the shards of one year.
+  const std::string& name = read.table;
+  if (name.ends_with('*') && name.size() - 2 - name.find_last_not_of("0123456789", name.size() - 2) >= 4)
+    return false;
+  return read.role == Role::kSource && read.layout->partitions() != nullptr && unbounded &&
+         read.drives_load && read.other_time_filter.empty() && !read.watermark && !read.free &&
+         !read.staging && !read.layout->full_scan;
+}
+
 void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
   // By table and by whether it is a watermark, which does not displace the table's own finding.
   std::map<std::pair<std::string, bool>, Read*> chosen;
   for (Read& read : facts.reads) {
     const bool expected = read.staging || read.layout->full_scan;
-    const bool reloads = role == StatementRole::kRebuild && read.loads_whole_history();
+    const bool reloads = role == StatementRole::kRebuild && loads_whole_history(read);
     if (expected || read.verdict == Verdict::kNotRead ||
         (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))
       continue;

@@ -1,11 +1,8 @@
 #include "analysis/script/folding.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "analysis/names/resolve.h"
-#include "analysis/script/json_scalars.h"
-#include "analysis/state/script_state.h"
 #include "syntax/string_literal.h"
 #include "text/format.h"
 

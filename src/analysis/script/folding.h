@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include "analysis/names/context.h"
 #include "analysis/state/scalar.h"
@@ -16,5 +18,11 @@ std::optional<Scalar> equality_of(const std::optional<Scalar>& a, const std::opt
 
 // Whether the expression is JSON that holds `"run_mode": "full"`, whatever its other members are.
 bool asks_for_full_run(Context& context, const ast::Expr& expr, Scope& scope);
+
+// Evaluates JSON_VALUE for a path such as `$.a.b`.
+std::optional<Scalar> scalar_in_json(const Scalar& json, std::string_view path);
+
+// Evaluates a field access such as `json.a.b`, whose result is JSON again.
+std::optional<Scalar> member_of_json(const Scalar& json, std::span<const std::string_view> keys);
 
 }  // namespace prunelint

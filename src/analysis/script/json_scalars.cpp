@@ -1,8 +1,7 @@
-#include "analysis/script/json_scalars.h"
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/script/folding.h"
 #include "text/ascii.h"
 #include "text/input_limits.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/state/script_state.h"
 #include "text/input_limits.h"
 
 namespace prunelint {

@@ -1,4 +1,4 @@
-// Holds back the facts of statements that a later one may still put in another light.
+// The last touches to the facts of a statement, which wait for as long as a later one may change them.
 #pragma once
 
 #include <deque>
@@ -7,10 +7,22 @@
 #include <vector>
 
 #include "analysis/facts/facts.h"
-#include "analysis/script/cost_rules.h"
+#include "analysis/facts/regions.h"
 #include "analysis/state/script_state.h"
+#include "text/source_map.h"
 
 namespace prunelint {
+
+// What a statement does with the rows it reads.
+enum class StatementRole : uint8_t { kQuery, kLoad, kRebuild };
+
+bool loads_whole_history(const Read& read);
+
+// Gives each read the one cost rule that names its most specific cause.
+void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict);
+
+// Keeps the facts of a statement to what its region can vouch for.
+StatementFacts within_trust(StatementFacts facts, const Regions& regions, const SourceMap& map);
 
 // A sink returns whether the analysis should go on.
 using FactsSink = std::function<bool(StatementFacts)>;

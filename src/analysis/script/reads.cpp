@@ -4,18 +4,12 @@
 #include <map>
 #include <utility>
 
-#include "analysis/cost/coverage.h"
-#include "analysis/cost/demand.h"
+#include "analysis/cost/measure.h"
 #include "analysis/feeds/risks.h"
 #include "analysis/names/binder.h"
-#include "analysis/names/lineage.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
 #include "analysis/pruning/pushdown.h"
-#include "analysis/pruning/target.h"
-#include "analysis/remedies/bound.h"
-#include "analysis/remedies/unwrap.h"
-#include "analysis/state/script_state.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {

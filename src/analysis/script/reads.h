@@ -6,7 +6,7 @@
 #include "analysis/facts/facts.h"
 #include "analysis/facts/options.h"
 #include "analysis/feeds/feed.h"
-#include "analysis/remedies/lift.h"
+#include "analysis/remedies/remedies.h"
 
 namespace prunelint {
 

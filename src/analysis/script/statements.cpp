@@ -1,13 +1,10 @@
 #include "analysis/script/statements.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "analysis/names/columns.h"
 #include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
-#include "analysis/remedies/incremental.h"
-#include "analysis/state/script_state.h"
 
 namespace prunelint {
 
@@ -61,7 +58,7 @@ void StatementAnalysis::propose_incremental(const Feed& feed, const TablePtr& ta
                                             const std::vector<const Relation*>& scans,
                                             const ast::Query& query) {
   for (size_t i = 0; i < scans.size(); ++i) {
-    if (!facts.reads[i].loads_whole_history()) continue;
+    if (!loads_whole_history(facts.reads[i])) continue;
     facts.incremental_form = incremental_form(feed, table, *scans[i], query.source);
     return;
   }

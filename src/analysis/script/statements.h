@@ -5,7 +5,7 @@
 
 #include "analysis/loads/tracker.h"
 #include "analysis/names/binder.h"
-#include "analysis/script/cost_rules.h"
+#include "analysis/script/pending_facts.h"
 #include "analysis/script/reads.h"
 
 namespace prunelint {

@@ -1,6 +1,5 @@
-#include "analysis/script/trust.h"
-
 #include "analysis/facts/evidence.h"
+#include "analysis/script/pending_facts.h"
 #include "text/format.h"
 
 namespace prunelint {

@@ -1,14 +1,9 @@
 #include "analysis/values/gap.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
-
-#include "analysis/values/point_order.h"
-#include "text/ascii.h"
 
 namespace prunelint {
 namespace {

@@ -114,4 +114,17 @@ Point converted(Point point, Type type, const std::string& zone = {});
 // The distance between neighbouring values of a type.
 constexpr int64_t unit_of(Type type) { return type == Type::kDate ? kDay : 1; }
 
+struct Range {
+  Micros least = 0;
+  Micros most = 0;
+};
+
+// Returns the range of `later - earlier` over all runs, or nothing if their anchors differ.
+std::optional<Range> distance(const Point& earlier, const Point& later);
+
+bool never_after(const Point& point, const Point& other);
+
+// How far before its anchor a point lies, time zones aside.
+Range lookback(const Point& point);
+
 }  // namespace prunelint

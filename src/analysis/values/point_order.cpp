@@ -1,4 +1,4 @@
-#include "analysis/values/point_order.h"
+#include "analysis/values/point.h"
 
 #include <algorithm>
 #include <span>

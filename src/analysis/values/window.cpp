@@ -4,7 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/values/point_order.h"
 #include "analysis/values/time_format.h"
 
 namespace prunelint {

@@ -8,7 +8,6 @@
 #include "analysis/names/resolve.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
-#include "analysis/windows/layers.h"
 
 namespace prunelint {
 namespace {

@@ -7,7 +7,6 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/windows/layers.h"
 #include "catalog/table_name.h"
 #include "text/format.h"
 

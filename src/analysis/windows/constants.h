@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "analysis/names/context.h"
+#include "analysis/values/transform.h"
 
 namespace prunelint {
 
@@ -24,5 +25,12 @@ std::optional<int64_t> integer_value(Context& context, const ast::Expr& expr, Sc
 
 // The value of one column of a subquery that gives one row.
 Point column_value(Context& context, const Column& column);
+
+// Returns the index of the child that a date function or a sum works on.
+size_t main_operand(const ast::Expr& expr);
+
+// Returns nothing unless the layer keeps order and all its other arguments are constants.
+std::optional<Transforms> transforms_of(Context& context, const Layer& layer, Type input);
+std::optional<Transforms> transforms_of(Context& context, const Carrier& carrier);
 
 }  // namespace prunelint

@@ -7,7 +7,6 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/windows/constants.h"
-#include "analysis/windows/layers.h"
 
 namespace prunelint {
 namespace {

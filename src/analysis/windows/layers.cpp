@@ -1,5 +1,3 @@
-#include "analysis/windows/layers.h"
-
 #include <cstdlib>
 
 #include "analysis/names/lineage.h"

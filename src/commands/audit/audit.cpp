@@ -4,7 +4,7 @@
 #include <sstream>
 #include <utility>
 
-#include "commands/audit/ranking.h"
+#include "commands/audit/diagnosis.h"
 #include "history/row.h"
 #include "text/input_limits.h"
 #include "workspace/configs.h"

@@ -3,6 +3,7 @@
 
 #include "check/checker.h"
 #include "commands/audit/audit.h"
+#include "commands/audit/ledger.h"
 
 namespace prunelint::audit {
 
@@ -23,5 +24,10 @@ class Diagnoser {
   Results project_;
   bool show_literals_;
 };
+
+// Turns the ledger into ranked recurring jobs, and into comparisons around a date.
+void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& catalog,
+               const Diagnoser& diagnoser, Report& report);
+std::vector<Comparison> compare_around(Micros date, const Ledger& ledger);
 
 }  // namespace prunelint::audit

@@ -1,5 +1,5 @@
-#include "commands/audit/ranking.h"
 #include "catalog/table_name.h"
+#include "commands/audit/diagnosis.h"
 
 #include <algorithm>
 #include <set>

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "text/ascii.h"
-#include "text/files.h"
 #include "text/format.h"
 
 namespace prunelint::backfill {

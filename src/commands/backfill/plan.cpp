@@ -4,9 +4,6 @@
 #include <set>
 
 #include "commands/backfill/choice.h"
-#include "commands/backfill/predicate.h"
-#include "text/ascii.h"
-#include "text/files.h"
 #include "text/format.h"
 
 namespace prunelint::backfill {

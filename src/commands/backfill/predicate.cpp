@@ -1,9 +1,6 @@
-#include "commands/backfill/predicate.h"
 
-#include <algorithm>
-
+#include "commands/backfill/choice.h"
 #include "syntax/keywords.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::backfill {

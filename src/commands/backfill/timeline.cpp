@@ -1,11 +1,9 @@
 #include "commands/backfill/timeline.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "catalog/table_name.h"
 #include "text/ascii.h"
-#include "text/files.h"
 #include "text/format.h"
 
 namespace prunelint::backfill {

@@ -1,4 +1,4 @@
-#include "commands/graph/chains.h"
+#include "commands/graph/graph.h"
 
 #include <algorithm>
 #include <numeric>

@@ -7,8 +7,6 @@
 
 #include "catalog/table_name.h"
 #include "check/flows.h"
-#include "check/spellings.h"
-#include "commands/graph/chains.h"
 #include "frontends/dbt/relation.h"
 #include "text/format.h"
 

@@ -41,4 +41,7 @@ struct Graph {
 // The results must come from a run that collected explanations.
 Graph graph_of(const Results& results);
 
+// This also sets each node's depth. An edge that closes a cycle is left out of every chain.
+void find_chains_and_cycles(Graph& graph);
+
 }  // namespace prunelint::graph

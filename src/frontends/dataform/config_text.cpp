@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "catalog/calendar.h"
-#include "edits/speller.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/yaml_edit.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dataform {

@@ -1,11 +1,6 @@
 #include "frontends/dataform/frontend.h"
 
-#include <algorithm>
 #include <utility>
-
-#include "catalog/calendar.h"
-#include "frontends/dataform/units.h"
-#include "frontends/mentions.h"
 
 namespace prunelint::dataform {
 namespace {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "data/json.h"
-#include "text/ascii.h"
 
 namespace prunelint::dataform {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "frontends/dataform/tracer.h"
 #include "syntax/parser.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dataform {

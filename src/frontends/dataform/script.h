@@ -3,9 +3,6 @@
 
 #include <memory>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "frontends/body.h"
 #include "frontends/dataform/config_text.h"
@@ -38,5 +35,8 @@ struct Build {
 Build::Shape shape_of(const Action& action);
 
 ModelScript write_script(const Graph& graph, const Build& build);
+
+// Spells remedies in Dataform's terms: edits to the action's config, or a recipe for `pre_operations`.
+std::shared_ptr<const Speller> speller_for(Build build);
 
 }  // namespace prunelint::dataform

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "catalog/calendar.h"
 #include "data/json.h"
 #include "frontends/jinja/spelling.h"
-#include "text/input_limits.h"
 #include "text/unicode.h"
 
 namespace prunelint::dataform {

@@ -1,10 +1,8 @@
-#include "frontends/dataform/speller.h"
-
 #include <algorithm>
 
+#include "frontends/dataform/script.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/model_speller.h"
-#include "frontends/respell.h"
 #include "text/format.h"
 
 namespace prunelint::dataform {

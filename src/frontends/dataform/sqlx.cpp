@@ -5,7 +5,6 @@
 
 #include "frontends/dataform/js_text.h"
 #include "frontends/jinja/spelling.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dataform {

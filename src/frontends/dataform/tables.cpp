@@ -3,8 +3,8 @@
 #include "catalog/ddl.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
+#include "frontends/dataform/frontend.h"
 #include "frontends/dataform/script.h"
-#include "frontends/dataform/units.h"
 
 namespace prunelint::dataform {
 namespace {

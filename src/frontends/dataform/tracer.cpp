@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "frontends/dataform/js_text.h"
-#include "text/ascii.h"
 
 namespace prunelint::dataform {
 namespace {

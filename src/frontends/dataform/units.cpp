@@ -1,6 +1,5 @@
-#include "frontends/dataform/units.h"
-
-#include "frontends/dataform/speller.h"
+#include "frontends/dataform/frontend.h"
+#include "frontends/dataform/script.h"
 
 namespace prunelint::dataform {
 namespace {

@@ -1,11 +1,10 @@
-#include "frontends/dbt/affected.h"
-
 #include <algorithm>
 
 #include "frontends/dbt/config.h"
+#include "frontends/dbt/frontend.h"
 #include "frontends/dbt/identity.h"
 #include "frontends/dbt/project.h"
-#include "frontends/mentions.h"
+#include "frontends/framework.h"
 
 namespace prunelint::dbt {
 namespace {

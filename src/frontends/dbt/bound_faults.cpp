@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontends/dbt/data_values.h"
 #include "frontends/dbt/faults.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/script.h"

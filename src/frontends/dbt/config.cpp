@@ -5,7 +5,6 @@
 
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
-#include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {

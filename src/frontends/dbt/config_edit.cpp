@@ -1,9 +1,7 @@
 #include "frontends/dbt/config_edit.h"
 
 #include <algorithm>
-#include <optional>
 
-#include "edits/speller.h"
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/yaml_edit.h"

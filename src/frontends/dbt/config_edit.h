@@ -1,8 +1,6 @@
 // Edits a model's predicates where its config lives, never in a macro, a folder's setting or a YAML anchor.
 #pragma once
 
-#include <vector>
-
 #include "frontends/dbt/config.h"
 
 namespace prunelint::dbt {

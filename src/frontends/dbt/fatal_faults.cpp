@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "frontends/dbt/faults.h"
-#include "frontends/jinja/spelling.h"
 #include "text/ascii.h"
 
 namespace prunelint::dbt {

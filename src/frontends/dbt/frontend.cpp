@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontends/dbt/affected.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/project.h"
-#include "frontends/dbt/units.h"
 #include "frontends/sql.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {

@@ -6,7 +6,6 @@
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/layout.h"
-#include "frontends/dbt/listed.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/render.h"
 #include "frontends/jinja/walk_guard.h"

@@ -5,8 +5,6 @@
 #include "catalog/ddl.h"
 #include "catalog/quantities.h"
 #include "frontends/dbt/data_values.h"
-#include "frontends/jinja/spelling.h"
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {

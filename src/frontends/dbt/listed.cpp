@@ -1,9 +1,8 @@
-#include "frontends/dbt/listed.h"
-
 #include <algorithm>
 
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/project.h"
+#include "frontends/dbt/render.h"
 #include "frontends/jinja/spelling.h"
 #include "syntax/holes.h"
 #include "text/ascii.h"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "text/ascii.h"
-
 namespace prunelint::dbt {
 namespace {
 

@@ -1,13 +1,12 @@
 // A folder with a dbt_project.yml: the project itself, or a package that it has installed.
 #pragma once
 
-#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "frontends/project_files.h"
-#include "text/ignore_rules.h"
+#include "text/glob.h"
 
 namespace prunelint::dbt {
 

@@ -1,7 +1,5 @@
 #include "frontends/dbt/plan.h"
 
-#include <algorithm>
-
 #include "frontends/dbt/project.h"
 #include "text/format.h"
 

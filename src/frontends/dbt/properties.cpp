@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "catalog/calendar.h"
 #include "frontends/dbt/outline.h"
-#include "text/ascii.h"
 
 namespace prunelint::dbt {
 namespace {

@@ -7,7 +7,6 @@
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/identity.h"
-#include "frontends/dbt/listed.h"
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
 

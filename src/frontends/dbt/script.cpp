@@ -1,8 +1,5 @@
 #include "frontends/dbt/script.h"
 
-#include <utility>
-
-#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "frontends/body.h"
 #include "frontends/dbt/plan.h"

@@ -6,7 +6,6 @@
 #include "frontends/dbt/config_edit.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/model_speller.h"
-#include "frontends/respell.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {

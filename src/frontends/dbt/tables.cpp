@@ -1,6 +1,5 @@
 #include "frontends/dbt/tables.h"
 
-#include <algorithm>
 #include <unordered_set>
 #include <utility>
 

@@ -1,12 +1,11 @@
-#include "frontends/dbt/units.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "frontends/dbt/faults.h"
+#include "frontends/dbt/frontend.h"
 #include "frontends/dbt/identity.h"
-#include "frontends/dbt/listed.h"
 #include "frontends/dbt/project.h"
+#include "frontends/dbt/render.h"
 #include "frontends/dbt/speller.h"
 #include "frontends/dbt/tables.h"
 #include "frontends/jinja/walk_guard.h"

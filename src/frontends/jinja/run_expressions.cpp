@@ -1,12 +1,9 @@
 // Evaluates Jinja expressions.
-#include <algorithm>
 
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/library.h"
 #include "frontends/jinja/operations.h"
-#include "frontends/jinja/spelling.h"
 #include "frontends/jinja/walk_guard.h"
-#include "text/ascii.h"
 
 namespace prunelint::jinja {
 namespace {

@@ -4,7 +4,6 @@
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/operations.h"
 #include "frontends/jinja/restore.h"
-#include "frontends/jinja/spelling.h"
 #include "frontends/jinja/walk_guard.h"
 
 namespace prunelint::jinja {

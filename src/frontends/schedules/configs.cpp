@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "data/json.h"
-#include "data/json_places.h"
 #include "data/records.h"
-#include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/facts/options.h"
+#include "frontends/unit.h"
 #include "text/derived_text.h"
 #include "text/files.h"
 
@@ -36,5 +37,9 @@ bool is_export(const Files& files, const std::string& path, bool is_named);
 
 // Other kinds of transfer are left out.
 Export read_export(SourcePtr file, Micros now);
+
+// One script for each query of an export. A SELECT with a destination becomes the statement that has the same
+// effect.
+FileUnits read_units(const SourcePtr& file, const TemplateValues& values, Micros now);
 
 }  // namespace prunelint::schedules

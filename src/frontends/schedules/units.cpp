@@ -1,9 +1,8 @@
-#include "frontends/schedules/units.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "catalog/ddl.h"
+#include "frontends/schedules/configs.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"

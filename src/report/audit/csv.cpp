@@ -1,7 +1,5 @@
-#include <algorithm>
 
 #include "report/audit/formats.h"
-#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace prunelint::audit {

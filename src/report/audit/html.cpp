@@ -1,7 +1,7 @@
 // One page that loads nothing and runs no script.
 #include <algorithm>
 
-#include "lint/price_words.h"
+#include "lint/words.h"
 #include "report/audit/formats.h"
 
 namespace prunelint::audit {

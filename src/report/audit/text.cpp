@@ -1,4 +1,4 @@
-#include "lint/price_words.h"
+#include "lint/words.h"
 #include "report/audit/formats.h"
 #include "text/unicode.h"
 

@@ -1,5 +1,4 @@
-#include "lint/price_words.h"
-
+#include "lint/words.h"
 #include "report/audit/formats.h"
 
 namespace prunelint::audit {

@@ -1,11 +1,18 @@
-// Prices in plain words.
+// Windows and prices in plain words.
 #pragma once
 
 #include <string>
 
 #include "analysis/cost/billing.h"
+#include "analysis/values/window.h"
 
 namespace prunelint {
+
+// "3 days before today", "2026-03-01", "the newest `day` in `mart.clicks`".
+std::string describe(const Point& point);
+
+// "from 3 days before today onward", "on 2026-03-01".
+std::string describe(const Window& window);
 
 // "$22.74", "$0.002", "$1,364".
 std::string describe_dollars(double dollars);

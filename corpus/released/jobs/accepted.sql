@@ -1,0 +1,1 @@
+UPDATE mart.orders SET order_id = 0 WHERE order_id = 7;

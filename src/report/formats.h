@@ -1,0 +1,49 @@
+// One renderer for each format. Each keeps names and SQL from the checked files as plain text.
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include "check/results.h"
+#include "report/style.h"
+#include "text/unicode.h"
+
+namespace prunelint {
+
+// Notes take one line each unless `full_notes` is set.
+void write_findings_text(std::ostream& out, const Results& results, const Style& style, bool full_notes);
+
+void write_findings_concise(std::ostream& out, const Results& results);
+
+struct RuleCount {
+  std::string_view rule;
+  Severity severity;
+  size_t count;
+};
+
+// The most frequent rule comes first.
+std::vector<RuleCount> count_by_rule(const Results& results);
+void write_statistics(std::ostream& out, const Results& results, const Style& style);
+
+std::string summary_line(const Results& results, const Style& style);
+
+// Reports for programs. docs/output.md describes the fields.
+void write_findings_json(std::ostream& out, const Results& results, bool with_statistics = false);
+void write_explanation_json(std::ostream& out, const Results& results);
+
+// What `explain` prints, and an editor shows on hover.
+void write_read(std::ostream& out, const ExplainedRead& read, const Style& style,
+                std::string_view indent = {});
+// Writes a statement's explanation without its heading.
+void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style);
+void write_explanation_text(std::ostream& out, const Results& results, const Style& style);
+
+// Reports for CI services. Each keeps names and SQL from the checked files as plain text.
+void write_github(std::ostream& out, const Results& results);
+// Paths are relative to `project_folder`, which is absolute.
+void write_gitlab(std::ostream& out, const Results& results, const std::string& project_folder);
+void write_junit(std::ostream& out, const Results& results);
+void write_markdown(std::ostream& out, const Results& results);
+void write_sarif(std::ostream& out, const Results& results, std::string_view version);
+
+}  // namespace prunelint
