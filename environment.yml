@@ -10,9 +10,11 @@ dependencies:
   - cmake=4.4.4
   - doctest=2.5.2
   - fmt=12.2.0
+  - libabseil-static=20220623.0
   - ninja=1.13.2
   - nlohmann_json=3.12.0
   - quickjs=2025.09.13
   - tomlplusplus=3.3.0
+  - tzdata=2026c
   - utfcpp=4.09
   - yaml-cpp-static=0.8.0

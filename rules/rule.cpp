@@ -12,7 +12,8 @@ void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
   const bool is_strict_shape = read.cost_rule == CostRule::kWrapped ||
                                read.cost_rule == CostRule::kLateFilter ||
                                read.cost_rule == CostRule::kJoinOnly;
-  if (check.is_small(read)) draft.stake = Severity::kNote;
+  const auto* cluster = read.remedy.as<remedy::ClusterOnKey>();
+  if (check.is_small(read) || (cluster != nullptr && cluster->is_done)) draft.stake = Severity::kNote;
   if (check.strict && is_strict_shape) return;
   if (read.role == Role::kSource && !read.drives_load) draft.stake = Severity::kNote;
   // Clustering may save the bytes, so the finding is worth a person's time only with an edit.
@@ -20,6 +21,11 @@ void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
   if (read.verdict == Verdict::kUnknown || read.disputed ||
       (draft.needs_edit && read.cost_rule == CostRule::kJoinOnly))
     draft.certainty = Certainty::kDoubtful;
+}
+
+std::string_view words_for(WindowConflict::Doubt doubt) {
+  return doubt == WindowConflict::Doubt::kRepairedLater ? "a later statement may make up for it"
+                                                        : "that is right if each batch is a whole snapshot";
 }
 
 std::string price_of(const Read& read) {
@@ -128,6 +134,10 @@ Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::strin
   relate(draft, conflict.source.test(), source);
   draft.remedy = conflict.remedy;
   draft.conflict = &conflict;
+  if (conflict.doubt == WindowConflict::Doubt::kNone) return draft;
+  draft.message.append("; ").append(words_for(conflict.doubt));
+  draft.certainty = Certainty::kDoubtful;
+  draft.remedy->may_edit = false;
   return draft;
 }
 

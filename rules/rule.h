@@ -14,7 +14,6 @@ struct Draft : Finding {
   std::optional<Remedy> remedy;
   const Read* read = nullptr;
   const WindowConflict* conflict = nullptr;
-  bool needs_edit = false;  // It is doubtful unless it comes with an edit.
 };
 
 // How a rule words one kind of fault in a framework's config. `{}` stands for the fault's name.

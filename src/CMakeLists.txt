@@ -24,9 +24,21 @@ target_link_libraries(prunelint_syntax PRIVATE prunelint_grammar)
 target_link_libraries(prunelint_grammar INTERFACE $<LINK_ONLY:prunelint_syntax>)
 
 prunelint_layer(catalog catalog prunelint_syntax)
+add_custom_command(
+  OUTPUT tzdata.h
+  COMMAND ${CMAKE_COMMAND} -DZONES=${TZDATA_DIR} -DOUTPUT=tzdata.h -P ${CMAKE_CURRENT_SOURCE_DIR}/catalog/embed_zones.cmake
+  DEPENDS catalog/embed_zones.cmake ${TZDATA_DIR}/America/Los_Angeles
+  COMMENT "Embedding the time zones"
+  VERBATIM)
+add_custom_target(prunelint_zones DEPENDS tzdata.h)
+add_dependencies(prunelint_catalog prunelint_zones)
+target_include_directories(prunelint_catalog SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(prunelint_catalog PRIVATE absl::time)
+
+prunelint_layer(verify verify prunelint_catalog)
 prunelint_layer(analysis analysis prunelint_catalog)
 target_link_libraries(prunelint_analysis PRIVATE nlohmann_json::nlohmann_json)
-prunelint_layer(edits edits prunelint_analysis)
+prunelint_layer(edits edits prunelint_analysis prunelint_verify)
 prunelint_layer(frontends frontends prunelint_edits)
 target_link_libraries(prunelint_frontends PRIVATE prunelint_grammar ${QUICKJS_LIBRARY})
 target_include_directories(prunelint_frontends SYSTEM PRIVATE ${QUICKJS_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

@@ -29,6 +29,12 @@ constexpr auto kFrozen = std::to_array<FaultWords>({
      "false",
      "the statement gets the other branch",
      "write the header without that condition; it runs on the first build too"},
+    {kHeaderReadsOwnTable,
+     "`sql_header` reads the model's own table, and runs on the first build too, when that table is not "
+     "there",
+     "this fails until the table exists",
+     "take the bound from the source or the clock, or use `insert_overwrite`, which declares "
+     "`_dbt_max_partition`"},
 });
 
 }  // namespace

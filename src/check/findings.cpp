@@ -7,13 +7,33 @@
 namespace prunelint {
 namespace {
 
-Spelled spelled_for(const rules::Draft& draft, const StatementFacts* facts, const Unit& unit) {
-  if (const auto* own = draft.remedy->as<remedy::Advice>())
+std::optional<verify::Claim> claim_of(const Remedy& remedy) {
+  using enum verify::Claim;
+  using Aim = remedy::ReplaceTest::Aim;
+  if (const auto* add = remedy.as<remedy::AddBound>()) return add->is_implied ? kImpliedBound : kStableBound;
+  if (const auto* lift = remedy.as<remedy::LiftSubquery>())
+    return lift->value.empty() ? kWellTyped : kSameRows;
+  if (remedy.as<remedy::BoundClause>() != nullptr) return kLoadedRows;
+  const auto* replace = remedy.as<remedy::ReplaceTest>();
+  if (replace == nullptr) return std::nullopt;
+  if (replace->aim == Aim::kAlignDelete) return kLoadedRows;
+  return replace->aim == Aim::kWidenMatch ? kStableBound : kSameRows;
+}
+
+Remedy without_predicate(Remedy remedy) {
+  remedy.bound = {};
+  remedy.may_edit = false;
+  if (auto* lift = std::get_if<remedy::LiftSubquery>(&remedy.action)) lift->hoist.reset();
+  return remedy;
+}
+
+Spelled spelled_for(const Remedy& remedy, const rules::Draft& draft, const StatementFacts* facts,
+                    const Unit& unit) {
+  if (const auto* own = remedy.as<remedy::Advice>())
     return {{own->edits.empty() ? Safety::kManual : Safety::kUnsafe, own->text, own->condition}, own->edits};
-  Spelled fix = spell_for(unit, *draft.remedy,
+  Spelled fix = spell_for(unit, remedy,
                           {*facts, draft.read != nullptr ? *draft.read : facts->reads[0], draft.conflict});
-  if (draft.remedy->revives && fix.safety == Safety::kSafe)
-    fix.add_condition("the statement is meant to run");
+  if (remedy.revives && fix.safety == Safety::kSafe) fix.add_condition("the statement is meant to run");
   if (facts->is_doubted) fix.withhold_edits();
   return fix;
 }
@@ -29,10 +49,13 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
     draft.model = unit.model;
     draft.schedule = unit.schedule;
     if (!draft.remedy) continue;
-    Spelled fix = spelled_for(draft, facts, unit);
+    Spelled fix = spelled_for(*draft.remedy, draft, facts, unit);
     if (draft.needs_edit && fix.edits.empty()) draft.certainty = Certainty::kDoubtful;
     if (!unit.may_edit) fix.withhold_edits();
     draft.fix = placed(std::move(fix), *unit.map);
+    if (!draft.fix->files.empty()) draft.fix->claim = claim_of(*draft.remedy);
+    if (draft.fix->claim)
+      draft.fix->fallback = spelled_for(without_predicate(*draft.remedy), draft, facts, unit);
   }
   return {std::make_move_iterator(drafts.begin()), std::make_move_iterator(drafts.end())};
 }

@@ -2,18 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
 #include "check/results.h"
+#include "check/round.h"
 
 namespace prunelint {
-
-struct EditedFile {
-  SourcePtr original;
-  EditedText text;
-  bool is_new = false;
-};
-using EditedFiles = std::map<std::string, EditedFile>;
 
 struct FixLoop {
   Safety most_daring = Safety::kSafe;

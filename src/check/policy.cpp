@@ -39,13 +39,19 @@ Policy::Policy(Selection selected, const Config& configured, std::string folder)
     const bool is_on = set != config.rules.end() ? set->second != Severity::kOff
                                                  : rule.usual_severity != Severity::kOff || selection.strict;
     if (selection.admits(rule.name) && (is_on || lists(selection.select, rule.name)))
-      active_.push_back(&rule);
+      reported_.push_back(&rule);
+    // The fix check has to see a fault that an edit would bring, whatever is selected.
+    if (reports(rule.name) || rule.usual_severity != Severity::kOff) active_.push_back(&rule);
   }
+}
+
+bool Policy::reports(std::string_view rule) const {
+  return std::ranges::count(reported_, rule, &rules::Entry::name) > 0;
 }
 
 // Whether a rule, a group or, for no name, every rule was given its chance to report.
 bool Policy::may_have_run(std::string_view name) const {
-  if (const rules::Entry* rule = rules::named(name)) return std::ranges::count(active_, rule) > 0;
+  if (const rules::Entry* rule = rules::named(name)) return reports(rule->name);
   return std::ranges::all_of(rules::all(), [&](const rules::Entry& rule) {
     return !rule.answers_to(name) || selection.admits(rule.name);
   });
@@ -63,11 +69,13 @@ bool Policy::is_ignored_by_path(const Finding& finding) const {
 }
 
 Results Policy::applied(Results results) const {
+  const auto is_left_out = [this](const Finding& finding) { return !reports(finding.rule); };
+  std::erase_if(results.findings, is_left_out);
   std::vector<rules::UnusedSuppression> unused = suppress(results);
   std::erase_if(unused, [this](const rules::UnusedSuppression& each) { return !may_have_run(each.name); });
   run_rules(rules::ProjectCheck{{}, unused, results.findings}, results.findings);
-  std::erase_if(results.findings, [this](const Finding& finding) {
-    return finding.certainty == Certainty::kSuperseded || is_ignored_by_path(finding);
+  std::erase_if(results.findings, [&](const Finding& finding) {
+    return finding.certainty == Certainty::kSuperseded || is_left_out(finding) || is_ignored_by_path(finding);
   });
   for (Finding& finding : results.findings) {
     const auto set = config.rules.find(finding.rule);

@@ -40,12 +40,15 @@ class Policy {
   const Selection selection;
   const Config& config;
 
+  bool reports(std::string_view rule) const;
+
  private:
   bool may_have_run(std::string_view name) const;
   bool is_ignored_by_path(const Finding& finding) const;
 
   std::string folder_;
   std::vector<const rules::Entry*> active_;
+  std::vector<const rules::Entry*> reported_;
 };
 
 // Removes the findings that a comment or a model's config covers, and returns the suppressions that cover

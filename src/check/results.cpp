@@ -30,6 +30,7 @@ void Results::take(Results other) {
   statements += other.statements;
   not_analyzed += other.not_analyzed;
   fixed += other.fixed;
+  withheld_edits += other.withheld_edits;
 }
 
 void Results::sort() {

@@ -65,6 +65,7 @@ struct Results {
   size_t statements = 0;
   size_t not_analyzed = 0;
   size_t fixed = 0;
+  size_t withheld_edits = 0;           // They failed the fix check.
   std::vector<Label> unknown_targets;  // Statements that were not analysed count too.
   std::vector<std::string> checked_paths;
   size_t baselined = 0;

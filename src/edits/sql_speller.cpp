@@ -12,19 +12,32 @@ std::string words_for(const Assumption& assumption) {
   const std::string& column = assumption.column;
   switch (assumption.kind) {
     case kStablePartition:
-      return "a key never moves to another partition" +
-             (column.empty() ? "" : formatted(" (it does if `{}` changes)", column));
+      return formatted("a source row always carries the same `{}` as the stored row with its key", column);
     case kPartitionedOn:
-      return formatted("the table is partitioned on `{}` and a key never moves to another partition", column);
+      return formatted(
+          "the table is partitioned on `{0}` and a source row always carries the same `{0}` as the stored "
+          "row with its key",
+          column);
     case kViewStays: return "the view that sets this window is as declared, and stays so";
     case kPromptStart: return "this statement starts within an hour of the one that stages its source";
     case kConversionKeepsOrder: return "the source's own bound holds for the value as it is converted";
     case kEarlierClock: return "reading the clock a moment earlier changes nothing";
-    case kOwnColumn: return formatted("`{}` is a column of the subquery's own table", column);
+
     case kSourceWindowIsMeant: return "the source's window is the one intended";
     case kDuplicatesStay:
       return "the source's window is the one intended; rows that are doubled already stay so";
     default: return "rows outside the source's window are meant to stay";
+  }
+}
+
+std::string_view words_for(KeyMove move) {
+  switch (move) {
+    case KeyMove::kUpdated: return "is updated by this statement";
+    case KeyMove::kFirstSeen: return "is set on insert only, from a value that changes for a key";
+    case KeyMove::kPickedByIt: return "depends on which of a key's rows the batch holds";
+    case KeyMove::kLoadTime: return "is set anew by each load";
+    case KeyMove::kUndated: return "is missing in some source rows";
+    default: return "is matched across dates";
   }
 }
 
@@ -70,18 +83,22 @@ class SqlSpelling {
     const std::string variable =
         "first_" + lower_case(read_.column.substr(read_.column.starts_with('_') ? 1 : 0));
     Spelled fix = adding(column_ + " >= " + variable);
-    std::string_view from =
-        batch.source_table.empty() ? "<the batch, as the query gives it>" : batch.source_table;
-    if (!batch.has_source) from = "<the keys with their dates>";
-    fix.declaration = formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, read_.column, from);
+    if (batch.from.empty()) return fix;
+    fix.declaration =
+        formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, batch.value, batch.from);
     fix.snippet = formatted("{}\n... {} ... AND {}", fix.declaration, clause(), fix.predicate);
     return fix;
   }
 
   Spelled operator()(const remedy::LiftSubquery& lift) const {
+    if (!lift.stands_alone)
+      return advice(
+          "the subquery may need a CTE or a column of this statement; once it can run by itself, its value "
+          "can be kept in a variable, which counts as a constant");
     Spelled fix = advice("put the subquery's value in a script variable, which counts as a constant");
-    fix.declaration = formatted("DECLARE {} DEFAULT {};", lift.variable,
-                                lift.value.empty() ? "ARRAY(SELECT DISTINCT ...)" : excerpt(lift.value, 400));
+    fix.declaration =
+        formatted("DECLARE {} DEFAULT {};", lift.variable,
+                  lift.value.empty() ? "ARRAY(<the subquery, with DISTINCT and without NULLs>)" : lift.value);
     fix.predicate = lift.value.empty() ? formatted("{} IN UNNEST({})", read_.column, lift.variable)
                                        : lift.test_with(lift.variable);
     fix.snippet = lift.hoist ? "" : fix.declaration + "\n... " + fix.predicate;
@@ -113,6 +130,11 @@ class SqlSpelling {
   }
 
   Spelled operator()(const remedy::BoundBySource& by_source) const {
+    if (!by_source.deletes)
+      return bounded(formatted("move NOT MATCHED BY SOURCE to an UPDATE of its own, with `{}` and a NOT "
+                               "EXISTS on the source; the MERGE can then take a bound in ON",
+                               example()),
+                     example());
     Spelled fix = bounded(
         by_source.is_keyed
             ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY "
@@ -144,14 +166,17 @@ class SqlSpelling {
                   example()));
   }
 
-  Spelled operator()(remedy::ClusterOnKey /*action*/) const {
+  Spelled operator()(const remedy::ClusterOnKey& cluster) const {
+    const std::string reason =
+        formatted("`{}` {}, so a key's stored row may lie in any partition and a bound could {}",
+                  read_.column, words_for(cluster.move), statement_.inserts ? "insert it again" : "miss it");
+    if (cluster.is_done)
+      return advice(reason + "; the table is clustered on the key, which is all that can be done");
     return advice(
-        formatted("`{}` is set anew by each load, so a key's old row lies in an older partition and any "
-                  "bound would {}; partition on a date that never changes for a key, or cluster on the key",
-                  read_.column, statement_.inserts ? "insert it again" : "miss it"),
-        formatted("CREATE OR REPLACE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS "
-                  "SELECT * FROM {};",
-                  read_.name_span));
+        reason + "; partition on a date that never changes for a key, or cluster on the key",
+        formatted(
+            "CREATE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM {};",
+            read_.name_span));
   }
 
   Spelled operator()(remedy::Repartition /*action*/) const {

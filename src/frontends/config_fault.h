@@ -46,6 +46,7 @@ struct ConfigFault {
     kParseTimeClock,
     kHeaderNeverSent,
     kParseTimeHeader,
+    kHeaderReadsOwnTable,
     // Pasting breaks a filter.
     kPlaceholderInQuotes,
     kUnparsableFilter,

@@ -1,5 +1,7 @@
 #include "frontends/model_speller.h"
 
+#include "text/format.h"
+
 namespace prunelint {
 
 Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) const {
@@ -9,11 +11,24 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) cons
       occasion.statement.kind == StatementKind::kCreate)
     return advice(std::string(phrases_.load_incrementally));
   Spelled fix = spell_in_sql(remedy, occasion);
+  if (const auto* lift = remedy.as<remedy::LiftSubquery>(); lift != nullptr && !lift->stands_alone)
+    return fix;
   if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
   if (occasion.conflict != nullptr)
     return remedy.widens_match() ? bound_in_config(remedy, occasion, std::move(fix))
                                  : in_own_sql(remedy, occasion, std::move(fix));
+  // Config is fixed before the batch exists.
+  if (const auto* batch = remedy.as<remedy::BoundByBatch>()) {
+    Remedy by_clock{remedy::AddBound{}, remedy.column_sql};
+    by_clock.may_edit = false;
+    fix = bound_in_config(by_clock, occasion, spell_in_sql(by_clock, occasion));
+    if (!batch->is_equated)
+      fix.advice += formatted(
+          "; no window on `{}` is known for the source, so a start that is too late could duplicate rows",
+          occasion.read.column);
+    return fix;
+  }
   if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));
   if (const auto* lift = remedy.as<remedy::LiftSubquery>()) return lift_in_config(*lift, occasion.read, fix);
   return fix.predicate.empty() ? advice(fix.advice) : bound_in_config(remedy, occasion, std::move(fix));

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "data/document.h"
+#include "edits/speller.h"
+#include "text/derived_text.h"
 
 namespace prunelint {
 

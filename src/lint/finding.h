@@ -3,6 +3,7 @@
 #include "analysis/cost/billing.h"
 #include "edits/speller.h"
 #include "text/edits.h"
+#include "verify/verify.h"
 
 namespace prunelint {
 
@@ -35,6 +36,8 @@ struct FileEdits {
 
 struct Fix : Help {
   std::vector<FileEdits> files;
+  std::optional<verify::Claim> claim;  // There is none for an edit that changes no condition.
+  Help fallback;                       // It is the help without the predicate, in case the claim is refuted.
 
   void withhold_edits();
 };
@@ -53,6 +56,7 @@ struct Finding {
   std::optional<Role> role;
   std::optional<ReadCost> cost;
   Certainty certainty = Certainty::kCertain;
+  bool needs_edit = false;         // It is doubtful unless it comes with an edit.
   bool depends_on_period = false;  // It holds for one time between runs, and need not for another.
   bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.
 

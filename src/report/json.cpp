@@ -105,6 +105,7 @@ void write_findings_json(std::ostream& out, const Results& results, bool with_st
   const Json summary{{"files", results.files},
                      {"statements", results.statements},
                      {"not_analyzed", results.not_analyzed},
+                     {"withheld_edits", results.withheld_edits},
                      {"unknown_layouts", results.unknown_layouts.size()},
                      {"findings", results.findings.size()},
                      {"fixed", results.fixed},

@@ -55,6 +55,7 @@ Marker Lowering::marker(const ParseNode& node) {
   const size_t keyword = node.first().type;
   if (node.as<G::TransactionContext>() != nullptr) {
     result.kind = keyword == G::BEGIN ? Marker::Kind::kBeginTransaction : Marker::Kind::kEndTransaction;
+    if (keyword == G::ROLLBACK) result.kind = Marker::Kind::kRollback;
   } else if (node.as<G::BranchStartContext>() != nullptr) {
     result.kind = keyword == G::IF || keyword == G::CASE ? Marker::Kind::kBranch : Marker::Kind::kNextBranch;
   } else if (node.as<G::BlockStartContext>() != nullptr) {

@@ -129,6 +129,7 @@ struct Marker {
 
     kBeginTransaction,
     kEndTransaction,
+    kRollback,
     kTemplateTag,
   };
 

@@ -17,6 +17,9 @@ inline constexpr size_t kQueryChain = 700;
 // This caps expression nesting and query chains together, so that a walk through both fits an 8 MiB stack.
 inline constexpr size_t kCombinedDepth = 1'600;
 inline constexpr size_t kAnalysisSteps = 20'000'000;
+inline constexpr size_t kFixCheckSteps = 200'000;
+inline constexpr size_t kFixCheckRoutes = 128;
+inline constexpr size_t kFixCheckTrials = 64;
 inline constexpr size_t kDynamicBytes = size_t{4} << 20;
 inline constexpr size_t kDynamicDepth = 4;
 inline constexpr size_t kCallDepth = 8;

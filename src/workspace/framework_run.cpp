@@ -3,6 +3,9 @@
 #include <set>
 #include <utility>
 
+#include "check/fix_check.h"
+#include "workspace/overlay.h"
+
 namespace prunelint {
 
 std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& files) {
@@ -34,35 +37,42 @@ void FrameworkRun::add(const std::vector<Task>& tasks, const Input& input) {
   }
 }
 
-Results FrameworkRun::check(
-    const FrameworkProject& opened, Workers& workers,
-    const std::function<Results(const Variants&, const ResolvedConfig&)>& check_units) const {
+Results FrameworkRun::check(const FrameworkProject& opened, Files& files, Workers& workers,
+                            const std::function<Checker(const ResolvedConfig&)>& checker_for) const {
   std::vector<const Entry*> queue;
-  std::set<std::string_view> files;
+  std::set<std::string_view> counted;
   for (const auto& [key, entry] : entries) {
     queue.push_back(&entry);
-    if (!key.name.empty()) files.insert(key.artifact.empty() ? key.relative : key.artifact);
+    if (!key.name.empty()) counted.insert(key.artifact.empty() ? key.relative : key.artifact);
   }
-  std::vector<Results> results(queue.size());
+  const auto units_in = [&queue](const FrameworkProject& project, size_t index) {
+    return project.units(queue[index]->task, queue[index]->config->config.template_values);
+  };
+  std::vector<CheckedPart> parts(queue.size());
   // Shared files come first, so that no thread waits for another to read one.
   for (const bool shared : {true, false}) {
     workers.for_each(queue.size(), [&](size_t index) {
-      const auto& [task, config] = *queue[index];
-      if (task.name.empty() == shared)
-        results[index] = check_units(opened.units(task, config->config.template_values), *config);
+      if (queue[index]->task.name.empty() == shared)
+        parts[index] = {checker_for(*queue[index]->config), units_in(opened, index)};
     });
   }
-  Results total;
+  const auto reader_of = [&](const EditedFiles& edited) -> FixCheck::Reader {
+    const auto overlay = std::make_shared<OverlayFiles>(files, edited);
+    const std::shared_ptr<const FrameworkProject> project = opened.reopened(*overlay);
+    return [&units_in, overlay, project](size_t index) { return units_in(*project, index); };
+  };
+  const auto for_each = [&workers](size_t count, const auto& work) { workers.for_each(count, work); };
+  Results total = FixCheck{reader_of, for_each}.run(std::move(parts));
   // A file that has lost its last model has been checked too.
   for (const Entry* entry : queue) total.checked_paths.push_back(framework->shown + entry->task.relative);
-  for (Results& each : results) total.take(std::move(each));
+
   for (Unit& problem : queue.empty() ? std::vector<Unit>() : opened.problems()) {
     const ResolvedConfig& config = *queue[0]->config;
     if (config.excludes(absolute_path(problem.map->file()->path()))) continue;
-    total.take(check_units({std::move(problem)}, config));
-    total.files = files.empty() ? 1 : 0;
+    total.take(checker_for(config).check({std::move(problem)}));
+    total.files = counted.empty() ? 1 : 0;
   }
-  total.files += files.size();
+  total.files += counted.size();
   return total;
 }
 

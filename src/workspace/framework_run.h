@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "check/results.h"
+#include "check/checker.h"
 #include "workspace/discovery.h"
 
 namespace prunelint {
@@ -27,9 +27,9 @@ struct FrameworkRun {
 
   void add(const std::vector<Task>& tasks, const Input& input);
 
-  // `opened` is the project itself, or the same with fixes applied.
-  Results check(const FrameworkProject& opened, Workers& workers,
-                const std::function<Results(const Variants&, const ResolvedConfig&)>& check_units) const;
+  // `opened` is the project as it stands in `files`.
+  Results check(const FrameworkProject& opened, Files& files, Workers& workers,
+                const std::function<Checker(const ResolvedConfig&)>& checker_for) const;
 };
 
 }  // namespace prunelint

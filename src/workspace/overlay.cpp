@@ -6,6 +6,10 @@
 
 namespace prunelint {
 
+OverlayFiles::OverlayFiles(Files& base, const EditedFiles& edited) : base_(base) {
+  for (const auto& [path, file] : edited) put(path, file.text.text());
+}
+
 void OverlayFiles::put(const std::string& path, std::string bytes) {
   by_absolute_path_[absolute_path(path)] = std::move(bytes);
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "check/round.h"
 #include "text/files.h"
 
 namespace prunelint {
@@ -10,7 +11,7 @@ namespace prunelint {
 // A store in which some files have other contents, or are new: standard input, or text with fixes applied.
 class OverlayFiles final : public Files {
  public:
-  explicit OverlayFiles(Files& base) : base_(base) {}
+  explicit OverlayFiles(Files& base, const EditedFiles& edited = {});
 
   void put(const std::string& path, std::string bytes);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/checker.h"
+#include "check/fix_check.h"
 #include "check/fix_loop.h"
 #include "check/flows.h"
 #include "frontends/lazy.h"
@@ -32,7 +33,7 @@ class Run {
  public:
   Run(const Request& request, Files& files, Configs& configs, std::istream& standard_input)
       : request_(request),
-        files_(files),
+        files_(files, {}),
         standard_input_(standard_input),
         configs_(configs),
         frameworks_(files_, request.frameworks),
@@ -160,16 +161,26 @@ class Run {
     return checked_paths_.get(list_paths).contains(absolute_path(file.path()));
   }
 
-  Results check(const Job& job, const FileUnits& units) const {
-    Results results;
+  Results check(const Job& job, FileUnits units, Files& files) const {
     const Checker checker = checker_for(*job.input.config, &job);
-    for (const Variants& script : units.scripts) results.take(checker.check(script));
-    return results;
+    std::vector<CheckedPart> parts;
+    parts.reserve(units.scripts.size());
+    for (Variants& script : units.scripts) parts.emplace_back(checker, std::move(script));
+    const auto reader_of = [&](const EditedFiles& edited) -> FixCheck::Reader {
+      return [scripts = read(job.input, OverlayFiles(files, edited)).scripts](size_t part) {
+        return part < scripts.size() ? scripts[part] : Variants();
+      };
+    };
+    // Each file has a thread to itself already.
+    const auto in_turn = [](size_t count, const auto& work) {
+      for (size_t index = 0; index < count; ++index) work(index);
+    };
+    return FixCheck{reader_of, in_turn}.run(std::move(parts));
   }
 
   void check_exports(const std::vector<Job*>& exports) {
     workers_.for_each(exports.size(), [&](size_t index) {
-      exports[index]->results.take(check(*exports[index], std::exchange(exports[index]->units, {})));
+      exports[index]->results.take(check(*exports[index], std::exchange(exports[index]->units, {}), files_));
     });
     std::vector<ExplainedStatement> scheduled;
     for (const Job& job : jobs_) {
@@ -198,10 +209,10 @@ class Run {
 
   void finish(Job& job) {
     const Input& input = job.input;
-    job.results.take(check(job, std::exchange(job.units, {})));
+    job.results.take(check(job, std::exchange(job.units, {}), files_));
     job.results = settled(std::move(job.results), *input.config);
-    fix(job.results, input.from_stdin ? input.path : "", [&](const Files& edited) {
-      Results results = settled(check(job, read(input, edited)), *input.config);
+    fix(job.results, input.from_stdin ? input.path : "", [&](Files& edited) {
+      Results results = settled(check(job, read(input, edited), edited), *input.config);
       results.files = 1;
       return results;
     });
@@ -209,28 +220,25 @@ class Run {
 
   Results finish(const FrameworkRun& run) {
     if (run.entries.empty()) return {};
-    const auto check_project = [&](const FrameworkProject& project) {
-      const auto check_units = [this](const Variants& units, const ResolvedConfig& config) {
-        return checker_for(config).check(units);
-      };
-      Results results = run.check(project, workers_, check_units);
+    const auto check_project = [&](const FrameworkProject& project, Files& files) {
+      Results results = run.check(project, files, workers_,
+                                  [this](const ResolvedConfig& config) { return checker_for(config); });
       results.sort();
       results.drop_repeats();
       return settled(std::move(results), *run.entries.begin()->second.config);
     };
-    Results results = check_project(*run.framework->project);
+    Results results = check_project(*run.framework->project, files_);
     fix(results, run.stdin_path,
-        [&](const Files& edited) { return check_project(*run.framework->project->reopened(edited)); });
+        [&](Files& edited) { return check_project(*run.framework->project->reopened(edited), edited); });
     return results;
   }
 
   // `stdin_path` is empty unless the text came from standard input, which is then all that may change.
   void fix(Results& results, const std::string& stdin_path,
-           const std::function<Results(const Files&)>& check_again) {
+           const std::function<Results(Files&)>& check_again) {
     if (request_.fixing == Request::Fixing::kNone) return;
     const auto check_edited = [&](const EditedFiles& edited) {
-      OverlayFiles files(static_cast<Files&>(files_));
-      for (const auto& [path, file] : edited) files.put(path, file.text.text());
+      OverlayFiles files(files_, edited);
       return check_again(files);
     };
     FixLoop::Outcome mended = FixLoop{request_.most_daring, stdin_path, check_edited}.mend(results);

@@ -73,6 +73,8 @@ struct ColumnWindow {
 // Two windows on one column of the target that should agree and do not.
 struct WindowConflict {
   enum class Shape : uint8_t { kKeyedMerge, kOverwrite, kDeleteInsert };
+  // Why the disagreement need not do harm.
+  enum class Doubt : uint8_t { kNone, kRepairedLater, kWholeSnapshot };
 
   Shape shape = Shape::kKeyedMerge;
   std::string column;
@@ -81,6 +83,7 @@ struct WindowConflict {
   std::string_view target_test;
   Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
   Remedy remedy;
+  Doubt doubt = Doubt::kNone;
 };
 
 // An append whose window is longer than the time between two runs, which is a day unless `period` is known.

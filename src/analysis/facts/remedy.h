@@ -25,7 +25,7 @@ struct Assumption {
     kPromptStart,
     kConversionKeepsOrder,
     kEarlierClock,
-    kOwnColumn,
+
     kSourceWindowIsMeant,
     kDuplicatesStay,
     kOlderRowsStay
@@ -42,6 +42,9 @@ struct ScriptEdit {
 };
 using Edits = std::vector<ScriptEdit>;
 
+// What shows that a source row need not carry the partition value of the stored row with its key.
+enum class KeyMove : uint8_t { kUpdated, kFirstSeen, kPickedByIt, kLoadTime, kUndated, kMatchedAcrossDates };
+
 namespace remedy {
 
 // Adds the bound to ON or WHERE. Without a bound, the user has to choose one.
@@ -50,6 +53,7 @@ struct AddBound {
   std::string_view last_line;  // It is the last conjunct, if each has a line of its own.
   bool needs_parentheses = false;
   bool names_differ = false;  // A name in the bound means something else in the condition.
+  bool is_implied = false;    // The condition implies the bound, so no promise is needed.
 };
 
 // Puts the bound in the place of a test.
@@ -70,7 +74,8 @@ struct BoundClause {
 struct BoundByBatch {
   bool is_equated = false;  // The condition equates the partition column.
   bool has_source = false;
-  std::string_view source_table;
+  std::string value;  // It spells the partition value of a source row.
+  std::string from;   // It is the source with its alias, or nothing if it cannot be repeated.
 };
 
 // Moves a subquery into a variable.
@@ -92,6 +97,7 @@ struct LiftSubquery {
   std::string watermark_table;  // These are set if the value is a MAX.
   std::string watermark_column;
   std::optional<Hoist> hoist;
+  bool stands_alone = true;  // The subquery needs no column or CTE of its statement.
 
   std::string test_with(std::string_view name) const {
     return std::string(test).replace(span_in(value, test).begin, value.size(), name);
@@ -116,6 +122,7 @@ struct LoadIncrementally {
   TablePtr target;
   std::string date_column;
   Micros lookback = 0;
+  std::string_view zone;  // It is the literal that names the zone of the target's days.
 };
 
 // Keeps the runs of an append from loading a row twice.
@@ -125,10 +132,14 @@ struct StopOverlap {
 
 struct BoundBySource {
   bool is_keyed = false;
+  bool deletes = true;
 };
 struct BoundEveryBranch {};
 struct BoundSource {};
-struct ClusterOnKey {};
+struct ClusterOnKey {
+  KeyMove move;
+  bool is_done = false;
+};
 struct Repartition {};
 struct SpellNullSafeKey {};
 struct RepairFilter {};

@@ -95,6 +95,21 @@ std::vector<const Column*> Feed::bases_for(std::string_view column, Minimums min
   return bases;
 }
 
+std::vector<const ast::Expr*> Feed::expressions_for(std::string_view column) const {
+  std::vector<const ast::Expr*> expressions;
+  for (const Route& route : routes_) {
+    const Inflow in = inflow(route, column);
+    std::vector<const Column*> passed;
+    if (in.value != nullptr)
+      passed = columns_behind(context_.graph, *expressions.emplace_back(in.value), *route.all_rows);
+    if (in.column.column != nullptr) passed = columns_behind(context_.graph, *in.column.column);
+    for (const Column* each : passed) {
+      if (each->value != nullptr) expressions.push_back(each->value);
+    }
+  }
+  return expressions;
+}
+
 std::vector<std::string_view> Feed::columns() const {
   Graph& graph = context_.graph;
   std::vector<std::string_view> names;

@@ -27,6 +27,9 @@ class Feed {
   // The table columns that the value is computed from.
   std::vector<const Column*> bases_for(std::string_view column, Minimums minimums = Minimums::kFollow) const;
 
+  // Every expression that the value passes through.
+  std::vector<const ast::Expr*> expressions_for(std::string_view column) const;
+
   // The target's columns, as far as their names are known.
   std::vector<std::string_view> columns() const;
 

@@ -1,10 +1,13 @@
 #include "analysis/loads/conflicts.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "analysis/feeds/inputs.h"
 #include "analysis/names/columns.h"
 #include "analysis/pruning/merge.h"
+#include "analysis/remedies/key_moves.h"
 #include "analysis/remedies/remedies.h"
 #include "analysis/windows/conditions.h"
 
@@ -12,6 +15,7 @@ namespace prunelint {
 namespace {
 
 using Shape = WindowConflict::Shape;
+using Doubt = WindowConflict::Doubt;
 
 template <typename Change>
 Window with_lows(Window window, Change change) {
@@ -46,6 +50,28 @@ WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& s
 Grain grain_of(const LoadContext& loading, std::string_view column) {
   const Partitioning* partitions = loading.table.partitions();
   return partitions != nullptr && same_name(partitions->column, column) ? partitions->grain : Grain::kDay;
+}
+
+// A delete that ends long before the source starts drops what has expired, and makes no room for the load.
+bool is_retention(const Window& erased, const Window& source) {
+  constexpr Micros kShortestRetention = 5 * kDay;
+  if (erased.intervals.size() != 1 || !erased.intervals[0].high || !source.has_lower_bound()) return false;
+  return std::ranges::all_of(source.intervals, [&erased](const Interval& loaded) {
+    const Point& end = erased.intervals[0].high->point;
+    const Range expired = lookback(end);
+    return end.anchor && end.anchor_identity() == loaded.low->point.anchor_identity() &&
+           expired.least - lookback(loaded.low->point).most >= kShortestRetention;
+  });
+}
+
+// Nothing but its name shows that a column of another table holds only the first days of periods.
+bool may_hold_periods(const LoadContext& loading, std::string_view column, const Window& source) {
+  if (source.grid > Grain::kDay || grain_of(loading, column) <= Grain::kDay) return false;
+  return std::ranges::any_of(loading.feed.bases_for(column), [](const Column* base) {
+    const std::string name = lower_case(base->name);
+    return std::ranges::any_of(std::array{"month", "quarter", "year", "period"},
+                               [&name](const char* word) { return name.find(word) != std::string::npos; });
+  });
 }
 
 void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shape shape, Load& load) {
@@ -86,8 +112,11 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   if (side && (!whole_partitions || find_gap(erased.window, rounded, loading.now))) {
     load.loss = conflict(shape, erased, source, gap_between(erased.window, source, *side));
     load.loss->remedy = align_with_source(loading, erased, source, *side);
+    if (source.stamped && !source.filtered && !inputs_of(loading.context, nullptr).windowed)
+      load.loss->doubt = Doubt::kWholeSnapshot;
     return;
   }
+  if (may_hold_periods(loading, erased.column, source)) return;
   // A deleted value that the source does give may still lack the rows from before its window.
   Window deleted = continuous(erased.window, type);
   Window rows = rows_behind(continuous(source, type));
@@ -137,6 +166,7 @@ void compare_with_on(const LoadContext& loading, const Relation& merge, const So
 }
 
 void compare_with_erasure(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
+  if (is_retention(erased.window, loading.feed.window_for(erased.column, Feed::Rows::kAll))) return;
   find_loss(loading, erased, shape, load);
   if (shape != Shape::kKeyedMerge) find_duplicates(loading, erased, shape, load);
 }
@@ -162,6 +192,11 @@ void compare_with_wipe(const LoadContext& loading, const ast::MergeClause& claus
       load.loss->remedy =
           bound_clause(loading, target_window(loading.context, nullptr, *merge.target_scope, {&target, own}),
                        source, clause.head);
+      // Keys that are matched across dates are synced with one day's snapshot.
+      const bool is_one_day = source.intervals.size() == 1 && source.intervals[0].is_single_value();
+      if (shape == Shape::kKeyedMerge && is_one_day &&
+          match_on(loading.context, merge, {&target, own}).equal_to == nullptr)
+        load.loss->doubt = Doubt::kWholeSnapshot;
     }
     return;
   }

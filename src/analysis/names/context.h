@@ -26,6 +26,8 @@ struct Context {
   std::unordered_map<const ast::Expr*, Point> constants;
   std::unordered_map<const Column*, Window> column_windows;
   std::unordered_map<const Scope*, std::vector<TimeFilter>> time_filters;
+  std::unordered_map<const Scope*, bool> hides_time_filter;
+  std::unordered_map<const Relation*, std::vector<Window>> windows_inside;
 };
 
 }  // namespace prunelint

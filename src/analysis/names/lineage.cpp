@@ -36,9 +36,8 @@ Dependence subquery_dependence(Graph& graph, const Expr& expr, const Source* own
   return dependence_of(graph, *column->value, *relation.scope, own);
 }
 
-std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*> pending,
-                                         Minimums minimums) {
-  std::vector<const Column*> bases;
+std::vector<const Column*> walk(Graph& graph, std::vector<const Column*> pending, Minimums minimums) {
+  std::vector<const Column*> passed;
   std::unordered_set<const Column*> seen;
   while (!pending.empty()) {
     graph.spend();
@@ -52,10 +51,24 @@ std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*
     for (const ColumnRef& input : inputs) pending.push_back(input.column);
     pending.push_back(column->input.column);
     pending.insert(pending.end(), column->branches.begin(), column->branches.end());
-    if (column->value == nullptr && column->input.column == nullptr && column->branches.empty())
-      bases.push_back(column);
+    passed.push_back(column);
   }
-  return bases;
+  return passed;
+}
+
+std::vector<const Column*> walk_to_bases(Graph& graph, std::vector<const Column*> pending,
+                                         Minimums minimums) {
+  std::vector<const Column*> columns = walk(graph, std::move(pending), minimums);
+  std::erase_if(columns, [](const Column* column) { return !column->is_base(); });
+  return columns;
+}
+
+std::vector<const Column*> named_in(Graph& graph, const Expr& expr, Scope& scope) {
+  std::vector<ColumnRef> inputs;
+  collect_columns(graph, expr, scope, inputs);
+  std::vector<const Column*> columns(inputs.size());
+  std::ranges::transform(inputs, columns.begin(), &ColumnRef::column);
+  return columns;
 }
 
 }  // namespace
@@ -144,12 +157,15 @@ std::optional<bool> literal_truth(const Expr& condition) {
 }
 
 std::vector<const Column*> base_columns(Graph& graph, const Expr& expr, Scope& scope, Minimums minimums) {
-  std::vector<ColumnRef> inputs;
-  collect_columns(graph, expr, scope, inputs);
-  std::vector<const Column*> columns;
-  columns.reserve(inputs.size());
-  for (const ColumnRef& input : inputs) columns.push_back(input.column);
-  return walk_to_bases(graph, std::move(columns), minimums);
+  return walk_to_bases(graph, named_in(graph, expr, scope), minimums);
+}
+
+std::vector<const Column*> columns_behind(Graph& graph, const Expr& expr, Scope& scope) {
+  return walk(graph, named_in(graph, expr, scope), Minimums::kFollow);
+}
+
+std::vector<const Column*> columns_behind(Graph& graph, const Column& column) {
+  return walk(graph, {&column}, Minimums::kFollow);
 }
 
 std::vector<const Column*> base_columns(Graph& graph, const Column& column, Minimums minimums) {

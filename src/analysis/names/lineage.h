@@ -1,6 +1,7 @@
 // Traces which columns a value depends on, and whether it is constant.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "analysis/names/graph.h"
@@ -38,5 +39,15 @@ std::vector<const Column*> base_columns(Graph& graph, const ast::Expr& expr, Sco
                                         Minimums minimums = Minimums::kFollow);
 std::vector<const Column*> base_columns(Graph& graph, const Column& column,
                                         Minimums minimums = Minimums::kFollow);
+
+// These give every column on the way to the bases too.
+std::vector<const Column*> columns_behind(Graph& graph, const ast::Expr& expr, Scope& scope);
+std::vector<const Column*> columns_behind(Graph& graph, const Column& column);
+
+// Whether the expression or any part of it outside subqueries passes the test.
+bool has_part(const ast::Expr& expr, const auto& test) {
+  return test(expr) || std::ranges::any_of(
+                           expr.children, [&test](const ast::Expr* child) { return has_part(*child, test); });
+}
 
 }  // namespace prunelint

@@ -46,6 +46,8 @@ struct Column {
   const ast::Expr* value = nullptr;
   ColumnRef input;
   std::vector<Column*> branches;  // null where a branch of a set operation lacks it
+
+  bool is_base() const { return value == nullptr && input.column == nullptr && branches.empty(); }
 };
 
 // The sources in [begin, middle) are joined with those in [middle, end).

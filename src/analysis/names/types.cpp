@@ -51,13 +51,13 @@ Type arithmetic_type(Graph& graph, const Expr& chain, Scope& scope) {
 Type result_type(const Expr& call, Type argument) {
   const Type family = call.function.family;
   switch (call.function.builtin) {
-    // BigQuery lets DATE_ADD take a TIMESTAMP, and vice versa. DATETIME_ADD turns a DATE into a DATETIME.
+    // BigQuery lets DATE_ADD take a TIMESTAMP, and vice versa, so the name does not tell the type.
     case Builtin::kAdd:
     case Builtin::kSubtract:
     case Builtin::kTruncate:
-      if (argument == Type::kDate && family != Type::kDate)
-        return call.function.builtin == Builtin::kTruncate ? argument : Type::kDatetime;
-      return is_temporal(argument) ? argument : family;
+      if (argument == Type::kDate && family != Type::kDate) return Type::kDatetime;
+      if (argument == Type::kString) return family;
+      return is_temporal(argument) ? argument : Type::kUnknown;
     case Builtin::kDifference:
     case Builtin::kToUnix:
     case Builtin::kCount: return Type::kInt64;

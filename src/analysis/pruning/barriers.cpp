@@ -4,6 +4,7 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/pushdown.h"
+#include "analysis/windows/constants.h"
 #include "text/source_file.h"
 
 namespace prunelint {
@@ -76,6 +77,25 @@ ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Sele
   return current->partition_by;
 }
 
+// Whether a filter on the one takes or leaves each group of the key as a whole.
+bool splits_alike(Context& context, const Carrier& key, const Carrier& filtered) {
+  const std::optional<Transforms> of_key = transforms_of(context, key);
+  const std::optional<Transforms> of_filter = transforms_of(context, filtered);
+  if (!of_key || !of_filter) return true;
+  const auto cut_by = [](const Transforms& transforms) {
+    std::pair<std::string, Grain> cut{"", Grain::kMicrosecond};
+    for (const Transform& each : transforms) {
+      if (cut.first.empty()) cut.first = each.zone;
+      if (each.kind == Transform::Kind::kFloor) cut.second = std::max(cut.second, each.grain);
+      if (each.to == Type::kDate && each.from != Type::kDate) cut.second = std::max(cut.second, Grain::kDay);
+    }
+    return cut;
+  };
+  const auto [key_zone, key_grain] = cut_by(*of_key);
+  const auto [zone, grain] = cut_by(*of_filter);
+  return key_grain <= grain && (key_zone == zone || key_grain < Grain::kDay);
+}
+
 }  // namespace
 
 std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
@@ -89,8 +109,9 @@ std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
   return windows;
 }
 
-bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const Expr*>& windows,
-                        const Subject& subject, size_t layers) {
+bool all_partitioned_by(Context& context, const Relation& select, const std::vector<const Expr*>& windows,
+                        const Subject& subject, const Carrier& filtered) {
+  Graph& graph = context.graph;
   return std::ranges::all_of(windows, [&](const Expr* call) {
     graph.spend(select.select->windows.size());
     return std::ranges::any_of(partition_keys(*call->over, *select.select), [&](const Expr* key) {
@@ -99,7 +120,8 @@ bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<
           select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
       const std::optional<Carrier> carrier =
           trace(graph, *key, sees_outputs ? *select.output_scope : *select.scope, subject);
-      return carrier && carrier->layers.size() <= layers;
+      return carrier && carrier->layers.size() <= filtered.layers.size() &&
+             splits_alike(context, *carrier, filtered);
     });
   });
 }

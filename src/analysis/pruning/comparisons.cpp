@@ -40,7 +40,7 @@ class TestJudge {
     const std::optional<Carrier> carrier = trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
     if (!carrier || test_.kind == Kind::kName) return {};
     if (test_.kind == Kind::kIsNull) return negated ? vacuous(*carrier) : null_test(*carrier);
-    if (!is_operator) return bound(*carrier);
+    if (!is_operator) return is_switched() ? undecided(evidence::kUnmeasured, test_.source) : bound(*carrier);
     if (test_.kind == Kind::kInQuery)
       return negated ? Judgement() : against_data(*carrier, Cause::kSubquery, test_);
     Judgement result = not_read(evidence::kNoRows);
@@ -55,6 +55,16 @@ class TestJudge {
     Judgement result{verdict, cause, &evidence, accepted, test_.source, &test_, &scope_};
     result.negated = negated_;
     return result;
+  }
+
+  // The planner may fold an IF or a CASE whose selectors are constants, and keep one of its branches.
+  bool is_switched() const {
+    if (test_.kind != Kind::kCase && !test_.calls(Builtin::kIf)) return false;
+    return std::ranges::all_of(
+        test_.kind == Kind::kCase ? test_.children.subspan(test_.arity) : test_.children.first(1),
+        [this](const Expr* selector) {
+          return dependence_of(graph_, *selector, scope_) <= Dependence::kUnsure;
+        });
   }
 
   Judgement wrapped(Judgement result, const Wrapping& wrapping) const {
@@ -163,6 +173,13 @@ class TestJudge {
     return (how == Compare::kLt || how == Compare::kLe) && year_of(point->literal) >= kLastYear;
   }
 
+  bool ends_at_present(Compare how, const Expr& value) const {
+    const std::optional<Point> point = how == Compare::kLt || how == Compare::kLe
+                                           ? bound_value(context_, value, scope_, Type::kUnknown)
+                                           : std::nullopt;
+    return point && point->anchored_on(Anchor::Kind::kClock) && lookback(*point).least <= kDay;
+  }
+
   Judgement against(const Carrier& carrier, Compare how, const Expr& value) const {
     const Dependence dependence = dependence_of(graph_, value, scope_, subject_.source);
     if (how == Compare::kNe || how == Compare::kDistinct)
@@ -179,6 +196,7 @@ class TestJudge {
     if (excludes_nothing(how, value)) return vacuous(carrier);
     Judgement result = bound(carrier);
     result.value = &value;
+    result.up_to_now = result.prunes() && ends_at_present(how, value);
     return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source)
                                                            : result;
   }

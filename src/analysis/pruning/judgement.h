@@ -24,6 +24,7 @@ struct Judgement {
   bool wrapper_prunes = false;
   bool time_wrapper = false;
   bool null_test = false;
+  bool up_to_now = false;      // It only leaves out the future.
   bool constant_test = false;  // A test such as `@day IS NULL`, which a planner might fold.
 
   bool prunes() const { return verdict <= Verdict::kPruned; }

@@ -164,12 +164,16 @@ Reach Pushdown::through_select(Relation& select, Subject subject) {
     return clauses.grouping_sets ? unmeasured(reach) : reach;
   };
   Reach rest = later(subject, outputs);
+  // A filter that lets NULL through cannot pass an outer join, whose rows without a partner it would change.
+  if (subject.source->null_extended && rest.judgement.verdict == Verdict::kPruned &&
+      (rest.judgement.null_test || (rest.window.bounded() && rest.window.admits_null)))
+    return result;
   const std::vector<const Expr*> windows =
       rest.judgement.tests_column() ? used_windows(graph_, select) : std::vector<const Expr*>();
   if (!windows.empty() && rest.judgement.verdict != Verdict::kNotRead) {
     const Subject all = subject;
     const auto is_blocked = [&](const Carrier& carrier) {
-      return !all_partitioned_by(graph_, select, windows, all, carrier.layers.size());
+      return !all_partitioned_by(context_, select, windows, all, carrier);
     };
     std::erase_if(subject.carriers, is_blocked);
     std::erase_if(outputs.carriers, is_blocked);

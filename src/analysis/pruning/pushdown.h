@@ -40,7 +40,8 @@ class Pushdown {
 std::vector<const ast::Expr*> used_windows(Graph& graph, Relation& select);
 
 // Whether each of the window functions is partitioned by the subject, wrapped at most `layers` times.
-bool all_partitioned_by(Graph& graph, const Relation& select, const std::vector<const ast::Expr*>& windows,
-                        const Subject& subject, size_t layers);
+bool all_partitioned_by(Context& context, const Relation& select,
+                        const std::vector<const ast::Expr*>& windows, const Subject& subject,
+                        const Carrier& filtered);
 
 }  // namespace prunelint

@@ -7,10 +7,12 @@
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/doubts.h"
+#include "analysis/remedies/key_moves.h"
 #include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
 #include "analysis/values/transform.h"
 #include "analysis/windows/flow.h"
+#include "syntax/keywords.h"
 
 namespace prunelint {
 namespace {
@@ -20,6 +22,11 @@ using ast::Expr;
 const Table& table_of(const BoundRequest& request) { return *request.target.relation->table->facts; }
 
 bool inserts(const BoundRequest& request) { return request.feed != nullptr && request.feed->inserts(); }
+
+ColumnRef partition_column(const BoundRequest& request) {
+  return {&request.target, find_column(request.context.graph, *request.target.relation,
+                                       table_of(request).partitions()->column)};
+}
 
 bool excludes_history(const Window& window) {
   return window.has_lower_bound() && std::ranges::none_of(window.intervals, [](const Interval& interval) {
@@ -66,7 +73,9 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
   const Subject subject = subject_for(context.graph, column);
   std::vector<Window> windows;
   for (const Expr* conjunct : conjuncts(scope.where)) {
-    if (conjunct->kind != ast::Kind::kCompare && conjunct->kind != ast::Kind::kOr) continue;
+    if (conjunct->kind != ast::Kind::kCompare && conjunct->kind != ast::Kind::kOr &&
+        conjunct->kind != ast::Kind::kBetween)
+      continue;
     if (!trace(context.graph, *conjunct, scope, subject) ||
         window_under(context, *conjunct, scope, subject, Joins::kIgnore).has_lower_bound())
       continue;
@@ -126,14 +135,28 @@ std::vector<Assumption> caveat(const BoundRequest& request, const Window& window
   return {};
 }
 
-Remedy without_window(const BoundRequest& request, const Partitioning& partitions, bool equated,
-                      bool keys_move) {
-  const std::string column = column_sql(request.target, partitions.column);
+Remedy by_batch(const BoundRequest& request, const std::string& column, const Expr* equal_to) {
+  constexpr size_t kLongestShownQuery = 600;
   const std::vector<Source*>& sources = request.statement.scope->sources;
-  const bool has_source = sources.size() > 1;
-  if (keys_move && has_source) return {remedy::ClusterOnKey{}, column};
-  return {remedy::BoundByBatch{equated, has_source, has_source ? sources[1]->relation->name_span : ""},
-          column};
+  remedy::BoundByBatch batch{equal_to != nullptr, sources.size() > 1, column};
+  // The first expression is that of the INSERT clause, unless the clause takes the whole row.
+  const std::vector<const Expr*> values =
+      inserts(request) ? request.feed->expressions_for(column) : std::vector<const Expr*>();
+  const ast::Query* query = sources.size() == 2 ? sources[1]->relation->query : nullptr;
+  if (!values.empty() && (query == nullptr || !lies_within(values[0]->source, query->source)) &&
+      lies_within(values[0]->source, request.text))
+    batch.value = values[0]->source;
+  if (equal_to != nullptr) batch.value = equal_to->source;
+  if (sources.size() == 2) {
+    const std::string_view table = sources[1]->relation->name_span;
+    if (!table.empty()) batch.from = table;
+    if (table.empty() && query != nullptr && query->source.size() <= kLongestShownQuery &&
+        lies_within(query->source, request.text))
+      batch.from = "(" + std::string(query->source) + (holds_comment(query->source) ? "\n)" : ")");
+    if (!batch.from.empty() && !sources[1]->alias.empty() && !lies_within(sources[1]->alias, table))
+      batch.from += " " + quoted_if_needed(sources[1]->alias);
+  }
+  return {std::move(batch), column_sql(request.target, column)};
 }
 
 // With no layout the column is a guess, so the predicate is only shown.
@@ -143,6 +166,8 @@ Remedy bound_without_layout(const BoundRequest& request) {
     const Window window = request.feed->window_for(column, Feed::Rows::kAll);
     const Type type = common_type(window, window);
     if (window.stamped || !is_about_time(window, column)) continue;
+    Column* stored = find_column(request.context.graph, *request.target.relation, column);
+    if (stored != nullptr && find_key_move(request, {&request.target, stored}, window)) continue;
     const std::optional<Proposal> proposal =
         propose(request, {Partitioning::Kind::kTimeColumn, std::string(column)},
                 is_temporal(type) ? type : Type::kDate, window);
@@ -162,8 +187,7 @@ Remedy bound_target(const BoundRequest& request) {
   if (table.partitions() == nullptr) return bound_without_layout(request);
   const Partitioning& partitions = *table.partitions();
   const Type type = table.partition_type();
-  const ColumnRef column{&request.target,
-                         find_column(request.context.graph, *request.target.relation, partitions.column)};
+  const ColumnRef column = partition_column(request);
 
   // The condition implies the bound already, so spelling it out changes no row.
   const std::vector<Window> implied = implied_windows(request, column);
@@ -172,34 +196,39 @@ Remedy bound_target(const BoundRequest& request) {
   for (const Window& window : implied) {
     const std::optional<Proposal> proposal = propose(request, unrounded, type, window);
     if (!proposal) continue;
-    return adding(request, *proposal, caveat(request, window, partitions));
+    Remedy remedy = adding(request, *proposal, caveat(request, window, partitions));
+    std::get<remedy::AddBound>(remedy.action).is_implied = true;
+    return remedy;
   }
-  const bool equated = std::ranges::any_of(implied, [](const Window& window) { return !window.admits_null; });
-  Window claimed = equated ? Window() : claimed_window(request, partitions.column);
+  const Expr* equal_to = match_on(request.context, request.statement, column).equal_to;
+  Window claimed = equal_to != nullptr ? Window() : claimed_window(request, partitions.column);
+  if (const std::optional<KeyMove> move = find_key_move(request, column, claimed);
+      move && request.statement.scope->sources.size() > 1)
+    return {remedy::ClusterOnKey{*move, is_clustered_on_key(request)},
+            column_sql(request.target, partitions.column)};
   if (only_starts_history(request, claimed)) claimed = {};
-  const std::string_view change_time =
-      table.stable_partition == true ? "" : change_time_behind(request, partitions.column);
-  if (!equated && !change_time.empty() && picks_among_versions(request)) claimed.stamped = true;
+
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
   const std::optional<Proposal> proposal =
       claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
-  if (!proposal) return without_window(request, partitions, equated, claimed.stamped && !equated);
+  if (!proposal) return by_batch(request, partitions.column, equal_to);
   std::vector<Assumption> assumptions = caveat(request, claimed, partitions);
-  if (table.stable_partition != true)
-    assumptions.insert(assumptions.begin(), {Assumption::Kind::kStablePartition, std::string(change_time)});
+  // Without an INSERT, nothing but its name ties the source's column to the promise.
+  if (table.stable_partition != true || !inserts(request))
+    assumptions.insert(assumptions.begin(), {Assumption::Kind::kStablePartition, partitions.column});
   return adding(request, *proposal, std::move(assumptions));
 }
 
 Window needed_window(const BoundRequest& request) {
   const Partitioning* partitions = table_of(request).partitions();
   if (partitions == nullptr) return {};
-  const ColumnRef column{&request.target,
-                         find_column(request.context.graph, *request.target.relation, partitions->column)};
+  const ColumnRef column = partition_column(request);
   for (Window& window : implied_windows(request, column)) {
     if (excludes_history(window)) return std::move(window);
   }
   const Window claimed = claimed_window(request, partitions->column);
-  return claimed.stamped || !excludes_history(claimed) ? Window() : claimed;
+  return claimed.stamped || !excludes_history(claimed) || find_key_move(request, column, claimed) ? Window()
+                                                                                                  : claimed;
 }
 
 bool loads_whole_partitions(const BoundRequest& request) {
@@ -207,6 +236,7 @@ bool loads_whole_partitions(const BoundRequest& request) {
   if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request))
     return false;
   const Window window = request.feed->window_for(partitions->column, Feed::Rows::kInserted);
+  if (find_key_move(request, partition_column(request), window)) return false;
   const Type type = table_of(request).partition_type();
   return window.filtered && window.exact && !window.stamped && window.has_lower_bound() &&
          std::ranges::all_of(window.intervals, [&](const Interval& interval) {
@@ -219,7 +249,12 @@ Remedy reshape_target(const BoundRequest& request, const Read& read) {
   if (read.cause == Cause::kUnpartitioned) return {remedy::Repartition{}};
   if (read.cause == Cause::kNoBound) return {remedy::SpellNullSafeKey{}};
   if (read.cause == Cause::kOrBranch) return {remedy::BoundEveryBranch{}, column};
-  return {remedy::BoundBySource{!never_matches(*request.statement.merge)}, column};
+  const ast::Merge& merge = *request.statement.merge;
+  const bool only_deletes = std::ranges::all_of(merge.clauses, [](const ast::MergeClause& clause) {
+    return clause.when != ast::MergeClause::When::kNotMatchedBySource ||
+           clause.action == ast::MergeClause::Action::kDelete;
+  });
+  return {remedy::BoundBySource{!never_matches(merge), only_deletes}, column};
 }
 
 }  // namespace prunelint

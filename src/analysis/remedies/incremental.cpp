@@ -3,6 +3,7 @@
 #include "analysis/feeds/risks.h"
 #include "analysis/remedies/remedies.h"
 #include "catalog/table_name.h"
+#include "catalog/zones.h"
 
 namespace prunelint {
 namespace {
@@ -22,6 +23,17 @@ std::string date_column(const Feed& feed, const Table& target, const Relation& s
              : "";
 }
 
+std::string_view zone_of(const Feed& feed, std::string_view column) {
+  std::string_view zone;
+  for (const ast::Expr* value : feed.expressions_for(column)) {
+    has_part(*value, [&zone](const ast::Expr& part) {
+      if (part.kind == ast::Kind::kString && Zone::named(part.text) != nullptr) zone = part.source;
+      return !zone.empty();
+    });
+  }
+  return zone;
+}
+
 }  // namespace
 
 Remedy incremental_form(const Feed& feed, const TablePtr& target, const Relation& scan,
@@ -30,10 +42,11 @@ Remedy incremental_form(const Feed& feed, const TablePtr& target, const Relation
   const Use& use = scan.uses[0];
   const bool is_named_here =
       lies_within(scan.name_span, query) && lies_within(scan.name_span, use.reader->query->source);
+  const std::string column = date_column(feed, *target, scan, *source->partitions());
   return {remedy::LoadIncrementally{
       source, std::string(scan.table_name), query, is_named_here ? scan.name_span : std::string_view(),
-      is_named_here && use.source->alias.data() != last_part(scan.table_name).data(), target,
-      date_column(feed, *target, scan, *source->partitions()), lookback_for(*source, scan.table_name)}};
+      is_named_here && use.source->alias.data() != last_part(scan.table_name).data(), target, column,
+      lookback_for(*source, scan.table_name), zone_of(feed, column)}};
 }
 
 }  // namespace prunelint

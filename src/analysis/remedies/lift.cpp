@@ -21,7 +21,6 @@ constexpr size_t kMaxLifts = 100;
 struct Inspection {
   bool self_contained = true;
   bool reads_clock = false;
-  std::string_view doubtful_name;
 };
 
 bool calls_clock(const Expr* expr) {
@@ -29,23 +28,22 @@ bool calls_clock(const Expr* expr) {
          (expr->calls(Builtin::kCurrent) || std::ranges::any_of(expr->children, calls_clock));
 }
 
-// A bare name that is only assumed to be the subquery's own, and that a table around it is known to have.
-std::string_view doubtful_name(Graph& graph, const Expr* condition, const Relation& select, Scope& around) {
-  if (condition == nullptr) return {};
-  const Binding& binding = resolve(graph, *condition, *select.scope);
-  if (binding.is_column() && !binding.ref.column->certain && condition->path.size() == 1) {
-    std::vector<ColumnRef> selected;
-    for (const ast::SelectItem& item : select.select->items) {
-      if (item.value != nullptr) collect_columns(graph, *item.value, *select.scope, selected);
-    }
-    const Column* outer = resolve_path(graph, condition->path, around).ref.column;
-    if (outer != nullptr && outer->certain && std::ranges::find(selected, binding.ref) == selected.end())
-      return condition->text;
-  }
-  for (const Expr* child : condition->children) {
-    if (const std::string_view name = doubtful_name(graph, child, select, around); !name.empty()) return name;
-  }
-  return {};
+// The column whose value the subquery gives is taken to be its own, whatever its name.
+const Column* value_column(Graph& graph, const Relation& select) {
+  const Expr* value = select.select->items.empty() ? nullptr : select.select->items[0].value;
+  while (value != nullptr && main_operand(*value) < value->children.size())
+    value = value->children[main_operand(*value)];
+  return value != nullptr ? resolve(graph, *value, *select.scope).ref.column : nullptr;
+}
+
+// Whether a bare name is only assumed to be the subquery's own, while a table around it is known to have it.
+bool may_be_correlated(Graph& graph, const Expr* expr, const Relation& select, Scope& around) {
+  return expr != nullptr && has_part(*expr, [&](const Expr& name) {
+           const Binding& binding = resolve(graph, name, *select.scope);
+           if (!binding.is_column() || binding.ref.column->certain || name.path.size() != 1) return false;
+           const Column* outer = resolve_path(graph, name.path, around).ref.column;
+           return outer != nullptr && outer->certain && binding.ref.column != value_column(graph, select);
+         });
 }
 
 void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
@@ -61,8 +59,12 @@ void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
       if (input.is_cte && (input.query == nullptr || !lies_within(input.query->source, subquery.source)))
         found.self_contained = false;
     }
-    if (found.doubtful_name.empty())
-      found.doubtful_name = doubtful_name(graph, select.select->where, select, *range.around);
+    const auto is_doubtful = [&](const Expr* expr) {
+      return may_be_correlated(graph, expr, select, *range.around);
+    };
+    if (is_doubtful(select.select->where) ||
+        std::ranges::any_of(select.select->items, is_doubtful, &ast::SelectItem::value))
+      found.self_contained = false;
     found.reads_clock = found.reads_clock || calls_clock(select.select->where) ||
                         std::ranges::any_of(select.select->items, [](const ast::SelectItem& item) {
                           return calls_clock(item.value);
@@ -135,6 +137,7 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
     if (!is_array) hoist = {{}, type_of(context.graph, value, *judgement.scope), value.source, value.source};
   }
 
+  lift.stands_alone = found.self_contained;
   const bool is_first = placement.declarations_end.data() == placement.statement.data();
   if (!hoist || !found.self_contained || placement.declarations_end.empty() ||
       (!is_first && type_name(hoist->type).empty()))
@@ -148,11 +151,7 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
   hoist->declarations_end = placement.declarations_end;
   hoist->script = placement.script;
   lift.hoist = std::move(hoist);
-  if (!found.doubtful_name.empty()) {
-    result.assumptions = {{Assumption::Kind::kOwnColumn, std::string(found.doubtful_name)}};
-  } else if (found.reads_clock) {
-    result.assumptions = {{Assumption::Kind::kEarlierClock}};
-  }
+  if (found.reads_clock) result.assumptions = {{Assumption::Kind::kEarlierClock}};
   return result;
 }
 

@@ -22,6 +22,8 @@ struct BoundRequest {
   const Source& target;
   const Feed* feed;  // of a MERGE
   std::string_view text;
+  ast::List<ast::Assignment> assignments;  // of an UPDATE
+  bool is_generated = false;
 };
 
 Remedy bound_target(const BoundRequest& request);
@@ -45,6 +47,7 @@ struct Placement {
   // The first statement after the DECLAREs of the enclosing block; empty if none can be added.
   std::string_view declarations_end;
   std::vector<std::string>* names_taken = nullptr;
+  bool is_generated = false;  // A framework wrote the statement.
 };
 
 // Moves a bound that is a subquery into a variable.

@@ -18,7 +18,8 @@ Type column_type(const LoadContext& loading, const TargetWindow& target, const W
 
 // The source's window as a delete can repeat it: to the instant, and on the same reading of the clock.
 std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& target, const Window& source) {
-  bool whole = source.exact && !source.lenient && source.has_lower_bound();
+  bool whole =
+      source.exact && !source.lenient && source.has_lower_bound() && (source.stamped || !source.admits_null);
   source.for_each_end([&](const End& end) {
     whole =
         whole && !end.rows_from && !end.point.sql.overshoots && !(source.staged && end.point.sql.reads_clock);

@@ -25,8 +25,9 @@ using Marker = ast::Marker::Kind;
 class ScriptWalker {
  public:
   ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options,
-               const FactsSink& sink)
+               const Regions& regions, const FactsSink& sink)
       : map_(map),
+        regions_(regions),
         catalog_(catalog),
         options_(options),
         script_(catalog),
@@ -64,12 +65,18 @@ class ScriptWalker {
       return;
     }
     // A variable turns a lone query into a script, which cannot have a destination table.
-    const bool takes_variables = !templated_ && !std::holds_alternative<ast::Reading>(statement.body) &&
+    // Nothing may come before `SET @@location`, or between `@@row_count` and the statement that it counts.
+    const auto names_system_variable = [](std::string_view sql) {
+      return sql.find("@@") != std::string_view::npos;
+    };
+    const bool takes_variables = !templated_ && !names_system_variable(statement.source) &&
+                                 !names_system_variable(blocks_.declarations_end()) &&
+                                 !std::holds_alternative<ast::Reading>(statement.body) &&
                                  !std::holds_alternative<ast::Marker>(statement.body) &&
                                  !std::holds_alternative<ast::SetVariables>(statement.body);
     const Placement placement{text, statement.source,
                               takes_variables ? blocks_.declarations_end() : std::string_view(),
-                              &lifted_names_};
+                              &lifted_names_, lies_within(statement.keyword, regions_.load)};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -87,6 +94,7 @@ class ScriptWalker {
           }
         },
         statement.body);
+    if (analysis.changed != nullptr) pending_.doubt_conflicts(analysis.changed, analysis.repair);
     if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
     // Windows assume the default time zone, which is UTC.
     if (zone_changed_) analysis.facts.load.reset();
@@ -172,6 +180,13 @@ class ScriptWalker {
       case Marker::kBeginTransaction:
       case Marker::kEndTransaction:
         if (!blocks_.skipping()) loads_.set_in_transaction(marker.kind == Marker::kBeginTransaction);
+        break;
+      case Marker::kRollback:
+        if (blocks_.skipping()) break;
+        loads_.set_in_transaction(false);
+        loads_.break_path();
+        script_.forget_rows();
+        if (!blocks_.conditional()) pending_.doubt_conflicts(nullptr, {true, true});
         break;
       case Marker::kReturn:
         if (!blocks_.skipping()) blocks_.jump_out(floor_, !calls_.empty());
@@ -268,6 +283,7 @@ class ScriptWalker {
   }
 
   void lose_tables() {
+    pending_.doubt_conflicts(nullptr, {true, true});
     script_.forget_rows();
     loads_.lose_track();
   }
@@ -278,6 +294,7 @@ class ScriptWalker {
   }
 
   const std::shared_ptr<SourceMap>& map_;
+  const Regions& regions_;
   const Catalog& catalog_;
   const AnalysisOptions& options_;
   ScriptState script_;
@@ -298,7 +315,7 @@ class ScriptWalker {
 void analyze_script(std::string_view script, const Regions& regions, const std::shared_ptr<SourceMap>& map,
                     const Catalog& catalog, const AnalysisOptions& options,
                     const std::function<bool(const StatementFacts&)>& sink) {
-  ScriptWalker(map, catalog, options, [&](StatementFacts facts) {
+  ScriptWalker(map, catalog, options, regions, [&](StatementFacts facts) {
     // A procedure that the script calls lies in none of its regions.
     if (facts.call) return sink(facts);
     const auto holds_it = [&facts](std::string_view region) { return lies_within(facts.keyword, region); };

@@ -39,9 +39,12 @@ bool loads_whole_history(const Read& read) {
   const std::string& name = read.table;
   if (name.ends_with('*') && name.size() - 2 - name.find_last_not_of("0123456789", name.size() - 2) >= 4)
     return false;
-  return read.role == Role::kSource && read.layout->partitions() != nullptr && unbounded &&
-         read.drives_load && read.other_time_filter.empty() && !read.watermark && !read.free &&
-         !read.staging && !read.layout->full_scan;
+  // Ranges of an integer have no newest partition to resume from.
+  const Partitioning* partitions = read.layout->partitions();
+  return read.role == Role::kSource && partitions != nullptr &&
+         partitions->kind != Partitioning::Kind::kIntegerRange && unbounded && read.drives_load &&
+         read.other_time_filter.empty() && !read.watermark && !read.free && !read.staging &&
+         !read.layout->full_scan;
 }
 
 void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {

@@ -23,13 +23,16 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
   const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) &&
                           facts.kind == StatementKind::kInsert;
   const bool overlaps = facts.load && facts.load->overlap;
-  if ((!may_drive_load && !loses_rows && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
+  const bool conflicts =
+      facts.load && (facts.load->loss || facts.load->partial_partition || facts.load->duplicates);
+  if ((!may_drive_load && !conflicts && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
     send(facts, role);
     return;
   }
   Held& held = held_.emplace_back(Held{std::move(facts), role});
   if (may_drive_load) staging_[written].statements.push_back(&held);
   if (overlaps) overlaps_[held.facts.reads[0].layout->name].push_back(held.facts.load.get());
+  if (conflicts) conflicts_[written->key].push_back(held.facts.load.get());
   if (loses_rows) losses_[written] = held.facts.load.get();
 }
 
@@ -73,6 +76,24 @@ void PendingFacts::retract_loss(const KnownTable& table) {
   if (!loss) return;
   loss.mapped()->loss.reset();
   loss.mapped()->partial_partition.reset();
+}
+
+void PendingFacts::doubt_conflicts(const KnownTable* table, Repair repair) {
+  const auto doubt = [](std::optional<WindowConflict>& conflict, bool may_be_repaired) {
+    if (conflict && may_be_repaired) conflict->doubt = WindowConflict::Doubt::kRepairedLater;
+  };
+  const auto doubt_all = [&](const std::vector<Load*>& loads) {
+    for (Load* load : loads) {
+      doubt(load->duplicates, repair.clears);
+      doubt(load->loss, repair.refills);
+      doubt(load->partial_partition, repair.refills);
+    }
+  };
+  if (table == nullptr) {
+    for (const auto& [key, loads] : std::exchange(conflicts_, {})) doubt_all(loads);
+  } else if (const auto found = conflicts_.find(table->key); found != conflicts_.end()) {
+    doubt_all(found->second);
+  }
 }
 
 void PendingFacts::flush() {

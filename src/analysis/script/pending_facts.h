@@ -38,6 +38,13 @@ class PendingFacts {
   // A second insert may put back what the first one left out.
   void retract_loss(const KnownTable& table);
 
+  // What a later statement may do about an earlier load of the table, or of any table if it is null.
+  struct Repair {
+    bool refills = false;
+    bool clears = false;
+  };
+  void doubt_conflicts(const KnownTable* table, Repair repair);
+
   void flush();
   bool closed() const { return closed_; }
 
@@ -63,6 +70,7 @@ class PendingFacts {
   std::deque<Held> held_;
   std::unordered_map<const KnownTable*, Staging> staging_;
   std::unordered_map<const KnownTable*, Load*> losses_;
+  std::unordered_map<std::string, std::vector<Load*>> conflicts_;
   std::unordered_map<std::string, std::vector<Load*>> overlaps_;
 };
 

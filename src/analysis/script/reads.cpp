@@ -118,8 +118,8 @@ bool ReadCollector::filters_on_time(const Relation& statement) {
          });
 }
 
-void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed,
-                               bool wipes) {
+void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
+                               ast::List<ast::Assignment> assignments) {
   Read& read = add(*target.relation, Role::kTarget);
   facts_.target_alias = target.alias;
   facts_.inserts = feed != nullptr && feed->inserts();
@@ -137,7 +137,8 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     if (options_.explain || read.layout->has_size()) touched = touched_window(context_, statement, subject);
     if (options_.explain) read.window = touched;
   }
-  const BoundRequest request{context_, statement, target, feed, placement_.statement};
+  const BoundRequest request{
+      context_, statement, target, feed, placement_.statement, assignments, placement_.is_generated};
   if (Usage* usage = meter(read, *target.relation, touched)) {
     usage->is_rewritten = changes_rows(statement);
     usage->is_plain_delete = facts_.kind == StatementKind::kDelete && graph_.subqueries.empty();

@@ -19,7 +19,8 @@ class ReadCollector {
   // A target that is only written.
   void add_written(const ast::TableName& name, const KnownTable& table);
   // The target of a MERGE, which has a feed, or of an UPDATE or DELETE.
-  void add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes);
+  void add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
+                  ast::List<ast::Assignment> assignments);
   // Every other scan. Returns the scan behind each read, in order.
   std::vector<const Relation*> add_sources(const Relation* target);
 

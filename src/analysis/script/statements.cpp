@@ -1,5 +1,6 @@
 #include "analysis/script/statements.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "analysis/names/columns.h"
@@ -46,7 +47,8 @@ std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* tar
 }
 
 void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
-  written = &table;
+  changed = written = &table;
+  repair.refills = true;
   role = outcome.rebuilds ? StatementRole::kRebuild : StatementRole::kLoad;
   if (table.temporary) role = StatementRole::kQuery;
   follows_insert = outcome.follows_insert;
@@ -68,14 +70,17 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   KnownTable& table = script_.table(merge.target.table.text);
   const Source& target = binder_.bind_merge(merge);
   const Feed feed(context_, *table.facts, binder_.statement());
-  reads_.add_target(binder_.statement(), target, &feed, false);
+  reads_.add_target(binder_.statement(), target, &feed, false, {});
   read_sources(target.relation);
   record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
+  repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
+                                               &ast::MergeClause::action) > 0};
   if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
   // The edit that keeps an overwrite from deleting history is also the one that prunes it.
   const std::optional<WindowConflict>& loss = facts.load->loss;
   Read& read = facts.reads[0];
-  if (read.cause == Cause::kBySource && never_matches(merge) && loss && same_name(loss->column, read.column))
+  if (read.cause == Cause::kBySource && never_matches(merge) && loss &&
+      same_name(loss->column, read.column) && loss->doubt == WindowConflict::Doubt::kNone)
     read.remedy = loss->remedy;
 }
 
@@ -83,12 +88,15 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   KnownTable& table = script_.table(change.target.table.text);
   const Source& target = binder_.bind_change(change);
   Erasure erasure = change.deletes ? erasure_by(context_, change.where, scope(), target) : Erasure();
-  reads_.add_target(binder_.statement(), target, nullptr, erasure.kind == Erasure::Kind::kEverything);
+  reads_.add_target(binder_.statement(), target, nullptr, erasure.kind == Erasure::Kind::kEverything,
+                    change.assignments);
   std::vector<const ast::Expr*> values;
   for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
   read_sources(target.relation, values);
   role = table.temporary ? StatementRole::kQuery : StatementRole::kLoad;
   if (change.deletes) {
+    changed = &table;
+    repair.clears = erasure.kind != Erasure::Kind::kUnrelated;
     loads_.erased(table, std::move(erasure), facts.keyword);
   } else {
     loads_.updated(table);
@@ -110,6 +118,8 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
 void StatementAnalysis::analyze(const ast::Truncate& truncate) {
   KnownTable& table = script_.table(truncate.table.text);
   reads_.add_written(truncate.table, table);
+  changed = &table;
+  repair.clears = true;
   loads_.erased(table, {Erasure::Kind::kEverything}, facts.keyword);
 }
 
@@ -157,6 +167,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
   if (feed && create.replaces && !create.temporary) propose_incremental(*feed, created, scans, *create.query);
   KnownTable& table = script_.create(created, create.temporary);
+  changed = &table;
+  repair = {true, true};
   if (!create.copies_rows && (feed || table.temporary || create.replaces))
     loads_.created(context_, table, feed ? &*feed : nullptr);
   if (!feed) return;

@@ -31,6 +31,8 @@ class StatementAnalysis {
   const KnownTable* written = nullptr;
   std::vector<const KnownTable*> staged_inputs;
   bool follows_insert = false;
+  const KnownTable* changed = nullptr;
+  PendingFacts::Repair repair;
 
  private:
   std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});

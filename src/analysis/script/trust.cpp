@@ -11,8 +11,12 @@ bool is_users_slip(const StatementFacts& facts, SyntaxTrust trust, const SourceM
                                                     : trust == SyntaxTrust::kAll;
 }
 
-void judge_load(StatementFacts& facts, const Regions& regions) {
+void judge_load(StatementFacts& facts, const Regions& regions, const SourceMap& map) {
   Read& target = facts.reads[0];
+  // The user cannot take away a harmless wrapper that the framework writes.
+  if (target.verdict == Verdict::kPruned && !target.wrapper.empty() &&
+      !lies_within(target.wrapper, regions.match) && !map.is_copied(target.wrapper.substr(0, 1)))
+    target.cost_rule = CostRule::kNone;
   if (lies_within(regions.match, target.span)) target.span = regions.match;
   const auto settle = [&target](Verdict verdict, const Evidence& why) {
     target = {.table = std::move(target.table),
@@ -49,7 +53,7 @@ StatementFacts within_trust(StatementFacts facts, const Regions& regions, const 
   if (facts.problem) return facts;
   if (facts.load && regions.appends_are_guarded) facts.load->overlap.reset();
   facts.is_models_load = lies_within(facts.keyword, regions.load) && facts.target() != nullptr;
-  if (facts.is_models_load) judge_load(facts, regions);
+  if (facts.is_models_load) judge_load(facts, regions, map);
   facts.is_doubted =
       regions.body_trust < Trust::kWhole && (facts.is_models_load || lies_within(regions.body, facts.source));
   if (!facts.is_doubted) return facts;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "catalog/zones.h"
+
 namespace prunelint {
 namespace {
 
@@ -16,7 +18,7 @@ struct Edges {
   std::optional<Point> high;
 };
 
-// One value for the anchor, and one UTC offset for each named zone.
+// One value for the anchor, and one UTC offset for each zone whose name is not known.
 struct Sample {
   const Anchor* anchor = nullptr;
   Micros value = 0;
@@ -26,6 +28,16 @@ struct Sample {
     return point && point->anchor_identity() == (anchor != nullptr ? anchor->identity : 0);
   }
 
+  Micros to_local(Micros instant, const std::string& zone) const {
+    const Zone* rules = Zone::named(zone);
+    return rules != nullptr ? rules->to_local(instant) : instant + offsets.at(zone);
+  }
+
+  Micros from_local(Micros time, const std::string& zone) const {
+    const Zone* rules = Zone::named(zone);
+    return rules != nullptr ? rules->from_local(time) : time - offsets.at(zone);
+  }
+
   Micros at(const Point& point) const {
     Micros time = point.anchor ? value : point.literal;
     for (const Step& step : point.steps) {
@@ -33,21 +45,13 @@ struct Sample {
         case Step::Kind::kShift: time += step.amount; break;
         case Step::Kind::kMonths: time = add_months(time, step.amount); break;
         case Step::Kind::kFloor: time = floor_to(time, step.grain); break;
-        case Step::Kind::kToLocal: time += offsets.at(step.zone); break;
-        case Step::Kind::kFromLocal: time -= offsets.at(step.zone); break;
+        case Step::Kind::kToLocal: time = to_local(time, step.zone); break;
+        case Step::Kind::kFromLocal: time = from_local(time, step.zone); break;
       }
     }
     return time;
   }
 };
-
-// Offsets that bracket what a zone has at some time of the year. A proof must hold for each of them.
-std::vector<Micros> possible_offsets(std::string_view zone) {
-  if (zone.starts_with("America/") || zone.starts_with("US/")) return {-11 * kHour, -kHour};
-  if (zone.starts_with("Europe/")) return {kHour, 4 * kHour};
-  if (zone.starts_with("Asia/") || zone.starts_with("Australia/")) return {2 * kHour, 12 * kHour};
-  return {-12 * kHour, 0, 14 * kHour};
-}
 
 // Returns sample values that cover the edges of months and years, and each day of a week.
 std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
@@ -121,7 +125,9 @@ class GapSearch {
   std::optional<GapSide> for_all_offsets(Sample& sample, size_t zone) const {
     if (zone == zones_.size()) return for_anchor_values(sample);
     std::optional<GapSide> side;
-    for (const Micros offset : possible_offsets(zones_[zone])) {
+    if (Zone::named(zones_[zone]) != nullptr) return for_all_offsets(sample, zone + 1);
+    // A proof must hold wherever on earth a zone of unknown name may lie.
+    for (const Micros offset : {-12 * kHour, Micros{0}, 14 * kHour}) {
       sample.offsets[zones_[zone]] = offset;
       side = for_all_offsets(sample, zone + 1);
       if (!side) break;
@@ -153,9 +159,9 @@ class GapSearch {
     if (sample.anchor == nullptr)
       return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
     if (sample.anchor->kind == Anchor::Kind::kInput && !sample.anchor->is_run_time()) return kForever;
-    Micros earliest_offset = 0;
-    for (const auto& [zone, offset] : sample.offsets) earliest_offset = std::min(earliest_offset, offset);
-    return sample.value + earliest_offset + (sample.anchor->kind == Anchor::Kind::kClock ? 0 : 1);
+    Micros earliest = sample.value;
+    for (const std::string& zone : zones_) earliest = std::min(earliest, sample.to_local(sample.value, zone));
+    return earliest + (sample.anchor->kind == Anchor::Kind::kClock ? 0 : 1);
   }
 
   std::optional<GapSide> gap_at(const Sample& sample) const {

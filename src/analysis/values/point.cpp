@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "catalog/zones.h"
 #include "text/ascii.h"
 #include "text/format.h"
 
@@ -14,12 +15,20 @@ namespace {
 // Past these limits a value is treated as opaque, which keeps long chains of SET linear.
 constexpr size_t kMaxSteps = 12;
 constexpr size_t kMaxSpelling = 2'000;
+// Nobody would write a bound with more calls around it, or could review one.
+constexpr size_t kMaxAddedCalls = 4;
+
+bool is_spelled_as_literal(const Point& point) {
+  return point.is_plain_literal() && point.sql.variables.empty();
+}
 
 // Rewrites the spelling as FUNCTION(text, more).
 void spell_call(Point& point, std::string_view function, const std::string& more) {
   Spelling& sql = point.sql;
   sql.date_text.clear();
-  if (point.is_array || point.type == Type::kString || sql.text.size() > kMaxSpelling) sql.text.clear();
+  if (point.is_array || point.type == Type::kString || sql.text.size() > kMaxSpelling ||
+      (++sql.added_calls > kMaxAddedCalls && !is_spelled_as_literal(point)))
+    sql.text.clear();
   if (!sql.text.empty())
     sql.text = formatted("{}({}{}{})", keyword(function, point.sql.lower_case), sql.text,
                          more.empty() ? "" : ", ", more);
@@ -89,12 +98,17 @@ void push_zone(Point& point, Step::Kind direction, const std::string& zone) {
     push_shift(point, direction == Step::Kind::kToLocal ? *offset : -*offset);
     return;
   }
-  point.alignment = 1;
   const Step undone{Step::Kind::kFromLocal, 0, Grain::kDay, zone};
-  if (direction == Step::Kind::kToLocal && !point.steps.empty() && point.steps.back() == undone) {
+  const bool to_local = direction == Step::Kind::kToLocal;
+  if (to_local && !point.steps.empty() && point.steps.back() == undone) {
     point.steps.pop_back();
+    point.alignment = std::exchange(point.local_alignment, 1);
+  } else if (const Zone* rules = to_local && point.is_plain_literal() ? Zone::named(zone) : nullptr) {
+    point.literal = rules->to_local(point.literal);
   } else {
     point.steps.push_back({direction, 0, Grain::kDay, zone});
+    point.local_alignment = to_local ? 1 : point.alignment;
+    point.alignment = 1;
   }
 }
 
@@ -163,6 +177,7 @@ Point assume_type(Point point, Type type) {
 
 Point shifted(Point point, int64_t amount) {
   if (amount == 0) return point;
+  if (point.type == Type::kDate && amount % kDay != 0) point = converted(std::move(point), Type::kDatetime);
   if (point.type == Type::kInt64) {
     if (point.is_array) point.sql.text.clear();
     if (!point.sql.text.empty())
@@ -170,6 +185,8 @@ Point shifted(Point point, int64_t amount) {
   } else {
     Grain part = Grain::kDay;
     while (amount % length_of(part) != 0) part = static_cast<Grain>(static_cast<int>(part) - 1);
+    // Nobody would round with a fraction of a second.
+    if (part < Grain::kSecond && !is_spelled_as_literal(point)) point.sql.text.clear();
     spell_interval(point, amount / length_of(part), grain_name(part));
   }
   push_shift(point, amount);
@@ -214,6 +231,9 @@ Point ceiled(Point point, Grain grain) {
 Point converted(Point point, Type type, const std::string& zone) {
   const Type from = point.type;
   if (from == type) return point;
+  // A zone stands between a TIMESTAMP and a time without one, so a bare literal here is a TIMESTAMP.
+  if (!zone.empty() && is_temporal(from) && from != Type::kTimestamp && type != Type::kTimestamp)
+    return converted(converted(std::move(point), Type::kTimestamp), type, zone);
   const Spelling before = point.sql;
   spell_call(point, type_name(type), zone.empty() ? zone : "'" + zone + "'");
   if (from == Type::kDate && !point.is_array) {
@@ -221,6 +241,7 @@ Point converted(Point point, Type type, const std::string& zone) {
     point.sql.date_zone = zone;
   } else if (type == Type::kDate && !before.date_text.empty() && before.date_zone == zone) {
     point.sql.text = before.date_text;
+    point.sql.added_calls = before.added_calls - std::min<size_t>(before.added_calls, 1);
   }
   if (zone.starts_with('?')) point.sql.text.clear();
   if (from != Type::kString)

@@ -66,6 +66,7 @@ struct Spelling {
   std::string date_text;
   std::string date_zone;
   std::vector<VariableUse> variables;
+  size_t added_calls = 0;  // So many functions have been put around the user's own text.
   bool reads_clock = false;
   bool overshoots = false;  // `text` may be one step later than the value, which suits an upper bound
   bool from_data = false;   // a subquery or a column gave it, so the planner does not know it
@@ -78,9 +79,10 @@ struct Point {
   int64_t literal = 0;
   std::vector<Step> steps;
   Type type = Type::kUnknown;
-  std::string format;     // The pattern of a STRING that holds a formatted time.
-  Micros alignment = 1;   // The value is a multiple of this, which is at most a day.
-  bool is_array = false;  // The point stands for several values, and `sql` is what follows IN.
+  std::string format;          // The pattern of a STRING that holds a formatted time.
+  Micros alignment = 1;        // The value is a multiple of this, which is at most a day.
+  Micros local_alignment = 1;  // It had this alignment before it last left a time zone.
+  bool is_array = false;       // The point stands for several values, and `sql` is what follows IN.
   Spelling sql;
 
   bool is_plain_literal() const { return !anchor && steps.empty(); }

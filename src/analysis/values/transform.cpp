@@ -52,6 +52,13 @@ std::optional<Grain> cut_of(const Transform& transform) {
   return std::nullopt;
 }
 
+// A bare literal is read as a DATE or a DATETIME until a function shows that its column is a TIMESTAMP.
+Point as_argument(const Transform& transform, Point point) {
+  const bool is_instant =
+      transform.from == Type::kTimestamp && (!transform.assumed || !transform.zone.empty());
+  return is_instant && is_temporal(point.type) ? converted(std::move(point), Type::kTimestamp) : point;
+}
+
 // Converts the start of the rows behind a low end to the result's time zone, without truncating it.
 std::optional<Point> uncut(const Transform& transform, Point start) {
   if (transform.kind == TransformKind::kConvert) {
@@ -65,10 +72,13 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   const std::optional<Grain> cut = cut_of(transform);
   const bool merges_values = cut || transform.kind == TransformKind::kMonths;
   const bool whole_days = type == Type::kDate;
+  end.point = as_argument(transform, std::move(end.point));
   if (is_low && cut && !end.rows_from) end.rows_from = lower_edge(end, type);
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
     const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
     if (!stays_exclusive) {
+      if (!whole_days && end.point.type == Type::kDate)
+        end.point = converted(std::move(end.point), Type::kDatetime);
       const Spelling unshifted = end.point.sql;
       end.point =
           shifted(assume_type(std::move(end.point), transform.from), is_low ? unit_of(type) : -unit_of(type));
@@ -122,6 +132,15 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low) {
     return end;
   }
   if (transform.kind == TransformKind::kShift) point = shifted(std::move(*point), -transform.amount);
+  const bool past_the_value = is_low != end.inclusive;
+  // Rounding is done in the local time of the argument.
+  const bool is_local = transform.kind == TransformKind::kConvert && transform.to == Type::kTimestamp;
+  if (is_local && !transform.zone.empty()) {
+    Point local = converted(*point, Type::kDatetime, transform.zone);
+    const bool day_will_do =
+        transform.from == Type::kDate && (past_the_value || local.aligned_to(Grain::kDay));
+    point = day_will_do ? converted(std::move(*point), Type::kDate, transform.zone) : std::move(local);
+  }
   std::optional<Grain> cut = cut_of(transform);
   if (transform.from == Type::kDate) {
     // Every DATE is a whole day, so only a time of day needs rounding.
@@ -129,13 +148,13 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low) {
       cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
   }
   if (cut) {
-    const bool past_the_value = is_low != end.inclusive;
     point =
         past_the_value ? advanced(floored(std::move(*point), *cut), *cut) : ceiled(std::move(*point), *cut);
     end.inclusive = is_low;
   }
-  end.point = is_temporal(transform.from) ? converted(std::move(*point), transform.from, transform.zone)
-                                          : std::move(*point);
+  end.point = is_temporal(transform.from)
+                  ? converted(std::move(*point), transform.from, is_local ? "" : transform.zone)
+                  : std::move(*point);
   return end;
 }
 

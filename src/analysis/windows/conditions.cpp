@@ -27,6 +27,15 @@ Window half_line(Compare compare, const Point& point, std::string_view test) {
   return window;
 }
 
+// The values that can stand in that order to some value of the window.
+Window beyond(Compare how, Window window) {
+  for (Interval& interval : window.intervals)
+    (how == Compare::kLt || how == Compare::kLe ? interval.low : interval.high).reset();
+  window.exact = false;
+  window.grid = Grain::kMicrosecond;
+  return window.bounded() ? unite(Window::none(), window) : Window::obscured();
+}
+
 class ConditionReader {
  public:
   ConditionReader(Context& context, Scope& scope, const Subject& subject, Joins joins)
@@ -108,6 +117,8 @@ class ConditionReader {
     } else if (joins_ == Joins::kFollow && (how == Compare::kEq || how == Compare::kNotDistinct)) {
       window = window_of(context_, value, scope_, Joins::kIgnore);
       return how == Compare::kEq ? intersect(std::move(window), {{Interval()}, false}) : window;
+    } else if (joins_ == Joins::kFollow) {
+      window = beyond(how, window_of(context_, value, scope_, Joins::kIgnore));
     }
     window.admits_null = how == Compare::kNotDistinct;
     return window;

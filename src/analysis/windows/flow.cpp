@@ -7,6 +7,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/windows/constants.h"
+#include "analysis/windows/side_filters.h"
 
 namespace prunelint {
 namespace {
@@ -82,6 +83,18 @@ std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& s
     window.exact = false;
   if (aggregates_everything(*scope.owner) || value.children.size() > value.arity) window.admits_null = true;
   return window;
+}
+
+// A function that is not followed may give few of the values, if it is fed dates or a window.
+Window unread_window(Context& context, const Expr& value, Scope& scope) {
+  std::vector<ColumnRef> inputs;
+  collect_columns(context.graph, value, scope, inputs);
+  const auto limits_it = [&](const ColumnRef& input) {
+    const Window window = window_of(context, input, scope, Joins::kIgnore);
+    return window.bounded() || !window.exact || is_temporal(window.type);
+  };
+  return value.calls(Builtin::kLastDay) || std::ranges::any_of(inputs, limits_it) ? Window::obscured()
+                                                                                  : Window();
 }
 
 Window scan_window(Context& context, const Column& column) {
@@ -160,13 +173,7 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
   if (column.source->null_extended && window.admits_null) window.stamped = true;
-  // Dates in one row are correlated, so a tighter filter on another column may narrow this one too.
-  for (const TimeFilter& other : time_filters(context, scope)) {
-    context.graph.spend();
-    const bool only_decorates = other.column.source != column.source && other.column.source != nullptr &&
-                                other.column.source->null_extended;
-    if (other.column != column && !only_decorates && !contains(other.window, window)) window.exact = false;
-  }
+  window.exact = window.exact && !may_be_narrowed(context, column, scope, window);
   return window;
 }
 
@@ -193,7 +200,7 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   if (position >= value.children.size()) return {};
   const std::optional<Transforms> transforms =
       transforms_of(context, {&value, position, &scope}, type_of(context.graph, value[position], scope));
-  if (!transforms) return {};
+  if (!transforms) return unread_window(context, value, scope);
   Window window = image(*transforms, window_of(context, value[position], scope, joins));
   // A fix would hard-code the current value of a count that came from a variable.
   const bool freezes = std::ranges::any_of(

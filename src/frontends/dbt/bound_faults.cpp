@@ -128,11 +128,20 @@ class Inspection {
     }
   }
 
+  // A header that looks the table up, creates it or catches the error has the first build in mind.
+  bool reads_own_table(Texts header) const {
+    for (std::string& text : header) text = lower_case(text);
+    const auto has = [&header](const std::string& part) { return mentions(header, part) > 0; };
+    return has("from" + lower_case(rendering_.relation.sql())) && !has("information_schema") &&
+           !has("__tables__") && !has("ifnotexists") && !has("exceptionwhen");
+  }
+
   void check_header() {
     const ConfigEntry* early = rendering_.inline_config.find("sql_header");
     const ConfigEntry* late = rendering_.late_config.find("sql_header");
     const Texts sent = comparable(early);
     const Texts wanted = comparable(late);
+    if (sent == wanted && reads_own_table(sent)) add(Kind::kHeaderReadsOwnTable, early->at);
     if (wanted.empty() || sent == wanted) return;
     if (sent.empty()) {
       add(Kind::kHeaderNeverSent, late->at);

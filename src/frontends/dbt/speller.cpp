@@ -125,11 +125,11 @@ class DbtSpeller final : public ModelSpeller {
     }
     if (!fix.edits.empty() && !predicate &&
         (is_unreachable || fix.predicate.find("{{") != std::string::npos)) {
-      fix.declaration = "DECLARE window_start DEFAULT (<the start of the source's window>);";
-      fix.predicate = remedy.column_sql + " >= window_start";
-      fix.advice =
-          "config is fixed while dbt parses, and this window is not known then: keep its start in a "
-          "variable, and use that in the body too";
+      fix.advice = formatted(
+          "config is fixed while dbt parses, and this window is not known then: add `\"{} >= <start>\"` to "
+          "`incremental_predicates`, with a start on the clock that lies before every row that the model can "
+          "load",
+          remedy.column_sql);
     } else if (!fix.edits.empty() && !predicate) {
       fix.advice += ", with the vars and conditions that the source's window has";
     }

@@ -143,12 +143,18 @@ Value call_method(Evaluator& evaluator, const Value& value, std::string_view nam
       name != "copy")
     return evaluator.call(attribute_of(value, name), call);
   const bool outer = value.dict() != nullptr || name == "copy" || keeps_pieces(name);
-  return derive({"", ".", name, "(", ")"}, value, call, outer ? Reach::kOuter : Reach::kDeep,
-                [name](const Value& subject, const Call& arguments) -> std::optional<Value> {
-                  if (subject.text() != nullptr) return text_method(name, subject, arguments);
-                  if (subject.list() != nullptr) return inspect_list(name, subject, arguments);
-                  return subject.dict() != nullptr ? inspect_dict(name, subject, arguments) : std::nullopt;
-                });
+  Value given =
+      derive({"", ".", name, "(", ")"}, value, call, outer ? Reach::kOuter : Reach::kDeep,
+             [name](const Value& subject, const Call& arguments) -> std::optional<Value> {
+               if (subject.text() != nullptr) return text_method(name, subject, arguments);
+               if (subject.list() != nullptr) return inspect_list(name, subject, arguments);
+               return subject.dict() != nullptr ? inspect_dict(name, subject, arguments) : std::nullopt;
+             });
+  // Another run may look up another key.
+  if (value.dict() != nullptr && name == "get" && !call.positional.empty() &&
+      !is_constant(call.positional[0]))
+    given.setting = unsettled_setting(given);
+  return given;
 }
 
 std::optional<Value> standard_function(std::string_view name) {

@@ -1,0 +1,195 @@
+#include "analysis/remedies/key_moves.h"
+
+#include <algorithm>
+
+#include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
+
+namespace prunelint {
+namespace {
+
+using ast::Expr;
+using ast::Kind;
+using Columns = std::vector<const Column*>;
+
+// Two reads of one table have the same columns.
+bool is_same(const Column* a, const Column* b) {
+  return a == b ||
+         (a->owner->table != nullptr && a->owner->table == b->owner->table && same_name(a->name, b->name));
+}
+
+bool holds(const Columns& columns, const Column* wanted) {
+  return std::ranges::any_of(columns, [wanted](const Column* each) { return is_same(each, wanted); });
+}
+
+bool overlap(const Columns& a, const Columns& b) {
+  return std::ranges::any_of(a, [&b](const Column* each) { return holds(b, each); });
+}
+
+bool reads_the_run(const Expr* value) {
+  return value != nullptr && has_part(*value, [](const Expr& part) {
+           return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter ||
+                  part.kind == Kind::kHole || part.templated;
+         });
+}
+
+// The equality that a conjunct stands for, also in its null-safe spellings.
+const Expr* equality_in(const Expr& conjunct) {
+  const Expr& test = conjunct.kind == Kind::kOr ? conjunct[0] : conjunct;
+  const bool is_equal = test.compare == ast::Compare::kEq || test.compare == ast::Compare::kNotDistinct;
+  return test.kind == Kind::kCompare && is_equal ? &test : nullptr;
+}
+
+struct Keys {
+  Columns stored;
+  Columns passed;  // The source's side of the match is computed from these.
+};
+
+Keys keys_of(const BoundRequest& request) {
+  Graph& graph = request.context.graph;
+  Scope& scope = *request.statement.scope;
+  const auto is_stored = [&request](const Column* column) {
+    return column->owner == request.target.relation;
+  };
+  Keys keys;
+  for (const Expr* conjunct : conjuncts(scope.where)) {
+    const Expr* equality = equality_in(*conjunct);
+    const Columns columns = equality != nullptr ? columns_behind(graph, *equality, scope) : Columns();
+    if (std::ranges::all_of(columns, is_stored) || std::ranges::none_of(columns, is_stored)) continue;
+    for (const Column* column : columns) (is_stored(column) ? keys.stored : keys.passed).push_back(column);
+  }
+  return keys;
+}
+
+// Finds where the source picks one row for each key by the time behind the partition column.
+class PickSearch {
+ public:
+  PickSearch(Graph& graph, const Columns& time, const Keys& keys) : graph_(graph), time_(time) {
+    std::ranges::copy_if(keys.passed, std::back_inserter(keys_), &Column::is_base);
+  }
+
+  bool finds_in(Relation& select) const {
+    const auto picks_in = [&](const Expr* value, Scope* scope) {
+      return value != nullptr && (value->traits.window || value->traits.aggregate) &&
+             has_part(*value, [&](const Expr& call) { return picks(call, select, *scope); });
+    };
+    return picks_in(select.select->qualify, select.output_scope) ||
+           std::ranges::any_of(select.select->items, [&](const ast::SelectItem& item) {
+             return picks_in(item.value, select.scope);
+           });
+  }
+
+ private:
+  Columns bases_of(ast::List<const Expr*> values, const Relation& select, Scope& scope) const {
+    Columns bases;
+    const ast::List<ast::SelectItem> items = select.select->items;
+    for (const Expr* value : values) {
+      // GROUP BY may name an item by its position.
+      const auto position =
+          static_cast<size_t>(value->kind == Kind::kInteger ? parse_integer(value->text).value_or(0) : 0);
+      if (position > 0 && position <= items.size()) value = items[position - 1].value;
+      if (value != nullptr) std::ranges::copy(base_columns(graph_, *value, scope), std::back_inserter(bases));
+    }
+    return bases;
+  }
+
+  bool picks(const Expr& call, const Relation& select, Scope& scope) const {
+    if (call.kind != Kind::kCall || (call.over == nullptr && !is_aggregate(call.function.builtin)))
+      return false;
+    std::vector<const Expr*> group(select.select->group_by.begin(), select.select->group_by.end());
+    for (const ast::SelectItem& item : select.select->items) {
+      if (select.select->group_by_all && item.value != nullptr && !item.value->traits.aggregate)
+        group.push_back(item.value);
+    }
+    ast::List<const Expr*> order = call.children.subspan(call.arity);
+    if (call.over != nullptr) group.assign(call.over->partition_by.begin(), call.over->partition_by.end());
+    if (call.function.builtin == Builtin::kMax) order = call.children.first(call.arity);
+    if (same_name(call.text, "MAX_BY") || same_name(call.text, "MIN_BY"))
+      order = call.children.last(std::min(call.arity, 1U));
+    const Columns grouped = bases_of(group, select, scope);
+    return !keys_.empty() && !overlap(grouped, time_) && overlap(bases_of(order, select, scope), time_) &&
+           std::ranges::all_of(keys_, [&grouped](const Column* key) { return holds(grouped, key); });
+  }
+
+  Graph& graph_;
+  const Columns& time_;
+  Columns keys_;
+};
+
+std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_view column,
+                                       const Columns& time) {
+  // A framework updates every column, whether or not it can change.
+  if (request.is_generated || same_name(request.target.alias, "DBT_INTERNAL_DEST")) return std::nullopt;
+  std::vector<ast::Assignment> updates(request.assignments.begin(), request.assignments.end());
+  const ast::Merge* merge = request.statement.merge;
+  for (const ast::MergeClause& clause : merge != nullptr ? merge->clauses : ast::List<ast::MergeClause>()) {
+    if (clause.when == ast::MergeClause::When::kMatched)
+      updates.insert(updates.end(), clause.assignments.begin(), clause.assignments.end());
+  }
+  std::optional<KeyMove> move;
+  for (const ast::Assignment& update : updates) {
+    if (same_name(update.column, column)) return KeyMove::kUpdated;
+    if (update.value != nullptr &&
+        overlap(base_columns(request.context.graph, *update.value, *request.statement.scope), time))
+      move = KeyMove::kFirstSeen;
+  }
+  return move;
+}
+
+}  // namespace
+
+Match match_on(Context& context, const Relation& statement, const ColumnRef& column) {
+  Graph& graph = context.graph;
+  Scope& scope = *statement.scope;
+  const Subject subject = subject_for(graph, column);
+  const auto is_of_source = [&](const Expr* side) {
+    std::vector<ColumnRef> named;
+    collect_columns(graph, *side, scope, named);
+    return !named.empty() && std::ranges::count(named, column.source, &ColumnRef::source) == 0;
+  };
+  Match match;
+  for (const Expr* conjunct : conjuncts(scope.where)) {
+    if (!trace(graph, *conjunct, scope, subject)) continue;
+    const Expr* equality = equality_in(*conjunct);
+    const ast::List<const Expr*> sides = (equality != nullptr ? equality : conjunct)->children;
+    const auto other = std::ranges::find_if(sides, is_of_source);
+    if (other != sides.end() && equality != nullptr) match.equal_to = *other;
+    if (other != sides.end() && equality == nullptr) match.is_ordered = true;
+  }
+  return match;
+}
+
+std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
+                                     const Window& claimed) {
+  const Match match = match_on(request.context, request.statement, column);
+  if (match.equal_to != nullptr) return std::nullopt;
+  if (match.is_ordered) return KeyMove::kMatchedAcrossDates;
+  Graph& graph = request.context.graph;
+  const std::string_view name = column.column->name;
+  const Columns time = request.feed != nullptr ? request.feed->bases_for(name) : Columns();
+  const std::vector<const Expr*> values =
+      request.feed != nullptr ? request.feed->expressions_for(name) : std::vector<const Expr*>();
+  const Keys keys = keys_of(request);
+  const bool key_holds_the_run = std::ranges::any_of(keys.passed, reads_the_run, &Column::value);
+  if (overlap(time, keys.passed) || (time.empty() && key_holds_the_run)) return std::nullopt;
+  if (const std::optional<KeyMove> move = find_in_updates(request, name, time)) return move;
+  const auto is_null = [](const Expr* value) {
+    return (value->kind == Kind::kCast ? (*value)[0] : *value).kind == Kind::kNull;
+  };
+  if (!time.empty() && std::ranges::any_of(values, is_null)) return KeyMove::kUndated;
+  if (claimed.stamped && claimed.bounded() && (!claimed.filtered || !claimed.admits_null))
+    return time.empty() ? KeyMove::kLoadTime : KeyMove::kPickedByIt;
+  const PickSearch search(graph, time, keys);
+  const bool picks = std::ranges::any_of(
+      graph.selects, [&search](Relation* select) { return is_live(*select) && search.finds_in(*select); });
+  return picks ? std::optional(KeyMove::kPickedByIt) : std::nullopt;
+}
+
+bool is_clustered_on_key(const BoundRequest& request) {
+  const Table& table = *request.target.relation->table->facts;
+  return table.clustered() && std::ranges::any_of(keys_of(request).stored, [&table](const Column* key) {
+           return same_name(key->name, table.cluster_by->front());
+         });
+}
+
+}  // namespace prunelint
