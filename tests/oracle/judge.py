@@ -60,6 +60,7 @@ class Judge:
         self.warehouse, self.linted, self.case = warehouse, linted, linted.case
         self.errors = {each.rule for each in linted.findings if each.is_error and each.rule in HARM_OF_ERROR}
         self.witnesses: dict[str, Witness] = {}
+        self.zones = [zone for zone in ZONES if f"'{zone}'" in self.case.script]
         self.reads_the_time = any(word in self.case.script for word in ("CURRENT_", "@", "progress"))
 
     def failures(self) -> list[Failure]:
@@ -157,15 +158,16 @@ class Judge:
         """A row from the future proves nothing, but a civil time may be ahead of UTC by its zone."""
         if "CURRENT_" not in self.case.script:
             return datetime.max
-        return run.now + timedelta(hours=14 if any(f"'{zone}'" in self.case.script for zone in ZONES) else 0)
+        return run.now + timedelta(hours=14 if self.zones else 0)
 
     def searches(self) -> Iterator[tuple[Scene, Density, list[Run]]]:
         """Ever wider searches for a witness, since most errors have one at the first try."""
         scene = self.case.scene
         searches = [(scene, Density.USUAL, scene.clocks()), (scene, Density.DENSE, scene.clocks())]
         if self.thorough and self.reads_the_time:
-            same_zone = [other for other in SCENES if other.zone == scene.zone]
-            searches += [(other, Density.USUAL, other.clocks_over_a_month()) for other in same_zone]
+            # A fault may need summer time in any zone that the script names, or the turn of a year.
+            others = [other for other in SCENES if other.zone in (scene.zone, *self.zones)]
+            searches += [(other, Density.USUAL, other.clocks_over_a_month()) for other in others]
             searches.append((scene, Density.DENSE, scene.clocks_over_a_day()))
         if self.thorough:
             searches.append((scene, Density.VAST, scene.clocks()))
