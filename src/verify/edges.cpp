@@ -12,6 +12,8 @@ namespace {
 
 using Goal = Obligation::Kind;
 using Instants = std::vector<int64_t>;
+// How many coercions the old text needs, and how many the goal does.
+using Misfit = std::pair<size_t, size_t>;
 
 constexpr size_t kMostOpenTypes = 5;
 constexpr size_t kMostColumns = 4;
@@ -93,9 +95,7 @@ class Trial {
       leaf->type = kOpenTypes[typing % kOpenTypes.size()];
       leaf->is_compact = typing % kOpenTypes.size() + 1 == kOpenTypes.size();
       typing /= kOpenTypes.size();
-      if ((leaf->is_literal && leaf->type != Type::kString) ||
-          (leaf->is_no_date && leaf->type != Type::kDatetime && leaf->type != Type::kTimestamp))
-        return false;
+      if (leaf->is_literal && leaf->type != Type::kString) return false;
     }
     world_ = {++worlds_made, 0, 0, asked_.statement};
     for (Leaf* leaf : leaves_) {
@@ -112,18 +112,31 @@ class Trial {
         known_, [this](const Term* term) { return evaluate(*term, world_).state == Value::State::kInvalid; });
   }
 
+  bool is_in_old_text(const Leaf* leaf) const {
+    bool is_there = false;
+    for (const Term* test : known_)
+      for_each_term(*test, [&](const Term& term) { is_there = is_there || term.leaf == leaf; });
+    return is_there;
+  }
+
   // A column may have any type that the old text allows. An input is taken to have the type of what it meets.
   std::vector<size_t> likely_typings() {
     size_t count = 1;
     for (size_t index = 0; index < open_.size(); ++index) count *= kOpenTypes.size();
-    std::map<std::pair<size_t, std::vector<Type>>, std::map<size_t, std::vector<size_t>>> ranked;
+    std::map<std::pair<size_t, std::vector<Type>>, std::map<Misfit, std::vector<size_t>>> ranked;
+    const bool goal_has_own_input = std::ranges::any_of(
+        open_, [this](const Leaf* leaf) { return !leaf->is_column && !is_in_old_text(leaf); });
     for (size_t typing = 0; typing < count; ++typing) {
       if (!set_types(typing)) continue;
       std::vector<Type> column_types;
       for (const Leaf* leaf : open_) column_types.push_back(leaf->is_column ? leaf->type : Type::kUnknown);
       const auto no_times = static_cast<size_t>(
           std::ranges::count_if(open_, [](const Leaf* leaf) { return !is_temporal(leaf->type); }));
-      ranked[{no_times, column_types}][world_.coercions].push_back(typing);
+      Misfit misfit{world_.coercions, 0};
+      if (goal_has_own_input)
+        misfit.second =
+            evaluate(*asked_.goal, world_).state == Value::State::kInvalid ? SIZE_MAX : world_.coercions;
+      ranked[{no_times, column_types}][misfit].push_back(typing);
     }
     std::vector<size_t> typings;
     for (const auto& [key, by_coercions] : ranked) {
@@ -252,9 +265,19 @@ class Trial {
     set_state(column, Value::State::kUnknown);
   }
 
+  // NULL AND an unknown value is unknown, yet it cannot be true.
+  bool may_be_true(const Term& test) {
+    const auto may_be = [this](const Term* operand) { return may_be_true(*operand); };
+    if (test.node != nullptr && test.node->kind == ast::Kind::kAnd)
+      return std::ranges::all_of(test.operands, may_be);
+    if (test.node != nullptr && test.node->kind == ast::Kind::kOr)
+      return std::ranges::any_of(test.operands, may_be);
+    return evaluate(test, world_).may_be_true();
+  }
+
   bool may_meet_premises() {
-    return std::ranges::all_of(
-        asked_.premises, [this](const Term* premise) { return evaluate(*premise, world_).may_be_true(); });
+    return std::ranges::all_of(asked_.premises,
+                               [this](const Term* premise) { return may_be_true(*premise); });
   }
 
   bool holds_from(size_t index) {

@@ -329,10 +329,8 @@ const Term& Rows::column(Row& row, std::string_view name, std::optional<size_t> 
     Leaf made{true, name};
     if (const TableColumn* declared = row.table ? row.table->column(name) : nullptr)
       made.declared = declared->type;
-    if (row.table && row.table->partitions() != nullptr && same_name(row.table->partitions()->column, name)) {
+    if (row.table && row.table->partitions() != nullptr && same_name(row.table->partitions()->column, name))
       made.declared = row.table->partition_type();
-      made.is_no_date = made.declared == Type::kUnknown;
-    }
     found = &leaf(made, leaves_.size());
     depth = Depth::kAll;
   }

@@ -36,7 +36,7 @@ struct Leaf {
   std::string_view name;
   Type declared = Type::kUnknown;
   const Term* typed_like = nullptr;
-  bool is_no_date = false;  // The table is partitioned by its DATE(), so it has a time of day.
+
   bool is_literal = false;  // It is a string with a template hole in it.
 
   // These are set anew for each trial.

@@ -28,6 +28,18 @@ std::vector<const Leaf*> columns_in(const Term& whole) {
   return columns;
 }
 
+// What is left of each text after the last character that they share. An edit to a template may move white
+// space.
+std::pair<std::string_view, std::string_view> end_of_common_start(std::string_view a, std::string_view b) {
+  for (;;) {
+    const size_t in_a = a.find_first_not_of(" \t\r\n");
+    const size_t in_b = b.find_first_not_of(" \t\r\n");
+    if (in_a == std::string_view::npos || in_b == std::string_view::npos || a[in_a] != b[in_b]) return {a, b};
+    a.remove_prefix(in_a + 1);
+    b.remove_prefix(in_b + 1);
+  }
+}
+
 // A statement before and after an edit.
 struct Edited {
   const ast::Statement* before;
@@ -47,12 +59,19 @@ class RouteCheck {
         dml_(dml_of(*edited.after, edited.moment, rows_)) {}
 
   Outcome run(const Routes& routes) {
-    const std::string_view old_text = edited_.before->source;
-    const auto offset = std::ranges::mismatch(old_text, edited_.after->source).in1 - old_text.begin();
-    const Place old = place_of(old_text.data() + offset, *edited_.before,
-                               dml_of(*edited_.before, edited_.moment, rows_), edited_.moment, rows_);
-    place_ = place_of(edited_.after->source.data() + offset, *edited_.after, dml_, edited_.moment, rows_);
-    if (place_.scope == nullptr || old.scope == nullptr) return Outcome::kFails;
+    const Dml old_dml = dml_of(*edited_.before, edited_.moment, rows_);
+    Place old;
+    const auto is_placed = [&](const char* old_at, const char* new_at) {
+      old = place_of(old_at, *edited_.before, old_dml, edited_.moment, rows_);
+      place_ = place_of(new_at, *edited_.after, dml_, edited_.moment, rows_);
+      return old.scope != nullptr && place_.scope != nullptr;
+    };
+    const auto [old_end, new_end] = end_of_common_start(edited_.before->source, edited_.after->source);
+    // A bound may be added where the old condition ends.
+    if (!(edited_.claim > Claim::kSameRows && is_placed(old_end.data(), new_end.data())) &&
+        !is_placed(trim(old_end).data(), trim(new_end).data()))
+      return Outcome::kFails;
+
     Difference change = difference_between(old.condition, place_.condition);
     if (edited_.claim == Claim::kSameRows) change = narrowed(std::move(change));
     if (edited_.claim == Claim::kLoadedRows) change.added = conjuncts_of(place_.condition);

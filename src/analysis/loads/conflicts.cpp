@@ -57,10 +57,8 @@ bool is_retention(const Window& erased, const Window& source) {
   constexpr Micros kShortestRetention = 5 * kDay;
   if (erased.intervals.size() != 1 || !erased.intervals[0].high || !source.has_lower_bound()) return false;
   return std::ranges::all_of(source.intervals, [&erased](const Interval& loaded) {
-    const Point& end = erased.intervals[0].high->point;
-    const Range expired = lookback(end);
-    return end.anchor && end.anchor_identity() == loaded.low->point.anchor_identity() &&
-           expired.least - lookback(loaded.low->point).most >= kShortestRetention;
+    const std::optional<Range> apart = distance(erased.intervals[0].high->point, loaded.low->point);
+    return apart && apart->least >= kShortestRetention;
   });
 }
 
@@ -72,6 +70,17 @@ bool may_hold_periods(const LoadContext& loading, std::string_view column, const
     return std::ranges::any_of(std::array{"month", "quarter", "year", "period"},
                                [&name](const char* word) { return name.find(word) != std::string::npos; });
   });
+}
+
+// Values that are off the grid may lie anywhere in their period, so only a gap of whole periods holds one.
+bool spans_a_value_outside(const Window& erased, Window source, Micros now) {
+  if (std::ranges::any_of(erased.intervals, &Interval::is_single_value)) return false;
+  const Micros margin = 2 * std::max({kDay, length_of(source.grid), 31 * kDay * months_in(source.grid)});
+  for (Interval& interval : source.intervals) {
+    if (interval.low) interval.low->point = shifted(std::move(interval.low->point), -margin);
+    if (interval.high) interval.high->point = shifted(std::move(interval.high->point), margin);
+  }
+  return find_gap(erased, source, now).has_value();
 }
 
 void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shape shape, Load& load) {
@@ -99,6 +108,9 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
       erased.column, shape == Shape::kKeyedMerge ? Feed::Rows::kAll : Feed::Rows::kInserted);
   const Type type = common_type(erased.window, source);
   const Grain grain = grain_of(loading, erased.column);
+  // Behind an outer join, a key may be in the batch whatever its date.
+  if (shape == Shape::kKeyedMerge && source.stamped && source.filtered && source.admits_null) return;
+  if (source.off_grid && !spans_a_value_outside(erased.window, source, loading.now)) return;
   const std::optional<GapSide> side = find_gap(erased.window, source, loading.now);
 
   bool whole_partitions = type != Type::kInt64;

@@ -15,6 +15,12 @@ struct TimeFilter {
   Window window;
 };
 
+// What the conditions of a scope may narrow without a test that is understood.
+struct SideFilters {
+  bool narrow_time = false;
+  std::vector<const Column*> flagged;  // A condition reads a flag that is computed from these table columns.
+};
+
 // The analysis of one statement: its graph, and what has been worked out on it so far.
 struct Context {
   Context(ScriptState& script, std::string_view statement_keyword)
@@ -26,7 +32,7 @@ struct Context {
   std::unordered_map<const ast::Expr*, Point> constants;
   std::unordered_map<const Column*, Window> column_windows;
   std::unordered_map<const Scope*, std::vector<TimeFilter>> time_filters;
-  std::unordered_map<const Scope*, bool> hides_time_filter;
+  std::unordered_map<const Scope*, SideFilters> side_filters;
   std::unordered_map<const Relation*, std::vector<Window>> windows_inside;
 };
 

@@ -71,11 +71,11 @@ ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, siz
   }
   if (certain.column != nullptr) {
     // After a FULL or RIGHT JOIN it may be another side's value.
-    const bool coalesced =
-        certain.source->null_extended && std::ranges::any_of(scope.joins, [name](const JoinCondition& join) {
-          return join.kind != ast::Join::kInner && join.on->kind == ast::Kind::kCompare &&
-                 same_name(join.on->source, name);
-        });
+    const bool coalesced = end - begin > 1 && certain.source->null_extended &&
+                           std::ranges::any_of(scope.joins, [name](const JoinCondition& join) {
+                             return join.kind != ast::Join::kInner && join.on->kind == ast::Kind::kCompare &&
+                                    same_name(join.on->source, name);
+                           });
     return coalesced ? unplaced_column(graph, scope, name) : certain;
   }
   if (assumptions == 0) return field;

@@ -126,6 +126,24 @@ class TestJudge {
     return result;
   }
 
+  // The planner may push such a filter down, and then carry it across the join.
+  bool is_filtered_elsewhere(const Expr& value) const {
+    const Relation* read = subject_.source != nullptr ? subject_.source->relation : nullptr;
+    if (read != nullptr && read->table != nullptr && read->table->facts->requires_partition_filter != true)
+      return false;
+    const std::vector<const Column*> bases = base_columns(graph_, value, scope_);
+    const auto is_on_value = [&](const TimeFilter& filter) {
+      const std::vector<const Column*> filtered = base_columns(graph_, *filter.column.column);
+      return std::ranges::find_first_of(filtered, bases) != filtered.end() &&
+             std::ranges::none_of(filter.window.intervals, [](const Interval& each) {
+               return (each.low ? each.low : each.high)->point.sql.from_data;
+             });
+    };
+    return std::ranges::any_of(graph_.selects, [&](const Relation* select) {
+      return std::ranges::any_of(time_filters(context_, *select->scope), is_on_value);
+    });
+  }
+
   Judgement against_join(const Carrier& carrier, Compare how, const Expr& value) const {
     Judgement result = against_data(carrier, Cause::kJoinOnly, value);
     if (how != Compare::kEq && how != Compare::kNotDistinct) return result;
@@ -135,6 +153,7 @@ class TestJudge {
     const Window window = window_of(context_, value, scope_, Joins::kIgnore);
     bool constant = window.bounded() && !window.intervals.empty() && !window.staged && !literal_rows;
     window.for_each_end([&constant](const End& end) { constant = constant && !end.point.sql.from_data; });
+    if (!constant && is_filtered_elsewhere(value)) result.accepted = Acceptance::kUnsure;
     if (!constant) return result;
     result.verdict = Verdict::kUnknown;
     result.evidence = &evidence::kBoundAcrossJoin;

@@ -29,6 +29,20 @@ std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& ta
   return window;
 }
 
+// Whether the bound covers the source once its faulty side is mended. No row is taken to be dated in the
+// future.
+bool would_cover(Window bound, const Window& source, GapSide side) {
+  for (Interval& interval : bound.intervals) {
+    const bool is_one_test =
+        interval.low && interval.high && interval.low->test.data() == interval.high->test.data();
+    if (side != GapSide::kAfter || is_one_test) interval.low.reset();
+    if (side == GapSide::kAfter || is_one_test ||
+        (interval.high && interval.high->point.anchored_on(Anchor::Kind::kClock)))
+      interval.high.reset();
+  }
+  return (source.stamped || !source.admits_null) && contains(bound, source);
+}
+
 // Replaces the one test that sets the faulty side of the target's window.
 Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<Window> wanted,
                     GapSide side, Aim aim) {
@@ -50,7 +64,11 @@ Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std:
     sets_other_side = true;
   }
   if (!wanted) return result;
-  if (!sets_other_side && wanted->intervals.size() == 1)
+  const bool lacks_other_side = !widens && side == GapSide::kBefore &&
+                                std::ranges::none_of(target.window.intervals, [](const Interval& each) {
+                                  return each.high.has_value();
+                                });
+  if (!sets_other_side && !lacks_other_side && wanted->intervals.size() == 1)
     (side == GapSide::kAfter ? wanted->intervals[0].low : wanted->intervals[0].high).reset();
   const std::optional<Predicate> predicate = spell(*wanted, target.column_sql, loading.context.lower_case);
   if (!predicate) return result;
@@ -72,6 +90,7 @@ Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, co
   Type type = column_type(loading, bound, source);
   if (type == Type::kUnknown) type = common_type(bound.window, source);
   std::optional<Window> wider = rounded_outward(source, on_partitions ? *partitions : Partitioning(), type);
+  if (!would_cover(bound.window, source, side)) wider.reset();
   if (wider) wider->admits_null = false;
   if (wider) wider->united = source.united;
   if (wider) wider->route = source.route;

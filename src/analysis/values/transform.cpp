@@ -74,6 +74,8 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   const bool whole_days = type == Type::kDate;
   end.point = as_argument(transform, std::move(end.point));
   if (is_low && cut && !end.rows_from) end.rows_from = lower_edge(end, type);
+  // The rows may end inside the last period.
+  if (!is_low && cut && end.inclusive && (!whole_days || *cut > Grain::kDay)) end.point.sql.overshoots = true;
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
     const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
     if (!stays_exclusive) {
@@ -205,11 +207,24 @@ Window image(const Transforms& transforms, Window window) {
           interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
       if (transform.assumed && open_day && cut_of(transform)) window.exact = false;
     }
+    // A column that is compared with dates only, and then given a time of day, is most likely a DATE.
+    bool holds_days = transform.assumed && transform.kind == TransformKind::kConvert &&
+                      transform.to != Type::kDate &&
+                      (transform.zone.empty() || transform.to == Type::kTimestamp);
+    window.for_each_end([&holds_days](const End& end) {
+      holds_days = holds_days && (end.point.type == Type::kDate || end.point.type == Type::kUnknown);
+    });
     map_ends(window, [&](End end, bool is_low) { return forward(transform, std::move(end), is_low, type); });
-    if (type == Type::kDate) window.grid = std::max(window.grid, Grain::kDay);
+    if (type == Type::kDate || holds_days) window.grid = std::max(window.grid, Grain::kDay);
     const bool moves = transform.kind == TransformKind::kShift || transform.kind == TransformKind::kMonths ||
                        !transform.zone.empty();
     // A shift moves values off their grid but leaves gaps between them, so the window is no longer exact.
+    const Micros step = length_of(window.grid);
+    const bool moves_by_steps =
+        transform.kind == TransformKind::kShift && step != 0 && transform.amount % step == 0;
+    if (moves && window.grid != Grain::kMicrosecond && !moves_by_steps &&
+        (transform.from != Type::kDate || transform.to != Type::kDate || window.grid > Grain::kDay))
+      window.off_grid = true;
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));

@@ -32,6 +32,7 @@ struct Window {
   Grain grid = Grain::kMicrosecond;  // Every value is the start of a period of this grain.
 
   bool exact = true;      // Nothing is known to narrow it further, so every value in it can occur.
+  bool off_grid = false;  // Its values lie a grain apart, but a zone or a shift has moved them off the grid.
   bool filtered = false;  // A predicate set it, rather than a constant in a select list.
   bool stamped = false;   // The run decides the value (a constant, MIN, MAX, an outer join), not the row.
   bool staged = false;    // It was worked out in an earlier statement.

@@ -49,20 +49,24 @@ bool touches_time(Graph& graph, const Expr& expr, Scope& scope) {
   });
 }
 
-// Whether the value sorts rows by their time, as a flag, an age or a rank over all rows does.
-bool sorts_by_time(Graph& graph, const Expr& value, Scope& scope) {
-  if (value.over != nullptr && (!value.over->partition_by.empty() || !value.over->base.empty())) return false;
-  const bool judges = (value.kind >= Kind::kCompare && value.kind <= Kind::kInQuery) ||
-                      value.kind == Kind::kLike || value.kind == Kind::kExtract || value.over != nullptr ||
-                      value.calls(Builtin::kDifference) || value.calls(Builtin::kUserDefined);
-  if (judges) return touches_time(graph, value, scope);
-  return std::ranges::any_of(value.children,
-                             [&](const Expr* child) { return sorts_by_time(graph, *child, scope); });
+// Notes each part of the value that sorts rows, as a flag, an age or a rank over all rows does.
+void add_flags(Graph& graph, const Expr& value, Scope& scope, SideFilters& filters) {
+  if (value.over != nullptr && (!value.over->partition_by.empty() || !value.over->base.empty())) return;
+  const bool sorts = (value.kind >= Kind::kCompare && value.kind <= Kind::kInQuery) ||
+                     value.kind == Kind::kLike || value.kind == Kind::kExtract || value.over != nullptr ||
+                     value.calls(Builtin::kDifference) || value.calls(Builtin::kUserDefined);
+  if (!sorts) {
+    for (const Expr* child : value.children) add_flags(graph, *child, scope, filters);
+    return;
+  }
+  filters.narrow_time = filters.narrow_time || touches_time(graph, value, scope);
+  std::ranges::copy(base_columns(graph, value, scope), std::back_inserter(filters.flagged));
 }
 
-bool hides_time_filter(Context& context, const Expr& conjunct, Scope& scope) {
+void add_conjunct(Context& context, const Expr& conjunct, Scope& scope, SideFilters& filters) {
   Graph& graph = context.graph;
-  if (!time_filters_in(context, &conjunct, scope).empty()) return false;
+  const std::vector<const Column*> columns = columns_behind(graph, conjunct, scope);
+  if (columns.empty() || !time_filters_in(context, &conjunct, scope).empty()) return;
   const auto is_unread = [&](const Expr& part) {
     const auto subquery = graph.subqueries.find(part.query);
     if (subquery != graph.subqueries.end())
@@ -70,20 +74,18 @@ bool hides_time_filter(Context& context, const Expr& conjunct, Scope& scope) {
     return part.calls(Builtin::kCurrent) ||
            (part.calls(Builtin::kUserDefined) && touches_time(graph, part, scope));
   };
-  const auto is_flag = [&graph](const Column* column) {
-    return column->value != nullptr && sorts_by_time(graph, *column->value, *column->owner->scope);
-  };
-  const std::vector<const Column*> columns = columns_behind(graph, conjunct, scope);
-  return !columns.empty() && (has_part(conjunct, is_unread) || std::ranges::any_of(columns, is_flag));
+  filters.narrow_time = filters.narrow_time || has_part(conjunct, is_unread);
+  for (const Column* column : columns) {
+    if (column->value != nullptr) add_flags(graph, *column->value, *column->owner->scope, filters);
+  }
 }
 
-bool hides_time_filter(Context& context, Scope& scope) {
-  const auto [entry, is_new] = context.hides_time_filter.try_emplace(&scope);
-  bool& hides = entry->second;
-  if (!is_new) return hides;
+const SideFilters& side_filters_of(Context& context, Scope& scope) {
+  const auto [entry, is_new] = context.side_filters.try_emplace(&scope);
+  SideFilters& filters = entry->second;
+  if (!is_new) return filters;
   const auto look_at = [&](const Expr* condition, Scope& place) {
-    for (const Expr* conjunct : conjuncts(condition))
-      hides = hides || hides_time_filter(context, *conjunct, place);
+    for (const Expr* conjunct : conjuncts(condition)) add_conjunct(context, *conjunct, place, filters);
   };
   look_at(scope.where, scope);
   for (const JoinCondition& join : scope.joins) {
@@ -93,7 +95,7 @@ bool hides_time_filter(Context& context, Scope& scope) {
     look_at(owner.select->having, *owner.output_scope);
     look_at(owner.select->qualify, *owner.output_scope);
   }
-  return hides;
+  return filters;
 }
 
 }  // namespace
@@ -113,7 +115,10 @@ bool may_be_narrowed(Context& context, const ColumnRef& column, Scope& scope, co
         std::ranges::any_of(windows_inside(context, *source->relation), is_tighter))
       return true;
   }
-  return hides_time_filter(context, scope);
+  const SideFilters& filters = side_filters_of(context, scope);
+  if (filters.narrow_time || filters.flagged.empty()) return filters.narrow_time;
+  const std::vector<const Column*> bases = base_columns(context.graph, *column.column);
+  return std::ranges::find_first_of(bases, filters.flagged) != bases.end();
 }
 
 }  // namespace prunelint
