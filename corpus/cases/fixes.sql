@@ -263,7 +263,7 @@ DELETE mart.calls WHERE SAFE_CAST(began AS DATE) IN ('{{ days }}');
 -- case: name-that-may-be-correlated
 DELETE mart.clicks WHERE click_day < (SELECT MAX(cutoff) FROM x.retention WHERE tenant = shop_id);
 -- expect: subquery-bound
--- fix: unsafe
+-- fix: manual
 
 -- case: positional-parameters-keep-their-order
 DELETE mart.clicks WHERE shop_id = ? AND click_day > (SELECT MAX(click_day) FROM stage.clicks WHERE amount = ?);

@@ -28,10 +28,15 @@ class Trials {
     std::map<uint32_t, size_t> fixes_in_statement;
     for (Finding& finding : part.results.findings) {
       if (!awaits_check(finding, part.checker->policy)) continue;
-      const size_t index = fixes_in_statement[takes_batches(part.units) ? finding.scope.span.begin : 0]++;
-      if (index == waiting_.size()) waiting_.emplace_back();
+      // The finding of an INSERT may edit the DELETE before it, which may have a fix of its own.
+      const bool edits_earlier = finding.primary.location.span.begin < finding.scope.span.begin;
+      const size_t index =
+          (2 * fixes_in_statement[takes_batches(part.units) ? finding.scope.span.begin : 0]++) +
+          (edits_earlier ? 1 : 0);
+      waiting_.resize(std::max(waiting_.size(), index + 1));
       waiting_[index].push_back(&finding);
     }
+    std::erase(waiting_, Batch());
   }
 
   bool is_done() const { return waiting_.empty(); }
@@ -86,9 +91,9 @@ class Trials {
 
   std::set<const Finding*> refuted_in(const Variants& edited) const {
     std::set<const Finding*> unproved;
-    std::map<uint32_t, const Finding*> by_statement;
+    std::map<uint32_t, const Finding*> by_place;
     for (const Finding* finding : tried_) {
-      if (finding->fix->claim) unproved.insert(by_statement[finding->scope.span.begin] = finding);
+      if (finding->fix->claim) unproved.insert(by_place[finding->primary.location.span.begin] = finding);
     }
     if (unproved.empty() || edited.size() != part_.units.size()) return unproved;
     std::set<const Finding*> refuted;
@@ -96,8 +101,9 @@ class Trials {
       const Unit& unit = part_.units[variant];
       const auto finding_of = [&](std::string_view statement) -> const Finding* {
         if (tried_.size() == 1) return tried_[0];
-        const auto found = by_statement.find(unit.map->locate(statement).value_or(Location()).span.begin);
-        return found == by_statement.end() ? nullptr : found->second;
+        const Span span = unit.map->locate(statement).value_or(Location()).span;
+        const auto found = by_place.lower_bound(span.begin);
+        return found != by_place.end() && found->first < span.end ? found->second : nullptr;
       };
       const auto claim_on = [&](std::string_view statement) {
         const Finding* finding = finding_of(statement);

@@ -1,6 +1,7 @@
 #include "analysis/remedies/key_moves.h"
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
@@ -31,6 +32,13 @@ bool reads_the_run(const Expr* value) {
            return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter ||
                   part.kind == Kind::kHole || part.templated;
          });
+}
+
+bool names_a_change(const Column* column) {
+  const std::string name = "_" + lower_case(column->name);
+  return std::ranges::any_of(
+      std::array{"_updat", "_modif", "_chang", "_load", "_sync", "_ingest", "_extract"},
+      [&name](const char* word) { return name.find(word) != std::string::npos; });
 }
 
 // The equality that a conjunct stands for, also in its null-safe spellings.
@@ -64,7 +72,8 @@ Keys keys_of(const BoundRequest& request) {
 // Finds where the source picks one row for each key by the time behind the partition column.
 class PickSearch {
  public:
-  PickSearch(Graph& graph, const Columns& time, const Keys& keys) : graph_(graph), time_(time) {
+  PickSearch(Graph& graph, const Columns& time, const Keys& keys)
+      : graph_(graph), time_(time), is_change_time_(std::ranges::any_of(time, names_a_change)) {
     std::ranges::copy_if(keys.passed, std::back_inserter(keys_), &Column::is_base);
   }
 
@@ -107,12 +116,17 @@ class PickSearch {
     if (same_name(call.text, "MAX_BY") || same_name(call.text, "MIN_BY"))
       order = call.children.last(std::min(call.arity, 1U));
     const Columns grouped = bases_of(group, select, scope);
-    return !keys_.empty() && !overlap(grouped, time_) && overlap(bases_of(order, select, scope), time_) &&
+    if (grouped.empty() || overlap(grouped, time_)) return false;
+    // Whichever version of a row wins, it brings its own time of change.
+    if (is_change_time_ && call.over != nullptr && call.arity == 0) return true;
+    // A key that a macro computes has no known columns.
+    return overlap(bases_of(order, select, scope), time_) &&
            std::ranges::all_of(keys_, [&grouped](const Column* key) { return holds(grouped, key); });
   }
 
   Graph& graph_;
   const Columns& time_;
+  bool is_change_time_;
   Columns keys_;
 };
 

@@ -29,6 +29,12 @@ std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& ta
   return window;
 }
 
+bool is_present(const Point& point) {
+  return point.anchored_on(Anchor::Kind::kClock) && std::ranges::none_of(point.steps, [](const Step& step) {
+           return !step.zone.empty() || step.amount < 0;
+         });
+}
+
 // Whether the bound covers the source once its faulty side is mended. No row is taken to be dated in the
 // future.
 bool would_cover(Window bound, const Window& source, GapSide side) {
@@ -36,8 +42,7 @@ bool would_cover(Window bound, const Window& source, GapSide side) {
     const bool is_one_test =
         interval.low && interval.high && interval.low->test.data() == interval.high->test.data();
     if (side != GapSide::kAfter || is_one_test) interval.low.reset();
-    if (side == GapSide::kAfter || is_one_test ||
-        (interval.high && interval.high->point.anchored_on(Anchor::Kind::kClock)))
+    if (side == GapSide::kAfter || is_one_test || (interval.high && is_present(interval.high->point)))
       interval.high.reset();
   }
   return (source.stamped || !source.admits_null) && contains(bound, source);
@@ -100,8 +105,10 @@ Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, co
 Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
                          GapSide side) {
   return replace_test(loading, erased,
-                      erased.window.observed ? std::nullopt : exactly(loading, erased, source), side,
-                      Aim::kAlignDelete);
+                      erased.window.observed || !would_cover(erased.window, source, side)
+                          ? std::nullopt
+                          : exactly(loading, erased, source),
+                      side, Aim::kAlignDelete);
 }
 
 Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,

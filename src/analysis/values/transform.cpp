@@ -1,5 +1,6 @@
 #include "analysis/values/transform.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -120,7 +121,7 @@ std::optional<Point> as_time(const Transform& transform, Point point) {
                                                               : std::nullopt;
 }
 
-std::optional<End> backward(const Transform& transform, End end, bool is_low) {
+std::optional<End> backward(const Transform& transform, End end, bool is_low, bool& was_rounded) {
   if (transform.kind == TransformKind::kMonths) return std::nullopt;
   end.rows_from.reset();
   std::optional<Point> point = as_time(transform, std::move(end.point));
@@ -150,6 +151,7 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low) {
       cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
   }
   if (cut) {
+    was_rounded = was_rounded || (!point->aligned_to(*cut) && (!point->anchor || !point->steps.empty()));
     point =
         past_the_value ? advanced(floored(std::move(*point), *cut), *cut) : ceiled(std::move(*point), *cut);
     end.inclusive = is_low;
@@ -241,7 +243,12 @@ Window preimage(const Transforms& transforms, Window window) {
       const bool equality = transform.kind == TransformKind::kFormat && interval.is_single_value();
       if (loses_order(transform) && !equality) return Window::obscured();
     }
-    map_ends(window, [&](End end, bool is_low) { return backward(transform, std::move(end), is_low); });
+    const bool has_single_value = std::ranges::any_of(window.intervals, &Interval::is_single_value);
+    bool was_rounded = false;
+    map_ends(window,
+             [&](End end, bool is_low) { return backward(transform, std::move(end), is_low, was_rounded); });
+    // A truncated value may never equal a computed one.
+    if (has_single_value && was_rounded) window.exact = false;
     window.grid = Grain::kMicrosecond;
     window.lenient = window.lenient || is_lenient(transform);
     window.type = transform.assumed ? Type::kUnknown : transform.from;

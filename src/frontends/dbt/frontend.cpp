@@ -71,8 +71,10 @@ class DbtProject final : public FrameworkProject {
   std::vector<Unit> problems() const override { return project_.files.problems(); }
 
   std::unique_ptr<FrameworkProject> reopened(const Files& files) const override {
-    return std::make_unique<DbtProject>(files, project_.own().root, manifest_path_, manifest_,
-                                        project_.options);
+    auto edited =
+        std::make_unique<DbtProject>(files, project_.own().root, manifest_path_, manifest_, project_.options);
+    edited->project_.unedited = project_.unedited != nullptr ? project_.unedited : &project_;
+    return edited;
   }
 
  private:

@@ -13,6 +13,17 @@
 namespace prunelint::dbt {
 namespace {
 
+// No fix renames a model, so the manifest still has its name after one.
+bool has_listed_name(const Project& project, const Model& model) {
+  if (project.unedited == nullptr || model.listed == nullptr) return is_listed_as_it_is(project, model);
+  return std::ranges::any_of(project.unedited->models_in(model.path),
+                             [&](const Model* before) {
+                               return before->name == model.name &&
+                                      is_listed_as_it_is(*project.unedited, *before);
+                             }) ||
+         is_listed_as_it_is(project, model);
+}
+
 using jinja::Value;
 
 std::string configured_name(const Config& config, std::string_view key) {
@@ -44,7 +55,7 @@ std::string generated_name(Context& context, std::string_view part) {
 
 Relation relation_of(const Project& project, const Model& model, const Config& config) {
   if (config.word("materialized") == "ephemeral") return {{}, {}, std::string(kEphemeralPrefix) + model.name};
-  if (is_listed_as_it_is(project, model) && !(*model.listed)["alias"].text.empty())
+  if (has_listed_name(project, model) && !(*model.listed)["alias"].text.empty())
     return {(*model.listed)["database"].text, (*model.listed)["schema"].text, (*model.listed)["alias"].text};
   Context context(project, *model.package, Phase::kParse);
   context.model = &model;

@@ -54,6 +54,7 @@ class Project {
 
   const ProjectFiles files;
   const FrameworkOptions options;
+  const Project* unedited = nullptr;  // It is the same project before fixes were applied.
 
  private:
   struct Contents {
