@@ -46,6 +46,8 @@ void check_findings(const Case& test, const Outcome& checked) {
                                       }),
                   words);
   }
+  for (const std::string& words : test.all("avoids"))
+    CHECK_FALSE_MESSAGE(contains(checked.out, words), words);
   if (test.all("fix").empty() && test.all("at").empty()) return;
   const std::string rule =
       test.all("expect").at(0) == "nothing" ? test.all("note").at(0) : split(test.all("expect")[0], ',')[0];

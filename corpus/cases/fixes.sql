@@ -319,3 +319,51 @@ MERGE d.people t USING (SELECT id, day FROM d.feed WHERE day >= '2023-07-17') s
 ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
+
+-- case: a-day-in-a-zone-by-truncation
+DECLARE d DATE DEFAULT @day;
+DELETE mart.calls WHERE TIMESTAMP_TRUNC(began, DAY, 'Pacific/Auckland') = TIMESTAMP(d, 'Pacific/Auckland');
+-- expect: nothing
+-- fixed: began >= TIMESTAMP(d, 'Pacific/Auckland') AND began < TIMESTAMP(DATE_ADD(d, INTERVAL 1 DAY), 'Pacific/Auckland')
+
+-- case: a-zone-on-a-column-of-unknown-type
+MERGE mart.daily t USING (SELECT DATE(rung_at, 'America/Denver') AS day, 1 FROM x.rings WHERE rung_at >= '2025-07-01') s
+ON t.day = s.day WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- fixed: t.day >= DATE '2025-06-30'
+
+-- case: no-day-follows-the-last
+DECLARE last DATE DEFAULT '9999-12-31';
+DELETE mart.calls WHERE SAFE_CAST(began AS DATE) BETWEEN '2025-01-01' AND last;
+-- expect: wrapped-partition-column
+-- fix: manual
+-- avoids: DATE_ADD
+
+-- case: a-function-may-read-what-has-changed
+CREATE OR REPLACE TABLE stage.fresh AS SELECT * FROM raw.clicks WHERE click_day >= x.resume_day();
+DELETE x.marks WHERE TRUE;
+MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: join-only-bound
+-- fix: manual
+-- avoids: resume_day
+
+-- case: a-refill-that-is-rolled-back
+CREATE OR REPLACE TABLE stage.fresh AS SELECT * FROM stage.clicks;
+BEGIN TRANSACTION;
+DELETE stage.fresh WHERE TRUE;
+INSERT stage.fresh SELECT * FROM stage.clicks WHERE click_day >= @day;
+ROLLBACK;
+MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN MATCHED THEN DELETE;
+-- expect: join-only-bound
+-- fix: manual
+
+-- case: nothing-goes-before-a-row-count
+DELETE x.marks WHERE TRUE;
+UPDATE mart.clicks SET amount = @@row_count WHERE click_day = (SELECT MAX(click_day) FROM stage.clicks);
+-- expect: subquery-bound
+-- fix: manual
+
+-- case: a-variable-of-unknown-type
+DELETE mart.calls WHERE began >= (SELECT DATE_SUB(MAX(rung_at), INTERVAL 1 DAY) FROM x.rings);
+-- expect: subquery-bound
+-- fixed: DECLARE began_bound DEFAULT (SELECT

@@ -295,3 +295,35 @@ select id, day from raw.feed where day >= date_sub(
 select id, date(ts) as day from raw.feed where date(ts, 'America/Sao_Paulo') >= date('{{ var("d") }}')
 -- expect: partial-partition-overwrite
 -- says: use one zone for both
+
+-- case: the-newest-version-of-each-key
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, date(synced_at) as day from raw.feed where synced_at >= timestamp(current_date() - 3)
+qualify row_number() over (partition by id order by version desc) = 1
+-- expect: unbounded-merge
+-- fix: manual
+-- avoids: insert_overwrite
+
+-- case: a-header-that-reads-the-model
+{{ config(materialized='incremental') }}
+{% call set_sql_header(config) %} declare newest default (select max(id) from {{ this }}); {% endcall %}
+select id from raw.feed where id > newest
+-- expect: frozen-predicate
+
+-- case: a-header-that-reads-another-table
+{{ config(materialized='incremental') }}
+{% call set_sql_header(config) %} declare newest default (select max(id) from ops.marks); {% endcall %}
+select id from raw.feed where id > newest
+-- expect: nothing
+
+-- case: a-lookback-by-target
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, day from raw.feed where day >= current_date() - {{ {'live': 14}.get(target.name, 2) }}
+-- expect: unbounded-merge
+-- fix: manual
+
+-- case: strict-leaves-the-wrapper-of-dbt-alone
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, day from raw.feed where day = current_date()
+-- flags: --strict
+-- expect: nothing

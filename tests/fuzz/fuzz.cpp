@@ -6,7 +6,7 @@
 #include <string>
 
 #include "catalog/ddl.h"
-#include "check/checker.h"
+#include "check/fix_check.h"
 #include "check/fix_loop.h"
 #include "frontends/sql.h"
 #include "report/formats.h"
@@ -46,13 +46,17 @@ void check_in_every_mode(const Variants& unit, bool strict) {
   const Policy policy({{}, {}, strict}, config);
   const Checker checker{catalog, policy, {strict, true, 20'000 * kDay}};
   std::ostringstream out;
-  const Results results = policy.applied(checker.check(unit));
+  const auto reader_of = [](const EditedFiles& edited) -> FixCheck::Reader {
+    return [units = sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()),
+                              {})](size_t /*part*/) { return units; };
+  };
+  const FixCheck fix_check{reader_of, [](size_t /*count*/, const auto& work) { work(0); }};
+  const Results results = policy.applied(fix_check.run({{checker, unit}}));
   write_explanation_json(out, results);
   write_findings_text(out, results, {}, true);
   write_findings_json(out, results);
-  const auto check_again = [&checker](const EditedFiles& edited) {
-    return checker.check(
-        sql_units(std::make_shared<SourceFile>("fuzz.sql", edited.begin()->second.text.text()), {}));
+  const auto check_again = [&](const EditedFiles& edited) {
+    return fix_check.run({{checker, reader_of(edited)(0)}});
   };
   const FixLoop::Outcome mended = FixLoop{Safety::kUnsafe, {}, check_again}.mend(results);
   for (const auto& [path, file] : mended.files) out << file.text.diff(path);

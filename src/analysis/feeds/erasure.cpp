@@ -69,8 +69,9 @@ Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, c
   }
   const bool starts_somewhere =
       std::ranges::any_of(filters, [](const TimeFilter& filter) { return filter.window.has_lower_bound(); });
-  return {picks_by_literals(*condition) && !starts_somewhere ? Erasure::Kind::kUnrelated
-                                                             : Erasure::Kind::kUnknown};
+  if (!picks_by_literals(*condition) || starts_somewhere) return {};
+  return {Erasure::Kind::kUnrelated,
+          one_column ? target_window(context, condition, scope, columns[0]) : TargetWindow()};
 }
 
 }  // namespace prunelint

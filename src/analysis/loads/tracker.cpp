@@ -11,6 +11,18 @@ namespace prunelint {
 
 using Shape = WindowConflict::Shape;
 
+namespace {
+
+// Rows that a retention has just dropped are not there to be repeated.
+void excuse_expired(LoadTracker::Outcome& outcome) {
+  std::optional<WindowConflict>& duplicates = outcome.load->duplicates;
+  if (!duplicates || !outcome.expired || !same_name(outcome.expired->column, duplicates->column)) return;
+  const Window& gap = duplicates->gap;
+  if (gap.bounded() && contains(outcome.expired->window, gap)) duplicates.reset();
+}
+
+}  // namespace
+
 LoadTracker::History& LoadTracker::history_of(const KnownTable& table) {
   ++writes_;
   History& history = histories_[&table];
@@ -30,7 +42,10 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   } else if (table.rows) {
     for (ColumnWindow& staged : table.rows->windows) staged.window.exact = false;
   }
-  if (erasure.kind == Erasure::Kind::kUnrelated) return;
+  if (erasure.kind == Erasure::Kind::kUnrelated) {
+    if (erasure.bound.window.bounded()) history.expired = {erasure.bound.column, erasure.bound.window};
+    return;
+  }
   const bool follows_delete = std::exchange(history.deleting, true);
   history.guarded = true;
   history.refilled = false;
@@ -100,6 +115,7 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
                                            const Inputs& inputs, bool appends) {
   Outcome outcome;
   const History history = refill(table, outcome);
+  outcome.expired = history.expired;
   if (table.staging) return outcome;
   Load& load = *outcome.load;
   load.null_checkpoint = find_null_checkpoint(inputs, table.key);
@@ -125,6 +141,7 @@ LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, 
   }
   const Inputs inputs = inputs_of(context, nullptr);
   Outcome outcome = add_rows({context, *table.facts, *feed, now_}, table, inputs, true);
+  excuse_expired(outcome);
   stage(table, *feed, inputs);
   return outcome;
 }
@@ -159,6 +176,7 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
     }
     if (provable && keyed && !replaces_outside && !outcome.follows_delete)
       compare_with_on(loading, merge, target, load);
+    excuse_expired(outcome);
   }
   updated(table);
   return outcome;

@@ -25,6 +25,7 @@ class LoadTracker {
   struct Outcome {
     std::unique_ptr<Load> load = std::make_unique<Load>();
     bool rebuilds = false;  // the table was empty before
+    std::optional<ColumnWindow> expired;
     bool follows_delete = false;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
   };
@@ -51,6 +52,7 @@ class LoadTracker {
     bool refilled = false;
     bool deleting = false;  // there has been a delete since the last insert
     std::string_view exposed_by;
+    std::optional<ColumnWindow> expired;  // A retention has dropped these rows.
   };
 
   History& history_of(const KnownTable& table);

@@ -79,7 +79,7 @@ std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
 class GapSearch {
  public:
   GapSearch(const Window& window, const Window& cover, Micros now)
-      : now_(now), type_(common_type(window, cover)) {
+      : now_(now), lag_(std::max(window.lag, cover.lag)), type_(common_type(window, cover)) {
     grid_ = std::max({window.grid, cover.grid, type_ == Type::kDate ? Grain::kDay : Grain::kMicrosecond});
     window_ = edges_of(window);
     cover_ = edges_of(cover);
@@ -184,7 +184,7 @@ class GapSearch {
       Micros end = edges.high ? value + 1 : kForever;
       if (has_high) end = sample.at(*edges.high);
       // Literal dates are intended, even when they lie in the future.
-      if (sample.anchor != nullptr || !edges.high) end = std::min(end, horizon(sample));
+      if (sample.anchor != nullptr || !edges.high) end = std::min(end, horizon(sample) - lag_);
       size_t passed = 0;
       for (; passed < covered.size() && covered[passed].least <= value; ++passed) {
         const Micros past = covered[passed].most;
@@ -198,6 +198,7 @@ class GapSearch {
   }
 
   Micros now_;
+  Micros lag_;
   Type type_;
   Grain grid_;
   std::vector<Edges> window_;

@@ -182,6 +182,17 @@ bool is_lenient(const Transform& transform) {
          (local_time && !transform.zone.empty() && !parse_utc_offset(transform.zone));
 }
 
+bool may_be_empty(const Interval& interval) {
+  if (!interval.low || !interval.high) return false;
+  const Point& low = interval.low->point;
+  const Point& high = interval.high->point;
+  const auto is_zoned = [](const Point& point) {
+    return std::ranges::any_of(point.steps, [](const Step& step) { return !step.zone.empty(); });
+  };
+  return low.anchor_identity() == high.anchor_identity() && (is_zoned(low) || is_zoned(high)) &&
+         !never_after(low, high);
+}
+
 bool loses_order(const Transform& transform) {
   // Adding months to a time of day clamps several days to one, out of order.
   if (transform.kind == TransformKind::kMonths) return transform.from != Type::kDate;
@@ -208,6 +219,8 @@ Window image(const Transforms& transforms, Window window) {
       const bool open_day =
           interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
       if (transform.assumed && open_day && cut_of(transform)) window.exact = false;
+      // Cutting would make a value of an interval that has none.
+      if (cut_of(transform) && may_be_empty(interval)) window.exact = false;
     }
     // A column that is compared with dates only, and then given a time of day, is most likely a DATE.
     bool holds_days = transform.assumed && transform.kind == TransformKind::kConvert &&
@@ -227,6 +240,11 @@ Window image(const Transforms& transforms, Window window) {
     if (moves && window.grid != Grain::kMicrosecond && !moves_by_steps &&
         (transform.from != Type::kDate || transform.to != Type::kDate || window.grid > Grain::kDay))
       window.off_grid = true;
+    if (window.off_grid) window.exact = false;
+    if (transform.amount < 0 && transform.to != Type::kInt64)
+      window.lag = std::min(
+          kAllTime,
+          window.lag - (transform.amount * (transform.kind == TransformKind::kMonths ? 31 * kDay : 1)));
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));

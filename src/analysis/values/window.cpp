@@ -84,6 +84,7 @@ bool says_nothing(const Window& window) { return window.intervals.size() == 1 &&
 void merge_origins(Window& a, const Window& b) {
   if (a.type == Type::kUnknown) a.type = b.type;
   a.exact = a.exact && b.exact;
+  a.lag = std::max(a.lag, b.lag);
   a.off_grid = a.off_grid || b.off_grid;
   a.stamped = a.stamped || b.stamped;
   a.staged = a.staged || b.staged;

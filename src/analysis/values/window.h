@@ -31,6 +31,8 @@ struct Window {
   Type type = Type::kUnknown;
   Grain grid = Grain::kMicrosecond;  // Every value is the start of a period of this grain.
 
+  Micros lag = 0;  // Its values have been moved back by up to this much from the dates of their rows.
+
   bool exact = true;      // Nothing is known to narrow it further, so every value in it can occur.
   bool off_grid = false;  // Its values lie a grain apart, but a zone or a shift has moved them off the grid.
   bool filtered = false;  // A predicate set it, rather than a constant in a select list.

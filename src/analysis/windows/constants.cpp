@@ -302,6 +302,13 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
         expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
     if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d"))
       point.sql.date_text = expr[1].source;
+    const bool has_plain_zone =
+        expr.arity == 1 || (expr.arity == 2 && expr[1].kind == Kind::kString && !expr[1].templated);
+    if (expr.calls(Builtin::kConstruct) && has_plain_zone && point.type != Type::kDate &&
+        type_of(context.graph, expr[0], scope) == Type::kDate) {
+      point.sql.date_text = expr[0].source;
+      point.sql.date_zone = expr.arity == 2 ? expr[1].text : "";
+    }
   }
   return point;
 }

@@ -1,6 +1,7 @@
 #include "analysis/windows/side_filters.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
@@ -80,12 +81,25 @@ void add_conjunct(Context& context, const Expr& conjunct, Scope& scope, SideFilt
   }
 }
 
+bool lets_no_row_through(Context& context, const Expr* condition, Scope& scope) {
+  std::vector<ColumnRef> columns;
+  if (condition != nullptr) collect_columns(context.graph, *condition, scope, columns);
+  std::set<const Column*> seen;
+  return std::ranges::any_of(columns, [&](const ColumnRef& column) {
+    if (!seen.insert(column.column).second) return false;
+    const Window window =
+        window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
+    return window.intervals.empty() && !window.admits_null;
+  });
+}
+
 const SideFilters& side_filters_of(Context& context, Scope& scope) {
   const auto [entry, is_new] = context.side_filters.try_emplace(&scope);
   SideFilters& filters = entry->second;
   if (!is_new) return filters;
   const auto look_at = [&](const Expr* condition, Scope& place) {
     for (const Expr* conjunct : conjuncts(condition)) add_conjunct(context, *conjunct, place, filters);
+    filters.narrow_time = filters.narrow_time || lets_no_row_through(context, condition, place);
   };
   look_at(scope.where, scope);
   for (const JoinCondition& join : scope.joins) {
