@@ -75,6 +75,14 @@ TEST_CASE("advice: a variable where no edit can declare one") {
   expect_clean("q.sql", snippet.code + "UPDATE d.t SET id = @@row_count WHERE " + snippet.change);
 }
 
+TEST_CASE("advice: an array in place of a list of timestamps") {
+  const Sandbox sandbox;
+  write_tables();
+  write_file("q.sql", "DELETE d.log WHERE ts IN (SELECT ts FROM d.batch)");
+  const Snippet snippet = snippet_for("subquery-bound");
+  expect_clean("q.sql", snippet.code + "DELETE d.log WHERE " + snippet.change);
+}
+
 TEST_CASE("advice: an overwrite in place of a sync") {
   const Sandbox sandbox;
   write_tables();

@@ -96,11 +96,15 @@ class SqlSpelling {
           "the subquery may need a CTE or a column of this statement; once it can run by itself, its value "
           "can be kept in a variable, which counts as a constant");
     Spelled fix = advice("put the subquery's value in a script variable, which counts as a constant");
-    fix.declaration =
-        formatted("DECLARE {} DEFAULT {};", lift.variable,
-                  lift.value.empty() ? "ARRAY(<the subquery, with DISTINCT and without NULLs>)" : lift.value);
-    fix.predicate = lift.value.empty() ? formatted("{} IN UNNEST({})", read_.column, lift.variable)
-                                       : lift.test_with(lift.variable);
+    if (lift.value.empty() && lift.list.empty()) return fix;
+    const std::string value =
+        lift.list.empty()
+            ? std::string(lift.value)
+            : formatted("ARRAY(SELECT DISTINCT v FROM UNNEST(ARRAY({}\n)) AS v WHERE v IS NOT NULL)",
+                        lift.list);
+    fix.declaration = formatted("DECLARE {} DEFAULT {};", lift.variable, value);
+    fix.predicate = lift.list.empty() ? lift.test_with(lift.variable)
+                                      : formatted("{} IN UNNEST({})", lift.member, lift.variable);
     fix.snippet = lift.hoist ? "" : fix.declaration + "\n... " + fix.predicate;
     if (!lift.hoist) return fix;
     fix.advice = formatted("put the subquery's value in a script variable, `{}`, which counts as a constant",

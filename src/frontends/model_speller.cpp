@@ -11,7 +11,9 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) cons
       occasion.statement.kind == StatementKind::kCreate)
     return advice(std::string(phrases_.load_incrementally));
   Spelled fix = spell_in_sql(remedy, occasion);
-  if (const auto* lift = remedy.as<remedy::LiftSubquery>(); lift != nullptr && !lift->stands_alone)
+  if (const auto* lift = remedy.as<remedy::LiftSubquery>();
+      lift != nullptr &&
+      (!lift->stands_alone || (is_load && occasion.read.role == Role::kTarget && fix.declaration.empty())))
     return fix;
   if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));

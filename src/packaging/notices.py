@@ -3,7 +3,18 @@
 import json
 from pathlib import Path
 
-LINKED = ("antlr-cpp-runtime", "cli11", "fmt", "libabseil-static", "nlohmann_json", "quickjs", "tomlplusplus", "tzdata", "utfcpp", "yaml-cpp-static")
+LINKED = (
+    "antlr-cpp-runtime",
+    "cli11",
+    "fmt",
+    "libabseil-static",
+    "nlohmann_json",
+    "quickjs",
+    "tomlplusplus",
+    "tzdata",
+    "utfcpp",
+    "yaml-cpp-static",
+)
 
 RUNTIME = """On Linux it also holds the GNU C Library (LGPL-2.1-or-later), and GCC's libstdc++ and libgcc
 (GPL-3.0-or-later WITH GCC-exception-3.1). `./dev build` links the program anew from its source, against any

@@ -97,6 +97,8 @@ struct LiftSubquery {
   std::string watermark_table;  // These are set if the value is a MAX.
   std::string watermark_column;
   std::optional<Hoist> hoist;
+  std::string_view member;  // These two are set for `member IN (list)`.
+  std::string_view list;
   bool stands_alone = true;  // The subquery needs no column or CTE of its statement.
 
   std::string test_with(std::string_view name) const {

@@ -94,12 +94,11 @@ std::string fresh_name(const std::string& wanted, const Table& table, const Plac
   return taken.emplace_back(name);
 }
 
-std::optional<Hoist> lifted_list(Context& context, const Expr& test, Inspection& found) {
+std::optional<Hoist> lifted_list(Context& context, const Expr& test) {
   Column* column = only_column(context.graph, test);
   // Distinct dates are few. Timestamps could outgrow a variable.
   if (column == nullptr || type_of(context.graph, *column) != Type::kDate || column->name.empty())
     return std::nullopt;
-  inspect_subquery(context.graph, test, found);
   const std::string_view tail(test[0].source.data() + test[0].source.size(),
                               test.source.data() + test.source.size() - (test.parenthesized ? 1 : 0));
   if (holds_comment({tail.data(), test.query->source.data()}) ||
@@ -123,7 +122,12 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
   Inspection found;
   std::optional<Hoist> hoist;
   if (test.kind == ast::Kind::kInQuery) {
-    if (!judgement.negated && test[0].kind != ast::Kind::kTuple) hoist = lifted_list(context, test, found);
+    inspect_subquery(context.graph, test, found);
+    if (!judgement.negated && test[0].kind != ast::Kind::kTuple) {
+      lift.member = test[0].source;
+      lift.list = test.query->source;
+      hoist = lifted_list(context, test);
+    }
   } else {
     const Expr& value = *judgement.value;
     inspect(context.graph, value, *judgement.scope, found);

@@ -105,7 +105,7 @@ class DbtSpeller final : public ModelSpeller {
 
   Spelled lift_in_config(const remedy::LiftSubquery& lift, const Read& /*target*/,
                          const Spelled& fix) const override {
-    if (is_own_watermark(lift))
+    if (is_own_watermark(lift) || fix.declaration.find(build_.rendering.relation.sql()) != std::string::npos)
       return advice(
           "a header runs on the first build too, so it cannot read the model's own table: take the bound "
           "from the source or the clock, or use `insert_overwrite`, which declares `_dbt_max_partition`");
