@@ -8,7 +8,7 @@
 namespace prunelint::verify {
 namespace {
 
-bool touches(std::string_view text, const char* at) { return lies_within({at, 0}, text); }
+bool touches(std::string_view text, const char* at) { return lies_within({at, at}, text); }
 
 bool is_same(const ast::Expr* a, const ast::Expr* b) {
   if (a->kind != b->kind || a->compare != b->compare || a->negated != b->negated || a->type != b->type ||

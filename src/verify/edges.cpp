@@ -128,8 +128,9 @@ class Trial {
         open_, [this](const Leaf* leaf) { return !leaf->is_column && !is_in_old_text(leaf); });
     for (size_t typing = 0; typing < count; ++typing) {
       if (!set_types(typing)) continue;
-      std::vector<Type> column_types;
-      for (const Leaf* leaf : open_) column_types.push_back(leaf->is_column ? leaf->type : Type::kUnknown);
+      std::vector<Type> column_types(open_.size());
+      std::ranges::transform(open_, column_types.begin(),
+                             [](const Leaf* leaf) { return leaf->is_column ? leaf->type : Type::kUnknown; });
       const auto no_times = static_cast<size_t>(
           std::ranges::count_if(open_, [](const Leaf* leaf) { return !is_temporal(leaf->type); }));
       Misfit misfit{world_.coercions, 0};
@@ -232,7 +233,7 @@ class Trial {
     const bool is_integer = column.type == Type::kInt64;
     const int64_t unit =
         is_integer || column.type == Type::kDatetime || column.type == Type::kTimestamp ? 1 : kDay;
-    const int64_t far = is_integer ? int64_t{1} << 40 : 300 * 365 * kDay;
+    const int64_t far = is_integer ? int64_t{1} << 40 : kDay * 365 * 300;
     Instants grid = {-far, far};
     for (const int64_t center : operand_values(column, false)) {
       for (const int64_t days : {0, 1, 2, 8, 40, 400})

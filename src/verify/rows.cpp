@@ -107,8 +107,9 @@ void Rows::add_staged(Row& row, std::string_view table, const Moment& moment) {
       fill.names.assign(event->columns.begin(), event->columns.end());
       if (fill.names.empty() && event->kind == Event::Kind::kFilled) fill.names = declared_names(*row.table);
     }
-    if (event->kind == Event::Kind::kEmptied) row.branches = std::move(fills);
-    if (event->kind == Event::Kind::kEmptied) return;
+    if (event->kind != Event::Kind::kEmptied) continue;
+    row.branches = std::move(fills);
+    return;
   }
 }
 
@@ -310,7 +311,8 @@ const Term& Rows::column(Row& row, std::string_view name, std::optional<size_t> 
     const auto names = names_of(row);
     if (!names) position.reset();
     if (names && position && *position < names->size()) name = (*names)[*position];
-    if (names && !position && !(position = position_among(*names))) return terms_[0];
+    if (names && !position) position = position_among(*names);
+    if (names && !position) return terms_[0];
   }
   const std::string key = name.empty() ? std::to_string(position.value_or(0)) : lower_case(name);
   if (const auto known = row.columns.find(key); known != row.columns.end()) return *known->second;

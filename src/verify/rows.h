@@ -104,7 +104,7 @@ class Rows {
   const Term& column(Row& row, std::string_view name, std::optional<size_t> position = std::nullopt,
                      Depth depth = Depth::kAll);
   const Term& combined(const ast::Expr& shape, std::vector<const Term*> operands);
-  const Term& assigned(const Term& value, Type type);
+  const Term& assigned(const Term* value, Type type);
   size_t choose(size_t options) { return routes_->choose(options); }
 
   std::deque<Condition> conditions;

@@ -52,9 +52,9 @@ const Term& Rows::combined(const Expr& shape, std::vector<const Term*> operands)
   return term;
 }
 
-const Term& Rows::assigned(const Term& value, Type type) {
-  if (!is_temporal(type) && type != Type::kInt64) return value;
-  combined({.kind = Kind::kCast, .type = type}, {&value});
+const Term& Rows::assigned(const Term* value, Type type) {
+  if (!is_temporal(type) && type != Type::kInt64) return *value;
+  combined({.kind = Kind::kCast, .type = type}, {value});
   terms_.back().is_assignment = true;
   return terms_.back();
 }
@@ -71,7 +71,7 @@ const Term* Rows::variable(std::string_view name, const Moment& moment) {
   std::erase_if(doubts, [event](const Event* doubt) { return doubt->since > event->statement; });
   if (doubts.empty() && event->value != nullptr) {
     const Term& value = term(*event->value, add_scope({moment_before(*event)}));
-    if (!value.varies_by_row && !is_unknown(value)) return &assigned(value, event->type);
+    if (!value.varies_by_row && !is_unknown(value)) return &assigned(&value, event->type);
   }
   return &leaf({false, name, event->type == Type::kOther ? Type::kUnknown : event->type},
                blended(hash_name(name), (doubts.empty() ? event : doubts[0])->statement));

@@ -68,7 +68,7 @@ class RouteCheck {
     };
     const auto [old_end, new_end] = end_of_common_start(edited_.before->source, edited_.after->source);
     // A bound may be added where the old condition ends.
-    if (!(edited_.claim > Claim::kSameRows && is_placed(old_end.data(), new_end.data())) &&
+    if ((edited_.claim <= Claim::kSameRows || !is_placed(old_end.data(), new_end.data())) &&
         !is_placed(trim(old_end).data(), trim(new_end).data()))
       return Outcome::kFails;
 
@@ -180,7 +180,7 @@ class RouteCheck {
     const ast::Compare equals =
         edited_.claim == Claim::kLoadedRows ? ast::Compare::kEq : ast::Compare::kNotDistinct;
     add_premise(rows_.combined({.kind = ast::Kind::kCompare, .compare = equals},
-                               {&stored, &rows_.assigned(*value, stored.leaf->declared)}));
+                               {&stored, &rows_.assigned(value, stored.leaf->declared)}));
     return true;
   }
 

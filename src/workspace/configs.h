@@ -35,7 +35,7 @@ class Configs {
   const ResolvedConfig& in(const std::string& folder);
 
   // What is stated of tables: in the configuration, by --catalog and by `catalog`.
-  Catalog catalog_for(const ResolvedConfig& config) const;
+  Catalog catalog_for(const ResolvedConfig& resolved) const;
 
   // These are about the catalogs that have been read so far.
   std::vector<std::string> warnings() const;

@@ -28,7 +28,7 @@ Judgement both(const Judgement& a, const Judgement& b) {
   // A range from before all history until today holds every partition.
   if (const Judgement& other = &better == &a ? b : a; better.up_to_now && other.cause == Cause::kVacuous)
     result = other;
-  result.up_to_now = result.up_to_now && !(a.prunes() && b.prunes() && a.up_to_now != b.up_to_now);
+  result.up_to_now = result.up_to_now && (!a.prunes() || !b.prunes() || a.up_to_now == b.up_to_now);
   if (!better.prunes()) {
     result = specificity(b) < specificity(a) ? b : a;
     if (result.verdict != better.verdict) result.evidence = better.evidence;

@@ -16,10 +16,14 @@ Type column_type(const LoadContext& loading, const TargetWindow& target, const W
   return target.window.type != Type::kUnknown ? target.window.type : source.type;
 }
 
+// A constant admits NULL only in that a parameter may be left out.
+bool may_lack_date(const Window& source) {
+  return source.admits_null && (source.filtered || !source.stamped);
+}
+
 // The source's window as a delete can repeat it: to the instant, and on the same reading of the clock.
 std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& target, const Window& source) {
-  bool whole =
-      source.exact && !source.lenient && source.has_lower_bound() && (source.stamped || !source.admits_null);
+  bool whole = source.exact && !source.lenient && source.has_lower_bound() && !may_lack_date(source);
   source.for_each_end([&](const End& end) {
     whole =
         whole && !end.rows_from && !end.point.sql.overshoots && !(source.staged && end.point.sql.reads_clock);
@@ -45,7 +49,7 @@ bool would_cover(Window bound, const Window& source, GapSide side) {
     if (side == GapSide::kAfter || is_one_test || (interval.high && is_present(interval.high->point)))
       interval.high.reset();
   }
-  return (source.stamped || !source.admits_null) && contains(bound, source);
+  return !may_lack_date(source) && contains(bound, source);
 }
 
 // Replaces the one test that sets the faulty side of the target's window.

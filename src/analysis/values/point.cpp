@@ -216,6 +216,10 @@ Point advanced(Point point, Grain grain) {
 
 Point floored(Point point, Grain grain) {
   if (point.aligned_to(grain)) return point;
+  // A parameter that meets a DATETIME may be a DATE, which has no hours to cut.
+  if (grain < Grain::kDay && point.type == Type::kDatetime && point.anchor &&
+      point.anchor->type == Type::kUnknown && point.steps.empty())
+    point.sql.text.clear();
   spell_call(point, formatted("{}_TRUNC", type_name(point.type)),
              keyword(grain_name(grain), point.sql.lower_case));
   push_floor(point, grain);

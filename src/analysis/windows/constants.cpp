@@ -227,6 +227,16 @@ std::optional<Point> understood_value(Context& context, const Expr& expr, Scope&
   return one_row ? column_value(context, *column) : statement_value(context, expr, scope);
 }
 
+Point as_integer(Point point, const Expr& expr) {
+  const bool is_sum = point.anchor && point.anchor->type == Type::kUnknown && point.steps.size() == 1 &&
+                      point.steps[0].kind == Step::Kind::kShift;
+  if (!is_sum) return opaque_point(point.identity(), label_of(expr), Type::kInt64);
+  point.steps[0].amount /= kDay;
+  point.type = Type::kInt64;
+  point.alignment = 1;
+  return point;
+}
+
 // Whether the text means the same anywhere in the script, given the variables it collects.
 bool is_portable(Context& context, const Expr& expr, Scope& scope, Spelling& sql) {
   if (expr.query != nullptr ||
@@ -289,8 +299,7 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
   if (expr.kind == Kind::kNull || !is_single_value(context, expr, scope)) return std::nullopt;
   Point point = evaluate(context, expr, scope);
   // An expression such as `@n - 1` was read as a date, but an integer is wanted here.
-  if (type == Type::kInt64 && is_temporal(point.type))
-    point = opaque_point(point.identity(), label_of(expr), type);
+  if (type == Type::kInt64 && is_temporal(point.type)) point = as_integer(std::move(point), expr);
   const bool is_text = point.type == Type::kString && point.format.empty();
   if (is_text || point.type == Type::kBool || point.type == Type::kOther) return std::nullopt;
   point.sql = {};

@@ -16,6 +16,18 @@ using ast::Kind;
 
 constexpr size_t kMaxWindowsKept = 8;
 
+bool lets_no_row_through(Context& context, const Expr* condition, Scope& scope) {
+  std::vector<ColumnRef> columns;
+  if (condition != nullptr) collect_columns(context.graph, *condition, scope, columns);
+  std::set<const Column*> seen;
+  return std::ranges::any_of(columns, [&](const ColumnRef& column) {
+    if (!seen.insert(column.column).second) return false;
+    const Window window =
+        window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
+    return window.intervals.empty() && !window.admits_null;
+  });
+}
+
 // The windows of the time filters that shape the rows of a relation, at any depth.
 const std::vector<Window>& windows_inside(Context& context, const Relation& relation) {
   const auto [entry, is_new] = context.windows_inside.try_emplace(&relation);
@@ -31,6 +43,8 @@ const std::vector<Window>& windows_inside(Context& context, const Relation& rela
     if (rows != nullptr && rows->inputs_windowed && windows.empty()) windows.push_back(Window::none());
   } else if (relation.kind == Relation::Kind::kSelect) {
     for (const TimeFilter& filter : time_filters(context, *relation.scope)) windows.push_back(filter.window);
+    if (lets_no_row_through(context, relation.scope->where, *relation.scope))
+      windows.push_back(Window::none());
     for (const Source* source : relation.scope->sources) {
       if (!source->null_extended) inputs.push_back(source->relation);
     }
@@ -79,18 +93,6 @@ void add_conjunct(Context& context, const Expr& conjunct, Scope& scope, SideFilt
   for (const Column* column : columns) {
     if (column->value != nullptr) add_flags(graph, *column->value, *column->owner->scope, filters);
   }
-}
-
-bool lets_no_row_through(Context& context, const Expr* condition, Scope& scope) {
-  std::vector<ColumnRef> columns;
-  if (condition != nullptr) collect_columns(context.graph, *condition, scope, columns);
-  std::set<const Column*> seen;
-  return std::ranges::any_of(columns, [&](const ColumnRef& column) {
-    if (!seen.insert(column.column).second) return false;
-    const Window window =
-        window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
-    return window.intervals.empty() && !window.admits_null;
-  });
 }
 
 const SideFilters& side_filters_of(Context& context, Scope& scope) {
