@@ -71,6 +71,12 @@ TEST_CASE("a bound must cover each branch of the source, in its zone") {
   CHECK_FALSE(covers(united, "t.day >= @a"));
 }
 
+TEST_CASE("a bound that is wrong on one day of the month is refuted") {
+  const std::string source = "(SELECT id, day - 1 AS day FROM d.log WHERE day >= @day - 9)";
+  CHECK(covers(source, "t.day >= DATE_TRUNC(@day - 10, MONTH)"));
+  CHECK_FALSE(covers(source, "t.day >= DATE_TRUNC(@day - 9, MONTH)"));
+}
+
 TEST_CASE("a copied expression must still have its value") {
   const std::string staged =
       "DECLARE first DATE DEFAULT @day; CREATE TEMP TABLE b AS SELECT id, day FROM d.log WHERE day >= first;";

@@ -75,6 +75,8 @@ class Trial {
     for_each_term(whole, [&](const Term& term) {
       if (term.node != nullptr && is_evaluated) {
         reads_clock_ = reads_clock_ || term.node->calls(Builtin::kCurrent);
+        cuts_to_periods_ =
+            cuts_to_periods_ || (term.grain > Grain::kDay && term.node->calls(Builtin::kTruncate));
         const size_t zone = zone_position(*term.node);
         if (zone < term.node->children.size()) zones_.insert((*term.node)[zone].text);
       }
@@ -154,6 +156,9 @@ class Trial {
          {"2023-12-31 23:30", "2024-01-01", "2024-02-29 23:59:59.999999", "2024-03-01", "2024-03-31 23:30",
           "2024-05-31 11:20:30", "2024-07-14 00:00:01", "2024-08-19 17:45"})
       moments.push_back(*parse_time(time));
+    // Whatever a constant is shifted by, one of these days puts it at the start of a week or a month.
+    for (int64_t day = -15; cuts_to_periods_ && day <= 16; ++day)
+      moments.push_back(moments[1] + (day * kDay) + (12 * kHour));
     for (const std::string_view name : zones_) {
       const Zone& zone = *Zone::named(name);
       for (const Micros midnight : {zone.from_local(moments[1]), zone.from_local(moments[3])})
@@ -326,6 +331,7 @@ class Trial {
   std::vector<Leaf*> inputs_;
   std::set<std::string_view> zones_;
   bool reads_clock_ = false;
+  bool cuts_to_periods_ = false;
   bool was_tried_ = false;
   World world_;
   Instants edges_;

@@ -179,6 +179,8 @@ class GapSearch {
       const bool has_high = sample.knows(edges.high);
       // A window that starts on the clock eventually moves past a fixed end.
       if (!has_low && (!has_high || (edges.low && sample.anchor == nullptr))) continue;
+      // A start that is not understood may lie past the end.
+      if (!has_low && edges.low && edges.low->anchored_on(Anchor::Kind::kOpaque)) continue;
       Micros value =
           has_low ? ceil_to(sample.at(*edges.low), grid_) : floor_to(sample.at(*edges.high) - 1, grid_);
       Micros end = edges.high ? value + 1 : kForever;
@@ -230,6 +232,19 @@ std::vector<Window> on_each_path(const Window& window) {
   return paths;
 }
 
+// `n - 2` on a column of unknown type is read as a date, which the other window may show to be wrong.
+bool mixes_numbers_and_times(const Window& a, const Window& b) {
+  bool has_number = a.type == Type::kInt64 || b.type == Type::kInt64;
+  bool has_time = false;
+  const auto note = [&](const End& end) {
+    has_number = has_number || end.point.type == Type::kInt64;
+    has_time = has_time || is_temporal(end.point.type);
+  };
+  a.for_each_end(note);
+  b.for_each_end(note);
+  return has_number && has_time;
+}
+
 bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
   const Anchor* anchor = interval.low ? interval.low->point.anchor.get() : nullptr;
   return anchor != nullptr &&
@@ -240,7 +255,7 @@ bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
 
 std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micros now) {
   if (!window.exact || !window.bounded() || !cover.bounded() || cover.intervals.empty()) return std::nullopt;
-  if (contains(cover, window)) return std::nullopt;
+  if (mixes_numbers_and_times(window, cover) || contains(cover, window)) return std::nullopt;
   if (const std::optional<GapSide> side = GapSearch(window, cover, now).run()) return side;
   const std::vector<Window> windows = on_each_path(window);
   const std::vector<Window> covers = on_each_path(cover);

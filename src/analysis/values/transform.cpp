@@ -53,8 +53,10 @@ std::optional<Grain> cut_of(const Transform& transform) {
   return std::nullopt;
 }
 
-// A bare literal is read as a DATE or a DATETIME until a function shows that its column is a TIMESTAMP.
+// The ends of a window on a column of unknown type have a guessed type, until a zone shows the real one.
 Point as_argument(const Transform& transform, Point point) {
+  if (transform.to == Type::kTimestamp && !transform.zone.empty() && point.type == Type::kTimestamp)
+    return converted(std::move(point), Type::kDatetime);
   const bool is_instant =
       transform.from == Type::kTimestamp && (!transform.assumed || !transform.zone.empty());
   return is_instant && is_temporal(point.type) ? converted(std::move(point), Type::kTimestamp) : point;
@@ -95,7 +97,7 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
   } else if (merges_values) {
     end.inclusive = true;
   }
-  if (end.rows_from) end.rows_from = uncut(transform, std::move(*end.rows_from));
+  if (end.rows_from) end.rows_from = uncut(transform, as_argument(transform, std::move(*end.rows_from)));
   std::optional<Point> point = apply_one(transform, std::move(end.point));
   if (!point) return std::nullopt;
   end.point = std::move(*point);
