@@ -57,7 +57,8 @@ bool is_retention(const Window& erased, const Window& source) {
   constexpr Micros kShortestRetention = 5 * kDay;
   if (erased.intervals.size() != 1 || !erased.intervals[0].high || !source.has_lower_bound()) return false;
   return std::ranges::all_of(source.intervals, [&erased](const Interval& loaded) {
-    const std::optional<Range> apart = distance(erased.intervals[0].high->point, loaded.low->point);
+    const std::optional<Range> apart =
+        distance(erased.intervals[0].high->point, loaded.low->rows_from.value_or(loaded.low->point));
     return apart && apart->least >= kShortestRetention;
   });
 }
