@@ -47,6 +47,11 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS frontends/datafor
 file(READ frontends/dataform/api.js api)
 file(CONFIGURE OUTPUT dataform_api.h CONTENT "inline constexpr const char* kDataformApi = R\"js(@api@)js\";\n" @ONLY)
 
+# So are the macros that a fix installs in a dbt project.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS frontends/dbt/prunelint.sql)
+file(READ frontends/dbt/prunelint.sql macros)
+file(CONFIGURE OUTPUT dbt_macros.h CONTENT "inline constexpr const char* kDbtMacros = R\"sql(@macros@)sql\";\n" @ONLY)
+
 prunelint_layer(history history prunelint_frontends)
 
 prunelint_layer(lint lint prunelint_history)

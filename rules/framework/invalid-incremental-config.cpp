@@ -44,6 +44,13 @@ constexpr auto kInvalid = std::to_array<FaultWords>({
      "`_dbt_max_partition` is not declared in the job that runs the MERGE, so it fails",
      "this uses an undeclared name",
      "use `insert_overwrite`, or bound the target by the clock or by a variable of `sql_header`"},
+    {kMarkerWithoutMacro,
+     "the project lacks the macro that `prunelint_batch_bound` calls for, so BigQuery takes it for a column "
+     "and the MERGE fails",
+     "no macro takes this marker",
+     "add `macros/prunelint.sql` to the project and to version control, or remove the marker"},
+    {kConstantWithoutMacro, "the project lacks the macro `prunelint_constant`, so the model does not compile",
+     "an undefined macro", "add `macros/prunelint.sql` to the project and to version control"},
     {kNotAnArray, "`{}` must be an array, so Dataform refuses the action", "refused", "put it in brackets"},
     {kFilterBesidePredicates,
      "`updatePartitionFilter` and `incrementalPredicates` are both set, so Dataform refuses the action",
@@ -69,8 +76,11 @@ void invalid_incremental_config(const UnitCheck& check) {
   for (const ConfigFault& fault : check.faults) {
     Draft* draft = check.report(Severity::kError, fault, kInvalid);
     const std::string_view text = fault.editable;
-    if (draft == nullptr || text.empty()) continue;
+    if (draft == nullptr) continue;
     auto& step = std::get<remedy::Advice>(draft->remedy->action);
+    step.new_files = fault.new_files;
+    if (!step.new_files.empty()) step.condition = "the model is meant to use that macro";
+    if (text.empty()) continue;
     const bool is_block = fault.kind == kMisspeltConfigBlock;
     step.condition =
         is_block ? "the config is meant to apply" : "the predicate covers every row that the batch matches";

@@ -42,6 +42,7 @@ void Table::fill_from(const Table& weaker) {
   fill(late_data, weaker.late_data);
   fill(stable_partition, weaker.stable_partition);
   fill(full_scan, weaker.full_scan);
+  if (reference.empty()) reference = weaker.reference;
   rebuilt = rebuilt || weaker.rebuilt;
   is_opaque_view = is_opaque_view || weaker.is_opaque_view;
   loaded_by_name = loaded_by_name || weaker.loaded_by_name;

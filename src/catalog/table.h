@@ -53,6 +53,7 @@ struct Table {
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;             // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
+  std::string reference;        // A framework's template names it so, as in `{{ ref('orders') }}`.
   bool is_opaque_view = false;  // It is a view. If it is read as a table, its query was unreadable.
 
   // A procedure is declared and looked up like a table, under a key of its own.

@@ -14,6 +14,11 @@ std::optional<verify::Claim> claim_of(const Remedy& remedy) {
   if (const auto* lift = remedy.as<remedy::LiftSubquery>())
     return lift->value.empty() ? kWellTyped : kSameRows;
   if (remedy.as<remedy::BoundClause>() != nullptr) return kLoadedRows;
+  if (remedy.as<remedy::StartOnPartition>() != nullptr) return kWiderRows;
+  if (remedy.as<remedy::Overwrite>() != nullptr) return kCoveredRows;
+  if (remedy.as<remedy::LoadIncrementally>() != nullptr) return kResumedRows;
+  if (const auto* batch = remedy.as<remedy::BoundByBatch>())
+    return batch->is_equated ? kImpliedBatch : kStableBatch;
   const auto* replace = remedy.as<remedy::ReplaceTest>();
   if (replace == nullptr) return std::nullopt;
   if (replace->aim == Aim::kAlignDelete) return kLoadedRows;
@@ -24,23 +29,62 @@ Remedy without_predicate(Remedy remedy) {
   remedy.bound = {};
   remedy.may_edit = false;
   if (auto* lift = std::get_if<remedy::LiftSubquery>(&remedy.action)) lift->hoist.reset();
+  if (auto* load = std::get_if<remedy::LoadIncrementally>(&remedy.action)) load->rewrite.reset();
   return remedy;
+}
+
+Occasion occasion_of(const rules::Draft& draft, const StatementFacts& facts, const Unit& unit) {
+  return {*unit.map, facts, draft.read != nullptr ? *draft.read : facts.reads[0], draft.conflict};
 }
 
 Spelled spelled_for(const Remedy& remedy, const rules::Draft& draft, const StatementFacts* facts,
                     const Unit& unit) {
-  if (const auto* own = remedy.as<remedy::Advice>())
-    return {{own->edits.empty() ? Safety::kManual : Safety::kUnsafe, own->text, own->condition}, own->edits};
-  Spelled fix = spell_for(unit, remedy,
-                          {*facts, draft.read != nullptr ? *draft.read : facts->reads[0], draft.conflict});
-  if (remedy.revives && fix.safety == Safety::kSafe) fix.add_condition("the statement is meant to run");
-  if (facts->is_doubted) fix.withhold_edits();
+  if (const auto* own = remedy.as<remedy::Advice>()) {
+    const bool has_edit = !own->edits.empty() || !own->new_files.empty();
+    return {{has_edit ? Safety::kUnsafe : Safety::kManual, own->text, own->condition},
+            own->edits,
+            own->new_files};
+  }
+  Spelled fix = spell_for(unit, remedy, occasion_of(draft, *facts, unit));
+  if (remedy.revives && !fix.edits.empty() && fix.condition.empty())
+    fix.add_condition("the statement is meant to run");
+  if (!remedy.may_edit) fix.withhold_edits();
+  fix.grade();
+  if (facts->is_doubted && !fix.edits.empty())
+    fix.withhold_edits("a part of the query is not known, and may change its rows");
   return fix;
+}
+
+// The first remedy that can be written as an edit takes the place of the draft's own.
+Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Unit& unit) {
+  Spelled fix = spelled_for(*draft.remedy, draft, facts, unit);
+  for (Remedy other : draft.remedy->may_edit ? draft.remedy->otherwise : std::vector<Remedy>()) {
+    if (!fix.edits.empty()) break;
+    Spelled next = spelled_for(other, draft, facts, unit);
+    if (fix.obstacle.empty()) fix.obstacle = next.obstacle;
+    if (next.edits.empty()) continue;
+    draft.remedy = std::move(other);
+    return next;
+  }
+  if (fix.edits.empty() && !fix.obstacle.empty()) fix.advice += "; there is no edit, because " + fix.obstacle;
+  return fix;
+}
+
+void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy) {
+  const Occasion occasion = occasion_of(draft, facts, unit);
+  if (facts.call || facts.is_doubted || !has_probe(*draft.remedy, occasion)) return;
+  draft.fix->advice += occasion.read.cost_rule == CostRule::kUnboundedSource
+                           ? "; `prunelint probe` prints a query that finds such a start"
+                           : "; `prunelint probe` prints a query to try first";
+  if (!policy.selection.probes) return;
+  draft.probe = probe_for(*draft.remedy, occasion,
+                          unit.speller ? unit.speller->probe_terms(occasion, unit.script)
+                                       : probe_terms_in_sql(occasion, unit.script));
 }
 
 // `facts` is null for the findings of the unit itself.
 std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const StatementFacts* facts,
-                              const Unit& unit) {
+                              const Unit& unit, const Policy& policy) {
   for (rules::Draft& draft : drafts) {
     if (draft.read != nullptr) {
       draft.table = draft.read->table;
@@ -49,13 +93,14 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
     draft.model = unit.model;
     draft.schedule = unit.schedule;
     if (!draft.remedy) continue;
-    Spelled fix = spelled_for(*draft.remedy, draft, facts, unit);
+    Spelled fix = best_spelling(draft, facts, unit);
     if (draft.needs_edit && fix.edits.empty()) draft.certainty = Certainty::kDoubtful;
     if (!unit.may_edit) fix.withhold_edits();
     draft.fix = placed(std::move(fix), *unit.map);
     if (!draft.fix->files.empty()) draft.fix->claim = claim_of(*draft.remedy);
     if (draft.fix->claim)
       draft.fix->fallback = spelled_for(without_predicate(*draft.remedy), draft, facts, unit);
+    if (facts != nullptr && draft.read != nullptr) add_probe(draft, *facts, unit, policy);
   }
   return {std::make_move_iterator(drafts.begin()), std::make_move_iterator(drafts.end())};
 }
@@ -75,7 +120,7 @@ std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit,
   policy.run_rules(check, drafts);
   if (facts.problem)
     policy.run_rules(rules::UnitCheck{*unit.map, {}, &*facts.problem, facts.keyword, drafts}, drafts);
-  return finished(drafts, &facts, unit);
+  return finished(drafts, &facts, unit, policy);
 }
 
 std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, const Policy& policy) {
@@ -84,7 +129,7 @@ std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, cons
       rules::UnitCheck{
           *unit.map, problem != nullptr ? std::span<const ConfigFault>() : unit.faults, problem, {}, drafts},
       drafts);
-  return finished(drafts, nullptr, unit);
+  return finished(drafts, nullptr, unit, policy);
 }
 
 Pricing pricing_for(const StatementFacts& facts, const Config& config) {

@@ -93,7 +93,9 @@ class Trials {
     std::set<const Finding*> unproved;
     std::map<uint32_t, const Finding*> by_place;
     for (const Finding* finding : tried_) {
-      if (finding->fix->claim) unproved.insert(by_place[finding->primary.location.span.begin] = finding);
+      if (!finding->fix->claim) continue;
+      unproved.insert(finding);
+      for (const TextEdit& edit : finding->fix->files.back().edits) by_place[edit.span.end] = finding;
     }
     if (unproved.empty() || edited.size() != part_.units.size()) return unproved;
     std::set<const Finding*> refuted;
@@ -102,8 +104,9 @@ class Trials {
       const auto finding_of = [&](std::string_view statement) -> const Finding* {
         if (tried_.size() == 1) return tried_[0];
         const Span span = unit.map->locate(statement).value_or(Location()).span;
-        const auto found = by_place.lower_bound(span.begin);
-        return found != by_place.end() && found->first < span.end ? found->second : nullptr;
+        // What is put before a statement does not change it.
+        const auto found = by_place.upper_bound(span.begin);
+        return found != by_place.end() && found->first <= span.end ? found->second : nullptr;
       };
       const auto claim_on = [&](std::string_view statement) {
         const Finding* finding = finding_of(statement);
@@ -138,7 +141,10 @@ class Trials {
     return std::ranges::all_of(after.findings, [&](const Finding& finding) {
       const bool is_next_step = may_go_on && finding.fix && finding.fix->claim &&
                                 !finding.fix->files.empty() && finding.stake < Severity::kError;
-      return !counts(finding) || is_next_step || --allowed[finding.rule] >= 0;
+      // Clustering leaves a note which says that nothing more can be done.
+      const bool is_settled =
+          may_reveal && finding.stake == Severity::kNote && finding.fix && finding.fix->files.empty();
+      return !counts(finding) || is_next_step || is_settled || --allowed[finding.rule] >= 0;
     });
   }
 

@@ -14,6 +14,7 @@ struct Selection {
   std::vector<std::string> select;
   std::vector<std::string> ignore;
   bool strict = false;
+  bool probes = false;  // Findings then come with the queries that test their conditions.
 
   // Throws InputError for a name that is neither.
   void validate() const;

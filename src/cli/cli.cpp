@@ -27,6 +27,7 @@ struct Arguments {
   std::string colour = "auto";
   std::string fail_on = "warning";
   std::string rule;
+  std::optional<size_t> only;
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;
@@ -62,12 +63,16 @@ void add_output_options(CLI::App& command, Arguments& given, const std::vector<s
       ->check(count_from(1, 1024));
 }
 
-void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
+void add_path_option(CLI::App& command, Arguments& given) {
   command
       .add_option("PATH", given.request.paths,
                   "Files, folders, manifests, compiled graphs and exported schedules, or - for standard "
                   "input (default: this folder)")
       ->type_name("PATH");
+}
+
+void add_common_options(CLI::App& command, Arguments& given, const std::vector<std::string>& formats) {
+  add_path_option(command, given);
   add_output_options(command, given, formats);
   add_config_options(command, given);
   add_framework_options(command, given);
@@ -117,6 +122,16 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->check(CLI::IsMember({"path", "cost"}));
   command.add_flag("--statistics", given.presentation.statistics, "Count the findings by rule");
   command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
+}
+
+void add_probe_options(CLI::App& command, Arguments& given) {
+  add_path_option(command, given);
+  command.add_option("--only", given.only, "Print only the probe of this number")
+      ->type_name("N")
+      ->check(count_from(1));
+  add_config_options(command, given);
+  add_framework_options(command, given);
+  add_selection_options(command, given);
 }
 
 void add_audit_options(CLI::App& command, Arguments& given) {
@@ -221,6 +236,9 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   CLI::App& explain =
       *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
   add_common_options(explain, given, {"text", "json"});
+  CLI::App& probe = *app.add_subcommand(
+      "probe", "Print read-only SQL that tests the conditions of unsafe fixes on your data");
+  add_probe_options(probe, given);
   CLI::App& audit = *app.add_subcommand("audit", "Rank the waste that recurs in exported job history");
   add_audit_options(audit, given);
   CLI::App& graph = *app.add_subcommand("graph", "Draw which table feeds which");
@@ -247,6 +265,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     if (check) return check_command(given.request, given.presentation, given.gate, console);
     if (init) return init_command(console);
     if (explain) return explain_command(given.request, given.presentation, console);
+    if (probe) return probe_command(given.request, given.only, console);
     if (rule) return rule_command(given.rule, console);
     if (audit) return audit_command(given.request, given.audit, given.presentation, console);
     if (graph) return graph_command(given.request, given.presentation, console);

@@ -147,6 +147,24 @@ int explain_command(Request request, const Presentation& presentation, const Con
   return finish(results, false, console);
 }
 
+int probe_command(Request request, std::optional<size_t> only, const Console& console) {
+  DiskFiles files;
+  request.selection.probes = true;
+  const RunResults results = run(request, files, console.in);
+  const std::vector<const Finding*> probed = probed_findings(results);
+  if (only > probed.size())
+    throw InputError(formatted("--only {}: these files have {}", *only, counted(probed.size(), "probe")));
+  for (size_t number = only.value_or(1); number <= only.value_or(probed.size()); ++number) {
+    if (number > only.value_or(1)) console.out << '\n';
+    write_probe(console.out, *probed[number - 1], number);
+  }
+  if (probed.empty() && results.errors.empty())
+    console.err << (results.files == 0 ? summary_line(results, {})
+                                       : "No fix rests on a condition, so there is nothing to probe.")
+                << '\n';
+  return finish(results, false, console);
+}
+
 int graph_command(Request request, const Presentation& presentation, const Console& console) {
   const RunResults results = explained(std::move(request), console);
   const graph::Graph graph = graph::graph_of(results);

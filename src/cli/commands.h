@@ -38,6 +38,7 @@ int check_command(const Request& request, const Presentation& presentation, cons
                   const Console& console);
 int explain_command(Request request, const Presentation& presentation, const Console& console);
 int graph_command(Request request, const Presentation& presentation, const Console& console);
+int probe_command(Request request, std::optional<size_t> only, const Console& console);
 int init_command(const Console& console);
 int rule_command(const std::string& name, const Console& console);
 

@@ -10,9 +10,18 @@ void Spelled::withhold_edits() {
   new_files.clear();
 }
 
+void Spelled::withhold_edits(std::string reason) {
+  withhold_edits();
+  obstacle = std::move(reason);
+}
+
+void Spelled::grade() {
+  if (edits.empty()) withhold_edits();
+  if (!edits.empty()) safety = condition.empty() ? Safety::kSafe : Safety::kUnsafe;
+}
+
 void Spelled::add_condition(std::string_view text) {
   condition.append(condition.empty() ? "" : ", and ").append(text);
-  safety = std::max(safety, Safety::kUnsafe);
 }
 
 std::string line_break_at(std::string_view at, std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/facts/facts.h"
+#include "text/source_map.h"
 
 namespace prunelint {
 
@@ -15,19 +16,18 @@ struct Help {
   std::string snippet;
 };
 
-struct NewFile {
-  std::string path;
-  std::string text;
-};
-
 // The edits may lie in several statements and files. A manual fix has none.
 struct Spelled : Help {
   Edits edits;
   std::vector<NewFile> new_files;
   std::string predicate;    // This is the bound on the target, or an example of one.
   std::string declaration;  // It declares a variable that the predicate needs.
+  std::string obstacle;     // It says why there is no edit, where a user would expect one.
 
   void withhold_edits();
+  void withhold_edits(std::string reason);
+  // Sets the safety by whether there are edits, and whether they rest on a condition.
+  void grade();
   void add_condition(std::string_view text);
 };
 
@@ -37,10 +37,22 @@ inline Spelled advice(std::string text, std::string snippet = {}) {
 
 // What a remedy is for: a read of a statement, or a conflict between its windows.
 struct Occasion {
+  const SourceMap& map;
   const StatementFacts& statement;
   const Read& read;
   const WindowConflict* conflict = nullptr;
 };
+
+// How a query that the user is to run names what a statement reads.
+struct ProbeTerms {
+  std::string prelude;  // These two stand around the query.
+  std::string postlude;
+  std::string target;  // Each of these two has its alias.
+  std::string source;
+  std::string table;  // This is the table of the occasion's read.
+  bool is_template = false;
+};
+ProbeTerms probe_terms_in_sql(const Occasion& occasion, std::string_view script);
 
 class Speller {
  public:
@@ -50,9 +62,14 @@ class Speller {
   virtual ~Speller() = default;
 
   virtual Spelled spell(const Remedy& remedy, const Occasion& occasion) const = 0;
+  virtual ProbeTerms probe_terms(const Occasion& occasion, std::string_view script) const {
+    return probe_terms_in_sql(occasion, script);
+  }
 };
 
 Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion);
+
+void add_assumptions(const Remedy& remedy, Spelled& fix);
 
 // Whether the remedy adds a predicate, as against replacing one.
 bool adds_predicate(const Remedy& remedy);
@@ -62,7 +79,20 @@ std::string advice_around(const std::string& step, const Remedy& remedy, const O
 // A line break in the style of the text around `at`, with the indentation of the line that holds it.
 std::string line_break_at(std::string_view at, std::string_view text);
 
-// The script that loads `target` from its newest partition on, in place of a rebuild.
-Spelled incremental_recipe(const remedy::LoadIncrementally& load, std::string_view target);
+// Each of these spells one remedy that rewrites more than a condition.
+Spelled incremental_load(const remedy::LoadIncrementally& load, const Occasion& occasion);
+Spelled staged_batch(const Remedy& remedy, const Occasion& occasion);
+Spelled aligned_start(const remedy::StartOnPartition& start, const Occasion& occasion);
+
+// Why the analysis has ruled staging out. It is empty if it has not.
+std::string obstacle_to(const remedy::BoundByBatch& batch, const Read& target);
+// What staging adds to a run and saves, as the end of a sentence, if sizes are known.
+std::string staging_price(const remedy::BoundByBatch& batch);
+// Why a key's stored row may lie in any partition.
+std::string why_keys_move(KeyMove move, const Occasion& occasion);
+// The command that clusters an existing table.
+std::string clustering_command(const std::vector<std::string>& columns, std::string_view table);
+// The columns to cluster on so that the key comes first. There are none if there is no room for it.
+std::vector<std::string> clustering_with_key(const remedy::ClusterOnKey& cluster, const Table& table);
 
 }  // namespace prunelint

@@ -26,18 +26,14 @@ std::string words_for(const Assumption& assumption) {
     case kSourceWindowIsMeant: return "the source's window is the one intended";
     case kDuplicatesStay:
       return "the source's window is the one intended; rows that are doubled already stay so";
+    case kSourceKeepsRows: return "the source still holds the rows of that whole partition";
+    case kOlderPartitionsStay:
+      return formatted(
+          "the rows of an older `{}` would come out as they are stored, and a change to the query is "
+          "followed by dropping the table",
+          column);
+    case kKeysAreUnique: return "neither the source nor the table has two rows with one key";
     default: return "rows outside the source's window are meant to stay";
-  }
-}
-
-std::string_view words_for(KeyMove move) {
-  switch (move) {
-    case KeyMove::kUpdated: return "is updated by this statement";
-    case KeyMove::kFirstSeen: return "is set on insert only, from a value that changes for a key";
-    case KeyMove::kPickedByIt: return "depends on which of a key's rows the batch holds";
-    case KeyMove::kLoadTime: return "is set anew by each load";
-    case KeyMove::kUndated: return "is missing in some source rows";
-    default: return "is matched across dates";
   }
 }
 
@@ -79,14 +75,13 @@ class SqlSpelling {
     return fix;
   }
 
-  Spelled operator()(const remedy::BoundByBatch& batch) const {
-    const std::string variable =
-        "first_" + lower_case(read_.column.substr(read_.column.starts_with('_') ? 1 : 0));
-    Spelled fix = adding(column_ + " >= " + variable);
-    if (batch.from.empty()) return fix;
-    fix.declaration =
-        formatted("DECLARE {} DEFAULT (SELECT MIN({}) FROM {});", variable, batch.value, batch.from);
-    fix.snippet = formatted("{}\n... {} ... AND {}", fix.declaration, clause(), fix.predicate);
+  Spelled operator()(const remedy::BoundByBatch& /*batch*/) const { return staged_batch(remedy_, occasion_); }
+
+  Spelled operator()(const remedy::Overwrite& overwrite) const {
+    Spelled fix = advice(
+        "overwrite the window instead: with `ON FALSE` there is no join, and the bound on NOT MATCHED BY "
+        "SOURCE prunes");
+    fix.edits = {{overwrite.condition, word("FALSE")}, {overwrite.matched_clause, ""}};
     return fix;
   }
 
@@ -113,19 +108,7 @@ class SqlSpelling {
     return fix;
   }
 
-  Spelled operator()(const remedy::StartOnPartition& start) const {
-    using enum remedy::StartOnPartition::Fault;
-    if (start.fault == kZonesDiffer)
-      return advice(
-          "the filter's days and the partitions' days are those of different time zones: use one zone for "
-          "both");
-    if (start.fault == kMissesFirstInstant)
-      return advice(
-          "compare with `>=`, so that the rows at the partition's first instant are loaded again too");
-    return advice(
-        formatted("start the source's window where a partition starts, with `{}_TRUNC(<start>, {})`",
-                  start.grain > Grain::kDay ? "DATE" : "TIMESTAMP", grain_name(start.grain)));
-  }
+  Spelled operator()(const remedy::StartOnPartition& start) const { return aligned_start(start, occasion_); }
 
   Spelled operator()(const remedy::StopOverlap& stop) const {
     return advice("delete the same window first, overwrite it with `MERGE ... ON FALSE`, or append " +
@@ -171,16 +154,13 @@ class SqlSpelling {
   }
 
   Spelled operator()(const remedy::ClusterOnKey& cluster) const {
-    const std::string reason =
-        formatted("`{}` {}, so a key's stored row may lie in any partition and a bound could {}",
-                  read_.column, words_for(cluster.move), statement_.inserts ? "insert it again" : "miss it");
+    const std::string reason = why_keys_move(cluster.move, occasion_);
     if (cluster.is_done)
       return advice(reason + "; the table is clustered on the key, which is all that can be done");
-    return advice(
-        reason + "; partition on a date that never changes for a key, or cluster on the key",
-        formatted(
-            "CREATE TABLE <new table> PARTITION BY <creation date> CLUSTER BY <key> AS SELECT * FROM {};",
-            read_.name_span));
+    return advice(reason +
+                      "; cluster on the key, which the command below does for the rows to come, or partition "
+                      "on a date that never changes for a key",
+                  clustering_command(clustering_with_key(cluster, *read_.layout), read_.table));
   }
 
   Spelled operator()(remedy::Repartition /*action*/) const {
@@ -197,7 +177,7 @@ class SqlSpelling {
   }
 
   Spelled operator()(const remedy::LoadIncrementally& load) const {
-    return incremental_recipe(load, statement_.reads[0].name_span);
+    return incremental_load(load, occasion_);
   }
   // The other remedies have no form in SQL.
   Spelled operator()(const auto& /*action*/) const { return {}; }
@@ -269,10 +249,14 @@ class SqlSpelling {
 
 Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion) {
   Spelled fix = std::visit(SqlSpelling(remedy, occasion), remedy.action);
-  if (!fix.edits.empty()) fix.safety = Safety::kSafe;
-  for (const Assumption& assumption : remedy.assumptions) fix.add_condition(words_for(assumption));
+
+  if (!fix.edits.empty() || remedy.as<remedy::StartOnPartition>() == nullptr) add_assumptions(remedy, fix);
   if (!remedy.may_edit) fix.withhold_edits();
   return fix;
+}
+
+void add_assumptions(const Remedy& remedy, Spelled& fix) {
+  for (const Assumption& assumption : remedy.assumptions) fix.add_condition(words_for(assumption));
 }
 
 bool adds_predicate(const Remedy& remedy) {
@@ -282,17 +266,14 @@ bool adds_predicate(const Remedy& remedy) {
 std::string advice_around(const std::string& step, const Remedy& remedy, const Occasion& occasion) {
   const std::string& column = occasion.read.column;
   if (const auto* batch = remedy.as<remedy::BoundByBatch>()) {
-    if (batch->is_equated)
-      return formatted("take the bound from the batch: keep its earliest `{}` in a variable and {}", column,
-                       step);
-    if (!batch->has_source)
+    if (batch->obstacle == remedy::BoundByBatch::Obstacle::kNoSource)
       return step +
              " if the rows lie in a known range; otherwise stage the keys with their dates, or cluster the "
              "table on the key";
-    return formatted(
-        "no window on `{0}` is known for the source, so a guessed bound could {1}; if a key's `{0}` never "
-        "changes, stage the keys with their dates and {2}",
-        column, occasion.statement.inserts ? "duplicate rows" : "miss rows", step);
+    if (batch->is_equated)
+      return formatted("{}, with a constant start at or before the batch's earliest `{}`", step, column);
+    return formatted("{}; no window on `{}` is known for the source, so a start that is too late could {}",
+                     step, column, occasion.statement.inserts ? "duplicate rows" : "miss rows");
   }
   if (remedy.bound.sql.empty())
     return step + ", with a constant start that covers every row this statement may match";

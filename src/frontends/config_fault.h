@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include "analysis/facts/remedy.h"
 
 namespace prunelint {
 
@@ -23,6 +24,8 @@ struct ConfigFault {
     kJinjaInPredicate,
     kMaxPartitionInBody,
     kMaxPartitionInPredicate,
+    kMarkerWithoutMacro,
+    kConstantWithoutMacro,
     kNotAnArray,
     kFilterBesidePredicates,
     kUnknownSetting,
@@ -59,8 +62,9 @@ struct ConfigFault {
 
   Kind kind;
   std::string_view at;
-  std::string name;           // It is the key or the value that the fault is about.
-  std::string_view editable;  // It is the faulty text, where an edit can reach it.
+  std::string name;                // It is the key or the value that the fault is about.
+  std::string_view editable;       // It is the faulty text, where an edit can reach it.
+  std::vector<NewFile> new_files;  // These would mend it.
 };
 
 }  // namespace prunelint

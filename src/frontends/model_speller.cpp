@@ -20,20 +20,54 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) cons
   if (occasion.conflict != nullptr)
     return remedy.widens_match() ? bound_in_config(remedy, occasion, std::move(fix))
                                  : in_own_sql(remedy, occasion, std::move(fix));
-  // Config is fixed before the batch exists.
-  if (const auto* batch = remedy.as<remedy::BoundByBatch>()) {
-    Remedy by_clock{remedy::AddBound{}, remedy.column_sql};
-    by_clock.may_edit = false;
-    fix = bound_in_config(by_clock, occasion, spell_in_sql(by_clock, occasion));
-    if (!batch->is_equated)
-      fix.advice += formatted(
-          "; no window on `{}` is known for the source, so a start that is too late could duplicate rows",
-          occasion.read.column);
-    return fix;
-  }
+  if (remedy.as<remedy::BoundByBatch>() != nullptr) return by_batch(remedy, occasion);
+  if (const auto* cluster = remedy.as<remedy::ClusterOnKey>(); cluster != nullptr && !cluster->is_done)
+    return clustered(*cluster, occasion);
   if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));
   if (const auto* lift = remedy.as<remedy::LiftSubquery>()) return lift_in_config(*lift, occasion.read, fix);
   return fix.predicate.empty() ? advice(fix.advice) : bound_in_config(remedy, occasion, std::move(fix));
+}
+
+Spelled ModelSpeller::by_batch(const Remedy& remedy, const Occasion& occasion) const {
+  const remedy::BoundByBatch& batch = *remedy.as<remedy::BoundByBatch>();
+  Spelled fix;
+  fix.obstacle = obstacle_to(batch, occasion.read);
+  if (fix.obstacle.empty() && remedy.may_edit) fix = bound_by_batch(remedy, occasion);
+  if (!fix.edits.empty()) {
+    fix.advice += staging_price(batch);
+    add_assumptions(remedy, fix);
+    fix.add_condition("the table is large enough for the extra jobs to pay");
+    return fix;
+  }
+  Remedy by_clock{remedy::AddBound{}, remedy.column_sql};
+  by_clock.may_edit = false;
+  Spelled manual = bound_in_config(by_clock, occasion, spell_in_sql(by_clock, occasion));
+  if (!batch.is_equated)
+    manual.advice += formatted(
+        "; no window on `{}` is known for the source, so a start that is too late could duplicate rows",
+        occasion.read.column);
+  manual.obstacle = std::move(fix.obstacle);
+  return manual;
+}
+
+Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const Occasion& occasion) const {
+  const Table& table = *occasion.read.layout;
+  const std::vector<std::string> columns = clustering_with_key(cluster, table);
+  Spelled fix =
+      advice(formatted("{}; put the key first in `{}`. An existing table needs a full refresh, or else `{}`, "
+                       "which covers the rows to come",
+                       why_keys_move(cluster.move, occasion), phrases_.cluster_key,
+                       clustering_command(columns, occasion.read.table)));
+  if (columns.empty()) {
+    fix.obstacle = "the clustering has no room for the key";
+    return fix;
+  }
+  fix.add_condition("the key is of a type that can be clustered");
+  if (table.clustered())
+    fix.add_condition(formatted("no reader depends on `{}` coming first", table.cluster_by->front()));
+  fix.edits = set_clustering(columns);
+  if (fix.edits.empty()) fix.condition.clear();
+  return fix;
 }
 
 std::string as_written(const SourceMap& map, std::string_view part) {

@@ -19,6 +19,7 @@ class ModelSpeller : public Speller {
     std::string_view stop_overlap;
     std::string_view load_incrementally;
     std::string_view repartition;
+    std::string_view cluster_key;
   };
 
   ModelSpeller(Phrases phrases, bool merges_by_key) : phrases_(phrases), merges_by_key_(merges_by_key) {}
@@ -28,9 +29,15 @@ class ModelSpeller : public Speller {
   virtual Spelled bound_in_config(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
   virtual Spelled lift_in_config(const remedy::LiftSubquery& lift, const Read& target,
                                  const Spelled& fix) const = 0;
+  // These two give the edits, or say what stands in their way.
+  virtual Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const = 0;
+  virtual Edits set_clustering(const std::vector<std::string>& columns) const = 0;
   virtual Spelled on_other_load(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
 
  private:
+  Spelled by_batch(const Remedy& remedy, const Occasion& occasion) const;
+  Spelled clustered(const remedy::ClusterOnKey& cluster, const Occasion& occasion) const;
+
   Phrases phrases_;
   bool merges_by_key_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/cost/billing.h"
+#include "edits/probe.h"
 #include "edits/speller.h"
 #include "text/edits.h"
 #include "verify/verify.h"
@@ -61,6 +62,7 @@ struct Finding {
   bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.
 
   std::optional<Fix> fix;
+  std::optional<Probe> probe;  // It is set only if the selection asks for probes.
   std::string model;
   std::shared_ptr<const Schedule> schedule;
   Location scope;                      // This is its statement or model, in the file that the user wrote.

@@ -38,6 +38,10 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style);
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style);
 
+// The findings that have a probe or an unsafe fix. `probe` numbers them from 1.
+std::vector<const Finding*> probed_findings(const Results& results);
+void write_probe(std::ostream& out, const Finding& finding, size_t number);
+
 // Reports for CI services. Each keeps names and SQL from the checked files as plain text.
 void write_github(std::ostream& out, const Results& results);
 // Paths are relative to `project_folder`, which is absolute.

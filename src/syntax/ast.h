@@ -134,6 +134,7 @@ struct FromItem {
   List<FromItem> group;
   const Expr* on = nullptr;
   List<std::string_view> using_columns;
+  std::string_view source;  // It has the alias, and not the join.
 };
 
 struct Select {

@@ -3,6 +3,7 @@
 
 #include "syntax/lowering.h"
 #include "text/input_limits.h"
+#include "text/source_file.h"
 
 namespace prunelint {
 namespace {
@@ -33,10 +34,6 @@ ast::Operator operator_of(size_t type) {
     case G::CONCAT: return ast::Operator::kConcat;
     default: return ast::Operator::kOther;
   }
-}
-
-std::string_view spanning(std::string_view first, std::string_view last) {
-  return {first.data(), last.data() + last.size()};
 }
 
 }  // namespace

@@ -63,6 +63,7 @@ FromItem Lowering::from_item(const G::FromItemContext& node) {
   }
   if (node.counted != nullptr) item.offset_alias = node.offset == nullptr ? "offset" : alias(node.offset);
   item.reshaped = node.child<G::ReshapingContext>() != nullptr;
+  item.source = node.source();
   return item;
 }
 

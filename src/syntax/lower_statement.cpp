@@ -1,5 +1,6 @@
 // DML and the procedural language.
 #include "syntax/lowering.h"
+#include "text/source_file.h"
 
 namespace prunelint {
 
@@ -75,7 +76,9 @@ Marker Lowering::marker(const ParseNode& node) {
 ast::FromItem Lowering::target(const ParseNode& node) {
   ast::FromItem item;
   item.table = table_name(node.child<G::PathContext>());
-  item.alias = alias(node.child<G::AliasContext>());
+  const auto* name = node.child<G::AliasContext>();
+  item.alias = alias(name);
+  item.source = name == nullptr ? item.table.source : spanning(item.table.source, name->source());
   return item;
 }
 
@@ -101,6 +104,7 @@ MergeClause Lowering::merge_clause(const G::MergeClauseContext& node) {
   const auto& action = *static_cast<const Lexeme*>(node.action);
   clause.head = text_between(node.first(), *((condition != nullptr ? &condition->first() : &action) - 2));
   clause.condition = expr(condition);
+  clause.source = node.source();
   if (node.negated != nullptr) {
     clause.when = type_of(node.side) == G::SOURCE ? MergeClause::When::kNotMatchedBySource
                                                   : MergeClause::When::kNotMatched;

@@ -23,6 +23,7 @@ struct MergeClause {
   std::string_view head;     // The clause's text before any AND.
   const Expr* condition = nullptr;
   List<Assignment> assignments;
+  std::string_view source;
 };
 
 struct Merge {

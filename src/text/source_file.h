@@ -74,6 +74,14 @@ struct Location {
 // Whether `part` is a view into the very bytes of `whole`.
 bool lies_within(std::string_view part, std::string_view whole);
 
+// These take two views into one text: all from the first to the last, and what lies between them.
+inline std::string_view spanning(std::string_view first, std::string_view last) {
+  return {first.data(), last.data() + last.size()};
+}
+inline std::string_view between(std::string_view first, std::string_view last) {
+  return {first.data() + first.size(), last.data()};
+}
+
 // The span of `part`, a view into `whole`.
 Span span_in(std::string_view part, std::string_view whole);
 

@@ -44,6 +44,31 @@ std::optional<Location> SourceMap::locate_for_edit(std::string_view part) const 
   return tie == Tie::kVerbatim ? location : std::nullopt;
 }
 
+std::optional<std::string_view> SourceMap::written(std::string_view part) const {
+  if (lies_within(part, file()->text())) return part;
+  const auto next = by_address_.upper_bound(part.data());
+  if (part.empty() || next == by_address_.begin() || !lies_within(part, std::prev(next)->second->text()))
+    return std::nullopt;
+  const std::string_view whole = std::prev(next)->second->text();
+  const auto origin_at = [&](size_t offset) -> std::optional<Span> {
+    const std::optional<Location> place =
+        offset < whole.size() ? locate(whole.substr(offset, 1)) : std::nullopt;
+    return place && place->file == file() ? std::optional(place->span) : std::nullopt;
+  };
+  const Span span = span_in(part, whole);
+  const std::optional<Span> first = origin_at(span.begin);
+  const std::optional<Span> last = origin_at(span.end - 1);
+  if (!first || !last) return std::nullopt;
+  Span found{first->begin, last->end};
+  // A template's variable is set further up, so only its neighbours show where it is used.
+  if (const std::optional<Span> before = origin_at(span.begin - 1);
+      before && before->end > found.begin && is_copied(whole.substr(span.begin - 1, 1)))
+    found.begin = before->end;
+  if (const std::optional<Span> after = origin_at(span.end); after && found.end <= found.begin)
+    found.end = after->begin;
+  return found.begin < found.end ? std::optional(file()->slice(found)) : std::nullopt;
+}
+
 bool SourceMap::is_copied(std::string_view part) const {
   Tie tie = Tie::kVerbatim;
   return trace(part, tie) && tie != Tie::kSubstituted;

@@ -26,6 +26,9 @@ class SourceMap {
   std::optional<Location> locate(std::string_view part) const;
   // Works like `locate`, but only where the file holds these exact characters and they are safe to edit.
   std::optional<Location> locate_for_edit(std::string_view part) const;
+  // The text of the file that gave `part`, with the template tags in it. The fix check has to confirm an edit
+  // there, since the text may be quoted or used twice.
+  std::optional<std::string_view> written(std::string_view part) const;
   // Whether the text appears unchanged in a file, possibly inside quotes.
   bool is_copied(std::string_view part) const;
 

@@ -45,6 +45,8 @@ void History::record_variables(const ast::SetVariables& set) {
     Event& event = add(Event::Kind::kVariable, lower_case(variable.name));
     event.type = type;
     if (set.declares || set.variables.size() == 1) event.value = set.value;
+    event.whole_value = set.value;
+    event.position = set.declares ? 0 : static_cast<size_t>(&variable - set.variables.data());
   }
 }
 
@@ -98,6 +100,11 @@ bool History::record(const ast::Statement& statement) {
   } else if (const auto* set = std::get_if<ast::SetVariables>(&statement.body)) {
     record_variables(*set);
     writes = false;
+  } else if (std::holds_alternative<ast::CreateFunction>(statement.body)) {
+    writes = false;
+  } else if (const auto* reading = std::get_if<ast::Reading>(&statement.body);
+             reading != nullptr && same_name(statement.keyword, "ASSERT") && reading->value != nullptr) {
+    add(kAsserted, {}).value = reading->value;
   } else if (const auto* marker = std::get_if<ast::Marker>(&statement.body)) {
     record_marker(*marker);
   } else if (std::holds_alternative<ast::Call>(statement.body) ||

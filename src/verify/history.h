@@ -16,8 +16,9 @@ struct Event {
     kVariable,  // Without a value, it may hold anything.
     kEmptied,   // With a query, the table is replaced by its rows.
     kFilled,
-    kChanged,  // The table may hold any rows.
-    kDoubt,    // What has happened from the statement `since` on may or may not have, and more may have.
+    kChanged,   // The table may hold any rows.
+    kAsserted,  // The script stops unless `value` holds.
+    kDoubt,     // What has happened from the statement `since` on may or may not have, and more may have.
   };
 
   Kind kind;
@@ -28,6 +29,9 @@ struct Event {
 
   Type type = Type::kUnknown;
   const ast::Expr* value = nullptr;
+  const ast::Expr* whole_value =
+      nullptr;  // If several variables are set at once, each takes a field of this.
+  size_t position = 0;
   const ast::Query* query = nullptr;
   ast::List<std::string_view> columns;
   size_t since = 0;

@@ -113,6 +113,14 @@ void Rows::add_staged(Row& row, std::string_view table, const Moment& moment) {
   }
 }
 
+Row& Rows::sealed_row() {
+  if (sealed_row_ != nullptr) return *sealed_row_;
+  Row staged{.table = history_.table(sealed_)};
+  add_staged(staged, sealed_, history_.now());
+  return *(sealed_row_ = &rows_.emplace_back(Row{
+               .table = staged.table, .names = names_of(staged).value_or(std::vector<std::string_view>())}));
+}
+
 Row& Rows::item_row(const ast::FromItem& item, Scope& scope) {
   if (item.reshaped || item.kind == Item::kFunction) return rows_.emplace_back(Row{item.alias});
   if (item.kind == Item::kUnnest)
@@ -127,6 +135,8 @@ Row& Rows::item_row(const ast::FromItem& item, Scope& scope) {
   while (ctes != nullptr && !same_name(ctes->cte->name, item.table.text)) ctes = ctes->outer;
   if (ctes != nullptr) {
     row = {.alias = row.alias, .query = ctes->cte->query, .around = {scope.around.moment, ctes->outer}};
+  } else if (!sealed_.empty() && staged_name(item.table.text) == sealed_) {
+    row.branches = {&sealed_row()};
   } else if (row.table->view) {
     row.query = row.table->view->query();
     row.around.moment = {nullptr, scope.around.moment.statement, scope.around.moment.writes};

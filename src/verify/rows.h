@@ -85,7 +85,12 @@ class Rows {
   // A term can be made without following columns into rows that have not been entered. They are then unknown.
   enum class Depth : uint8_t { kEntered, kAll };
 
-  Rows(const History& history, Routes& routes) : history_(history), routes_(&routes) {}
+  // Every mention of the table `sealed` stands for one and the same row of it, of which nothing else is
+  // known.
+  Rows(const History& history, Routes& routes, std::string sealed = {})
+      : history_(history), routes_(&routes), sealed_(std::move(sealed)) {}
+
+  Row& sealed_row();
 
   Scope& add_scope(const Surroundings& around, std::vector<Row*> rows = {});
   Row& table_row(const ast::FromItem& item);
@@ -133,6 +138,8 @@ class Rows {
 
   const History& history_;
   Routes* routes_;
+  std::string sealed_;
+  Row* sealed_row_ = nullptr;
   std::deque<Row> rows_;
   std::deque<Scope> scopes_;
   std::deque<Ctes> ctes_;

@@ -15,6 +15,12 @@ enum class Claim : uint8_t {
   kImpliedBound,  // The rest of the condition implies the new bound.
   kStableBound,   // It does so where a source row carries the same value as the stored row with its key.
   kLoadedRows,    // It deletes the very rows that are then loaded.
+  kWiderRows,     // The new condition takes each row that the old one took.
+  // With these, a statement becomes several.
+  kCoveredRows,   // An overwrite deletes the place of each row that it loads.
+  kResumedRows,   // The filter that is added to its source also keeps each row that it deletes.
+  kImpliedBatch,  // These two are like the bounds above, with the values of a staged batch.
+  kStableBatch,
 };
 
 struct Verdict {
@@ -23,7 +29,7 @@ struct Verdict {
 };
 
 // Gives a verdict on each statement that has changed. `claim_on` is asked with a view into the old script.
-// The new script may have more DECLARE and SET statements.
+// The new script may have more statements, which declare, stage and enclose.
 std::vector<Verdict> compare_scripts(std::string_view before, std::string_view after, const Catalog& catalog,
                                      const std::function<Claim(std::string_view statement)>& claim_on);
 

@@ -75,7 +75,8 @@ class Meter {
     return reads_nothing ? ByteRange() : ByteRange{may_be_free ? 0 : floored(bytes.low), floored(bytes.high)};
   }
 
- private:
+  std::optional<double> size() const { return size_; }
+
   std::optional<Amount> column_bytes() const {
     const double least = std::min(rows_ * used_width_, size_.value_or(kMostBytes));
     if (is_fixed_) return Amount{least, least};
@@ -88,6 +89,7 @@ class Meter {
         uses_all_others_ && table_.rows && !usage_.columns.maybe_more && rest > least ? most : least, most};
   }
 
+ private:
   const Table& table_;
   const Usage& usage_;
   std::optional<double> size_;
@@ -136,6 +138,21 @@ std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing) {
     cost.after_fix =
         meter.billed(scanned(read, *cost.needed), *cost.needed, deletes_whole_partitions(read, *cost.needed));
   return cost;
+}
+
+void price_staging(const Read& target, remedy::BoundByBatch& batch) {
+  using Obstacle = remedy::BoundByBatch::Obstacle;
+  if (!target.usage || (batch.obstacle != Obstacle::kNone && batch.obstacle != Obstacle::kClustered)) return;
+  const Meter meter(target);
+  const std::optional<Amount> keys = meter.column_bytes();
+  if (!keys) return;
+  // A batch of unknown window is taken to be as large as the last few days of the table.
+  const std::optional<Coverage>& held = target.usage->needed ? target.usage->needed : target.usage->recent;
+  const double share = held ? held->least : 0;
+  const double batch_bytes = batch.is_staged ? 0 : meter.size().value_or(0) * share + kLeastBilled;
+  batch.added_bytes = std::llround(std::min(batch_bytes + kLeastBilled, kMostBytes));
+  batch.saved_bytes = std::llround(std::min(keys->high * (1 - share), kMostBytes));
+  if (batch.saved_bytes <= *batch.added_bytes) batch.obstacle = Obstacle::kDoesNotPay;
 }
 
 std::optional<ByteRange> total_bytes(std::span<const Read> reads) {

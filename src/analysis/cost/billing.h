@@ -39,6 +39,8 @@ struct ReadCost {
 
 // Returns nothing if the table's size is unknown.
 std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing);
+// Weighs what staging the batch would bill against what it could save, if the target's size is known.
+void price_staging(const Read& target, remedy::BoundByBatch& batch);
 // Returns nothing unless the size of every table that is read is known.
 std::optional<ByteRange> total_bytes(std::span<const Read> reads);
 

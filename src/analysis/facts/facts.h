@@ -59,6 +59,9 @@ struct Read {
   std::string
       other_time_filter;  // The read is filtered on this date column, which is not the partition column.
 
+  std::string other_time_base;     // It is the table's own column behind that one.
+  std::optional<Pairing> pairing;  // It is set for a target that has a remedy.
+
   CostRule cost_rule = CostRule::kNone;
   Remedy remedy;
   std::shared_ptr<const Usage> usage;  // It is null unless the table's size is known.

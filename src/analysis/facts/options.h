@@ -26,6 +26,7 @@ struct AnalysisOptions {
   bool strict = false;
   // Also keeps what only an explanation shows: every window, and the reads of view definitions.
   bool explain = false;
+
   Micros now = 0;
   std::shared_ptr<const Schedule> schedule;
 };

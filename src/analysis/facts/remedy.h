@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "analysis/values/point.h"
 #include "catalog/table.h"
 
 namespace prunelint {
@@ -28,7 +29,10 @@ struct Assumption {
 
     kSourceWindowIsMeant,
     kDuplicatesStay,
-    kOlderRowsStay
+    kOlderRowsStay,
+    kSourceKeepsRows,
+    kOlderPartitionsStay,
+    kKeysAreUnique
   };
 
   Kind kind;
@@ -42,8 +46,45 @@ struct ScriptEdit {
 };
 using Edits = std::vector<ScriptEdit>;
 
+struct NewFile {
+  std::string path;
+  std::string text;
+};
+
+// A test that sets where a source's window starts.
+struct WindowStart {
+  std::string_view tested;
+  std::string_view strict_sign;  // It is the `>` or `<` of a test that leaves the start itself out.
+  std::string_view value;
+  Point point;
+  Type type = Type::kUnknown;
+  std::string_view unit;     // It is set if the value is a truncation.
+  std::string_view zone;     // This literal names the zone of the target's days.
+  std::string_view instant;  // These two are set if `DATE(instant, own_zone)` is tested.
+  std::string_view own_zone;
+};
+
+// What a query needs in order to pair the rows of a MERGE, UPDATE or DELETE with those of its source.
+struct Pairing {
+  std::string_view target;  // Each of these two has its alias.
+  std::string_view source;
+  std::vector<std::string_view> keys;
+  std::string stored;  // These spell the partition value on either side.
+  std::string sent;
+  std::vector<std::string> key_columns;
+  std::vector<std::string> listed_keys;  // These are the equalities that an IN stands for.
+};
+
 // What shows that a source row need not carry the partition value of the stored row with its key.
-enum class KeyMove : uint8_t { kUpdated, kFirstSeen, kPickedByIt, kLoadTime, kUndated, kMatchedAcrossDates };
+enum class KeyMove : uint8_t {
+  kUpdated,
+  kFirstSeen,
+  kPickedByIt,
+  kLoadTime,
+  kUndated,
+  kMatchedAcrossDates,
+  kMayChange
+};
 
 namespace remedy {
 
@@ -72,10 +113,61 @@ struct BoundClause {
 
 // Takes the bound from the rows of the batch, since the text has none.
 struct BoundByBatch {
-  bool is_equated = false;  // The condition equates the partition column.
-  bool has_source = false;
-  std::string value;  // It spells the partition value of a source row.
-  std::string from;   // It is the source with its alias, or nothing if it cannot be repeated.
+  enum class Obstacle : uint8_t {
+    kNone,
+    kNoSource,
+    kNoValue,
+    kClustered,
+    kDoesNotPay,
+    kUnfitSource,
+    kNoScript
+  };
+
+  // How a script stages the source of a statement that the user wrote.
+  struct Staging {
+    std::string_view rows;  // It is the name of a table, or a query in its parentheses.
+    bool is_query = false;
+    std::string alias;
+    bool lacks_alias = false;          // The statement knows the source by the name of its table.
+    std::vector<std::string> columns;  // Without any, all are staged.
+    std::vector<std::string_view> filters;
+    std::string_view value;  // If it is empty, `column` of the source is meant.
+    std::string column;
+    bool takes_date = false;  // DATE() has to be put around the value.
+    std::string_view tested;  // It is the target's side of the match, if that is not the bare column.
+    Type type = Type::kDate;
+    std::string_view declarations_end;  // It is set where a block of its own would not do.
+    bool is_in_transaction = false;
+    AddBound place;
+  };
+
+  // A NOT MATCHED BY SOURCE clause, which becomes a statement of its own.
+  struct Unmatched {
+    std::string_view clause;  // It starts where the text before it ends.
+    std::string_view target;
+    std::string_view condition;
+    std::string_view assignments;  // There are none if it deletes.
+    bool needs_parentheses = false;
+  };
+
+  bool is_equated = false;   // The condition equates the partition column.
+  bool matches_null = true;  // A stored row with no partition value may be matched.
+  bool is_staged = false;    // The source is a temporary table already.
+  Type source_type = Type::kUnknown;
+  Obstacle obstacle = Obstacle::kNone;
+  std::string suffix;  // It keeps the new names apart from those in the script.
+  Staging staging;
+  std::optional<Unmatched> unmatched;
+  std::optional<int64_t> added_bytes;  // With known sizes, staging bills about this, and saves at most that.
+  int64_t saved_bytes = 0;
+
+  std::string name(std::string_view stem) const { return "prunelint_" + std::string(stem) + suffix; }
+};
+
+// Turns a keyed MERGE that replaces a window into one without a join.
+struct Overwrite {
+  std::string_view condition;
+  std::string_view matched_clause;  // It starts where the text before it ends.
 };
 
 // Moves a subquery into a variable.
@@ -99,6 +191,8 @@ struct LiftSubquery {
   std::optional<Hoist> hoist;
   std::string_view member;  // These two are set for `member IN (list)`.
   std::string_view list;
+  std::vector<std::string_view> subqueries;  // These are in the value, with their parentheses.
+  Type type = Type::kUnknown;
   bool stands_alone = true;  // The subquery needs no column or CTE of its statement.
 
   std::string test_with(std::string_view name) const {
@@ -112,6 +206,7 @@ struct StartOnPartition {
 
   Fault fault;
   Grain grain;
+  std::vector<WindowStart> starts;
 };
 
 // Turns a rebuild into a load that resumes from the newest partition.
@@ -125,6 +220,20 @@ struct LoadIncrementally {
   std::string date_column;
   Micros lookback = 0;
   std::string_view zone;  // It is the literal that names the zone of the target's days.
+
+  // Where a script takes the edit. It has none unless each output row comes from its own partition.
+  struct Rewrite {
+    std::string variable;
+    Type type = Type::kUnknown;  // This is the type of the target's date column.
+    std::string_view item;       // The query names the source here, with its alias.
+    bool is_joined = false;
+    std::string_view filter;  // It is the WHERE of the select that reads the source.
+    bool needs_parentheses = false;
+    std::string_view wipe;  // This statement empties the table before an INSERT.
+    std::vector<std::string> listed_columns;
+    std::vector<std::string> query_columns;
+  };
+  std::optional<Rewrite> rewrite;
 };
 
 // Keeps the runs of an append from loading a row twice.
@@ -141,6 +250,7 @@ struct BoundSource {};
 struct ClusterOnKey {
   KeyMove move;
   bool is_done = false;
+  std::vector<std::string> keys;
 };
 struct Repartition {};
 struct SpellNullSafeKey {};
@@ -151,13 +261,14 @@ struct Advice {
   std::string text;
   std::string condition;
   Edits edits;
+  std::vector<NewFile> new_files;
 };
 
 }  // namespace remedy
 
 struct Remedy {
   std::variant<std::monostate, remedy::Advice, remedy::AddBound, remedy::ReplaceTest, remedy::BoundClause,
-               remedy::BoundByBatch, remedy::LiftSubquery, remedy::StartOnPartition,
+               remedy::BoundByBatch, remedy::Overwrite, remedy::LiftSubquery, remedy::StartOnPartition,
                remedy::LoadIncrementally, remedy::StopOverlap, remedy::BoundBySource,
                remedy::BoundEveryBranch, remedy::BoundSource, remedy::ClusterOnKey, remedy::Repartition,
                remedy::SpellNullSafeKey, remedy::RepairFilter>
@@ -167,6 +278,8 @@ struct Remedy {
   std::vector<Assumption> assumptions;
   bool may_edit = true;
   bool revives = false;  // The statement fails today, so with the remedy it starts to write.
+
+  std::vector<Remedy> otherwise;  // If this remedy cannot be written as an edit, one of these may be.
 
   template <typename Action>
   const Action* as() const {

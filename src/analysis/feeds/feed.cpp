@@ -110,6 +110,11 @@ std::vector<const ast::Expr*> Feed::expressions_for(std::string_view column) con
   return expressions;
 }
 
+std::pair<const ast::Expr*, Column*> Feed::only_value_for(std::string_view column) const {
+  const Inflow in = routes_.size() == 1 ? inflow(routes_[0], column) : Inflow();
+  return {in.value, in.column.column};
+}
+
 std::vector<std::string_view> Feed::columns() const {
   Graph& graph = context_.graph;
   std::vector<std::string_view> names;

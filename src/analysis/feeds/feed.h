@@ -30,6 +30,10 @@ class Feed {
   // Every expression that the value passes through.
   std::vector<const ast::Expr*> expressions_for(std::string_view column) const;
 
+  // The expression or the source's column that the one INSERT clause writes. Both are null if neither is
+  // known.
+  std::pair<const ast::Expr*, Column*> only_value_for(std::string_view column) const;
+
   // The target's columns, as far as their names are known.
   std::vector<std::string_view> columns() const;
 

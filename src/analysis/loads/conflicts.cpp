@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/feeds/inputs.h"
+#include "analysis/feeds/starts.h"
 #include "analysis/names/columns.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/key_moves.h"
@@ -140,7 +141,8 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));
   using Fault = remedy::StartOnPartition::Fault;
-  remedy::StartOnPartition start_anew{Fault::kStartsInside, std::max(grain, source.grid)};
+  remedy::StartOnPartition start_anew{Fault::kStartsInside, std::max(grain, source.grid),
+                                      starts_of(loading.context, loading.feed, erased.column)};
   const auto is_local_midnight = [](const Interval& interval) {
     if (!interval.low) return false;
     const std::vector<Step>& steps =
@@ -158,7 +160,7 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   };
   if (std::ranges::any_of(source.intervals, misses_first_instant))
     start_anew.fault = Fault::kMissesFirstInstant;
-  load.partial_partition->remedy = {start_anew};
+  load.partial_partition->remedy = {std::move(start_anew), {}, {}, {{Assumption::Kind::kSourceKeepsRows}}};
 }
 
 }  // namespace

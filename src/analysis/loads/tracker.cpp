@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "analysis/feeds/risks.h"
+#include "analysis/feeds/starts.h"
 #include "analysis/loads/conflicts.h"
 #include "analysis/pruning/merge.h"
+#include "catalog/view.h"
 
 namespace prunelint {
 
@@ -68,16 +70,18 @@ void LoadTracker::updated(KnownTable& table) {
   table.rows.reset();
 }
 
-void LoadTracker::stage(KnownTable& table, const Feed& feed, const Inputs& inputs) {
+void LoadTracker::stage(Context& context, KnownTable& table, const Feed& feed, const Inputs& inputs) {
   const StagedRows* before = script_.rows_of(table);
   if (before == nullptr) return;
   StagedRows rows = *before;
+  rows.query.reset();
   for (ColumnWindow& staged : rows.windows) {
     staged.window = unite(std::move(staged.window), feed.window_for(staged.column, Feed::Rows::kInserted));
   }
   if (std::exchange(rows.empty, false)) {
     for (const std::string_view name : feed.columns()) {
       Window window = feed.window_for(name, Feed::Rows::kInserted);
+      if (window.has_lower_bound()) rows.starts.emplace_back(name, starts_of(context, feed, name));
       if (window.bounded()) rows.windows.push_back({std::string(name), std::move(window)});
     }
   }
@@ -92,11 +96,12 @@ void LoadTracker::stage(KnownTable& table, const Feed& feed, const Inputs& input
   }
 }
 
-void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed) {
+void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed, std::string_view query) {
   const Inputs inputs = feed != nullptr ? inputs_of(context, nullptr) : Inputs();
   erased(table, {Erasure::Kind::kEverything}, {});
   if (feed == nullptr) return;
-  stage(table, *feed, inputs);
+  stage(context, table, *feed, inputs);
+  if (table.rows) table.rows->query = std::make_shared<View>(nullptr, query);
   history_of(table) = {.path = path_, .guarded = true};
 }
 
@@ -142,7 +147,7 @@ LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, 
   const Inputs inputs = inputs_of(context, nullptr);
   Outcome outcome = add_rows({context, *table.facts, *feed, now_}, table, inputs, true);
   excuse_expired(outcome);
-  stage(table, *feed, inputs);
+  stage(context, table, *feed, inputs);
   return outcome;
 }
 

@@ -34,13 +34,14 @@ class LoadTracker {
   Outcome inserted(Context& context, KnownTable& table, const Feed* feed);
   Outcome merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge,
                  const Source& target);
-  void created(Context& context, KnownTable& table, const Feed* feed);
+  void created(Context& context, KnownTable& table, const Feed* feed, std::string_view query);
 
   void set_in_transaction(bool inside) { in_transaction_ = inside; }
   // What follows is not on one path with what came before.
   void break_path() { ++path_; }
   // Code that was not analysed may have deleted anything.
   void lose_track();
+  bool is_in_transaction() const { return in_transaction_; }
   size_t writes() const { return writes_; }
 
  private:
@@ -58,7 +59,7 @@ class LoadTracker {
   History& history_of(const KnownTable& table);
   History refill(const KnownTable& table, Outcome& outcome);
   Outcome add_rows(const LoadContext& loading, KnownTable& table, const Inputs& inputs, bool appends);
-  void stage(KnownTable& table, const Feed& feed, const Inputs& inputs);
+  void stage(Context& context, KnownTable& table, const Feed& feed, const Inputs& inputs);
 
   ScriptState& script_;
   Micros now_;

@@ -44,7 +44,8 @@ bool is_array_path(const ast::TableName& name, const Scope* scope) {
 
 }  // namespace
 
-Binder::Binder(Graph& graph) : graph_(graph), statement_(graph.add_relation(RelationKind::kStatement)) {
+Binder::Binder(Graph& graph, Staged staged)
+    : graph_(graph), staged_(staged), statement_(graph.add_relation(RelationKind::kStatement)) {
   statement_.scope = &graph.add_scope(statement_, nullptr);
 }
 
@@ -230,7 +231,10 @@ Relation& Binder::bind_table(const ast::TableName& name) {
   if (const auto cte = ctes_.find(name.text); cte != ctes_.end() && !cte->second.empty())
     return *cte->second.back();
   const KnownTable& table = graph_.script.table(name.text);
-  Relation* view = table.facts->view ? bind_view(name, table) : nullptr;
+  Relation* view = table.facts->view ? bind_view(name, *table.facts->view, table.facts.get()) : nullptr;
+  if (const StagedRows* rows = staged_ == Staged::kFollow ? graph_.script.rows_of(table) : nullptr;
+      rows != nullptr && rows->query)
+    view = bind_view(name, *rows->query, nullptr);
   return view != nullptr ? *view : bind_scan(name, table);
 }
 
@@ -246,10 +250,10 @@ Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table)
 }
 
 // Returns null for a view that does not parse, or that is already being bound because it reads itself.
-Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table) {
-  const auto [entry, is_new] = views_.try_emplace(table.facts->view.get(), nullptr);
+Relation* Binder::bind_view(const ast::TableName& name, const View& view, const Table* names) {
+  const auto [entry, is_new] = views_.try_emplace(&view, nullptr);
   Relation*& bound = entry->second;
-  const ast::Query* query = is_new ? table.facts->view->query() : nullptr;
+  const ast::Query* query = is_new ? view.query() : nullptr;
   if (query == nullptr) return bound;
 
   auto outer_ctes = std::exchange(ctes_, {});
@@ -257,11 +261,11 @@ Relation* Binder::bind_view(const ast::TableName& name, const KnownTable& table)
   bound = &bind_query(*query, nullptr);
   view_ = outer_view;
   ctes_ = std::move(outer_ctes);
-  if (!table.facts->all_columns_known) return bound;
+  if (names == nullptr || !names->all_columns_known) return bound;
 
   Relation& renamed = graph_.add_relation(RelationKind::kSet);
   renamed.operands = {bound};
-  for (const TableColumn& column : table.facts->columns) renamed.new_names.emplace_back(column.name);
+  for (const TableColumn& column : names->columns) renamed.new_names.emplace_back(column.name);
   connect(renamed, *bound, nullptr);
   return bound = &renamed;
 }

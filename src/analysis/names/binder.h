@@ -11,7 +11,10 @@ namespace prunelint {
 // Builds the graph of one statement. Columns are resolved later, and only when something asks.
 class Binder {
  public:
-  explicit Binder(Graph& graph);
+  // To see how rows were made, a table that the script has just filled can be read as the query behind it.
+  enum class Staged : uint8_t { kScan, kFollow };
+
+  explicit Binder(Graph& graph, Staged staged = Staged::kScan);
 
   // The relation that stands for the statement itself. Its scope has no sources unless it is DML.
   Relation& statement() { return statement_; }
@@ -31,7 +34,7 @@ class Binder {
   Relation& bind_item(const ast::FromItem& item, Scope& scope);
   Relation& bind_table(const ast::TableName& name);
   Relation& bind_scan(const ast::TableName& name, const KnownTable& table);
-  Relation* bind_view(const ast::TableName& name, const KnownTable& table);
+  Relation* bind_view(const ast::TableName& name, const View& view, const Table* names);
   void bind_subqueries(const ast::Expr* expr, Scope& scope, Relation* reader = nullptr);
   void add_join(const ast::FromItem& item, Scope& scope, size_t begin, size_t middle);
   const ast::Expr* using_equality(std::string_view column, Scope& scope, const JoinCondition& join);
@@ -39,6 +42,7 @@ class Binder {
   Relation& behind_opaque(Relation& input);
 
   Graph& graph_;
+  Staged staged_;
   Relation& statement_;
   NameMap<std::vector<Relation*>> ctes_;  // The innermost CTE of each name comes last.
   std::unordered_map<const void*, Relation*> views_;

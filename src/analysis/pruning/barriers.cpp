@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include "analysis/names/columns.h"
+#include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/pushdown.h"
 #include "analysis/windows/constants.h"
@@ -63,18 +64,6 @@ void collect_windows(const Expr* expr, std::vector<const Expr*>& out) {
   if (expr == nullptr || !expr->traits.window) return;
   if (expr->over != nullptr) out.push_back(expr);
   for (const Expr* child : expr->children) collect_windows(child, out);
-}
-
-ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Select& select) {
-  const ast::Window* current = &window;
-  // The count guards against named windows that refer to each other.
-  for (size_t hops = 0; current->partition_by.empty() && hops < select.windows.size(); ++hops) {
-    const auto base = std::ranges::find_if(
-        select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
-    if (base == select.windows.end()) break;
-    current = &*base;
-  }
-  return current->partition_by;
 }
 
 // Whether a filter on the one takes or leaves each group of the key as a whole.

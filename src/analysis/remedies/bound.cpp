@@ -12,7 +12,6 @@
 #include "analysis/remedies/spelling.h"
 #include "analysis/values/transform.h"
 #include "analysis/windows/flow.h"
-#include "syntax/keywords.h"
 
 namespace prunelint {
 namespace {
@@ -105,18 +104,13 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
 }
 
 Remedy adding(const BoundRequest& request, const Proposal& proposal, std::vector<Assumption> assumptions) {
-  const Expr& condition = *request.statement.scope->where;
-  // A hole may hold an OR of its own.
-  const bool may_be_or = condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole;
-  remedy::AddBound add{condition.source, {}, may_be_or && !condition.parenthesized, !proposal.valid_here};
-  if (condition.kind == ast::Kind::kAnd && !condition.parenthesized) {
-    const std::string_view previous = condition[condition.children.size() - 2].source;
-    const std::string_view last = condition.children.back()->source;
-    if (std::string_view(previous.data() + previous.size(), last.data()).find('\n') != std::string_view::npos)
-      add.last_line = last;
-  }
-  return {add, column_sql(request.target, table_of(request).partitions()->column), proposal.bound,
-          std::move(assumptions)};
+  remedy::AddBound add = place_of_bound(*request.statement.scope->where);
+  add.names_differ = !proposal.valid_here;
+  Remedy remedy{add, column_sql(request.target, table_of(request).partitions()->column), proposal.bound,
+                std::move(assumptions)};
+  // A framework's config cannot hold every bound.
+  if (add.names_differ || request.placement.is_generated) remedy.otherwise = {bound_by_data(request)};
+  return remedy;
 }
 
 // Why a bound that is right in the text may not be right at run time.
@@ -124,7 +118,8 @@ std::vector<Assumption> caveat(const BoundRequest& request, const Window& window
                                const Partitioning& partitions) {
   bool from_view = false;
   window.for_each_end([&](const End& end) {
-    from_view = from_view || (!end.test.empty() && !window.staged && !lies_within(end.test, request.text));
+    from_view = from_view ||
+                (!end.test.empty() && !window.staged && !lies_within(end.test, request.placement.statement));
   });
   if (from_view) return {{Assumption::Kind::kViewStays}};
   bool earlier_clock = false;
@@ -133,30 +128,6 @@ std::vector<Assumption> caveat(const BoundRequest& request, const Window& window
   if (earlier_clock && partitions.grain < Grain::kDay) return {{Assumption::Kind::kPromptStart}};
   if (window.lenient) return {{Assumption::Kind::kConversionKeepsOrder}};
   return {};
-}
-
-Remedy by_batch(const BoundRequest& request, const std::string& column, const Expr* equal_to) {
-  constexpr size_t kLongestShownQuery = 600;
-  const std::vector<Source*>& sources = request.statement.scope->sources;
-  remedy::BoundByBatch batch{equal_to != nullptr, sources.size() > 1, column};
-  // The first expression is that of the INSERT clause, unless the clause takes the whole row.
-  const std::vector<const Expr*> values =
-      inserts(request) ? request.feed->expressions_for(column) : std::vector<const Expr*>();
-  const ast::Query* query = sources.size() == 2 ? sources[1]->relation->query : nullptr;
-  if (!values.empty() && (query == nullptr || !lies_within(values[0]->source, query->source)) &&
-      lies_within(values[0]->source, request.text))
-    batch.value = values[0]->source;
-  if (equal_to != nullptr) batch.value = equal_to->source;
-  if (sources.size() == 2) {
-    const std::string_view table = sources[1]->relation->name_span;
-    if (!table.empty()) batch.from = table;
-    if (table.empty() && query != nullptr && query->source.size() <= kLongestShownQuery &&
-        lies_within(query->source, request.text))
-      batch.from = "(" + std::string(query->source) + (holds_comment(query->source) ? "\n)" : ")");
-    if (!batch.from.empty() && !sources[1]->alias.empty() && !lies_within(sources[1]->alias, table))
-      batch.from += " " + quoted_if_needed(sources[1]->alias);
-  }
-  return {std::move(batch), column_sql(request.target, column)};
 }
 
 // With no layout the column is a guess, so the predicate is only shown.
@@ -182,6 +153,17 @@ Remedy bound_without_layout(const BoundRequest& request) {
 
 }  // namespace
 
+remedy::AddBound place_of_bound(const Expr& condition) {
+  // A hole may hold an OR of its own.
+  const bool may_be_or = condition.kind == ast::Kind::kOr || condition.kind == ast::Kind::kHole;
+  remedy::AddBound add{condition.source, {}, may_be_or && !condition.parenthesized};
+  if (condition.kind != ast::Kind::kAnd || condition.parenthesized) return add;
+  const std::string_view last = condition.children.back()->source;
+  if (between(condition[condition.children.size() - 2].source, last).find('\n') != std::string_view::npos)
+    add.last_line = last;
+  return add;
+}
+
 Remedy bound_target(const BoundRequest& request) {
   const Table& table = table_of(request);
   if (table.partitions() == nullptr) return bound_without_layout(request);
@@ -204,14 +186,13 @@ Remedy bound_target(const BoundRequest& request) {
   Window claimed = equal_to != nullptr ? Window() : claimed_window(request, partitions.column);
   if (const std::optional<KeyMove> move = find_key_move(request, column, claimed);
       move && request.statement.scope->sources.size() > 1)
-    return {remedy::ClusterOnKey{*move, is_clustered_on_key(request)},
-            column_sql(request.target, partitions.column)};
+    return cluster_on_key(request, *move);
   if (only_starts_history(request, claimed)) claimed = {};
 
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
   const std::optional<Proposal> proposal =
       claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
-  if (!proposal) return by_batch(request, partitions.column, equal_to);
+  if (!proposal) return bound_by_data(request);
   std::vector<Assumption> assumptions = caveat(request, claimed, partitions);
   // Without an INSERT, nothing but its name ties the source's column to the promise.
   if (table.stable_partition != true || !inserts(request))
@@ -254,7 +235,9 @@ Remedy reshape_target(const BoundRequest& request, const Read& read) {
     return clause.when != ast::MergeClause::When::kNotMatchedBySource ||
            clause.action == ast::MergeClause::Action::kDelete;
   });
-  return {remedy::BoundBySource{!never_matches(merge), only_deletes}, column};
+  Remedy remedy{remedy::BoundBySource{!never_matches(merge), only_deletes}, column};
+  if (std::optional<Remedy> edit = prune_by_source(request)) remedy.otherwise = {std::move(*edit)};
+  return remedy;
 }
 
 }  // namespace prunelint

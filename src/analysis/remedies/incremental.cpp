@@ -1,12 +1,18 @@
 #include <algorithm>
 
 #include "analysis/feeds/risks.h"
+#include "analysis/feeds/starts.h"
+#include "analysis/names/columns.h"
+#include "analysis/names/locality.h"
+#include "analysis/names/types.h"
 #include "analysis/remedies/remedies.h"
 #include "catalog/table_name.h"
-#include "catalog/zones.h"
+#include "syntax/keywords.h"
 
 namespace prunelint {
 namespace {
+
+using Rewrite = remedy::LoadIncrementally::Rewrite;
 
 // The target's column that holds the source's date. It is empty if there is none.
 std::string date_column(const Feed& feed, const Table& target, const Relation& scan,
@@ -23,30 +29,89 @@ std::string date_column(const Feed& feed, const Table& target, const Relation& s
              : "";
 }
 
-std::string_view zone_of(const Feed& feed, std::string_view column) {
-  std::string_view zone;
-  for (const ast::Expr* value : feed.expressions_for(column)) {
-    has_part(*value, [&zone](const ast::Expr& part) {
-      if (part.kind == ast::Kind::kString && Zone::named(part.text) != nullptr) zone = part.source;
-      return !zone.empty();
-    });
+// Whether a row that is worked out today would come out otherwise tomorrow, from the same source rows.
+bool depends_on_the_run(const Graph& graph) {
+  const auto varies = [](const ast::Expr* value) {
+    return value != nullptr && has_part(*value, [](const ast::Expr& part) {
+             return part.calls(Builtin::kCurrent) || part.calls(Builtin::kVolatile) ||
+                    part.kind == ast::Kind::kParameter || part.kind == ast::Kind::kHole || part.templated;
+           });
+  };
+  const auto names_variable = [](const auto& entry) { return entry.second.variable != nullptr; };
+  return std::ranges::any_of(graph.bindings, names_variable) ||
+         std::ranges::any_of(graph.selects, [&](const Relation* each) {
+           const ast::Select& select = *each->select;
+           return varies(select.where) || varies(select.having) || varies(select.qualify) ||
+                  std::ranges::any_of(select.items, varies, &ast::SelectItem::value) ||
+                  std::ranges::any_of(each->scope->joins, varies, &JoinCondition::on);
+         });
+}
+
+std::optional<Rewrite> plan_rewrite(const Rebuild& rebuild, const Relation& scan,
+                                    const remedy::LoadIncrementally& load, const Placement& placement) {
+  Graph& graph = rebuild.context.graph;
+  const Partitioning* own = rebuild.target->partitions();
+  const Partitioning& source = *load.source->partitions();
+  Column* column = own != nullptr ? rebuild.feed.only_value_for(own->column).second : nullptr;
+  const auto is_of_source = [&scan](const Relation* other) { return other->table == scan.table; };
+  if (column == nullptr || load.scan.empty() || placement.declarations_end.empty() ||
+      placement.is_in_transaction || (rebuild.insert != nullptr && rebuild.wipe.empty()) ||
+      std::ranges::count_if(graph.scans, is_of_source) != 1 ||
+      !comes_from_own_period(graph, *column, scan, source.column))
+    return std::nullopt;
+  const Relation& reader = *scan.uses[0].reader;
+  // This resolves the names, so that a variable among them shows.
+  for (Relation* select : graph.selects) {
+    for (const Column* item : item_columns(graph, *select)) base_columns(graph, *item);
   }
-  return zone;
+  const auto item = std::ranges::find(reader.select->from, scan.name_span.data(),
+                                      [](const ast::FromItem& each) { return each.table.source.data(); });
+  Rewrite rewrite{.type = rebuild.target->partition_type(),
+                  .is_joined = reader.select->from.size() > 1,
+                  .wipe = rebuild.wipe};
+  if (rewrite.type == Type::kUnknown) rewrite.type = type_of(graph, *column);
+  if (item == reader.select->from.end() || depends_on_the_run(graph) || !is_temporal(rewrite.type) ||
+      (rewrite.is_joined && source.kind != Partitioning::Kind::kTimeColumn))
+    return std::nullopt;
+  rewrite.item = item->source;
+  if (const ast::Expr* where = reader.select->where) {
+    rewrite.filter = where->source;
+    rewrite.needs_parentheses = place_of_bound(*where).needs_parentheses;
+  }
+  if (rebuild.insert != nullptr && !rebuild.insert->columns.empty()) {
+    const std::vector<Column*>* columns = ordered_columns(graph, rebuild.rows);
+    if (columns == nullptr || std::ranges::count(*columns, "", &Column::name) > 0) return std::nullopt;
+    for (const Column* each : *columns) rewrite.query_columns.push_back(quoted_if_needed(each->name));
+    for (const std::string_view each : rebuild.insert->columns)
+      rewrite.listed_columns.push_back(quoted_if_needed(each));
+  }
+  const std::optional<std::string> suffix = placement.free_suffix({"resume_from"}, *load.source);
+  if (!suffix) return std::nullopt;
+  rewrite.variable = "resume_from" + *suffix;
+  return rewrite;
 }
 
 }  // namespace
 
-Remedy incremental_form(const Feed& feed, const TablePtr& target, const Relation& scan,
-                        std::string_view query) {
+Remedy incremental_form(const Rebuild& rebuild, const Relation& scan, const Placement& placement) {
   const TablePtr& source = scan.table->facts;
   const Use& use = scan.uses[0];
   const bool is_named_here =
-      lies_within(scan.name_span, query) && lies_within(scan.name_span, use.reader->query->source);
-  const std::string column = date_column(feed, *target, scan, *source->partitions());
-  return {remedy::LoadIncrementally{
-      source, std::string(scan.table_name), query, is_named_here ? scan.name_span : std::string_view(),
-      is_named_here && use.source->alias.data() != last_part(scan.table_name).data(), target, column,
-      lookback_for(*source, scan.table_name), zone_of(feed, column)}};
+      scan.view_name.empty() && lies_within(scan.name_span, rebuild.query) && use.source != nullptr;
+  const std::string column = date_column(rebuild.feed, *rebuild.target, scan, *source->partitions());
+  remedy::LoadIncrementally load{
+      source,
+      std::string(scan.table_name),
+      rebuild.query,
+      is_named_here ? scan.name_span : std::string_view(),
+      is_named_here && use.source->alias.data() != last_part(scan.table_name).data(),
+      rebuild.target,
+      column,
+      lookback_for(*source, scan.table_name),
+      zone_of(rebuild.feed, column)};
+  if (!placement.is_generated) load.rewrite = plan_rewrite(rebuild, scan, load, placement);
+  if (!load.rewrite) return {std::move(load)};
+  return {std::move(load), {}, {}, {{Assumption::Kind::kOlderPartitionsStay, column}}};
 }
 
 }  // namespace prunelint

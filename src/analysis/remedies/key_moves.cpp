@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/feeds/unstaged.h"
+#include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
+#include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 
 namespace prunelint {
@@ -39,13 +42,6 @@ bool names_a_change(const Column* column) {
   return std::ranges::any_of(
       std::array{"_updat", "_modif", "_chang", "_load", "_sync", "_ingest", "_extract"},
       [&name](const char* word) { return name.find(word) != std::string::npos; });
-}
-
-// The equality that a conjunct stands for, also in its null-safe spellings.
-const Expr* equality_in(const Expr& conjunct) {
-  const Expr& test = conjunct.kind == Kind::kOr ? conjunct[0] : conjunct;
-  const bool is_equal = test.compare == ast::Compare::kEq || test.compare == ast::Compare::kNotDistinct;
-  return test.kind == Kind::kCompare && is_equal ? &test : nullptr;
 }
 
 struct Keys {
@@ -89,38 +85,28 @@ class PickSearch {
   }
 
  private:
-  Columns bases_of(ast::List<const Expr*> values, const Relation& select, Scope& scope) const {
+  Columns bases_of(ast::List<const Expr*> values, Scope& scope) const {
     Columns bases;
-    const ast::List<ast::SelectItem> items = select.select->items;
-    for (const Expr* value : values) {
-      // GROUP BY may name an item by its position.
-      const auto position =
-          static_cast<size_t>(value->kind == Kind::kInteger ? parse_integer(value->text).value_or(0) : 0);
-      if (position > 0 && position <= items.size()) value = items[position - 1].value;
-      if (value != nullptr) std::ranges::copy(base_columns(graph_, *value, scope), std::back_inserter(bases));
-    }
+    for (const Expr* value : values)
+      std::ranges::copy(base_columns(graph_, *value, scope), std::back_inserter(bases));
     return bases;
   }
 
   bool picks(const Expr& call, const Relation& select, Scope& scope) const {
     if (call.kind != Kind::kCall || (call.over == nullptr && !is_aggregate(call.function.builtin)))
       return false;
-    std::vector<const Expr*> group(select.select->group_by.begin(), select.select->group_by.end());
-    for (const ast::SelectItem& item : select.select->items) {
-      if (select.select->group_by_all && item.value != nullptr && !item.value->traits.aggregate)
-        group.push_back(item.value);
-    }
+    std::vector<const Expr*> group = group_keys(*select.select);
     ast::List<const Expr*> order = call.children.subspan(call.arity);
     if (call.over != nullptr) group.assign(call.over->partition_by.begin(), call.over->partition_by.end());
     if (call.function.builtin == Builtin::kMax) order = call.children.first(call.arity);
     if (same_name(call.text, "MAX_BY") || same_name(call.text, "MIN_BY"))
       order = call.children.last(std::min(call.arity, 1U));
-    const Columns grouped = bases_of(group, select, scope);
+    const Columns grouped = bases_of(group, scope);
     if (grouped.empty() || overlap(grouped, time_)) return false;
     // Whichever version of a row wins, it brings its own time of change.
     if (is_change_time_ && call.over != nullptr && call.arity == 0) return true;
     // A key that a macro computes has no known columns.
-    return overlap(bases_of(order, select, scope), time_) &&
+    return overlap(bases_of(order, scope), time_) &&
            std::ranges::all_of(keys_, [&grouped](const Column* key) { return holds(grouped, key); });
   }
 
@@ -133,8 +119,11 @@ class PickSearch {
 std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_view column,
                                        const Columns& time) {
   // A framework updates every column, whether or not it can change.
-  if (request.is_generated || same_name(request.target.alias, "DBT_INTERNAL_DEST")) return std::nullopt;
-  std::vector<ast::Assignment> updates(request.assignments.begin(), request.assignments.end());
+  if (request.placement.is_generated || same_name(request.target.alias, "DBT_INTERNAL_DEST"))
+    return std::nullopt;
+  std::vector<ast::Assignment> updates;
+  if (request.change != nullptr)
+    updates.assign(request.change->assignments.begin(), request.change->assignments.end());
   const ast::Merge* merge = request.statement.merge;
   for (const ast::MergeClause& clause : merge != nullptr ? merge->clauses : ast::List<ast::MergeClause>()) {
     if (clause.when == ast::MergeClause::When::kMatched)
@@ -150,31 +139,17 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
   return move;
 }
 
-}  // namespace
-
-Match match_on(Context& context, const Relation& statement, const ColumnRef& column) {
-  Graph& graph = context.graph;
-  Scope& scope = *statement.scope;
-  const Subject subject = subject_for(graph, column);
-  const auto is_of_source = [&](const Expr* side) {
-    std::vector<ColumnRef> named;
-    collect_columns(graph, *side, scope, named);
-    return !named.empty() && std::ranges::count(named, column.source, &ColumnRef::source) == 0;
-  };
-  Match match;
-  for (const Expr* conjunct : conjuncts(scope.where)) {
-    if (!trace(graph, *conjunct, scope, subject)) continue;
-    const Expr* equality = equality_in(*conjunct);
-    const ast::List<const Expr*> sides = (equality != nullptr ? equality : conjunct)->children;
-    const auto other = std::ranges::find_if(sides, is_of_source);
-    if (other != sides.end() && equality != nullptr) match.equal_to = *other;
-    if (other != sides.end() && equality == nullptr) match.is_ordered = true;
-  }
-  return match;
+// Asks the question again of the queries that have filled the staging tables.
+template <typename Ask>
+auto ask_unstaged(const BoundRequest& request, std::string_view column, Ask ask) {
+  UnstagedMerge merge(request.context.graph.script, *request.statement.merge);
+  return ask(
+      BoundRequest{merge.context, merge.binder.statement(), merge.target, &merge.feed, request.placement},
+      ColumnRef{&merge.target, find_column(merge.context.graph, *merge.target.relation, column)});
 }
 
-std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
-                                     const Window& claimed) {
+std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef& column,
+                                   const Window& claimed) {
   const Match match = match_on(request.context, request.statement, column);
   if (match.equal_to != nullptr) return std::nullopt;
   if (match.is_ordered) return KeyMove::kMatchedAcrossDates;
@@ -199,11 +174,86 @@ std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRe
   return picks ? std::optional(KeyMove::kPickedByIt) : std::nullopt;
 }
 
-bool is_clustered_on_key(const BoundRequest& request) {
+bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
+  const std::string_view name = column.column->name;
+  if (request.feed == nullptr) return names_a_change(column.column);
+  const Columns time = request.feed->bases_for(name);
+  const Keys keys = keys_of(request);
+  if (overlap(time, keys.passed) ||
+      (time.empty() && std::ranges::any_of(keys.passed, reads_the_run, &Column::value)))
+    return false;
+  const auto depends_on_batch = [](const Expr* value) {
+    return has_part(*value, [](const Expr& part) {
+      return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter || part.over != nullptr ||
+             part.calls(Builtin::kMin) || part.calls(Builtin::kMax);
+    });
+  };
+  const std::vector<const Expr*> values = request.feed->expressions_for(name);
+  return names_a_change(column.column) || std::ranges::any_of(time, names_a_change) ||
+         std::ranges::any_of(values, depends_on_batch) ||
+         (time.empty() && !values.empty() && !values.back()->traits.hole);
+}
+
+}  // namespace
+
+const Expr* equality_in(const Expr& conjunct) {
+  const Expr& test = conjunct.kind == Kind::kOr ? conjunct[conjunct[0].kind == Kind::kAnd ? 1 : 0] : conjunct;
+  const bool is_equal = test.compare == ast::Compare::kEq || test.compare == ast::Compare::kNotDistinct;
+  return test.kind == Kind::kCompare && is_equal ? &test : nullptr;
+}
+
+Match match_on(Context& context, const Relation& statement, const ColumnRef& column) {
+  return match_in(context, *statement.scope, column);
+}
+
+Match match_in(Context& context, Scope& scope, const ColumnRef& column) {
+  Graph& graph = context.graph;
+  const Subject subject = subject_for(graph, column);
+  const auto is_of_source = [&](const Expr* side) {
+    std::vector<ColumnRef> named;
+    collect_columns(graph, *side, scope, named);
+    return !named.empty() && std::ranges::count(named, column.source, &ColumnRef::source) == 0;
+  };
+  Match match;
+  for (const Expr* conjunct : conjuncts(scope.where)) {
+    if (!trace(graph, *conjunct, scope, subject)) continue;
+    const Expr* equality = equality_in(*conjunct);
+    const ast::List<const Expr*> sides = (equality != nullptr ? equality : conjunct)->children;
+    const auto other = std::ranges::find_if(sides, is_of_source);
+    if (other != sides.end() && equality != nullptr && !match.is_strict) {
+      match = {*other, sides[other == sides.begin() ? 1 : 0],
+               equality == conjunct && equality->compare == ast::Compare::kEq, match.is_ordered};
+    }
+    if (other != sides.end() && equality == nullptr) match.is_ordered = true;
+  }
+  return match;
+}
+
+std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
+                                     const Window& claimed) {
+  if (request.statement.merge == nullptr || !reads_staged_query(request.context.graph))
+    return key_move_in(request, column, claimed);
+  return ask_unstaged(request, column.column->name,
+                      [&claimed](const BoundRequest& whole, const ColumnRef& same) {
+                        return key_move_in(whole, same, claimed);
+                      });
+}
+
+bool may_move(const BoundRequest& request, const ColumnRef& column) {
+  if (request.statement.merge == nullptr || !reads_staged_query(request.context.graph))
+    return looks_changeable(request, column);
+  return ask_unstaged(request, column.column->name, looks_changeable);
+}
+
+Remedy cluster_on_key(const BoundRequest& request, KeyMove move) {
   const Table& table = *request.target.relation->table->facts;
-  return table.clustered() && std::ranges::any_of(keys_of(request).stored, [&table](const Column* key) {
-           return same_name(key->name, table.cluster_by->front());
-         });
+  remedy::ClusterOnKey cluster{move};
+  for (const Column* key : keys_of(request).stored) {
+    if (std::ranges::count(cluster.keys, key->name) == 0) cluster.keys.emplace_back(key->name);
+    cluster.is_done =
+        cluster.is_done || (table.clustered() && same_name(key->name, table.cluster_by->front()));
+  }
+  return {std::move(cluster), column_sql(request.target, table.partitions()->column)};
 }
 
 }  // namespace prunelint

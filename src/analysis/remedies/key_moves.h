@@ -9,14 +9,24 @@ namespace prunelint {
 // How the condition of a statement ties a column of the target to the source.
 struct Match {
   const ast::Expr* equal_to = nullptr;
+  const ast::Expr* own_side = nullptr;
+  bool is_strict = false;   // NULL matches nothing.
   bool is_ordered = false;  // It is compared with the source, and need not be equal.
 };
 Match match_on(Context& context, const Relation& statement, const ColumnRef& column);
+// The same for conditions in another scope, such as that of an EXISTS.
+Match match_in(Context& context, Scope& scope, const ColumnRef& column);
+
+// The equality that a conjunct stands for, also in its null-safe spellings. It is null for any other.
+const ast::Expr* equality_in(const ast::Expr& conjunct);
 
 // Gives nothing if the SQL shows no sign of a move. `claimed` is the source's window for the column.
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
                                      const Window& claimed);
 
-bool is_clustered_on_key(const BoundRequest& request);
+// Whether the value looks as if it could change for a key. That is enough to withhold a bound from the data.
+bool may_move(const BoundRequest& request, const ColumnRef& column);
+
+Remedy cluster_on_key(const BoundRequest& request, KeyMove move);
 
 }  // namespace prunelint

@@ -6,7 +6,6 @@
 #include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
 #include "analysis/windows/constants.h"
-#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -15,12 +14,10 @@ using ast::Expr;
 
 using Hoist = remedy::LiftSubquery::Hoist;
 
-// Each new name costs a pass over the script.
-constexpr size_t kMaxLifts = 100;
-
 struct Inspection {
   bool self_contained = true;
   bool reads_clock = false;
+  std::vector<std::string_view> subqueries;
 };
 
 bool calls_clock(const Expr* expr) {
@@ -77,21 +74,8 @@ void inspect(Graph& graph, const Expr& expr, Scope& scope, Inspection& found) {
     found.self_contained = false;
   if (expr.calls(Builtin::kCurrent)) found.reads_clock = true;
   if (expr.query != nullptr) inspect_subquery(graph, expr, found);
+  if (expr.kind == ast::Kind::kScalarQuery) found.subqueries.push_back(expr.source);
   for (const Expr* child : expr.children) inspect(graph, *child, scope, found);
-}
-
-// A name that the script does not use, so that no column hides it.
-std::string fresh_name(const std::string& wanted, const Table& table, const Placement& placement) {
-  const std::string script = lower_case(placement.script);
-  std::vector<std::string>& taken = *placement.names_taken;
-  std::string name = wanted;
-  for (size_t number = 2; script.find(name) != std::string::npos || table.column(name) != nullptr ||
-                          std::ranges::find(taken, name) != taken.end();
-       ++number) {
-    if (number > kMaxLifts) return {};
-    name = formatted("{}_{}", wanted, number);
-  }
-  return taken.emplace_back(name);
 }
 
 std::optional<Hoist> lifted_list(Context& context, const Expr& test) {
@@ -138,7 +122,9 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
       lift.watermark_table = point.anchor->table;
       lift.watermark_column = point.anchor->column;
     }
-    if (!is_array) hoist = {{}, type_of(context.graph, value, *judgement.scope), value.source, value.source};
+    lift.subqueries = found.subqueries;
+    lift.type = type_of(context.graph, value, *judgement.scope);
+    if (!is_array) hoist = {{}, lift.type, value.source, value.source};
   }
 
   lift.stands_alone = found.self_contained;
@@ -146,12 +132,12 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
   if (!hoist || !found.self_contained || placement.declarations_end.empty() ||
       (!is_first && type_name(hoist->type).empty()))
     return result;
-  if (placement.names_taken->size() == kMaxLifts || !lies_within(hoist->replaced, placement.statement))
-    return result;
+  if (!lies_within(hoist->replaced, placement.statement)) return result;
   // Positional parameters are bound in the order of the text.
   if (hoist->value.find('?') != std::string::npos) return result;
-  hoist->name = fresh_name(lift.variable, *read.layout, placement);
-  if (hoist->name.empty()) return result;
+  const std::optional<std::string> suffix = placement.free_suffix({lift.variable}, *read.layout);
+  if (!suffix) return result;
+  hoist->name = lift.variable + *suffix;
   hoist->declarations_end = placement.declarations_end;
   hoist->script = placement.script;
   lift.hoist = std::move(hoist);

@@ -11,6 +11,7 @@
 #include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 #include "analysis/pruning/target.h"
+#include "analysis/remedies/placement.h"
 #include "analysis/values/gap.h"
 
 namespace prunelint {
@@ -21,12 +22,21 @@ struct BoundRequest {
   const Relation& statement;
   const Source& target;
   const Feed* feed;  // of a MERGE
-  std::string_view text;
-  ast::List<ast::Assignment> assignments;  // of an UPDATE
-  bool is_generated = false;
+  const Placement& placement;
+  const ast::Change* change = nullptr;  // It is set for an UPDATE or a DELETE.
+  bool is_clustered_on_match = false;
 };
 
 Remedy bound_target(const BoundRequest& request);
+
+// Bounds the target by the rows of its batch, or clusters it where those may lie in any partition.
+Remedy bound_by_data(const BoundRequest& request);
+
+// Where a bound can be added to the statement's condition.
+remedy::AddBound place_of_bound(const ast::Expr& condition);
+
+// Makes a keyed MERGE with a bounded NOT MATCHED BY SOURCE prune. It gives nothing if no edit would.
+std::optional<Remedy> prune_by_source(const BoundRequest& request);
 
 // The values of the partition column that the statement can affect, by its own word or by its source's.
 Window needed_window(const BoundRequest& request);
@@ -39,16 +49,6 @@ Remedy reshape_target(const BoundRequest& request, const Read& read);
 
 // Turns a test on a wrapped partition column into the equal test on the bare column.
 Remedy unwrap(Context& context, const Judgement& judgement, std::string_view column);
-
-// Where a statement stands in its script.
-struct Placement {
-  std::string_view script;
-  std::string_view statement;
-  // The first statement after the DECLAREs of the enclosing block; empty if none can be added.
-  std::string_view declarations_end;
-  std::vector<std::string>* names_taken = nullptr;
-  bool is_generated = false;  // A framework wrote the statement.
-};
 
 // Moves a bound that is a subquery into a variable.
 Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& read,
@@ -67,7 +67,15 @@ Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, cons
                     std::string_view clause_head);
 
 // The self-healing incremental form of a statement that rebuilds `target` from all of the scanned source.
-Remedy incremental_form(const Feed& feed, const TablePtr& target, const Relation& scan,
-                        std::string_view query);
+struct Rebuild {
+  Context& context;
+  const Feed& feed;
+  TablePtr target;
+  Relation& rows;
+  std::string_view query;
+  const ast::Insert* insert = nullptr;
+  std::string_view wipe;  // It is the statement just before the INSERT, if that empties the table.
+};
+Remedy incremental_form(const Rebuild& rebuild, const Relation& scan, const Placement& placement);
 
 }  // namespace prunelint

@@ -36,6 +36,7 @@ class ScriptWalker {
         pending_(sink, options.strict) {}
 
   void run(std::string_view text) {
+    counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
     walk(text);
     pending_.flush();
   }
@@ -74,9 +75,15 @@ class ScriptWalker {
                                  !std::holds_alternative<ast::Reading>(statement.body) &&
                                  !std::holds_alternative<ast::Marker>(statement.body) &&
                                  !std::holds_alternative<ast::SetVariables>(statement.body);
-    const Placement placement{text, statement.source,
+    const Placement placement{text,
+                              statement.source,
                               takes_variables ? blocks_.declarations_end() : std::string_view(),
-                              &lifted_names_, lies_within(statement.keyword, regions_.load)};
+                              &lifted_names_,
+                              lies_within(statement.keyword, regions_.load),
+                              loads_.is_in_transaction(),
+                              counts_rows_,
+                              previous_,
+                              std::exchange(emptied_, nullptr)};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -94,6 +101,8 @@ class ScriptWalker {
           }
         },
         statement.body);
+    previous_ = statement.source;
+    emptied_ = analysis.emptied;
     if (analysis.changed != nullptr) pending_.doubt_conflicts(analysis.changed, analysis.repair);
     if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
     // Windows assume the default time zone, which is UTC.
@@ -290,6 +299,7 @@ class ScriptWalker {
 
   void lose_track() {
     blocks_.start_afresh();
+    emptied_ = nullptr;
     loads_.lose_track();
   }
 
@@ -306,6 +316,9 @@ class ScriptWalker {
   std::vector<ProcedureCall> calls_;
   size_t text_called_ = 0;
   std::vector<std::string> lifted_names_;
+  std::string_view previous_;
+  const KnownTable* emptied_ = nullptr;
+  bool counts_rows_ = false;
   bool templated_ = false;
   bool zone_changed_ = false;
 };

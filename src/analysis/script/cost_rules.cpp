@@ -51,7 +51,7 @@ void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
   // By table and by whether it is a watermark, which does not displace the table's own finding.
   std::map<std::pair<std::string, bool>, Read*> chosen;
   for (Read& read : facts.reads) {
-    const bool expected = read.staging || read.layout->full_scan;
+    const bool expected = read.staging || read.layout->full_scan || role == StatementRole::kFirstBuild;
     const bool reloads = role == StatementRole::kRebuild && loads_whole_history(read);
     if (expected || read.verdict == Verdict::kNotRead ||
         (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))

@@ -14,7 +14,7 @@
 namespace prunelint {
 
 // What a statement does with the rows it reads.
-enum class StatementRole : uint8_t { kQuery, kLoad, kRebuild };
+enum class StatementRole : uint8_t { kQuery, kLoad, kRebuild, kFirstBuild };
 
 bool loads_whole_history(const Read& read);
 

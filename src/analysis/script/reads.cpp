@@ -4,12 +4,14 @@
 #include <map>
 #include <utility>
 
+#include "analysis/cost/billing.h"
 #include "analysis/cost/measure.h"
 #include "analysis/feeds/risks.h"
 #include "analysis/names/binder.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
 #include "analysis/pruning/pushdown.h"
+#include "analysis/remedies/pairing.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {
@@ -73,6 +75,13 @@ void ReadCollector::measure(const Relation& statement, ast::List<const ast::Expr
   if (metered_.empty()) return;
   auto columns = used_columns(graph_, statement, values);
   for (const auto& [scan, usage] : metered_) usage->columns = std::move(columns[scan]);
+  if (facts_.target() == nullptr) return;
+  Read& target = facts_.reads[0];
+  const auto price = [&target](Remedy& remedy) {
+    if (auto* batch = std::get_if<remedy::BoundByBatch>(&remedy.action)) price_staging(target, *batch);
+  };
+  price(target.remedy);
+  std::ranges::for_each(target.remedy.otherwise, price);
 }
 
 // Whether the fault lies in one test that can be rewritten by itself.
@@ -119,7 +128,7 @@ bool ReadCollector::filters_on_time(const Relation& statement) {
 }
 
 void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
-                               ast::List<ast::Assignment> assignments) {
+                               const ast::Change* change) {
   Read& read = add(*target.relation, Role::kTarget);
   facts_.target_alias = target.alias;
   facts_.inserts = feed != nullptr && feed->inserts();
@@ -138,7 +147,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     if (options_.explain) read.window = touched;
   }
   const BoundRequest request{
-      context_, statement, target, feed, placement_.statement, assignments, placement_.is_generated};
+      context_, statement, target, feed, placement_, change, judgement.verdict == Verdict::kRuntime};
   if (Usage* usage = meter(read, *target.relation, touched)) {
     usage->is_rewritten = changes_rows(statement);
     usage->is_plain_delete = facts_.kind == StatementKind::kDelete && graph_.subqueries.empty();
@@ -156,14 +165,19 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   } else if (!mend_test(judgement, read)) {
     // A bound in ON would hand the rows outside it to NOT MATCHED BY SOURCE.
     read.remedy = facts_.deletes_unmatched ? reshape_target(request, read) : bound_target(request);
+  } else if (read.layout->partitions() != nullptr && change != nullptr &&
+             judgement.cause == Cause::kSubquery) {
+    read.remedy.otherwise = {bound_by_data(request)};
   }
+  read.pairing = pairing_of(request);
   read.fills_partitions = loads_whole_partitions(request);
   // Without a layout it is not known that the edit would prune anything.
   read.remedy.may_edit = read.layout->layout_known();
 }
 
 // A date filter anywhere in the statement on one of the scan's own columns.
-const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_view other_than) {
+const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_view other_than,
+                                           std::string* base_name) {
   if (!filters_by_scan_) {
     filters_by_scan_.emplace();
     for (const Relation* select : graph_.selects) {
@@ -174,7 +188,9 @@ const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_vie
     }
   }
   for (const auto& [base, filter] : (*filters_by_scan_)[&scan]) {
-    if (!same_name(base->name, other_than)) return filter;
+    if (same_name(base->name, other_than)) continue;
+    if (base_name != nullptr) *base_name = base->name;
+    return filter;
   }
   return nullptr;
 }
@@ -206,7 +222,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
         read.free = purpose == Purpose::kMetadata;
-        if (const TimeFilter* other = filter_on(*scan, read.column))
+        if (const TimeFilter* other = filter_on(*scan, read.column, &read.other_time_base))
           read.other_time_filter = other->column.column->name;
         if (read.watermark || !mend_test(reach.judgement, read))
           read.remedy = read.cause == Cause::kOrBranch && !read.watermark

@@ -20,7 +20,7 @@ class ReadCollector {
   void add_written(const ast::TableName& name, const KnownTable& table);
   // The target of a MERGE, which has a feed, or of an UPDATE or DELETE.
   void add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
-                  ast::List<ast::Assignment> assignments);
+                  const ast::Change* change);
   // Every other scan. Returns the scan behind each read, in order.
   std::vector<const Relation*> add_sources(const Relation* target);
 
@@ -35,7 +35,8 @@ class ReadCollector {
   Usage* meter(Read& read, const Relation& scan, const Window& window);
   bool mend_test(const Judgement& judgement, Read& read);
   bool filters_on_time(const Relation& statement);
-  const TimeFilter* filter_on(const Relation& scan, std::string_view other_than);
+  const TimeFilter* filter_on(const Relation& scan, std::string_view other_than,
+                              std::string* base_name = nullptr);
 
   Context& context_;
   Graph& graph_;

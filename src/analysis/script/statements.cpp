@@ -30,6 +30,7 @@ StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, co
       script_(script),
       loads_(loads),
       options_(options),
+      placement_(placement),
       context_(script, statement.keyword),
       binder_(context_.graph),
       reads_(context_, options, placement, facts) {}
@@ -56,12 +57,11 @@ void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outc
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
 }
 
-void StatementAnalysis::propose_incremental(const Feed& feed, const TablePtr& table,
-                                            const std::vector<const Relation*>& scans,
-                                            const ast::Query& query) {
+void StatementAnalysis::propose_incremental(const Rebuild& rebuild,
+                                            const std::vector<const Relation*>& scans) {
   for (size_t i = 0; i < scans.size(); ++i) {
     if (!loads_whole_history(facts.reads[i])) continue;
-    facts.incremental_form = incremental_form(feed, table, *scans[i], query.source);
+    facts.incremental_form = incremental_form(rebuild, *scans[i], placement_);
     return;
   }
 }
@@ -70,7 +70,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   KnownTable& table = script_.table(merge.target.table.text);
   const Source& target = binder_.bind_merge(merge);
   const Feed feed(context_, *table.facts, binder_.statement());
-  reads_.add_target(binder_.statement(), target, &feed, false, {});
+  reads_.add_target(binder_.statement(), target, &feed, false, nullptr);
   read_sources(target.relation);
   record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
   repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
@@ -89,7 +89,7 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   const Source& target = binder_.bind_change(change);
   Erasure erasure = change.deletes ? erasure_by(context_, change.where, scope(), target) : Erasure();
   reads_.add_target(binder_.statement(), target, nullptr, erasure.kind == Erasure::Kind::kEverything,
-                    change.assignments);
+                    &change);
   std::vector<const ast::Expr*> values;
   for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
   read_sources(target.relation, values);
@@ -97,6 +97,7 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   if (change.deletes) {
     changed = &table;
     repair.clears = erasure.kind != Erasure::Kind::kUnrelated;
+    if (erasure.kind == Erasure::Kind::kEverything) emptied = &table;
     loads_.erased(table, std::move(erasure), facts.keyword);
   } else {
     loads_.updated(table);
@@ -108,17 +109,20 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   reads_.add_written(insert.table, table);
   for (const ast::Expr* value : insert.values) binder_.bind_value(value);
   std::optional<Feed> feed;
-  if (insert.query != nullptr)
-    feed.emplace(context_, *table.facts, binder_.bind_result(*insert.query), insert.columns);
+  Relation* rows = insert.query != nullptr ? &binder_.bind_result(*insert.query) : nullptr;
+  if (rows != nullptr) feed.emplace(context_, *table.facts, *rows, insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
   record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
-  if (role == StatementRole::kRebuild && feed) propose_incremental(*feed, table.facts, scans, *insert.query);
+  if (role == StatementRole::kRebuild && feed)
+    propose_incremental({context_, *feed, table.facts, *rows, insert.query->source, &insert,
+                         placement_.emptied == &table ? placement_.previous : std::string_view()},
+                        scans);
 }
 
 void StatementAnalysis::analyze(const ast::Truncate& truncate) {
   KnownTable& table = script_.table(truncate.table.text);
   reads_.add_written(truncate.table, table);
-  changed = &table;
+  changed = emptied = &table;
   repair.clears = true;
   loads_.erased(table, {Erasure::Kind::kEverything}, facts.keyword);
 }
@@ -158,6 +162,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   }
   // The table may be there already, with its rows.
   if (create.if_missing) {
+    role = StatementRole::kFirstBuild;
     if (!script_.table(create.table.text).created)
       script_.create(std::make_shared<Table>(std::move(declared)), create.temporary);
     return;
@@ -165,12 +170,13 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   const TablePtr created = std::make_shared<Table>(std::move(declared));
   std::optional<Feed> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
-  if (feed && create.replaces && !create.temporary) propose_incremental(*feed, created, scans, *create.query);
+  if (feed && create.replaces && !create.temporary)
+    propose_incremental({context_, *feed, created, *query, create.query->source}, scans);
   KnownTable& table = script_.create(created, create.temporary);
   changed = &table;
   repair = {true, true};
   if (!create.copies_rows && (feed || table.temporary || create.replaces))
-    loads_.created(context_, table, feed ? &*feed : nullptr);
+    loads_.created(context_, table, feed ? &*feed : nullptr, feed ? create.query->source : "");
   if (!feed) return;
   facts.reads[0].layout = table.facts;
   facts.reads[0].temporary = table.temporary_number();

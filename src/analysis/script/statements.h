@@ -33,16 +33,17 @@ class StatementAnalysis {
   bool follows_insert = false;
   const KnownTable* changed = nullptr;
   PendingFacts::Repair repair;
+  const KnownTable* emptied = nullptr;
 
  private:
   std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});
   void record_load(KnownTable& table, LoadTracker::Outcome outcome);
-  void propose_incremental(const Feed& feed, const TablePtr& table, const std::vector<const Relation*>& scans,
-                           const ast::Query& query);
+  void propose_incremental(const Rebuild& rebuild, const std::vector<const Relation*>& scans);
 
   ScriptState& script_;
   LoadTracker& loads_;
   const AnalysisOptions& options_;
+  const Placement& placement_;
   Context context_;
   Binder binder_;
   ReadCollector reads_;

@@ -23,6 +23,8 @@ struct StagedRows {
   bool inputs_windowed = false;
   bool empty = false;
   uint32_t era = 0;
+  std::shared_ptr<const View> query;  // It is set while one query has made all the rows.
+  std::vector<std::pair<std::string, std::vector<WindowStart>>> starts;
 };
 
 struct KnownTable {

@@ -164,13 +164,41 @@ Edits ConfigText::set_filter(const DerivedText& filter) const {
     const std::string_view value = found->property.value;
     return is_literal(value, "`'\"") ? Edits{{value, js_string(filter, quote_like(value, filter))}} : Edits();
   }
+  return add_option(kFilterKey, [&filter](std::string_view neighbour) {
+    return js_string(filter, quote_like(neighbour, filter));
+  });
+}
+
+Edits ConfigText::add_option(std::string_view key,
+                             const std::function<std::string(std::string_view)>& value) const {
   const Found* beside = find("partitionBy");
   if (beside == nullptr) return {};
   const std::string quote(
       beside->property.source.substr(0, beside->property.source.find(beside->property.key)));
-  const std::string item = formatted("{0}{1}{0}: {2}", quote, kFilterKey,
-                                     js_string(filter, quote_like(beside->property.value, filter)));
+  const std::string item = formatted("{0}{1}{0}: {2}", quote, key, value(beside->property.value));
   return {item_after(properties_in(beside->object).back().source, action_.source->file->text(), item)};
+}
+
+Edits ConfigText::set_cluster_by(const std::vector<std::string>& columns) const {
+  if (!is_editable_) return {};
+  const std::vector<DerivedText> names(columns.begin(), columns.end());
+  if (entry_ != nullptr)
+    return entry_->shared || listed("clusterBy") != nullptr
+               ? Edits()
+               : add_entry(*entry_, listing_->file->text(), "clusterBy", names);
+  const auto list = [&names](std::string_view neighbour) {
+    std::string items;
+    for (const DerivedText& name : names)
+      items += (items.empty() ? "" : ", ") + js_string(name, quote_like(neighbour, name));
+    return "[" + items + "]";
+  };
+  const Found* found = find("clusterBy");
+  if (found == nullptr) return add_option("clusterBy", list);
+  const std::string_view value = found->property.value;
+  const auto is_plain = [](std::string_view item) { return is_literal(item, "'\""); };
+  return is_literal(value, "[") && std::ranges::all_of(js_items(value), is_plain)
+             ? Edits{{value, list(trim(value.substr(1)))}}
+             : Edits();
 }
 
 Edits ConfigText::set_predicate(size_t index, const DerivedText& predicate) const {

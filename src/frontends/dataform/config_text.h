@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "frontends/dataform/graph.h"
 #include "frontends/dataform/js_text.h"
 
@@ -31,6 +32,7 @@ class ConfigText {
 
   // These return no edits if the config is not literal text, or is shared with other actions.
   Edits set_filter(const DerivedText& filter) const;
+  Edits set_cluster_by(const std::vector<std::string>& columns) const;
   // An index past the end appends a predicate.
   Edits set_predicate(size_t index, const DerivedText& predicate) const;
 
@@ -40,6 +42,8 @@ class ConfigText {
     Property property;
   };
 
+  Edits add_option(std::string_view key,
+                   const std::function<std::string(std::string_view neighbour)>& value) const;
   void find_objects(std::string_view code);
   void add_object(std::string_view object, bool holds_options);
   const Found* find(std::string_view key) const;

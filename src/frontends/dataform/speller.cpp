@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "frontends/dataform/operations_edit.h"
 #include "frontends/dataform/script.h"
 #include "frontends/dataform/tracer.h"
 #include "frontends/model_speller.h"
@@ -28,7 +29,6 @@ Type column_type(const Read& target, const Bound& bound) {
 void keep_edits(Spelled& fix, Edits edits, const std::string& condition) {
   fix.edits = std::move(edits);
   if (!condition.empty()) fix.add_condition(condition);
-  if (fix.edits.empty()) fix.withhold_edits();
 }
 
 std::string variable_recipe(const std::string& declaration, const std::string& setting) {
@@ -43,7 +43,8 @@ class DataformSpeller final : public ModelSpeller {
              "make it `type: \"incremental\"`: in `pre_operations`, keep the newest date in a variable and "
              "delete from it on, and filter the query likewise",
              "if the table is large, add `partitionBy` on a date that never changes for a key, or "
-             "`clusterBy` on the key, and run a full refresh"},
+             "`clusterBy` on the key, and run a full refresh",
+             "clusterBy"},
             build.shape == Shape::kMerge),
         build_(std::move(build)) {}
 
@@ -57,16 +58,36 @@ class DataformSpeller final : public ModelSpeller {
     return portable_filter(predicate, type, build_.body.upper_case);
   }
 
+  Spelled lifted(const remedy::LiftSubquery& lift, const Spelled& in_sql) const {
+    Spelled edit =
+        lies_within(lift.value, build_.script.regions.body) && build_.action.kind != Action::Kind::kView
+            ? with_variable(build_, lift)
+            : Spelled();
+    if (!edit.edits.empty()) return edit;
+    Spelled fix = advice(
+        std::string(kLiftAdvice),
+        formatted("pre_operations {{\n  declare {} default (${{when(incremental(), `select {}`, `select "
+                  "<the first value to load>`)}});\n}}\n... {}",
+                  lift.variable, as_written(*build_.map, lift.value), on_one_line(in_sql.predicate)));
+    fix.obstacle = std::move(edit.obstacle);
+    return fix;
+  }
+
+  Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const override {
+    return with_staged_batch(build_, remedy, occasion.read);
+  }
+
+  Edits set_clustering(const std::vector<std::string>& columns) const override {
+    return build_.config.set_cluster_by(columns);
+  }
+
   // An edit stays only if it puts no placeholder's value in that placeholder's place.
   Spelled in_own_sql(const Remedy& remedy, const Occasion& /*occasion*/, Spelled fix) const override {
     const auto* lift = remedy.as<remedy::LiftSubquery>();
     if (lift != nullptr && build_.action.kind != Action::Kind::kOperations && !lift->value.empty())
-      return advice(
-          std::string(kLiftAdvice),
-          formatted("pre_operations {{\n  declare {} default (${{when(incremental(), `select {}`, `select "
-                    "<the first value to load>`)}});\n}}\n... {}",
-                    lift->variable, as_written(*build_.map, lift->value), on_one_line(fix.predicate)));
-    if (fix.edits.empty()) return fix;
+      return lifted(*lift, fix);
+    // These are written from the file's own text, placeholders and all.
+    if (fix.edits.empty() || (remedy.bound.sql.empty() && lift == nullptr)) return fix;
     const auto is_own_text = [this](std::string_view expression) {
       return build_.map->locate_for_edit(expression).has_value();
     };

@@ -101,7 +101,7 @@ class Cutter {
     } else if (rest_.starts_with("/*")) {
       rest_.remove_prefix(std::min(rest_.find("*/", 2), rest_.size() - 2) + 2);
     } else if (rest_[0] == '}' && section_ != Section::kQuery) {
-      take(1);
+      sqlx_.blocks[static_cast<size_t>(section_)] = spanning(opener_, take(1));
       section_ = Section::kQuery;
     } else {
       if (rest_[0] == '\'' || rest_[0] == '"')

@@ -28,6 +28,8 @@ struct Sqlx {
   std::string_view config;                // The config block, including its braces.
   std::vector<std::string_view> scripts;  // the inside of each `js` block
   std::array<std::vector<Part>, kSectionNames.size()> sections;
+  std::array<std::string_view, kSectionNames.size()>
+      blocks;                        // Each runs from its keyword to its closing brace.
   std::string_view misspelt_config;  // an opener that Dataform does not know, such as `config{`
   std::optional<Problem> problem;
 };

@@ -33,24 +33,11 @@ char quote_like(const Expr& item, const DerivedText& predicate) {
   return item.source.starts_with('\'') && predicate.text().find('\'') == std::string_view::npos ? '\'' : '"';
 }
 
-// Returns nothing if one of the predicates has no formula.
-std::string jinja_list(const Predicates& predicates, const std::string& gap) {
-  const bool on_lines = gap != " ";
-  const std::string indent = gap.ends_with('\t') ? "\t" : (gap.size() - gap.rfind('\n') == 3 ? "  " : "    ");
-  std::string list;
-  for (const DerivedText& predicate : predicates) {
-    const std::string item = jinja_string(predicate);
-    if (item.empty()) return {};
-    list += formatted("{}{}{}", list.empty() ? "[" : ",",
-                      on_lines ? gap + indent : std::string(list.empty() ? "" : " "), item);
-  }
-  return list + (on_lines ? gap : "") + "]";
-}
-
 class Editor {
  public:
-  Editor(const Model& model, const ModelText& text, const Config& config)
-      : model_(model), text_(text), file_(text.file->text()), config_(config), entry_(config.predicates()) {
+  Editor(const Model& model, const ModelText& text, const Config& config, std::string_view key,
+         const ConfigEntry* entry)
+      : model_(model), text_(text), file_(text.file->text()), config_(config), key_(key), entry_(entry) {
     for (const jinja::Value& item : entry_ != nullptr ? items_in(entry_->value) : std::vector<jinja::Value>())
       present_.push_back(text_in(*entry_, item));
   }
@@ -81,11 +68,53 @@ class Editor {
     return set_anew();
   }
 
+  Edits set(const std::vector<std::string>& names) {
+    if (!is_editable() || (entry_ != nullptr && !jinja::is_constant(entry_->value))) return {};
+    present_.clear();
+    for (const std::string& name : names) present_.emplace_back(name);
+    if (entry_ != nullptr && entry_->written != nullptr)
+      return {{entry_->written->source, jinja_list(present_, " ")}};
+    if (!is_own_yaml(entry_) || entry_->node->shared) return set_anew();
+    const DataNode& node = *entry_->node;
+    if (node.items.empty() && node.exact && names.size() == 2)
+      return {{node.source, formatted("[{}, {}]", names[0], node.source)}};
+    if (node.items.empty() || node.items.size() + 1 != names.size() || !node.items[0]->exact)
+      return set_anew();
+    const std::string_view first = node.items[0]->source;
+    return {{first.substr(0, 0),
+             names[0] + (node.flow ? ", " : line_break_at(first, entry_->file->text()) + "- ")}};
+  }
+
  private:
   // An entry that only the manifest shows is not in the files, so it cannot be repeated or changed.
   bool is_editable() const {
     return text_.is_on_disk && model_.package->has_source() &&
            (entry_ == nullptr || entry_->layer != Layer::kManifest);
+  }
+
+  // A bare name is quoted as the model's other settings are.
+  char usual_quote() const {
+    const auto is_quoted = [](const ConfigEntry& entry) {
+      return entry.written != nullptr && entry.written->source.find_first_of("'\"") == 0;
+    };
+    const auto first = std::ranges::find_if(config_.entries, is_quoted);
+    return first != config_.entries.end() ? first->written->source[0] : '\'';
+  }
+
+  // Returns nothing if one of the predicates has no formula.
+  std::string jinja_list(const Predicates& predicates, const std::string& gap) const {
+    const bool on_lines = gap != " ";
+    const std::string indent =
+        gap.ends_with('\t') ? "\t" : (gap.size() - gap.rfind('\n') == 3 ? "  " : "    ");
+    std::string list;
+    for (const DerivedText& predicate : predicates) {
+      const std::string item =
+          jinja_string(predicate, std::ranges::all_of(predicate.text(), is_word_char) ? usual_quote() : '"');
+      if (item.empty()) return {};
+      list += formatted("{}{}{}", list.empty() ? "[" : ",",
+                        on_lines ? gap + indent : std::string(list.empty() ? "" : " "), item);
+    }
+    return list + (on_lines ? gap : "") + "]";
   }
 
   static bool is_own_yaml(const ConfigEntry* entry) {
@@ -147,10 +176,10 @@ class Editor {
 
   Edits set_anew() const {
     // The list itself, or its length, may differ between runs.
-    if (config_.predicates_vary || (entry_ != nullptr && entry_->value.setting) ||
+    if ((key_ == kKey && config_.predicates_vary) || (entry_ != nullptr && entry_->value.setting) ||
         jinja_list(present_, " ").empty())
       return {};
-    const std::string key = entry_ != nullptr ? entry_->key : std::string(kKey);
+    const std::string key = entry_ != nullptr ? entry_->key : std::string(key_);
     const ConfigEntry* home = neighbour();
     Edits edits;
     if (home != nullptr)
@@ -196,6 +225,7 @@ class Editor {
   const ModelText& text_;
   std::string_view file_;
   const Config& config_;
+  std::string_view key_;
   const ConfigEntry* entry_;
   Predicates present_;
 };
@@ -208,12 +238,17 @@ std::string jinja_string(const DerivedText& predicate, char quote) {
 
 Edits add_predicate(const Model& model, const ModelText& text, const Config& config,
                     const DerivedText& predicate) {
-  return Editor(model, text, config).add(predicate);
+  return Editor(model, text, config, kKey, config.predicates()).add(predicate);
+}
+
+Edits set_cluster_by(const Model& model, const ModelText& text, const Config& config,
+                     const std::vector<std::string>& columns) {
+  return Editor(model, text, config, "cluster_by", config.find("cluster_by")).set(columns);
 }
 
 Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
                         const DerivedText& predicate) {
-  return Editor(model, text, config).replace(index, predicate);
+  return Editor(model, text, config, kKey, config.predicates()).replace(index, predicate);
 }
 
 }  // namespace prunelint::dbt

@@ -12,6 +12,9 @@ Edits add_predicate(const Model& model, const ModelText& text, const Config& con
 Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
                         const DerivedText& predicate);
 
+Edits set_cluster_by(const Model& model, const ModelText& text, const Config& config,
+                     const std::vector<std::string>& columns);
+
 // Writes the predicate as it would stand in config(), or returns nothing if that is impossible.
 std::string jinja_string(const DerivedText& predicate, char quote = '"');
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontends/dbt/data_values.h"
+#include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/project.h"
 
 namespace prunelint::dbt {
@@ -84,6 +85,7 @@ std::optional<Value> Context::dispatch(std::string_view name, std::string_view p
 }
 
 Value Context::look_up(std::string_view name) {
+  if (phase >= Phase::kParse && name == kConstantMacro) return constant_macro(*this);
   std::optional<Value> value;
   if (phase >= Phase::kParse) value = macro_in(project.macros(package), name);
   if (phase >= Phase::kParse && !value) value = macro_in(project.macros(project.own()), name);

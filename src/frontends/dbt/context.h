@@ -39,6 +39,7 @@ class Context final : public jinja::Globals {
   References references;
   std::vector<DerivedText> changes;  // the DML that it has sent by `run_query` or `statement`
   bool raised = false;
+  std::string_view first_constant;
 
  private:
   jinja::Value look_up(std::string_view name);
@@ -54,6 +55,9 @@ std::optional<jinja::Value> model_name(std::string_view name, Context& context);
 
 // Looks up `adapter`, `run_query` and the rest of dbt's library.
 std::optional<jinja::Value> library_name(std::string_view name, Context& context);
+
+// Stands for `prunelint_constant`, whose query dbt runs while it renders.
+jinja::Value constant_macro(Context& context);
 
 // Makes an object that is callable if `function` is given. An attribute that is not listed is a hole.
 jinja::Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function = nullptr);

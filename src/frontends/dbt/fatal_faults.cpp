@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "frontends/dbt/faults.h"
+#include "frontends/dbt/installed_macros.h"
 #include "text/ascii.h"
 
 namespace prunelint::dbt {
@@ -101,6 +102,20 @@ class Validation {
 };
 
 }  // namespace
+
+std::vector<ConfigFault> missing_macros(const Project& project, const Model& model,
+                                        const Rendering& rendering, const Plan& plan) {
+  std::vector<ConfigFault> faults;
+  const auto need = [&](std::string_view macro, Kind kind, std::string_view at) {
+    if (!is_installed(project, model, macro))
+      faults.push_back({kind, at, {}, {}, installation_of(project, model, macro).files});
+  };
+  if (plan.shape == Plan::Shape::kMerge && !plan.custom_materialization && has_marker(rendering.config))
+    need(kMergeBuilder, Kind::kMarkerWithoutMacro, rendering.config.predicates()->at);
+  if (!rendering.first_constant.empty())
+    need(kConstantMacro, Kind::kConstantWithoutMacro, rendering.first_constant);
+  return faults;
+}
 
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan) {
   return plan.foreign.empty() ? Validation(rendering.config, plan).run() : std::vector<ConfigFault>();

@@ -11,6 +11,10 @@ namespace prunelint::dbt {
 // Faults that keep dbt from writing a statement at all.
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan);
 
+// Uses of the installed macros in a project that lacks them.
+std::vector<ConfigFault> missing_macros(const Project& project, const Model& model,
+                                        const Rendering& rendering, const Plan& plan);
+
 // The others: the statement is written, but lacks a bound, has a wrong one, or fails.
 std::vector<ConfigFault> bound_faults(const Project& project, const Rendering& rendering, const Plan& plan);
 

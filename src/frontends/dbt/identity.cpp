@@ -8,7 +8,9 @@
 #include "frontends/dbt/layout.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/render.h"
+#include "frontends/jinja/spelling.h"
 #include "frontends/jinja/walk_guard.h"
+#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -168,6 +170,8 @@ Identity source_from(const Project& project, const Package& package, const Prope
     if (identity.event_time.empty()) identity.event_time = (*holder)["event_time"].text;
   }
   add_columns((*entry.node)["columns"], *table);
+  table->reference = formatted("{{{{ source({}, {}) }}}}", jinja::string_literal(source["name"].text),
+                               jinja::string_literal((*entry.node)["name"].text));
   identity.table = table;
   return identity;
 }
@@ -223,6 +227,7 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
   }
   add_columns(properties_of(project, model)["columns"], *table);
   table->loaded_by_name = true;
+  table->reference = formatted("{{{{ ref({}) }}}}", jinja::string_literal(model.name));
   table->is_opaque_view = kind == "view" || kind == "ephemeral";
   table->in_any_dataset = relation.dataset.find('{') != std::string::npos &&
                           project.properties(project.own()).source_tables(relation.table).empty();

@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "frontends/dbt/context.h"
+#include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/library.h"
 #include "frontends/jinja/spelling.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -131,6 +133,26 @@ std::optional<Value> render(Evaluator& evaluator, const Call& call) {
 }
 
 }  // namespace
+
+// The literal that it gives prunes as a variable does which is declared before any hook.
+Value constant_macro(Context& context) {
+  return function_value(
+      kConstantMacro, [&context](Evaluator& evaluator, const Call& call) -> std::optional<Value> {
+        const DerivedText query =
+            jinja::text_of(evaluator.call(call.get(std::string_view::npos, "caller"), {}));
+        const std::string_view tag = evaluator.current_tag();
+        if (context.first_constant.empty()) context.first_constant = tag;
+        const std::string_view kind = context.config->word("materialized", "view");
+        // A view's text is used in other models' scripts, which have no such variable.
+        if (context.phase != Phase::kRun || kind == "view" || kind == "ephemeral") return std::nullopt;
+        const std::string name = formatted("{}_{}", kConstantMacro, context.changes.size());
+        DerivedText declaration(formatted("declare {} default (", name), tag);
+        declaration.copy_from(query.anchored(context.project.text_of(*context.model).file->text(), tag));
+        declaration.substitute("\n)", tag);
+        context.changes.push_back(std::move(declaration));
+        return Value::of_text(DerivedText("(" + name + ")", tag));
+      });
+}
 
 std::optional<Value> library_name(std::string_view name, Context& context) {
   if (name == "return") {

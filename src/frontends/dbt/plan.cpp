@@ -1,5 +1,6 @@
 #include "frontends/dbt/plan.h"
 
+#include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/project.h"
 #include "text/format.h"
 
@@ -21,7 +22,8 @@ std::string overridden_writer(const Project& project, Shape shape) {
   for (const Package* package : project.packages()) {
     for (const std::string_view ending : writers_of(shape)) {
       const std::string_view macro = project.macros(*package).name_ending(ending);
-      if (!macro.empty()) return formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name);
+      if (!macro.empty() && !takes_marker(project.macros(*package).find(macro)))
+        return formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name);
     }
   }
   for (const DataNode* rule : project.own().settings->root()["dispatch"].items) {
@@ -73,6 +75,11 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
     plan.shape = Shape::kSnapshot;
     plan.stages = true;
     if (kind == "incremental") plan_incremental(project, config, plan);
+    plan.bounds_by_batch = plan.shape == Shape::kMerge && has_marker(config) && plan.partitions &&
+                           !items_in(config["unique_key"]).empty();
+    if (plan.bounds_by_batch) plan.stages = true;
+    if (plan.bounds_by_batch && plan.partitions->field.empty())
+      plan.foreign = "the model's `partition_by` is not known";
     if (plan.foreign.empty()) plan.foreign = overridden_writer(project, plan.shape);
     if (config.in_doubt) plan.foreign = "a missing macro or a broken file may add to the model's config";
     plan.custom_materialization = project.macros(project.own()).defines_materialization(kind);

@@ -16,6 +16,7 @@ struct Plan {
   std::optional<PartitionBy> partitions;
   bool stages = false;  // the batch goes into a table of its own first
   bool null_safe_key = false;
+  bool bounds_by_batch = false;  // The marker among its predicates takes effect.
   // Says why the statement is not dbt's own or cannot be known. If it is set, the target is not judged.
   std::string foreign;
   bool custom_materialization = false;

@@ -164,6 +164,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
     rendering.header = text_in(*header, header->value);
   rendering.raised = rendering.raised || context.raised;
   rendering.references = std::move(context.references);
+  rendering.first_constant = context.first_constant;
   return rendering;
 }
 

@@ -27,6 +27,7 @@ struct Rendering : Parsed {
   std::vector<DerivedText> pre_hooks;
   std::vector<DerivedText> post_hooks;
   References references;
+  std::string_view first_constant;  // The first tag that calls `prunelint_constant`.
   std::vector<Problem> problems;
 };
 

@@ -1,5 +1,6 @@
 #include "frontends/dbt/script.h"
 
+#include "frontends/dbt/installed_macros.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {
@@ -95,6 +96,13 @@ class Writer : ScriptWriter {
                       partition_of(""), staged_));
       });
     }
+    // The macro writes the batch's values as literals, which prune as this variable does.
+    if (plan_.bounds_by_batch) {
+      mark(Part::kPlumbing, [&] {
+        add(formatted("declare {0} default array(select distinct `{1}` from {2} where `{1}` is not null);\n",
+                      kBatchMarker, plan_.partitions->column(), staged_));
+      });
+    }
     add_merge({}, plan_.stages);
   }
 
@@ -150,8 +158,16 @@ class Writer : ScriptWriter {
     const ConfigEntry* predicates = config_.predicates();
     for (const jinja::Value& item :
          predicates != nullptr ? items_in(predicates->value) : std::vector<jinja::Value>()) {
-      add_predicate(text_in(*predicates, item));
-      add(" and ");
+      if (item.characters() != kBatchMarker) {
+        add_predicate(text_in(*predicates, item));
+        add(" and ");
+        continue;
+      }
+      // It keeps its place in the list.
+      mark(Part::kPredicate, [] {});
+      if (plan_.bounds_by_batch)
+        add(formatted("({0}.`{1}` in unnest({2}) or {0}.`{1}` is null) and ", kTargetAlias,
+                      plan_.partitions->column(), kBatchMarker));
     }
     if (config_.is_on("require_partition_filter") && plan_.partitions && !plan_.partitions->field.empty())
       add(formatted("({0}.`{1}` is null or {0}.`{1}` is not null) and ", kTargetAlias,

@@ -4,6 +4,7 @@
 
 #include "catalog/table_name.h"
 #include "frontends/dbt/config_edit.h"
+#include "frontends/dbt/macro_edits.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/model_speller.h"
 #include "text/format.h"
@@ -38,7 +39,8 @@ class DbtSpeller final : public ModelSpeller {
                       "make the model incremental, with `insert_overwrite` and a filter from "
                       "`_dbt_max_partition` on under `is_incremental()`",
                       "if the table is large, add `partition_by` on a date that never changes for a key, or "
-                      "`cluster_by` on the key, and run with `--full-refresh`"},
+                      "`cluster_by` on the key, and run with `--full-refresh`",
+                      "cluster_by"},
                      build.plan.shape == Shape::kMerge),
         build_(std::move(build)) {}
 
@@ -49,6 +51,31 @@ class DbtSpeller final : public ModelSpeller {
           "; or, if the query gives every row of the partitions in its window, replace them with "
           "`incremental_strategy='insert_overwrite'`";
     return fix;
+  }
+
+  // The batch is the model's own text, as it is on an incremental run.
+  ProbeTerms probe_terms(const Occasion& occasion, std::string_view script) const override {
+    ProbeTerms terms = probe_terms_in_sql(occasion, script);
+    const std::string& reference = occasion.read.layout->reference;
+    terms.is_template = true;
+    if (!reference.empty()) terms.table = reference;
+    if (!occasion.statement.is_models_load || occasion.read.role != Role::kTarget) return terms;
+    std::string query(build_.text.file->text());
+    const auto replace = [&query](std::string_view old, std::string_view text) {
+      for (size_t at = query.find(old); at != std::string::npos; at = query.find(old, at))
+        query.replace(at, old.size(), text);
+    };
+    for (const ConfigEntry& entry : config().entries) {
+      if (entry.call != nullptr && entry.tag.starts_with("{{")) replace(entry.tag, "");
+    }
+    replace("is_incremental()", "true");
+    const std::string_view model = trim(std::string_view(reference).substr(2, reference.size() - 4));
+    return {formatted("{{% set this = {} %}}\n", model),
+            {},
+            formatted("{{{{ this }}}} AS {}", kTargetAlias),
+            formatted("(\n{}\n) AS DBT_INTERNAL_SOURCE", trim(query)),
+            reference,
+            true};
   }
 
  private:
@@ -86,21 +113,34 @@ class DbtSpeller final : public ModelSpeller {
     const auto* lift = remedy.as<remedy::LiftSubquery>();
     if (lift == nullptr) return fix;
     if (build_.plan.shape == Shape::kDynamicOverwrite && is_own_watermark(*lift) &&
-        same_name(lift->watermark_column, build_.plan.partitions->field))
+        same_name(lift->watermark_column, build_.plan.partitions->field) &&
+        with_constant(build_, *lift).edits.empty())
       return advice(
           "use `_dbt_max_partition`, which dbt declares under this strategy and which counts as a constant",
           formatted("... {} >= {}", read.column, kMaxPartition));
     if (lift->value.empty())
       return advice(
           "ask for the subquery's values with `run_query`, and write them into the body as literals");
+    Spelled constant = with_constant(build_, *lift);
+    if (!constant.edits.empty()) return constant;
     // `%T` gives a literal of the value's own type, or NULL.
-    return advice(
+    Spelled manual = advice(
         "ask for the subquery's value with `run_query` in the body, so that the statement has it as a "
         "constant",
         formatted("{{% set query %}}select format('%T', {0}){{% endset %}}\n{{% set {1} = "
                   "run_query(query).columns[0][0] if execute else 'null' %}}\n... {2}",
                   as_written(*build_.map, lift->value), lift->variable,
                   on_one_line(lift->test_with("{{ " + lift->variable + " }}"))));
+    manual.obstacle = std::move(constant.obstacle);
+    return manual;
+  }
+
+  Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const override {
+    return with_batch_marker(build_, remedy, occasion.read);
+  }
+
+  Edits set_clustering(const std::vector<std::string>& columns) const override {
+    return set_cluster_by(build_.model, build_.text, config(), columns);
   }
 
   Spelled lift_in_config(const remedy::LiftSubquery& lift, const Read& /*target*/,

@@ -7,6 +7,7 @@ namespace prunelint::dbt {
 
 // One variant of a model's template, and what came of it.
 struct Build {
+  const Project& project;
   const Model& model;
   const ModelText& text;
   Rendering rendering;

@@ -106,6 +106,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   const std::string_view anchor = anchor_of(build);
   if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
   unit.faults = fatal_faults(rendering, plan);
+  std::ranges::move(missing_macros(project, build.model, rendering, plan), std::back_inserter(unit.faults));
   const bool is_judged = plan.foreign.empty() && unit.faults.empty();
   if (is_judged) unit.faults = bound_faults(project, rendering, plan);
 
@@ -143,7 +144,7 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   Variants failing;
   std::string_view first_condition;
   do {
-    Build build{model, text, render_model(project, model, relation, variants)};
+    Build build{project, model, text, render_model(project, model, relation, variants)};
     if (is_disabled(build.rendering.config)) continue;
     if (first_condition.empty()) first_condition = build.rendering.first_unsettled;
     // No real run takes a variant that ends in an exception, unless there is no other.
