@@ -56,17 +56,6 @@ void write_dbt_project() {
   write_file("prunelint.toml", "[tables.\"d.t\"]\npartition_by = \"day\"\n");
 }
 
-TEST_CASE("advice: a bound from the batch") {
-  const Sandbox sandbox;
-  write_tables();
-  const std::string merge =
-      "MERGE d.t t USING d.batch s ON t.id = s.id AND t.day = DATE(s.ts) WHEN MATCHED THEN DELETE";
-  write_file("q.sql", merge);
-  const Snippet snippet = snippet_for("join-only-bound");
-  CHECK(contains(snippet.code, "MIN(DATE(s.ts)) FROM d.batch s"));
-  expect_clean("q.sql", snippet.code + filled_in(merge, "WHEN", snippet.change + " WHEN"));
-}
-
 TEST_CASE("advice: a variable where no edit can declare one") {
   const Sandbox sandbox;
   write_tables();
@@ -78,7 +67,7 @@ TEST_CASE("advice: a variable where no edit can declare one") {
 TEST_CASE("advice: an array in place of a list of timestamps") {
   const Sandbox sandbox;
   write_tables();
-  write_file("q.sql", "DELETE d.log WHERE ts IN (SELECT ts FROM d.batch)");
+  write_file("q.sql", "DELETE d.log WHERE ts IN (SELECT MAX(ts) FROM d.batch GROUP BY id)");
   const Snippet snippet = snippet_for("subquery-bound");
   expect_clean("q.sql", snippet.code + "DELETE d.log WHERE " + snippet.change);
 }
@@ -88,10 +77,11 @@ TEST_CASE("advice: an overwrite in place of a sync") {
   write_tables();
   const std::string head = "MERGE d.t t USING (SELECT id, day FROM x.s WHERE day >= @day) s ";
   const std::string sync = head +
-                           "ON t.id = s.id AND t.day = s.day WHEN NOT MATCHED THEN INSERT ROW WHEN NOT "
+                           "ON t.id = s.id AND t.day = s.day WHEN MATCHED AND s.id > @@row_count THEN DELETE "
+                           "WHEN NOT MATCHED THEN INSERT ROW WHEN NOT "
                            "MATCHED BY SOURCE AND t.day >= @day THEN ";
   write_file("q.sql", sync + "UPDATE SET id = 0");
-  CHECK_FALSE(contains(check("").out, "DELETE"));
+  CHECK_FALSE(contains(check("").out, "ON FALSE"));
   write_file("q.sql", sync + "DELETE");
   expect_clean("q.sql", head + filled_in(snippet_for("by-source-scan").code, "<start>", "@day"));
 }
@@ -99,11 +89,11 @@ TEST_CASE("advice: an overwrite in place of a sync") {
 TEST_CASE("advice: a new layout") {
   const Sandbox sandbox;
   write_tables();
-  write_file("q.sql", "MERGE d.t t USING x.s s ON t.id = s.id WHEN MATCHED THEN UPDATE SET day = s.day");
+  write_file("q.sql", "MERGE d.batch t USING x.s s ON t.id = s.id WHEN MATCHED THEN DELETE");
   const std::string create =
-      filled_in(filled_in(snippet_for("unbounded-merge").code, "<new table>", "d.u"), "<key>", "id");
-  write_file("create.sql", filled_in(create, "<creation date>", "day"));
-  expect_clean("q.sql", filled_in(read_file("q.sql"), "d.t", "d.u"));
+      filled_in(filled_in(snippet_for("unpartitioned-target").code, "<new table>", "d.u"), "<key>", "id");
+  write_file("create.sql", filled_in(create, "<date>", "DATE(ts)"));
+  expect_clean("q.sql", filled_in(read_file("q.sql"), "d.batch", "d.u"));
 }
 
 TEST_CASE("advice: an incremental load in place of a rebuild") {
@@ -111,8 +101,9 @@ TEST_CASE("advice: an incremental load in place of a rebuild") {
   write_tables();
   const std::string table =
       "TABLE d.days (day DATE, n INT64) PARTITION BY day OPTIONS (require_partition_filter = TRUE)";
-  write_file("q.sql", "CREATE OR REPLACE " + table +
-                          " AS SELECT DATE(ts, 'Asia/Seoul') AS day, COUNT(*) AS n FROM d.log GROUP BY 1");
+  write_file("q.sql",
+             "CREATE OR REPLACE " + table +
+                 " AS SELECT DATE(ts, 'Asia/Seoul') AS day, COUNT(*) AS n FROM d.log GROUP BY 1 LIMIT 9");
   const Snippet snippet = snippet_for("full-reload");
   CHECK(contains(snippet.code, "ts >= TIMESTAMP(resume_from, 'Asia/Seoul')"));
   write_file("days.sql", "CREATE " + table);
@@ -122,7 +113,7 @@ TEST_CASE("advice: an incremental load in place of a rebuild") {
 TEST_CASE("advice: a value from run_query") {
   const Sandbox sandbox;
   write_dbt_project();
-  const std::string model = "{{ config(materialized='incremental') }}\n";
+  const std::string model = "{{ config(materialized='incremental', pre_hook='truncate table x.s') }}\n";
   write_file(
       "models/m.sql",
       model + "with m as (select max(day) as d from x.s) select id from d.t where day = (select d from m)");
@@ -150,7 +141,7 @@ TEST_CASE("advice: a variable in pre_operations") {
   const Sandbox sandbox;
   write_file("workflow_settings.yaml", "defaultProject: p\ndefaultDataset: d\n");
   write_file("prunelint.toml", "[tables.\"d.t\"]\npartition_by = \"day\"\n");
-  const std::string config = "config { type: \"incremental\" }\n";
+  const std::string config = "config { type: \"incremental\", onSchemaChange: \"FAIL\" }\n";
   write_file("definitions/m.sqlx",
              config + "select id, day from d.t where day > (select max(day) from ${self()})");
   const Snippet snippet = snippet_for("subquery-bound");

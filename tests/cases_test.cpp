@@ -61,7 +61,8 @@ void check_findings(const Case& test, const Outcome& checked) {
 // Every fix must parse, settle, clear its finding and raise no new error.
 void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
   const Outcome after = run(command + " --fix --unsafe-fixes");
-  std::string fixed = read_file("case.sql");
+  std::string fixed;
+  for (const std::string& line : split(read_file("case.sql"), '\n')) fixed += line + "\\n";
   for (const auto& [path, text] : test.files) {
     for (const std::string& line : split(read_file(path), '\n')) fixed += line + "\\n";
   }

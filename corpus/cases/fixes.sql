@@ -88,7 +88,8 @@ MERGE mart.clicks t USING (SELECT * EXCEPT (loaded_at) FROM stage.clicks) s
 ON t.click_id = s.click_id AND t.click_day = s.click_day
 WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND s.click_day >= @day THEN INSERT ROW;
 -- expect: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: bound-from-a-cte
 MERGE mart.clicks t USING (WITH k AS (SELECT @day AS d) SELECT * EXCEPT (loaded_at) FROM stage.clicks WHERE click_day >= (SELECT d FROM k)) s
@@ -96,7 +97,8 @@ ON t.click_id = s.click_id AND t.click_day = s.click_day
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: variable-hidden-by-a-target-column
 DECLARE amount DATE DEFAULT @day;
@@ -105,7 +107,8 @@ ON t.click_day = s.day
 WHEN MATCHED THEN DELETE;
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: staged-clock-is-widened
 CREATE TEMP TABLE b AS SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 2;
@@ -310,7 +313,8 @@ QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY loaded_at DESC) = 1) s ON t.
 MERGE d.people t USING (SELECT id, day FROM d.feed WHERE day >= '2023-07-17' AND captured >= CURRENT_DATE() - 1) s
 ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: a-fixed-start-alone-is-one
 -- config: [tables."d.people"]
@@ -355,7 +359,8 @@ INSERT stage.fresh SELECT * FROM stage.clicks WHERE click_day >= @day;
 ROLLBACK;
 MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN MATCHED THEN DELETE;
 -- expect: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: nothing-goes-before-a-row-count
 DELETE x.marks WHERE TRUE;

@@ -322,7 +322,8 @@ WHEN MATCHED AND t.ride_day >= @day THEN UPDATE SET fare = 0 WHEN NOT MATCHED BY
 MERGE ds.rides t USING (SELECT * FROM ds.batch WHERE ride_day >= @day) s ON t.ride_id = s.ride_id
 WHEN NOT MATCHED THEN INSERT ROW WHEN NOT MATCHED BY SOURCE AND t.ride_day >= @day THEN DELETE;
 -- expect: by-source-scan
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: full-outer-join-is-a-note
 MERGE ds.rides t USING (SELECT * FROM ds.batch WHERE ride_day >= @day) s ON t.ride_id = s.ride_id AND t.ride_day >= @day

@@ -94,8 +94,8 @@ SELECT COUNT(*) FROM raw.clicks;
 CREATE OR REPLACE TABLE mart.daily PARTITION BY day AS SELECT click_day AS day, SUM(amount) AS total FROM raw.clicks GROUP BY 1;
 -- expect: nothing
 -- note: full-reload
--- says: SELECT IFNULL(DATE_SUB(MAX(day), INTERVAL 3 DAY), DATE '1970-01-01') FROM mart.daily
--- says: (SELECT * FROM raw.clicks WHERE click_day >= resume_from)
+-- fixed: SELECT IFNULL(DATE_SUB(MAX(day), INTERVAL 3 DAY), DATE '1000-01-01')
+-- fixed: FROM raw.clicks WHERE (click_day >= resume_from OR click_day IS NULL) GROUP BY 1
 
 -- case: truncate-then-insert
 TRUNCATE TABLE mart.clicks;

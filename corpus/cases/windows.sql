@@ -68,7 +68,8 @@ ON t.click_id = s.click_id
 WHEN MATCHED THEN UPDATE SET amount = s.amount
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: IN UNNEST(prunelint_days)
 
 -- case: append-overlap
 INSERT INTO mart.clicks SELECT * FROM raw.clicks WHERE click_day >= DATE_SUB(CURRENT_DATE(), INTERVAL 3 DAY);

@@ -66,8 +66,8 @@ js { const start = new Date(Date.now() - 3 * 864e5).toISOString().slice(0, 10); 
 select id, day from raw.rides where day >= '${start}'
 -- file: definitions/wasteful.sqlx
 -- expect: unbounded-merge
--- fix: manual
--- says: day >= '{{date_
+-- fix: unsafe
+-- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
 
 -- case: a-date-from-javascript-is-no-narrow-bound
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", updatePartitionFilter: `day >= '${new Date().getFullYear()}-01-01'` }

@@ -56,7 +56,8 @@ config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
 select id, day from raw.rides ${when(lookback.days > 0, `where day >= current_date() - 3`)}
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
 
 -- case: an-include-stays-an-include
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }
@@ -69,8 +70,8 @@ config { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }
 js { const days = 3; }
 select id, day from raw.rides where day >= current_date() - ${days}
 -- expect: unbounded-merge
--- fix: manual
--- says: updatePartitionFilter: "day >= current_date() - 3"
+-- fix: unsafe
+-- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
 
 -- case: a-filter-follows-the-vars
 -- flags: --vars days=9
@@ -291,14 +292,16 @@ config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
 select id, date_trunc(d, month) as day from raw.rides where d >= '${dataform.projectConfig.vars.start ?? "2026-01-01"}'
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
 
 -- case: a-function-that-ref-names
 config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
 select id, day from raw.rides where day >= ${ref("days_ago")}(3)
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
 
 -- case: a-broken-filter-keeps-its-other-column
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", updatePartitionFilter: "day >= current_date() - 3 and city = 'ghent'" }

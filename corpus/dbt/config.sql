@@ -205,7 +205,8 @@ select id, day from raw.rides where day >= '1999-01-01'
 select id, day from raw.rides where day >= '{{ run_started_at.strftime("%Y-%m-%d") }}'
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-window-that-a-condition-picks
 {{ config(unique_key=['id', 'day']) }}
@@ -213,7 +214,8 @@ select id, day from raw.rides
 {% if target.name == 'dev' %} where day >= current_date() - 3 {% endif %}
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-lookback-that-a-condition-picks
 {{ config(unique_key=['id', 'day']) }}
@@ -221,7 +223,8 @@ select id, day from raw.rides
 select id, day from raw.rides where day >= current_date() - {{ days }}
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-condition-that-may-add-rows
 {{ config(unique_key=['id', 'day']) }}
@@ -294,7 +297,8 @@ select id, day from raw.rides where day >= _dbt_max_partition
 {{ config(on_schema_change='fail') }}
 select id, day from raw.rides where day >= _dbt_max_partition
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: predicates-hide-the-other-list
 {{ config(predicates=['DBT_INTERNAL_DEST.is_open'], incremental_predicates=['DBT_INTERNAL_DEST.day >= current_date() - 3']) }}
@@ -368,7 +372,8 @@ select id, day::date from raw.rides
 select id, d - {{ var('days') }} as day from raw.rides where d >= current_date() - 3
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-var-in-another-columns-value
 {{ config(unique_key=['id', 'day']) }}
@@ -382,14 +387,16 @@ select id, d - 3 as day, d - {{ var('days') }} as due from raw.rides where d >= 
 select id, day from raw.rides where day >= '{{ var("run_day", run_started_at.date()) }}'
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-lookback-that-the-dataset-picks
 {{ config(unique_key=['id', 'day']) }}
 select id, day from raw.rides where day >= current_date() - {{ 30 if this.schema == 'prod' else 3 }}
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-lookback-from-meta
 {{ config(unique_key=['id', 'day']) }}
@@ -397,7 +404,8 @@ select id, day from raw.rides where day >= current_date() - {{ 30 if this.schema
 select id, day from raw.rides where day >= current_date() - {{ config.get('meta', {}).days }}
 -- expect: nothing
 -- note: join-only-bound
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: a-bound-that-needs-the-environment
 {{ config(unique_key=['id', 'day']) }}

@@ -43,7 +43,8 @@ SELECT id, day FROM {{ source('raw', 'rides') }} WHERE day >= CURRENT_DATE() - 3
 {{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
 select id, current_date() as day from {{ source('raw', 'rides') }} where day >= current_date() - 3
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: cluster_by=['id']
 
 -- case: an-append-of-several-days
 {{ config(materialized='incremental', partition_by={'field': 'day'}) }}
@@ -168,8 +169,8 @@ select * from {{ source('raw', 'pings').render() }}
 select * from {{ source('raw', 'pings') }}
 where seen_day > (select max(seen_day) from {{ this }})
 -- expect: subquery-bound
--- fix: manual
--- says: select format('%T', (select max(seen_day) from {{ this }}))
+-- fix: unsafe
+-- fixed: > {% call prunelint_constant() %}select max(seen_day) from {{ this }}{% endcall %}
 
 -- case: the-recipe-for-a-watermark-under-merge
 {{ config(materialized='incremental', partition_by={'field': 'seen_day'}) }}
@@ -184,7 +185,7 @@ where seen_day > {{ seen_day_bound }}
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'seen_day'}) }}
 select * from {{ source('raw', 'pings') }} where seen_day >= (select max(seen_day) from {{ this }})
 -- expect: subquery-bound
--- says: seen_day >= _dbt_max_partition
+-- fixed: seen_day >= {% call prunelint_constant() %}select max(seen_day)
 
 -- case: a-subquery-in-a-predicate
 {{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'},
@@ -301,7 +302,8 @@ select id, date(ts) as day from raw.feed where date(ts, 'America/Sao_Paulo') >= 
 select id, date(synced_at) as day from raw.feed where synced_at >= timestamp(current_date() - 3)
 qualify row_number() over (partition by id order by version desc) = 1
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: cluster_by=['id']
 -- avoids: insert_overwrite
 
 -- case: a-header-that-reads-the-model
@@ -320,7 +322,8 @@ select id from raw.feed where id > newest
 {{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
 select id, day from raw.feed where day >= current_date() - {{ {'live': 14}.get(target.name, 2) }}
 -- expect: unbounded-merge
--- fix: manual
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: strict-leaves-the-wrapper-of-dbt-alone
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}

@@ -40,7 +40,9 @@ std::vector<std::string> clustering_with_key(const remedy::ClusterOnKey& cluster
   keys.resize(columns.empty() ? std::min(keys.size(), kMostColumns) : 1);
   std::erase_if(columns, [&keys](const std::string& column) { return same_name(column, keys[0]); });
   columns.insert(columns.begin(), keys.begin(), keys.end());
-  return columns.size() <= kMostColumns ? columns : std::vector<std::string>();
+  // Behind a key, the last column would sort nothing anyway.
+  columns.resize(std::min(columns.size(), kMostColumns));
+  return columns;
 }
 
 std::string clustering_command(const std::vector<std::string>& columns, std::string_view table) {

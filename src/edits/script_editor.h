@@ -7,10 +7,11 @@ namespace prunelint {
 
 class ScriptEditor {
  public:
-  // The user must have written `anchor` as it stands, which shows that the text there has no quoting of its
-  // own.
+  // `anchor` shows whether the user wrote the text there, and whether it is quoted or repeated.
   ScriptEditor(const SourceMap& map, std::string_view anchor)
-      : map_(map), is_possible_(map.locate_for_edit(anchor).has_value()) {}
+      : map_(map),
+        is_possible_(map.is_copied(anchor)),
+        is_verbatim_(map.locate_for_edit(anchor).has_value()) {}
 
   // The text as it was written, in order to repeat it elsewhere.
   std::string_view copy(std::string_view part);
@@ -22,13 +23,14 @@ class ScriptEditor {
   std::string line_break(std::string_view at);
 
   // There are none if any part could not be traced to the file.
-  Edits edits() const { return is_possible_ ? edits_ : Edits(); }
+  Edits edits() const;
 
  private:
   std::string_view place(std::string_view part);
 
   const SourceMap& map_;
   bool is_possible_;
+  bool is_verbatim_;
   Edits edits_;
 };
 

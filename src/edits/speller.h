@@ -92,7 +92,7 @@ std::string staging_price(const remedy::BoundByBatch& batch);
 std::string why_keys_move(KeyMove move, const Occasion& occasion);
 // The command that clusters an existing table.
 std::string clustering_command(const std::vector<std::string>& columns, std::string_view table);
-// The columns to cluster on so that the key comes first. There are none if there is no room for it.
+// The columns to cluster on so that the key comes first. There are none if the key is no column.
 std::vector<std::string> clustering_with_key(const remedy::ClusterOnKey& cluster, const Table& table);
 
 }  // namespace prunelint

@@ -59,14 +59,21 @@ Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const Occas
                        why_keys_move(cluster.move, occasion), phrases_.cluster_key,
                        clustering_command(columns, occasion.read.table)));
   if (columns.empty()) {
-    fix.obstacle = "the clustering has no room for the key";
+    fix.obstacle = "the key is not a plain column";
     return fix;
   }
   fix.add_condition("the key is of a type that can be clustered");
   if (table.clustered())
     fix.add_condition(formatted("no reader depends on `{}` coming first", table.cluster_by->front()));
+  if (table.clustered() && std::ranges::count(columns, table.cluster_by->back()) == 0 &&
+      !same_name(columns[0], table.cluster_by->back()))
+    fix.add_condition(
+        formatted("`{}` may give up its place, as four columns are the limit", table.cluster_by->back()));
   fix.edits = set_clustering(columns);
-  if (fix.edits.empty()) fix.condition.clear();
+  if (fix.edits.empty()) {
+    fix.condition.clear();
+    fix.obstacle = formatted("`{}` is not written as a plain list here", phrases_.cluster_key);
+  }
   return fix;
 }
 

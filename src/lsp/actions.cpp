@@ -47,7 +47,7 @@ class Actions {
       const Location place = shown_place(document_, finding, buffer_);
       if (line_of(place.span.end) < first || last < line_of(place.span.begin)) continue;
       const Json diagnostics = Json::array({diagnostic_of(session_, finding, place)});
-      if (finding.fix && !finding.fix->files.empty()) fixes_.push_back(fix(*finding.fix, diagnostics));
+      if (finding.fix && can_apply(*finding.fix)) fixes_.push_back(fix(*finding.fix, diagnostics));
       if (const std::optional<TextEdit> edit = suppression(finding)) {
         others_.push_back({{"title", formatted("Suppress `{}` here", finding.rule)},
                            {"kind", "quickfix"},
@@ -72,6 +72,12 @@ class Actions {
   }
 
  private:
+  // Half a fix would break the model, so one with a new file needs a client that can create it.
+  bool can_apply(const Fix& fix) const {
+    return !fix.files.empty() &&
+           (session_.client.creates_files || std::ranges::none_of(fix.files, &FileEdits::is_new));
+  }
+
   Json fix(const Fix& fix, const Json& diagnostics) const {
     const bool is_safe = fix.safety == Safety::kSafe;
     std::string title = excerpt(fix.advice, 160);

@@ -25,9 +25,11 @@ bool is_running([[maybe_unused]] int process) {
 
 Client client_with(const Json& capabilities) {
   const Json& formats = member(capabilities, {"textDocument", "hover", "contentFormat"});
+  const Json& operations = member(capabilities, {"workspace", "workspaceEdit", "resourceOperations"});
   return {choose_encoding(member(capabilities, {"general", "positionEncodings"})),
           std::find(formats.begin(), formats.end(), "markdown") != formats.end(),
           member(capabilities, {"workspace", "workspaceEdit", "documentChanges"}) == true,
+          std::find(operations.begin(), operations.end(), "create") != operations.end(),
           member(capabilities, {"workspace", "didChangeWatchedFiles", "dynamicRegistration"}) == true,
           member(capabilities, {"workspace", "inlayHint", "refreshSupport"}) == true};
 }

@@ -97,7 +97,7 @@ Json Session::workspace_edit(const std::vector<FileEdits>& files) const {
     Json list = Json::array();
     for (const TextEdit& edit : edits)
       list.push_back({{"range", range_of({file, edit.span})}, {"newText", valid_utf8(edit.text)}});
-    if (!client.takes_versioned_edits) {
+    if (!client.takes_versioned_edits && !client.creates_files) {
       changes["changes"][uri_of(*file)] = std::move(list);
       continue;
     }

@@ -15,6 +15,7 @@ struct Client {
   Encoding encoding = Encoding::kUtf16;
   bool takes_markdown = false;
   bool takes_versioned_edits = false;
+  bool creates_files = false;
 
   bool watches_files = false;
   bool refreshes_hints = false;

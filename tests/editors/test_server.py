@@ -149,6 +149,30 @@ class Server(unittest.TestCase):
         self.apply("Suppress", text, uri)
         self.assertEqual(self.rules(uri), [])
 
+    def open_a_model_without_a_window(self) -> tuple[str, str]:
+        uri = (self.project("bikes_dbt") / "models/marts/rides.sql").as_uri()
+        text = "{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}\n"
+        text += "select id, day from raw.feed\n"
+        self.open(text, uri)
+        return uri, text
+
+    def test_a_quick_fix_creates_the_macro_file(self) -> None:
+        self.client.initialize({"workspace": {"workspaceEdit": {"resourceOperations": ["create"]}}})
+        uri, text = self.open_a_model_without_a_window()
+        create, macros, model = self.action("Unsafe", uri)["edit"]["documentChanges"]
+        path = self.work / "bikes_dbt/macros/prunelint.sql"
+        self.assertEqual(create, {"kind": "create", "uri": path.as_uri()})
+        path.write_text(edited("", macros["edits"]))
+        self.client.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": path.as_uri(), "type": 1}]})
+        self.retype(edited(text, model["edits"]), uri)
+        self.assertEqual(self.rules(uri), [])
+
+    def test_a_client_that_cannot_create_files_is_not_offered_half_a_fix(self) -> None:
+        self.client.initialize()
+        uri, _ = self.open_a_model_without_a_window()
+        actions = self.ask("codeAction", uri, range=WHOLE, context={"diagnostics": []})
+        self.assertEqual([each["title"] for each in actions], ["Suppress `unbounded-merge` here"])
+
     def test_a_change_to_a_macro_or_an_upstream_model_checks_open_files_again(self) -> None:
         self.client.initialize()
         root = self.project("bikes_dbt")

@@ -33,13 +33,24 @@ class CompilerAgrees(unittest.TestCase):
             sorted((each["model"], each["rule"]) for each in findings if each["severity"] != "note"),
         )
 
-    def agreed_alarms(self, *options: str) -> list[tuple[str, str]]:
+    def agreed_alarms(self, *options: str, least: int = 8) -> list[tuple[str, str]]:
         command = [str(PACKAGES / ".bin" / "dataform"), "compile", "--json", *options]
         (self.project / "graph.json").write_bytes(subprocess.check_output(command, cwd=self.project))
         statements, alarms = self.reading(".", *options)
-        self.assertGreater(len(statements), 8)
+        self.assertGreater(len(statements), least)
         self.assertEqual((statements, alarms), self.reading("graph.json"))
         return alarms
+
+    def test_edits_to_the_operations_compile(self) -> None:
+        shutil.rmtree(self.project / "definitions")
+        (self.project / "definitions").mkdir()
+        cases = (ROOT / "corpus" / "dataform" / "batches.sql").read_text().split("-- file: definitions/pings.sqlx\n")[1]
+        for case in f"pings\n{cases}".split("-- case: "):
+            name, text = case.split("\n-- expect")[0].split("\n", 1)
+            (self.project / "definitions" / f"{name.replace('-', '_')}.sqlx").write_text(text)
+        self.assertGreater(len(self.agreed_alarms(least=7)), 6)
+        self.prunelint("check", "--fix", "--unsafe-fixes")
+        self.assertEqual(self.agreed_alarms(least=16), [("a_schema_change_hides_variables", "unbounded-merge")])
 
     def test_before_and_after_the_fixes(self) -> None:
         self.assertEqual(self.agreed_alarms(), [("repairs", "broken-partition-filter"), ("rides", "unbounded-merge")])

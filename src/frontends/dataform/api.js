@@ -275,6 +275,7 @@
       materialized: Boolean(config.materialized),
       uniqueKey: config.uniqueKey,
       incrementalStrategy: config.incrementalStrategy && String(config.incrementalStrategy).toUpperCase(),
+      onSchemaChange: config.onSchemaChange,
       bigquery,
       assertsKey: Boolean(config.assertions?.uniqueKey),
       misspeltKey: Object.keys({ ...config, ...config.bigquery }).find(

@@ -1,0 +1,92 @@
+-- The macros that fixes install, and where they are withheld. Expectations are model-labelled.
+-- file: dbt_project.yml
+name: bikes
+profile: bikes
+models:
+  bikes:
+    +materialized: incremental
+    +unique_key: id
+    +partition_by: {field: day}
+-- file: profiles.yml
+bikes: {target: dev, outputs: {dev: {type: bigquery, project: p, dataset: d}}}
+-- file: models/sources.yml
+sources:
+  - name: raw
+    tables:
+      - name: pings
+        meta: {partition_by: {field: day}}
+
+-- case: a-batch-without-a-window
+select id, day from raw.feed
+-- expect: unbounded-merge
+-- fix: unsafe
+-- fixed: incremental_predicates=['prunelint_batch_bound']
+
+-- case: the-marker-joins-the-list-that-wins
+{{ config(predicates=['DBT_INTERNAL_DEST.is_open']) }}
+select id, day from raw.feed
+-- expect: unbounded-merge
+-- fixed: predicates=['DBT_INTERNAL_DEST.is_open', 'prunelint_batch_bound']
+
+-- case: a-marker-without-its-macro
+{{ config(incremental_predicates=['prunelint_batch_bound']) }}
+select id, day from raw.feed
+-- expect: invalid-incremental-config
+-- fix: unsafe
+
+-- case: a-constant-without-its-macro
+{{ config(unique_key=[]) }}
+select id, day from raw.feed where day > {% call prunelint_constant() %}select max(day) from {{ this }}{% endcall %}
+-- expect: invalid-incremental-config
+
+-- case: the-project-has-a-macro-of-that-name
+select id, day from raw.feed
+-- file: macros/own.sql
+{% macro prunelint_constant() %}1{% endmacro %}
+-- expect: unbounded-merge
+-- fix: manual
+-- says: dbt refuses a second
+
+-- case: a-header-that-writes
+{{ config(sql_header='delete from d.log where day = current_date();') }}
+select id, day from raw.feed
+-- expect: unbounded-merge
+-- fix: manual
+-- says: would send it twice
+
+-- case: a-header-that-declares
+{{ config(sql_header='declare n int64 default 1;') }}
+select id, day from raw.feed
+-- expect: unbounded-merge
+-- fix: unsafe
+-- says: sent and billed twice
+
+-- case: a-partition-column-that-is-never-updated
+{{ config(merge_update_columns=['fare']) }}
+select id, day, fare from raw.feed
+-- expect: unbounded-merge
+-- fix: manual
+-- says: leaves `day` as it is stored
+
+-- case: a-hook-may-change-the-watermark
+{{ config(unique_key=[], pre_hook='delete from {{ this }} where day = current_date()') }}
+select id, day from {{ source('raw', 'pings') }} where day > (select max(day) from {{ this }})
+-- expect: subquery-bound
+-- fix: manual
+-- says: would be read before the hook
+
+-- case: the-key-takes-the-last-of-four-places
+{{ config(cluster_by=['a', 'b', 'c', 'e']) }}
+select id, date(updated_at) as day, a, b, c, e from raw.feed
+-- expect: unbounded-merge
+-- says: `e` may give up its place
+-- says: bq update --clustering_fields=id,a,b,c p:d.m
+-- fixed: cluster_by=['id', 'a', 'b', 'c']
+
+-- case: a-start-inside-a-loop
+{{ config(incremental_strategy='insert_overwrite', partition_by={'field': 'day', 'granularity': 'month'}) }}
+{% for city in ['oslo', 'bonn'] %}
+select id, day from raw.{{ city }} where day >= current_date() - 7 {{ '' if loop.last else 'union all' }}
+{% endfor %}
+-- expect: partial-partition-overwrite
+-- fixed: where day >= date_trunc(current_date() - 7, month)

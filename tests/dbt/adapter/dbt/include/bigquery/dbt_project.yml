@@ -1,0 +1,3 @@
+name: dbt_bigquery
+config-version: 2
+macro-paths: [macros]
