@@ -131,3 +131,19 @@ SELECT click_day AS day, SUM(SUM(amount)) OVER (ORDER BY click_day) AS total FRO
 -- expect: nothing
 -- note: full-reload
 -- fix: manual
+
+-- case: versions-that-are-found-by-their-date
+MERGE mart.calls t USING (
+  SELECT call_id, began, seconds FROM stage.calls WHERE began > (SELECT MAX(at_time) FROM ops.runs) OR began IS NULL
+  QUALIFY ROW_NUMBER() OVER (PARTITION BY call_id ORDER BY updated_at DESC) = 1) s ON t.call_id = s.call_id
+WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: manual
+-- says: looks as if it can change
+
+-- case: a-sync-that-loses-rows-is-not-split
+MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day = '2026-01-02') s ON t.click_id = s.click_id
+WHEN NOT MATCHED THEN INSERT ROW
+WHEN NOT MATCHED BY SOURCE AND t.click_day = '2026-01-01' THEN DELETE;
+-- expect: by-source-scan, deletes-outside-window
+-- avoids: prunelint_days

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/feeds/inputs.h"
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
@@ -174,6 +175,25 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
   return picks ? std::optional(KeyMove::kPickedByIt) : std::nullopt;
 }
 
+// A load that keeps the last version of each row, and finds new versions by this time, takes it for their
+// arrival.
+bool dates_versions(const BoundRequest& request, const Columns& time) {
+  Graph& graph = request.context.graph;
+  const auto selects_batch = [&](const TimeFilter& filter) {
+    return filter.window.has_lower_bound() && overlap(base_columns(graph, *filter.column.column), time);
+  };
+  const auto keeps_last_version = [&](const Relation* select) {
+    return std::ranges::any_of(window_calls(*select->select), [&](const Expr* call) {
+      const auto bases = [&](const Expr* value) { return base_columns(graph, *value, *select->scope); };
+      return call->arity == 0 && !call->over->partition_by.empty() &&
+             std::ranges::none_of(call->over->partition_by,
+                                  [&](const Expr* key) { return overlap(bases(key), time); });
+    });
+  };
+  return std::ranges::any_of(graph.selects, keeps_last_version) &&
+         std::ranges::any_of(inputs_of(request.context, request.target.relation).filters, selects_batch);
+}
+
 bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
   const std::string_view name = column.column->name;
   if (request.feed == nullptr) return names_a_change(column.column);
@@ -190,7 +210,7 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
   };
   const std::vector<const Expr*> values = request.feed->expressions_for(name);
   return names_a_change(column.column) || std::ranges::any_of(time, names_a_change) ||
-         std::ranges::any_of(values, depends_on_batch) ||
+         std::ranges::any_of(values, depends_on_batch) || dates_versions(request, time) ||
          (time.empty() && !values.empty() && !values.back()->traits.hole);
 }
 

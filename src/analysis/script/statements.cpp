@@ -82,6 +82,8 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   if (read.cause == Cause::kBySource && never_matches(merge) && loss &&
       same_name(loss->column, read.column) && loss->doubt == WindowConflict::Doubt::kNone)
     read.remedy = loss->remedy;
+  // A split would carry the disagreement into two statements, where it no longer shows.
+  if (loss || facts.load->duplicates || facts.load->partial_partition) read.remedy.otherwise.clear();
 }
 
 void StatementAnalysis::analyze(const ast::Change& change) {
