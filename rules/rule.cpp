@@ -29,7 +29,7 @@ std::string_view words_for(WindowConflict::Doubt doubt) {
 }
 
 std::string price_of(const Read& read) {
-  if (read.verdict == Verdict::kPruned && read.cost_rule != CostRule::kFullReload)
+  if (read.verdict == Verdict::kPruned && read.cost_rule != CostRule::kFullReload && !read.hides_a_fault())
     return "this prunes today, but `--strict` takes only a bare column against a constant in ON or WHERE";
   const std::string price = formatted(
       "each run pays for the columns it uses in every {}, so the bill grows with the table's history",
@@ -83,6 +83,8 @@ std::string StatementCheck::scan_of(const Read& read) const {
       facts.kind == StatementKind::kQuery ? "the query" : formatted("`{}`", upper_case(facts.verb));
   if (facts.kind == StatementKind::kCreate && !terms.create.empty()) subject = terms.create;
   if (facts.kind == StatementKind::kInsert && !terms.insert.empty()) subject = terms.insert;
+  if (read.hides_a_fault())
+    return formatted("{} reads every {} of `{}` since a fixed start", subject, parts_of(read), read.table);
   switch (read.verdict) {
     case Verdict::kPruned:
       return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
@@ -156,6 +158,19 @@ Draft& StatementCheck::unbounded(const Read& target) const {
 std::string rows_between(const WindowConflict& conflict) {
   if (conflict.gap.bounded()) return describe(conflict.gap);
   return conflict.target.bounded() ? "in the one window but not the other" : "outside the source's window";
+}
+
+std::string listed(const std::vector<std::string>& names) { return formatted("`{}`", joined(names, "`, `")); }
+
+std::string_view words_for(UnmatchedValue::Origin origin) {
+  switch (origin) {
+    using enum UnmatchedValue::Origin;
+    case kRandom: return "a random value";
+    case kClock: return "the time of the run";
+    case kOuterJoin: return "the far side of an outer join";
+    case kSafeCall: return "a function that may give NULL";
+    default: return "a branch that gives NULL";
+  }
 }
 
 void relate_layout(Draft& draft, const Table& table) {

@@ -43,6 +43,7 @@ struct UnitCheck {
 struct StatementCheck : UnitCheck {
   const StatementFacts& facts;
   const Load& load;  // It is empty for a statement that inserts nothing.
+  const RowFacts& rows;
   Terms terms;
   bool strict;
   std::optional<int64_t> min_table_bytes;
@@ -70,6 +71,11 @@ struct StatementCheck : UnitCheck {
 // The values that lie between the two windows.
 std::string rows_between(const WindowConflict& conflict);
 void relate_layout(Draft& draft, const Table& table);
+
+// "`a`, `b`"
+std::string listed(const std::vector<std::string>& names);
+// What an unmatched value comes from, as in "a random value".
+std::string_view words_for(UnmatchedValue::Origin origin);
 
 // A scheduled query reads a table that another one writes.
 struct Race {

@@ -16,6 +16,7 @@ struct Entry {
   std::string_view group;
   Severity usual_severity;  // It is kOff for a rule that has to be asked for.
   std::variant<Rule<StatementCheck>, Rule<UnitCheck>, Rule<ProjectCheck>> check;
+  bool foretells_failure = false;  // BigQuery or the framework refuses what it reports.
 
   // A rule answers to its name, to its group's, and to the empty name.
   bool answers_to(std::string_view given) const { return given.empty() || given == name || given == group; }

@@ -2,7 +2,30 @@
 
 namespace prunelint::rules {
 
+namespace {
+
+void report_repetition(const Repetition& found, const StatementCheck& check) {
+  using enum Repetition::Cause;
+  const std::string& table = check.facts.target()->table;
+  const std::string message =
+      found.cause == kBesideListedPartitions
+          ? formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all",
+                      table)
+          : formatted("each run appends {} to `{}`",
+                      found.cause == kNoFilter ? "the whole source" : "everything from the run's date on",
+                      table);
+  Draft& draft = check.on_rows(Severity::kWarning, found.at, message,
+                               found.cause == kNoEnd ? "this has no end" : "nothing filters the source",
+                               found.cause == kNoEnd
+                                   ? "end the window where the next run's starts, or add a key"
+                                   : "filter the source to the rows that are new, or that are replaced");
+  draft.consequence = "a row is inserted again by every run that reads it";
+}
+
+}  // namespace
+
 void overlapping_append(const StatementCheck& check) {
+  if (check.rows.repetition && !check.load.overlap) report_repetition(*check.rows.repetition, check);
   if (!check.load.overlap) return;
   const Overlap& risk = *check.load.overlap;
   const std::string message =

@@ -3,6 +3,18 @@
 namespace prunelint::rules {
 
 void partial_partition_overwrite(const StatementCheck& check) {
+  if (const std::string_view test = check.rows.leaves_out_stored;
+      !test.empty() && !check.load.partial_partition) {
+    check
+        .on_rows(
+            Severity::kError, test,
+            formatted(
+                "whole partitions of `{}` are replaced by a batch that leaves out the rows which they hold",
+                check.facts.target()->table),
+            "this keeps stored rows out of the batch",
+            "remove this test, or merge on the key instead of overwriting")
+        .consequence = "a partition that gets one new row loses all its old ones";
+  }
   if (!check.load.partial_partition) return;
   const WindowConflict& found = *check.load.partial_partition;
   const std::string message = formatted("the first partition of `{}` is replaced without its rows {}",

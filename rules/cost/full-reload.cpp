@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "rules/checks.h"
 
 namespace prunelint::rules {
@@ -25,6 +26,20 @@ void full_reload(const StatementCheck& check) {
     draft.stake = check.is_small(*read) ? Severity::kNote : severity_of_reload(check.facts);
     draft.primary.location = check.place_of(read->name_span);
     if (check.facts.incremental_form) draft.remedy = check.facts.incremental_form;
+  }
+  const auto says_so = [](const Read& read) {
+    return read.cost_rule == CostRule::kUnboundedSource || read.layout->full_scan;
+  };
+  if (check.rows.reloads_everything && std::ranges::none_of(check.facts.reads, says_so)) {
+    check
+        .on_rows(
+            Severity::kNote, {},
+            formatted("`{}` is incremental, but nothing filters its inputs, so each run loads all of them",
+                      check.facts.target()->table),
+            "no filter picks a batch",
+            "filter the inputs on incremental runs, which microbatch does for those that have an "
+            "`event_time`; or make it a table")
+        .consequence = "a run costs more than a rebuild would";
   }
   if (const std::optional<FullRun>& run = check.facts.full_run) {
     Draft& draft = check.report(

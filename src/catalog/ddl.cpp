@@ -80,8 +80,11 @@ Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const 
   table.all_columns_known = !statement.columns.empty() && statement.kind != Created::kExternal;
   for (const ast::TypedName& column : statement.columns) {
     table.columns.push_back({std::string(column.name), column.type, column.width});
+    if (column.is_required) table.required.emplace_back(column.name);
     if (column.name.find('{') != std::string_view::npos) table.all_columns_known = false;
   }
+  if (!statement.primary_key.empty())
+    table.keys.emplace_back(statement.primary_key.begin(), statement.primary_key.end());
   if (statement.kind == Created::kView) table.view = std::make_shared<View>(map, statement.body);
   if (statement.kind == Created::kView || statement.kind == Created::kExternal) return table;
 

@@ -34,6 +34,9 @@ void Table::fill_from(const Table& weaker) {
   fill(cluster_by, weaker.cluster_by);
   fill(requires_partition_filter, weaker.requires_partition_filter);
   fill(procedure, weaker.procedure);
+  fill(built_by, weaker.built_by);
+  if (keys.empty()) keys = weaker.keys;
+  if (required.empty()) required = weaker.required;
   fill(bytes, weaker.bytes);
   fill(rows, weaker.rows);
   fill(partition_count, weaker.partition_count);
@@ -55,7 +58,8 @@ void Table::fill_from(const Table& weaker) {
   for (TableColumn& own : stated) {
     if (const TableColumn* same = column(own.name)) {
       if (own.type != Type::kUnknown)
-        columns[static_cast<size_t>(same - columns.data())] = {same->name, own.type, own.width};
+        columns[static_cast<size_t>(same - columns.data())] = {same->name, own.type, own.width,
+                                                               own.is_described};
     } else {
       columns.push_back(std::move(own));
     }

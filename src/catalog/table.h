@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,7 +38,8 @@ struct Partitioning {
 struct TableColumn {
   std::string name;
   Type type = Type::kUnknown;
-  int width = 0;  // in bytes; 0 if it varies or is not known
+  int width = 0;              // in bytes; 0 if it varies or is not known
+  bool is_described = false;  // Only documentation gives its type.
 };
 
 // What one or more merged declarations say of a table. An absent field is one that none of them states.
@@ -47,12 +49,16 @@ struct Table {
   std::optional<std::vector<std::string>> cluster_by;
   std::vector<TableColumn> columns;
   bool all_columns_known = false;
+  std::vector<std::vector<std::string>> keys;  // No two rows agree in all the columns of one of these.
+  std::vector<std::string> required;           // These columns are never NULL.
   std::optional<bool> requires_partition_filter;
   bool rebuilt = false;         // CREATE OR REPLACE ... AS builds it, so it may hold just one run's batch.
   bool loaded_by_name = false;  // A framework loads it by column name, so column order is irrelevant.
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;             // the table whose layout LIKE, COPY or CLONE takes
   std::shared_ptr<const View> view;
+  // It is set for a table that a framework rebuilds on each run, and gives null if the query is not known.
+  std::function<std::shared_ptr<const View>()> built_by;
   std::string reference;        // A framework's template names it so, as in `{{ ref('orders') }}`.
   bool is_opaque_view = false;  // It is a view. If it is read as a table, its query was unreadable.
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "analysis/script/analyze.h"
 #include "check/calls.h"
 #include "check/findings.h"
 #include "check/variants.h"
+#include "rules/table.h"
 #include "text/input_limits.h"
 
 namespace prunelint {
@@ -130,6 +132,7 @@ class VariantCheck {
                                  .procedure = facts.call ? facts.call->name : "",
                                  .defines = facts.defines};
     if (!options_.explain) return statement;
+    if (facts.rows) std::tie(statement.key, statement.grain) = std::tie(facts.rows->key, facts.rows->grain);
     if (!facts.copies.empty()) statement.stated_inputs = {facts.copies};
     statement.pricing = pricing_for(facts, checker_.policy.config);
     if (!facts.problem) statement.bytes = total_bytes(facts.reads);
@@ -153,6 +156,27 @@ class VariantCheck {
   size_t syntax_errors_ = 0;
 };
 
+// A first build reads all of history on purpose, so only what would stop it is reported.
+void add_first_build(const Checker& checker, const Unit& unit, std::vector<CheckedStatement>& statements) {
+  Results unused;
+  CheckedStatement failures{.counts = false};
+  for (CheckedStatement& statement : VariantCheck(checker, unit, false, unused).run().statements) {
+    for (Finding& finding : statement.findings) {
+      const auto has_its_like = [&finding](const CheckedStatement& other) {
+        return std::ranges::count(other.findings, finding.rule, &Finding::rule) > 0;
+      };
+      if (!rules::named(finding.rule)->foretells_failure || finding.certainty != Certainty::kCertain ||
+          std::ranges::any_of(statements, has_its_like))
+        continue;
+      finding.message += ", on the first build and on a full refresh";
+      if (finding.fix) finding.fix->withhold_edits();
+      failures.findings.push_back(std::move(finding));
+    }
+  }
+  failures.explained.location.file = unit.map->file();
+  statements.push_back(std::move(failures));
+}
+
 }  // namespace
 
 Results Checker::check(const Variants& units) const {
@@ -164,6 +188,7 @@ Results Checker::check(const Variants& units) const {
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];
+  if (first.first_build) add_first_build(*this, *first.first_build, statements);
   const SourcePtr& file = first.map->file();
   results.checked_paths = {file->path()};
   const bool has_comments = !first.schedule && may_hold_suppressions(*file);

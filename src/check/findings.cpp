@@ -109,10 +109,12 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
 
 std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy) {
   static const Load kNoLoad;
+  static const RowFacts kNoRows;
   std::vector<rules::Draft> drafts;
   const rules::StatementCheck check{{*unit.map, unit.faults, nullptr, facts.keyword, drafts},
                                     facts,
                                     facts.load ? *facts.load : kNoLoad,
+                                    facts.rows ? *facts.rows : kNoRows,
                                     facts.call ? Terms() : unit.terms,
                                     policy.selection.strict,
                                     policy.config.min_table_bytes,

@@ -41,6 +41,8 @@ struct ExplainedStatement {
   // One without a target may stand for a view, a copy or a model, with inputs that are not among its reads.
   std::string defines;
   std::vector<std::string> stated_inputs;
+  std::vector<std::string> key;
+  std::vector<std::string> grain;  // The source has one row for each value of these.
 
   bool loads() const { return is_dml(kind) || kind == StatementKind::kCopyJobs; }
 };

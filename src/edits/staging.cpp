@@ -115,6 +115,10 @@ class StagingBlock {
   }
 
   void add_bound() {
+    if (!batch_.replaced.empty()) {
+      editor_.replace(batch_.replaced, bound());
+      return;
+    }
     const remedy::AddBound& place = staging_.place;
     const std::string gap = place.last_line.empty() ? " " : editor_.line_break(place.last_line);
     if (place.needs_parentheses) editor_.before(place.condition, "(");
@@ -168,11 +172,13 @@ Spelled staged_batch(const Remedy& remedy, const Occasion& occasion) {
     return fix;
   }
   StagingBlock block(remedy, occasion);
-  Spelled fix = advice(
-      formatted("{}{}keep its `{}` values in a variable, and add `AND {}` to {}{}",
-                batch.unmatched ? "make NOT MATCHED BY SOURCE a statement of its own; then " : "",
-                batch.is_staged ? "the batch is staged already: " : "stage the batch in a temporary table, ",
-                column, block.bound(), clause, staging_price(batch)));
+  Spelled fix = advice(formatted(
+      "{}{}keep its `{}` values in a variable, and {}{}",
+      batch.unmatched ? "make NOT MATCHED BY SOURCE a statement of its own; then " : "",
+      batch.is_staged ? "the batch is staged already: " : "stage the batch in a temporary table, ", column,
+      batch.replaced.empty() ? formatted("add `AND {}` to {}", block.bound(), clause)
+                             : formatted("put `{}` in the bound's place", block.bound()),
+      staging_price(batch)));
   fix.predicate = block.bound();
   fix.edits = block.edits();
   fix.add_condition(batch.is_staged ? "nothing counts on the order of this script's jobs"

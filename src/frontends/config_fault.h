@@ -33,6 +33,10 @@ struct ConfigFault {
     kOverwriteNeedsPartitionBy,
     kMergeNeedsKey,
     kMisspeltConfigBlock,
+    kFieldIsAnExpression,
+    kUnknownPartitionType,
+    kColumnAmongPartitions,
+    kMaxPartitionInFirstBuild,
     // A predicate never reaches the statement.
     kPredicatesUnderOverwrite,
     kPredicatesInSnapshot,

@@ -17,10 +17,10 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) cons
     return fix;
   if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
+  if (remedy.as<remedy::BoundByBatch>() != nullptr) return by_batch(remedy, occasion);
   if (occasion.conflict != nullptr)
     return remedy.widens_match() ? bound_in_config(remedy, occasion, std::move(fix))
                                  : in_own_sql(remedy, occasion, std::move(fix));
-  if (remedy.as<remedy::BoundByBatch>() != nullptr) return by_batch(remedy, occasion);
   if (const auto* cluster = remedy.as<remedy::ClusterOnKey>(); cluster != nullptr && !cluster->is_done)
     return clustered(*cluster, occasion);
   if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));

@@ -51,6 +51,8 @@ struct Unit {
   std::string output;
   std::vector<std::string> inputs;
   std::string assumed;  // It says which of a template's unknown conditions were taken to hold.
+  // What the framework sends while the table is not there yet, if that has other text.
+  std::shared_ptr<const Unit> first_build;
 };
 
 // One file or model: a unit for each variant of its template.

@@ -48,6 +48,12 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
 
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style) {
   if (!statement.problem.empty()) out << "  not analysed: " << printable(statement.problem) << '\n';
+  if (!statement.key.empty())
+    out << printable(formatted("  key: {}; {}", joined(statement.key, ", "),
+                               statement.grain.empty()
+                                   ? "the source's grain is not known"
+                                   : "the source has one row for each " + joined(statement.grain, ", ")))
+        << '\n';
   for (const ExplainedRead& read : statement.reads) write_read(out, read, style, "  ");
   if (statement.bytes && (statement.reads.size() > 1 || !statement.reads[0].cost))
     out << "  in all: " << describe_price(*statement.bytes, statement.pricing) << '\n';

@@ -85,6 +85,8 @@ Json to_json(const ExplainedStatement& statement) {
           {"model", text_or_null(statement.model)},
           {"schedule", statement.schedule ? text_or_null(statement.schedule->name) : Json()},
           {"procedure", text_or_null(statement.procedure)},
+          {"key", statement.key},
+          {"grain", statement.grain},
           {"reads", std::move(reads)},
           {"bytes", to_json(statement.bytes)},
           {"usd", dollars_json(statement.bytes, statement.pricing)},

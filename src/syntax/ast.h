@@ -67,6 +67,10 @@ struct Window {
   std::string_view name;
   std::string_view base;
   List<const Expr*> partition_by;
+  bool descends = false;  // The first key of its order is DESC.
+  bool has_frame = false;
+  bool looks_back = true;           // Its frame starts before the current row.
+  const Expr* preceding = nullptr;  // It is null if the frame starts at the first row.
 };
 
 struct Expr {
@@ -166,6 +170,7 @@ struct Query {
   List<const Expr*> order_by;
   const Expr* limit = nullptr;
   SetOperator set_operator = SetOperator::kUnion;
+  bool keeps_copies = true;  // It is false for UNION DISTINCT.
   bool by_name = false;
   bool recursive = false;
 };

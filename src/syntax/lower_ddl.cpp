@@ -65,9 +65,15 @@ CreateTable Lowering::create_table(const ParseNode& node) {
     table.copies_rows = stored.original != nullptr && stored.original->before().type != G::LIKE;
     for (const auto& element : node.all<G::TableElementContext>()) {
       const auto* declared = element.child<G::TypeContext>();
-      if (element.column != nullptr)
-        columns.push_back({alias(element.column), type(declared),
-                           declared != nullptr ? fixed_width(declared->first().text) : 0});
+      if (element.first().type == G::PRIMARY && element.column == nullptr)
+        table.primary_key = names(element.child<G::NameListContext>());
+      if (element.column == nullptr) continue;
+      columns.push_back({alias(element.column), type(declared),
+                         declared != nullptr ? fixed_width(declared->first().text) : 0});
+      for (const auto& attribute : element.all<G::ColumnAttributeContext>()) {
+        if (attribute.first().type == G::NOT) columns.back().is_required = true;
+        if (attribute.first().type == G::PRIMARY) table.primary_key = list({columns.back().name});
+      }
     }
   }
   table.columns = arena_.copy(columns);

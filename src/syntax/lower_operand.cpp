@@ -1,6 +1,7 @@
 // Operands: names, literals, calls and the constructs with keywords of their own.
 
 #include "syntax/lowering.h"
+#include "syntax/parser.h"
 #include "syntax/string_literal.h"
 #include "text/ascii.h"
 
@@ -288,7 +289,16 @@ void Lowering::collect_nested(const ParseNode& node, std::vector<const Expr*>& o
 
 ast::Window Lowering::window(const G::WindowContext& node) {
   const auto* base = node.child<G::NameContext>();
-  return {{}, base == nullptr ? std::string_view() : unquoted(base->first()), exprs(&node)};
+  ast::Window result{{}, base == nullptr ? std::string_view() : unquoted(base->first()), exprs(&node)};
+  if (const auto* order = node.child<G::OrderByContext>())
+    result.descends = same_name(first_token(order->child<G::OrderingContext>()->source()), "DESC");
+  const auto* frame = node.child<G::FrameContext>();
+  if (frame == nullptr) return result;
+  const auto& start = *frame->child<G::FrameBoundContext>();
+  result.has_frame = true;
+  result.looks_back = same_name(tokens_of(start.source()).back(), "PRECEDING");
+  if (const auto* count = start.child<G::ValueContext>()) result.preceding = value(*count);
+  return result;
 }
 
 }  // namespace prunelint

@@ -1,5 +1,6 @@
 // Queries, selects and set operations.
 #include "syntax/lowering.h"
+#include "syntax/parser.h"
 
 namespace prunelint {
 
@@ -72,6 +73,7 @@ Query* Lowering::set_operation(const G::SetOperatorContext& node, const std::vec
   Query* result = enclose(operands.front());
   result->operands = arena_.copy(operands);
   result->by_name = node.byName != nullptr;
+  result->keeps_copies = find_name(node.source(), "DISTINCT").empty();
   if (type_of(node.op) == G::INTERSECT) result->set_operator = ast::SetOperator::kIntersect;
   if (type_of(node.op) == G::EXCEPT) result->set_operator = ast::SetOperator::kExcept;
   return result;

@@ -57,6 +57,7 @@ struct TypedName {
   std::string_view name;
   Type type = Type::kUnknown;
   int width = 0;  // A table column's width in bytes, or 0 if it is not fixed.
+  bool is_required = false;
 };
 
 struct Option {
@@ -75,6 +76,7 @@ struct CreateTable {
   TableName table;
   TableName original;
   List<TypedName> columns;
+  List<std::string_view> primary_key;
   const Expr* partition_by = nullptr;
   List<const Expr*> cluster_by;
   List<Option> options;

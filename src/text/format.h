@@ -4,6 +4,8 @@
 #include <fmt/base.h>
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace prunelint {
 
@@ -13,6 +15,8 @@ template <typename... Arguments>
 std::string formatted(fmt::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
   return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
 }
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator);
 
 // Returns text such as "1 file" or "2 files".
 template <typename Integer>

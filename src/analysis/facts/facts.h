@@ -4,6 +4,7 @@
 
 #include "analysis/facts/options.h"
 #include "analysis/facts/remedy.h"
+#include "analysis/facts/rows.h"
 #include "analysis/facts/usage.h"
 #include "analysis/facts/verdict.h"
 #include "analysis/values/gap.h"
@@ -53,7 +54,8 @@ struct Read {
   bool watermark = false;  // The read only feeds MAX or MIN.
   bool free = false;       // Metadata answers it.
   bool drives_load = false;
-  bool up_to_now = false;  // Only an end that moves with the clock prunes it.
+  bool up_to_now = false;         // It takes all of history, up to an end on the clock or from a fixed start.
+  bool from_fixed_start = false;  // Only a start of history that never moves prunes it.
   bool fills_partitions =
       false;  // The batch holds every row of each partition of this target that it touches.
   std::string
@@ -65,28 +67,17 @@ struct Read {
   CostRule cost_rule = CostRule::kNone;
   Remedy remedy;
   std::shared_ptr<const Usage> usage;  // It is null unless the table's size is known.
+
+  // Whether a fixed start is all that keeps a fault from making it a full scan.
+  bool hides_a_fault() const {
+    return from_fixed_start && cause >= Cause::kSubquery && cause != Cause::kJoinOnly;
+  }
 };
 
 // A column with the values that it is held to.
 struct ColumnWindow {
   std::string column;
   Window window;
-};
-
-// Two windows on one column of the target that should agree and do not.
-struct WindowConflict {
-  enum class Shape : uint8_t { kKeyedMerge, kOverwrite, kDeleteInsert };
-  // Why the disagreement need not do harm.
-  enum class Doubt : uint8_t { kNone, kRepairedLater, kWholeSnapshot };
-
-  Shape shape = Shape::kKeyedMerge;
-  std::string column;
-  Window source;
-  Window target;
-  std::string_view target_test;
-  Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
-  Remedy remedy;
-  Doubt doubt = Doubt::kNone;
 };
 
 // An append whose window is longer than the time between two runs, which is a day unless `period` is known.
@@ -170,6 +161,7 @@ struct StatementFacts {
   bool deletes_unmatched = false;  // It is a MERGE with NOT MATCHED BY SOURCE.
   std::string target_alias;
   std::unique_ptr<Load> load;
+  std::unique_ptr<RowFacts> rows;
   std::string rebuilds;  // This table is rebuilt from the temporary one which the statement fills.
   std::optional<Remedy> incremental_form;
 
@@ -186,6 +178,13 @@ struct StatementFacts {
   std::optional<Problem> problem;
 
   bool has_lower_case_keywords() const { return !keyword.empty() && keyword[0] >= 'a'; }
+  // Something else is there to take out the rows that an append repeats.
+  void forget_repeats() const {
+    if (load) load->overlap.reset();
+    if (rows) rows->repetition.reset();
+    if (rows && rows->watermark_edge && rows->watermark_edge->harm != WatermarkEdge::Harm::kDropsRestOfDay)
+      rows->watermark_edge.reset();
+  }
   const Read* target() const {
     return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;
   }

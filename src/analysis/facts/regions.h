@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,12 +29,21 @@ enum class LoadTrust : uint8_t {
 // Which syntax errors are the user's own. A template may have made the others.
 enum class SyntaxTrust : uint8_t { kAll, kAtWrittenTokens, kInWrittenStatements, kNone };
 
+// A template has sent this query, and each hole that holds the marker stands for something in its result.
+struct Asked {
+  std::string marker;
+  std::string query;
+  bool is_tested = false;  // The template looks at the result before it uses it.
+};
+
 // Each view is a view into the script.
 struct Regions {
   std::string_view body;                   // This is the user's query.
   std::string_view load;                   // This statement writes the model's table.
   std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
+  std::vector<Asked> asked;
+  bool is_incremental = false;  // The framework sends this script on each run but the first.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;
   SyntaxTrust syntax_trust = SyntaxTrust::kAll;

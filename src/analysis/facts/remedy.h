@@ -155,7 +155,8 @@ struct BoundByBatch {
   bool is_staged = false;    // The source is a temporary table already.
   Type source_type = Type::kUnknown;
   Obstacle obstacle = Obstacle::kNone;
-  std::string suffix;  // It keeps the new names apart from those in the script.
+  std::string_view replaced;  // The new bound takes the place of this one.
+  std::string suffix;         // It keeps the new names apart from those in the script.
   Staging staging;
   std::optional<Unmatched> unmatched;
   std::optional<int64_t> added_bytes;  // With known sizes, staging bills about this, and saves at most that.

@@ -50,7 +50,7 @@ Inputs inputs_of(Context& context, const Relation* target) {
   for (const TimeFilter& filter : inputs.filters) {
     for (const Interval& interval : filter.window.intervals) {
       inputs.windowed = inputs.windowed || interval.low;
-      if (interval.low && interval.low->point.anchored_on(Anchor::Kind::kWatermark))
+      if (interval.low && interval.low->point.anchor && interval.low->point.anchor->is_watermark())
         inputs.watermarks.push_back(interval.low->point.anchor);
     }
   }

@@ -6,6 +6,7 @@
 #include "analysis/feeds/risks.h"
 #include "analysis/feeds/starts.h"
 #include "analysis/loads/conflicts.h"
+#include "analysis/names/columns.h"
 #include "analysis/pruning/merge.h"
 #include "catalog/view.h"
 
@@ -14,6 +15,15 @@ namespace prunelint {
 using Shape = WindowConflict::Shape;
 
 namespace {
+
+std::optional<TargetWindow> replaced_by_batch(Context& context, const ast::MergeClause& clause,
+                                              const Relation& merge, const Source& target) {
+  Column* column =
+      find_column(context.graph, *target.relation, target.relation->table->facts->partitions()->column);
+  if (clause.condition->kind != ast::Kind::kInArray || column == nullptr) return std::nullopt;
+  TargetWindow replaced = target_window(context, clause.condition, *merge.target_scope, {&target, column});
+  return replaced.window.observed ? std::optional(std::move(replaced)) : std::nullopt;
+}
 
 // Rows that a retention has just dropped are not there to be repeated.
 void excuse_expired(LoadTracker::Outcome& outcome) {
@@ -123,6 +133,8 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
   outcome.expired = history.expired;
   if (table.staging) return outcome;
   Load& load = *outcome.load;
+  outcome.replaced = history.erased;
+  outcome.only_appends = appends && !history.deleting && !history.refilled && !lost_track_;
   load.null_checkpoint = find_null_checkpoint(inputs, table.key);
   if (!history.empty) load.clock_only = find_clock_only_window(inputs);
   // Rows carried forward from the target have no window that can be told from the text.
@@ -178,6 +190,15 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
         replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
                                      erasure.bound.window, now_);
       }
+    }
+    if (by_source == 1 && !keyed && clause->action == Clause::Action::kDelete) {
+      Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
+      if (erasure.kind == Erasure::Kind::kEverything) outcome.is_whole_table = true;
+      if (erasure.kind == Erasure::Kind::kWindow) outcome.replaced = std::move(erasure.bound);
+      // An overwrite of whichever partitions the batch holds has no window.
+      if (erasure.kind == Erasure::Kind::kUnknown && !outcome.replaced &&
+          table.facts->partitions() != nullptr)
+        outcome.replaced = replaced_by_batch(context, *clause, merge, target);
     }
     if (provable && keyed && !replaces_outside && !outcome.follows_delete)
       compare_with_on(loading, merge, target, load);

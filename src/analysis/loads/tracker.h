@@ -27,6 +27,9 @@ class LoadTracker {
     bool rebuilds = false;  // the table was empty before
     std::optional<ColumnWindow> expired;
     bool follows_delete = false;
+    bool only_appends = false;
+    bool is_whole_table = false;  // The statement itself deletes every stored row.
+    std::optional<TargetWindow> replaced;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
   };
 

@@ -15,6 +15,8 @@ using ast::FromItem;
 using RelationKind = Relation::Kind;
 
 constexpr size_t kFewSources = 8;
+// Each one has to be rendered, and what lies further upstream rarely decides.
+constexpr size_t kMostModelsFollowed = 8;
 
 void depend(Relation& reader, const Relation& input) {
   reader.depth = std::max(reader.depth, input.depth + 1);
@@ -163,7 +165,10 @@ void Binder::bind_from(ast::List<FromItem> items, Scope& scope) {
     if (item.kind == FromItem::Kind::kGroup) {
       bind_from(item.group, scope);
     } else {
-      add_source(scope, bind_item(item, scope), alias_of(item)).keeps_aliases = item.keeps_aliases;
+      Source& source = add_source(scope, bind_item(item, scope), alias_of(item));
+      source.keeps_aliases = item.keeps_aliases;
+      if (view_ == nullptr && !source.relation->is_cte && source.relation->kind != RelationKind::kScan)
+        source.view_span = item.table.source;
     }
     if (!item.offset_alias.empty())
       add_source(scope, graph_.add_relation(RelationKind::kUnnest), item.offset_alias);
@@ -232,9 +237,15 @@ Relation& Binder::bind_table(const ast::TableName& name) {
     return *cte->second.back();
   const KnownTable& table = graph_.script.table(name.text);
   Relation* view = table.facts->view ? bind_view(name, *table.facts->view, table.facts.get()) : nullptr;
-  if (const StagedRows* rows = staged_ == Staged::kFollow ? graph_.script.rows_of(table) : nullptr;
+  if (const StagedRows* rows = staged_ != Staged::kScan ? graph_.script.rows_of(table) : nullptr;
       rows != nullptr && rows->query)
     view = bind_view(name, *rows->query, nullptr);
+  if (view == nullptr && staged_ == Staged::kFollowModels && table.facts->built_by &&
+      table.facts->keys.empty() && models_followed_ < kMostModelsFollowed) {
+    ++models_followed_;
+    if (const std::shared_ptr<const View> query = table.facts->built_by())
+      view = bind_view(name, *query, nullptr);
+  }
   return view != nullptr ? *view : bind_scan(name, table);
 }
 

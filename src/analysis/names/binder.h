@@ -12,7 +12,8 @@ namespace prunelint {
 class Binder {
  public:
   // To see how rows were made, a table that the script has just filled can be read as the query behind it.
-  enum class Staged : uint8_t { kScan, kFollow };
+  // With kFollowModels, so can a table that a framework rebuilds.
+  enum class Staged : uint8_t { kScan, kFollow, kFollowModels };
 
   explicit Binder(Graph& graph, Staged staged = Staged::kScan);
 
@@ -48,6 +49,7 @@ class Binder {
   std::unordered_map<const void*, Relation*> views_;
   const ast::TableName* view_ = nullptr;  // The outermost view that is being bound.
   size_t nesting_ = 0;
+  size_t models_followed_ = 0;
 };
 
 // The scope that a WHEN clause's condition and values are read in.

@@ -26,6 +26,7 @@ struct Source {
   size_t index = 0;
   bool null_extended = false;  // an outer join may give it a row of NULLs
   bool keeps_aliases = false;
+  std::string_view view_span;  // It is set where the statement itself names a view.
 };
 
 // A column of a FROM item. Without a source it is a select-list alias.

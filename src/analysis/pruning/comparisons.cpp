@@ -192,6 +192,17 @@ class TestJudge {
     return (how == Compare::kLt || how == Compare::kLe) && year_of(point->literal) >= kLastYear;
   }
 
+  std::optional<Micros> fixed_time(const Expr& value) const {
+    const std::optional<Point> point = bound_value(context_, value, scope_, Type::kUnknown);
+    if (point && !point->anchor && (is_temporal(point->type) || !point->format.empty()))
+      return point->literal;
+    // A shard's name starts with its year.
+    const bool is_shard =
+        subject_.sharded && value.kind == Kind::kString && !value.templated && value.text.size() >= 4;
+    const std::optional<int64_t> year = is_shard ? parse_integer(value.text.substr(0, 4)) : std::nullopt;
+    return year ? std::optional((*year + 1 - kEpochYear) * 365 * kDay) : std::nullopt;
+  }
+
   bool ends_at_present(Compare how, const Expr& value) const {
     const std::optional<Point> point = how == Compare::kLt || how == Compare::kLe
                                            ? bound_value(context_, value, scope_, Type::kUnknown)
@@ -216,6 +227,8 @@ class TestJudge {
     Judgement result = bound(carrier);
     result.value = &value;
     result.up_to_now = result.prunes() && ends_at_present(how, value);
+    if (result.prunes() && (how == Compare::kGt || how == Compare::kGe))
+      result.fixed_start = fixed_time(value);
     return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source)
                                                            : result;
   }

@@ -11,6 +11,21 @@ auto specificity(const Judgement& judgement) {
   return std::tuple(judgement.cause, judgement.wrapper_prunes, judgement.null_test, judgement.span.empty());
 }
 
+// A start of history leaves out less with each day, so it must not hide the test that was meant to pick the
+// batch.
+Judgement beside_fixed_start(Judgement result, const Judgement& start, const Judgement& other) {
+  if (other.verdict == Verdict::kUnknown || (other.prunes() && !other.fixed_start && !other.up_to_now)) {
+    result.fixed_start.reset();
+    if (result.cause == Cause::kSubquery) result.cause = Cause::kNone;
+    return other.prunes() ? other : result;
+  }
+  result = other.cause == Cause::kSubquery && start.cause != Cause::kSubquery ? other : start;
+  result.verdict = Verdict::kPruned;
+  result.fixed_start = std::max(start.fixed_start, other.fixed_start);
+  result.evidence = start.evidence;
+  return result;
+}
+
 }  // namespace
 
 Judgement undecided(const Evidence& evidence, std::string_view span) {
@@ -29,6 +44,8 @@ Judgement both(const Judgement& a, const Judgement& b) {
   if (const Judgement& other = &better == &a ? b : a; better.up_to_now && other.cause == Cause::kVacuous)
     result = other;
   result.up_to_now = result.up_to_now && (!a.prunes() || !b.prunes() || a.up_to_now == b.up_to_now);
+  if (a.fixed_start || b.fixed_start)
+    result = beside_fixed_start(result, a.fixed_start ? a : b, a.fixed_start ? b : a);
   if (!better.prunes()) {
     result = specificity(b) < specificity(a) ? b : a;
     if (result.verdict != better.verdict) result.evidence = better.evidence;
@@ -42,8 +59,8 @@ Judgement both(const Judgement& a, const Judgement& b) {
 Judgement worse(const Judgement& a, const Judgement& b) {
   // Between two that prune, the one that --strict objects to is the worse.
   const auto rank = [](const Judgement& judgement) {
-    return std::tuple(judgement.verdict, is_fault(judgement.cause), -static_cast<int>(judgement.cause),
-                      !judgement.null_test);
+    return std::tuple(judgement.verdict, judgement.fixed_start.has_value(), is_fault(judgement.cause),
+                      -static_cast<int>(judgement.cause), !judgement.null_test);
   };
   Judgement result = rank(b) > rank(a) ? b : a;
   result.accepted = std::max(a.accepted, b.accepted);

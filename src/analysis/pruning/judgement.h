@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "analysis/facts/evidence.h"
 #include "analysis/names/relation.h"
+#include "catalog/calendar.h"
 
 namespace prunelint {
 
@@ -26,6 +28,9 @@ struct Judgement {
   bool null_test = false;
   bool up_to_now = false;      // It only leaves out the future.
   bool constant_test = false;  // A test such as `@day IS NULL`, which a planner might fold.
+
+  // It is set if only a start that never moves prunes the read. The cause is then that of any other test.
+  std::optional<Micros> fixed_start;
 
   bool prunes() const { return verdict <= Verdict::kPruned; }
   bool is_blocked_by_wrapper() const { return evidence->topic == Evidence::Topic::kBlockingWrapper; }

@@ -18,7 +18,8 @@ using ast::Expr;
 constexpr size_t kMaxLayers = 3;
 
 Reach both(Reach a, const Reach& b) {
-  return {both(a.judgement, b.judgement), intersect(std::move(a.window), b.window)};
+  return {both(a.judgement, b.judgement), intersect(std::move(a.window), b.window),
+          a.entry.empty() ? b.entry : a.entry};
 }
 
 // Turns a pruning bound into a full scan, because something keeps it from reaching the table.
@@ -69,7 +70,11 @@ Reach Pushdown::above(Relation& relation, const Subject& subject) {
   for (const Use& use : relation.uses) {
     if (!is_live(*use.reader)) continue;
     const Reach own = through(use, subject);
-    result = {worse(result.judgement, own.judgement), unite(std::move(result.window), own.window)};
+    const bool is_worse = own.judgement.verdict > result.judgement.verdict;
+    const std::string_view entry =
+        use.source != nullptr && !use.source->view_span.empty() ? use.source->view_span : own.entry;
+    result = {worse(result.judgement, own.judgement), unite(std::move(result.window), own.window),
+              is_worse ? entry : result.entry};
   }
   if (relation.limited) {
     const Expr& count = *relation.query->limit;

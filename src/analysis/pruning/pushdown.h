@@ -12,7 +12,9 @@ namespace prunelint {
 
 struct Reach {
   Judgement judgement;
-  Window window;  // The values that the partition column can take at the scan.
+  Window window;
+  std::string_view entry;  // The statement names a view here, through which the worst path leads.  // The
+                           // values that the partition column can take at the scan.
 };
 
 class Pushdown {

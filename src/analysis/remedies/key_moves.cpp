@@ -9,6 +9,7 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/vocabulary.h"
 
 namespace prunelint {
 namespace {
@@ -38,12 +39,7 @@ bool reads_the_run(const Expr* value) {
          });
 }
 
-bool names_a_change(const Column* column) {
-  const std::string name = "_" + lower_case(column->name);
-  return std::ranges::any_of(
-      std::array{"_updat", "_modif", "_chang", "_load", "_sync", "_ingest", "_extract"},
-      [&name](const char* word) { return name.find(word) != std::string::npos; });
-}
+bool is_time_of_change(const Column* column) { return names_a_change(column->name); }
 
 struct Keys {
   Columns stored;
@@ -70,7 +66,7 @@ Keys keys_of(const BoundRequest& request) {
 class PickSearch {
  public:
   PickSearch(Graph& graph, const Columns& time, const Keys& keys)
-      : graph_(graph), time_(time), is_change_time_(std::ranges::any_of(time, names_a_change)) {
+      : graph_(graph), time_(time), is_change_time_(std::ranges::any_of(time, is_time_of_change)) {
     std::ranges::copy_if(keys.passed, std::back_inserter(keys_), &Column::is_base);
   }
 
@@ -196,7 +192,7 @@ bool dates_versions(const BoundRequest& request, const Columns& time) {
 
 bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
   const std::string_view name = column.column->name;
-  if (request.feed == nullptr) return names_a_change(column.column);
+  if (request.feed == nullptr) return names_a_change(name);
   const Columns time = request.feed->bases_for(name);
   const Keys keys = keys_of(request);
   if (overlap(time, keys.passed) ||
@@ -209,7 +205,7 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
     });
   };
   const std::vector<const Expr*> values = request.feed->expressions_for(name);
-  return names_a_change(column.column) || std::ranges::any_of(time, names_a_change) ||
+  return names_a_change(name) || std::ranges::any_of(time, is_time_of_change) ||
          std::ranges::any_of(values, depends_on_batch) || dates_versions(request, time) ||
          (time.empty() && !values.empty() && !values.back()->traits.hole);
 }

@@ -20,6 +20,7 @@ struct Placement {
   bool script_counts_rows =
       false;                  // `@@row_count` is read somewhere, and may not outlast the end of a block.
   std::string_view previous;  // This is the statement before, which has emptied the table `emptied`.
+  bool is_incremental_model = false;
   const KnownTable* emptied = nullptr;
 
   // Gives an ending with which neither the script nor the table has any of the names, or nothing past a

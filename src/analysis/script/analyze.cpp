@@ -5,6 +5,7 @@
 #include <utility>
 #include <variant>
 
+#include "analysis/script/asked.h"
 #include "analysis/script/assignments.h"
 #include "analysis/script/blocks.h"
 #include "analysis/script/folding.h"
@@ -37,6 +38,13 @@ class ScriptWalker {
 
   void run(std::string_view text) {
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
+    for (const Asked& asked : regions_.asked) {
+      try {
+        note_asked(asked, script_);
+      } catch (const LimitExceeded&) {
+        break;  // Its holes stay unknown.
+      }
+    }
     walk(text);
     pending_.flush();
   }
@@ -83,6 +91,7 @@ class ScriptWalker {
                               loads_.is_in_transaction(),
                               counts_rows_,
                               previous_,
+                              regions_.is_incremental && calls_.empty(),
                               std::exchange(emptied_, nullptr)};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
@@ -107,6 +116,7 @@ class ScriptWalker {
     if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
     // Windows assume the default time zone, which is UTC.
     if (zone_changed_) analysis.facts.load.reset();
+    if (zone_changed_) analysis.facts.rows.reset();
     for (Read& read : analysis.facts.reads) read.remedy.may_edit = read.remedy.may_edit && !zone_changed_;
     if (counts || !analysis.facts.reads.empty()) {
       pending_.post(in_context(std::move(analysis.facts)), analysis.role, analysis.written,

@@ -26,6 +26,9 @@ CostRule rule_for_source(const Read& read, StatementRole role) {
   if (read.free || read.layout->partitions() == nullptr || !is_fault_of_statement(read.cause))
     return CostRule::kNone;
   if (read.watermark && read.verdict != Verdict::kPruned) return CostRule::kWatermark;
+  if (read.hides_a_fault() && read.watermark) return CostRule::kNone;
+  if (read.hides_a_fault())
+    return read.cause == Cause::kNoBound ? CostRule::kUnboundedSource : rule_for_target(read);
   if (read.cause == Cause::kOrBranch || read.cause == Cause::kWrapped || read.cause == Cause::kSubquery)
     return rule_for_target(read);
   return read.verdict == Verdict::kPruned ? CostRule::kNone : CostRule::kUnboundedSource;
@@ -54,7 +57,8 @@ void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
     const bool expected = read.staging || read.layout->full_scan || role == StatementRole::kFirstBuild;
     const bool reloads = role == StatementRole::kRebuild && loads_whole_history(read);
     if (expected || read.verdict == Verdict::kNotRead ||
-        (read.verdict == Verdict::kPruned && !reloads && (!strict || !read.layout->layout_known())))
+        (read.verdict == Verdict::kPruned && !reloads && !read.hides_a_fault() &&
+         (!strict || !read.layout->layout_known())))
       continue;
     read.cost_rule = read.role == Role::kTarget ? rule_for_target(read) : rule_for_source(read, role);
     if (role == StatementRole::kQuery || (role == StatementRole::kRebuild && !is_dml(facts.kind)))

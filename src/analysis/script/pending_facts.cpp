@@ -22,7 +22,8 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
   const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
   const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) &&
                           facts.kind == StatementKind::kInsert;
-  const bool overlaps = facts.load && facts.load->overlap;
+  const bool overlaps = (facts.load && facts.load->overlap) ||
+                        (facts.rows && (facts.rows->repetition || facts.rows->watermark_edge));
   const bool conflicts =
       facts.load && (facts.load->loss || facts.load->partial_partition || facts.load->duplicates);
   if ((!may_drive_load && !conflicts && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
@@ -31,7 +32,7 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
   }
   Held& held = held_.emplace_back(Held{std::move(facts), role});
   if (may_drive_load) staging_[written].statements.push_back(&held);
-  if (overlaps) overlaps_[held.facts.reads[0].layout->name].push_back(held.facts.load.get());
+  if (overlaps) overlaps_[held.facts.reads[0].layout->name].push_back(&held.facts);
   if (conflicts) conflicts_[written->key].push_back(held.facts.load.get());
   if (loses_rows) losses_[written] = held.facts.load.get();
 }
@@ -68,7 +69,7 @@ void PendingFacts::retract_overlap_by(const StatementFacts& facts) {
     return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
   };
   if (std::ranges::none_of(facts.reads, is_of_target)) return;
-  for (Load* load : overlaps_[target->layout->name]) load->overlap.reset();
+  for (const StatementFacts* append : overlaps_[target->layout->name]) append->forget_repeats();
 }
 
 void PendingFacts::retract_loss(const KnownTable& table) {

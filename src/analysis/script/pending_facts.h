@@ -71,7 +71,7 @@ class PendingFacts {
   std::unordered_map<const KnownTable*, Staging> staging_;
   std::unordered_map<const KnownTable*, Load*> losses_;
   std::unordered_map<std::string, std::vector<Load*>> conflicts_;
-  std::unordered_map<std::string, std::vector<Load*>> overlaps_;
+  std::unordered_map<std::string, std::vector<const StatementFacts*>> overlaps_;
 };
 
 }  // namespace prunelint

@@ -20,6 +20,7 @@ namespace {
 using When = ast::MergeClause::When;
 
 constexpr Micros kLongTermAge = 90 * kDay;
+constexpr Micros kLongestHistory = 3653 * kDay;
 
 bool changes_rows(const Relation& statement) {
   return statement.merge == nullptr || has_clause(*statement.merge, When::kMatched) ||
@@ -53,6 +54,11 @@ void ReadCollector::record(const Judgement& judgement, Read& read) {
   read.accepted = judgement.accepted;
   read.span = judgement.span;
   read.wrapper_prunes = judgement.wrapper_prunes;
+  read.from_fixed_start = judgement.fixed_start.has_value();
+  if (read.from_fixed_start && read.cause != Cause::kSubquery &&
+      (placement_.is_incremental_model || recurs(options_.schedule)) &&
+      options_.now - *judgement.fixed_start > kLongestHistory)
+    read.cause = Cause::kVacuous;
   read.disputed = judgement.takes_full_outer_join();
   if (judgement.wrapper != nullptr) read.wrapper = judgement.wrapper->source;
 }
@@ -154,7 +160,9 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     if (!usage->needed && read.cause != Cause::kOrBranch)
       usage->needed = coverage_of(needed_window(request), *read.layout, options_.now);
   }
-  if (read.staging || !is_fault(judgement.cause) || (judgement.prunes() && !options_.strict)) return;
+  if (read.staging || !is_fault(read.cause) ||
+      (judgement.prunes() && !options_.strict && !read.hides_a_fault()))
+    return;
   facts_.filters_on_time = (!read.layout->layout_known() || read.layout->partition_type() == Type::kInt64) &&
                            filters_on_time(statement);
 
@@ -215,10 +223,18 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
       Reach reach = pushdown.judge_scan(*scan);
       record(reach.judgement, read);
       window = std::move(reach.window);
-      read.up_to_now = read.verdict == Verdict::kPruned && runs_up_to_now(window) &&
-                       filter_on(*scan, read.column) == nullptr &&
-                       purpose_of(graph_, *scan) == Purpose::kRows;
-      if (is_fault(read.cause) && (!reach.judgement.prunes() || options_.strict) && !read.staging) {
+      read.up_to_now =
+          read.verdict == Verdict::kPruned &&
+          (runs_up_to_now(window) || (read.from_fixed_start && read.cause != Cause::kSubquery)) &&
+          filter_on(*scan, read.column) == nullptr && purpose_of(graph_, *scan) == Purpose::kRows;
+      if (!reach.entry.empty()) read.name_span = reach.entry;
+      if (const TimeFilter* other = read.from_fixed_start && read.cause != Cause::kSubquery
+                                        ? filter_on(*scan, read.column)
+                                        : nullptr;
+          other != nullptr && other->window.has_lower_bound() && other->window.intervals[0].low->point.anchor)
+        read.cause = Cause::kNoBound;
+      if (is_fault(read.cause) && (!reach.judgement.prunes() || options_.strict || read.hides_a_fault()) &&
+          !read.staging) {
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
         read.free = purpose == Purpose::kMetadata;
@@ -249,7 +265,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
 
   // In a join, the table that has the window is the one that drives the load.
   const bool some_source_is_windowed = std::ranges::any_of(facts_.reads, [](const Read& read) {
-    return read.role == Role::kSource && read.verdict == Verdict::kPruned;
+    return read.role == Role::kSource && read.verdict == Verdict::kPruned && !read.hides_a_fault();
   });
   for (size_t i = 0; i < scans.size(); ++i) {
     Read& read = facts_.reads[i];

@@ -6,6 +6,8 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
+#include "analysis/rows/faults.h"
+#include "analysis/script/row_checks.h"
 
 namespace prunelint {
 
@@ -31,6 +33,7 @@ StatementAnalysis::StatementAnalysis(ScriptState& script, LoadTracker& loads, co
       loads_(loads),
       options_(options),
       placement_(placement),
+      statement_(statement),
       context_(script, statement.keyword),
       binder_(context_.graph),
       reads_(context_, options, placement, facts) {}
@@ -44,10 +47,12 @@ std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* tar
   }
   std::vector<const Relation*> scans = reads_.add_sources(target);
   reads_.measure(binder_.statement(), values);
+  facts.rows = std::make_unique<RowFacts>();
+  find_type_mismatches(context_.graph, binder_.statement(), facts.source, *facts.rows);
   return scans;
 }
 
-void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
+Arrival StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outcome) {
   changed = written = &table;
   repair.refills = true;
   role = outcome.rebuilds ? StatementRole::kRebuild : StatementRole::kLoad;
@@ -55,6 +60,8 @@ void StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome outc
   follows_insert = outcome.follows_insert;
   facts.load = std::move(outcome.load);
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
+  return {outcome.only_appends, outcome.rebuilds || outcome.is_whole_table,
+          placement_.is_incremental_model && placement_.is_generated, std::move(outcome.replaced)};
 }
 
 void StatementAnalysis::propose_incremental(const Rebuild& rebuild,
@@ -72,7 +79,15 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   const Feed feed(context_, *table.facts, binder_.statement());
   reads_.add_target(binder_.statement(), target, &feed, false, nullptr);
   read_sources(target.relation);
-  record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
+  Arrival arrival = record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
+  // After a DELETE, a key only keeps the batch from repeating itself.
+  if (!never_matches(merge)) arrival.replaced.reset();
+  // A sync brings the whole of whatever it covers.
+  if (!never_matches(merge) && has_clause(merge, ast::MergeClause::When::kNotMatchedBySource))
+    arrival.is_rebuild = true;
+  check_rows({context_, binder_.statement(), &target, *scope().sources[1]->relation, feed, table, placement_,
+              arrival},
+             statement_, facts);
   repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
                                                &ast::MergeClause::action) > 0};
   if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
@@ -114,7 +129,10 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   Relation* rows = insert.query != nullptr ? &binder_.bind_result(*insert.query) : nullptr;
   if (rows != nullptr) feed.emplace(context_, *table.facts, *rows, insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
-  record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
+  const Arrival arrival = record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
+  if (feed)
+    check_rows({context_, binder_.statement(), nullptr, *rows, *feed, table, placement_, arrival}, statement_,
+               facts);
   if (role == StatementRole::kRebuild && feed)
     propose_incremental({context_, *feed, table.facts, *rows, insert.query->source, &insert,
                          placement_.emptied == &table ? placement_.previous : std::string_view()},
@@ -181,6 +199,12 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     loads_.created(context_, table, feed ? &*feed : nullptr, feed ? create.query->source : "");
   if (!feed) return;
   facts.reads[0].layout = table.facts;
+  if (!table.temporary && !table.is_dbt_batch()) {
+    Placement own = placement_;
+    own.is_generated = create.columns.empty();
+    find_missing_columns({context_, binder_.statement(), nullptr, *query, *feed, table, own, {}},
+                         facts.source, *facts.rows);
+  }
   facts.reads[0].temporary = table.temporary_number();
   table.staging = true;
   written = &table;

@@ -5,6 +5,7 @@
 
 #include "analysis/loads/tracker.h"
 #include "analysis/names/binder.h"
+#include "analysis/rows/loaded.h"
 #include "analysis/script/pending_facts.h"
 #include "analysis/script/reads.h"
 
@@ -37,13 +38,14 @@ class StatementAnalysis {
 
  private:
   std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});
-  void record_load(KnownTable& table, LoadTracker::Outcome outcome);
+  Arrival record_load(KnownTable& table, LoadTracker::Outcome outcome);
   void propose_incremental(const Rebuild& rebuild, const std::vector<const Relation*>& scans);
 
   ScriptState& script_;
   LoadTracker& loads_;
   const AnalysisOptions& options_;
   const Placement& placement_;
+  const ast::Statement& statement_;
   Context context_;
   Binder binder_;
   ReadCollector reads_;

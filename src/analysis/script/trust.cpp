@@ -35,6 +35,7 @@ void judge_load(StatementFacts& facts, const Regions& regions, const SourceMap& 
   if (trust == LoadTrust::kUnknown ||
       (trust == LoadTrust::kMayLackBound && target.cost_rule != CostRule::kNone)) {
     settle(Verdict::kUnknown, evidence::kForeignStatement);
+    facts.rows.reset();
     facts.load.reset();
   } else if (trust == LoadTrust::kCopyJobs) {
     settle(Verdict::kNotRead, evidence::kCopyJobs);
@@ -51,13 +52,14 @@ StatementFacts within_trust(StatementFacts facts, const Regions& regions, const 
     facts.problem = {formatted("a template shapes this statement ({})", facts.problem->message),
                      facts.problem->at};
   if (facts.problem) return facts;
-  if (facts.load && regions.appends_are_guarded) facts.load->overlap.reset();
+  if (regions.appends_are_guarded) facts.forget_repeats();
   facts.is_models_load = lies_within(facts.keyword, regions.load) && facts.target() != nullptr;
   if (facts.is_models_load) judge_load(facts, regions, map);
   facts.is_doubted =
       regions.body_trust < Trust::kWhole && (facts.is_models_load || lies_within(regions.body, facts.source));
   if (!facts.is_doubted) return facts;
   facts.load.reset();
+  facts.rows.reset();
   for (Read& read : facts.reads) {
     read.accepted = Acceptance::kUnsure;
     read.drives_load = false;

@@ -29,17 +29,19 @@ struct Anchor {
   std::string label;
   Type type = Type::kUnknown;
 
-  // These fields are set for a watermark.
+  // These fields are set for a watermark, and for a hole that a template has filled with one.
   std::string table;
   std::string column;
   std::string_view source;
   bool has_fallback = false;
+  bool is_moved = false;  // The hole holds a value that was worked out from the watermark.
 
   // For a variable that IF or CASE assigns, these are its values on each path.
   std::vector<Point> alternatives;
 
   // Whether the anchor is `@run_date` or `@run_time`.
   bool is_run_time() const;
+  bool is_watermark() const { return !table.empty(); }
 };
 
 struct Step {

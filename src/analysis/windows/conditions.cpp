@@ -6,6 +6,7 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/vocabulary.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
 
@@ -195,33 +196,17 @@ class ConditionReader {
   Joins joins_;
 };
 
-bool suggests_time(std::string_view name) {
-  constexpr std::array<std::string_view, 12> kWords = {
-      "date", "day", "time", "timestamp", "datetime", "ts", "dt", "at", "ds", "tstamp", "month", "suffix"};
-  for (size_t start = 0; start < name.size();) {
-    size_t end = start;
-    while (end < name.size() && is_letter(name[end]) &&
-           (end == start || name[end] >= 'a' || name[end - 1] < 'a'))
-      ++end;
-    const std::string_view word = name.substr(start, end - start);
-    if (std::ranges::any_of(kWords, [word](std::string_view each) { return same_name(each, word); }))
-      return true;
-    start = std::max(end, start + 1);
-  }
-  return same_name(name, "_PARTITIONTIME") || same_name(name, "_PARTITIONDATE");
-}
-
 }  // namespace
 
 // If no type is known, as in `day = @run_day`, the names decide.
 bool is_about_time(const Window& window, std::string_view column) {
   bool typed = is_temporal(window.type);
   bool untyped = window.type == Type::kUnknown || window.type == Type::kString;
-  bool named = suggests_time(column);
+  bool named = names_a_time(column);
   window.for_each_end([&](const End& end) {
     typed = typed || is_temporal(end.point.type) || !end.point.format.empty();
     untyped = untyped && end.point.type == Type::kUnknown;
-    named = named || (end.point.anchor && suggests_time(end.point.anchor->label));
+    named = named || (end.point.anchor && names_a_time(end.point.anchor->label));
   });
   return typed || (untyped && named);
 }

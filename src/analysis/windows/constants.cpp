@@ -18,8 +18,22 @@ using ast::Kind;
 
 std::string label_of(const Expr& expr) { return formatted("`{}`", excerpt(expr.source, 48)); }
 
-Point input_point(uint64_t identity, const Expr& expr, Type type) {
-  return anchored_point({Anchor::Kind::kInput, identity, label_of(expr), type});
+Point input_point(const Context& context, uint64_t identity, const Expr& expr, Type type) {
+  Anchor anchor{Anchor::Kind::kInput, identity, label_of(expr), type};
+  for (const auto& [marker, asked] : context.graph.script.asked) {
+    const size_t at = expr.text.find(marker);
+    if (at == std::string_view::npos) continue;
+    anchor.table = asked.table;
+    anchor.column = asked.column;
+    anchor.source = expr.source;
+    // Anything but a look-up of the result's first cell may change the value.
+    const bool is_plain =
+        trim(expr.text.substr(0, at)).ends_with("{{") &&
+        expr.text.find_first_of("+-|,123456789", at + marker.size()) == std::string_view::npos;
+    anchor.has_fallback = asked.has_fallback || !is_plain;
+    anchor.is_moved = asked.is_moved || !is_plain;
+  }
+  return anchored_point(std::move(anchor));
 }
 
 // Returns an opaque value that equals only the same text in the same statement.
@@ -53,7 +67,7 @@ Point unread_value(Context& context, const Expr& expr, Scope& scope) {
 std::optional<Point> string_value(Context& context, const Expr& literal, Type type, std::string_view format) {
   if (literal.type != Type::kUnknown) type = literal.type;
   if (literal.templated) {
-    return input_point(std::hash<std::string>()(table_key(literal.text)), literal, literal.type);
+    return input_point(context, std::hash<std::string>()(table_key(literal.text)), literal, literal.type);
   }
   if (type == Type::kString || (type == Type::kUnknown && literal.text.size() == 8)) {
     const std::string_view usual = literal.text.size() == 8 ? "%Y%m%d" : "%F";
@@ -206,10 +220,10 @@ std::optional<Point> understood_value(Context& context, const Expr& expr, Scope&
       return expr.type == Type::kUnknown && !expr.templated ? std::nullopt
                                                             : string_value(context, expr, expr.type, {});
     case Kind::kHole:
-      return input_point(std::hash<std::string>()(table_key(expr.text)), expr, Type::kUnknown);
+      return input_point(context, std::hash<std::string>()(table_key(expr.text)), expr, Type::kUnknown);
     case Kind::kParameter:
       if (expr.text == "?") return statement_value(context, expr, scope);
-      return input_point(mix(hash_name(expr.text), context.graph.script.parameter_set), expr,
+      return input_point(context, mix(hash_name(expr.text), context.graph.script.parameter_set), expr,
                          type_of(context.graph, expr, scope));
     case Kind::kName: return name_value(context, expr, scope);
     case Kind::kCall: return call_value(context, expr, scope);

@@ -277,13 +277,37 @@
       incrementalStrategy: config.incrementalStrategy && String(config.incrementalStrategy).toUpperCase(),
       onSchemaChange: config.onSchemaChange,
       bigquery,
-      assertsKey: Boolean(config.assertions?.uniqueKey),
+      assertedKey: config.assertions?.uniqueKey,
+      nonNull: config.assertions?.nonNull,
       misspeltKey: Object.keys({ ...config, ...config.bigquery }).find(
         (key) =>
           /^(updatePart|uniqueKey|incrementalPred|partitionBy)/i.test(key) && key !== "uniqueKey" && !(key in bigquery),
       ),
       stack: action.stack,
       listedIn: config.listedIn,
+    };
+  }
+
+  /**
+   * @param {Action} action
+   * @param {boolean} incremental
+   */
+  function textsOf(action, incremental) {
+    const context = contextOf(action, incremental);
+    // As in Dataform, `where` does not know that the run is incremental.
+    const plainContext = contextOf(action, false);
+    const { sections, config } = action;
+    if (sections) {
+      const values = { where: sections(plainContext, "where") };
+      for (const name of ["query", "preOps", "postOps"]) Object.assign(values, { [name]: sections(context, name) });
+      return { values };
+    }
+    const texts = (/** @type {unknown[]} */ parts) => parts.flatMap((part) => context.apply(part) ?? []).map(String);
+    return {
+      query: texts([action.query]),
+      where: plainContext.apply(action.where),
+      preOps: texts([config.preOperations, ...action.preOps]),
+      postOps: texts([config.postOperations, ...action.postOps]),
     };
   }
 
@@ -392,22 +416,9 @@
     /** @param {string} index */
     render(index) {
       const action = actions[Number(index)];
-      const context = contextOf(action, action.config.type === "incremental");
-      // As in Dataform, `where` does not know that the run is incremental.
-      const plainContext = contextOf(action, false);
-      const { sections, config } = action;
-      if (sections) {
-        const values = { where: sections(plainContext, "where") };
-        for (const name of ["query", "preOps", "postOps"]) Object.assign(values, { [name]: sections(context, name) });
-        return stringify({ values });
-      }
-      const texts = (/** @type {unknown[]} */ parts) => parts.flatMap((part) => context.apply(part) ?? []).map(String);
-      return stringify({
-        query: texts([action.query]),
-        where: plainContext.apply(action.where),
-        preOps: texts([config.preOperations, ...action.preOps]),
-        postOps: texts([config.postOperations, ...action.postOps]),
-      });
+      const incremental = action.config.type === "incremental";
+      const texts = textsOf(action, incremental);
+      return stringify({ ...texts, firstBuild: incremental ? textsOf(action, false) : undefined });
     },
 
     readsClock: () => String(readsClock),

@@ -158,7 +158,8 @@ Spelled with_staged_batch(const Build& build, const Remedy& remedy, const Read& 
   const std::string_view query = editor.query();
   if (query.empty() || !editor.block(Section::kWhere).empty())
     return withheld("the query is not in one piece");
-  if (!build.filter.text().empty()) return withheld("the action has a filter already");
+  if (batch.replaced.size() != trim(build.script.filter).size())
+    return withheld("the action has a filter already");
   if (target.layout->partitions()->kind == Partitioning::Kind::kIngestionTime)
     return withheld("a staged table has no pseudo-columns");
   if (build.script.text->text().find("@@") != std::string_view::npos)

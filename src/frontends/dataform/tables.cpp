@@ -43,6 +43,12 @@ Declarations tables_of(const Sources& sources, const Graph& graph) {
     table->is_opaque_view = action.kind == Action::Kind::kView && !(*action.config)["materialized"].truth;
     if (!table->is_opaque_view) add_layout(action, config, *table);
     if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
+    if (action.kind == Action::Kind::kTable && needs_query)
+      table->built_by = [view = std::make_shared<const View>(map, query.text())] { return view; };
+    for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {
+      if (!key->items.empty()) table->keys.push_back(key->texts());
+    }
+    table->required = (*action.config)["nonNull"].texts();
     table->rebuilt = action.kind == Action::Kind::kTable && moves_with_time(query);
     tables.add(table);
   }

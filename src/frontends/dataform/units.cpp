@@ -36,8 +36,8 @@ std::vector<ConfigFault> refusals(const Build& build) {
 }
 
 void add_ignored_filters(const Build& build, std::vector<ConfigFault>& faults) {
-  const Fault kind =
-      (*build.action.config)["assertsKey"].truth ? Fault::kFilterWithAssertedKey : Fault::kFilterWithoutKey;
+  const Fault kind = !(*build.action.config)["assertedKey"].is_null() ? Fault::kFilterWithAssertedKey
+                                                                      : Fault::kFilterWithoutKey;
   for (const std::string_view key : {kFilterKey, kPredicatesKey}) {
     const std::vector<std::string> texts = build.action.option(key).texts();
     if (build.shape == Shape::kAppend && !texts.empty() && !trim(texts[0]).empty())
@@ -50,6 +50,18 @@ LoadTrust trust_in_load(const Build& build) {
   const bool escapes =
       build.fault->kind == Fault::kOrEscapesKey || build.fault->kind == Fault::kOrEscapesPartitions;
   return escapes ? LoadTrust::kEscapingFilter : LoadTrust::kRefusedFilter;
+}
+
+std::shared_ptr<const Unit> first_build_of(const Sources& sources, const Graph& graph, const Action& action,
+                                           const Declarations& tables) {
+  // The unit's speller refers to the action.
+  const auto first = std::make_shared<std::pair<Action, Variants>>(action, Variants());
+  first->first.kind = Action::Kind::kTable;
+  for (const DataNode** texts : {&first->first.texts, &first->first.later_texts}) {
+    if (graph.is_from_source && *texts != nullptr) *texts = &(**texts)["firstBuild"];
+  }
+  first->second = action_units(sources, graph, first->first, tables);
+  return {first, first->second.data()};
 }
 
 }  // namespace
@@ -90,6 +102,7 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   build.script = write_script(graph, build);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
+  unit.regions.is_incremental = action.kind == Action::Kind::kIncremental;
   unit.regions.body_trust = build.body.trust;
   unit.regions.load_trust = trust_in_load(build);
   // JavaScript that was run with other vars, or text that cannot be found in the source, is no proof of a
@@ -101,6 +114,8 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   if (action.kind != Action::Kind::kOperations || action.call.data() != nullptr)
     unit.extent = build.config.extent();
   unit.speller = speller_for(std::move(build));
+  if (action.kind == Action::Kind::kIncremental)
+    unit.first_build = first_build_of(sources, graph, action, tables);
   return {std::move(unit)};
 }
 

@@ -53,6 +53,9 @@ constexpr std::string_view kBuiltins = R"jinja(
 // For a project whose packages are not installed. While dbt parses, the queries give their default.
 constexpr std::string_view kUtils = R"jinja(
 {% macro group_by(n) %}group by {{ range(1, n + 1) | join(', ') }}{% endmacro %}
+{% macro get_column_values(table, column, order_by='count(*) desc', max_records=none, default=none, where=none) -%}
+  {{ return(run_query('select ' ~ column ~ ' from ' ~ table ~ ' ' ~ (where or '')).columns[0].values() if execute else default or []) }}
+{%- endmacro %}
 {% macro get_single_value(query, default=none) %}{{ return(run_query(query)[0][0] if execute else default) }}{% endmacro %}
 )jinja";
 

@@ -34,7 +34,11 @@ class Context final : public jinja::Globals {
   const Config* config = nullptr;
   bool distrusts_vars = false;  // The manifest shows that dbt is run with other vars.
 
+  bool is_first_build = false;
+
   // These record the side effects of rendering.
+  bool asks_if_incremental = false;
+  std::vector<SentQuery> queries;
   Config configured;
   References references;
   std::vector<DerivedText> changes;  // the DML that it has sent by `run_query` or `statement`

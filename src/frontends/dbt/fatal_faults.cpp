@@ -3,6 +3,8 @@
 
 #include "frontends/dbt/faults.h"
 #include "frontends/dbt/installed_macros.h"
+#include "frontends/dbt/script.h"
+#include "syntax/parser.h"
 #include "text/ascii.h"
 
 namespace prunelint::dbt {
@@ -37,10 +39,29 @@ class Validation {
   void check_partition_by() {
     const ConfigEntry* entry = known("partition_by");
     if (entry == nullptr || !plan_.partitions || plan_.shape == Plan::Shape::kView) return;
-    if (entry->value.dict() != nullptr && entry->value.dict()->find("field") != nullptr) return;
+    if (entry->value.dict() != nullptr && entry->value.dict()->find("field") != nullptr) {
+      check_field(*entry);
+      return;
+    }
     const std::string_view text = entry->value.characters();
     const bool is_name = !text.empty() && std::ranges::all_of(text, is_word_char);
     add(Kind::kPartitionByIsNoDict, *entry, is_name ? text : "<column>");
+  }
+
+  void check_field(const ConfigEntry& entry) {
+    const std::string_view field = entry.value.dict()->find("field")->characters();
+    const PartitionBy& by = *plan_.partitions;
+    // Only an overwrite puts an alias before the field.
+    if (plan_.overwrites() && !by.copies && field.find('(') != std::string_view::npos)
+      add(Kind::kFieldIsAnExpression, entry, field);
+    if (by.type != "date" && by.type != "datetime" && by.type != "timestamp" && by.type != "int64" &&
+        !by.type.empty())
+      add(Kind::kUnknownPartitionType, entry, by.type);
+    const ConfigEntry* listed =
+        plan_.shape == Plan::Shape::kStaticOverwrite && !by.copies ? known("partitions") : nullptr;
+    const auto is_field = [field](const Value& item) { return same_name(trim(item.characters()), field); };
+    if (listed != nullptr && !field.empty() && std::ranges::any_of(items_in(listed->value), is_field))
+      add(Kind::kColumnAmongPartitions, *listed, field);
   }
 
   void check_strategy() {
@@ -115,6 +136,12 @@ std::vector<ConfigFault> missing_macros(const Project& project, const Model& mod
   if (!rendering.first_constant.empty())
     need(kConstantMacro, Kind::kConstantWithoutMacro, rendering.first_constant);
   return faults;
+}
+
+std::vector<ConfigFault> first_build_faults(const Rendering& rendering) {
+  const std::string_view name = find_name(rendering.body.text(), kMaxPartition);
+  if (name.empty() || !find_name(rendering.header.text(), kMaxPartition).empty()) return {};
+  return {{Kind::kMaxPartitionInFirstBuild, rendering.body.origins_of(name).first}};
 }
 
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan) {

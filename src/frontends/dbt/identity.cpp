@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "frontends/dbt/columns.h"
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/layout.h"
@@ -169,7 +170,7 @@ Identity source_from(const Project& project, const Package& package, const Prope
     add_meta(value_of((*holder)["meta"]), entry.file, project.files, *table);
     if (identity.event_time.empty()) identity.event_time = (*holder)["event_time"].text;
   }
-  add_columns((*entry.node)["columns"], *table);
+  add_columns(*entry.node, *table);
   table->reference = formatted("{{{{ source({}, {}) }}}}", jinja::string_literal(source["name"].text),
                                jinja::string_literal((*entry.node)["name"].text));
   identity.table = table;
@@ -183,7 +184,7 @@ Identity listed_source(const Project& project, const DataNode& node) {
   const auto table = std::make_shared<Table>(Table{identity.relation.key()});
   for (const DataNode* meta : {&node["meta"], &node["config"]["meta"], &node["source_meta"]})
     add_meta(value_of(*meta), nullptr, project.files, *table);
-  add_columns(node["columns"], *table);
+  add_columns(node, *table);
   identity.table = table;
   return identity;
 }
@@ -225,7 +226,11 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
   for (auto entry = config.entries.rbegin(); entry != config.entries.rend(); ++entry) {
     if (entry->key == "meta") add_meta(entry->value, entry->file, project.files, *table);
   }
-  add_columns(properties_of(project, model)["columns"], *table);
+  add_columns(properties_of(project, model), *table);
+  if (kind == "incremental" && config.word("incremental_strategy", "merge") == "merge" &&
+      jinja::is_known(config["unique_key"]) && !items_in(config["unique_key"]).empty())
+    std::ranges::transform(items_in(config["unique_key"]), std::back_inserter(table->keys.emplace_back()),
+                           name_part);
   table->loaded_by_name = true;
   table->reference = formatted("{{{{ ref({}) }}}}", jinja::string_literal(model.name));
   table->is_opaque_view = kind == "view" || kind == "ephemeral";

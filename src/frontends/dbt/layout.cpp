@@ -127,18 +127,4 @@ void add_meta(const Value& meta, const SourcePtr& file, const ProjectFiles& file
   }
 }
 
-void add_columns(const DataNode& columns, Table& table) {
-  std::vector<const DataNode*> listed = columns.items;
-  for (const DataNode::Entry& entry : columns.entries) listed.push_back(entry.value);
-  for (const DataNode* column : listed) {
-    const std::string& name = (*column)["name"].text;
-    const Type type = type_named(trim((*column)["data_type"].text));
-    // The config knows the partition column better than a description does.
-    const bool is_typed = table.partitions() != nullptr && table.partitions()->type != Type::kUnknown &&
-                          same_name(table.partitions()->column, name);
-    if (is_temporal(type) && !is_typed && name.find('.') == std::string::npos)
-      table.columns.push_back({name, type});
-  }
-}
-
 }  // namespace prunelint::dbt

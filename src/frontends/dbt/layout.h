@@ -33,7 +33,4 @@ void add_configured_layout(const Config& config, Table& table);
 // Fills in what the table lacks from the `[tables]` keys in `meta` or `meta.prunelint`, written in `file`.
 void add_meta(const jinja::Value& meta, const SourcePtr& file, const ProjectFiles& files, Table& table);
 
-// Adds the column types from the `columns` of a property file or a manifest.
-void add_columns(const DataNode& columns, Table& table);
-
 }  // namespace prunelint::dbt

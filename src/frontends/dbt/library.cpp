@@ -55,14 +55,28 @@ void note_if_it_changes_rows(const Value& sql, const Evaluator& evaluator, Conte
 
 Value sender(std::string_view name, Context& context) {
   return function_value(
-      name,
-      [&context, takes_block = name == "statement"](Evaluator& evaluator,
-                                                    const Call& call) -> std::optional<Value> {
-        note_if_it_changes_rows(
-            takes_block ? evaluator.call(call.get(std::string_view::npos, "caller"), {}) : call.get(0, "sql"),
-            evaluator, context);
-        if (takes_block) return Value::of_text("");
-        return context.phase == Phase::kParse ? std::optional<Value>(jinja::None()) : std::nullopt;
+      name, [&context, takes_block = name == "statement"](Evaluator& evaluator, const Call& call) -> Value {
+        const Value sql =
+            takes_block ? evaluator.call(call.get(std::string_view::npos, "caller"), {}) : call.get(0, "sql");
+        note_if_it_changes_rows(sql, evaluator, context);
+        SentQuery query{
+            takes_block ? name_part(call.get(0, "name")) : "", {}, std::string(jinja::text_of(sql).text())};
+        // Equal labels are equal values, in any template.
+        query.marker = formatted("query_{:06x}", hash_name(query.sql) >> 40);
+        const Value result =
+            context.phase == Phase::kParse ? Value(jinja::None()) : Value::hole(query.marker);
+        context.queries.push_back(std::move(query));
+        return takes_block ? Value::of_text("") : result;
+      });
+}
+
+Value result_loader(const Context& context) {
+  return function_value(
+      "load_result", [&context](Evaluator& /*evaluator*/, const Call& call) -> std::optional<Value> {
+        if (context.phase == Phase::kParse) return jinja::None();
+        const auto sent = std::ranges::find(context.queries.rbegin(), context.queries.rend(),
+                                            name_part(call.get(0, "name")), &SentQuery::name);
+        return sent != context.queries.rend() ? std::optional(Value::hole(sent->marker)) : std::nullopt;
       });
 }
 
@@ -173,7 +187,7 @@ std::optional<Value> library_name(std::string_view name, Context& context) {
         });
   }
   if (name == "run_query" || name == "statement") return sender(name, context);
-  if (name == "load_result") return query(name, context, jinja::None());
+  if (name == "load_result") return result_loader(context);
   if (name == "load_relation" || name == "load_cached_relation")
     return context.phase == Phase::kParse ? giving(name, jinja::None())
                                           : function_value(name, first_argument);

@@ -81,12 +81,22 @@ Spelled with_batch_marker(const Build& build, const Remedy& remedy, const Read& 
         formatted("the MERGE leaves `{}` as it is stored, which may differ from the source's; set "
                   "`stable_partition` if it never does",
                   target.column));
-  Edits edits = add_predicate(build.model, build.text, config, DerivedText(kBatchMarker));
+  const std::string_view replaced = remedy.as<remedy::BoundByBatch>()->replaced;
+  const std::vector<std::string_view>& items = build.script.predicates;
+  const auto item = std::ranges::find_if(
+      items, [replaced](std::string_view each) { return lies_within(trim(each), replaced); });
+  if (!replaced.empty() && item == items.end()) return hindered("the bound is not a predicate of its own");
+  Edits edits = replaced.empty()
+                    ? add_predicate(build.model, build.text, config, DerivedText(kBatchMarker))
+                    : replace_predicate(build.model, build.text, config,
+                                        static_cast<size_t>(item - items.begin()), DerivedText(kBatchMarker));
   if (edits.empty()) return hindered("the model's predicates are set where an edit cannot reach them");
   return with_macro(build, kMergeBuilder,
-                    formatted("add `'{}'` to `incremental_predicates`: a macro in `prunelint.sql` then {} "
+                    formatted("{} `'{}'` {} `incremental_predicates`: a macro in `prunelint.sql` then {} "
                               "the MERGE by the batch's partitions{}{}",
-                              kBatchMarker, is_staged ? "bounds" : "stages the batch and bounds",
+                              replaced.empty() ? "add" : "put", kBatchMarker,
+                              replaced.empty() ? "to" : "in the bound's place in",
+                              is_staged ? "bounds" : "stages the batch and bounds",
                               is_staged ? "" : ", and dbt reports a script with no row count",
                               is_staged || build.rendering.header.text().empty()
                                   ? ""

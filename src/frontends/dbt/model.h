@@ -33,7 +33,15 @@ using References = std::map<std::string, const Identity*, std::less<>>;
 struct Definition {
   TablePtr table;
   References references;
+  std::shared_ptr<const View> query;
   bool moves_with_time = false;  // it reads the clock, or a value that only a run knows
+};
+
+// A query whose result a template has asked for.
+struct SentQuery {
+  std::string name;  // `load_result` finds it by this.
+  std::string marker;
+  std::string sql;
 };
 
 struct ModelText {

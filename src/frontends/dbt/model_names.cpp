@@ -135,9 +135,10 @@ std::optional<Value> source(Context& context, const Call& call) {
       context);
 }
 
-bool is_incremental(const Context& context) {
-  return context.phase == Phase::kRun && context.config->word("materialized") == "incremental" &&
-         !context.config->is_on("full_refresh");
+bool is_incremental(Context& context) {
+  context.asks_if_incremental = true;
+  return context.phase == Phase::kRun && !context.is_first_build &&
+         context.config->word("materialized") == "incremental" && !context.config->is_on("full_refresh");
 }
 
 }  // namespace
@@ -184,11 +185,10 @@ std::optional<Value> model_name(std::string_view name, Context& context) {
   if (name == "model") return node_value(*context.model, context.self, *context.config);
   if (name == "schema" || name == "database") return jinja::attribute_of(relation_value(context.self), name);
   if (name == "is_incremental")
-    return function(
-        [](const Context& in, const Call& /*call*/) { return Value::of_bool(is_incremental(in)); });
+    return function([](Context& in, const Call& /*call*/) { return Value::of_bool(is_incremental(in)); });
   if (name == "should_full_refresh")
     return function([](const Context& in, const Call& /*call*/) {
-      return Value::of_bool(in.config->is_on("full_refresh"));
+      return Value::of_bool(in.is_first_build || in.config->is_on("full_refresh"));
     });
   return std::nullopt;
 }

@@ -131,7 +131,7 @@ const Parsed* settled_parse(const Project& project, const Model& model) {
 }
 
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,
-                       jinja::VariantSearch& variants) {
+                       jinja::VariantSearch& variants, Run run) {
   const Parsed* settled = settled_parse(project, model);
   Rendering rendering{settled != nullptr ? *settled : parse_model(project, model, variants)};
   rendering.relation = relation;
@@ -143,6 +143,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   context.self = relation;
   context.config = &rendering.config;
   context.distrusts_vars = rendering.distrusts_vars;
+  context.is_first_build = run == Run::kFirst;
   {
     jinja::Evaluator evaluator(context, variants);
     const ConfigEntry* input = model.kind == Model::Kind::kSnapshot && text.tree->empty()
@@ -165,6 +166,8 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   rendering.raised = rendering.raised || context.raised;
   rendering.references = std::move(context.references);
   rendering.first_constant = context.first_constant;
+  rendering.queries = std::move(context.queries);
+  rendering.asks_if_incremental = context.asks_if_incremental;
   return rendering;
 }
 

@@ -29,6 +29,8 @@ struct Rendering : Parsed {
   References references;
   std::string_view first_constant;  // The first tag that calls `prunelint_constant`.
   std::vector<Problem> problems;
+  std::vector<SentQuery> queries;
+  bool asks_if_incremental = false;
 };
 
 Parsed parse_model(const Project& project, const Model& model, jinja::VariantSearch& variants);
@@ -36,9 +38,11 @@ Parsed parse_model(const Project& project, const Model& model, jinja::VariantSea
 // Returns the parse that all variants of the template share, or null if their configs differ.
 const Parsed* settled_parse(const Project& project, const Model& model);
 
+enum class Run : uint8_t { kFirst, kLater };
+
 // Renders the body and the hooks, unless the model is disabled.
 Rendering render_model(const Project& project, const Model& model, const Relation& relation,
-                       jinja::VariantSearch& variants);
+                       jinja::VariantSearch& variants, Run run = Run::kLater);
 
 bool is_disabled(const Config& config);
 

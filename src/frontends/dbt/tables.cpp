@@ -17,7 +17,7 @@ namespace {
 Definition define(const Project& project, const Model& model, const Identity& identity) {
   const auto table = std::make_shared<Table>(*identity.table);
 
-  Definition definition{table, {}, true};
+  Definition definition{table, {}, nullptr, true};
   const jinja::Allowance allowance;
   try {
     jinja::VariantSearch variants;
@@ -26,15 +26,15 @@ Definition define(const Project& project, const Model& model, const Identity& id
     if (!variants.assumed().empty() || project.text_of(model).problem) return definition;
     definition.moves_with_time = moves_with_time(rendering.body);
     definition.references = std::move(rendering.references);
-    if (identity.view == nullptr) return definition;
+
     if (has_value_holes(rendering.body)) {
       Body body = readable_body(std::move(rendering.body));
       if (body.trust < Trust::kWhole) return definition;
       rendering.body = std::move(body.text);
     }
     const auto map = std::make_shared<SourceMap>(project.text_of(model).file);
-    if (!table->partitioning)
-      table->view = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
+    definition.query = std::make_shared<View>(map, map->adopt(std::move(rendering.body)).text());
+    if (identity.view != nullptr && !table->partitioning) table->view = definition.query;
   } catch (const LimitExceeded&) {
     return definition;  // The error is reported when the model itself is checked.
   }
@@ -77,12 +77,15 @@ class Finder {
       references_.insert(definition.references.begin(), definition.references.end());
       return definition.table;
     }
-    if (identity->rebuilt == nullptr || identity->table->partitions() == nullptr ||
-        !may_be_a_batch(project_, *identity))
-      return identity->table;
-    const auto batch = std::make_shared<Table>(*identity->table);
-    batch->rebuilt = true;
-    return batch;
+    if (identity->rebuilt == nullptr) return identity->table;
+    const auto table = std::make_shared<Table>(*identity->table);
+    table->rebuilt = table->partitions() != nullptr && may_be_a_batch(project_, *identity);
+    table->built_by = [this, identity] {
+      const Definition& definition = definition_of(project_, *identity);
+      references_.insert(definition.references.begin(), definition.references.end());
+      return definition.query;
+    };
+    return table;
   }
 
  private:

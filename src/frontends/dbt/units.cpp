@@ -79,9 +79,10 @@ LoadTrust trust_in_load(const Build& build, bool is_judged, bool lacks_header) {
              : LoadTrust::kAsSent;
 }
 
-Unit unit_from(const Project& project, Build build, std::string_view compiled, std::string assumed) {
+Unit unit_from(const Project& project, Build build, std::string_view compiled, std::string assumed, Run run) {
   Rendering& rendering = build.rendering;
   const Plan& plan = build.plan = plan_for(project, build.model, rendering.config);
+  if (run == Run::kFirst) build.plan.shape = Plan::Shape::kTable;
   Unit unit{.map = build.map = std::make_shared<SourceMap>(build.text.file),
             .model = build.model.name,
             .assumed = std::move(assumed)};
@@ -108,11 +109,16 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   unit.faults = fatal_faults(rendering, plan);
   std::ranges::move(missing_macros(project, build.model, rendering, plan), std::back_inserter(unit.faults));
   const bool is_judged = plan.foreign.empty() && unit.faults.empty();
-  if (is_judged) unit.faults = bound_faults(project, rendering, plan);
+  if (is_judged)
+    unit.faults = run == Run::kFirst ? first_build_faults(rendering) : bound_faults(project, rendering, plan);
 
   build.script = write_script(rendering, plan, body, anchor, is_judged, *unit.map);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
+  unit.regions.is_incremental = plan.is_incremental() && !rendering.config.is_on("full_refresh");
+  for (const SentQuery& query : rendering.queries)
+    unit.regions.asked.push_back(
+        {query.marker, query.sql, unit.assumed.find(query.marker) != std::string::npos});
   // A snapshot has to read all of its source, and a custom materialization may filter it.
   const bool is_doubted = lacks_header || plan.custom_materialization || plan.shape == Plan::Shape::kSnapshot;
   unit.regions.body_trust = std::min(body.trust, is_doubted ? Trust::kGuessed : Trust::kWhole);
@@ -134,6 +140,18 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   return unit;
 }
 
+// Returns null where an unknown condition may shape it, or where the model rules a full refresh out.
+std::shared_ptr<const Unit> first_build_of(const Project& project, const Model& model,
+                                           const Relation& relation) {
+  jinja::VariantSearch variants;
+  Build build{project, model, project.text_of(model),
+              render_model(project, model, relation, variants, Run::kFirst)};
+  if (build.rendering.raised || !variants.assumed().empty() ||
+      !build.rendering.config["full_refresh"].is_absent())
+    return nullptr;
+  return std::make_shared<Unit>(unit_from(project, std::move(build), {}, {}, Run::kFirst));
+}
+
 Variants rendered_units(const Project& project, const Model& model, std::string_view compiled) {
   const ModelText& text = project.text_of(model);
   const Relation& relation = identity_of(project, model).relation;
@@ -142,6 +160,7 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   jinja::VariantSearch variants;
   Variants units;
   Variants failing;
+  bool branches = false;
   std::string_view first_condition;
   do {
     Build build{project, model, text, render_model(project, model, relation, variants)};
@@ -149,13 +168,17 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
     if (first_condition.empty()) first_condition = build.rendering.first_unsettled;
     // No real run takes a variant that ends in an exception, unless there is no other.
     Variants& kept = build.rendering.raised ? failing : units;
-    Unit unit = unit_from(project, std::move(build), compiled, variants.assumed());
+    branches = branches || build.rendering.asks_if_incremental ||
+               build.rendering.body.text().find(kMaxPartition) != std::string_view::npos;
+    Unit unit = unit_from(project, std::move(build), compiled, variants.assumed(), Run::kLater);
     const auto is_alike = [&unit](const Unit& other) {
       return other.script == unit.script && other.faults.size() == unit.faults.size();
     };
     if (std::ranges::none_of(kept, is_alike)) kept.push_back(std::move(unit));
   } while (variants.next());
   if (units.empty()) units = std::move(failing);
+  if (branches && !units.empty() && units[0].regions.is_incremental)
+    units[0].first_build = first_build_of(project, model, relation);
   if (!variants.complete()) note_unexplored(units, first_condition);
   return units;
 }

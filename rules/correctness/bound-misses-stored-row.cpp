@@ -1,0 +1,56 @@
+#include "lint/words.h"
+#include "rules/checks.h"
+#include "text/format.h"
+
+namespace prunelint::rules {
+namespace {
+
+// Why the source may send a key whose stored row is out of sight, and what to do about it.
+std::pair<std::string, std::string> words_for(const HiddenRow& hidden) {
+  const std::string& column = hidden.conflict.column;
+  const std::string cluster = "remove the bound, and cluster on the key instead";
+  switch (hidden.reason) {
+    using enum HiddenRow::Reason;
+    case kWatermark: return {"the source resumes from a watermark, which may be older than that", {}};
+    case kUpdates:
+      return {formatted("the source picks rows by `{}`, whatever their `{}`", hidden.source_column, column),
+              {}};
+    case kOpenRows:
+      return {formatted("the source brings back the stored rows whose `{}` is NULL", column),
+              formatted("let the bound through with `OR ... IS NULL` on the target's `{}`", column)};
+    case kNoFilter: return {"the source sends every row", "give the source the same window"};
+    default: return {formatted("`{}` changes when a key is loaded again", column), cluster};
+  }
+}
+
+}  // namespace
+
+void bound_misses_stored_row(const StatementCheck& check) {
+  if (!check.rows.hidden_row) return;
+  const HiddenRow& hidden = *check.rows.hidden_row;
+  const WindowConflict& bound = hidden.conflict;
+  const std::string& table = check.facts.target()->table;
+  if (hidden.reason == HiddenRow::Reason::kOverwrite) {
+    check
+        .on_rows(Severity::kWarning, hidden.at,
+                 formatted("a key of `{}` moves to a newer `{}` when it changes, and the overwrite leaves "
+                           "its old row in the old partition",
+                           table, bound.column),
+                 "this keeps one row for each key, but only within the batch",
+                 "merge on the key, or partition on a date that never changes for a key")
+        .consequence = "the table gets a row for each version of a key";
+    return;
+  }
+  const auto [cause, advice] = words_for(hidden);
+  Draft& draft = check.on_rows(Severity::kWarning, bound.target_test,
+                               formatted("the MERGE sees only the rows of `{}` with `{}` {}, but {}", table,
+                                         bound.column, describe(bound.target), cause),
+                               "this can hide the stored row of a key", advice);
+  draft.consequence = "a key whose stored row is hidden is inserted again";
+  check.relate(draft, hidden.at, "this picks the source's rows");
+  if (!advice.empty()) return;
+  draft.remedy = bound.remedy;
+  draft.conflict = &bound;
+}
+
+}  // namespace prunelint::rules

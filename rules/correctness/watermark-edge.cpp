@@ -1,0 +1,53 @@
+#include "rules/checks.h"
+#include "text/format.h"
+
+namespace prunelint::rules {
+namespace {
+
+using enum WatermarkEdge::Harm;
+
+void swap_signs(const WatermarkEdge& edge, const StatementCheck& check, remedy::Advice& step) {
+  for (const std::string_view sign : edge.signs) {
+    // A sign in a view belongs to its other readers too.
+    if (sign.empty() || !check.map.is_copied(sign)) {
+      step.edits.clear();
+      return;
+    }
+    step.edits.push_back({sign, std::string(sign.substr(0, 1)) + (edge.harm == kRepeatsEdge ? "" : "=")});
+  }
+}
+
+}  // namespace
+
+void watermark_edge(const StatementCheck& check) {
+  if (!check.rows.watermark_edge) return;
+  const WatermarkEdge& edge = *check.rows.watermark_edge;
+  const std::string& table = check.facts.target()->table;
+  const bool drops = edge.harm == kDropsRestOfDay;
+  const std::string message =
+      drops ? formatted(
+                  "the load starts after the newest `{}` of `{}`, so the rest of a period that was loaded in "
+                  "part never comes",
+                  edge.column, table)
+            : formatted("the append starts {} the newest `{}` of `{}`, so it takes stored rows again",
+                        edge.harm == kRepeatsEdge ? "at" : "before", edge.column, table);
+  Draft& draft = check.on_rows(Severity::kWarning, edge.test, message,
+                               drops ? "this leaves the newest period out" : "this lets stored rows through");
+  draft.consequence =
+      drops ? "rows are missing for good, and nothing fails" : "each run adds another copy of those rows";
+  remedy::Advice step{"replace the rows from there on, by a key or by an overwrite"};
+  if (edge.harm == kRepeatsEdge && edge.is_instant) {
+    step = {"start after the watermark, with a strict comparison",
+            "no row arrives late with the very time of the watermark"};
+    swap_signs(edge, check, step);
+  } else if (drops && !edge.appends) {
+    step = {"start at the watermark, so that its period is loaded again",
+            "the source still has all the rows of that period"};
+    swap_signs(edge, check, step);
+  } else if (drops) {
+    step = {"resume from the newest instant, or load only periods that have ended"};
+  }
+  draft.remedy = {std::move(step)};
+}
+
+}  // namespace prunelint::rules

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+// What the name of a column or of a template's value says about it. It only ever backs up what the SQL shows.
+namespace prunelint {
+
+// The time at which a row was last changed at its origin.
+bool names_an_update(std::string_view name);
+// That, or the time at which it was loaded.
+bool names_a_change(std::string_view name);
+bool names_an_instant(std::string_view name);
+// A date, an instant, or a part of either.
+bool names_a_time(std::string_view name);
+// A figure over a recent period, such as `orders_7d`.
+bool names_a_recent_period(std::string_view name);
+bool names_the_run(std::string_view name);
+
+}  // namespace prunelint
