@@ -90,7 +90,7 @@ TEST_CASE("a manifest settles what a missing macro leaves open") {
   const Sandbox sandbox;
   copy_dbt_project();
   const std::string code =
-      "{{ config(unique_key='ride_id', incremental_predicates=tools.bounds()) }} select 1 as ride_id";
+      "{{ config(unique_key='ride_id', incremental_predicates=tools.bounds()) }} select * from raw.feed";
   write_file(kModel, code);
   json listed = manifest();
   listed["nodes"]["model.bikes.rides"]["raw_code"] = code;

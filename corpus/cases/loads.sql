@@ -396,7 +396,7 @@ INSERT mart.clicks SELECT * EXCEPT (loaded_at) FROM stage.clicks WHERE DATE(load
 -- case: watermark-on-a-derived-column
 DECLARE w DEFAULT (SELECT MAX(day) FROM mart.daily);
 INSERT mart.daily SELECT DATE(began) AS day, COUNT(*) FROM raw.calls WHERE DATE(began) > w GROUP BY 1;
--- expect: nothing
+-- expect: watermark-edge
 
 -- case: short-lookback
 -- config: tables."raw.clicks".late_data = "72h"

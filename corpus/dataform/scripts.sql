@@ -38,7 +38,7 @@ require("loads")("rides");
 {"main": "lib/main"}
 -- file: node_modules/loads/lib/main.js
 const { key } = require("../keys.json");
-module.exports = (name) => publish(name, { type: "incremental", uniqueKey: [key], partitionBy: "day" }).query("select 1 as id");
+module.exports = (name) => publish(name, { type: "incremental", uniqueKey: [key], partitionBy: "day" }).query("select * from raw.rides");
 -- file: node_modules/loads/keys.json
 {"key": "id"}
 -- expect: unbounded-merge

@@ -285,7 +285,7 @@ select id, day from raw.rides where day = current_date() /* not _dbt_max_partiti
 
 -- case: max-partition-in-a-staged-body
 {{ config(unique_key=[], on_schema_change='fail') }}
-select id, day from raw.rides where day > _dbt_max_partition
+select id, day from raw.rides {% if is_incremental() %} where day > _dbt_max_partition {% endif %}
 -- expect: nothing
 
 -- case: max-partition-in-a-predicate
@@ -295,7 +295,7 @@ select id, day from raw.rides where day >= _dbt_max_partition
 
 -- case: max-partition-is-never-proposed-for-a-predicate
 {{ config(on_schema_change='fail') }}
-select id, day from raw.rides where day >= _dbt_max_partition
+select id, day from raw.rides {% if is_incremental() %} where day >= _dbt_max_partition {% endif %}
 -- expect: unbounded-merge
 -- fix: unsafe
 -- fixed: incremental_predicates=['prunelint_batch_bound']

@@ -9,7 +9,7 @@ select id, day, began from raw.rides where day = current_date()
 
 -- case: a-model-read-whole
 select id from {{ ref('rides') }}
--- expect: unbounded-source
+-- expect: overlapping-append, unbounded-source
 -- at: models/m.sql:1
 
 -- case: a-filter-through-a-view-and-an-ephemeral-model
@@ -47,7 +47,7 @@ select * from {{ ref('a') }}
 select id from {{ ref('copy') }}
 -- file: models/copy.sql
 {{ config(materialized='table', partition_by={'field': 'day'}) }} select * from raw.rides
--- expect: unbounded-source
+-- expect: overlapping-append, unbounded-source
 
 -- case: a-table-of-one-runs-rows
 select id from {{ ref('copy') }}
@@ -63,7 +63,7 @@ select 1 as id
 select * from {{ ref('rides') }}
 -- file: models/trips.yml
 models: [{name: trips, latest_version: 2, versions: [{v: 1}, {v: 2}]}]
--- expect: unbounded-source
+-- expect: overlapping-append, unbounded-source
 
 -- case: an-older-version
 select id from {{ ref('trips', v=1) }}
@@ -85,7 +85,7 @@ sources:
         config:
           meta:
             prunelint: {partition_by: DATE(seen_at), require_partition_filter: true}
--- expect: partition-filter-required, unbounded-source
+-- expect: overlapping-append, partition-filter-required, unbounded-source
 
 -- case: a-layout-in-a-sources-meta-that-is-met
 select id from {{ source('raw', 'pings') }} where date(seen_at) = current_date()
@@ -106,6 +106,7 @@ sources:
     tables:
       - name: pings
         meta: {prunelint: {late_data: soon}}
+-- flags: --ignore overlapping-append
 -- expect: syntax-error
 -- at: models/sources.yml:5
 
@@ -113,7 +114,7 @@ sources:
 -- config: [tables."marts.rides"]
 -- config: full_scan = "small"
 select id from {{ ref('rides') }}
--- expect: nothing
+-- expect: overlapping-append
 
 -- case: a-packages-macro-and-its-dispatch
 select id from {{ ref('rides') }} where {{ tools.recent('day', days=1) }}
@@ -139,7 +140,7 @@ name: tools
 {% macro bigquery__recent() %}day = current_date(){% endmacro %}
 -- file: macros/recent.sql
 {% macro default__recent() %}id > 0{% endmacro %}
--- expect: unbounded-source
+-- expect: overlapping-append, unbounded-source
 
 -- case: dbts-date-macros
 select id from {{ ref('rides') }} where day = date({{ dbt.dateadd('day', -1, dbt.current_timestamp()) }})
@@ -188,7 +189,7 @@ select id from {{ ref('rides') }} {% if target.name == 'prod' %} where day = cur
 -- case: a-filter-for-another-target
 -- flags: --target dev
 select id from {{ ref('rides') }} {% if target.name == 'prod' %} where day = current_date() {% endif %}
--- expect: unbounded-source
+-- expect: overlapping-append, unbounded-source
 
 -- case: a-way-that-raises-is-not-taken
 select id from {{ ref('rides') }}
@@ -208,6 +209,7 @@ select id from {{ ref('rides') }}
 -- file: models/broken.sql
 select 1
 {% if %}
+-- flags: --ignore overlapping-append
 -- expect: syntax-error, unbounded-source
 -- at: models/broken.sql:2
 
@@ -216,6 +218,7 @@ select id from {{ ref('rides') }}
 -- file: macros/broken.sql
 
 {% macro broken( %}{% endmacro %}
+-- flags: --ignore overlapping-append
 -- expect: syntax-error, unbounded-source
 -- at: macros/broken.sql:2
 
@@ -225,6 +228,7 @@ select id from {{ ref('rides') }}
 models:
   - name: other
    description: x
+-- flags: --ignore overlapping-append
 -- expect: syntax-error, unbounded-source
 -- at: models/schema.yml:3
 

@@ -102,13 +102,13 @@ select id, began from {{ source('raw', 'rides') }} where began >= timestamp(curr
 -- case: dynamic-overwrite
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day', 'data_type': 'timestamp'}) }}
 select timestamp_trunc(began, day) as day, count(*) n from {{ source('raw', 'rides') }}
-where began >= _dbt_max_partition group by all
+{% if is_incremental() %} where began >= _dbt_max_partition {% endif %} group by all
 -- expect: nothing
 
 -- case: dynamic-overwrite-without-the-first-instant
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day', 'data_type': 'timestamp'}) }}
 select timestamp_trunc(began, day) as day, count(*) n from {{ source('raw', 'rides') }}
-where began > _dbt_max_partition group by all
+{% if is_incremental() %} where began > _dbt_max_partition {% endif %} group by all
 -- expect: partial-partition-overwrite
 -- says: compare with `>=`
 

@@ -9,11 +9,12 @@ using enum WatermarkEdge::Harm;
 void swap_signs(const WatermarkEdge& edge, const StatementCheck& check, remedy::Advice& step) {
   for (const std::string_view sign : edge.signs) {
     // A sign in a view belongs to its other readers too.
-    if (sign.empty() || !check.map.is_copied(sign)) {
+    const std::optional<std::string_view> written = check.map.written(sign);
+    if (written != sign) {
       step.edits.clear();
       return;
     }
-    step.edits.push_back({sign, std::string(sign.substr(0, 1)) + (edge.harm == kRepeatsEdge ? "" : "=")});
+    step.edits.push_back({*written, std::string(sign.substr(0, 1)) + (edge.harm == kRepeatsEdge ? "" : "=")});
   }
 }
 

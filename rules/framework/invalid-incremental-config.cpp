@@ -13,7 +13,7 @@ constexpr auto kInvalid = std::to_array<FaultWords>({
      "dbt pastes the partition field after an alias, and `{}` is not a column, so the overwrite fails",
      "not a column's name", "name the bare column, and give its `data_type` and `granularity`"},
     {kUnknownPartitionType,
-     "dbt makes a function's name from the `data_type` `{}`, so the table cannot be created",
+     "dbt knows no `data_type` `{}`, so it cannot partition the table that the model loads",
      "not a type that dbt partitions by", "use `date`, `datetime`, `timestamp` or `int64`"},
     {kColumnAmongPartitions, "`partitions` lists the column `{}` itself, so each run deletes every partition",
      "this takes values",
@@ -81,10 +81,17 @@ constexpr auto kInvalid = std::to_array<FaultWords>({
      "this needs exactly one space", "write `config {{`"},
 });
 
+constexpr auto kPassedOver = std::to_array<FaultWords>({
+    {kIgnoredPartitioning, "dbt knows no `data_type` `{}`, so it builds the table without partitions",
+     "not a type that BigQuery partitions by",
+     "partition on a date, a time or an integer, or use `cluster_by`"},
+});
+
 }  // namespace
 
 void invalid_incremental_config(const UnitCheck& check) {
   for (const ConfigFault& fault : check.faults) {
+    check.report(Severity::kWarning, fault, kPassedOver);
     Draft* draft = check.report(Severity::kError, fault, kInvalid);
     const std::string_view text = fault.editable;
     if (draft == nullptr) continue;

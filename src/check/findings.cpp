@@ -18,7 +18,7 @@ std::optional<verify::Claim> claim_of(const Remedy& remedy) {
   if (remedy.as<remedy::Overwrite>() != nullptr) return kCoveredRows;
   if (remedy.as<remedy::LoadIncrementally>() != nullptr) return kResumedRows;
   if (const auto* batch = remedy.as<remedy::BoundByBatch>())
-    return batch->is_equated ? kImpliedBatch : kStableBatch;
+    return batch->replaced.empty() ? (batch->is_equated ? kImpliedBatch : kStableBatch) : kWiderBatch;
   const auto* replace = remedy.as<remedy::ReplaceTest>();
   if (replace == nullptr) return std::nullopt;
   if (replace->aim == Aim::kAlignDelete) return kLoadedRows;

@@ -37,6 +37,8 @@ struct ConfigFault {
     kUnknownPartitionType,
     kColumnAmongPartitions,
     kMaxPartitionInFirstBuild,
+    // The table is built, but without partitions.
+    kIgnoredPartitioning,
     // A predicate never reaches the statement.
     kPredicatesUnderOverwrite,
     kPredicatesInSnapshot,

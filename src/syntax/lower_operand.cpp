@@ -1,7 +1,6 @@
 // Operands: names, literals, calls and the constructs with keywords of their own.
 
 #include "syntax/lowering.h"
-#include "syntax/parser.h"
 #include "syntax/string_literal.h"
 #include "text/ascii.h"
 
@@ -291,12 +290,12 @@ ast::Window Lowering::window(const G::WindowContext& node) {
   const auto* base = node.child<G::NameContext>();
   ast::Window result{{}, base == nullptr ? std::string_view() : unquoted(base->first()), exprs(&node)};
   if (const auto* order = node.child<G::OrderByContext>())
-    result.descends = same_name(first_token(order->child<G::OrderingContext>()->source()), "DESC");
+    result.descends = order->child<G::OrderingContext>()->first().type == G::DESC;
   const auto* frame = node.child<G::FrameContext>();
   if (frame == nullptr) return result;
   const auto& start = *frame->child<G::FrameBoundContext>();
   result.has_frame = true;
-  result.looks_back = same_name(tokens_of(start.source()).back(), "PRECEDING");
+  result.looks_back = same_name(text_between(start.last(), start.last()), "PRECEDING");
   if (const auto* count = start.child<G::ValueContext>()) result.preceding = value(*count);
   return result;
 }

@@ -127,7 +127,7 @@ class RouteCheck {
       if (std::ranges::find_first_of(columns, relevant_) != columns.end()) add_premise(*premise);
     }
     const Partitioning* partitions = dml_.target->table->partitions();
-    if (edited_.claim == Claim::kStableBatch &&
+    if (edited_.claim >= Claim::kStableBatch &&
         (partitions == nullptr || !add_loaded_value(partitions->column)))
       return Outcome::kFails;
     add_conditions();

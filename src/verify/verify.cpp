@@ -35,13 +35,24 @@ bool is_added(const ast::Statement& statement, const ast::Statement& old, Claim 
   return claim >= Claim::kImpliedBatch && statement.body.index() != old.body.index();
 }
 
+// The first test of the old ON that the new one lacks.
+std::string_view dropped_test(const ast::Statement& old, const ast::Statement& edited) {
+  const auto* merge = std::get_if<ast::Merge>(&old.body);
+  for (const ast::Expr* test : conjuncts_of(merge != nullptr ? merge->on : nullptr)) {
+    if (edited.source.find(test->source) == std::string_view::npos) return test->source;
+  }
+  return {};
+}
+
 // Text that is moved must arrive whole. Only the words of a clause that has become a statement may be lost.
-bool keeps_its_words(std::string_view old, const std::vector<std::string_view>& statements) {
+bool keeps_its_words(std::string_view old, const std::vector<std::string_view>& statements,
+                     std::string_view dropped) {
   std::map<std::string, int64_t> spare = {{"when", 1}, {"not", 1},    {"matched", 1},
                                           {"by", 1},   {"source", 1}, {"then", 1}};
   for (const std::string_view statement : statements) {
     for (const std::string_view token : tokens_of(statement)) ++spare[lower_case(token)];
   }
+  for (const std::string_view token : tokens_of(dropped)) ++spare[lower_case(token)];
   return std::ranges::all_of(tokens_of(old),
                              [&spare](std::string_view token) { return --spare[lower_case(token)] >= 0; });
 }
@@ -89,7 +100,9 @@ std::vector<Verdict> compare_scripts(std::string_view before, std::string_view a
     } else if (takes_its_place && !is_same) {
       verdicts.push_back(
           {old->source,
-           (claim < Claim::kImpliedBatch || keeps_its_words(old->source, successors)) &&
+           (claim < Claim::kImpliedBatch ||
+            keeps_its_words(old->source, successors,
+                            claim == Claim::kWiderBatch ? dropped_test(*old, *statement) : "")) &&
                holds_on_every_route({old, statement, history.now(), claim}, *statement, history)});
     }
     if (history.record(*statement) || waits) nodes.push_back(new_parser.release_nodes());

@@ -21,6 +21,7 @@ enum class Claim : uint8_t {
   kResumedRows,   // The filter that is added to its source also keeps each row that it deletes.
   kImpliedBatch,  // These two are like the bounds above, with the values of a staged batch.
   kStableBatch,
+  kWiderBatch,  // The last of them again, in the place of a bound that is there.
 };
 
 struct Verdict {

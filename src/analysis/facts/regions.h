@@ -43,6 +43,9 @@ struct Regions {
   std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
   std::vector<Asked> asked;
+  // The load updates only these columns if any are listed, and never the kept ones.
+  std::vector<std::string> updated_columns;
+  std::vector<std::string> kept_columns;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;

@@ -121,6 +121,7 @@ struct RowFacts {
   std::optional<PartialAggregate> partial_aggregate;
   std::optional<Repetition> repetition;
   std::string_view leaves_out_stored;  // This test keeps stored rows out of a batch that replaces them.
+  std::string_view starts_at_instant;  // This test starts a batch of whole partitions at a stored instant.
   bool reloads_everything = false;     // An incremental model has no filter at all.
 };
 

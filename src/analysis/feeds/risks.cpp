@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/names/columns.h"
 #include "catalog/table_name.h"
 
 namespace prunelint {
@@ -36,7 +37,8 @@ bool starts_at(const Window& window, Anchor::Kind kind) {
 
 }  // namespace
 
-std::optional<Overlap> find_overlap(const LoadContext& loading, const Schedule* schedule) {
+std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& inputs,
+                                    const Schedule* schedule) {
   if (schedule != nullptr && !schedule->recurs) return std::nullopt;
   const bool is_known = schedule != nullptr && schedule->period;
   const Micros period = is_known ? *schedule->period : kDay;
@@ -62,7 +64,20 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Schedule* 
         (is_known && stands_still_for(window, period)))
       found = {{std::string(column), window}, is_known ? schedule->period : std::nullopt};
   }
-
+  // Plain rows repeat whether or not the column that picks them is stored.
+  const Graph& graph = loading.context.graph;
+  const auto sums_up = [](const Relation* select) {
+    return select->limited || select->select->qualify != nullptr || !select->select->group_by.empty() ||
+           select->select->group_by_all || aggregates_everything(*select);
+  };
+  const auto is_stamp = [&loading](std::string_view column) {
+    const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
+    return window.stamped && window.has_lower_bound() && window.intervals[0].low->point.anchor;
+  };
+  if (!found && inputs.filters.size() == 1 && inputs.tables.size() == 1 && inputs.filters[0].window.exact &&
+      spans_more_than(inputs.filters[0].window, period, schedule != nullptr) &&
+      std::ranges::none_of(graph.selects, sums_up) && std::ranges::none_of(loading.feed.columns(), is_stamp))
+    found = {column_window(inputs.filters[0]), is_known ? schedule->period : std::nullopt};
   return found;
 }
 

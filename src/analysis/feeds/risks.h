@@ -11,7 +11,8 @@
 namespace prunelint {
 
 // An append whose clock window is longer than the time between two runs: a day, unless a schedule tells.
-std::optional<Overlap> find_overlap(const LoadContext& loading, const Schedule* schedule);
+std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& inputs,
+                                    const Schedule* schedule);
 
 std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
                                                          const TargetWindow& erased);

@@ -145,7 +145,7 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
   if (appends && !history.deleting)
     load.watermark_mismatch = find_watermark_mismatch(loading, inputs, table.key);
   if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
-    load.overlap = find_overlap(loading, schedule_);
+    load.overlap = find_overlap(loading, inputs, schedule_);
   return outcome;
 }
 

@@ -52,6 +52,11 @@ bool names_a_recent_period(std::string_view name) {
          has_word(name, {"last", "recent", "past", "today", "yesterday", "daily", "weekly"});
 }
 
+bool names_the_first_day(std::string_view name) {
+  return has_word(name, {"var"}) && has_word(name, {"start", "first", "earliest"}) && !names_the_run(name) &&
+         !has_word(name, {"range", "interval", "window"});
+}
+
 bool names_the_run(std::string_view name) {
   return has_word(name, {"run", "execution", "logical", "ds", "ts", "batch", "airflow"}) &&
          !has_word(name, {"query", "last", "prev*", "max", "watermark"});

@@ -15,5 +15,7 @@ bool names_a_time(std::string_view name);
 // A figure over a recent period, such as `orders_7d`.
 bool names_a_recent_period(std::string_view name);
 bool names_the_run(std::string_view name);
+// A project's setting for where its history begins, such as `var('start_date')`.
+bool names_the_first_day(std::string_view name);
 
 }  // namespace prunelint

@@ -2,6 +2,7 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
@@ -196,9 +197,13 @@ class TestJudge {
     const std::optional<Point> point = bound_value(context_, value, scope_, Type::kUnknown);
     if (point && !point->anchor && (is_temporal(point->type) || !point->format.empty()))
       return point->literal;
+    // Its date is not known, so it never counts as long ago.
+    if (point && point->anchored_on(Anchor::Kind::kInput) && point->steps.empty() &&
+        names_the_first_day(point->anchor->label))
+      return kAllTime;
     // A shard's name starts with its year.
-    const bool is_shard =
-        subject_.sharded && value.kind == Kind::kString && !value.templated && value.text.size() >= 4;
+    const bool is_shard = subject_.sharded && (value.kind == Kind::kString || value.kind == Kind::kInteger) &&
+                          !value.templated && value.text.size() >= 4;
     const std::optional<int64_t> year = is_shard ? parse_integer(value.text.substr(0, 4)) : std::nullopt;
     return year ? std::optional((*year + 1 - kEpochYear) * 365 * kDay) : std::nullopt;
   }

@@ -23,9 +23,9 @@ Reach both(Reach a, const Reach& b) {
 }
 
 // Turns a pruning bound into a full scan, because something keeps it from reaching the table.
-Reach blocked(const Reach& reach, const Evidence& reason) {
+Reach blocked(const Reach& reach, const Evidence& reason, Acceptance accepted = Acceptance::kUnsure) {
   if (reach.judgement.verdict > Verdict::kPruned) return {};
-  return {{Verdict::kFull, Cause::kNoBound, &reason, Acceptance::kUnsure, reach.judgement.span}};
+  return {{Verdict::kFull, Cause::kNoBound, &reason, accepted, reach.judgement.span}};
 }
 
 Reach unmeasured(const Reach& reach) {
@@ -182,7 +182,7 @@ Reach Pushdown::through_select(Relation& select, Subject subject) {
     };
     std::erase_if(subject.carriers, is_blocked);
     std::erase_if(outputs.carriers, is_blocked);
-    rest = both(later(subject, outputs), blocked(rest, evidence::kBehindWindow));
+    rest = both(later(subject, outputs), blocked(rest, evidence::kBehindWindow, Acceptance::kRefused));
   }
   return both(std::move(result), rest);
 }

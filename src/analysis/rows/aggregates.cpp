@@ -113,6 +113,20 @@ class AggregateSearch {
     return found != tests_.end() ? &*found : nullptr;
   }
 
+  // A figure that is only ever inserted, such as a first sighting, keeps its value.
+  bool is_updated(const Column& figure) const {
+    const auto takes_it = [&](const ast::Assignment& assignment) {
+      return assignment.value != nullptr &&
+             std::ranges::count(columns_behind(graph_, *assignment.value, *loaded_.statement.matched_scope),
+                                &figure) > 0;
+    };
+    return loaded_.placement.is_generated ||
+           std::ranges::any_of(loaded_.statement.merge->clauses, [&](const ast::MergeClause& clause) {
+             return clause.when == ast::MergeClause::When::kMatched &&
+                    std::ranges::any_of(clause.assignments, takes_it);
+           });
+  }
+
   bool is_a_batch(const TimeTest& start, const Column& figure) const {
     const auto is_stamp = [this](std::string_view column) {
       const Window window = loaded_.feed.window_for(column, Feed::Rows::kInserted);
@@ -127,7 +141,9 @@ class AggregateSearch {
 
   std::optional<PartialAggregate> in_group(const Expr& call, const Column& figure, Relation& select) {
     const std::vector<const Expr*> keys = group_keys(*select.select);
-    const TimeTest* start = keys.empty() || !loaded_.replaces_matches() ? nullptr : start_under(select, call);
+    const TimeTest* start = keys.empty() || !loaded_.replaces_matches() || !is_updated(figure)
+                                ? nullptr
+                                : start_under(select, call);
     if (start == nullptr) return std::nullopt;
     PartialAggregate found{SeenPart::kOfGroup, call.source, std::string(figure.name), start->test->source,
                            std::string(start->name)};
@@ -167,7 +183,10 @@ class AggregateSearch {
                       : is_period(order[0]);
     const TimeTest* start =
         runs_through_time && std::ranges::none_of(keys, is_period) ? start_under(select, call) : nullptr;
-    if (start == nullptr || start->anchor()->kind == Anchor::Kind::kOpaque) return std::nullopt;
+    if (start == nullptr || start->anchor()->kind == Anchor::Kind::kOpaque ||
+        (start->anchor()->kind == Anchor::Kind::kClock &&
+         lookback(start->from->point).least > 4 * kLongestBatch))
+      return std::nullopt;
     // A later start above the window function leaves the rows before it to fill the frames.
     const std::vector<Relation*> under = relations_under(select);
     const std::optional<int64_t> rows =

@@ -77,7 +77,41 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
   return shift == 0 ? EdgeHarm::kRepeatsEdge : EdgeHarm::kRepeatsLookback;
 }
 
+// The column of the load's own table that a start is one value of, with nothing done to it.
+std::string_view stored_start(const LoadedRows& loaded, const TimeTest& test) {
+  if (const Anchor* anchor = test.anchor(); anchor->table == loaded.table.key)
+    return anchor->is_moved || !test.from->point.steps.empty() ? std::string_view() : anchor->column;
+  const Expr* value = test.test->children[test.test->children[0] == test.tested ? 1 : 0];
+  if (value->calls(Builtin::kCoalesce)) value = value->children[0];
+  const Column* only = value->kind == ast::Kind::kScalarQuery ? only_column(loaded.graph(), *value) : nullptr;
+  if (only == nullptr || only->value == nullptr || !only->value->calls(Builtin::kMin) ||
+      only->value->arity != 1)
+    return {};
+  const Column* column = resolve(loaded.graph(), (*only->value)[0], *only->owner->scope).ref.column;
+  return column != nullptr && column->owner->table == &loaded.table ? column->name : std::string_view();
+}
+
 }  // namespace
+
+void find_start_at_instant(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts) {
+  if (!loaded.arrival.replaced || loaded.target == nullptr || loaded.reads_stored_rows()) return;
+  Graph& graph = loaded.graph();
+  const auto is_uncut = [](const Expr* value) { return value->kind == ast::Kind::kName; };
+  const ColumnList partition = loaded.feed.bases_for(loaded.arrival.replaced->column);
+  for (const TimeTest& test : tests) {
+    if (test.anchor() == nullptr || test.tested == nullptr || test.has_end) continue;
+    const std::string_view column = stored_start(loaded, test);
+    const auto [value, scope] = value_behind(graph, *test.tested, *test.scope);
+    // Only its name and the cut to a day show that a column of unknown type holds instants.
+    if (!column.empty() && !same_name(column, loaded.arrival.replaced->column) && is_uncut(value) &&
+        is_an_instant(graph, *value, *scope) &&
+        std::ranges::find_first_of(partition, test.bases) != partition.end() &&
+        share_a_column(loaded.feed.bases_for(column), test.bases) &&
+        std::ranges::all_of(loaded.feed.expressions_for(column), is_uncut) &&
+        !std::ranges::all_of(loaded.feed.expressions_for(loaded.arrival.replaced->column), is_uncut))
+      facts.starts_at_instant = test.test->source;
+  }
+}
 
 void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts) {
   for (const TimeTest& test : tests) {

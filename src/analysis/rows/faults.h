@@ -16,6 +16,7 @@ void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts);
 void find_hidden_row(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts);
 void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts);
 void find_partial_aggregate(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts);
+void find_start_at_instant(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts);
 void find_open_start(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts);
 
 void find_stored_rows_left_out(const LoadedRows& loaded, RowFacts& facts);

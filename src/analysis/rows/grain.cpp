@@ -176,8 +176,12 @@ class GrainSearch {
   // A test that is not followed may well leave one row of several, as `is_current` or a range of dates does.
   bool is_narrowed(const Source& source, const Relation& select, bool is_lookup) {
     return std::ranges::any_of(conditions_of(*select.scope), [&](const Expr* test) {
+      const bool is_a_start = test->kind == ast::Kind::kCompare &&
+                              (test->compare == Compare::kGt || test->compare == Compare::kGe) &&
+                              !(*test)[1].traits.name && !test->traits.query &&
+                              is_temporal(type_of(graph_, (*test)[1], *select.scope));
       const bool is_followed = (test->kind == ast::Kind::kIsNull && test->negated) ||
-                               pick_in(graph_, *test, select) ||
+                               (!is_lookup && is_a_start) || pick_in(graph_, *test, select) ||
                                (!is_lookup && !time_filters_in(loaded_.context, test, *select.scope).empty());
       std::vector<ColumnRef> named;
       collect_columns(graph_, *test, *select.scope, named);

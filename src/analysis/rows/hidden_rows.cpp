@@ -83,7 +83,7 @@ std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<T
     if (test.anchor()->is_watermark() && (is_on_it(test) || same_name(test.anchor()->column, column)))
       return hidden;
     hidden.reason = HiddenBy::kUpdates;
-    if (names_an_update(test.name) && !is_on_it(test) && !source.has_lower_bound() && source.exact)
+    if (names_an_update(test.name) && std::ranges::none_of(tests, is_on_it) && !source.has_lower_bound())
       return hidden;
   }
   return std::nullopt;
@@ -112,7 +112,7 @@ Remedy mended_bound(const LoadedRows& loaded, const HiddenRow& hidden, const Col
 std::optional<HiddenRow> left_in_old_partition(const LoadedRows& loaded, const TargetWindow& replaced) {
   Graph& graph = loaded.graph();
   const ColumnList time = loaded.feed.bases_for(replaced.column);
-  if (!names_an_update(replaced.column) && std::ranges::none_of(time, names_an_update, &Column::name))
+  if (!names_a_change(replaced.column) && std::ranges::none_of(time, names_a_change, &Column::name))
     return std::nullopt;
   for (const Relation* select = &loaded.rows;
        select->select != nullptr && group_keys(*select->select).empty();) {
@@ -132,6 +132,15 @@ std::optional<HiddenRow> left_in_old_partition(const LoadedRows& loaded, const T
     select = select->scope->sources[0]->relation;
   }
   return std::nullopt;
+}
+
+// Whether the text states its ends, rather than the batch.
+bool is_stated(const Window& window) {
+  bool stated = window.bounded() && !window.observed;
+  window.for_each_end([&stated](const End& end) {
+    stated = stated && !end.point.sql.from_data && !end.point.anchored_on(Anchor::Kind::kOpaque);
+  });
+  return stated;
 }
 
 // The bounds in ON that a run moves along, and that were not taken from the batch.
@@ -166,11 +175,16 @@ void find_missing_filter(const LoadedRows& loaded, RowFacts& facts) {
   if (!loaded.arrival.is_incremental_model || !loaded.ignores_the_run()) return;
   const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
   const std::vector<TimeFilter> bounds = moving_bounds(loaded);
+  // A source without partitions may well hold the latest rows only.
+  const auto holds_history = [](const Relation* each) {
+    return each->table != nullptr && each->table->facts->partitions() != nullptr;
+  };
   if (loaded.arrival.appends) {
     facts.repetition = {Repetition::Cause::kNoFilter};
-  } else if (replaced && !replaced->window.observed && replaced->window.bounded()) {
+  } else if (replaced && is_stated(replaced->window)) {
     facts.repetition = {Repetition::Cause::kBesideListedPartitions, replaced->window.test()};
-  } else if (!bounds.empty() && !facts.hidden_row) {
+  } else if (!bounds.empty() && bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
+             !facts.hidden_row && std::ranges::any_of(relations_under(loaded.rows), holds_history)) {
     const Window& window = bounds[0].window;
     facts.hidden_row = {HiddenBy::kNoFilter,
                         {WindowConflict::Shape::kKeyedMerge,

@@ -14,6 +14,13 @@ namespace {
 
 using ast::Expr;
 
+bool makes_its_type(const Expr& value) {
+  const Builtin builtin = value.function.builtin;
+  return value.kind == ast::Kind::kCast || value.kind == ast::Kind::kExtract ||
+         (is_time_function(builtin) && builtin != Builtin::kAdd && builtin != Builtin::kSubtract &&
+          builtin != Builtin::kTruncate);
+}
+
 class TypeSearch {
  public:
   TypeSearch(Graph& graph, RowFacts& facts) : graph_(graph), facts_(facts) {}
@@ -40,11 +47,8 @@ class TypeSearch {
       return typed_by(*only);
     if (const Binding& binding = resolve(graph_, value, scope); binding.is_column())
       return typed_by(*binding.ref.column);
-    const Builtin builtin = value.function.builtin;
-    const bool makes_its_type = value.kind == ast::Kind::kCast || value.kind == ast::Kind::kExtract ||
-                                (is_time_function(builtin) && builtin != Builtin::kAdd &&
-                                 builtin != Builtin::kSubtract && builtin != Builtin::kTruncate);
-    for (const Expr* child : makes_its_type ? ast::List<const Expr*>() : value.children) {
+
+    for (const Expr* child : makes_its_type(value) ? ast::List<const Expr*>() : value.children) {
       if (const Column* column = typed_by(*child, scope)) return column;
     }
     return nullptr;
@@ -63,6 +67,12 @@ class TypeSearch {
 
   // Documentation may be wrong, and a partitioning by TIMESTAMP_TRUNC takes a DATETIME too.
   bool is_firm(const Expr& value, Scope& scope, bool tells_instants_apart) {
+    const auto [behind, within] = value_behind(graph_, value, scope);
+    const auto is_guessed = [this, at = within](const Expr& part) {
+      const Variable* variable = resolve(graph_, part, *at).variable;
+      return variable != nullptr && !variable->is_typed;
+    };
+    if (!makes_its_type(*behind) && has_part(*behind, is_guessed)) return false;
     const Column* column = typed_by(value, scope);
     const TableColumn* declared =
         column != nullptr ? column->owner->table->facts->column(column->name) : nullptr;

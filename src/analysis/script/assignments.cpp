@@ -6,6 +6,7 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
 #include "analysis/script/folding.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
@@ -147,6 +148,10 @@ void assign_variables(Context& context, const ast::SetVariables& statement, Scop
     const Variable* existing = statement.declares ? nullptr : variables.find(name.name);
     Variable& variable = assigned.emplace_back(
         variables.unknown(name.name, existing != nullptr ? existing->value.type : name.type));
+    variable.is_typed = existing != nullptr ? existing->is_typed
+                                            : name.type != Type::kUnknown ||
+                                                  (value != nullptr &&
+                                                   type_of(context.graph, *value, scope) != Type::kUnknown);
     if (row != nullptr && row->size() == count) {
       set_value(variable, column_value(context, *(*row)[i]));
       set_elements(variable, elements_of(context, *(*row)[i]));

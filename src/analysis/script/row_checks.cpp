@@ -42,6 +42,7 @@ void check_batch(const LoadedRows& loaded, const Load& load, RowFacts& facts) {
   // A proof about the same rows says more.
   if (!load.duplicates) find_hidden_row(loaded, tests, facts);
   if (!load.partial_partition && !load.watermark_mismatch) find_watermark_edge(loaded, tests, facts);
+  if (!load.partial_partition && !load.loss) find_start_at_instant(loaded, tests, facts);
   if (!load.partial_partition) find_partial_aggregate(loaded, tests, facts);
 }
 

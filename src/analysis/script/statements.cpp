@@ -199,7 +199,9 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     loads_.created(context_, table, feed ? &*feed : nullptr, feed ? create.query->source : "");
   if (!feed) return;
   facts.reads[0].layout = table.facts;
-  if (!table.temporary && !table.is_dbt_batch()) {
+  // A query that reads the table which it replaces has seen the old columns.
+  const auto is_own = [&table](const Relation* scan) { return scan->table->key == table.key; };
+  if (!table.temporary && !table.is_dbt_batch() && std::ranges::none_of(context_.graph.scans, is_own)) {
     Placement own = placement_;
     own.is_generated = create.columns.empty();
     find_missing_columns({context_, binder_.statement(), nullptr, *query, *feed, table, own, {}},

@@ -24,6 +24,7 @@ struct Variable {
   std::shared_ptr<const DerivedText> text;  // It is set for a constant string.
   uint32_t version = 0;                     // grows with each assignment in the script
   std::optional<Scalar> scalar;
+  bool is_typed = false;  // Otherwise the type of its value may be a guess.
 };
 
 // The script's variables at the statement being analysed.

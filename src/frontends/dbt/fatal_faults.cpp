@@ -52,11 +52,9 @@ class Validation {
     const std::string_view field = entry.value.dict()->find("field")->characters();
     const PartitionBy& by = *plan_.partitions;
     // Only an overwrite puts an alias before the field.
-    if (plan_.overwrites() && !by.copies && field.find('(') != std::string_view::npos)
+    if (plan_.overwrites() && field.find('(') != std::string_view::npos)
       add(Kind::kFieldIsAnExpression, entry, field);
-    if (by.type != "date" && by.type != "datetime" && by.type != "timestamp" && by.type != "int64" &&
-        !by.type.empty())
-      add(Kind::kUnknownPartitionType, entry, by.type);
+    if (plan_.is_incremental() && by.has_unknown_type()) add(Kind::kUnknownPartitionType, entry, by.type);
     const ConfigEntry* listed =
         plan_.shape == Plan::Shape::kStaticOverwrite && !by.copies ? known("partitions") : nullptr;
     const auto is_field = [field](const Value& item) { return same_name(trim(item.characters()), field); };
@@ -136,6 +134,14 @@ std::vector<ConfigFault> missing_macros(const Project& project, const Model& mod
   if (!rendering.first_constant.empty())
     need(kConstantMacro, Kind::kConstantWithoutMacro, rendering.first_constant);
   return faults;
+}
+
+std::vector<ConfigFault> layout_faults(const Rendering& rendering, const Plan& plan) {
+  const ConfigEntry* entry = rendering.config.find("partition_by");
+  if (plan.shape != Plan::Shape::kTable || !plan.partitions || !jinja::is_known(entry->value) ||
+      !plan.partitions->has_unknown_type())
+    return {};
+  return {{Kind::kIgnoredPartitioning, entry->at, plan.partitions->type}};
 }
 
 std::vector<ConfigFault> first_build_faults(const Rendering& rendering) {

@@ -22,6 +22,11 @@ struct PartitionBy {
   // Returns the name of the partition column in the target table.
   std::string_view column() const { return ingestion_time ? kPartitionTime : field; }
   Partitioning partitioning() const;
+  // dbt tests for `int64` by a substring, so `int` passes.
+  bool has_unknown_type() const {
+    return type != "date" && type != "datetime" && type != "timestamp" &&
+           std::string_view("int64").find(type) == std::string_view::npos;
+  }
 };
 
 // Returns nothing if the value is not set.

@@ -54,10 +54,13 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
                        config["unique_key"].list() == nullptr;
   if (is_open(config, "incremental_strategy"))
     plan.foreign = "the model's `incremental_strategy` is not known";
-  const jinja::Dict* partitioning = config["partition_by"].dict();
-  const bool names_field = partitioning != nullptr && partitioning->find("field") != nullptr;
+
+  // An expression there is a fault of its own.
+  const jinja::Value* field =
+      config["partition_by"].dict() != nullptr ? config["partition_by"].dict()->find("field") : nullptr;
   if (plan.overwrites() && plan.partitions && plan.partitions->field.empty() &&
-      (names_field || !jinja::is_known(config["partition_by"])))
+      (!jinja::is_known(config["partition_by"]) ||
+       (field != nullptr && field->characters().find('(') == std::string_view::npos)))
     plan.foreign = "the model's `partition_by` is not known";
 }
 

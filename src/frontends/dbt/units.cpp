@@ -112,9 +112,13 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   if (is_judged)
     unit.faults = run == Run::kFirst ? first_build_faults(rendering) : bound_faults(project, rendering, plan);
 
+  if (is_judged) std::ranges::move(layout_faults(rendering, plan), std::back_inserter(unit.faults));
   build.script = write_script(rendering, plan, body, anchor, is_judged, *unit.map);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
+  for (const auto& [key, columns] : {std::pair{"merge_update_columns", &unit.regions.updated_columns},
+                                     {"merge_exclude_columns", &unit.regions.kept_columns}})
+    std::ranges::transform(items_in(rendering.config[key]), std::back_inserter(*columns), name_part);
   unit.regions.is_incremental = plan.is_incremental() && !rendering.config.is_on("full_refresh");
   for (const SentQuery& query : rendering.queries)
     unit.regions.asked.push_back(
