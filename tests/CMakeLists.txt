@@ -16,11 +16,11 @@ endif()
 add_test(NAME prunelint_tests COMMAND prunelint_tests)
 
 if(PRUNELINT_FUZZ)
-  add_executable(prunelint_fuzz fuzz/fuzz.cpp)
+  add_executable(prunelint_fuzz fuzz/fuzz.cpp fuzz/templates.cpp)
   target_link_libraries(prunelint_fuzz PRIVATE prunelint_report -fsanitize=fuzzer)
 else()
   # Compiled in every build, so that it cannot rot.
-  add_library(prunelint_fuzz OBJECT fuzz/fuzz.cpp)
+  add_library(prunelint_fuzz OBJECT fuzz/fuzz.cpp fuzz/templates.cpp)
   target_link_libraries(prunelint_fuzz PRIVATE prunelint_report)
   target_link_libraries(prunelint_tests PRIVATE prunelint_fuzz)
 endif()

@@ -23,6 +23,13 @@ constexpr auto kIgnored = std::to_array<FaultWords>({
      "`execute` are false",
      "this has more predicates only when the model runs",
      "set the predicate without that condition; dbt uses it on incremental runs only"},
+    {kHookOutsideTransaction,
+     "this hook never runs: on BigQuery, dbt runs no hook with `transaction: false`, `before_begin` or "
+     "`after_commit`",
+     "ignored", "give the hook as a plain string"},
+    {kDictWithoutPlus,
+     "`{}` never reaches the model: in dbt_project.yml, a dict without `+` is taken for a folder", "ignored",
+     "write `+{}`"},
     {kFilterWithoutKey, "`{}` never reaches the statement: without a `uniqueKey`, Dataform appends",
      "ignored", "add `uniqueKey` beside `type` to merge, or remove this"},
     {kFilterWithAssertedKey,

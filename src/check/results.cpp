@@ -22,6 +22,8 @@ void Results::take(Results other) {
   move_append(errors, other.errors);
   move_append(unknown_targets, other.unknown_targets);
   move_append(checked_paths, other.checked_paths);
+  move_append(changed_paths, other.changed_paths);
+  move_append(warnings, other.warnings);
   move_append(timed, other.timed);
   move_append(scopes, other.scopes);
   move_append(stated_suppressions, other.stated_suppressions);

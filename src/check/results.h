@@ -70,6 +70,7 @@ struct Results {
   size_t withheld_edits = 0;           // They failed the fix check.
   std::vector<Label> unknown_targets;  // Statements that were not analysed count too.
   std::vector<std::string> checked_paths;
+  std::vector<std::string> changed_paths;
   size_t baselined = 0;
   std::vector<GoneEntry> gone;
 

@@ -183,6 +183,7 @@ void add_export_options(CLI::App& command, ExportRequest& request) {
       ->check(CLI::IsMember({"tables", "partitions", "jobs", "schedules"}));
   command.add_option("--region", request.region, "The location of the data (default: us)")->type_name("NAME");
   command.add_option("--dataset", request.dataset, "For partitions, the dataset")->type_name("NAME");
+  command.add_flag("--sizes", request.sizes, "For tables, add their sizes, which a project has to turn on");
   command.add_option("--days", request.days, "For jobs, how far back to go (default: 30)")
       ->type_name("N")
       ->check(count_from(1, 180));

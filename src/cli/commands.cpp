@@ -57,6 +57,8 @@ void write_report(std::ostream& out, const Results& results, const Presentation&
   if (format == "gitlab") write_gitlab(out, results, gitlab_folder());
   if (format == "junit") write_junit(out, results);
   if (format == "markdown") write_markdown(out, results);
+  if (format != "markdown" && format != "json" && !presentation.statistics)
+    console.err << changes_line(results);
   // These formats have no place for either.
   if (results.files == 0 && results.errors.empty()) {
     console.err << summary_line(results, {}) << '\n';
@@ -102,7 +104,8 @@ int check_command(const Request& request, const Presentation& presentation, cons
   RunResults results = run(request, files, console.in);
   if (!gate.new_baseline.empty() && results.errors.empty()) {
     files.write(gate.new_baseline, baseline->rewritten(results, request.selection));
-    console.err << summary_line(results, {}) << "\nWrote " << printable(gate.new_baseline) << ".\n";
+    console.err << summary_line(results, {}) << '\n'
+                << changes_line(results) << "Wrote " << printable(gate.new_baseline) << ".\n";
   }
   if (!gate.new_baseline.empty()) return finish(results, false, console);
   if (request.fixing == Request::Fixing::kDiff) {

@@ -10,7 +10,18 @@
 namespace prunelint {
 namespace {
 
-constexpr const char* kTables = R"sql(SELECT table_catalog, table_schema, table_name, t.table_type, t.ddl,
+constexpr const char* kTables =
+    R"sql(-- It needs bigquery.tables.get and .list on the project, as roles/bigquery.metadataViewer gives.
+-- For sizes, export `partitions` too, or ask for this query with --sizes.
+SELECT table_catalog, table_schema, table_name, table_type, ddl
+FROM `region-{0}`.INFORMATION_SCHEMA.TABLES
+)sql";
+
+constexpr const char* kSizedTables =
+    R"sql(-- It needs bigquery.tables.get and .list on the project, as roles/bigquery.metadataViewer gives.
+-- TABLE_STORAGE is off by default. An administrator turns it on as follows, and it fills in about a day:
+--   ALTER PROJECT `<project>` SET OPTIONS (`region-{0}.enable_info_schema_storage` = TRUE)
+SELECT table_catalog, table_schema, table_name, t.table_type, t.ddl,
   s.total_rows, s.total_partitions, s.total_logical_bytes, s.storage_last_modified_time
 FROM `region-{0}`.INFORMATION_SCHEMA.TABLES AS t
 LEFT JOIN (SELECT * FROM `region-{0}`.INFORMATION_SCHEMA.TABLE_STORAGE WHERE NOT deleted) AS s
@@ -18,13 +29,15 @@ LEFT JOIN (SELECT * FROM `region-{0}`.INFORMATION_SCHEMA.TABLE_STORAGE WHERE NOT
 )sql";
 
 constexpr const char* kPartitions = R"sql(-- One query covers one dataset of at most 1,000 tables.
+-- It needs bigquery.tables.get, .list and .getData, as roles/bigquery.dataViewer gives.
 SELECT table_catalog, table_schema, table_name, partition_id, total_rows, total_logical_bytes, last_modified_time
 FROM `{0}`.INFORMATION_SCHEMA.PARTITIONS
 )sql";
 
 constexpr const char* kJobs =
-    R"sql(SELECT job_id, project_id, parent_job_id, user_email, creation_time, job_type, statement_type, state,
-  cache_hit, total_bytes_billed, total_slot_ms, query,
+    R"sql(-- It needs bigquery.jobs.listAll on the project, as roles/bigquery.resourceViewer gives.
+SELECT job_id, project_id, parent_job_id, user_email, creation_time, job_type, statement_type, state,
+  cache_hit, total_bytes_billed, total_slot_ms, reservation_id, query,
   query_info.query_hashes.normalized_literals,
   -- As JSON, these also fit a CSV file.
   TO_JSON_STRING(error_result) AS error_result,
@@ -65,16 +78,19 @@ std::string export_instructions(const ExportRequest& request) {
   if (request.kind == "schedules")
     return formatted(
         "# Run this, and then `prunelint check schedules.json`.\n"
+        "# It needs bigquery.transfers.get on the project, as roles/bigquery.user gives.\n"
         "bq ls --transfer_config --transfer_location={} --max_results=1000 --format=json > schedules.json\n",
         region);
   const std::string command = formatted(
       "-- Save this as {0}.sql, and run:\n"
       "--   bq query --use_legacy_sql=false --format=json --max_rows=100000000 < {0}.sql > {0}.json\n"
-      "-- Then give {0}.json to `{1}`.\n",
+      "-- Then give {0}.json to `{1}`. Any query needs bigquery.jobs.create, as roles/bigquery.jobUser "
+      "gives.\n",
       request.kind, request.kind == "jobs" ? "prunelint audit" : "--catalog");
   if (request.kind == "jobs") return command + formatted(kJobs, region, request.days, *least);
-  return command +
-         (request.kind == "tables" ? formatted(kTables, region) : formatted(kPartitions, request.dataset));
+  return command + (request.kind == "tables"
+                        ? (request.sizes ? formatted(kSizedTables, region) : formatted(kTables, region))
+                        : formatted(kPartitions, request.dataset));
 }
 
 }  // namespace prunelint

@@ -9,6 +9,7 @@ struct ExportRequest {
   std::string kind;  // tables, partitions, jobs or schedules
   std::string region = "us";
   std::string dataset = "my_dataset";
+  bool sizes = false;
   int days = 30;
   std::string min_bytes = "1 GiB";
 };

@@ -9,6 +9,8 @@
 namespace prunelint {
 namespace {
 
+constexpr size_t kLongestToken = 200;
+
 // Whether an object's text so far ends in the key of an API's list.
 bool ends_in_listing(std::string_view text) {
   text = trim(text);
@@ -50,6 +52,26 @@ bool RecordReader::next(Record& record) {
   return is_json_ ? next_object(record) : next_row(record);
 }
 
+bool RecordReader::takes_page_token(std::string_view text) {
+  const bool has_token = text.find("\"nextPageToken\"") != std::string_view::npos;
+  has_more_pages_ = has_more_pages_ || has_token;
+  return has_token;
+}
+
+std::optional<std::string> RecordReader::cut_warning(size_t records, std::string_view noun) const {
+  // `bq query` and `bq ls` stop at these counts by default.
+  constexpr size_t kRowsByDefault = 100;
+  constexpr size_t kListedByDefault = 50;
+  if (has_more_pages_)
+    return path_ +
+           ": it has a `nextPageToken`, so the list is cut and its later pages are missing; raise "
+           "`--max_results`";
+  if (records != kRowsByDefault && (records != kListedByDefault || noun == "rows")) return std::nullopt;
+  return formatted(
+      "{}: it holds exactly {} {}, which is where `bq` stops by default; see `prunelint export-sql`", path_,
+      records, noun);
+}
+
 void RecordReader::refuse_size(Record& record) {
   record.fault = formatted("the record is past the limit of {} MiB", most_bytes_ >> 20);
   record.text.clear();
@@ -65,6 +87,7 @@ bool RecordReader::next_object(Record& record) {
       Record rest{.text = "{"};
       take();
       scan_object(rest);
+      takes_page_token(rest.text);
     } else if (is_space(static_cast<char>(c)) || c == '[' || c == ']' || c == ',') {
       take();
     } else {
@@ -77,6 +100,11 @@ bool RecordReader::next_object(Record& record) {
   record.offset = bytes_read();
   record.text = take();
   scan_object(record);
+  // `bq ls` prints the token as an object of its own.
+  if (record.fault.empty() &&
+      std::ranges::count(std::string_view(record.text).substr(0, kLongestToken), ':') == 1 &&
+      takes_page_token(record.text))
+    record.text.clear();
   return !record.text.empty() || !record.fault.empty() || next_object(record);
 }
 
@@ -102,6 +130,7 @@ void RecordReader::scan_object(Record& record) {
     const char c = take();
     is_line_start = c == '\n' || (is_line_start && is_space(c));
     if (c == '[' && depth == 1 && ends_in_listing(text)) {
+      takes_page_token(text);
       in_listing_ = true;
       text.clear();
       return;

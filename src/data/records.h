@@ -3,6 +3,7 @@
 #pragma once
 
 #include <istream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ class RecordReader {
   const std::string& path() const { return path_; }
   size_t bytes_read() const { return passed_ + at_; }
 
+  // Words a warning if the list that has been read, with so many records, is probably cut short.
+  std::optional<std::string> cut_warning(size_t records, std::string_view noun) const;
   // False at the end.
   bool next(Record& record);
 
@@ -45,6 +48,7 @@ class RecordReader {
   bool starts_next_record(const Record& record, size_t column);
   bool next_row(Record& record);
   void refuse_size(Record& record);
+  bool takes_page_token(std::string_view text);
 
   DecodedStream in_;
   std::string path_;
@@ -56,6 +60,7 @@ class RecordReader {
   size_t line_start_ = 0;
 
   bool is_json_ = false;
+  bool has_more_pages_ = false;
   bool in_listing_ = false;  // of an API's reply, whose other members are no records
   char separator_ = ',';
   std::vector<std::string> header_;

@@ -48,6 +48,8 @@ struct ConfigFault {
     kLatePredicate,
     kFilterWithoutKey,
     kFilterWithAssertedKey,
+    kHookOutsideTransaction,
+    kDictWithoutPlus,
     // A value stays as it was while the project was parsed.
     kThisBeforeAlias,
     kRefInConfig,

@@ -13,7 +13,7 @@ namespace prunelint {
 
 std::span<const Frontend> frontends() {
   static const std::vector<Frontend> kTable = {
-      {"SQL", {".sql", ".bqsql", ".bq", ".sqlx"}, read_sql},
+      {"SQL", {".sql", ".bqsql", ".bq", ".sqlx", ".sql.j2", ".sql.jinja", ".sql.jinja2"}, read_sql},
       {"scheduled query", {".json", ".jsonl"}, schedules::read_units, schedules::is_export},
       {"dbt",
        {".yml", ".yaml"},
@@ -35,8 +35,9 @@ std::span<const Frontend> frontends() {
 }
 
 const Frontend* frontend_for(std::string_view path) {
-  const auto is_its_extension = [own = path.substr(std::min(path.rfind('.'), path.size()))](
-                                    std::string_view known) { return same_name(own, known); };
+  const auto is_its_extension = [path](std::string_view known) {
+    return same_name(path.substr(path.size() - std::min(known.size(), path.size())), known);
+  };
   for (const Frontend& frontend : frontends()) {
     if (std::ranges::any_of(frontend.extensions, is_its_extension)) return &frontend;
   }

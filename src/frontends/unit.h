@@ -63,6 +63,7 @@ struct FileUnits {
   std::vector<Variants> scripts;
   std::vector<TablePtr> declared;
   std::vector<std::string> errors;  // These are about records that cannot be read.
+  std::vector<std::string> warnings;
 };
 
 Problem problem_of(const FileError& error);

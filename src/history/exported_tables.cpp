@@ -12,6 +12,7 @@ namespace prunelint::history {
 namespace {
 
 constexpr size_t kShardDigits = 8;
+constexpr size_t kMostWarnings = 20;
 
 Table table_in_yaml(const Files& files, const std::string& path) {
   const SourcePtr file = files.source(path);
@@ -82,8 +83,10 @@ bool ExportedTables::add_file(const Files& files, const std::string& path) {
           "this is no table of `bq show`, INFORMATION_SCHEMA, dbt's catalog.json or Terraform; `prunelint "
           "export-sql tables` makes one");
     for (Table& table : tables) add(std::move(table));
+    if (warnings.size() < kMostWarnings) std::ranges::move(row.warnings, std::back_inserter(warnings));
   }
-  if (records == kRowsByDefault) warnings.push_back(cut_short(path, records, "rows"));
+  if (std::optional<std::string> cut = reader.cut_warning(records, "rows"))
+    warnings.push_back(std::move(*cut));
   return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "catalog/table_name.h"
 #include "history/row.h"
+#include "text/ascii.h"
 
 namespace prunelint::history {
 namespace {
@@ -26,9 +27,10 @@ std::string table_in(const DataNode& node) {
   return table_key(name);
 }
 
-// A struct may be JSON in a string, or a name that is spelled out.
+// A struct may be JSON in a string, where NULL is the word `null`, or a name that is spelled out.
 const DataNode& struct_in(Row& row, const DataNode& node) {
-  return node.text.starts_with('{') || node.text.starts_with('[') ? row.nested(node) : node;
+  return node.text.starts_with('{') || node.text.starts_with('[') || node.text == "null" ? row.nested(node)
+                                                                                         : node;
 }
 
 const DataNode& struct_in(Row& row, const DataNode&& node) = delete;
@@ -64,6 +66,11 @@ bool has_run(const DataNode& state, const DataNode& error, const DataNode& cache
          (reason == "stopped" || (reason.empty() && error["message"].is_null()));
 }
 
+// Load and export jobs name the free pool that they run in.
+bool is_reservation(const DataNode& id) {
+  return !id.text.empty() && id.text != "default-pipeline" && id.text != "unreserved";
+}
+
 Job job_in_resource(Row& row) {
   const DataNode& settings = row["configuration"];
   const DataNode& statistics = row["statistics"];
@@ -74,6 +81,7 @@ Job job_in_resource(Row& row) {
   job.created = row.time(statistics["creationTime"]);
   job.bytes_billed = row.count(query["totalBytesBilled"]);
   job.slot_ms = row.count(either(statistics["totalSlotMs"], query["totalSlotMs"])).value_or(0);
+  job.is_reserved = is_reservation(either(statistics["reservation_id"], statistics["reservationId"]));
   job.is_query = !query.is_null() || !settings["query"].is_null();
   job.has_run = !is_true(settings["dryRun"]) &&
                 has_run(either(row["status"]["state"], row["state"]),
@@ -96,6 +104,7 @@ Job job_in_row(Row& row) {
   job.created = row.time(either(row["creation_time"], row["start_time"]));
   job.bytes_billed = row.count(row["total_bytes_billed"]);
   job.slot_ms = row.count(row["total_slot_ms"]).value_or(0);
+  job.is_reserved = is_reservation(row["reservation_id"]);
   job.is_query = row["job_type"].is_null() || row["job_type"].text == "QUERY";
   job.has_run = has_run(row["state"], struct_in(row, row["error_result"]), row["cache_hit"]);
   add_tables(row, row["destination_table"], row["referenced_tables"], job);
@@ -110,6 +119,11 @@ Job job_from(const RecordReader& reader, const Record& record) {
   Row row(reader, record, {is_of_use});
   Job job = row["jobReference"].is_null() ? job_in_row(row) : job_in_resource(row);
   if (job.id.empty()) row.refuse("this is no job: it has neither `job_id` nor `jobReference`");
+  // Every job has a time, and a row of sums has little but its label and its numbers.
+  const bool lacks_time = !job.created && std::ranges::count(reader.header(), "creation_time") > 0;
+  if (!reader.is_json() && job.query.empty() && job.statement_type.empty() &&
+      (lacks_time || lower_case(job.id).find("total") != std::string::npos))
+    row.refuse("this is no job: it looks like a spreadsheet's row of totals");
   return job;
 }
 

@@ -26,7 +26,8 @@ struct Job {
   std::optional<int64_t> bytes_billed;
   int64_t slot_ms = 0;
   bool is_query = true;
-  bool has_run = true;  // The job is done, did not fail and was not answered from the cache.
+  bool is_reserved = false;  // It ran on reserved slots, so its bytes are not what was paid for.
+  bool has_run = true;       // The job is done, did not fail and was not answered from the cache.
   std::optional<std::vector<PlanRead>> plan;
 };
 

@@ -50,6 +50,8 @@ Row::Row(const RecordReader& reader, const Record& record, const JsonFilter& fil
   }
 }
 
+void Row::warn(std::string_view cause) { warnings.push_back(formatted("{}:{}: {}", path_, line_, cause)); }
+
 void Row::refuse(std::string_view cause) const {
   throw InputError(formatted("{}:{}: {}", path_, line_, cause));
 }
@@ -69,6 +71,12 @@ std::optional<int64_t> Row::count(const DataNode& node) const {
 
 std::optional<Micros> Row::time(const DataNode& node) const {
   if (node.is_null()) return std::nullopt;
+  // As seconds these would lie before 1973, and as days they depend on the spreadsheet's calendar and zone.
+  if (const std::optional<double> serial = number_in(node.text); serial > 0 && serial < 1e8)
+    refuse(
+        formatted("`{}` looks like a spreadsheet's number for a date; save the column as text, such as "
+                  "2026-03-01 12:00:00",
+                  excerpt(node.text, 30)));
   // The API gives milliseconds in a job, and seconds in a row.
   if (const std::optional<double> number = number_in(node.text); number && *number < 1e14)
     return std::llround(*number * (*number < 1e11 ? 1e6 : 1e3));
@@ -81,12 +89,6 @@ std::optional<Micros> Row::time(const DataNode& node) const {
   const std::optional<Micros> time = parse_time(text);
   if (!time) refuse(formatted("`{}` is not a time such as 2026-03-01 12:00:00", excerpt(node.text, 40)));
   return time;
-}
-
-std::string cut_short(const std::string& path, size_t records, std::string_view noun) {
-  return formatted(
-      "{}: it holds exactly {} {}, which is where `bq` stops by default; see `prunelint export-sql`", path,
-      records, noun);
 }
 
 const DataNode& either(const DataNode& first, const DataNode& second) {

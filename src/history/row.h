@@ -27,6 +27,9 @@ class Row {
   std::optional<Micros> time(const DataNode& node) const;
 
   [[noreturn]] void refuse(std::string_view cause) const;
+  void warn(std::string_view cause);
+
+  std::vector<std::string> warnings;
 
  private:
   const std::string& path_;
@@ -34,12 +37,6 @@ class Row {
   JsonFilter filter_;
   std::vector<std::shared_ptr<const Document>> documents_;
 };
-
-// `bq query` and `bq ls` stop at these counts by default.
-inline constexpr size_t kRowsByDefault = 100;
-inline constexpr size_t kListedByDefault = 50;
-// Words the warning for an export of exactly such a size, which is probably cut short.
-std::string cut_short(const std::string& path, size_t records, std::string_view noun);
 
 const DataNode& either(const DataNode& first, const DataNode& second);
 const DataNode& either(const DataNode&& first, const DataNode& second) = delete;

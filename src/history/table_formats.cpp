@@ -150,6 +150,8 @@ Table table_in_row(Row& row) {
                                   either(row["table_schema"], row["dataset_id"]), row["table_name"]);
   table.name = row["partition_id"].is_null() ? name : name + "$" + row["partition_id"].text;
   if (!is_stored(row["table_type"])) return table;
+  if (!row["ddl"].text.empty() && !table.partitioning && table.like.empty() && !table.view)
+    row.warn(formatted("the `ddl` of `{}` cannot be read, so its layout is not known", excerpt(name)));
   table.bytes = row.count(row["total_logical_bytes"]);
   table.rows = row.count(row["total_rows"]);
   table.partition_count = row.count(row["total_partitions"]);

@@ -10,6 +10,7 @@
 #include "catalog/ddl.h"
 #include "catalog/table_name.h"
 #include "text/format.h"
+#include "text/input_limits.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
 
@@ -35,6 +36,7 @@ class ConfigReader {
       : file_(std::move(file)), rule_names_(rule_names), group_names_(group_names) {}
 
   Config read() {
+    refuse_deep_keys();
     toml::table root;
     try {
       root = toml::parse(valid_utf8(file_->text()));
@@ -72,6 +74,26 @@ class ConfigReader {
   }
 
  private:
+  // The library builds a table for each part of a key, and recurses through them all.
+  void refuse_deep_keys() const {
+    size_t parts = 1;
+    char quote = '\0';
+    bool is_escaped = false;
+    for (const char& c : file_->text()) {
+      if (c == '\n' || (quote == '\0' && (c == ',' || c == '='))) parts = 1;
+      if (c == '\n' || (c == quote && c != '#' && !is_escaped)) {
+        quote = '\0';
+      } else if (quote == '\0' && (c == '"' || c == '\'' || c == '#')) {
+        quote = c;
+      }
+      is_escaped = quote == '"' && c == '\\' && !is_escaped;
+      if (quote == '\0' && c == '.' && ++parts > limits::kTomlKeyParts)
+        throw InputError(formatted("{}:{}: this key is past the limit of {} parts", file_->path(),
+                                   file_->position(span_in({&c, 1}, file_->text()).begin).line,
+                                   limits::kTomlKeyParts));
+    }
+  }
+
   std::string place(const toml::source_region& region) const {
     return formatted("{}:{}:{}", file_->path(), region.begin.line, region.begin.column);
   }

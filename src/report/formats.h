@@ -26,6 +26,10 @@ std::vector<RuleCount> count_by_rule(const Results& results);
 void write_statistics(std::ostream& out, const Results& results, const Style& style);
 
 std::string summary_line(const Results& results, const Style& style);
+// Says which files `--fix` has changed, in one line with its end, or nothing.
+std::string changes_line(const Results& results);
+// One for each finding. They leave out the line, so that a finding that moves does not count as new.
+std::vector<std::string> fingerprints(const Results& results, const std::string& project_folder);
 
 // Reports for programs. docs/output.md describes the fields.
 void write_findings_json(std::ostream& out, const Results& results, bool with_statistics = false);

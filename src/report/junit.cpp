@@ -24,9 +24,18 @@ void write_case(std::ostream& out, const Finding& finding) {
 void write_junit(std::ostream& out, const Results& results) {
   const std::vector<Finding>& findings = results.findings;
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-  out << formatted("<testsuites name=\"prunelint\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n",
-                   std::max<size_t>(findings.size(), 1), findings.size());
-  if (findings.empty()) {
+  out << formatted("<testsuites name=\"prunelint\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n",
+                   std::max<size_t>(findings.size() + results.errors.size(), 1), findings.size(),
+                   results.errors.size());
+  if (!results.errors.empty()) {
+    out << formatted("  <testsuite name=\"prunelint\" tests=\"{0}\" failures=\"0\" errors=\"{0}\">\n",
+                     results.errors.size());
+    for (const std::string& error : results.errors)
+      out << formatted(
+          "    <testcase name=\"input\" classname=\"prunelint\"><error message=\"{}\"/></testcase>\n",
+          markup_text(one_line(error)));
+    out << "  </testsuite>\n";
+  } else if (findings.empty()) {
     out << "  <testsuite name=\"prunelint\" tests=\"1\" failures=\"0\" errors=\"0\">\n"
            "    <testcase name=\"no findings\" classname=\"prunelint\"/>\n  </testsuite>\n";
   }

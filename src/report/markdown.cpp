@@ -1,4 +1,4 @@
-// A pull request comment. All that comes from the checked files stands in one code block, where it is inert.
+// A pull request comment. All that comes from the checked files stands in a code block, where it is inert.
 #include <algorithm>
 
 #include "report/formats.h"
@@ -27,6 +27,10 @@ std::string fence_for(std::string_view text) {
 
 void write_markdown(std::ostream& out, const Results& results) {
   out << "### prunelint\n\n" << summary_line(results, {}) << '\n';
+  std::string remarks = changes_line(results);
+  for (const std::string& error : results.errors)
+    remarks += remarks.size() < kMostBytes / 10 ? "error: " + printable(one_line(error)) + '\n' : "";
+  if (!remarks.empty()) out << formatted("\n{0}text\n{1}{0}\n", fence_for(remarks), remarks);
   if (results.findings.empty()) return;
   out << "\n| Rule | Severity | Findings |\n|---|---|--:|\n";
   for (const RuleCount& row : count_by_rule(results))

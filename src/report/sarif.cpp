@@ -4,6 +4,7 @@
 #include "report/json_values.h"
 #include "report/style.h"
 #include "rules/table.h"
+#include "text/files.h"
 #include "text/unicode.h"
 
 namespace prunelint {
@@ -66,7 +67,9 @@ Json result_of(const Finding& finding) {
 Json rule_of(const rules::Entry& rule) {
   const bool is_off = rule.usual_severity == Severity::kOff;
   return {{"id", rule.name},
+          {"name", rule.name},
           {"shortDescription", {{"text", rule.summary()}}},
+          {"fullDescription", {{"text", rule.summary()}}},
           {"help", {{"text", rule.page()}, {"markdown", rule.page()}}},
           {"defaultConfiguration",
            {{"enabled", !is_off}, {"level", is_off ? "warning" : name_of(rule.usual_severity)}}},
@@ -80,7 +83,13 @@ void write_sarif(std::ostream& out, const Results& results, std::string_view ver
            {"columnKind", "unicodeCodePoints"},
            {"results", Json::array()}};
   for (const rules::Entry& rule : rules::all()) run["tool"]["driver"]["rules"].push_back(rule_of(rule));
-  for (const Finding& finding : results.findings) run["results"].push_back(result_of(finding));
+  const std::vector<std::string> prints = fingerprints(results, absolute_path("."));
+  for (size_t index = 0; index < prints.size(); ++index)
+    run["results"].emplace_back(result_of(results.findings[index]))["partialFingerprints"] = {
+        {"primaryLocationLineHash", prints[index] + ":1"}};
+  Json& invocation = run["invocations"].emplace_back(Json{{"executionSuccessful", results.errors.empty()}});
+  for (const std::string& error : results.errors)
+    invocation["toolExecutionNotifications"].push_back({{"level", "error"}, {"message", message(error)}});
   const Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                  {"version", "2.1.0"},
                  {"runs", Json::array({std::move(run)})}};

@@ -67,7 +67,7 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
   if (results.baselined > 0)
     out << formatted("{} in the baseline.\n",
                      counted(results.baselined, results.findings.empty() ? "finding" : "more finding"));
-  if (results.fixed > 0) out << formatted("Fixed {}.\n", counted(results.fixed, "finding"));
+  out << changes_line(results);
   if (const auto safe = fixable(Safety::kSafe)) out << formatted("{} fixable with --fix.\n", safe);
   if (const auto unsafe = fixable(Safety::kUnsafe))
     out << formatted("{} fixable with --fix --unsafe-fixes.\n", unsafe);
@@ -77,7 +77,9 @@ void write_summary(std::ostream& out, const Results& results, const Style& style
 }  // namespace
 
 std::string summary_line(const Results& results, const Style& style) {
-  if (results.files == 0) return "No SQL files were found.";
+  if (results.files == 0)
+    return results.errors.empty() ? "No SQL files were found."
+                                  : "Nothing was checked: the run is incomplete.";
   std::string tally;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
     const auto count =
@@ -85,8 +87,22 @@ std::string summary_line(const Results& results, const Style& style) {
     if (count > 0)
       tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
   }
+  if (!results.errors.empty())
+    tally += (tally.empty() ? "" : "; ") + style(Ink::kRed, "the run is incomplete");
   return formatted("Checked {} in {}: {}.", counted(results.statements, "statement"),
                    counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
+}
+
+std::string changes_line(const Results& results) {
+  if (results.changed_paths.empty()) return {};
+  constexpr size_t kMostNamed = 10;
+  std::vector<std::string> paths = results.changed_paths;
+  std::ranges::sort(paths);
+  paths.resize(std::min(paths.size(), kMostNamed));
+  const size_t more = results.changed_paths.size() - paths.size();
+  return printable(formatted("Fixed {}. Changed {}{}.", counted(results.fixed, "finding"),
+                             joined(paths, ", "), more > 0 ? formatted(" and {} more", more) : "")) +
+         '\n';
 }
 
 std::vector<RuleCount> count_by_rule(const Results& results) {
@@ -105,11 +121,12 @@ void write_statistics(std::ostream& out, const Results& results, const Style& st
     out << formatted("{:>{}}  {}{}\n", row.count, std::to_string(rows[0].count).size(),
                      style(ink_of(row.severity), formatted("{:<9}", name_of(row.severity))), row.rule);
   out << summary_line(results, style) << '\n';
+  out << changes_line(results);
 }
 
 void write_findings_concise(std::ostream& out, const Results& results) {
   for (const Finding& finding : results.findings) out << concise_line(finding) << '\n';
-  out << summary_line(results, {}) << '\n';
+  out << summary_line(results, {}) << '\n' << changes_line(results);
 }
 
 void write_findings_text(std::ostream& out, const Results& results, const Style& style, bool full_notes) {

@@ -35,6 +35,7 @@ class Files {
   // The absolute path with every link followed. It is empty for anything but a regular file or a folder.
   virtual std::string real_path(const std::string& path) const = 0;
   virtual bool exists(const std::string& path) const = 0;
+  virtual bool is_link(const std::string& /*path*/) const { return false; }
   bool is_folder(const std::string& path) const { return exists(path + "/."); }
 
   // The folder's regular files and folders by name, or else the reason why it cannot be read.
@@ -47,9 +48,9 @@ class Files {
   std::vector<std::string> files_below(const std::string& folder, Hidden hidden = Hidden::kSkip) const;
 
   // Atomically replaces a file that still holds `expected`, or makes a new one if nothing is expected.
-  // Otherwise it throws InputError and changes nothing.
-  virtual void replace(const std::string& path, std::optional<std::string_view> expected,
-                       std::string_view bytes) = 0;
+  // Otherwise it throws InputError and changes nothing. Returns a warning, if there is cause for one.
+  virtual std::string replace(const std::string& path, std::optional<std::string_view> expected,
+                              std::string_view bytes) = 0;
 };
 
 // Absolute paths are normalised, with forward slashes and no trailing one.

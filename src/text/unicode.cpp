@@ -4,6 +4,7 @@
 
 #include <iterator>
 
+#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint {
@@ -58,9 +59,11 @@ std::string printable(std::string_view text) {
     if ((character >= 0x7F && character < 0xA0) || reorders_text(character)) character = kReplacement;
     utf8::append(character, std::back_inserter(result));
   }
-  // Some CI services read `##[` as a command anywhere in a line of their log.
-  for (size_t at = result.find("##["); at != std::string::npos; at = result.find("##[", at))
-    result.replace(at + 2, 1, "\u2045");
+  // Some CI services read `##[` or `##vso[` as a command anywhere in a line of their log.
+  for (size_t at = result.find("##"); at != std::string::npos; at = result.find("##", at + 1)) {
+    const size_t bracket = at + (same_name(std::string_view(result).substr(at + 2, 3), "vso") ? 5 : 2);
+    if (bracket < result.size() && result[bracket] == '[') result.replace(bracket, 1, "\u2045");
+  }
   return result;
 }
 

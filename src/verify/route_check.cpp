@@ -118,7 +118,8 @@ class RouteCheck {
     std::erase(kept, batch_.test);
     // An OR that has lost its parentheses would show here.
     const ast::Expr* old = dml_of(*edited_.before, edited_.moment, rows_).condition;
-    if (kept.size() != conjuncts_of(old).size()) return Outcome::kFails;
+    if (kept.size() + (edited_.claim == Claim::kWiderBatch ? 1 : 0) != conjuncts_of(old).size())
+      return Outcome::kFails;
     const Term& goal = met_by_own_row(*batch_.test, *dml_.scope, rows_);
     relevant_ = columns_in(goal);
     add_statement(kept);

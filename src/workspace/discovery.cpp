@@ -188,6 +188,8 @@ class Walk {
     if (entry.is_folder && entry.is_link && ((folder.real + "/").starts_with(real + "/") || real == "/")) {
       input.problem = "it is a symbolic link that loops back to a folder above it";
       inputs_.push_back(std::move(input));
+    } else if (!entry.problem.empty() && entry.is_folder) {
+      inputs_.push_back(std::move(input));
     } else if (entry.is_folder) {
       Folder inner{input.path + "/", absolute,         std::move(real), folder.config,
                    folder.ignores,   folder.framework, folder.origin};

@@ -7,11 +7,11 @@
 #include <filesystem>
 #include <fstream>
 #include <memory>
-#include <random>
 #include <system_error>
 
 #include "text/format.h"
 #include "text/input_limits.h"
+#include "workspace/replacement.h"
 
 namespace prunelint {
 namespace {
@@ -89,37 +89,15 @@ Files::Listing DiskFiles::list(const std::string& folder) const {
   return listing;
 }
 
-void DiskFiles::replace(const std::string& path, std::optional<std::string_view> expected,
-                        std::string_view bytes) {
-  const auto refuse = [&path](const std::string& cause) {
-    return InputError(formatted("{}: not changed: {}", path, cause));
-  };
+bool DiskFiles::is_link(const std::string& path) const {
   std::error_code error;
-  if (!expected) {
-    fs::create_directories(fs::path(path).parent_path(), error);
-    if (!File(std::fopen(path.c_str(), "wbx"))) throw FileError(path, "cannot be written: " + last_error());
-  }
-  // Through a link, it is the file that is replaced.
-  const fs::path target = fs::canonical(path, error);
-  const fs::file_status status = fs::status(target, error);
-  if (error) throw refuse(error.message());
-  if (!fs::is_regular_file(status)) throw refuse("it is not a regular file");
-  if ((status.permissions() & fs::perms::owner_write) == fs::perms::none) throw refuse("it is read-only");
+  return fs::is_symlink(path, error);
+}
 
-  const fs::path draft = target.parent_path() / formatted(".prunelint-{:08x}.tmp", std::random_device()());
-  File file(std::fopen(draft.string().c_str(), "wbx"));
-  if (!file) throw refuse("its folder cannot be written: " + last_error());
-  try {
-    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
-    if (std::fclose(file.release()) != 0 || !written) throw refuse(last_error());
-    fs::permissions(draft, status.permissions(), error);
-    if (read(path) != expected.value_or("")) throw refuse("it has changed since it was read");
-    fs::rename(draft, target, error);
-    if (error) throw refuse(error.message());
-  } catch (const std::runtime_error&) {
-    fs::remove(draft, error);
-    throw;
-  }
+std::string DiskFiles::replace(const std::string& path, std::optional<std::string_view> expected,
+                               std::string_view bytes) {
+  return replace_file(path, bytes,
+                      [&] { return expected ? read(path) == *expected : !exists(path) && !is_link(path); });
 }
 
 std::string RememberedFiles::read(const std::string& path) const {

@@ -16,8 +16,9 @@ class DiskFiles : public Files {
   std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override;
   Listing list(const std::string& folder) const override;
-  void replace(const std::string& path, std::optional<std::string_view> expected,
-               std::string_view bytes) override;
+  bool is_link(const std::string& path) const override;
+  std::string replace(const std::string& path, std::optional<std::string_view> expected,
+                      std::string_view bytes) override;
 
   // Replaces the file whatever it holds, or makes it.
   void write(const std::string& path, std::string_view bytes) {

@@ -20,9 +20,10 @@ class OverlayFiles final : public Files {
   std::string real_path(const std::string& path) const override;
   bool exists(const std::string& path) const override { return find(path) != nullptr || base_.exists(path); }
   Listing list(const std::string& folder) const override;
-  void replace(const std::string& path, std::optional<std::string_view> expected,
-               std::string_view bytes) override {
-    base_.replace(path, expected, bytes);
+  bool is_link(const std::string& path) const override { return base_.is_link(path); }
+  std::string replace(const std::string& path, std::optional<std::string_view> expected,
+                      std::string_view bytes) override {
+    return base_.replace(path, expected, bytes);
   }
 
  private:

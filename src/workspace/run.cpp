@@ -12,6 +12,7 @@
 #include "check/flows.h"
 #include "frontends/lazy.h"
 #include "workspace/disk.h"
+#include "workspace/fence.h"
 #include "workspace/framework_run.h"
 #include "workspace/overlay.h"
 
@@ -29,11 +30,18 @@ struct Job {
   bool is_export() const { return input.frontend != nullptr && input.frontend->recognises != nullptr; }
 };
 
+std::vector<std::string> named_in(const Request& request) {
+  std::vector<std::string> paths = request.paths;
+  std::ranges::replace(paths, std::string("-"), request.stdin_name);
+  return paths;
+}
+
 class Run {
  public:
   Run(const Request& request, Files& files, Configs& configs, std::istream& standard_input)
       : request_(request),
-        files_(files, {}),
+        fenced_(files, named_in(request)),
+        files_(fenced_, {}),
         standard_input_(standard_input),
         configs_(configs),
         frameworks_(files_, request.frameworks),
@@ -136,7 +144,10 @@ class Run {
     if (!problem.message.empty())
       job.units.scripts = {{problem_unit(std::make_shared<SourceFile>(input.path, ""), problem)}};
     for (const TablePtr& table : job.units.declared) job.own_ddl.add(table);
-    job.results = {.errors = job.units.errors, .files = 1, .checked_paths = {input.path}};
+    job.results = {.errors = job.units.errors,
+                   .warnings = job.units.warnings,
+                   .files = 1,
+                   .checked_paths = {input.path}};
   }
 
   Checker checker_for(const ResolvedConfig& config, const Job* job = nullptr) const {
@@ -253,18 +264,27 @@ class Run {
       try {
         const std::string bytes = file.original->encode(file.text.text());
         const std::string before = file.original->encode(file.original->text());
-        if (stdin_path.empty())
-          files_.replace(path, file.is_new ? std::nullopt : std::optional<std::string_view>(before), bytes);
+        const std::string warning =
+            stdin_path.empty()
+                ? files_.replace(path, file.is_new ? std::nullopt : std::optional<std::string_view>(before),
+                                 bytes)
+                : "";
         if (!stdin_path.empty()) total_.fixed_stdin = bytes;
+        if (!warning.empty()) results.warnings.push_back(warning);
+        results.changed_paths.push_back(path);
       } catch (const InputError& error) {
         results.errors.emplace_back(error.what());
         all_written = false;
       }
     }
-    if (all_written) results = std::move(mended.results);
+    if (!all_written) return;
+    mended.results.warnings = std::move(results.warnings);
+    mended.results.changed_paths = std::move(results.changed_paths);
+    results = std::move(mended.results);
   }
 
   const Request& request_;
+  FencedFiles fenced_;
   OverlayFiles files_;
   std::istream& standard_input_;
   Configs& configs_;
@@ -286,7 +306,7 @@ RunResults run(const Request& request, Files& files, std::istream& standard_inpu
   request.selection.validate();
   const auto configs = std::make_shared<Configs>(files, request.config, request.catalogs);
   RunResults results = run(request, files, *configs, standard_input);
-  results.warnings = configs->warnings();
+  std::ranges::move(configs->warnings(), std::back_inserter(results.warnings));
   results.state.push_back(configs);
   return results;
 }

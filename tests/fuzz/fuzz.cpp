@@ -10,6 +10,7 @@
 #include "check/fix_loop.h"
 #include "frontends/sql.h"
 #include "report/formats.h"
+#include "templates.h"
 #include "text/files.h"
 
 namespace {
@@ -74,6 +75,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   } catch (const InputError&) {
     return 0;  // broken UTF-16
   }
-  check_in_every_mode(sql_units(file, {}), size % 2 == 1);
+  // Without a choice, the text goes through every reader.
+  static const char* const kChoice =
+      std::getenv("PRUNELINT_FUZZ_READER");  // NOLINT(concurrency-mt-unsafe): nothing sets any
+  const auto is_chosen = [](std::string_view reader) { return kChoice == nullptr || reader == kChoice; };
+  if (is_chosen("sql")) check_in_every_mode(sql_units(file, {}), size % 2 == 1);
+  if (is_chosen("jinja")) testing::fuzz_jinja(std::string(file->text()));
+  if (is_chosen("sqlx")) testing::fuzz_sqlx(std::string(file->text()));
   return 0;
 }

@@ -44,8 +44,7 @@ class Intake {
       throw InputError(
           path +
           ": none of its records is a job that can be read; `prunelint export-sql jobs` makes an export");
-    if (records == history::kRowsByDefault || records == history::kListedByDefault)
-      options_.warn(history::cut_short(path, records, "jobs"));
+    if (const std::optional<std::string> cut = reader.cut_warning(records, "jobs")) options_.warn(*cut);
   }
 
   Ledger ledger;
@@ -92,10 +91,17 @@ class Intake {
     const std::optional<Micros> created = seen.job.created;
     const int64_t billed = seen.is_script || !seen.job.has_run ? 0 : seen.job.bytes_billed.value_or(0);
     const bool is_skipped = seen.scan == Scan::kSkipped;
+    const bool is_reserved = seen.job.is_reserved;
+    const bool has_run = seen.job.has_run;
+    const bool is_script = seen.is_script;
     if (!options_.show_users) seen.job.user.clear();
     if (!ledger.add(std::move(seen))) return;
     ++report_.jobs;
     if (is_skipped) ++report_.skipped;
+    if (!has_run) ++report_.not_run;
+    if (has_run && is_script) ++report_.scripts;
+    if (is_reserved) ++report_.reserved;
+    if (!is_reserved) report_.bytes_on_demand = sum_of(report_.bytes_on_demand, billed);
     report_.bytes_billed = sum_of(report_.bytes_billed, billed);
     if (created && (!report_.first || created < report_.first)) report_.first = created;
     report_.last = std::max(report_.last, created);

@@ -1,6 +1,7 @@
 // Ranks the recurring jobs in exported job history by their avoidable cost.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <istream>
 #include <map>
@@ -39,6 +40,7 @@ struct RecurringJob {
   size_t runs = 0;
   size_t unpruned_runs = 0;
   int64_t bytes_billed = 0;
+  int64_t bytes_on_demand = 0;  // The rest ran on reserved slots, and has no price.
   int64_t slot_ms = 0;
   std::optional<int64_t> bytes_saved;  // The least that the fix would save.
   std::optional<int64_t> table_bytes;
@@ -50,6 +52,10 @@ struct RecurringJob {
   Diagnosis diagnosis;
   std::map<Micros, int64_t> daily_bytes;
 
+  std::optional<int64_t> priced_saving() const {
+    return bytes_saved ? std::optional(std::max<int64_t>(*bytes_saved - (bytes_billed - bytes_on_demand), 0))
+                       : std::nullopt;
+  }
   bool is_advice() const { return rule == "large-unpartitioned-table"; }
 };
 
@@ -80,6 +86,10 @@ struct Report {
   size_t jobs = 0;
   size_t skipped = 0;
   size_t broken = 0;
+  size_t not_run = 0;  // They failed, came from the cache or had not ended.
+  size_t scripts = 0;
+  size_t reserved = 0;
+  int64_t bytes_on_demand = 0;
   int64_t bytes_billed = 0;
   std::optional<Micros> first;
   std::optional<Micros> last;

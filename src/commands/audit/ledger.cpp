@@ -39,8 +39,8 @@ bool Ledger::add(Observation seen) {
   entries.push_back({job.query_hash.empty() ? 0 : hash_of(job.query_hash), seen.fingerprint,
                      hash_of(job.parent_id.empty() ? job.id : job.parent_id), job.bytes_billed.value_or(0),
                      job.slot_ms, job.created, job.id, names.number(seen.written), names.number(seen.scanned),
-                     producer, names.number(job.user), seen.scan, seen.rewrites,
-                     job.bytes_billed.has_value()});
+                     producer, names.number(job.user), seen.scan, seen.rewrites, job.bytes_billed.has_value(),
+                     job.is_reserved});
   return true;
 }
 

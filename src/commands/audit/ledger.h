@@ -45,6 +45,7 @@ struct Entry {
   Scan scan = Scan::kNotJudged;
   bool rewrites = false;
   bool has_bill = false;
+  bool is_reserved = false;
 };
 
 class Ledger {

@@ -45,6 +45,7 @@ class Ranker {
     int64_t cheapest = costliest.bytes;
     for (const Entry* run : runs) {
       job.bytes_billed = sum_of(job.bytes_billed, run->bytes);
+      if (!run->is_reserved) job.bytes_on_demand = sum_of(job.bytes_on_demand, run->bytes);
       job.slot_ms = sum_of(job.slot_ms, run->slot_ms);
       if (is_waste(run->scan)) cheapest = std::min(cheapest, run->bytes);
       if (!run->created) continue;

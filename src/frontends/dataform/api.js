@@ -28,6 +28,7 @@
   let currentFile = "";
   let mostActions = 0;
   let readsClock = false;
+  const options = ["partitionBy", "clusterBy", "updatePartitionFilter", "incrementalPredicates", "requirePartitionFilter"];
 
   /** @param {string} path */
   function normalized(path) {
@@ -84,7 +85,7 @@
   /** @param {string} file */
   function requireFrom(file) {
     return (/** @type {string} */ name) => {
-      if (name === "@dataform/core") return { session: globals.dataform };
+      if (name === "@dataform/core") return { session: globals.dataform, version: "3.0.69" };
       if (name === "path") return pathModule;
       if (name.startsWith("/")) throw new Error(`"${name}" lies outside the project`);
       const places = [`${folderOf(file)}/${name}`];
@@ -152,7 +153,13 @@
       postOps: (operations) => action.postOps.push(operations),
       disabled: (disabled = true) => Object.assign(action.config, { disabled }),
     };
-    for (const key of ["type", "uniqueKey", "bigquery", "database", "schema", "assertions"]) {
+    // It replaces every option, also those that stood at the top level.
+    methods.bigquery = (bigquery) => {
+      for (const key of options) delete action.config[key];
+      action.config.bigquery = bigquery;
+    };
+    methods.jitCode = () => Object.assign(action.config, { isJit: true });
+    for (const key of ["type", "uniqueKey", "database", "schema", "assertions"]) {
       methods[key] = (value) => Object.assign(action.config, { [key]: value });
     }
     return methods;
@@ -258,15 +265,8 @@
     const { config } = action;
     /** @type {Config} */
     const bigquery = {};
-    for (const key of [
-      "partitionBy",
-      "clusterBy",
-      "updatePartitionFilter",
-      "incrementalPredicates",
-      "requirePartitionFilter",
-    ]) {
-      bigquery[key] = config.bigquery?.[key] || config[key];
-    }
+    for (const key of options) bigquery[key] = config.bigquery?.[key] || config[key];
+    const strategy = ["", "MERGE", "INSERT_OVERWRITE"][config.incrementalStrategy] ?? config.incrementalStrategy;
     return {
       type: action.kind === "table" ? (config.type ?? "view") : action.kind,
       target: action.target,
@@ -274,7 +274,7 @@
       disabled: Boolean(config.disabled),
       materialized: Boolean(config.materialized),
       uniqueKey: config.uniqueKey,
-      incrementalStrategy: config.incrementalStrategy && String(config.incrementalStrategy).toUpperCase(),
+      incrementalStrategy: strategy ? String(strategy).toUpperCase() : undefined,
       onSchemaChange: config.onSchemaChange,
       bigquery,
       assertedKey: config.assertions?.uniqueKey,
@@ -296,19 +296,24 @@
     const context = contextOf(action, incremental);
     // As in Dataform, `where` does not know that the run is incremental.
     const plainContext = contextOf(action, false);
-    const { sections, config } = action;
-    if (sections) {
-      const values = { where: sections(plainContext, "where") };
-      for (const name of ["query", "preOps", "postOps"]) Object.assign(values, { [name]: sections(context, name) });
-      return { values };
-    }
+    const { sections, config, preOps, postOps } = action;
+    if (config.isJit) throw new Error("`jitCode` makes its query only when the action runs");
+    // What the query adds through its context belongs to this rendering alone.
+    Object.assign(action, { preOps: [...preOps], postOps: [...postOps] });
     const texts = (/** @type {unknown[]} */ parts) => parts.flatMap((part) => context.apply(part) ?? []).map(String);
-    return {
-      query: texts([action.query]),
-      where: plainContext.apply(action.where),
-      preOps: texts([config.preOperations, ...action.preOps]),
-      postOps: texts([config.postOperations, ...action.postOps]),
+    const result = sections
+      ? { values: { where: sections(plainContext, "where") } }
+      : { query: texts([action.query]), where: plainContext.apply(action.where) };
+    for (const name of sections ? ["query", "preOps", "postOps"] : [])
+      Object.assign(result.values ?? {}, { [name]: sections?.(context, name) });
+    // A `js` block runs once for each section.
+    const once = (/** @type {string[]} */ list) => (sections ? [...new Set(list)] : list);
+    const operations = {
+      preOps: once(texts([config.preOperations, ...action.preOps])),
+      postOps: once(texts([config.postOperations, ...action.postOps])),
     };
+    Object.assign(action, { preOps, postOps });
+    return { ...result, ...operations };
   }
 
   /** @param {string} path */
@@ -370,7 +375,8 @@
         global: globals,
         console: new Proxy({}, { get: () => silent }),
         getContents,
-        dataform: { ...api, projectConfig: settings, resolve, getContents, jitData: silent },
+        jitData: silent,
+        dataform: { ...api, projectConfig: settings, resolve, getContents, jitData: silent, actions },
         /**
          * What a SQLX file is turned into calls this.
          * @param {Config} config
@@ -418,7 +424,8 @@
       const action = actions[Number(index)];
       const incremental = action.config.type === "incremental";
       const texts = textsOf(action, incremental);
-      return stringify({ ...texts, firstBuild: incremental ? textsOf(action, false) : undefined });
+      // The query may have changed the options.
+      return stringify({ ...texts, config: head(action), firstBuild: incremental ? textsOf(action, false) : undefined });
     },
 
     readsClock: () => String(readsClock),

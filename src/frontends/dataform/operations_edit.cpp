@@ -93,6 +93,7 @@ class OperationsEditor {
 std::string obstacle_to_variables(const Build& build) {
   const std::string& on_change = (*build.action.config)["onSchemaChange"].text;
   if (!build.action.source->sqlx) return "the action is not in a SQLX file";
+  if (!(*build.action.texts)["preOps"].items.empty()) return "JavaScript adds operations before the block";
   if (!on_change.empty() && !same_name(on_change, "IGNORE"))
     return "with `onSchemaChange`, Dataform may run the statement where it sees no variable";
   return {};

@@ -67,6 +67,11 @@ class ProjectRun {
         return std::move(graph_);
       } catch (const Restart&) {
         continue;
+      } catch (const LimitExceeded& limit) {
+        graph_.actions.clear();
+        reads_clock_ = false;
+        fail(std::string(kSettingsFile), {{}, limit.what()});
+        return std::move(graph_);
       }
     }
   }
@@ -112,6 +117,8 @@ class ProjectRun {
     }
     if (!config["disabled"].truth)
       action.texts = data_in(step(sandbox, "render", std::to_string(index), action.file()), action.file());
+    if (action.texts != nullptr && !(*action.texts)["config"].is_null())
+      action.config = &(*action.texts)["config"];
     graph_.actions.push_back(action);
   }
 
@@ -132,6 +139,10 @@ class ProjectRun {
     const std::chrono::milliseconds patience(fatal_.size() < kTimeoutsAtFullPatience || passed_.contains(key)
                                                  ? limits::kScriptMilliseconds
                                                  : kShortPatience);
+    if (fatal_.size() > limits::kScriptStops || std::chrono::steady_clock::now() > deadline_)
+      throw LimitExceeded(
+          formatted("the project is past the limit of {} files that never finish, or of {} s in all",
+                    limits::kScriptStops, limits::kProjectSeconds));
     Sandbox::Reply reply = known != fatal_.end() ? known->second : sandbox.call(name, argument, patience);
     if (reply.is_fatal && known == fatal_.end()) {
       fatal_.emplace(key, std::move(reply));
@@ -170,6 +181,8 @@ class ProjectRun {
   std::set<std::string> passed_;
   Graph graph_;
   bool reads_clock_ = false;
+  std::chrono::steady_clock::time_point deadline_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(limits::kProjectSeconds);
 };
 
 // The project's settings as JSON. A fault in them is added to the failures.

@@ -30,18 +30,6 @@ DerivedText traced_section(const Tracer& tracer, const Action& action, const Dat
                            const ConfigText& config) {
   DerivedText text;
   const Source& source = *action.source;
-  if (source.sqlx && !texts["values"].is_null()) {
-    const std::vector<const DataNode*>& values =
-        texts["values"][kSectionNames[static_cast<size_t>(section)]].items;
-    size_t next = 0;
-    for (const Sqlx::Part& part : source.sqlx->sections[static_cast<size_t>(section)]) {
-      if (part.kind == Sqlx::Part::Kind::kText) text.copy(part.source);
-      if (part.kind == Sqlx::Part::Kind::kSeparator) text.substitute(kNextStatement, part.source);
-      if (part.kind == Sqlx::Part::Kind::kPlaceholder && next < values.size())
-        tracer.trace_value(values[next++]->text, part.source, text);
-    }
-    return text;
-  }
   for (const std::string& statement : section_in(texts, action, section).texts()) {
     if (!text.text().empty()) text.substitute(kNextStatement, config.anchor());
     if (statement == source.file->text()) {
@@ -49,6 +37,18 @@ DerivedText traced_section(const Tracer& tracer, const Action& action, const Dat
     } else {
       tracer.trace(statement, config.extent(), config.anchor(), text);
     }
+  }
+  if (!source.sqlx || texts["values"].is_null()) return text;
+  // A block comes after the statements that the config or the context has given.
+  if (!text.text().empty()) text.substitute(kNextStatement, config.anchor());
+  const std::vector<const DataNode*>& values =
+      texts["values"][kSectionNames[static_cast<size_t>(section)]].items;
+  size_t next = 0;
+  for (const Sqlx::Part& part : source.sqlx->sections[static_cast<size_t>(section)]) {
+    if (part.kind == Sqlx::Part::Kind::kText) text.copy(part.source);
+    if (part.kind == Sqlx::Part::Kind::kSeparator) text.substitute(kNextStatement, part.source);
+    if (part.kind == Sqlx::Part::Kind::kPlaceholder && next < values.size())
+      tracer.trace_value(values[next++]->text, part.source, text);
   }
   return text;
 }

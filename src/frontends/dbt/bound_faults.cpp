@@ -87,8 +87,10 @@ class Inspection {
   }
 
   void check_strays() {
-    for (const ConfigEntry& stray : config_.strays)
-      add(shapes_statement(stray.key) ? Kind::kOutsideConfig : Kind::kMisspeltKey, stray.at, stray.key);
+    for (const ConfigEntry& stray : config_.strays) {
+      if (stray.key != "partition_by")
+        add(shapes_statement(stray.key) ? Kind::kOutsideConfig : Kind::kMisspeltKey, stray.at, stray.key);
+    }
   }
 
   void check_late_predicates() {
@@ -183,6 +185,21 @@ class Inspection {
 };
 
 }  // namespace
+
+std::vector<ConfigFault> idle_settings(const Rendering& rendering, const Plan& plan) {
+  std::vector<ConfigFault> faults;
+  for (const std::string_view hook : rendering.idle_hooks)
+    faults.push_back({Kind::kHookOutsideTransaction, hook});
+  const ConfigEntry* entry = rendering.config.find("partition_by");
+  for (const ConfigEntry& stray : rendering.config.strays) {
+    if (stray.key == "partition_by" && entry == nullptr && plan.shape != Plan::Shape::kView)
+      faults.push_back({Kind::kDictWithoutPlus, stray.at, stray.key});
+  }
+  if (plan.shape == Plan::Shape::kTable && plan.partitions && jinja::is_known(entry->value) &&
+      plan.partitions->has_unknown_type())
+    faults.push_back({Kind::kIgnoredPartitioning, entry->at, plan.partitions->type});
+  return faults;
+}
 
 std::vector<ConfigFault> bound_faults(const Project& project, const Rendering& rendering, const Plan& plan) {
   // dbt 2 takes the header from the second rendering.

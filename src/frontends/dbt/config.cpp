@@ -34,6 +34,10 @@ constexpr auto kShapingKeys = std::to_array<std::string_view>({"enabled",
                                                                "target_schema",
                                                                "target_database"});
 
+constexpr auto kDbtWords = std::to_array<std::string_view>(
+    {"view", "table", "incremental", "ephemeral", "snapshot", "materialized_view", "merge",
+     "insert_overwrite", "microbatch", "ignore", "hour", "day", "month", "year", "false"});
+
 constexpr auto kSynonyms =
     std::to_array<std::pair<std::string_view, std::string_view>>({{"pre_hook", "pre-hook"},
                                                                   {"post_hook", "post-hook"},
@@ -60,9 +64,11 @@ void add_map(const DataNode& map, Layer layer, const SourcePtr& file, Config& co
     const bool marked = key->text.starts_with('+');
     const std::string name(trim(std::string_view(key->text).substr(marked ? 1 : 0)));
     // Without its `+`, a map in dbt_project.yml is a folder.
-    const bool is_folder = layer <= Layer::kProjectFile && !marked && value->kind == DataNode::Kind::kMap &&
-                           name != "partition_by" && name != "meta";
-    if (!is_folder) config.add({name, {}, layer, key->source, file, value, &map});
+    const bool is_folder =
+        layer <= Layer::kProjectFile && !marked && value->kind == DataNode::Kind::kMap && name != "meta";
+    const ConfigEntry entry{name, {}, layer, key->source, file, value, &map};
+    if (!is_folder) config.add(entry);
+    if (is_folder && name == "partition_by") config.strays.push_back(entry);
   }
 }
 
@@ -73,6 +79,7 @@ std::pair<Properties::Entry, const DataNode*> find_properties(const Project& pro
   const size_t suffix = model.name.rfind("_v");
   if (entry.node == nullptr && suffix != std::string::npos)
     entry = properties.find("models", std::string_view(model.name).substr(0, suffix));
+  if (entry.node == nullptr && model.kind != Model::Kind::kSnapshot) entry = properties.defining(model.name);
   if (entry.node == nullptr) return {};
   const std::string& name = (*entry.node)["name"].text;
   for (const DataNode* version : (*entry.node)["versions"].items) {
@@ -114,8 +121,9 @@ void add_project_file(const Project& project, const Package& owner, const Model&
 
 const ConfigEntry* Config::find(std::string_view key) const {
   const auto found = std::find_if(entries.rbegin(), entries.rend(), [key](const ConfigEntry& entry) {
-    // `unique_key=none` does not clear an inherited one.
-    return entry.key == key && (key != "unique_key" || !entry.value.is_none());
+    // Only in dbt_project.yml does an empty `unique_key` clear an inherited one.
+    return entry.key == key &&
+           (key != "unique_key" || !entry.value.is_none() || entry.layer <= Layer::kProjectFile);
   });
   return found == entries.rend() ? nullptr : &*found;
 }
@@ -123,16 +131,20 @@ const ConfigEntry* Config::find(std::string_view key) const {
 const Value& Config::operator[](std::string_view key) const {
   static const Value kUnset;
   const ConfigEntry* entry = find(key);
-  return entry != nullptr ? jinja::revealed(entry->value) : kUnset;
+  return entry != nullptr ? entry->value : kUnset;
 }
 
 std::string_view Config::word(std::string_view key, std::string_view usual) const {
-  const std::string_view text = trim((*this)[key].characters());
+  const std::string_view text = trim(decider(key).characters());
+  // A hidden value decides only as one of dbt's own words, which tell nothing of the environment.
+  if ((*this)[key].unknown() != nullptr && !text.empty() &&
+      std::ranges::count(kDbtWords, lower_case(text)) == 0)
+    return "other";
   return text.empty() ? usual : text;
 }
 
 bool Config::is_on(std::string_view key) const {
-  const Value& value = (*this)[key];
+  const Value& value = decider(key);
   return value.unknown() == nullptr && jinja::is_truthy(value) && !same_name(word(key), "false");
 }
 
@@ -178,7 +190,18 @@ Config yaml_config(const Project& project, const Model& model) {
   const size_t first = config.entries.size();
   add_map((*entry.node)["config"], Layer::kProperties, entry.file, config);
   for (size_t i = first; versioned && i < config.entries.size(); ++i) config.entries[i].map = nullptr;
-  if (version != nullptr) add_map((*version)["config"], Layer::kProperties, entry.file, config);
+  if (version == nullptr) return config;
+  Config own;
+  add_map((*version)["config"], Layer::kProperties, entry.file, own);
+  for (ConfigEntry& each : own.entries) {
+    const auto shared = std::ranges::find(config.entries.begin() + static_cast<ptrdiff_t>(first),
+                                          config.entries.end(), each.key, &ConfigEntry::key);
+    each.extends = shared != config.entries.end() && shared->node->kind == each.node->kind &&
+                   (each.node->kind == DataNode::Kind::kList || each.node->kind == DataNode::Kind::kMap);
+    if (shared != config.entries.end() && !each.extends) config.entries.erase(shared);
+    config.entries.push_back(std::move(each));
+  }
+  std::ranges::move(own.strays, std::back_inserter(config.strays));
   return config;
 }
 
@@ -186,6 +209,12 @@ std::vector<ConfigEntry> overriding_config(const Project& project, const Model& 
   Config config;
   if (model.package != &project.own()) add_project_file(project, project.own(), model, config);
   return std::move(config.entries);
+}
+
+Version version_of(const Project& project, const Model& model) {
+  if (!model.package->has_source()) return {(*model.listed)["name"].text, &(*model.listed)["version"]};
+  const auto [entry, version] = find_properties(project, model);
+  return version != nullptr ? Version{(*entry.node)["name"].text, &(*version)["v"]} : Version{model.name};
 }
 
 const DataNode& properties_of(const Project& project, const Model& model) {

@@ -30,11 +30,12 @@ struct ConfigEntry {
   // If the model's own text has the config() call, these are its arguments and this entry's value.
   const jinja::Expr* call = nullptr;
   const jinja::Expr* written = nullptr;
+  bool extends = false;  // A version's list or dict adds to that of its model.
 };
 
 struct Config {
   std::vector<ConfigEntry> entries;  // The weakest comes first.
-  // dbt ignores these predicates, because they are under a misspelt key or outside `config:`.
+  // dbt ignores these, because their key is misspelt, lacks its `+` or stands outside `config:`.
   std::vector<ConfigEntry> strays;
   // Whether a broken file or a missing macro may have set more entries.
   bool in_doubt = false;
@@ -42,8 +43,10 @@ struct Config {
   bool predicates_vary = false;
 
   const ConfigEntry* find(std::string_view key) const;
-  // Returns an undefined value if the key is not set. It reveals hidden values, so never print the result.
+  // Returns an undefined value if the key is not set.
   const jinja::Value& operator[](std::string_view key) const;
+  // The same with a hidden value revealed, which may decide a branch and must never be printed.
+  const jinja::Value& decider(std::string_view key) const { return jinja::revealed((*this)[key]); }
   std::string_view word(std::string_view key, std::string_view usual = {}) const;
   bool is_on(std::string_view key) const;
 
@@ -63,6 +66,15 @@ inline constexpr std::string_view kUnknownHook = "{% hook %}";
 Config yaml_config(const Project& project, const Model& model);
 // Returns the entries that the root project sets for a package's model, which override the package's own.
 std::vector<ConfigEntry> overriding_config(const Project& project, const Model& model);
+struct Version {
+  std::string name;  // All the versions of a model share it.
+  const DataNode* number = nullptr;
+
+  bool is_set() const { return number != nullptr && !number->is_null(); }
+};
+
+Version version_of(const Project& project, const Model& model);
+
 // Returns the model's entry in a property file, or a null node if it has none.
 const DataNode& properties_of(const Project& project, const Model& model);
 

@@ -121,6 +121,7 @@ Value rendered_value(const DataNode& node, const SourcePtr& file, Context& conte
                      jinja::VariantSearch& variants) {
   try {
     Evaluator evaluator(context, variants);
+    evaluator.reads_yaml = true;
     return anchored(value_of(node, &evaluator), file->text(), node.source);
   } catch (const jinja::SyntaxError& error) {
     context.project.files.report(file, {jinja::describe(error), error.where, !error.past_limit});

@@ -60,6 +60,8 @@ std::optional<jinja::Value> model_name(std::string_view name, Context& context);
 // Looks up `adapter`, `run_query` and the rest of dbt's library.
 std::optional<jinja::Value> library_name(std::string_view name, Context& context);
 
+bool changes_rows(std::string_view sql);
+
 // Stands for `prunelint_constant`, whose query dbt runs while it renders.
 jinja::Value constant_macro(Context& context);
 

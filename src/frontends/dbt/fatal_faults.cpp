@@ -136,14 +136,6 @@ std::vector<ConfigFault> missing_macros(const Project& project, const Model& mod
   return faults;
 }
 
-std::vector<ConfigFault> layout_faults(const Rendering& rendering, const Plan& plan) {
-  const ConfigEntry* entry = rendering.config.find("partition_by");
-  if (plan.shape != Plan::Shape::kTable || !plan.partitions || !jinja::is_known(entry->value) ||
-      !plan.partitions->has_unknown_type())
-    return {};
-  return {{Kind::kIgnoredPartitioning, entry->at, plan.partitions->type}};
-}
-
 std::vector<ConfigFault> first_build_faults(const Rendering& rendering) {
   const std::string_view name = find_name(rendering.body.text(), kMaxPartition);
   if (name.empty() || !find_name(rendering.header.text(), kMaxPartition).empty()) return {};

@@ -10,8 +10,8 @@ namespace prunelint::dbt {
 
 // Faults that keep dbt from writing a statement at all.
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan);
-// Settings of a table that dbt passes over in silence.
-std::vector<ConfigFault> layout_faults(const Rendering& rendering, const Plan& plan);
+// Settings that dbt passes over in silence.
+std::vector<ConfigFault> idle_settings(const Rendering& rendering, const Plan& plan);
 // The same for a rendering in which `is_incremental()` is false.
 std::vector<ConfigFault> first_build_faults(const Rendering& rendering);
 

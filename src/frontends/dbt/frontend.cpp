@@ -117,7 +117,8 @@ class DbtProject final : public FrameworkProject {
 
   // A file that is named stands for the models that it configures.
   Tasks yaml_tasks(const std::string& relative, InputOrigin origin) const {
-    if (origin == InputOrigin::kNamed && relative == kProjectFile) return all_tasks();
+    if (origin == InputOrigin::kNamed && (relative == kProjectFile || relative == kVarsFile))
+      return all_tasks();
     Tasks tasks = tasks_of(project_.models_in(relative));
     tasks.push_back({relative});
     const Document* document =

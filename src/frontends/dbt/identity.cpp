@@ -44,13 +44,16 @@ std::string target_name(const Project& project, std::string_view attribute) {
 // What the project's own naming macro gives, if it has one and all that it asks is known.
 std::string generated_name(Context& context, std::string_view part) {
   const std::string name = "generate_" + std::string(part) + "_name";
-  const jinja::Node* macro = context.project.macros(context.project.own()).find(name);
+  const jinja::Node* macro = context.project.macros(context.package).find(name);
+  for (const char* prefix : {"", "bigquery__", "default__"}) {
+    if (macro == nullptr) macro = context.project.macros(context.project.own()).find(prefix + name);
+  }
   if (macro == nullptr) return {};
   jinja::VariantSearch variants;
   jinja::Evaluator evaluator(context, variants);
   const ConfigEntry* custom = context.config->find(part);
   const jinja::Call call{{custom != nullptr ? custom->value : jinja::None(),
-                          node_value(*context.model, context.self, *context.config)}};
+                          node_value(context.project, *context.model, context.self, *context.config)}};
   const std::string generated = name_part(evaluator.run_macro(*macro, nullptr, call));
   const bool is_plain = std::ranges::none_of(generated, [](char c) { return c <= ' ' && c >= 0; });
   return variants.assumed().empty() && is_plain ? generated : "";
@@ -95,8 +98,9 @@ Identity identity_under(const Project& project, const Model& model, const Config
   Identity identity{relation_of(project, model, config)};
   identity.table = table_of(project, model, identity.relation, config);
   identity.event_time = configured_name(config, "event_time");
+  identity.is_enabled = !is_disabled(config);
   const std::string_view kind = materialization(model, config);
-  const bool is_certain = !config.in_doubt && config["materialized"].unknown() == nullptr;
+  const bool is_certain = !config.in_doubt && config.decider("materialized").unknown() == nullptr;
   if (is_certain && (kind == "view" || kind == "ephemeral")) identity.view = &model;
   if (kind == "table") identity.rebuilt = &model;
   identity.has_pre_hook = std::ranges::any_of(config.entries, [](const ConfigEntry& entry) {
@@ -132,6 +136,16 @@ Identity work_out(const Project& project, const Model& model) {
   }
 }
 
+// Several models may share a name, if all but one are disabled.
+const Model* enabled_model(const Project& project, std::string_view name, std::string_view package) {
+  const std::vector<const Model*> models = project.models_named(name, package);
+  const auto is_enabled = [&](const Model* model) {
+    return models.size() == 1 || identity_of(project, *model).is_enabled;
+  };
+  const auto found = std::ranges::find_if(models, is_enabled);
+  return found != models.end() ? *found : (models.empty() ? nullptr : models[0]);
+}
+
 const Model* versioned_model(const Project& project, const Reference& reference) {
   for (const Package* package : project.packages()) {
     if (!reference.package.empty() && package->name != reference.package) continue;
@@ -145,8 +159,8 @@ const Model* versioned_model(const Project& project, const Reference& reference)
       }
     }
     if (version.empty()) continue;
-    if (const Model* model =
-            project.model(file.empty() ? std::string(reference.name) + "_v" + version : file, package->name))
+    if (const Model* model = enabled_model(
+            project, file.empty() ? std::string(reference.name) + "_v" + version : file, package->name))
       return model;
   }
   return nullptr;
@@ -171,6 +185,16 @@ Identity source_from(const Project& project, const Package& package, const Prope
     if (identity.event_time.empty()) identity.event_time = (*holder)["event_time"].text;
   }
   add_columns(*entry.node, *table);
+  // Under `sources:` in dbt_project.yml, the deepest setting wins.
+  std::string inherited;
+  const DataNode* level = &project.own().settings->root()["sources"];
+  for (const std::string& step :
+       {package.name, source["name"].text, (*entry.node)["name"].text, std::string()}) {
+    for (const char* key : {"event_time", "+event_time"})
+      inherited = (*level)[key].is_null() ? inherited : (*level)[key].text;
+    level = &(*level)[step];
+  }
+  if (identity.event_time.empty()) identity.event_time = std::move(inherited);
   table->reference = formatted("{{{{ source({}, {}) }}}}", jinja::string_literal(source["name"].text),
                                jinja::string_literal((*entry.node)["name"].text));
   identity.table = table;
@@ -203,16 +227,20 @@ Identity find_source(const Project& project, std::string_view source, std::strin
 }  // namespace
 
 Relation usual_relation(const Project& project, const Model& model, const Config& config) {
-  const auto either = [](const std::string& name, const std::string& usual) {
-    return name.empty() ? usual : name;
+  const auto either = [](const std::string& given, const std::string& usual) {
+    return given.empty() ? usual : given;
   };
   const std::string custom = configured_name(config, "schema");
+  const Version version = version_of(project, model);
+  std::string name = version.name;
+  if (version.is_set())
+    std::ranges::replace_copy(std::string("_v") + version.number->text, std::back_inserter(name), '.', '_');
   const std::string dataset = either(target_name(project, "dataset"), std::string(kTargetDataset)) +
                               (custom.empty() ? "" : "_" + custom);
   return {either(configured_name(config, "target_database"),
                  either(configured_name(config, "database"), target_name(project, "project"))),
           either(configured_name(config, "target_schema"), dataset),
-          either(configured_name(config, "alias"), model.name)};
+          either(configured_name(config, "alias"), name)};
 }
 
 TablePtr table_of(const Project& project, const Model& model, const Relation& relation,
@@ -232,7 +260,9 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
     std::ranges::transform(items_in(config["unique_key"]), std::back_inserter(table->keys.emplace_back()),
                            name_part);
   table->loaded_by_name = true;
-  table->reference = formatted("{{{{ ref({}) }}}}", jinja::string_literal(model.name));
+  const Version version = version_of(project, model);
+  table->reference = formatted("{{{{ ref({}{}) }}}}", jinja::string_literal(version.name),
+                               version.is_set() ? ", v=" + jinja::string_literal(version.number->text) : "");
   table->is_opaque_view = kind == "view" || kind == "ephemeral";
   table->in_any_dataset = relation.dataset.find('{') != std::string::npos &&
                           project.properties(project.own()).source_tables(relation.table).empty();
@@ -244,11 +274,12 @@ const Identity& identity_of(const Project& project, const Model& model) {
 }
 
 const Identity& referenced_model(const Project& project, const Package& from, const Reference& reference) {
-  const Model* model = reference.version.empty() ? nullptr : versioned_model(project, reference);
-  if (model == nullptr)
-    model = project.model(reference.name, reference.package.empty() ? from.name : reference.package);
-  if (model == nullptr) model = project.model(reference.name, reference.package);
-  if (model == nullptr) model = versioned_model(project, reference);
+  const Model* model = nullptr;
+  for (const std::string_view package :
+       {reference.package.empty() ? std::string_view(from.name) : reference.package, reference.package}) {
+    if (model == nullptr) model = versioned_model(project, {reference.name, package, reference.version});
+    if (model == nullptr) model = enabled_model(project, reference.name, package);
+  }
   if (model != nullptr) return identity_of(project, *model);
   const std::string name(reference.name);
   return project.cached_source(name, [&] { return without_layout({{}, std::string(kTargetDataset), name}); });

@@ -26,6 +26,7 @@ Relation usual_relation(const Project& project, const Model& model, const Config
 TablePtr table_of(const Project& project, const Model& model, const Relation& relation, const Config& config);
 
 // Returns the value of `model` in a template, which is also the `node` of the naming macros.
-jinja::Value node_value(const Model& model, const Relation& relation, const Config& config);
+jinja::Value node_value(const Project& project, const Model& model, const Relation& relation,
+                        const Config& config);
 
 }  // namespace prunelint::dbt

@@ -24,8 +24,7 @@ constexpr auto kSilent = std::to_array<std::string_view>(
     {"log", "print", "debug", "store_result", "store_raw_result", "noop_statement"});
 constexpr auto kChanges = std::to_array<std::string_view>(
     {"delete", "insert", "merge", "truncate", "update", "begin", "declare", "call"});
-constexpr auto kHookWrappers =
-    std::to_array<std::string_view>({"before_begin", "in_transaction", "after_commit"});
+
 constexpr auto kUnknowns =
     std::to_array<std::string_view>({"graph", "invocation_id", "thread_id", "selected_resources", "context",
                                      "dbt_metadata_envs", "invocation_args_dict"});
@@ -48,7 +47,7 @@ Value query(std::string_view name, const Context& context, Value while_parsing) 
 
 void note_if_it_changes_rows(const Value& sql, const Evaluator& evaluator, Context& context) {
   const DerivedText text = jinja::text_of(sql);
-  if (context.phase != Phase::kRun || !is_among(lower_case(first_token(text.text())), kChanges)) return;
+  if (context.phase != Phase::kRun || !changes_rows(text.text())) return;
   context.changes.push_back(
       text.anchored(context.project.text_of(*context.model).file->text(), evaluator.current_tag()));
 }
@@ -83,6 +82,18 @@ Value result_loader(const Context& context) {
 std::optional<Value> named_relation(Evaluator& /*evaluator*/, const Call& call) {
   return relation_value({name_part(call.get(0, "database")), name_part(call.get(1, "schema")),
                          name_part(call.get(2, "identifier"))});
+}
+
+Value as_set(Evaluator& evaluator, const Call& call) {
+  return jinja::apply_filter(
+      evaluator, "list", jinja::apply_filter(evaluator, "unique", call.get(0), {{Value::of_bool(true)}}), {});
+}
+
+std::optional<Value> outside_transaction(Evaluator& /*evaluator*/, const Call& call) {
+  jinja::Dict hook;
+  hook.set("sql", call.get(0, "sql"));
+  hook.set("transaction", Value::of_bool(false));
+  return Value::of(std::move(hook));
 }
 
 std::optional<Value> first_argument(Evaluator& /*evaluator*/, const Call& call) { return call.get(0); }
@@ -168,6 +179,8 @@ Value constant_macro(Context& context) {
       });
 }
 
+bool changes_rows(std::string_view sql) { return is_among(lower_case(first_token(sql)), kChanges); }
+
 std::optional<Value> library_name(std::string_view name, Context& context) {
   if (name == "return") {
     return function_value(name, [](Evaluator& evaluator, const Call& call) {
@@ -180,18 +193,18 @@ std::optional<Value> library_name(std::string_view name, Context& context) {
   if (name == "flags") return flags();
   if (name == "api") return api();
   if (name == "render") return function_value(name, render);
-  if (name == "tojson" || name == "set") {
-    return function_value(
-        name, [filter = name == "set" ? "unique" : "tojson"](Evaluator& evaluator, const Call& call) {
-          return jinja::apply_filter(evaluator, filter, call.get(0), {});
-        });
-  }
+  if (name == "tojson")
+    return function_value(name, [](Evaluator& evaluator, const Call& call) {
+      return jinja::apply_filter(evaluator, "tojson", call.get(0), {});
+    });
+  if (name == "set") return function_value(name, as_set);
   if (name == "run_query" || name == "statement") return sender(name, context);
   if (name == "load_result") return result_loader(context);
   if (name == "load_relation" || name == "load_cached_relation")
     return context.phase == Phase::kParse ? giving(name, jinja::None())
                                           : function_value(name, first_argument);
-  if (is_among(name, kHookWrappers)) return function_value(name, first_argument);
+  if (name == "in_transaction") return function_value(name, first_argument);
+  if (name == "before_begin" || name == "after_commit") return function_value(name, outside_transaction);
   if (is_among(name, kSilent)) return giving(name, Value::of_text(""));
   return is_among(name, kUnknowns) ? std::optional(Value::hole(name)) : std::nullopt;
 }

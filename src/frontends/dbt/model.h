@@ -24,6 +24,7 @@ struct Identity {
   const Model* view = nullptr;     // It is set for a view or an ephemeral model.
   const Model* rebuilt = nullptr;  // It is set for a model that each run replaces.
   bool has_pre_hook = false;
+  bool is_enabled = true;
 };
 
 // The keys are the tables' catalog keys.

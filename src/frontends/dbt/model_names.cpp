@@ -143,26 +143,40 @@ bool is_incremental(Context& context) {
 
 }  // namespace
 
-Value node_value(const Model& model, const Relation& relation, const Config& config) {
+Value node_value(const Project& project, const Model& model, const Relation& relation, const Config& config) {
   jinja::Dict settings{{}, "model.config"};
   settings.set("materialized", Value::of_text(config.word("materialized", "view")));
+  std::vector<Value> tags;
+  jinja::Dict meta;
   for (const ConfigEntry& entry : config.entries) {
-    if (!entry.value.is_undefined() && entry.key != "materialized") {
-      Value value = jinja::deep_copy(entry.value);
-      if (!shapes_statement(entry.key)) value.setting = jinja::unsettled_setting(value);
-      settings.set(entry.key, std::move(value));
-    }
+    const bool is_plain_yaml = entry.value.is_undefined() && entry.node != nullptr &&
+                               entry.node->source.find("{{") == std::string_view::npos;
+    Value value = is_plain_yaml ? value_of(*entry.node) : jinja::deep_copy(entry.value);
+    if (value.is_undefined()) value = Value::hole("model.config." + entry.key);
+    // Tags and meta add up, where any other setting replaces the one before.
+    if (entry.key == "tags") std::ranges::copy(items_in(value), std::back_inserter(tags));
+    for (size_t index = 0;
+         entry.key == "meta" && value.dict() != nullptr && index < value.dict()->entries.size(); ++index)
+      meta.set(value.dict()->entries[index].first, value.dict()->entries[index].second);
+    if (!shapes_statement(entry.key)) value.setting = jinja::unsettled_setting(value);
+    if (entry.key != "materialized") settings.set(entry.key, std::move(value));
   }
+  settings.set("tags", Value::of_list(tags));
+  settings.set("meta", Value::of(meta));
+  const Version version = version_of(project, model);
   std::vector<Value> fqn = {Value::of_text(model.package->name)};
   for (const std::string& folder : model.folders) fqn.push_back(Value::of_text(folder));
-  fqn.push_back(Value::of_text(model.name));
+  fqn.push_back(Value::of_text(version.name));
+  if (version.is_set()) fqn.push_back(Value::of_text("v" + version.number->text));
   const std::string_view kind = model.kind == Model::Kind::kSeed
                                     ? "seed"
                                     : (model.kind == Model::Kind::kSnapshot ? "snapshot" : "model");
   jinja::Dict node{{}, "model"};
-  node.set("name", Value::of_text(model.name));
+  node.set("name", Value::of_text(version.name));
+  node.set("tags", Value::of_list(std::move(tags)));
+  node.set("meta", Value::of(std::move(meta)));
   node.set("alias", Value::of_text(relation.table));
-  node.set("version", jinja::None());
+  node.set("version", version.is_set() ? value_of(*version.number) : jinja::None());
   node.set("resource_type", Value::of_text(kind));
   node.set("package_name", Value::of_text(model.package->name));
   node.set("unique_id", Value::of_text(formatted("{}.{}.{}", kind, model.package->name, model.name)));
@@ -182,7 +196,7 @@ std::optional<Value> model_name(std::string_view name, Context& context) {
   if (name == "source") return function(source);
   if (name == "this") return relation_value(context.self);
   if (name == "execute") return Value::of_bool(context.phase == Phase::kRun);
-  if (name == "model") return node_value(*context.model, context.self, *context.config);
+  if (name == "model") return node_value(context.project, *context.model, context.self, *context.config);
   if (name == "schema" || name == "database") return jinja::attribute_of(relation_value(context.self), name);
   if (name == "is_incremental")
     return function([](Context& in, const Call& /*call*/) { return Value::of_bool(is_incremental(in)); });

@@ -11,35 +11,39 @@ std::string as_folder(const std::string& path) {
   return normal == "./" || normal == "." ? "" : normal;
 }
 
-std::vector<std::string> folders(const DataNode& setting, std::string usual) {
-  std::vector<std::string> paths = setting.texts();
-  // A path that is a template is most often the usual one behind an `env_var`.
-  std::erase_if(paths,
-                [](const std::string& path) { return path.empty() || path.find("{{") != std::string::npos; });
-  if (paths.empty()) paths = {std::move(usual)};
-  std::ranges::transform(paths, paths.begin(), as_folder);
-  return paths;
-}
-
 }  // namespace
 
 Package read_package(const ProjectFiles& files, const std::string& root) {
   Package package{{}, root, files.parse(files.read(root + std::string(kProjectFile)))};
-  const DataNode& settings = package.settings->root();
-  package.name = settings["name"].text;
-  package.model_folders =
-      folders(settings[settings["model-paths"].is_null() ? "source-paths" : "model-paths"], "models");
-  package.snapshot_folders = folders(settings["snapshot-paths"], "snapshots");
-  package.seed_folders = folders(settings["seed-paths"], "seeds");
-  package.macro_folders = folders(settings["macro-paths"], "macros");
-  package.other_folders = folders(settings["test-paths"], "tests");
-  for (std::string& folder : folders(settings["analysis-paths"], "analyses"))
-    package.other_folders.push_back(std::move(folder));
-  package.target_folder = folders(settings["target-path"], "target")[0];
-  package.install_folder = folders(settings["packages-install-path"], "dbt_packages")[0];
+  package.name = package.settings->root()["name"].text;
+  if (const std::string vars = root + std::string(kVarsFile); files.store.exists(vars))
+    package.vars_file = files.parse(files.read(vars));
   if (files.store.exists(root + ".dbtignore"))
     package.ignored.add_lines(files.read(root + ".dbtignore")->text());
   return package;
+}
+
+void set_folders(Package& package, const PathRenderer& render) {
+  const DataNode& settings = package.settings->root();
+  const auto folders = [&](std::string_view key, const std::string& usual) {
+    std::vector<std::string> paths;
+    for (const DataNode* item :
+         settings[key].items.empty() ? std::vector{&settings[key]} : settings[key].items) {
+      const std::string path = render(*item);
+      if (!path.empty() || !item->text.empty()) paths.push_back(as_folder(path.empty() ? usual : path));
+    }
+    return paths.empty() ? std::vector{as_folder(usual)} : paths;
+  };
+  package.model_folders =
+      folders(settings["model-paths"].is_null() ? "source-paths" : "model-paths", "models");
+  package.snapshot_folders = folders("snapshot-paths", "snapshots");
+  package.seed_folders = folders("seed-paths", "seeds");
+  package.macro_folders = folders("macro-paths", "macros");
+  for (const auto& [key, usual] :
+       {std::pair{"test-paths", "tests"}, {"analysis-paths", "analyses"}, {"function-paths", "functions"}})
+    std::ranges::move(folders(key, usual), std::back_inserter(package.other_folders));
+  package.target_folder = folders("target-path", "target")[0];
+  package.install_folder = folders("packages-install-path", "dbt_packages")[0];
 }
 
 std::vector<Package> installed_packages(const ProjectFiles& files, const Package& project) {

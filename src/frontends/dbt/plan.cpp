@@ -38,7 +38,7 @@ std::string overridden_writer(const Project& project, Shape shape) {
 }
 
 bool is_open(const Config& config, std::string_view key) {
-  const jinja::Value& value = config[key];
+  const jinja::Value& value = config.decider(key);
   return value.unknown() != nullptr || (value.text() != nullptr && !jinja::is_known(value));
 }
 
@@ -46,8 +46,7 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
   const std::string_view strategy = config.word("incremental_strategy", "merge");
   plan.shape = Shape::kMerge;
   if (strategy == "insert_overwrite" || strategy == "microbatch")
-    plan.shape = strategy == "microbatch" || items_in(config["partitions"]).empty() ? Shape::kDynamicOverwrite
-                                                                                    : Shape::kStaticOverwrite;
+    plan.shape = items_in(config["partitions"]).empty() ? Shape::kDynamicOverwrite : Shape::kStaticOverwrite;
   plan.stages =
       plan.shape == Shape::kDynamicOverwrite || config.word("on_schema_change", "ignore") != "ignore";
   plan.null_safe_key = project.own().settings->root()["flags"]["enable_truthy_nulls_equals_macro"].truth &&

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontends/dbt/context.h"
+#include "frontends/jinja/walk_guard.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {
@@ -9,7 +11,14 @@ namespace {
 
 std::string stem_of(std::string_view path) {
   path.remove_prefix(path.rfind('/') + 1);
-  return std::string(path.substr(0, path.rfind('.')));
+  return std::string(path.substr(0, std::min(path.rfind('.'), path.rfind(".sql.j"))));
+}
+
+bool is_template(const Package& package, std::string_view path) {
+  const bool is_suffixed =
+      path.ends_with(".sql.j2") || path.ends_with(".sql.jinja") || path.ends_with(".sql.jinja2");
+  return path.ends_with(".sql") ||
+         (is_suffixed && package.settings->root()["flags"]["allow_jinja_file_extensions"].truth);
 }
 
 Model& add_model(std::deque<Model>& models, Model::Kind kind, const Package& package,
@@ -58,8 +67,9 @@ Project::Project(const Files& store, const std::string& root, FrameworkOptions g
   if (manifest_ && project.name != project_named_in(manifest_->root()))
     project = {project_named_in(manifest_->root()), root};
   if (project.has_source()) {
+    find_folders(project);
     for (Package& package : installed_packages(files, project))
-      parts_.emplace_back().package = std::move(package);
+      find_folders(parts_.emplace_back().package = std::move(package));
     // profiles.yml is not part of the project and may be a template, so its faults are not reported.
     if (store.exists(root + "profiles.yml")) profiles_ = parse_yaml(files.read(root + "profiles.yml"));
   }
@@ -73,6 +83,21 @@ Project::Project(const Files& store, const std::string& root, FrameworkOptions g
   }
   for (const auto& [id, node] : manifest_->root()["sources"].entries)
     listed_sources_[{(*node)["source_name"].text, (*node)["name"].text}] = node;
+}
+
+void Project::find_folders(Package& package) const {
+  set_folders(package, [&](const DataNode& path) {
+    if (!jinja::has_markup(path.text)) return path.text;
+    const jinja::Allowance allowance;
+    Context context(*this, package, Phase::kProjectFile);
+    jinja::VariantSearch variants;
+    const jinja::Value value = rendered_value(path, package.settings->file, context, variants);
+    if (const jinja::Value& shown = jinja::revealed(value); jinja::is_known(shown))
+      return std::string(shown.characters());
+    files.report(package.settings->file,
+                 {"the folder that this template names is not known, so the usual one is read", path.source});
+    return std::string();
+  });
 }
 
 const Package* Project::package(std::string_view name) const {
@@ -97,7 +122,7 @@ const Macros& Project::macros(const Package& package) const {
     auto macros = std::make_unique<Macros>(&files, &package == &own() && package.has_source());
     for (const std::string& folder : package.macro_folders) {
       for (const std::string& below : files_in(package, folder)) {
-        if (below.ends_with(".sql"))
+        if (is_template(package, below))
           macros->add(files.read(formatted("{}{}{}", package.root, folder, below)));
       }
     }
@@ -125,7 +150,7 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
                             Contents& contents) const {
   const SourcePtr file = files.read(package.root + folder + path);
   if (is_yaml(path)) {
-    if (file->text().find("relation") == std::string_view::npos) return;
+    if (file->text().find("relation:") == std::string_view::npos) return;
     const std::shared_ptr<const Document> document = files.parse(file);
     for (const DataNode* node : document->root()["snapshots"].items) {
       if ((*node)["relation"].is_null()) continue;
@@ -161,8 +186,11 @@ void Project::list_files(const Package& package, Contents& contents) const {
         if (folders == &package.seed_folders) {
           if (below.ends_with(".csv")) add_model(contents.models, Model::Kind::kSeed, package, folder, below);
         } else if (folders == &package.snapshot_folders) {
-          if (below.ends_with(".sql") || is_yaml(below)) add_snapshots(package, folder, below, contents);
-        } else if (folders == &package.model_folders && (below.ends_with(".sql") || below.ends_with(".py"))) {
+          if (is_template(package, below) || is_yaml(below)) add_snapshots(package, folder, below, contents);
+        } else if (folders == &package.model_folders && is_yaml(below)) {
+          add_snapshots(package, folder, below, contents);
+        } else if (folders == &package.model_folders &&
+                   (is_template(package, below) || below.ends_with(".py"))) {
           add_model(contents.models, below.ends_with(".py") ? Model::Kind::kPython : Model::Kind::kModel,
                     package, folder, below);
         }
@@ -204,13 +232,15 @@ const Project::Contents& Project::contents(const Part& part) const {
   });
 }
 
-const Model* Project::model(std::string_view name, std::string_view package_name) const {
+std::vector<const Model*> Project::models_named(std::string_view name, std::string_view package_name) const {
+  std::vector<const Model*> models;
   for (const Part& part : parts_) {
-    if (!package_name.empty() && part.package.name != package_name) continue;
-    const auto& by_name = contents(part).by_name;
-    if (const auto found = by_name.find(name); found != by_name.end()) return found->second;
+    if (!models.empty() || (!package_name.empty() && part.package.name != package_name)) continue;
+    for (auto [each, end] = contents(part).by_name.equal_range(name); each != end; ++each)
+      models.push_back(each->second);
   }
-  return nullptr;
+  std::ranges::sort(models, {}, &Model::path);
+  return models;
 }
 
 std::vector<const Model*> Project::models_in(std::string_view path) const {

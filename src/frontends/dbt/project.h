@@ -30,7 +30,7 @@ class Project {
   const Properties& properties(const Package& package) const;
 
   // Searches only `package_name` if that is given, or else the project and then every package.
-  const Model* model(std::string_view name, std::string_view package_name = {}) const;
+  std::vector<const Model*> models_named(std::string_view name, std::string_view package_name = {}) const;
   // The project's own models and snapshots in the file at a path relative to the root.
   std::vector<const Model*> models_in(std::string_view path) const;
   std::vector<const Model*> own_models() const;
@@ -59,7 +59,7 @@ class Project {
  private:
   struct Contents {
     std::deque<Model> models;
-    std::unordered_map<std::string_view, const Model*> by_name;
+    std::unordered_multimap<std::string_view, const Model*> by_name;
     std::unordered_multimap<std::string_view, const Model*> by_path;
     std::vector<std::string> property_paths;
   };
@@ -75,6 +75,7 @@ class Project {
   const Contents& contents(const Part& part) const;
   std::vector<std::string> files_in(const Package& package, const std::string& folder) const;
   void list_files(const Package& package, Contents& contents) const;
+  void find_folders(Package& package) const;
   void list_nodes(const Package& package, Contents& contents) const;
   void add_snapshots(const Package& package, const std::string& folder, const std::string& path,
                      Contents& contents) const;

@@ -1,6 +1,7 @@
 #include "frontends/dbt/properties.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "frontends/dbt/outline.h"
 
@@ -23,22 +24,24 @@ void Properties::add(SourcePtr file) {
   const std::string_view text = added.source->text();
   const std::optional<Outline> outline = text.size() < kOutlinedBytes ? std::nullopt : outline_of(text);
   if (!outline) {
-    index_names(parts_.emplace_back(&added), text);
+    const Part& whole = parts_.emplace_back(&added);
+    for (const char* key : {"name", "defined_in"}) index_values(whole, text, key);
     return;
   }
   for (const Outline::Entry& entry : outline->entries) {
     const Part& part = parts_.emplace_back(&added, entry.section, entry.text);
     if (entry.section == "sources") {
-      index_names(part, entry.text);
+      index_values(part, entry.text, "name");
     } else {
       by_name_[entry.name].push_back(&part);
+      index_values(part, entry.text, "defined_in");
     }
   }
 }
 
-void Properties::index_names(const Part& part, std::string_view text) {
-  for (size_t at = text.find("name"); at != std::string_view::npos; at = text.find("name", at + 4)) {
-    const size_t colon = text.find_first_not_of("\"' ", at + 4);
+void Properties::index_values(const Part& part, std::string_view text, std::string_view key) {
+  for (size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + key.size())) {
+    const size_t colon = text.find_first_not_of("\"' ", at + key.size());
     if (colon == std::string_view::npos || text[colon] != ':' || (at > 0 && is_word_char(text[at - 1])))
       continue;
     const size_t value = std::min(text.find_first_not_of("\"' \t\r\n", colon + 1), text.size());
@@ -81,6 +84,16 @@ Properties::Entry Properties::find(std::string_view section, std::string_view na
   return {};
 }
 
+Properties::Entry Properties::defining(std::string_view file) const {
+  const auto is_in_file = [file](const DataNode* version) { return (*version)["defined_in"].text == file; };
+  for (const auto& [document, list] : mentioning("models", file)) {
+    for (const DataNode* node : list->items) {
+      if (std::ranges::any_of((*node)["versions"].items, is_in_file)) return {document->file, node};
+    }
+  }
+  return {};
+}
+
 std::vector<Properties::Entry> Properties::source_tables(std::string_view name) const {
   std::vector<Entry> tables;
   for (const auto& [document, list] : mentioning("sources", name)) {
@@ -113,7 +126,7 @@ const DataNode* latest_version(const DataNode& entry) {
   const std::vector<const DataNode*>& versions = entry["versions"].items;
   const auto rank = [&entry](const DataNode* each) {
     return std::pair((*each)["v"].text == entry["latest_version"].text,
-                     parse_integer((*each)["v"].text).value_or(0));
+                     std::strtod((*each)["v"].text.c_str(), nullptr));
   };
   return versions.empty() ? nullptr : std::ranges::max(versions, {}, rank);
 }

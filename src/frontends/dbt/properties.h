@@ -25,6 +25,8 @@ class Properties {
 
   // `section` is `models`, `snapshots` or `seeds`.
   Entry find(std::string_view section, std::string_view name) const;
+  // The model that has a version `defined_in` the file of this name.
+  Entry defining(std::string_view file) const;
   // The tables of that name, in any source.
   std::vector<Entry> source_tables(std::string_view name) const;
   // Whether a file that mentions the name is broken, and may hold predicates or a layout for it.
@@ -54,7 +56,7 @@ class Properties {
     const DataNode* list;
   };
 
-  void index_names(const Part& part, std::string_view text);
+  void index_values(const Part& part, std::string_view text, std::string_view key);
   const Document& parsed(const File& file) const;
   std::vector<List> mentioning(std::string_view section, std::string_view name) const;
 

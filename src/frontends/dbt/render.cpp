@@ -8,12 +8,24 @@
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/identity.h"
 #include "frontends/dbt/project.h"
+#include "frontends/jinja/operations.h"
 #include "frontends/jinja/spelling.h"
 
 namespace prunelint::dbt {
 namespace {
 
 using jinja::Value;
+
+void extend(ConfigEntry& entry, const std::vector<ConfigEntry>& entries) {
+  const Value& shared = std::ranges::find_if(entries, [&entry](const ConfigEntry& each) {
+                          return each.key == entry.key && each.layer == Layer::kProperties;
+                        })->value;
+  if (entry.value.list() != nullptr) entry.value = jinja::operate("+", entry.value, shared);
+  for (size_t index = 0; entry.value.dict() != nullptr && index < shared.dict()->entries.size(); ++index) {
+    const auto& [key, value] = shared.dict()->entries[index];
+    if (entry.value.dict()->find(key) == nullptr) entry.value.dict()->set(key, value);
+  }
+}
 
 // Hooks are kept as templates, and rendered when they run.
 void render_entries(const Project& project, const Model& model, std::vector<ConfigEntry>& entries,
@@ -26,6 +38,7 @@ void render_entries(const Project& project, const Model& model, std::vector<Conf
     } else if (shapes_statement(entry.key)) {
       entry.value = rendered_value(*entry.node, entry.file,
                                    entry.layer == Layer::kProperties ? properties : project_file, variants);
+      if (entry.extends) extend(entry, entries);
     }
   }
 }
@@ -33,6 +46,17 @@ void render_entries(const Project& project, const Model& model, std::vector<Conf
 void note_unsettled(const jinja::Evaluator& evaluator, Parsed& parsed) {
   if (parsed.first_unsettled.empty() && !evaluator.unsettled().empty())
     parsed.first_unsettled = evaluator.unsettled().front();
+}
+
+// BigQuery's materializations run only the hooks that ask for a transaction. A snapshot runs them all.
+bool is_passed_over(const Value& hook, const ConfigEntry& entry, const Context& context,
+                    Rendering& rendering) {
+  const Value* transaction = hook.dict() != nullptr ? hook.dict()->find("transaction") : nullptr;
+  if (transaction == nullptr || transaction->boolean() == nullptr || *transaction->boolean() ||
+      context.model->kind == Model::Kind::kSnapshot)
+    return false;
+  if (changes_rows(jinja::attribute_of(hook, "sql").characters())) rendering.idle_hooks.push_back(entry.at);
+  return true;
 }
 
 std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& evaluator, Context& context,
@@ -43,9 +67,11 @@ std::vector<DerivedText> render_hooks(std::string_view key, jinja::Evaluator& ev
     if (entry.layer == Layer::kManifest) hooks.clear();
     for (const Value& item : items_in(entry.value)) {
       const Value* sql = item.dict() != nullptr ? item.dict()->find("sql") : &item;
-      if (sql == nullptr) continue;
+      if (sql == nullptr || is_passed_over(item, entry, context, rendering)) continue;
       try {
-        const Value hook = evaluator.render_string(text_in(entry, *sql));
+        Value hook = evaluator.render_string(text_in(entry, *sql));
+        if (is_passed_over(hook, entry, context, rendering)) continue;
+        if (hook.dict() != nullptr) hook = jinja::attribute_of(hook, "sql");
         for (const DerivedText& change : std::exchange(context.changes, {}))
           hooks.push_back(change.anchored({}, entry.at));
         if (!hook.is_absent()) hooks.push_back(text_in(entry, hook));
@@ -89,7 +115,7 @@ std::shared_ptr<const Parsed> parse_every_variant(const Project& project, const 
 }  // namespace
 
 bool is_disabled(const Config& config) {
-  const Value& enabled = config["enabled"];
+  const Value& enabled = config.decider("enabled");
   return !enabled.is_absent() && jinja::is_known(enabled) && !config.is_on("enabled");
 }
 

@@ -6,6 +6,8 @@
 #include "frontends/dbt/context.h"
 #include "frontends/dbt/data_values.h"
 #include "frontends/dbt/project.h"
+#include "frontends/jinja/library.h"
+#include "frontends/jinja/restore.h"
 #include "frontends/jinja/spelling.h"
 #include "text/ascii.h"
 #include "text/format.h"
@@ -51,7 +53,8 @@ const DataNode* given_var(const Context& context, std::string_view name) {
 const DataNode* project_var(const Context& context, std::string_view name) {
   for (const Package* owner : {&context.project.own(), &context.package}) {
     const DataNode& vars = owner->settings->root()["vars"];
-    for (const DataNode* scope : {&vars[context.package.name], &vars}) {
+    const DataNode& filed = owner->vars_file->root()["vars"];
+    for (const DataNode* scope : {&filed[context.package.name], &filed, &vars[context.package.name], &vars}) {
       if (const DataNode* value = entry_in(*scope, name)) return value;
     }
   }
@@ -89,7 +92,10 @@ Value var_value(const DataNode& node, Evaluator& evaluator, Setting& setting) {
   setting.model_only = true;
   if (calls_macros(node.text)) setting.formula.clear();
   try {
-    return value_of(node, &evaluator);
+    // Whatever the template gives, the var is its text.
+    const jinja::Restore in_model(evaluator.reads_yaml, false);
+    const Value value = value_of(node, &evaluator);
+    return value.text() != nullptr ? value : jinja::apply_filter(evaluator, "string", value, {});
   } catch (const jinja::SyntaxError&) {
     return Value::hole(node.text);
   }
@@ -103,7 +109,8 @@ std::optional<Value> var(const Context& context, Evaluator& evaluator, const Cal
   const DataNode* stated = project_var(context, name.characters());
   Setting setting{jinja::is_constant(name) ? call_formula("var", name, fallback) : ""};
   // dbt_project.yml does not see its own vars, so the same call would mean something else in a model.
-  if (context.phase == Phase::kProjectFile && std::exchange(stated, nullptr) != nullptr)
+  if (context.phase == Phase::kProjectFile && context.project.own().vars_file->root()["vars"].is_null() &&
+      std::exchange(stated, nullptr) != nullptr)
     setting.formula.clear();
   setting.may_be_unset = stated == nullptr && fallback.is_undefined();
   const DataNode* node = given != nullptr ? given : stated;
@@ -239,7 +246,7 @@ std::optional<Value> setting_named(std::string_view name, Context& context) {
   if (name == "run_started_at") return clock_value("run_started_at");
   if (name == "project_name") return Value::of_text(context.project.own().name);
   // Checks of the version are taken to pass.
-  if (name == "dbt_version") return Value::of(Unknown{"dbt_version", Value::of_text("1.9.0")});
+  if (name == "dbt_version") return Value::of(Unknown{"dbt_version", Value::of_text("1.12.0")});
   return std::nullopt;
 }
 

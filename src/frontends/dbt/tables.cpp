@@ -99,9 +99,8 @@ class Finder {
       if (same_table(key, source.table->name)) return &source;
       may_be_a_source = may_be_a_source || source.table->name.find('{') != std::string::npos;
     }
-    const Model* model = project_.model(name);
-    if (model == nullptr) return nullptr;
-    const Identity& identity = identity_of(project_, *model);
+    if (project_.models_named(name).empty()) return nullptr;
+    const Identity& identity = referenced_model(project_, project_.own(), {name});
     // A real run may have used another target than the profile's.
     const bool fits = naming_ == Naming::kDbts && identity.relation.table == name && !may_be_a_source;
     return fits || same_table(key, identity.table->name) ? &identity : nullptr;

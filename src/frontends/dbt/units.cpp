@@ -112,7 +112,8 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   if (is_judged)
     unit.faults = run == Run::kFirst ? first_build_faults(rendering) : bound_faults(project, rendering, plan);
 
-  if (is_judged) std::ranges::move(layout_faults(rendering, plan), std::back_inserter(unit.faults));
+  if (plan.foreign.empty())
+    std::ranges::move(idle_settings(rendering, plan), std::back_inserter(unit.faults));
   build.script = write_script(rendering, plan, body, anchor, is_judged, *unit.map);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;

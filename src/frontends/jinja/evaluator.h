@@ -64,6 +64,7 @@ class Evaluator {
 
   // Whether a hole that depends on no local name is copied as it is written.
   bool keeps_holes = false;
+  bool reads_yaml = false;
 
  private:
   enum class Flow : uint8_t { kOn, kBreak, kContinue, kReturn };

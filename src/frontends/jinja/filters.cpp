@@ -2,11 +2,13 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "catalog/quantities.h"
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/library.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/jinja/walk_guard.h"
 #include "text/ascii.h"
+#include "text/format.h"
 #include "text/unicode.h"
 
 namespace prunelint::jinja {
@@ -21,24 +23,39 @@ bool is_one_of(std::string_view name, const std::string_view (&names)[Count]) {
 
 std::optional<double> parsed_number(const Value& value) {
   if (value.text() == nullptr) return number_in(value);
-  const std::string text(trim(value.characters()));
+  std::string text(trim(value.characters()));
+  std::erase(text, '_');
+  if (text.find_first_of("xX") != std::string::npos) return std::nullopt;
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
-  return text.empty() || *end != '\0' || !(std::abs(number) < 9e15) ? std::nullopt : std::optional(number);
+  return text.empty() || *end != '\0' ? std::nullopt : std::optional(number);
 }
 
 std::optional<Value> number_filter(std::string_view name, const Value& value, const Call& call) {
+  if (name == "int" && !call.get(1, "base").is_undefined()) return std::nullopt;
+  if (const std::optional<int64_t> whole =
+          value.integer() != nullptr ? *value.integer() : parse_integer(trim(value.characters()));
+      whole && name == "int")
+    return Value::of_int(*whole);
   const std::optional<double> number = parsed_number(value);
+  if (!number && !call.get(0, "default").is_undefined() && (name == "int" || name == "float"))
+    return call.get(0, "default");
   if (!number && (name == "int" || name == "float"))
-    return call.get(0, "default").is_undefined() ? Value::of_int(0) : call.get(0, "default");
+    return name == "int" ? Value::of_int(0) : Value::of_float(0);
   if (!number || !(std::abs(*number) < 9e15)) return std::nullopt;
   double result = name == "abs" ? std::abs(*number) : *number;
   if (name == "round") {
-    const double scale = std::pow(10, number_in(call.get(0, "precision")).value_or(0));
+    const double digits = number_in(call.get(0, "precision")).value_or(0);
+    const double scale = std::pow(10, digits);
     const std::string_view method = call.get(1, "method").characters();
-    result = method == "ceil" ? std::ceil(result * scale)
-                              : std::floor((result * scale) + (method == "floor" ? 0 : 0.5));
-    return Value::of_float(result / scale);
+    if (method == "ceil" || method == "floor")
+      return Value::of_float((method == "ceil" ? std::ceil(result * scale) : std::floor(result * scale)) /
+                             scale);
+    if (digits < 0 || digits > 17) return std::nullopt;
+    if (value.integer() != nullptr) return value;
+    // Printing rounds the exact binary value, with halves to even, as Python does.
+    return Value::of_float(
+        std::strtod(formatted("{:.{}f}", result, static_cast<int>(digits)).c_str(), nullptr));
   }
   const bool is_real = value.real() != nullptr || value.characters().find('.') != std::string_view::npos;
   return name == "float" || (is_real && name != "int") ? Value::of_float(result)
@@ -90,12 +107,34 @@ Value selected(std::string_view name, List list, const Call& call) {
   return result;
 }
 
+Value without_repeats(List list, const Call& call) {
+  std::vector<Value> keys;
+  std::vector<Value> kept;
+  for (const Value& item : list.items) {
+    spend(keys.size() / 8);
+    Value key = at_path(item, call.get(1, "attribute"));
+    if (key.text() != nullptr && !is_truthy(call.get(0, "case_sensitive")))
+      key = Value::of_text(lower_case(key.characters()));
+    if (std::ranges::any_of(keys, [&key](const Value& other) { return equals(key, other); })) continue;
+    keys.push_back(std::move(key));
+    kept.push_back(item);
+  }
+  list.items = std::move(kept);
+  return Value::of(std::move(list));
+}
+
 // Applies the filters that only pick or move items, so that holes among the items do no harm.
 std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, const Value& value,
                                  const Call& call) {
   std::optional<List> list = items_of(value);
   if (!list) return std::nullopt;
   list->is_tuple = false;
+  if (name == "map" || name == "unique" || name == "reverse" || name.starts_with("select") ||
+      name.starts_with("reject"))
+    list->flow = List::Flow::kFresh;
+  // What is left of a generator after its first item is not followed.
+  if (name == "first" && value.list() != nullptr && value.list()->flow != List::Flow::kStored)
+    *value.list() = {.tail = "rest", .flow = List::Flow::kFresh};
   if (name == "map") return mapped(evaluator, std::move(*list), call);
   if (name.starts_with("select") || name.starts_with("reject")) return selected(name, std::move(*list), call);
   if (name == "join") {
@@ -107,15 +146,7 @@ std::optional<Value> item_filter(Evaluator& evaluator, std::string_view name, co
   if (name == "length" || name == "count")
     return list->tail.empty() ? std::optional(Value::of_int(std::ssize(list->items))) : std::nullopt;
   if (name == "reverse") std::ranges::reverse(list->items);
-  if (name == "unique") {
-    std::vector<Value> kept;
-    for (const Value& item : list->items) {
-      spend(kept.size() / 8);
-      if (std::ranges::none_of(kept, [&item](const Value& other) { return equals(item, other); }))
-        kept.push_back(item);
-    }
-    list->items = std::move(kept);
-  }
+  if (name == "unique") return without_repeats(std::move(*list), call);
   return name == "reverse" && value.text() != nullptr ? joined(*list, {}) : Value::of(std::move(*list));
 }
 
@@ -125,9 +156,12 @@ std::optional<Value> ordering_filter(std::string_view name, const Value& value, 
   if (!list) return std::nullopt;
   std::vector<std::pair<Value, Value>> keyed;
   for (const Value& item : list->items) {
+    const Value& path = call.get(name == "sum" ? 0 : (name == "sort" ? 2 : 1), "attribute");
+    if (name != "dictsort" && path.characters().find(',') != std::string_view::npos) return std::nullopt;
     Value key = at_path(
-        item, name == "dictsort" ? Value::of_int(0) : call.get(name == "sum" ? 0 : kByName, "attribute"));
-    if (key.text() != nullptr) key = Value::of_text(lower_case(key.characters()));
+        item, name == "dictsort" ? Value::of_int(call.get(1, "by").characters() == "value" ? 1 : 0) : path);
+    if (key.text() != nullptr && !is_truthy(call.get(name == "sort" ? 1 : 0, "case_sensitive")))
+      key = Value::of_text(lower_case(key.characters()));
     if (!keyed.empty() && !order_of(key, keyed[0].first) && name != "sum") return std::nullopt;
     keyed.emplace_back(std::move(key), item);
   }
@@ -136,7 +170,7 @@ std::optional<Value> ordering_filter(std::string_view name, const Value& value, 
     for (const auto& entry : keyed) total = operate("+", total, entry.first);
     return total;
   }
-  const bool descending = name == "max" || is_truthy(call.get(name == "sort" ? 0 : kByName, "reverse"));
+  const bool descending = name == "max" || is_truthy(call.get(name == "sort" ? 0 : 2, "reverse"));
   std::ranges::stable_sort(keyed, [descending](const auto& a, const auto& b) {
     return order_of(descending ? b.first : a.first, descending ? a.first : b.first).value_or(0) < 0;
   });
@@ -150,14 +184,15 @@ std::optional<Value> text_filter(std::string_view name, const Value& value, cons
   Value text = value.text() != nullptr ? value : Value::of_text(text_of(value));
   text.setting = nullptr;
   if (name == "format") return percent_format(text, call);
+  if (name == "trim") return text_method("strip", text, {{call.get(0, "chars")}});
+  if (name == "title") return text_method("title_filter", text, call);
   if (name == "indent") {
     const auto width =
         static_cast<size_t>(std::clamp(number_in(call.get(0, "width")).value_or(4), 0.0, 100.0));
     return text_method("replace", text,
                        {{Value::of_text("\n"), Value::of_text("\n" + std::string(width, ' '))}});
   }
-  return name == "string" || name == "as_text" ? text
-                                               : text_method(name == "trim" ? "strip" : name, text, call);
+  return name == "string" || name == "as_text" ? text : text_method(name, text, call);
 }
 
 std::optional<Value> whole_value_filter(std::string_view name, const Value& value, const Call& call) {

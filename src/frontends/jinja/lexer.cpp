@@ -164,8 +164,16 @@ class Lexer {
     fail("expected `{% endraw %}` to close this block", opener, 2);
   }
 
+  // Text that was pasted from a page often has these two spaces in it.
+  void skip_white_space() {
+    for (skip(is_space);
+         source_.substr(at_).starts_with("\u00A0") || source_.substr(at_).starts_with("\u3000");
+         skip(is_space))
+      at_ += character_length(source_.substr(at_));
+  }
+
   void scan_tag(size_t opener) {
-    skip(is_space);
+    skip_white_space();
     const std::string_view word = skip(is_word_char);
     if (word == "raw") {
       scan_raw(opener);
@@ -184,7 +192,7 @@ class Lexer {
     // Only a brace can be mistaken for part of the closer.
     size_t braces = 0;
     while (true) {
-      skip(is_space);
+      skip_white_space();
       if (at_ == source_.size())
         fail(formatted("expected `{}`, found a tag that is never closed", closer), opener, 2);
       if ((braces == 0 || closer == "%}") && take_closer(closer, closer_type)) return;

@@ -22,8 +22,14 @@ std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::
   };
   Value result = None();
   if (name != "append") spend(items.size() / 8);
-  if (name == "append") {
-    items.push_back(first);
+  const auto is_first = [&first](const Value& item) { return equals(item, first); };
+  // A set is kept as a list.
+  if (name == "append" || name == "add") {
+    if (name == "append" || std::ranges::none_of(items, is_first)) items.push_back(first);
+  } else if (name == "discard") {
+    std::erase_if(items, is_first);
+  } else if (name.ends_with("update")) {
+    list = {{}, as_label(describe(value) + "." + std::string(name) + describe(call))};
   } else if (name == "extend") {
     const List more = items_of(first).value_or(List{{}, as_label(describe(first))});
     items.insert(items.end(), more.items.begin(), more.items.end());
@@ -31,10 +37,7 @@ std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::
   } else if (name == "insert") {
     items.insert(position(0), call.get(1));
   } else if (name == "pop" || name == "remove") {
-    const auto found =
-        name == "pop"
-            ? position(-1)
-            : std::ranges::find_if(items, [&first](const Value& item) { return equals(item, first); });
+    const auto found = name == "pop" ? position(-1) : std::ranges::find_if(items, is_first);
     if (found == items.end()) return std::nullopt;
     if (name == "pop") result = *found;
     items.erase(found);
@@ -43,8 +46,12 @@ std::optional<Value> change_list(Evaluator& evaluator, const Value& value, std::
   } else if (name == "clear") {
     list = {};
   } else if (name == "sort") {
-    const Value sorted = apply_filter(evaluator, "sort", value, call);
-    if (sorted.list() != nullptr) items = sorted.list()->items;
+    Call exact = call;
+    exact.add("case_sensitive", Value::of_bool(true));
+    const Value sorted = apply_filter(evaluator, "sort", value, exact);
+    list = sorted.list() != nullptr && call.get(std::string_view::npos, "key").is_undefined()
+               ? *sorted.list()
+               : List{{}, as_label(describe(sorted))};
   } else {
     return std::nullopt;
   }
@@ -85,6 +92,9 @@ std::optional<Value> change_dict(Evaluator& evaluator, const Value& value, std::
     if (name == "pop")
       std::erase_if(dict.entries, [&key](const auto& entry) { return equals(entry.first, key); });
     if (name == "setdefault") dict.set(key, result);
+  } else if (name == "popitem" && !dict.entries.empty()) {
+    result = Value::of(List{{dict.entries.back().first, dict.entries.back().second}, {}, true});
+    dict.entries.pop_back();
   } else if (name == "clear") {
     dict = {};
   } else {

@@ -166,13 +166,16 @@ std::optional<Value> sliced(const Value& value, const Call& bounds) {
 
 std::optional<List> items_of(const Value& value) {
   List items;
-  if (value.list() != nullptr) {
-    items = *value.list();
+  if (List* list = value.list()) {
+    if (list->flow != List::Flow::kSpent) items = *list;
+    if (list->flow == List::Flow::kFresh) list->flow = List::Flow::kSpent;
+    items.flow = List::Flow::kStored;
   } else if (value.dict() != nullptr) {
     for (const auto& entry : value.dict()->entries) items.items.push_back(entry.first);
     items.tail = value.dict()->rest;
   } else if (value.text() != nullptr && is_known(value)) {
-    spend(value.characters().size());
+    // Each character becomes a string of its own, with its origin.
+    spend(16 * value.characters().size());
     for (std::string_view rest = value.characters(); !rest.empty();
          rest.remove_prefix(character_length(rest)))
       items.items.push_back(Value::of_text(value.text()->slice(rest.substr(0, character_length(rest)))));

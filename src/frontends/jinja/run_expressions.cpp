@@ -33,7 +33,8 @@ void spread(const Value& value, bool by_keyword, Call& call) {
 bool Evaluator::truth_of(const Value& given) {
   const Value& value = revealed(given);
   if (value.unknown() != nullptr) return variants_.decide(*value.unknown());
-  if (const List* list = value.list(); list != nullptr && list->items.empty() && !list->tail.empty())
+  if (const List* list = value.list();
+      list != nullptr && list->items.empty() && !list->tail.empty() && list->flow == List::Flow::kStored)
     return variants_.decide({list->tail});
   return is_truthy(value) || (value.dict() != nullptr && !value.dict()->rest.empty());
 }
@@ -157,7 +158,12 @@ Value Evaluator::apply_step(const Value& value, const Expr& step) {
   switch (step.kind) {
     case Kind::kIndex: return item_at(value, arguments.positional[0]);
     case Kind::kSlice: return slice_of(value, arguments);
-    case Kind::kFilter: return apply_filter(*this, step.name, value, arguments);
+    case Kind::kFilter:
+      // These only mark a value for the YAML reader, and do nothing in a model.
+      if (!reads_yaml && (step.name == "as_bool" || step.name == "as_number" || step.name == "as_native" ||
+                          step.name == "as_text"))
+        return value;
+      return apply_filter(*this, step.name, value, arguments);
     case Kind::kTest: return apply_test(step.name, value, arguments);
     default: return opposite(apply_test(step.name, value, arguments));
   }

@@ -30,14 +30,34 @@ Value part_of(const DerivedText& text, size_t begin, size_t end) {
   return Value::of_text(text.slice(text.text().substr(begin, end - begin)));
 }
 
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+// The filter `title` starts a word in fewer places than the method does.
+bool starts_a_word(std::string_view name, char previous) {
+  if (name == "title") return !is_letter(previous);
+  return previous == '\0' || (name == "title_filter" &&
+                              (is_space(previous) || std::string_view("-({[<").find(previous) != kNotFound));
+}
+
+// Whether the call has no argument beyond those that are followed here.
+bool takes(std::string_view name, const Call& call) {
+  if (name == "format") return true;
+  const auto is_followed = [name](const Call::Keyword& keyword) {
+    return name == "split" || (name == "replace" && keyword.name.characters() == "count");
+  };
+  const size_t most = name == "replace" ? 3 : (name == "split" ? 2 : (name == "splitlines" ? 0 : 1));
+  return call.positional.size() <= most && std::ranges::all_of(call.keywords, is_followed);
+}
+
 Value recased(std::string_view name, const DerivedText& text) {
   DerivedText result;
   char previous = '\0';
   for (const DerivedText::Piece& piece : text.pieces()) {
     std::string letters(text.text_of(piece));
     for (char& c : letters) {
-      const bool capital = name == "upper" || (name == "title" && !is_letter(previous)) ||
-                           (name == "capitalize" && previous == '\0');
+      const bool capital = name == "upper" || (name != "lower" && starts_a_word(name, previous));
       previous = c;
       if (!is_hole(piece)) c = capital ? to_upper(c) : to_lower(c);
     }
@@ -62,7 +82,7 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
   List parts;
   int64_t cuts_left = most.integer() != nullptr ? *most.integer() : -1;
   for (size_t begin = separator.empty() ? plain.find_first_not_of(kSpaces) : 0; begin != kNotFound;) {
-    spend();
+    spend(16);
     size_t end = separator.empty() ? plain.find_first_of(kSpaces, begin) : plain.find(separator, begin);
     if (cuts_left == 0) end = kNotFound;
     if (cuts_left > 0) --cuts_left;
@@ -75,6 +95,7 @@ List split(const DerivedText& text, std::string_view separator, const Value& mos
 
 // Applies a format such as `02d`, and returns nothing for a more complex one.
 std::optional<Value> padded(const Value& value, std::string_view format) {
+  if (format.ends_with('d') && value.real() != nullptr) return std::nullopt;
   if (format.ends_with('d') || format.ends_with('s')) format.remove_suffix(1);
   if (format.empty()) return value;
   const std::optional<int64_t> width =
@@ -119,6 +140,7 @@ std::optional<Value> inspected(std::string_view name, std::string_view text, con
     return Value::of_bool(argument.list() != nullptr ? std::ranges::any_of(argument.list()->items, fits)
                                                      : fits(argument));
   }
+  if (!is_ascii(text) && !name.starts_with("remove")) return std::nullopt;
   if (name == "find" || name == "index" || name == "rfind") {
     const size_t found =
         name == "rfind" ? text.rfind(argument.characters()) : text.find(argument.characters());
@@ -139,7 +161,8 @@ std::optional<Value> inspected(std::string_view name, std::string_view text, con
     if (name == "removesuffix" && text.ends_with(end)) text.remove_suffix(end.size());
     return Value::of_text(text);
   }
-  if (name != "zfill" || argument.integer() == nullptr) return std::nullopt;
+  if (name != "zfill" || argument.integer() == nullptr || text.starts_with('-') || text.starts_with('+'))
+    return std::nullopt;
   const auto width = static_cast<size_t>(std::max<int64_t>(*argument.integer(), 0));
   check_text_size(width);
   return Value::of_text(std::string(width - std::min(width, text.size()), '0').append(text));
@@ -150,8 +173,10 @@ std::optional<Value> inspected(std::string_view name, std::string_view text, con
 Value joined(const List& list, const Value& separator) {
   DerivedText text;
   for (const Value& item : list.items) {
+    const size_t before = text.pieces().size();
     if (&item != list.items.data()) write_value(separator, text);
     write_value(item, text);
+    spend(4 * (text.pieces().size() - before));
   }
   if (!list.tail.empty()) {
     if (!list.items.empty()) write_value(separator, text);
@@ -193,8 +218,12 @@ std::optional<Value> text_method(std::string_view name, const Value& value, cons
   const DerivedText& text = *value.text();
   spend_on_text(text.text().size());
   const Value& first = call.get(0);
-  if (name == "lower" || name == "upper" || name == "title" || name == "capitalize")
-    return recased(name, text);
+  if (!takes(name, call)) return std::nullopt;
+  // A long text is SQL, where the case of an accented letter decides nothing.
+  constexpr size_t kLongestName = 100;
+  if (name == "lower" || name == "upper" || name.starts_with("title") || name == "capitalize")
+    return is_ascii(text.text()) || text.text().size() > kLongestName ? std::optional(recased(name, text))
+                                                                      : std::nullopt;
   if (name.ends_with("strip")) return stripped(name, text, first);
   if (name == "format") return brace_format(text, call);
   if (name == "join") {
@@ -210,8 +239,13 @@ std::optional<Value> text_method(std::string_view name, const Value& value, cons
   }
   if (name == "split")
     return Value::of(split(text, call.get(0, "sep").characters(), call.get(1, "maxsplit")));
-  if (name == "splitlines") return Value::of(split(text, "\n", {}));
-  if (name == "count") return Value::of_int(std::ssize(split(text, first.characters(), {}).items) - 1);
+  if (name == "splitlines" && text.text().find_first_of("\r\v\f") == kNotFound) {
+    List lines = split(text, "\n", {});
+    if (lines.items.back().characters().empty()) lines.items.pop_back();
+    return Value::of(std::move(lines));
+  }
+  if (name == "count" && !first.characters().empty())
+    return Value::of_int(std::ssize(split(text, first.characters(), {}).items) - 1);
   return inspected(name, text.text(), call);
 }
 

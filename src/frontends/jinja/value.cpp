@@ -131,7 +131,8 @@ std::optional<double> number_in(const Value& value) {
 bool is_truthy(const Value& value) {
   if (const std::optional<double> number = number_in(value)) return *number != 0;
   if (value.text() != nullptr) return !value.characters().empty();
-  if (value.list() != nullptr) return !value.list()->items.empty();
+  if (value.list() != nullptr)
+    return !value.list()->items.empty() || value.list()->flow != List::Flow::kStored;
   if (value.dict() != nullptr) return !value.dict()->entries.empty();
   return !value.is_absent();
 }

@@ -91,6 +91,9 @@ struct List {
   std::string tail;  // the label of the unknown items that follow; empty if there are none
   bool is_tuple = false;
   size_t nesting = 0;
+  // A generator is always true, and yields its items once.
+  enum class Flow : uint8_t { kStored, kFresh, kSpent };
+  Flow flow = Flow::kStored;
 };
 
 struct Dict {

@@ -138,7 +138,8 @@ Export read_export(SourcePtr file, Micros now) {
   const std::string& path = result.file->path();
   std::istringstream stream{std::string(result.file->text())};
   RecordReader reader(stream, path, limits::kFileBytes);
-  for (Record record; reader.next(record);) {
+  size_t records = 0;
+  for (Record record; reader.next(record); ++records) {
     try {
       if (!record.fault.empty()) throw InputError(formatted("{}:{}: {}", path, record.line, record.fault));
       const std::shared_ptr<const Document> config = parse_json(record.text, path, {}, record.line);
@@ -151,6 +152,8 @@ Export read_export(SourcePtr file, Micros now) {
       result.errors.emplace_back(error.what());
     }
   }
+  if (std::optional<std::string> cut = reader.cut_warning(records, "configs"))
+    result.warnings.push_back(std::move(*cut));
   return result;
 }
 

@@ -30,6 +30,7 @@ struct Export {
   SourcePtr file;
   std::vector<Query> queries;
   std::vector<std::string> errors;  // of records that cannot be read
+  std::vector<std::string> warnings;
 };
 
 // By the start of the file. False for one that cannot be read.

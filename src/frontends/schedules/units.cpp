@@ -93,7 +93,7 @@ Unit unit_of(const Query& query, std::vector<TablePtr>& declared) {
 
 FileUnits read_units(const SourcePtr& file, const TemplateValues& /*values*/, Micros now) {
   const Export listed = read_export(file, now);
-  FileUnits read{.errors = listed.errors};
+  FileUnits read{.errors = listed.errors, .warnings = listed.warnings};
   for (const Query& query : listed.queries) read.scripts.push_back({unit_of(query, read.declared)});
   return read;
 }

@@ -36,7 +36,7 @@ void write_ranking(std::ostream& out, const Report& report, size_t count) {
                      index + 1, markup_text(job.table), job.rule, markup_text(describe(job.producer)),
                      job.runs);
     for (const std::string& figure :
-         {describe_bytes(job.bytes_billed), describe_dollars(report.pricing.dollars(job.bytes_billed)),
+         {describe_bytes(job.bytes_billed), describe_dollars(report.pricing.dollars(job.bytes_on_demand)),
           describe_slots(job.slot_ms)})
       out << R"(<td class="number">)" << (job.is_advice() ? "" : figure);
     out << "</tr>\n";

@@ -19,13 +19,13 @@ Json json_of(const RecurringJob& job, const Pricing& pricing) {
       {"table", valid_utf8(job.table)},
       {"runs", job.runs},
       {"bytes_billed", job.bytes_billed},
-      {"usd", job.is_advice() ? Json() : Json(pricing.dollars(job.bytes_billed))},
+      {"usd", job.is_advice() ? Json() : Json(pricing.dollars(job.bytes_on_demand))},
       {"job_id", valid_utf8(job.job_id)},
       {"producer", job.producer.tool},
       {"model", text_or_null(job.producer.model)},
       {"unpruned_runs", job.unpruned_runs},
       {"slot_ms", job.slot_ms},
-      {"saving_usd", job.bytes_saved ? Json(pricing.dollars(*job.bytes_saved)) : Json()},
+      {"saving_usd", job.bytes_saved ? Json(pricing.dollars(*job.priced_saving())) : Json()},
       {"table_bytes", value_or_null(job.table_bytes)},
       {"writers", std::move(writers)},
       {"evidence", job.evidence},
@@ -68,9 +68,11 @@ void write_json(std::ostream& out, const Report& report) {
     write_json_list(out, "split", report.comparisons, [](const Comparison& each) { return json_of(each); });
   const Json summary{{"jobs", report.jobs},
                      {"skipped", report.skipped},
+                     {"not_run", report.not_run},
+                     {"reserved", report.reserved},
                      {"broken", report.broken},
                      {"bytes_billed", report.bytes_billed},
-                     {"usd", report.pricing.dollars(report.bytes_billed)},
+                     {"usd", report.pricing.dollars(report.bytes_on_demand)},
                      {"first", report.first ? Json(format_time(*report.first)) : Json()},
                      {"last", report.last ? Json(format_time(*report.last)) : Json()}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";

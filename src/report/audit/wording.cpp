@@ -40,10 +40,14 @@ std::vector<std::pair<std::string_view, std::string>> details_of(const Recurring
   if (job.bytes_saved == 0) saving = "none is sure";
   if (job.bytes_saved > 0)
 
-    saving = formatted("at least {} of that", describe_dollars(pricing.dollars(*job.bytes_saved)));
+    saving = formatted("at least {} of that", describe_dollars(pricing.dollars(*job.priced_saving())));
   std::vector<std::pair<std::string_view, std::string>> details = {
       {"evidence", job.evidence},
       {"producer", describe(job.producer)},
+      {"reservation", job.bytes_on_demand < job.bytes_billed
+                          ? describe_bytes(job.bytes_billed - job.bytes_on_demand) +
+                                " ran on reserved slots, where the cost is slot time and not dollars"
+                          : ""},
       {"costliest job", job.job_id},
       {"user", job.user},
       {"written by", describe(job.writers)},
@@ -67,10 +71,21 @@ std::vector<std::string> summary_of(const Report& report, size_t top) {
   std::vector<std::string> lines = {
       formatted("Read {}{}, which billed {} ({} at ${} per TiB): {}.", counted(report.jobs, "job"), window,
                 describe_bytes(report.bytes_billed),
-                describe_dollars(report.pricing.dollars(report.bytes_billed)), report.pricing.price_per_tib,
-                counted(report.findings.size(), "finding")),
+                describe_dollars(report.pricing.dollars(report.bytes_on_demand)),
+                report.pricing.price_per_tib, counted(report.findings.size(), "finding")),
       formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
                 counted(report.broken, "broken record"))};
+  if (report.reserved > 0)
+    lines.push_back(formatted("{} ran on reserved slots, and the dollars leave those out.",
+                              counted(report.reserved, "job")));
+  if (report.jobs == 0) {
+    lines.emplace_back("No job counts: the export holds none. Check its region and its days.");
+  } else if (report.not_run + report.scripts + report.skipped >= report.jobs) {
+    lines.push_back(formatted(
+        "No job counts: {} failed, came from the cache or had not ended, {} only ran other jobs as scripts, "
+        "and {} had no plan or no bill. `prunelint export-sql jobs` exports what is needed.",
+        report.not_run, report.scripts, report.skipped));
+  }
   if (std::max({report.findings.size(), report.comparisons.size(), report.disputed.size()}) > top)
     lines.push_back(formatted("The list stops at {}; raise --top for more.", top));
   return lines;
