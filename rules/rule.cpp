@@ -1,4 +1,5 @@
 #include "rules/rule.h"
+#include "catalog/table_name.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,16 +9,45 @@ namespace {
 
 std::string_view parts_of(const Read& read) { return read.layout->is_sharded() ? "shard" : "partition"; }
 
+bool lacks_a_lead(const StatementFacts& facts, const Read& read) {
+  if (read.layout->layout_known() ||
+      (read.cost_rule != CostRule::kUnboundedTarget && read.cost_rule != CostRule::kJoinOnly))
+    return false;
+  return !facts.filters_on_time ||
+         (facts.inserts && read.cost_rule == CostRule::kUnboundedTarget &&
+          read.remedy.as<remedy::AddBound>() != nullptr && read.remedy.assumptions.empty());
+}
+
+std::string_view words_for(Excuse excuse) {
+  switch (excuse) {
+    case Excuse::kTiny: return "the table is tiny by the way that it is made";
+    case Excuse::kEmptyBatch: return "the batch is always empty";
+    case Excuse::kRetention: return "a DELETE of all old rows has to reach into history anyway";
+    default: return "a bound on the partition column would drop changes to older rows";
+  }
+}
+
 void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
   const bool is_strict_shape = read.cost_rule == CostRule::kWrapped ||
                                read.cost_rule == CostRule::kLateFilter ||
                                read.cost_rule == CostRule::kJoinOnly;
   const auto* cluster = read.remedy.as<remedy::ClusterOnKey>();
   if (check.is_small(read) || (cluster != nullptr && cluster->is_done)) draft.stake = Severity::kNote;
+  const bool is_frameworks = check.facts.is_models_load && read.role == Role::kTarget
+                                 ? check.terms.load_is_fixed
+                                 : check.terms.filters_inputs && read.cost_rule == CostRule::kWrapped &&
+                                       !check.map.is_copied(read.span);
+  if (is_frameworks || (read.excuse != Excuse::kNone && !check.strict)) draft.stake = Severity::kNote;
   if (check.strict && is_strict_shape) return;
   if (read.role == Role::kSource && !read.drives_load) draft.stake = Severity::kNote;
   // Clustering may save the bytes, so the finding is worth a person's time only with an edit.
   draft.needs_edit = read.verdict == Verdict::kRuntime;
+  const Partitioning* partitions = read.layout->partitions();
+  const bool by_ids = partitions != nullptr && partitions->kind == Partitioning::Kind::kIntegerRange;
+  // A start on a range of ids would be a guess, and so would a bound on a table of which nothing is known.
+  if ((by_ids && read.role == Role::kSource && read.cost_rule == CostRule::kUnboundedSource) ||
+      lacks_a_lead(check.facts, read))
+    draft.certainty = Certainty::kDoubtful;
   if (read.verdict == Verdict::kUnknown || read.disputed ||
       (draft.needs_edit && read.cost_rule == CostRule::kJoinOnly))
     draft.certainty = Certainty::kDoubtful;
@@ -82,23 +112,25 @@ std::string StatementCheck::scan_of(const Read& read) const {
   std::string subject =
       facts.kind == StatementKind::kQuery ? "the query" : formatted("`{}`", upper_case(facts.verb));
   if (facts.kind == StatementKind::kCreate && !terms.create.empty()) subject = terms.create;
+  if (facts.kind == StatementKind::kMerge && facts.is_models_load && !terms.merge.empty())
+    subject = terms.merge;
   if (facts.kind == StatementKind::kInsert && !terms.insert.empty()) subject = terms.insert;
   if (read.hides_a_fault())
-    return formatted("{} reads every {} of `{}` since a fixed start", subject, parts_of(read), read.table);
+    return formatted("{} reads every {} of `{}` since a fixed start", subject, parts_of(read), shown(read));
   switch (read.verdict) {
     case Verdict::kPruned:
-      return formatted("{} relies on BigQuery to find the bound on `{}`", subject, read.table);
+      return formatted("{} relies on BigQuery to find the bound on `{}`", subject, shown(read));
     case Verdict::kRuntime:
-      return formatted("{} is planned over every {} of `{}` (clustering may save some bytes)", subject,
-                       parts_of(read), read.table);
+      return formatted("{} reads every {} of `{}`, less what clustering skips", subject, parts_of(read),
+                       shown(read));
     case Verdict::kUnknown:
-      return formatted("{} may read every {} of `{}`", subject, parts_of(read), read.table);
+      return formatted("{} may read every {} of `{}`", subject, parts_of(read), shown(read));
     default: break;
   }
   if (!read.layout->layout_known())
-    return formatted("{} reads all of `{}`, whatever its partitioning", subject, read.table);
+    return formatted("{} reads all of `{}`, whatever its partitioning", subject, shown(read));
   return formatted("{} {} every {} of `{}`", subject, read.disputed ? "probably reads" : "reads",
-                   parts_of(read), read.table);
+                   parts_of(read), shown(read));
 }
 
 Draft& StatementCheck::cost(const Read& read, std::string message, std::string label) const {
@@ -111,11 +143,16 @@ Draft& StatementCheck::cost(const Read& read, std::string message, std::string l
     draft.certainty = Certainty::kDoubtful;
   }
   draft.cost = cost_of(read, pricing);
-  if (draft.cost) draft.message += "; it bills " + describe_run(draft.cost->bytes, pricing);
+
   draft.consequence = price_of(read);
   draft.read = &read;
   draft.remedy = read.remedy;
   relate_layout(draft, *read.layout);
+  if (read.excuse == Excuse::kNone || strict) return draft;
+  draft.consequence = words_for(read.excuse);
+  if (read.excuse == Excuse::kEmptyBatch) draft.remedy.reset();
+  if (read.excuse == Excuse::kChangeFeed)
+    draft.remedy = {remedy::Advice{formatted("cluster `{}` on `{}`", shown(read), read.other_time_base)}};
   return draft;
 }
 
@@ -130,9 +167,14 @@ Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::strin
                                 std::string_view verb) const {
   const std::string target = formatted("{} `{}` {}", verb, conflict.column, describe(conflict.target));
   const std::string source = formatted("the source has `{}` {}", conflict.column, describe(conflict.source));
+  // The labels have both windows in full, so the message has them only where they are short.
+  const std::string stored = describe_briefly(conflict.target);
+  const std::string loaded = describe_briefly(conflict.source);
+  const bool is_brief = !stored.empty() && !loaded.empty() && stored != loaded;
   Draft& draft =
       on_rows(Severity::kError, conflict.target_test,
-              formatted("{}: the statement {}, but {}", message, target, source), "this " + target);
+              is_brief ? formatted("{}: it {} {} but loads {}", message, verb, stored, loaded) : message,
+              "this " + target);
   relate(draft, conflict.source.test(), source);
   draft.remedy = conflict.remedy;
   draft.conflict = &conflict;
@@ -149,15 +191,22 @@ Draft& StatementCheck::unbounded(const Read& target) const {
                           ? "no column has a constant bound here"
                           : formatted("nothing here bounds `{}` by a constant", target.column);
   if (target.verdict == Verdict::kUnknown) message += ": " + (label = target.evidence->reason);
-  Draft& draft = cost(target, std::move(message), std::move(label));
-  // With no layout and no date in sight, the table may well be small and unpartitioned.
-  if (!target.layout->layout_known() && !facts.filters_on_time) draft.certainty = Certainty::kDoubtful;
-  return draft;
+  return cost(target, std::move(message), std::move(label));
 }
 
 std::string rows_between(const WindowConflict& conflict) {
   if (conflict.gap.bounded()) return describe(conflict.gap);
   return conflict.target.bounded() ? "in the one window but not the other" : "outside the source's window";
+}
+
+std::string shown(const Read& read) {
+  const std::string_view name = read.table;
+  const std::string_view with_dataset =
+      without_first_part(without_first_part(name)).empty() ? name : without_first_part(name);
+  const bool has_own_name = last_part(name).find('{') == std::string_view::npos && !name.ends_with('*');
+  return std::string(has_own_name && (read.layout->loaded_by_name || with_dataset.starts_with('{'))
+                         ? last_part(name)
+                         : with_dataset);
 }
 
 std::string listed(const std::vector<std::string>& names) { return formatted("`{}`", joined(names, "`, `")); }

@@ -72,6 +72,8 @@ struct StatementCheck : UnitCheck {
 std::string rows_between(const WindowConflict& conflict);
 void relate_layout(Draft& draft, const Table& table);
 
+// The table's name as its user knows it: a model's own name, or else the dataset and the table.
+std::string shown(const Read& read);
 // "`a`, `b`"
 std::string listed(const std::vector<std::string>& names);
 // What an unmatched value comes from, as in "a random value".

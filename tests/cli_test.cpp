@@ -37,7 +37,10 @@ TEST_CASE("a diagnostic shows the cause, the declaration, the cost and the help"
 
 Checked 2 statements in 2 files: 1 warning.
 0 not analysed; 0 unknown layouts.
-1 fixable with --fix.
+
+What to do first:
+  1. wrapped-partition-column (wasted reads): 1 finding, 1 with an edit
+Next: `prunelint check --fix` makes 1 safe edit.
 )");
   CHECK(contains(run("check --color always").out, "\x1b[1;33mwarning[wrapped-partition-column]:\x1b[0m"));
 }
@@ -97,7 +100,7 @@ TEST_CASE("the summary counts what was not analysed and the unknown layouts") {
   CHECK(outcome.summary("statements") == 3);
   CHECK(outcome.summary("not_analyzed") == 1);
   CHECK(outcome.summary("unknown_layouts") == 2);
-  CHECK(contains(run("check -", script).out, "such as that of `a.s`, pass its DDL with --catalog"));
+  CHECK(contains(run("check -", script).out, "The layout of `a.s` would settle 2 reads"));
   CHECK(run("check").out == "No SQL files were found.\n");
 }
 
@@ -191,6 +194,7 @@ TEST_CASE("the configuration in the manual loads, as Windows saves it too") {
     config += line + "\r\n";
   write_file("prunelint.toml", config);
   write_file("schema/t.sql", kSchema);
+  write_file("prunelint-baseline.json", R"({"baseline_version": 1, "findings": []})");
   CHECK(run("check - --format json", kScan).alarms() == "unbounded-delete");
 }
 

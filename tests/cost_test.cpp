@@ -117,7 +117,7 @@ TEST_CASE("a finding has its price now and after the fix, and findings can be so
   CHECK(contains(explained, "reads: " + repeated("█", 30) + " 365 of 365 partitions"));
   CHECK(contains(explained, "needs: " + repeated("░", 29) + "█ 3 of 365 partitions"));
   CHECK(contains(run("check -" + kNoon, "CREATE OR REPLACE TABLE d.copy AS SELECT * FROM d.events").out,
-                 "about 75% of it reach long-term storage"));
+                 "about 75% of it out of long-term storage"));
 }
 
 TEST_CASE("each kind of export gives a layout, whatever the file is called") {

@@ -70,7 +70,7 @@ TEST_CASE("a file of target/run gets the project's layouts, and no edits") {
     on DBT_INTERNAL_SOURCE.ride_id = DBT_INTERNAL_DEST.ride_id when not matched then insert row)");
   const std::vector<Reported> findings = check("target/run").findings();
   REQUIRE(findings.size() == 1);
-  CHECK(contains(findings[0].message, "reads every partition of `p.marts.rides`"));
+  CHECK(contains(findings[0].message, "reads every partition of `rides`"));
   CHECK(findings[0].safety == "manual");
 }
 

@@ -24,7 +24,6 @@ WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
 -- says: always carries the same `began`
--- says: prunelint probe
 -- fixed: AND (DATE(t.began) IN UNNEST(prunelint_days) OR t.began IS NULL)
 
 -- case: a-known-window-needs-no-staging

@@ -21,7 +21,7 @@ MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day >= DATE_SUB(
 ON t.click_id = s.click_id AND t.click_day > CURRENT_DATE() - 7
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: bound-narrower-than-source
--- says: equal to 7 days before today
+-- says: matches the last 6 days but loads the last 7 days
 -- fixed: t.click_day >= DATE_SUB(CURRENT_DATE(), INTERVAL 1 WEEK)
 
 -- case: shift-inside-or-outside-a-cast

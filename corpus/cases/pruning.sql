@@ -111,7 +111,7 @@ MERGE ds.rides_cl t USING ds.shops s ON t.ride_id = s.shop_id WHEN MATCHED THEN 
 MERGE ds.rides_cl t USING (SELECT * FROM ds.batch WHERE ride_day = @day) s ON t.ride_id = s.ride_id
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
--- says: clustering may save
+-- says: less what clustering skips
 
 -- case: ordinary-date-on-ingestion-table
 DELETE ds.feed WHERE sent_day = '2026-01-01';

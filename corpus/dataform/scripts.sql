@@ -14,7 +14,7 @@ publish("rides")
   .query((ctx) => `select id, day from raw.rides ${ctx.when(ctx.incremental(), `where day >= current_date() - 3`)}`);
 -- expect: unbounded-merge
 -- at: definitions/rides.js:2
--- says: p.d_dev.rides
+-- says: `rides`
 -- fixed: .bigquery({ partitionBy: "day", updatePartitionFilter: "day >= current_date() - 3" })
 
 -- case: a-call-that-a-loop-shares

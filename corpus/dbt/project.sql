@@ -276,3 +276,21 @@ select from from
 select 1 as id, current_date() as day
 -- expect: nothing
 -- no note: unused-suppression
+
+-- case: dml-at-the-end-of-a-run
+select 1
+-- file: dbt_project.yml
+name: bikes
+on-run-end: ["delete from {{ ref('rides') }} where id = 7"]
+-- expect: unbounded-delete
+-- at: dbt_project.yml:2
+
+-- case: a-typo-in-a-model-that-may-be-off
+{% if not var('wanted') %}{{ config(enabled=false) }}{% endif %}
+select select cast(null as {{ missing.type_string() }}) as id
+-- expect: syntax-error
+
+-- case: a-typo-in-one-branch-only
+{{ config(materialized='table') }} select {% if var('wanted') %}select{% endif %} 1 as id
+-- expect: nothing
+-- note: not-analyzed

@@ -20,7 +20,6 @@ select id, day from {{ source('raw', 'rides') }}
 -- at: models/m.sql:1
 -- verdict: p.d.m full
 -- fix: unsafe
--- says: insert_overwrite
 -- fixed: partition_by={'field': 'day'}, incremental_predicates=["DBT_INTERNAL_DEST.day >= current_date() - 3"]) }}
 
 -- case: keyed-merge-with-its-bound
@@ -143,7 +142,7 @@ select id, day from {{ source('raw', 'rides') }} where day >= current_date() - 3
 select id from {{ source('raw', 'rides') }}
 -- expect: nothing
 -- note: wrapped-partition-column
--- says: 1.11.0 to 1.11.3
+-- says: from dbt-bigquery 1.12 on
 
 -- case: overwrite-of-a-datetime
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'began', 'data_type': 'datetime'}) }}
@@ -225,8 +224,8 @@ select 1
 {{ config(unique_key='id', strategy='check', check_cols='all', partition_by={'field': 'dbt_valid_from', 'data_type': 'timestamp'}) }}
 select * from {{ source('raw', 'pings') }}
 {% endsnapshot %}
--- expect: unbounded-merge
--- fix: manual
+-- expect: nothing
+-- note: unbounded-merge
 
 -- case: a-snapshot-in-yaml
 select 1

@@ -11,7 +11,7 @@ std::pair<std::string, std::string> words_for(const HiddenRow& hidden) {
   const std::string cluster = "remove the bound, and cluster on the key instead";
   switch (hidden.reason) {
     using enum HiddenRow::Reason;
-    case kWatermark: return {"the source resumes from a watermark, which may be older than that", {}};
+    case kWatermark: return {"its source resumes from a watermark that may be older", {}};
     case kUpdates:
       return {formatted("the source picks rows by `{}`, whatever their `{}`", hidden.source_column, column),
               {}};
@@ -29,12 +29,11 @@ void bound_misses_stored_row(const StatementCheck& check) {
   if (!check.rows.hidden_row) return;
   const HiddenRow& hidden = *check.rows.hidden_row;
   const WindowConflict& bound = hidden.conflict;
-  const std::string& table = check.facts.target()->table;
+  const std::string table = shown(*check.facts.target());
   if (hidden.reason == HiddenRow::Reason::kOverwrite) {
     check
         .on_rows(Severity::kWarning, hidden.at,
-                 formatted("a key of `{}` moves to a newer `{}` when it changes, and the overwrite leaves "
-                           "its old row in the old partition",
+                 formatted("a key of `{}` that changes moves to a newer `{}`, and its old row stays behind",
                            table, bound.column),
                  "this keeps one row for each key, but only within the batch",
                  "merge on the key, or partition on a date that never changes for a key")
@@ -42,10 +41,11 @@ void bound_misses_stored_row(const StatementCheck& check) {
     return;
   }
   const auto [cause, advice] = words_for(hidden);
-  Draft& draft = check.on_rows(Severity::kWarning, bound.target_test,
-                               formatted("the MERGE sees only the rows of `{}` with `{}` {}, but {}", table,
-                                         bound.column, describe(bound.target), cause),
-                               "this can hide the stored row of a key", advice);
+  Draft& draft = check.on_rows(
+      Severity::kWarning, bound.target_test,
+      formatted("`{}` is matched only within {}, but {}", table,
+                describe_briefly(bound.target).empty() ? "a bound" : describe_briefly(bound.target), cause),
+      "this can hide the stored row of a key", advice);
   draft.consequence = "a key whose stored row is hidden is inserted again";
   check.relate(draft, hidden.at, "this picks the source's rows");
   if (!advice.empty()) return;

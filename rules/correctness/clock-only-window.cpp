@@ -7,7 +7,7 @@ void clock_only_window(const StatementCheck& check) {
   const ColumnWindow& risk = *check.load.clock_only;
   const std::string message =
       formatted("`{}` is loaded with `{}` {}, so an outage longer than that leaves a gap for good",
-                check.facts.target()->table, risk.column, describe(risk.window));
+                shown(*check.facts.target()), risk.column, describe(risk.window));
   check.on_rows(Severity::kWarning, risk.window.test(), message, "hangs on the clock alone",
                 "start from the target's newest partition less a lookback, kept in a variable");
 }

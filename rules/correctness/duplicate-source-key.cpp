@@ -39,8 +39,9 @@ void duplicate_source_key(const StatementCheck& check) {
   const auto [label, advice] = words_for(split);
   Draft& draft = check.on_rows(
       Severity::kWarning, split.at,
-      formatted("the source of `{}` can hold several rows for one {}: {}{}", check.facts.target()->table,
-                listed(check.rows.key), split.is_joined ? "in a joined input, " : "", label),
+      formatted("the source of `{}` can hold several rows for one {}{}", shown(*check.facts.target()),
+                check.rows.key.size() > 2 ? "key" : listed(check.rows.key),
+                split.is_joined ? ", through a join" : ""),
       label, advice);
   draft.consequence = "a new key is inserted twice, and a stored one makes the MERGE fail";
   if (split.is_open) draft.certainty = Certainty::kDoubtful;

@@ -6,7 +6,7 @@ void non_atomic_reload(const StatementCheck& check) {
   if (check.load.cleared_outside_transaction.empty()) return;
   const std::string message =
       formatted("readers can see `{}` between the delete and the insert, and a failure there leaves it so",
-                check.facts.target()->table);
+                shown(*check.facts.target()));
   Draft& draft = check.on_rows(
       Severity::kWarning, check.facts.keyword, message, "refilled here",
       "put both statements between `BEGIN TRANSACTION` and `COMMIT TRANSACTION`, or use one `MERGE ... "

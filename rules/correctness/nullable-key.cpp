@@ -7,12 +7,12 @@ void nullable_key(const StatementCheck& check) {
   if (!check.rows.nullable_key) return;
   const UnmatchedValue& key = *check.rows.nullable_key;
   check
-      .on_rows(
-          Severity::kNote, key.at,
-          formatted("the {} `{}` of `{}` comes from {}, and a row where it is NULL is never {}",
-                    key.is_partition ? "partition column" : "key", key.column, check.facts.target()->table,
-                    words_for(key.origin), key.is_partition ? "replaced" : "matched"),
-          "this can be NULL", "give it a fallback with `COALESCE`, or leave such rows out")
+      .on_rows(Severity::kNote, key.at,
+               formatted("the {} `{}` of `{}` can be NULL, and such a row is never {}",
+                         key.is_partition ? "partition column" : "key", key.column,
+                         shown(*check.facts.target()), key.is_partition ? "replaced" : "matched"),
+               formatted("it comes from {}", words_for(key.origin)),
+               "give it a fallback with `COALESCE`, or leave such rows out")
       .consequence = "each run that reads such a row adds a copy of it";
 }
 

@@ -6,7 +6,7 @@ namespace {
 
 void report_repetition(const Repetition& found, const StatementCheck& check) {
   using enum Repetition::Cause;
-  const std::string& table = check.facts.target()->table;
+  const std::string table = shown(*check.facts.target());
   const std::string message =
       found.cause == kBesideListedPartitions
           ? formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all",
@@ -30,7 +30,7 @@ void overlapping_append(const StatementCheck& check) {
   const Overlap& risk = *check.load.overlap;
   const std::string message =
       formatted("each run appends `{}` {} to `{}`, so {} insert the same rows again", risk.column,
-                describe(risk.window), check.facts.target()->table,
+                describe(risk.window), shown(*check.facts.target()),
                 risk.period ? formatted("runs {} apart", describe_duration(*risk.period)) : "daily runs");
   Draft& draft =
       check.on_rows(Severity::kWarning, risk.window.test(), message,

@@ -12,7 +12,7 @@ void partition_filter_required(const StatementCheck& check) {
     if (!guarded || read.accepted != Acceptance::kRefused || !reported.insert(read.table).second) continue;
     const std::string message = formatted(
         "BigQuery will refuse this statement: `{}` requires a filter on `{}` alone, against a constant",
-        read.table, read.column);
+        shown(read), read.column);
     Draft& draft = check.on_rows(Severity::kError, read.name_span, message, "has `require_partition_filter`",
                                  formatted("add `AND {} >= <start>`, outside any OR", read.column));
     draft.read = &read;

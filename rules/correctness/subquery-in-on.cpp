@@ -9,7 +9,7 @@ void subquery_in_on(const StatementCheck& check) {
   Draft& draft = check.on_rows(
       Severity::kWarning, found.at,
       formatted("the MERGE into `{}` has a subquery in ON, where BigQuery is reported to refuse one",
-                check.facts.target()->table),
+                shown(*check.facts.target())),
       "this reads a table");
   draft.consequence = "the statement may fail with \"Unsupported subquery with table in join predicate\"";
   draft.remedy = found.remedy;

@@ -9,7 +9,7 @@ void unstable_key(const StatementCheck& check) {
   check
       .on_rows(Severity::kWarning, key.at,
                formatted("the key `{}` of `{}` is made from {}, so it never matches a stored row", key.column,
-                         check.facts.target()->table, words_for(key.origin)),
+                         shown(*check.facts.target()), words_for(key.origin)),
                "this differs on every run",
                "make the key from the columns that identify the row, such as a hash of them")
       .consequence = "a row that is read again is inserted again";

@@ -23,13 +23,11 @@ void swap_signs(const WatermarkEdge& edge, const StatementCheck& check, remedy::
 void watermark_edge(const StatementCheck& check) {
   if (!check.rows.watermark_edge) return;
   const WatermarkEdge& edge = *check.rows.watermark_edge;
-  const std::string& table = check.facts.target()->table;
+  const std::string table = shown(*check.facts.target());
   const bool drops = edge.harm == kDropsRestOfDay;
   const std::string message =
-      drops ? formatted(
-                  "the load starts after the newest `{}` of `{}`, so the rest of a period that was loaded in "
-                  "part never comes",
-                  edge.column, table)
+      drops ? formatted("`{1}` resumes after its newest `{0}`, so rows that come later that day are lost",
+                        edge.column, table)
             : formatted("the append starts {} the newest `{}` of `{}`, so it takes stored rows again",
                         edge.harm == kRepeatsEdge ? "at" : "before", edge.column, table);
   Draft& draft = check.on_rows(Severity::kWarning, edge.test, message,

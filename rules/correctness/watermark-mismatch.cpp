@@ -7,7 +7,7 @@ void watermark_mismatch(const StatementCheck& check) {
   const auto& [filter, watermark] = *check.load.watermark_mismatch;
   const std::string message =
       formatted("the watermark is the newest `{}` in `{}`, but the source is filtered on `{}`",
-                watermark.column, check.facts.target()->table, filter.column);
+                watermark.column, shown(*check.facts.target()), filter.column);
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.window.test(), message,
       formatted("`{}` does not hold the newest `{}` that was loaded", watermark.column, filter.column),

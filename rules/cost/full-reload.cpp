@@ -13,14 +13,13 @@ Severity severity_of_reload(const StatementFacts& facts) {
 
 void full_reload(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kFullReload)) {
-    const std::string& target =
-        check.facts.rebuilds.empty() ? check.facts.target()->table : check.facts.rebuilds;
-    std::string message = formatted(
-        "`{}` is rebuilt from the whole history of `{}`; it could resume from its newest partition{}", target,
-        read->table, check.terms.has_incremental_runs ? "" : " and overwrite with `MERGE ... ON FALSE`");
+    const std::string target =
+        check.facts.rebuilds.empty() ? shown(*check.facts.target()) : check.facts.rebuilds;
+    std::string message =
+        formatted("`{}` is rebuilt from the whole history of `{}` on every run", target, shown(*read));
     // The table has the history of its source.
     if (read->usage && read->usage->long_term > 0.0)
-      message += formatted(", which would let about {:.0f}% of it reach long-term storage",
+      message += formatted(", which keeps about {:.0f}% of it out of long-term storage",
                            *read->usage->long_term * 100);
     Draft& draft = check.cost(*read, message, "read whole on every run");
     draft.stake = check.is_small(*read) ? Severity::kNote : severity_of_reload(check.facts);
@@ -35,7 +34,7 @@ void full_reload(const StatementCheck& check) {
         .on_rows(
             Severity::kNote, {},
             formatted("`{}` is incremental, but nothing filters its inputs, so each run loads all of them",
-                      check.facts.target()->table),
+                      shown(*check.facts.target())),
             "no filter picks a batch",
             "filter the inputs on incremental runs, which microbatch does for those that have an "
             "`event_time`; or make it a table")

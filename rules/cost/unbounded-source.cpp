@@ -4,8 +4,9 @@ namespace prunelint::rules {
 
 void unbounded_source(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kUnboundedSource)) {
-    std::string cause = read->span.empty() ? formatted("nothing bounds `{}`", read->column)
-                                           : std::string(read->evidence->reason);
+    std::string cause = read->span.empty() || read->verdict == Verdict::kRuntime
+                            ? formatted("nothing bounds `{}`", read->column)
+                            : std::string(read->evidence->reason);
     if (!read->other_time_filter.empty())
       cause = formatted("it is filtered on `{}`, but the partition column is `{}`", read->other_time_filter,
                         read->column);

@@ -5,8 +5,8 @@ namespace prunelint::rules {
 void unpartitioned_target(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kUnpartitioned)) {
     const std::string message =
-        formatted("`{}` has no partitions, so no predicate can prune it{}", read->table,
-                  read->verdict == Verdict::kRuntime ? " (clustering may save some bytes)" : "");
+        formatted("`{}` has no partitions, so no predicate can prune it{}", shown(*read),
+                  read->verdict == Verdict::kRuntime ? "; only its clustering saves bytes" : "");
     Draft& draft = check.cost(*read, message, "read whole");
     draft.stake = Severity::kNote;
     draft.primary.location = check.place_of(read->name_span);

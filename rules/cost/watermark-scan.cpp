@@ -6,7 +6,7 @@ void watermark_scan(const StatementCheck& check) {
   for (const Read* read : check.reads_for(CostRule::kWatermark)) {
     const std::optional<ReadCost> cost = cost_of(*read, check.pricing);
     const std::string message =
-        formatted("a watermark reads every partition of `{}`, at {}", read->table,
+        formatted("a watermark reads every partition of `{}`, at {}", shown(*read),
                   cost && cost->bytes_per_row > 0 ? counted(cost->bytes_per_row, "byte") + " a row"
                                                   : "about 8 bytes a row for each date column it uses");
     Draft& draft = check.cost(*read, message, "only feeds MAX or MIN");

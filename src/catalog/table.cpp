@@ -22,6 +22,7 @@ Type Table::partition_type() const {
 }
 
 void Table::fill_from(const Table& weaker) {
+  is_seed = is_seed || weaker.is_seed;
   const auto fill = [](auto& field, const auto& fallback) {
     if (!field) field = fallback;
   };

@@ -53,6 +53,7 @@ struct Table {
   std::vector<std::string> required;           // These columns are never NULL.
   std::optional<bool> requires_partition_filter;
   bool rebuilt = false;         // CREATE OR REPLACE ... AS builds it, so it may hold just one run's batch.
+  bool is_seed = false;         // A small file in the project holds its rows.
   bool loaded_by_name = false;  // A framework loads it by column name, so column order is irrelevant.
   bool in_any_dataset = false;  // its dataset is not known, and no source shares its name
   std::string like;             // the table whose layout LIKE, COPY or CLONE takes

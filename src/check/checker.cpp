@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "analysis/script/analyze.h"
+#include "catalog/table_name.h"
 #include "check/calls.h"
 #include "check/findings.h"
 #include "check/variants.h"
 #include "rules/table.h"
+#include "syntax/dialect.h"
 #include "text/input_limits.h"
 
 namespace prunelint {
@@ -29,6 +31,11 @@ void count(const CheckedStatement& statement, bool has_unknown_target, Results& 
                                            ? statement.explained.problem
                                            : formatted("the verdict on `{}` is unknown", statement.target)});
   if (!statement.is_problem) ++results.statements;
+}
+
+bool is_unparsed(const CheckedStatement& statement) {
+  return !statement.explained.problem.empty() && statement.explained.kind == StatementKind::kOther &&
+         statement.explained.verb == "unknown";
 }
 
 std::string window_words(const Read& read) {
@@ -82,8 +89,9 @@ class VariantCheck {
       return false;
     }
     for (const Read& read : facts.reads) {
-      if (lacks_layout(read)) results_.unknown_layouts.insert(read.layout->name);
+      if (lacks_layout(read)) ++results_.unknown_layouts[read.layout->name];
     }
+    if (facts.is_models_load) note_catalog_match(*facts.target());
     const bool is_past_limit =
         facts.problem && facts.problem->is_syntax_error && ++syntax_errors_ > limits::kReportedSyntaxErrors;
     if (is_past_limit && syntax_errors_ == limits::kReportedSyntaxErrors + 1) {
@@ -105,6 +113,19 @@ class VariantCheck {
     if (facts.problem) note_syntax_error(*facts.problem, statement);
     findings_ += statement.findings.size();
     return true;
+  }
+
+  void note_catalog_match(const Read& target) {
+    for (const Declarations* layer : catalog_.stated) {
+      const std::string key = table_key(target.table);
+      const std::vector<std::string> namesakes = layer->longer_names(last_part(key));
+      const TablePtr defined = catalog_.defined ? catalog_.defined(key) : nullptr;
+      if (layer->find(defined && defined->in_any_dataset ? last_part(key) : key)) {
+        ++results_.catalog_hits;
+      } else if (!namesakes.empty()) {
+        results_.catalog_misses.emplace(key, namesakes[0]);
+      }
+    }
   }
 
   CheckedStatement& add_problem(const Problem& problem) {
@@ -188,6 +209,14 @@ Results Checker::check(const Variants& units) const {
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];
+  if (const std::string_view origin =
+          first.may_be_foreign && std::ranges::any_of(statements, is_unparsed)
+              ? foreign_origin(first.map->file()->path(), first.map->file()->text())
+              : "";
+      !origin.empty())
+    return check({problem_unit(
+        first.map->file(),
+        {std::string(origin), {}, false, "list it under `exclude` in prunelint.toml to drop this note"})});
   if (first.first_build) add_first_build(*this, *first.first_build, statements);
   const SourcePtr& file = first.map->file();
   results.checked_paths = {file->path()};

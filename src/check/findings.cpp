@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/table_name.h"
 #include "frontends/table.h"
 
 namespace prunelint {
@@ -73,9 +74,7 @@ Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Un
 void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy) {
   const Occasion occasion = occasion_of(draft, facts, unit);
   if (facts.call || facts.is_doubted || !has_probe(*draft.remedy, occasion)) return;
-  draft.fix->advice += occasion.read.cost_rule == CostRule::kUnboundedSource
-                           ? "; `prunelint probe` prints a query that finds such a start"
-                           : "; `prunelint probe` prints a query to try first";
+  draft.has_probe = true;
   if (!policy.selection.probes) return;
   draft.probe = probe_for(*draft.remedy, occasion,
                           unit.speller ? unit.speller->probe_terms(occasion, unit.script)
@@ -91,6 +90,7 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
       draft.role = draft.read->role;
     }
     draft.model = unit.model;
+    if (facts != nullptr && facts->target() != nullptr) draft.written = table_key(facts->target()->table);
     draft.schedule = unit.schedule;
     if (!draft.remedy) continue;
     Spelled fix = best_spelling(draft, facts, unit);

@@ -2,11 +2,28 @@
 
 #include <algorithm>
 
+#include "lint/words.h"
+#include "text/ascii.h"
 #include "text/files.h"
 #include "text/suggest.h"
 
 namespace prunelint {
 namespace {
+
+// A message is one sentence, so what does not fit joins the consequence.
+void finish_message(Finding& finding) {
+  constexpr size_t kLongestMessage = 200;
+  const std::string bill = finding.cost
+                               ? formatted("; it {} {}", finding.cost->is_measured ? "has billed" : "bills",
+                                           describe_run(finding.cost->bytes, finding.cost->pricing))
+                               : "";
+  std::string& message = finding.message;
+  if (message.size() + bill.size() > kLongestMessage) {
+    finding.consequence = message + (finding.consequence.empty() ? "" : "; ") + finding.consequence;
+    message = excerpt(message, kLongestMessage - bill.size() - 3);
+  }
+  message += bill;
+}
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -81,6 +98,9 @@ Results Policy::applied(Results results) const {
     const auto set = config.rules.find(finding.rule);
     finding.severity =
         set != config.rules.end() && set->second != Severity::kOff ? set->second : finding.earned();
+    if (selection.history && rules::named(finding.rule)->group == "cost")
+      price_by_history(*selection.history, config.pricing.price_per_tib, finding);
+    finish_message(finding);
   }
   results.sort();
   return results;

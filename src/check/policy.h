@@ -1,8 +1,10 @@
 // The last step: which rules count, how severe each finding is, and which findings are suppressed.
 #pragma once
 
+#include <memory>
 #include <variant>
 
+#include "check/measured.h"
 #include "check/results.h"
 #include "lint/config.h"
 #include "rules/table.h"
@@ -15,6 +17,7 @@ struct Selection {
   std::vector<std::string> ignore;
   bool strict = false;
   bool probes = false;  // Findings then come with the queries that test their conditions.
+  std::shared_ptr<const MeasuredLoads> history;
 
   // Throws InputError for a name that is neither.
   void validate() const;

@@ -18,7 +18,9 @@ void Results::take(Results other) {
   move_append(findings, other.findings);
   move_append(explained, other.explained);
   move_append(models, other.models);
-  unknown_layouts.merge(other.unknown_layouts);
+  for (const auto& [name, reads] : other.unknown_layouts) unknown_layouts[name] += reads;
+  catalog_hits += other.catalog_hits;
+  catalog_misses.merge(other.catalog_misses);
   move_append(errors, other.errors);
   move_append(unknown_targets, other.unknown_targets);
   move_append(checked_paths, other.checked_paths);
@@ -43,6 +45,21 @@ void Results::sort() {
   std::ranges::stable_sort(explained, {}, [](const ExplainedStatement& statement) {
     return std::tie(statement.location.file->path(), statement.location.span.begin);
   });
+}
+
+void Results::show_from(Severity least) {
+  const auto rest = std::ranges::stable_partition(
+      findings, [least](const Finding& finding) { return finding.severity >= least; });
+  std::ranges::move(rest, std::back_inserter(unshown));
+  findings.erase(rest.begin(), rest.end());
+}
+
+std::vector<const Finding*> Results::all() const {
+  std::vector<const Finding*> every;
+  for (const std::vector<Finding>* list : {&findings, &unshown}) {
+    for (const Finding& finding : *list) every.push_back(&finding);
+  }
+  return every;
 }
 
 void Results::sort_by_cost() {

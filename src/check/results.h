@@ -1,8 +1,8 @@
 // What a run hands to the renderers.
 #pragma once
 
+#include <map>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "analysis/facts/facts.h"
@@ -58,8 +58,12 @@ struct GoneEntry {
 struct Results {
   std::vector<Finding> findings;
   std::vector<ExplainedStatement> explained;
-  std::vector<ExplainedStatement> models;  // Frameworks say what each one builds and reads.
-  std::unordered_set<std::string> unknown_layouts;
+  std::vector<ExplainedStatement> models;         // Frameworks say what each one builds and reads.
+  std::map<std::string, size_t> unknown_layouts;  // Each has the number of its reads.
+  // The models that a catalog lists, and those that it has under another name, with that name.
+  size_t catalog_hits = 0;
+  std::map<std::string, std::string> catalog_misses;
+  std::vector<Finding> unshown;     // They are counted, and not printed.
   std::vector<std::string> errors;  // A named file cannot be read, or a file cannot be fixed.
   std::vector<std::string> warnings;
   std::string diff;
@@ -82,6 +86,9 @@ struct Results {
 
   void take(Results other);
   void sort();
+  void show_from(Severity least);
+  // The findings and the unshown ones.
+  std::vector<const Finding*> all() const;
   // The costliest come first, and those without a figure keep their order behind them.
   void sort_by_cost();
   // A fault in a setting that many models share is one finding. The findings must be sorted.

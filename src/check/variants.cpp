@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/facts/evidence.h"
+#include "text/ascii.h"
 
 namespace prunelint {
 namespace {
@@ -47,7 +48,7 @@ Finding merged_finding(Finding finding, const std::string& assumed, const std::v
   if (finding.fix && !edits_agree) finding.fix->withhold_edits();
   if (everywhere) return finding;
   finding.certainty = std::min(finding.certainty, Certainty::kSomeVariants);
-  finding.message += ", when " + assumed;
+  finding.message += ", when " + excerpt(assumed);
   return finding;
 }
 
@@ -81,7 +82,8 @@ CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t
   const auto agrees = [&sightings](const Sighting& each) {
     return each.statement->syntax_error == sightings[0].statement->syntax_error;
   };
-  const bool is_disputed = !std::ranges::all_of(sightings, agrees);
+  const bool is_disputed = !std::ranges::all_of(sightings, agrees) ||
+                           (sightings[0].statement->is_problem && sightings.size() < variants);
   for (const Sighting& sighting : sightings) {
     if (is_disputed && sighting.statement->syntax_error)
       sighting.statement->findings = sighting.statement->if_disputed;
@@ -102,7 +104,7 @@ CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t
   }
   for (Finding& finding : merged.findings) {
     if (merged.is_problem && sightings.size() < variants)
-      finding.message += ", when " + *sightings[0].assumed;
+      finding.message += ", when " + excerpt(*sightings[0].assumed);
   }
   return merged;
 }
@@ -128,9 +130,12 @@ std::vector<CheckedStatement> merge_variants(std::vector<CheckedVariant> variant
       statements[position->second].push_back({&statement, &variant.assumed});
     }
   }
+  // A variant that disables the model has no say.
+  const auto built = static_cast<size_t>(
+      std::ranges::count_if(variants, [](const CheckedVariant& each) { return !each.statements.empty(); }));
   std::vector<CheckedStatement> merged(statements.size());
-  std::ranges::transform(statements, merged.begin(), [&variants](const std::vector<Sighting>& sightings) {
-    return merged_statement(sightings, variants.size());
+  std::ranges::transform(statements, merged.begin(), [built](const std::vector<Sighting>& sightings) {
+    return merged_statement(sightings, built);
   });
   return merged;
 }

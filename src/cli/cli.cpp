@@ -26,6 +26,7 @@ struct Arguments {
   std::string vars;
   std::string colour = "auto";
   std::string fail_on = "warning";
+  std::string show;
   std::string rule;
   std::optional<size_t> only;
   bool fix = false;
@@ -118,10 +119,16 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->type_name("N")
       ->check(count_from(0));
   command.add_flag("--exit-zero", given.gate.exit_zero, "Exit with 0 in place of 1, but never of 2");
-  command.add_option("--sort", given.presentation.order, "The order of the findings (default: path)")
+  command.add_option("--history", given.gate.history, "Price and rank the findings by this export of jobs")
+      ->type_name("FILE");
+  command.add_option("--show", given.show, "Print findings from this severity on; the summary counts all")
+      ->check(CLI::IsMember({"error", "warning", "note"}));
+  command
+      .add_option("--sort", given.presentation.order,
+                  "The order of the findings (default: path, or cost with --history)")
       ->check(CLI::IsMember({"path", "cost"}));
   command.add_flag("--statistics", given.presentation.statistics, "Count the findings by rule");
-  command.add_flag("-v,--verbose", given.presentation.verbose, "Show notes in full");
+  command.add_flag("-v,--verbose", given.presentation.verbose, "Show every finding in full");
 }
 
 void add_probe_options(CLI::App& command, Arguments& given) {
@@ -218,6 +225,7 @@ void settle(Arguments& given, const Console& console) {
   if (given.diff) request.fixing = Request::Fixing::kDiff;
   if (given.unsafe_fixes) request.most_daring = Safety::kUnsafe;
   given.presentation.fail_on = severity_named(given.fail_on).value_or(Severity::kWarning);
+  given.presentation.show = severity_named(given.show);
   given.presentation.colour = given.colour == "always" || (given.colour == "auto" && console.wants_colour);
 }
 

@@ -6,6 +6,7 @@
 #include "check/baseline.h"
 #include "report/formats.h"
 #include "report/graph.h"
+#include "text/ascii.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
 #include "workspace/configs.h"
@@ -32,20 +33,51 @@ RunResults explained(Request request, const Console& console) {
   return run(request, files, console.in);
 }
 
+RunResults run_with_progress(Request request, Files& files, const Console& console) {
+  // A run over fewer files has ended before anyone could read its progress.
+  constexpr size_t kManyFiles = 300;
+  constexpr size_t kStep = 25;
+  constexpr std::string_view kClearLine = "\r\x1b[K";
+  size_t calls = 0;
+  if (console.shows_progress) {
+    request.progress = [&](size_t done, size_t count) {
+      if (count >= kManyFiles && calls++ % kStep == 0)
+        console.err << formatted("{}Checking {} of {}", kClearLine, done, count) << std::flush;
+    };
+  }
+  RunResults results = run(request, files, console.in);
+  if (calls > 0) console.err << kClearLine;
+  return results;
+}
+
+// Paths that a shell could misread, or a long list of them, are left for the user to add.
+std::string paths_to_repeat(const Request& request) {
+  const std::string paths = joined(request.paths, " ");
+  const auto is_plain = [](const std::string& path) {
+    return std::ranges::all_of(path,
+                               [](char c) { return is_word_char(c) || c == '/' || c == '.' || c == '-'; });
+  };
+  if (paths == ".") return {};
+  return request.paths.size() <= 3 && std::ranges::all_of(request.paths, is_plain) ? paths + " " : "PATH ";
+}
+
 std::string gitlab_folder() {
   const char* folder = std::getenv("CI_PROJECT_DIR");  // NOLINT(concurrency-mt-unsafe): nothing sets any
   return absolute_path(folder != nullptr ? folder : ".");
 }
 
 void write_report(std::ostream& out, const Results& results, const Presentation& presentation,
-                  const Console& console) {
+                  const Request& request, const Console& console) {
   const std::string& format = presentation.format;
   if (format == "text" || format == "concise") {
     if (results.files == 0 && !results.errors.empty()) return;
     if (presentation.statistics) {
       write_statistics(out, results, {presentation.colour});
     } else if (format == "text") {
-      write_findings_text(out, results, {presentation.colour}, presentation.verbose);
+      write_findings_text(out, results, {presentation.colour},
+                          {presentation.verbose,
+                           presentation.show == Severity::kNote || presentation.fail_on == Severity::kNote,
+                           paths_to_repeat(request)});
     } else {
       write_findings_concise(out, results);
     }
@@ -95,13 +127,21 @@ void write_warning(const Console& console, std::string_view message) {
   console.err << "prunelint: warning: " << printable(message) << '\n';
 }
 
-int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
+int check_command(Request request, const Presentation& presentation, const Gate& gate,
                   const Console& console) {
   DiskFiles files;
   std::optional<Baseline> baseline;
   if (!gate.baseline.empty() || !gate.new_baseline.empty())
     baseline.emplace(files, gate.baseline + gate.new_baseline, gate.baseline.empty());
-  RunResults results = run(request, files, console.in);
+  if (!gate.history.empty()) {
+    const audit::Options options{
+        .warn = [&console](const std::string& message) { write_warning(console, message); }};
+    request.selection.history =
+        std::make_shared<MeasuredLoads>(audit::measure_loads(request, options, files, gate.history));
+  }
+  RunResults results = run_with_progress(request, files, console);
+  if (!baseline && !results.configured_baseline.empty())
+    baseline.emplace(files, results.configured_baseline, false);
   if (!gate.new_baseline.empty() && results.errors.empty()) {
     files.write(gate.new_baseline, baseline->rewritten(results, request.selection));
     console.err << summary_line(results, {}) << '\n'
@@ -115,16 +155,18 @@ int check_command(const Request& request, const Presentation& presentation, cons
   }
   if (baseline) baseline->apply(results, request.selection);
   // JUnit has one suite for each file.
-  if (presentation.order == "cost" && presentation.format != "junit") results.sort_by_cost();
+  const bool by_cost = presentation.order == "cost" || (presentation.order.empty() && !gate.history.empty());
+  if (by_cost && presentation.format != "junit") results.sort_by_cost();
+  results.show_from(presentation.show.value_or(Severity::kNote));
   // Fixed standard input goes to standard output, which leaves standard error for the report.
   if (results.fixed_stdin) console.out << *results.fixed_stdin;
-  write_report(results.fixed_stdin ? console.err : console.out, results, presentation, console);
+  write_report(results.fixed_stdin ? console.err : console.out, results, presentation, request, console);
   write_gone_entries(results, console);
-  const auto fails = [&presentation](const Finding& finding) {
-    return finding.severity >= presentation.fail_on;
+  const auto fails = [&presentation](const Finding* finding) {
+    return finding->severity >= presentation.fail_on;
   };
   const bool has_failed =
-      has_too_many_unknown(results, gate, console) || std::ranges::any_of(results.findings, fails);
+      has_too_many_unknown(results, gate, console) || std::ranges::any_of(results.all(), fails);
   return finish(results, has_failed && !gate.exit_zero, console);
 }
 
@@ -134,9 +176,12 @@ int init_command(const Console& console) {
   if (files.exists(path)) throw InputError(path + ": it is there already, and was left as it is");
   const Starter starter = starter_config(files);
   files.write(path, starter.config);
-  console.out << formatted("Found {}, and wrote {}.\n", starter.found, path)
-              << "Run `prunelint check`. To fail on new findings only, run it once with `--write-baseline "
-                 "FILE`, and from then on with `--baseline FILE`.\n";
+  console.out
+      << formatted("Found {}, and wrote {}.\n", starter.found, path)
+      << "Next:\n"
+         "  1. `prunelint check` shows the findings, and what to do first.\n"
+         "  2. `prunelint export-sql tables` prints the query for layouts; list its result under `catalog`.\n"
+         "  3. `prunelint check --base main` fails only on what a change makes worse.\n";
   return kExitClean;
 }
 

@@ -21,7 +21,8 @@ struct Presentation {
   bool colour = false;
   bool verbose = false;
   bool statistics = false;
-  std::string order = "path";
+  std::string order;
+  std::optional<Severity> show;
   size_t top = 50;
 };
 
@@ -29,12 +30,13 @@ struct Presentation {
 struct Gate {
   std::string baseline;
   std::string new_baseline;
+  std::string history;
   std::optional<size_t> max_unknown;
   bool exit_zero = false;
 };
 
 // These throw InputError.
-int check_command(const Request& request, const Presentation& presentation, const Gate& gate,
+int check_command(Request request, const Presentation& presentation, const Gate& gate,
                   const Console& console);
 int explain_command(Request request, const Presentation& presentation, const Console& console);
 int graph_command(Request request, const Presentation& presentation, const Console& console);

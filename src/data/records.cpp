@@ -164,8 +164,8 @@ void RecordReader::read_header() {
     line = trim(std::string_view(buffer_).substr(at_));
   }
   line = line.substr(0, line.find_first_of("\r\n"));
-  separator_ =
-      std::ranges::max({',', ';', '\t'}, {}, [line](char each) { return std::ranges::count(line, each); });
+  separator_ = *std::ranges::max_element(std::string_view(",;\t"), {},
+                                         [line](char each) { return std::ranges::count(line, each); });
   Record names;
   next_row(names);
   for (const std::string& name : names.fields) header_.push_back(lower_case(trim(name)));

@@ -47,9 +47,12 @@ Problem problem_at(const DerivedText& script, const ast::Unparsed& fault) {
   const std::string_view end = trim(script.text());
   const DerivedText::Ends ends =
       script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
-  // What a macro wrote may be otherwise in a real run.
+  // What a macro wrote may be otherwise in a real run, but a table's name is always a name.
   return {std::string(fault.message), ends.first,
-          fault.is_syntax_error && ends.tie != DerivedText::Tie::kSubstituted};
+          fault.is_syntax_error &&
+              (ends.tie != DerivedText::Tie::kSubstituted ||
+               (fault.where.starts_with('`') && (ends.first.find("ref(") != std::string_view::npos ||
+                                                 ends.first.find("source(") != std::string_view::npos)))};
 }
 
 Attempt attempt(const DerivedText& body) {

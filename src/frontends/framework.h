@@ -57,6 +57,8 @@ class FrameworkProject {
   virtual std::vector<Task> all_tasks() const = 0;
 
   virtual Variants units(const Task& task, const TemplateValues& values) const = 0;
+  // The other target under which the project would build that table, if one is known to.
+  virtual std::string target_of(std::string_view /*table*/) const { return {}; }
   // What has turned out to be wrong with its shared files so far.
   virtual std::vector<Unit> problems() const = 0;
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "catalog/ddl.h"
+#include "frontends/framework.h"
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/walk_guard.h"
 #include "syntax/holes.h"
@@ -113,6 +114,13 @@ Variants rendered(const SourcePtr& file, const TemplateValues& values) {
   return units;
 }
 
+bool is_incremental_model(std::string_view text) {
+  if (text.find("is_incremental()") != std::string_view::npos)
+    return text.find("{% macro") == std::string_view::npos;
+  return text.find("config(") != std::string_view::npos && mentions_any(text, {"incremental"}) &&
+         mentions_any(text, {"materialized"});
+}
+
 // Braces are ordinary in SQL strings and in other kinds of template, but this is not.
 bool has_jinja_tag(std::string_view text) {
   for (size_t at = text.find("{%"); at != std::string_view::npos; at = text.find("{%", at + 2)) {
@@ -144,9 +152,20 @@ Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
 }
 
 FileUnits read_sql(const SourcePtr& file, const TemplateValues& values, Micros /*now*/) {
+  const std::string_view text = file->text();
+  if (const std::string_view start = trim(text);
+      start.starts_with("/*") && trim(start.substr(2, 20)).starts_with("@bruin"))
+    return {{{problem_unit(file, {"it is a Bruin asset, whose write is not in its text"})}}};
   FileUnits read{{sql_units(file, values)}};
-  for (const Unit& unit : read.scripts[0])
+  for (Unit& unit : read.scripts[0]) {
     std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(read.declared));
+    unit.may_be_foreign = true;
+    if (is_incremental_model(text))
+      unit.problems.push_back({"it is an incremental dbt model outside the model folders of any project",
+                               {},
+                               false,
+                               "check it together with its dbt_project.yml"});
+  }
   return read;
 }
 

@@ -27,7 +27,10 @@ struct IgnoredRules {
 struct Terms {
   std::string_view create;
   std::string_view insert;
+  std::string_view merge;
   std::string_view caveat;            // It says why the load's cost holds for some versions only.
+  bool load_is_fixed = false;         // No setting changes the load's statement.
+  bool filters_inputs = false;        // The framework writes the tests on the inputs.
   bool has_incremental_runs = false;  // The framework builds the table first, and loads it later.
 };
 
@@ -43,6 +46,7 @@ struct Unit {
   Terms terms;
   std::shared_ptr<const Speller> speller;  // It is null for SQL that the user wrote as it is.
   bool may_edit = true;
+  bool may_be_foreign = false;  // Nothing but its text says that it is meant for BigQuery.
   // The part of its file that counts as one statement for a suppression. Without one, each statement does.
   std::optional<std::string_view> extent;
   std::vector<IgnoredRules> ignored;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "catalog/ddl.h"
@@ -19,9 +20,9 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 9> kTopKeys = {"exclude",          "catalog",         "price_per_tib",
-                                                      "runs_per_month",   "min_table_bytes", "rules",
-                                                      "per_path_ignores", "templates",       "tables"};
+constexpr std::array<std::string_view, 12> kTopKeys = {
+    "target",          "vars",  "baseline",         "exclude",   "catalog", "price_per_tib", "runs_per_month",
+    "min_table_bytes", "rules", "per_path_ignores", "templates", "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
 constexpr std::array<std::string_view, 10> kTableKeys = {
     "partition_by", "cluster_by", "columns",   "require_partition_filter", "bytes",
@@ -51,6 +52,13 @@ class ConfigReader {
         number(root.get("price_per_tib"), "price_per_tib").value_or(Pricing().price_per_tib);
     config.pricing.runs_per_month =
         number(root.get("runs_per_month"), "runs_per_month").value_or(Pricing().runs_per_month);
+    config.target = scalar<std::string>(root.get("target"), "target", "a string").value_or("");
+    config.baseline = scalar<std::string>(root.get("baseline"), "baseline", "a path").value_or("");
+    if (const toml::table* vars = section(root.get("vars"), "vars"); vars != nullptr && !vars->empty()) {
+      std::ostringstream json;
+      json << toml::json_formatter(*vars);
+      config.vars = json.str();
+    }
     config.min_table_bytes = bytes(root.get("min_table_bytes"), "min_table_bytes");
     if (const toml::table* rules = section(root.get("rules"), "rules")) read_rules(*rules, config);
     if (const toml::table* ignores = section(root.get("per_path_ignores"), "per_path_ignores"))

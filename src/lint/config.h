@@ -32,6 +32,9 @@ struct Config {
   std::vector<Pattern> exclude;
   std::vector<PathIgnore> per_path_ignores;
   std::vector<Pattern> catalog;
+  std::string target;
+  std::string vars;  // It is a JSON object, or empty.
+  std::string baseline;
   std::optional<int64_t> min_table_bytes;
   Pricing pricing;
   std::map<std::string, Severity, std::less<>> rules;

@@ -62,6 +62,8 @@ struct Finding {
   bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.
 
   std::optional<Fix> fix;
+  bool has_probe = false;
+  std::string written;         // Its statement writes this table.
   std::optional<Probe> probe;  // It is set only if the selection asks for probes.
   std::string model;
   std::shared_ptr<const Schedule> schedule;

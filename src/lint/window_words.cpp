@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <span>
 
@@ -26,7 +27,8 @@ std::string describe_step(const Step& step, const std::string& base) {
         return (step.grain == Grain::kDay ? "today" : "the start of this " + grain) + base.substr(3);
       }
       const std::string start = formatted("the start of the {} of ", grain);
-      return base.starts_with(start) && base.find(" in ") == std::string::npos ? base : start + base;
+      if (!base.starts_with(start)) return start + base;
+      return base.find(" in ") == std::string::npos ? base : formatted("the {} that holds {}", grain, base);
     }
     default: {
       const std::string suffix = " in " + zone_words(step.zone);
@@ -72,6 +74,23 @@ std::string describe(const Point& point) {
   std::string words = point.anchor ? point.anchor->label : format_time(point.literal);
   for (const Step& step : point.steps) words = describe_step(step, words);
   return words;
+}
+
+std::string describe_briefly(const Window& window) {
+  if (window.intervals.size() != 1 || !window.intervals[0].low) return {};
+  const Interval& only = window.intervals[0];
+  const Point start = shown(*only.low, true, common_type(window, window)).point;
+  const bool is_in_months = std::ranges::any_of(start.steps, [](const Step& step) {
+    return step.kind == Step::Kind::kMonths || (step.kind == Step::Kind::kFloor && step.grain > Grain::kDay);
+  });
+  if (start.anchored_on(Anchor::Kind::kClock) && !only.high && !is_in_months) {
+    const Micros back = lookback(start).least;
+    return back > 0 ? "the last " + (back == kDay ? "day" : describe_duration(back)) : "today";
+  }
+  constexpr size_t kLongestBrief = 45;
+  const std::string words =
+      only.is_single_value() ? describe(start) : (only.high ? "" : "from " + describe(start));
+  return words.size() <= kLongestBrief ? words : "";
 }
 
 std::string describe(const Window& window) {

@@ -13,7 +13,8 @@ namespace prunelint::lsp {
 namespace {
 
 constexpr std::chrono::milliseconds kClientPollInterval(1'000);
-constexpr const char* kWatchedFiles = "**/*.{sql,sqlx,bqsql,bq,js,yml,yaml,toml,json,jsonl,csv,tfstate}";
+constexpr const char* kWatchedFiles =
+    "**/*.{sql,j2,jinja,jinja2,sqlx,bqsql,bq,js,yml,yaml,toml,json,jsonl,csv,tfstate}";
 
 bool is_running([[maybe_unused]] int process) {
 #ifdef _WIN32

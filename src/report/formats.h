@@ -10,8 +10,17 @@
 
 namespace prunelint {
 
-// Notes take one line each unless `full_notes` is set.
-void write_findings_text(std::ostream& out, const Results& results, const Style& style, bool full_notes);
+struct TextOptions {
+  bool in_full = false;      // Every finding gets its source lines and its help.
+  bool lists_notes = false;  // Notes are listed even if there are many.
+  std::string paths;         // The next command names these.
+};
+
+void write_findings_text(std::ostream& out, const Results& results, const Style& style,
+                         const TextOptions& options);
+// The summary and what to do first, in at most 20 lines.
+void write_plan(std::ostream& out, const Results& results, const Style& style, const TextOptions& options,
+                bool has_listed_notes);
 
 void write_findings_concise(std::ostream& out, const Results& results);
 

@@ -109,7 +109,7 @@ void write_findings_json(std::ostream& out, const Results& results, bool with_st
                      {"not_analyzed", results.not_analyzed},
                      {"withheld_edits", results.withheld_edits},
                      {"unknown_layouts", results.unknown_layouts.size()},
-                     {"findings", results.findings.size()},
+                     {"findings", results.all().size()},
                      {"fixed", results.fixed},
                      {"unknown_targets", results.unknown_targets.size()},
                      {"baselined", results.baselined},

@@ -44,34 +44,40 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
     if (fix.safety == Safety::kUnsafe)
       footer("fix", formatted("right if {}; `--fix --unsafe-fixes` applies it", fix.condition));
     if (fix.safety == Safety::kManual && !fix.condition.empty()) footer("note", "right if " + fix.condition);
+    if (finding.has_probe) footer("check", "`prunelint probe` prints a query to try first");
   }
   out << '\n';
 }
 
-void write_summary(std::ostream& out, const Results& results, const Style& style, bool has_hidden_details) {
-  out << summary_line(results, style) << '\n';
-  if (results.files == 0) return;
-  out << formatted("{} not analysed; {}.\n", results.not_analyzed,
-                   counted(results.unknown_layouts.size(), "unknown layout"));
-  if (!results.unknown_layouts.empty()) {
-    out << printable(formatted("To supply a layout such as that of `{}`, pass its DDL with --catalog or add "
-                               "it to [tables] in prunelint.toml.",
-                               excerpt(*std::ranges::min_element(results.unknown_layouts), 120)))
-        << '\n';
+// Findings have one cause if their labels and their fixes differ only in names.
+std::string cause_of(const Finding& finding) {
+  std::string cause = formatted("{} {}", finding.rule, finding.fix ? name_of(finding.fix->safety) : "");
+  if (finding.primary.text.empty())
+    return cause + finding.message +
+           (finding.rule == "syntax-error" ? place_of(finding.primary.location) : "");
+  if (finding.stake == Severity::kError)
+    return cause + (finding.fix ? finding.fix->advice.substr(0, finding.fix->advice.find('`')) : "");
+  bool is_name = false;
+  for (const char c : finding.primary.text) {
+    is_name = is_name != (c == '`');
+    if (!is_name) cause += c;
   }
-  const auto fixable = [&results](Safety safety) {
-    return std::ranges::count_if(results.findings, [safety](const Finding& finding) {
-      return finding.fix && finding.fix->safety == safety;
-    });
-  };
-  if (results.baselined > 0)
-    out << formatted("{} in the baseline.\n",
-                     counted(results.baselined, results.findings.empty() ? "finding" : "more finding"));
-  out << changes_line(results);
-  if (const auto safe = fixable(Safety::kSafe)) out << formatted("{} fixable with --fix.\n", safe);
-  if (const auto unsafe = fixable(Safety::kUnsafe))
-    out << formatted("{} fixable with --fix --unsafe-fixes.\n", unsafe);
-  if (has_hidden_details) out << "Add --verbose to see notes in full.\n";
+  return cause;
+}
+
+// The worst come first, and the order within a severity stays.
+std::vector<std::vector<const Finding*>> grouped(const Results& results) {
+  std::vector<std::vector<const Finding*>> groups;
+  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+    std::map<std::string, size_t> positions;
+    for (const Finding& finding : results.findings) {
+      if (finding.severity != severity) continue;
+      const auto [position, is_new] = positions.try_emplace(cause_of(finding), groups.size());
+      if (is_new) groups.emplace_back();
+      groups[position->second].push_back(&finding);
+    }
+  }
+  return groups;
 }
 
 }  // namespace
@@ -82,8 +88,7 @@ std::string summary_line(const Results& results, const Style& style) {
                                   : "Nothing was checked: the run is incomplete.";
   std::string tally;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    const auto count =
-        static_cast<size_t>(std::ranges::count(results.findings, severity, &Finding::severity));
+    const auto count = static_cast<size_t>(std::ranges::count(results.all(), severity, &Finding::severity));
     if (count > 0)
       tally += (tally.empty() ? "" : ", ") + style(ink_of(severity), counted(count, name_of(severity)));
   }
@@ -107,7 +112,7 @@ std::string changes_line(const Results& results) {
 
 std::vector<RuleCount> count_by_rule(const Results& results) {
   std::map<std::pair<std::string_view, Severity>, size_t> counts;
-  for (const Finding& finding : results.findings) ++counts[{finding.rule, finding.severity}];
+  for (const Finding* finding : results.all()) ++counts[{finding->rule, finding->severity}];
   std::vector<RuleCount> rows;
   rows.reserve(counts.size());
   for (const auto& [key, count] : counts) rows.push_back({key.first, key.second, count});
@@ -129,21 +134,34 @@ void write_findings_concise(std::ostream& out, const Results& results) {
   out << summary_line(results, {}) << '\n' << changes_line(results);
 }
 
-void write_findings_text(std::ostream& out, const Results& results, const Style& style, bool full_notes) {
-  bool after_short_note = false;
-  bool has_hidden_details = false;
-  for (const Finding& finding : results.findings) {
-    const bool in_full = finding.severity != Severity::kNote || full_notes;
-    if (in_full && after_short_note) out << '\n';
-    out << style(Ink::kBold, place_of(finding.primary.location) + ":") << ' '
-        << style(ink_of(finding.severity), formatted("{}[{}]:", name_of(finding.severity), finding.rule))
-        << ' ' << style(Ink::kBold, one_line(finding.message)) << '\n';
-    if (in_full) write_details(out, finding, style);
-    after_short_note = !in_full;
-    has_hidden_details = has_hidden_details || (!in_full && finding.fix);
+void write_findings_text(std::ostream& out, const Results& results, const Style& style,
+                         const TextOptions& options) {
+  constexpr ptrdiff_t kFewNotes = 10;
+  constexpr size_t kFewSyntaxErrors = 3;
+  const bool lists_notes =
+      options.in_full || options.lists_notes ||
+      std::ranges::count(results.findings, Severity::kNote, &Finding::severity) <= kFewNotes;
+  std::map<std::string_view, size_t> syntax_errors;
+  bool after_line = false;
+  for (const std::vector<const Finding*>& group : grouped(results)) {
+    for (const Finding* finding : group) {
+      const bool is_note = finding->severity == Severity::kNote;
+      const std::string& path = finding->primary.location.file->path();
+      const size_t ordinal = finding->rule == "syntax-error" ? ++syntax_errors[path] : 0;
+      if (ordinal == kFewSyntaxErrors + 1)
+        out << printable(path) << ": it has more syntax errors, which `--format concise` lists\n\n";
+      if (ordinal > kFewSyntaxErrors || (is_note && !lists_notes)) continue;
+      const bool in_full = options.in_full || (!is_note && finding == group[0]);
+      if (in_full && after_line) out << '\n';
+      out << style(Ink::kBold, place_of(finding->primary.location) + ":") << ' '
+          << style(ink_of(finding->severity), formatted("{}[{}]:", name_of(finding->severity), finding->rule))
+          << ' ' << style(Ink::kBold, one_line(finding->message)) << '\n';
+      if (in_full) write_details(out, *finding, style);
+      after_line = !in_full;
+    }
   }
-  if (after_short_note) out << '\n';
-  write_summary(out, results, style, has_hidden_details);
+  if (after_line) out << '\n';
+  write_plan(out, results, style, options, lists_notes && results.unshown.empty());
 }
 
 }  // namespace prunelint

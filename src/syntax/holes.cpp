@@ -62,6 +62,16 @@ size_t hole_length(std::string_view text, bool inside_quotes) {
   return balanced_length(text);
 }
 
+size_t positional_length(std::string_view text) {
+  if (text.starts_with("%s") || text.starts_with("{}")) return 2;
+  const bool is_named = text.starts_with("%(");
+  if (!is_named && !text.starts_with('{')) return 0;
+  size_t end = is_named ? 2 : 1;
+  while (end < text.size() && (is_named ? is_word_char(text[end]) : is_digit(text[end]))) ++end;
+  const std::string_view closer = is_named ? ")s" : "}";
+  return text.substr(end).starts_with(closer) ? end + closer.size() : 0;
+}
+
 std::string_view hole_content(std::string_view marker) {
   const size_t begin = marker.find_first_not_of("${%-+ \t\r\n");
   if (begin == std::string_view::npos) return {};

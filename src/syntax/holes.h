@@ -10,6 +10,10 @@ namespace prunelint {
 // Returns the length of a leading placeholder, or 0. The test is stricter in quotes, where braces are common.
 size_t hole_length(std::string_view text, bool inside_quotes);
 
+// Measures `%s`, `%(name)s`, `{0}` or `{}`, which are a hole only as a whole value, or as the date that
+// starts one.
+size_t positional_length(std::string_view text);
+
 // The trimmed inside of a placeholder or tag: `x` for `{{- x }}`.
 std::string_view hole_content(std::string_view marker);
 

@@ -146,6 +146,12 @@ void Lexer::skip_trivia() {
 size_t Lexer::scan() {
   const char c = *next_;
   if (is_letter(c) || c == '_') return scan_word();
+  // GoogleSQL has no `%` operator, so this can only be a placeholder.
+  if (const size_t field = c == '%' ? positional_length(rest()) : 0;
+      field > 0 && !is_word_char(peek(field))) {
+    has_hole_ = true;
+    return take(field, G::HOLE);
+  }
   if (is_digit(c)) return previous_type_ == G::DOT ? scan_word() : scan_number();
   if (is_quote(c) || c == '`') return scan_quoted();
   if (c == '{' || c == '$') return scan_marker();
@@ -233,6 +239,9 @@ size_t Lexer::scan_quoted() {
   const bool triple = quote != '`' && peek(1) == quote && peek(2) == quote;
   const std::string_view text = rest();
   size_t at = triple ? 3 : 1;
+  if (const size_t field = quote != '`' ? positional_length(text.substr(at)) : 0; field > 0)
+    has_hole_ = peek(at + field) == quote || text.substr(at + field).starts_with(" 0") ||
+                text.substr(at + field).starts_with(" 23");
   while (at < text.size()) {
     const char c = text[at];
     if (c == quote && (!triple || text.substr(at, 3) == text.substr(0, 3))) {

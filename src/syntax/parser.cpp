@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "syntax/block_checker.h"
+#include "syntax/dialect.h"
 #include "syntax/holes.h"
 #include "syntax/lexer.h"
 #include "syntax/lowering.h"
@@ -80,6 +81,41 @@ Tokens whole_statement_at_end(Tokens tokens) {
     }
   }
   return {};
+}
+
+// A hole can shape the few tokens after it, and not those past its closing bracket or far behind it.
+bool is_clear_of_holes(Tokens tokens, std::string_view fault) {
+  constexpr size_t kReach = 4;
+  const auto is_hole = [](const Lexeme& token) {
+    return token.has_hole && token.type != G::STRING && token.type != G::QUOTED_NAME;
+  };
+  const auto is_unread = [](const Lexeme& token) {
+    return token.type == G::TEMPLATE_TAG || token.type == G::INVALID;
+  };
+  const auto at =
+      std::ranges::find(tokens, fault.data(), [](const Lexeme& token) { return token.text.data(); });
+  if (at == tokens.end() || at == tokens.begin() || at->type == G::SEMICOLON || is_hole(*at) ||
+      is_hole(at[1]) || is_hole(tokens[0]) || std::ranges::any_of(tokens, is_unread) ||
+      has_foreign_syntax(text_between(tokens.front(), tokens.back())))
+    return false;
+  size_t depth = 0;
+  size_t passed = 0;
+  for (auto token = at; token != tokens.begin() && passed < kReach;) {
+    --token;
+    if (token->type == G::RPAREN) ++depth;
+    if (depth == 0 && is_hole(*token)) return false;
+    if (token->type == G::LPAREN && depth > 0) --depth;
+    if (depth == 0) ++passed;
+  }
+  return true;
+}
+
+// The grammar skips the insides of these, and with them a next statement if no semicolon comes first.
+bool is_skipped_through(const ast::Statement& statement) {
+  const auto* reading = std::get_if<ast::Reading>(&statement.body);
+  return std::holds_alternative<ast::AlterTable>(statement.body) ||
+         (reading != nullptr && reading->query == nullptr && reading->value == nullptr) ||
+         same_name(statement.keyword, "LOAD");
 }
 
 // The AS that starts the body of a CREATE, or the final semicolon.
@@ -185,10 +221,15 @@ const ast::Statement* ScriptParser::State::parse_pending() {
     const G::StepContext& step = parse_with_fallback();
     statement_ = Lowering(arena_).step(step);
     blocks_.check(step);
-    pending_ = pending_.subspan(static_cast<size_t>(&step.last() + 1 - pending_.data()));
+    const Lexeme& last = step.last();
+    if (const Tokens next =
+            is_skipped_through(statement_) && !chunk_.templated ? whole_statement_at_end(pending_) : Tokens();
+        !next.empty())
+      return refuse(expected_but_found("`;`", next[0].text), next[0].text);
+    pending_ = pending_.subspan(static_cast<size_t>(&last + 1 - pending_.data()));
     const auto* created = std::get_if<ast::CreateTable>(&statement_.body);
     if (created != nullptr && created->kind == ast::CreateTable::Kind::kView && created->query == nullptr) {
-      return refuse(expected_but_found("`AS` and a query", step.last().text), step.last().text);
+      return refuse(expected_but_found("`AS` and a query", last.text), last.text);
     }
     return &statement_;
   } catch (const Mismatch& mismatch) {
@@ -226,9 +267,9 @@ const ast::Statement* ScriptParser::State::refuse(const std::string& message, st
     return token.type == G::INVALID ? token.text.find('{') != std::string_view::npos
                                     : token.has_hole && !quoted;
   };
-  const auto marker = std::ranges::find_if(pending_, shapes_statement);
-  if (marker == pending_.end() && !follows_marker_) {
-    const Tokens rest = whole_statement_at_end(pending_);
+  const bool has_marker = std::ranges::any_of(pending_, shapes_statement);
+  if (!follows_marker_ && (!has_marker || is_clear_of_holes(pending_, where))) {
+    const Tokens rest = has_marker ? Tokens() : whole_statement_at_end(pending_);
     pending_ = pending_.first(pending_.size() - rest.size());
     const ast::Statement* broken = unparsed(true, message, where);
     pending_ = rest;

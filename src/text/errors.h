@@ -29,6 +29,7 @@ struct Problem {
   std::string message;
   std::string_view at;
   bool is_syntax_error = false;
+  std::string remedy;
 };
 
 }  // namespace prunelint

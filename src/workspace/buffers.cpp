@@ -3,6 +3,7 @@
 #include <sstream>
 #include <utility>
 
+#include "check/baseline.h"
 #include "workspace/overlay.h"
 
 namespace prunelint {
@@ -35,6 +36,8 @@ RunResults Buffers::run_on(Request request, const std::string& path, const std::
     if (!configs_) configs_.emplace(*disk_, request.config, request.catalogs);
     results = run(request, files, *configs_, input);
     results.state.clear();
+    if (!results.configured_baseline.empty())
+      Baseline(*disk_, results.configured_baseline, true).apply(results, request.selection);
   } catch (const InputError& error) {
     reread_disk();
     results.errors.emplace_back(error.what());

@@ -70,15 +70,28 @@ void CatalogReader::add_file(const std::string& path) {
 
 CatalogFiles CatalogReader::finish() { return {std::move(ddl_), exported_.declare(), exported_.warnings}; }
 
-bool is_catalog(Files& files, const std::string& path) {
+namespace {
+
+std::optional<CatalogFiles> read_alone(Files& files, const std::string& path) {
   const TemplateValues values;
   CatalogReader reader(files, values);
   try {
     reader.add_file(path);
   } catch (const InputError&) {
-    return false;
+    return std::nullopt;
   }
-  return !reader.finish().ddl.empty() && !is_glob(path);
+  return reader.finish();
+}
+
+}  // namespace
+
+bool is_catalog(Files& files, const std::string& path) {
+  const std::optional<CatalogFiles> read = read_alone(files, path);
+  return read && !read->ddl.empty() && !is_glob(path);
+}
+
+bool is_readable_catalog(Files& files, const std::string& path) {
+  return read_alone(files, path).has_value();
 }
 
 }  // namespace prunelint

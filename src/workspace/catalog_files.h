@@ -36,5 +36,7 @@ class CatalogReader {
 
 // Whether the file is DDL that declares tables or procedures, and could be listed under `catalog`.
 bool is_catalog(Files& files, const std::string& path);
+// Whether a catalog could list the file without an error, even if it declares nothing.
+bool is_readable_catalog(Files& files, const std::string& path);
 
 }  // namespace prunelint

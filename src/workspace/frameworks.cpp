@@ -1,10 +1,23 @@
 #include "workspace/frameworks.h"
+#include "data/json.h"
 
 #include <algorithm>
 #include <filesystem>
 
 namespace prunelint {
 namespace {
+
+// An option on the command line wins, var by var.
+FrameworkOptions with_configured(FrameworkOptions options, const Config& config) {
+  if (options.target.empty()) options.target = config.target;
+  if (config.vars.empty()) return options;
+  const std::string given =
+      options.vars && !options.vars->root().entries.empty() ? json_text(options.vars->root()) : "";
+  options.vars = parse_json(
+      given.empty() ? config.vars : config.vars.substr(0, config.vars.rfind('}')) + "," + given.substr(1),
+      "vars");
+  return options;
+}
 
 std::string shown_folder(const std::string& absolute, std::string_view like) {
   const std::string path = std::filesystem::path(like).is_absolute() ? absolute : shown_path(absolute + "/");
@@ -26,8 +39,9 @@ const Frontend* writer_of(std::string_view folder) {
 const OpenFramework& Frameworks::open(const Frontend& frontend, const std::string& folder,
                                       std::string_view like, const std::string& description) {
   const std::string shown = shown_folder(folder, like);
-  return opened_.emplace_back(
-      OpenFramework{&frontend, folder + "/", shown, frontend.open(files_, shown, description, options_)});
+  return opened_.emplace_back(OpenFramework{
+      &frontend, folder + "/", shown,
+      frontend.open(files_, shown, description, with_configured(options_, configs_.above(folder).config))});
 }
 
 bool Frameworks::is_root(const std::string& folder, const Frontend& frontend) const {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "frontends/table.h"
+#include "workspace/configs.h"
 
 namespace prunelint {
 
@@ -19,7 +20,8 @@ struct OpenFramework {
 // if that is.
 class Frameworks {
  public:
-  Frameworks(const Files& files, const FrameworkOptions& options) : files_(files), options_(options) {}
+  Frameworks(const Files& files, Configs& configs, const FrameworkOptions& options)
+      : files_(files), configs_(configs), options_(options) {}
 
   // Finds the nearest root at or above an absolute folder, or gives null.
   const OpenFramework* above(const std::string& folder, std::string_view like);
@@ -33,6 +35,7 @@ class Frameworks {
                             const std::string& description);
 
   const Files& files_;
+  Configs& configs_;
   const FrameworkOptions& options_;
   std::deque<OpenFramework> opened_;
   std::map<std::string, const OpenFramework*> by_folder_;

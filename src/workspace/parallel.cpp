@@ -18,7 +18,11 @@ Workers::~Workers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Workers::for_each(size_t count, const std::function<void(size_t)>& work) {
+void Workers::for_each(size_t count, const std::function<void(size_t)>& task) {
+  const std::function<void(size_t)> work = [&, caller = std::this_thread::get_id()](size_t index) {
+    task(index);
+    if (progress && std::this_thread::get_id() == caller) progress(index + 1, count);
+  };
   std::unique_lock lock(mutex_);
   work_ = &work;
   count_ = count;

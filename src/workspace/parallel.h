@@ -20,8 +20,11 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  // Calls `work` for each index below `count`, and rethrows an exception if there was one.
-  void for_each(size_t count, const std::function<void(size_t)>& work);
+  // Calls `task` for each index below `count`, and rethrows an exception if there was one.
+  void for_each(size_t count, const std::function<void(size_t)>& task);
+
+  // The caller's thread calls it after each item that it has done.
+  std::function<void(size_t done, size_t count)> progress;
 
  private:
   void serve();

@@ -6,11 +6,13 @@
 #include <set>
 #include <utility>
 
+#include "catalog/table_name.h"
 #include "check/checker.h"
 #include "check/fix_check.h"
 #include "check/fix_loop.h"
 #include "check/flows.h"
 #include "frontends/lazy.h"
+#include "text/format.h"
 #include "workspace/disk.h"
 #include "workspace/fence.h"
 #include "workspace/framework_run.h"
@@ -44,8 +46,10 @@ class Run {
         files_(fenced_, {}),
         standard_input_(standard_input),
         configs_(configs),
-        frameworks_(files_, request.frameworks),
-        workers_(request.jobs) {}
+        frameworks_(files_, configs, request.frameworks),
+        workers_(request.jobs) {
+    workers_.progress = request.progress;
+  }
 
   RunResults execute() {
     plan();
@@ -56,6 +60,8 @@ class Run {
       // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run
       // agrees.
       for (const TablePtr& table : job.units.declared) {
+        // A placeholder for the whole name may stand for another table in each file.
+        if (last_part(table->name).find_first_of("{$%") == 0) continue;
         if (job.is_export() || !job.input.config->is_configured())
           (job.is_export() ? exported_ddl_ : shared_ddl_).add(table);
       }
@@ -87,6 +93,17 @@ class Run {
     total_.errors.insert(total_.errors.end(), found.errors.begin(), found.errors.end());
     jobs_.reserve(jobs_.size() + found.inputs.size());
     for (Input& input : found.inputs) add(std::move(input));
+    // A project may have its models beside its own folder.
+    std::set<std::string> claimed;
+    for (const FrameworkRun& run : framework_runs_) {
+      for (const auto& [task, entry] : run.entries) {
+        if (task.relative.starts_with("../"))
+          claimed.insert(absolute_path(run.framework->absolute + task.relative));
+      }
+    }
+    if (!claimed.empty())
+      std::erase_if(jobs_,
+                    [&claimed](const Job& job) { return claimed.contains(absolute_path(job.input.path)); });
   }
 
   void plan_standard_input() {
@@ -111,6 +128,9 @@ class Run {
   }
 
   void add(Input input) {
+    if (total_.configured_baseline.empty() && !input.config->config.baseline.empty())
+      total_.configured_baseline =
+          shown_path(absolute_path(input.config->folder + input.config->config.baseline));
     policies_.try_emplace(input.config, request_.selection, input.config->config, input.config->folder);
     const std::optional<std::vector<Task>> tasks = tasks_for(input, files_);
     if (!tasks) {
@@ -239,6 +259,15 @@ class Run {
       return settled(std::move(results), *run.entries.begin()->second.config);
     };
     Results results = check_project(*run.framework->project, files_);
+    if (results.catalog_misses.size() > results.catalog_hits) {
+      const auto& [ours, theirs] = *results.catalog_misses.begin();
+      const std::string target = run.framework->project->target_of(theirs);
+      total_.warnings.push_back(
+          formatted("the catalog matches {} of the {} models that it seems to list: it has `{}` where the "
+                    "project builds `{}`; try `--target {}`",
+                    results.catalog_hits, results.catalog_hits + results.catalog_misses.size(), theirs, ours,
+                    target.empty() ? "prod" : target));
+    }
     fix(results, run.stdin_path,
         [&](Files& edited) { return check_project(*run.framework->project->reopened(edited), edited); });
     return results;

@@ -32,10 +32,12 @@ struct Request {
   Fixing fixing = Fixing::kNone;
   Safety most_daring = Safety::kSafe;
   unsigned jobs = 0;
+  std::function<void(size_t done, size_t count)> progress;
 };
 
 struct RunResults : Results {
   std::optional<std::string> fixed_stdin;
+  std::string configured_baseline;  // The configuration of the checked files names it.
   // All that the run built. A process that is about to end need not take the time to free it.
   std::vector<std::shared_ptr<const void>> state;
 };

@@ -54,7 +54,7 @@ void check_in_every_mode(const Variants& unit, bool strict) {
   const FixCheck fix_check{reader_of, [](size_t /*count*/, const auto& work) { work(0); }};
   const Results results = policy.applied(fix_check.run({{checker, unit}}));
   write_explanation_json(out, results);
-  write_findings_text(out, results, {}, true);
+  write_findings_text(out, results, {}, {.in_full = true});
   write_findings_json(out, results);
   const auto check_again = [&](const EditedFiles& edited) {
     return fix_check.run({{checker, reader_of(edited)(0)}});

@@ -35,6 +35,7 @@ struct ReadCost {
   long long partitions = 0;   // The table's partition count, or 0 if it is unknown.
   int64_t bytes_per_row = 0;  // 0 unless each column that is read has a fixed width
   bool may_be_free = false;
+  bool is_measured = false;  // Job history gives it, for the whole statement.
 };
 
 // Returns nothing if the table's size is unknown.

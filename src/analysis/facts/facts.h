@@ -31,6 +31,9 @@ enum class CostRule : uint8_t {
   kUnboundedSource,
 };
 
+// Why a scan, though real, is not worth mending.
+enum class Excuse : uint8_t { kNone, kTiny, kEmptyBatch, kRetention, kChangeFeed };
+
 struct Read {
   std::string table;
   Role role = Role::kSource;
@@ -56,8 +59,7 @@ struct Read {
   bool drives_load = false;
   bool up_to_now = false;         // It takes all of history, up to an end on the clock or from a fixed start.
   bool from_fixed_start = false;  // Only a start of history that never moves prunes it.
-  bool fills_partitions =
-      false;  // The batch holds every row of each partition of this target that it touches.
+
   std::string
       other_time_filter;  // The read is filtered on this date column, which is not the partition column.
 
@@ -65,6 +67,7 @@ struct Read {
   std::optional<Pairing> pairing;  // It is set for a target that has a remedy.
 
   CostRule cost_rule = CostRule::kNone;
+  Excuse excuse = Excuse::kNone;
   Remedy remedy;
   std::shared_ptr<const Usage> usage;  // It is null unless the table's size is known.
 

@@ -83,7 +83,10 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
 
 std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
                                                          const TargetWindow& erased) {
-  if (!inputs.windowed || loading.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
+  // A placeholder for the columns hides the way, and is no sign of a fault.
+  const auto is_hole = [](std::string_view column) { return column.find('{') != std::string_view::npos; };
+  if (!inputs.windowed || std::ranges::any_of(loading.feed.columns(), is_hole) ||
+      loading.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
     return std::nullopt;
   UnprovenOverwrite result{{erased.column, erased.window}};
   if (!inputs.filters.empty()) result.input = column_window(inputs.filters[0]);

@@ -47,6 +47,11 @@ bool names_a_time(std::string_view name) {
          has_word(name, {"date", "day", "dt", "ds", "month", "suffix", "partitiondate"});
 }
 
+bool names_a_period(std::string_view name) {
+  return has_word(name, {"date", "day", "dt", "ds", "week", "month", "quarter", "year"}) &&
+         !names_an_instant(name) && !has_word(name, {"id", "key", "hash", "sk"});
+}
+
 bool names_a_recent_period(std::string_view name) {
   return std::ranges::any_of(name, is_digit) ||
          has_word(name, {"last", "recent", "past", "today", "yesterday", "daily", "weekly"});

@@ -12,6 +12,9 @@ bool names_a_change(std::string_view name);
 bool names_an_instant(std::string_view name);
 // A date, an instant, or a part of either.
 bool names_a_time(std::string_view name);
+// A day or a longer period.
+bool names_a_period(std::string_view name);
+
 // A figure over a recent period, such as `orders_7d`.
 bool names_a_recent_period(std::string_view name);
 bool names_the_run(std::string_view name);

@@ -5,6 +5,7 @@
 #include "analysis/names/binder.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/windows/conditions.h"
@@ -101,16 +102,29 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
     for (const ast::MergeClause& clause : statement.merge->clauses)
       candidates.add(clause.condition, clause_scope(statement, clause));
   }
+  // A date that only the join ties is not known to prune, whatever the layout.
+  std::optional<TargetJudgement> tied;
   for (const std::vector<Subject>& subjects : candidates.subjects()) {
     TargetJudgement own = judge_best(context, statement, subjects, {});
     const Judgement& judgement = own.judgement;
+    const bool is_joined =
+        judgement.evidence == &evidence::kBoundAcrossJoin || judgement.evidence == &evidence::kJoin;
+    if (judgement.verdict == Verdict::kUnknown && is_joined) {
+      if (!tied) tied = std::move(own);
+      continue;
+    }
     if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
     const bool tells = is_more_specific(judgement.cause, Cause::kWrapped) ||
                        (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
+    if (!tied && is_joined && names_a_time(own.subject.carriers[0].ref.column->name)) tied = own;
     const bool doubts = judgement.takes_full_outer_join();
     const bool refines = judgement.has_keyed_by_source() && result.judgement.has_unbounded_by_source();
     if (doubts || refines || (tells && is_more_specific(judgement.cause, result.judgement.cause)))
       result = std::move(own);
+  }
+  if (tied && (tied->judgement.verdict == Verdict::kUnknown || result.judgement.cause == Cause::kNoBound)) {
+    tied->judgement.cause = Cause::kJoinOnly;
+    return *tied;
   }
   if (result.judgement.cause == Cause::kNoBound) result.judgement.evidence = &evidence::kAnyLayout;
   return result;

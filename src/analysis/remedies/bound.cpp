@@ -132,6 +132,7 @@ std::vector<Assumption> caveat(const BoundRequest& request, const Window& window
 
 // With no layout the column is a guess, so the predicate is only shown.
 Remedy bound_without_layout(const BoundRequest& request) {
+  Remedy unspelled{remedy::AddBound{}};
   for (const std::string_view column :
        request.feed != nullptr ? request.feed->columns() : std::vector<std::string_view>()) {
     const Window window = request.feed->window_for(column, Feed::Rows::kAll);
@@ -147,8 +148,10 @@ Remedy bound_without_layout(const BoundRequest& request) {
               {},
               {proposal->bound.sql},
               {{Assumption::Kind::kPartitionedOn, std::string(column)}}};
+    if (excludes_history(window))
+      unspelled.assumptions = {{Assumption::Kind::kPartitionedOn, std::string(column)}};
   }
-  return {remedy::AddBound{}};
+  return unspelled;
 }
 
 }  // namespace
@@ -210,19 +213,6 @@ Window needed_window(const BoundRequest& request) {
   const Window claimed = claimed_window(request, partitions->column);
   return claimed.stamped || !excludes_history(claimed) || find_key_move(request, column, claimed) ? Window()
                                                                                                   : claimed;
-}
-
-bool loads_whole_partitions(const BoundRequest& request) {
-  const Partitioning* partitions = table_of(request).partitions();
-  if (partitions == nullptr || partitions->kind == Partitioning::Kind::kIntegerRange || !inserts(request))
-    return false;
-  const Window window = request.feed->window_for(partitions->column, Feed::Rows::kInserted);
-  if (find_key_move(request, partition_column(request), window)) return false;
-  const Type type = table_of(request).partition_type();
-  return window.filtered && window.exact && !window.stamped && window.has_lower_bound() &&
-         std::ranges::all_of(window.intervals, [&](const Interval& interval) {
-           return !interval.low->rows_from && lower_edge(*interval.low, type).aligned_to(partitions->grain);
-         });
 }
 
 Remedy reshape_target(const BoundRequest& request, const Read& read) {

@@ -41,9 +41,6 @@ std::optional<Remedy> prune_by_source(const BoundRequest& request);
 // The values of the partition column that the statement can affect, by its own word or by its source's.
 Window needed_window(const BoundRequest& request);
 
-// Whether the source holds every row of each partition that it touches, as far as its window tells.
-bool loads_whole_partitions(const BoundRequest& request);
-
 // The remedy for a cause that no added bound can mend.
 Remedy reshape_target(const BoundRequest& request, const Read& read);
 

@@ -184,11 +184,12 @@ class ScriptWalker {
       if (options_.schedule && asks_for_full_run(analysis.context(), *argument, analysis.scope()))
         analysis.facts.full_run = {std::string(call.procedure), argument->source};
     }
-    // Such a query may be nothing but the call.
+
     const bool is_users = !call.procedure.empty() && !same_name(call.procedure.substr(0, 3), "BQ.");
-    if (!options_.schedule || !is_users || catalog_.find(procedure_key(call.procedure))->procedure) return;
+    if (!is_users || catalog_.find(procedure_key(call.procedure))->procedure) return;
     analysis.facts.problem = {formatted("no file or catalog defines the procedure `{}`", call.procedure),
-                              analysis.facts.source};
+                              analysis.facts.source, false,
+                              "check the file that creates it too, or pass that file with --catalog"};
   }
 
   void apply(const ast::Marker& marker, StatementAnalysis& analysis) {

@@ -12,6 +12,7 @@
 #include "analysis/pruning/purpose.h"
 #include "analysis/pruning/pushdown.h"
 #include "analysis/remedies/pairing.h"
+#include "analysis/script/excuses.h"
 #include "analysis/windows/conditions.h"
 
 namespace prunelint {
@@ -178,7 +179,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
     read.remedy.otherwise = {bound_by_data(request)};
   }
   read.pairing = pairing_of(request);
-  read.fills_partitions = loads_whole_partitions(request);
+
   // Without a layout it is not known that the edit would prune anything.
   read.remedy.may_edit = read.layout->layout_known();
 }
@@ -240,6 +241,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
         read.free = purpose == Purpose::kMetadata;
         if (const TimeFilter* other = filter_on(*scan, read.column, &read.other_time_base))
           read.other_time_filter = other->column.column->name;
+        if (!read.watermark && facts_.target() != nullptr) read.excuse = excuse_for_source(context_, read);
         if (read.watermark || !mend_test(reach.judgement, read))
           read.remedy = read.cause == Cause::kOrBranch && !read.watermark
                             ? Remedy{remedy::BoundEveryBranch{}, read.column}

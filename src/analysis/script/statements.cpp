@@ -7,6 +7,7 @@
 #include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/rows/faults.h"
+#include "analysis/script/excuses.h"
 #include "analysis/script/row_checks.h"
 
 namespace prunelint {
@@ -64,6 +65,12 @@ Arrival StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome o
           placement_.is_incremental_model && placement_.is_generated, std::move(outcome.replaced)};
 }
 
+void StatementAnalysis::excuse_target() {
+  Read& target = facts.reads[0];
+  if (is_fault(target.cause))
+    target.excuse = excuse_for_target(context_, binder_.statement(), facts, placement_.is_generated);
+}
+
 void StatementAnalysis::propose_incremental(const Rebuild& rebuild,
                                             const std::vector<const Relation*>& scans) {
   for (size_t i = 0; i < scans.size(); ++i) {
@@ -88,6 +95,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   check_rows({context_, binder_.statement(), &target, *scope().sources[1]->relation, feed, table, placement_,
               arrival},
              statement_, facts);
+  excuse_target();
   repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
                                                &ast::MergeClause::action) > 0};
   if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
@@ -110,6 +118,7 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   std::vector<const ast::Expr*> values;
   for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
   read_sources(target.relation, values);
+  excuse_target();
   role = table.temporary ? StatementRole::kQuery : StatementRole::kLoad;
   if (change.deletes) {
     changed = &table;

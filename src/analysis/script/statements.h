@@ -39,6 +39,7 @@ class StatementAnalysis {
  private:
   std::vector<const Relation*> read_sources(const Relation* target, ast::List<const ast::Expr*> values = {});
   Arrival record_load(KnownTable& table, LoadTracker::Outcome outcome);
+  void excuse_target();
   void propose_incremental(const Rebuild& rebuild, const std::vector<const Relation*>& scans);
 
   ScriptState& script_;

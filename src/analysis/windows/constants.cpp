@@ -1,6 +1,7 @@
 #include "analysis/windows/constants.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -16,9 +17,16 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-std::string label_of(const Expr& expr) { return formatted("`{}`", excerpt(expr.source, 48)); }
+std::string label_of(const Expr& expr) {
+  return expr.source.find("{{ query_") != std::string_view::npos
+             ? "a queried value"
+             : formatted("`{}`", excerpt(expr.source, 48));
+}
 
 Point input_point(const Context& context, uint64_t identity, const Expr& expr, Type type) {
+  // Each of these takes the next argument, so no two are one value.
+  if (expr.text.starts_with("%s") || expr.text.starts_with("{}"))
+    identity = mix(identity, std::bit_cast<uintptr_t>(expr.text.data()));
   Anchor anchor{Anchor::Kind::kInput, identity, label_of(expr), type};
   for (const auto& [marker, asked] : context.graph.script.asked) {
     const size_t at = expr.text.find(marker);
@@ -32,6 +40,7 @@ Point input_point(const Context& context, uint64_t identity, const Expr& expr, T
         expr.text.find_first_of("+-|,123456789", at + marker.size()) == std::string_view::npos;
     anchor.has_fallback = asked.has_fallback || !is_plain;
     anchor.is_moved = asked.is_moved || !is_plain;
+    anchor.label = formatted("{}the newest `{}`", anchor.is_moved ? "a date near " : "", asked.column);
   }
   return anchored_point(std::move(anchor));
 }

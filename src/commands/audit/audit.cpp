@@ -1,6 +1,7 @@
 #include "commands/audit/audit.h"
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -125,6 +126,34 @@ Results lint_projects(Request request, const Options& options, Files& files, Con
 }
 
 }  // namespace
+
+MeasuredLoads measure_loads(const Request& request, const Options& options, Files& files,
+                            const std::string& path) {
+  const Catalog catalog;
+  Report report;
+  Intake intake(request, options, catalog, 0, report);
+  intake.read(*files.open(path), path);
+  std::map<uint32_t, std::pair<int64_t, std::set<uint64_t>>> sums;
+  for (const Entry& entry : intake.ledger.entries) {
+    if (entry.written == 0 || !entry.has_bill || entry.is_reserved) continue;
+    // dbt stages a batch in a table of the model's name.
+    const std::string& table = intake.ledger.names[entry.written];
+    auto& [bytes, runs] = sums[intake.ledger.names.number(table.substr(0, table.find("__dbt_tmp")))];
+    bytes = sum_of(bytes, entry.bytes);
+    runs.insert(entry.run);
+  }
+  if (sums.empty())
+    options.warn(path + ": none of its jobs wrote a table and was billed on demand, so it prices nothing");
+  const Micros days =
+      report.first ? (floor_to(*report.last, Grain::kDay) - floor_to(*report.first, Grain::kDay)) / kDay + 1
+                   : 30;
+  MeasuredLoads loads;
+  for (const auto& [name, sum] : sums)
+    loads[intake.ledger.names[name]] = {
+        sum.first / std::ssize(sum.second),
+        30.0 * static_cast<double>(sum.second.size()) / static_cast<double>(days)};
+  return loads;
+}
 
 Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input) {
   Configs configs(files, request.config, request.catalogs);

@@ -95,6 +95,10 @@ struct Report {
   std::optional<Micros> last;
 };
 
+// The bill of each table's load in an export of jobs, for `check --history`. Throws InputError.
+MeasuredLoads measure_loads(const Request& request, const Options& options, Files& files,
+                            const std::string& path);
+
 // The request's paths name the exported job files. Throws InputError.
 Report run_audit(const Request& request, const Options& options, Files& files, std::istream& standard_input);
 

@@ -28,7 +28,13 @@
   let currentFile = "";
   let mostActions = 0;
   let readsClock = false;
-  const options = ["partitionBy", "clusterBy", "updatePartitionFilter", "incrementalPredicates", "requirePartitionFilter"];
+  const options = [
+    "partitionBy",
+    "clusterBy",
+    "updatePartitionFilter",
+    "incrementalPredicates",
+    "requirePartitionFilter",
+  ];
 
   /** @param {string} path */
   function normalized(path) {
@@ -425,7 +431,11 @@
       const incremental = action.config.type === "incremental";
       const texts = textsOf(action, incremental);
       // The query may have changed the options.
-      return stringify({ ...texts, config: head(action), firstBuild: incremental ? textsOf(action, false) : undefined });
+      return stringify({
+        ...texts,
+        config: head(action),
+        firstBuild: incremental ? textsOf(action, false) : undefined,
+      });
     },
 
     readsClock: () => String(readsClock),

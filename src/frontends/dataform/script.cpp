@@ -92,6 +92,7 @@ class Writer : ScriptWriter {
       mark(Part::kLoad, [&] { add_main(); });
     }
     add(kNextStatement);
+    if (!build_.trailing.text().empty()) add_job(build_.trailing);
     text_.copy_from(text_of(graph_, action_, Section::kPostOperations, build_.config));
 
     return finish(*build_.map);

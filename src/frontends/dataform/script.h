@@ -21,6 +21,7 @@ struct Build {
   ConfigText config;
   Shape shape = Shape::kOther;
   DerivedText pre_operations;
+  DerivedText trailing;  // These statements follow the query in the body.
   Body body;
 
   DerivedText filter;

@@ -1,5 +1,6 @@
 #include "frontends/dataform/frontend.h"
 #include "frontends/dataform/script.h"
+#include "syntax/parser.h"
 
 namespace prunelint::dataform {
 namespace {
@@ -45,6 +46,19 @@ void add_ignored_filters(const Build& build, std::vector<ConfigFault>& faults) {
   }
 }
 
+// Dataform pastes the body after `CREATE ... AS`, so what follows a semicolon runs as further statements.
+DerivedText cut_after_query(DerivedText& body) {
+  const std::string_view text = body.text();
+  if (text.find(';') == std::string_view::npos) return {};
+  ScriptParser parser(text);
+  const ast::Statement* first = parser.next();
+  if (first == nullptr || !std::holds_alternative<ast::Reading>(first->body)) return {};
+  const size_t end = span_in(first->source, text).end;
+  DerivedText rest = body.slice(text.substr(end));
+  body = body.slice(text.substr(0, end));
+  return rest;
+}
+
 LoadTrust trust_in_load(const Build& build) {
   if (!build.fault) return build.judged ? LoadTrust::kAsSent : LoadTrust::kUnknown;
   const bool escapes =
@@ -84,6 +98,8 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   unit.map->add_file(build.config.other_file());
   build.pre_operations = text_of(graph, action, Section::kPreOperations, build.config);
   DerivedText query = text_of(graph, action, Section::kQuery, build.config);
+  if (action.kind == Action::Kind::kTable || action.kind == Action::Kind::kView)
+    build.trailing = cut_after_query(query);
   build.body =
       action.kind == Action::Kind::kOperations ? Body{std::move(query)} : readable_body(std::move(query));
   if (build.body.problem) unit.problems.push_back(*build.body.problem);
@@ -108,7 +124,8 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   // JavaScript that was run with other vars, or text that cannot be found in the source, is no proof of a
   // slip.
   unit.regions.syntax_trust = SyntaxTrust::kAtWrittenTokens;
-  unit.terms = {.create = "the action", .has_incremental_runs = true};
+  unit.terms = {
+      .create = "the action", .insert = "each run", .merge = "each run", .has_incremental_runs = true};
   unit.tables = [&tables](std::string_view key) { return tables.find(key); };
   unit.may_edit = graph.is_from_source;
   if (action.kind != Action::Kind::kOperations || action.call.data() != nullptr)

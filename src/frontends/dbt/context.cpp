@@ -99,11 +99,15 @@ Value Context::look_up(std::string_view name) {
   }
   if (std::optional<Value> own = dbts_own(name, *this)) return *own;
   if (const Package* named = project.package(name)) return namespace_of(name, project.macros(*named));
-  if (name == "dbt_utils") return namespace_of(name, stand_in_utils());
+  if (name == "dbt_utils") {
+    undefined.emplace_back(name);
+    return namespace_of(name, stand_in_utils());
+  }
   // A package's macro may call its neighbours by their bare names.
   for (const Package* other : project.packages()) {
     if (std::optional<Value> macro = macro_in(project.macros(*other), name)) return *macro;
   }
+  undefined.emplace_back(name);
   return {};
 }
 

@@ -38,6 +38,7 @@ class Context final : public jinja::Globals {
 
   // These record the side effects of rendering.
   bool asks_if_incremental = false;
+  std::vector<std::string> undefined;  // No macro or package has these names.
   std::vector<SentQuery> queries;
   Config configured;
   References references;

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/table_name.h"
+#include "frontends/dbt/context.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/project.h"
+#include "frontends/dbt/project_hooks.h"
 #include "frontends/sql.h"
 #include "text/format.h"
 
@@ -21,6 +24,27 @@ class DbtProject final : public FrameworkProject {
         manifest_path_(std::move(manifest_path)),
         manifest_(std::move(manifest)) {
     find_other_warehouse();
+    const DataNode& outputs = project_.profile()["outputs"];
+    if (options.target.empty() || outputs.entries.empty() || !outputs[options.target].is_null()) return;
+    std::vector<std::string> names;
+    for (const DataNode::Entry& output : outputs.entries) names.push_back(output.key->text);
+    throw InputError(formatted("{}profiles.yml has no target `{}`; it has {}", root, excerpt(options.target),
+                               joined(names, ", ")));
+  }
+
+  std::string target_of(std::string_view table) const override {
+    for (const auto& [name, output] : project_.profile()["outputs"].entries) {
+      const auto part = [node = output](const char* key, const char* synonym) {
+        return (*node)[(*node)[key].is_null() ? synonym : key].text;
+      };
+      const std::string dataset = part("dataset", "schema");
+      const std::string start = part("project", "database") + ".";
+      const bool fits =
+          table.starts_with(start + dataset) || (!dataset.empty() && table.starts_with(dataset));
+      if (fits && output != (chosen_output(project_) != nullptr ? chosen_output(project_)->value : nullptr))
+        return name->text;
+    }
+    return {};
   }
 
   bool hides(std::string_view relative) const override {
@@ -56,7 +80,7 @@ class DbtProject final : public FrameworkProject {
   Variants units(const Task& task, const TemplateValues& values) const override {
     if (task.name.empty()) {
       if (!skipped_) inspect(task.relative);
-      return {};
+      return !skipped_ && task.relative == kProjectFile ? project_hook_units(project_) : Variants();
     }
     const std::vector<const Model*> models = project_.models_in(task.relative);
     const auto model = std::ranges::find(models, task.name, &Model::name);
@@ -117,9 +141,13 @@ class DbtProject final : public FrameworkProject {
 
   // A file that is named stands for the models that it configures.
   Tasks yaml_tasks(const std::string& relative, InputOrigin origin) const {
-    if (origin == InputOrigin::kNamed && (relative == kProjectFile || relative == kVarsFile))
-      return all_tasks();
-    Tasks tasks = tasks_of(project_.models_in(relative));
+    const bool is_shared =
+        origin == InputOrigin::kNamed && (relative == kProjectFile || relative == kVarsFile);
+    Tasks tasks =
+        is_shared || relative == kProjectFile ? all_tasks() : tasks_of(project_.models_in(relative));
+    // No walk of the project's folder meets a model that lies beside it.
+    if (!is_shared && relative == kProjectFile)
+      std::erase_if(tasks, [](const Task& task) { return !task.relative.starts_with("../"); });
     tasks.push_back({relative});
     const Document* document =
         origin == InputOrigin::kNamed

@@ -260,6 +260,7 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
     std::ranges::transform(items_in(config["unique_key"]), std::back_inserter(table->keys.emplace_back()),
                            name_part);
   table->loaded_by_name = true;
+  table->is_seed = kind == "seed";
   const Version version = version_of(project, model);
   table->reference = formatted("{{{{ ref({}{}) }}}}", jinja::string_literal(version.name),
                                version.is_set() ? ", v=" + jinja::string_literal(version.number->text) : "");

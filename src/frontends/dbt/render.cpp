@@ -193,6 +193,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   rendering.references = std::move(context.references);
   rendering.first_constant = context.first_constant;
   rendering.queries = std::move(context.queries);
+  rendering.undefined = std::move(context.undefined);
   rendering.asks_if_incremental = context.asks_if_incremental;
   return rendering;
 }

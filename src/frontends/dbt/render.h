@@ -30,6 +30,7 @@ struct Rendering : Parsed {
   std::string_view first_constant;  // The first tag that calls `prunelint_constant`.
   std::vector<Problem> problems;
   std::vector<SentQuery> queries;
+  std::vector<std::string> undefined;
   std::vector<std::string_view> idle_hooks;  // These would change rows, and never run.
   bool asks_if_incremental = false;
 };

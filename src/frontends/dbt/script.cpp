@@ -186,7 +186,9 @@ class Writer : ScriptWriter {
     }
     mark(Part::kMatch, [&] { add(match.empty() ? "(false)" : match); });
     // Which columns are updated changes no verdict.
-    if (!match.empty()) add(formatted(" when matched then update set {0} = DBT_INTERNAL_SOURCE.{0}", key));
+    if (!match.empty())
+      add(formatted(" when matched then update set {0} = DBT_INTERNAL_SOURCE.{0}",
+                    std::ranges::all_of(key, is_word_char) ? "`" + key + "`" : key));
   }
 
   const Rendering& rendering_;

@@ -167,6 +167,9 @@ class Target final : public jinja::Object {
 
   std::optional<Value> attribute(std::string_view name) const override {
     if (name == "type") return Value::of_text("bigquery");
+    if (const std::string& profile = project_.own().settings->root()["profile"].text;
+        name == "profile_name" && !profile.empty() && !jinja::has_markup(profile))
+      return Value::of_text(profile);
     Setting setting{"target." + std::string(name)};
     const Value value = known(name);
     if (!value.is_absent() && jinja::is_known(value)) return with_setting(value, std::move(setting));

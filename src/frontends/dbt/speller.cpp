@@ -44,15 +44,6 @@ class DbtSpeller final : public ModelSpeller {
                      build.plan.shape == Shape::kMerge),
         build_(std::move(build)) {}
 
-  Spelled spell(const Remedy& remedy, const Occasion& occasion) const override {
-    Spelled fix = ModelSpeller::spell(remedy, occasion);
-    if (may_overwrite(occasion) && !fix.advice.empty())
-      fix.advice +=
-          "; or, if the query gives every row of the partitions in its window, replace them with "
-          "`incremental_strategy='insert_overwrite'`";
-    return fix;
-  }
-
   // The batch is the model's own text, as it is on an incremental run.
   ProbeTerms probe_terms(const Occasion& occasion, std::string_view script) const override {
     ProbeTerms terms = probe_terms_in_sql(occasion, script);
@@ -80,18 +71,6 @@ class DbtSpeller final : public ModelSpeller {
 
  private:
   const Config& config() const { return build_.rendering.config; }
-
-  // An overwrite would lose the rows or columns that some models leave as they are.
-  bool may_overwrite(const Occasion& occasion) const {
-    const auto reads_own_rows = [&occasion](const Read& read) {
-      return read.role == Role::kSource && read.table == occasion.read.table && !read.watermark;
-    };
-    return occasion.statement.is_models_load && build_.plan.shape == Shape::kMerge &&
-           occasion.conflict == nullptr && occasion.read.fills_partitions &&
-           std::ranges::none_of(occasion.statement.reads, reads_own_rows) &&
-           config().find("merge_update_columns") == nullptr &&
-           config().find("merge_exclude_columns") == nullptr;
-  }
 
   bool is_own_watermark(const remedy::LiftSubquery& lift) const {
     return !lift.watermark_table.empty() &&

@@ -71,6 +71,26 @@ std::vector<IgnoredRules> ignored_rules(const Config& config) {
   return ignored;
 }
 
+// Gives the problems that one missing package or macro causes the same words, and their remedy.
+void blame_missing_macro(Problem& problem, const Build& build) {
+  const auto says = [&problem](std::string_view words) {
+    return problem.message.find(words) != std::string::npos;
+  };
+  if (says("is not installed")) problem.remedy = "run `dbt deps`";
+  if (problem.is_syntax_error || (!says("a template shapes") && !says("missing macro"))) return;
+  for (const std::string& name : build.rendering.undefined) {
+    const auto is_called = [&](std::string_view sign) {
+      return (says("config") ? build.text.file->text() : problem.at).find(name + std::string(sign)) !=
+             std::string_view::npos;
+    };
+    if (!is_called(".") && !is_called("(")) continue;
+    problem.message = formatted("the {} `{}` is missing{}", is_called(".") ? "package" : "macro", name,
+                                says("config") ? ", and may set the model's config" : "");
+    problem.remedy = is_called(".") ? "run `dbt deps`" : "run `dbt deps`, or add the macro to the project";
+    return;
+  }
+}
+
 LoadTrust trust_in_load(const Build& build, bool is_judged, bool lacks_header) {
   if (!is_judged) return LoadTrust::kUnknown;
   if (build.plan.copies()) return LoadTrust::kCopyJobs;
@@ -83,6 +103,9 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   Rendering& rendering = build.rendering;
   const Plan& plan = build.plan = plan_for(project, build.model, rendering.config);
   if (run == Run::kFirst) build.plan.shape = Plan::Shape::kTable;
+  if (plan.foreign.empty() &&
+      (rendering.inline_config.in_doubt || (rendering.config.in_doubt && rendering.asks_if_incremental)))
+    build.plan.foreign = "a missing macro may set the model's config";
   Unit unit{.map = build.map = std::make_shared<SourceMap>(build.text.file),
             .model = build.model.name,
             .assumed = std::move(assumed)};
@@ -100,12 +123,12 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   }
   const bool lacks_header = set_aside_if_broken(rendering.header, "header", unit.problems);
   for (Problem& problem : unit.problems)
-    problem.is_syntax_error =
-        problem.is_syntax_error && unit.assumed.empty() && unit.map->is_copied(problem.at);
+    problem.is_syntax_error = problem.is_syntax_error && unit.map->is_copied(problem.at);
   std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
 
   const std::string_view anchor = anchor_of(build);
   if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
+  for (Problem& problem : unit.problems) blame_missing_macro(problem, build);
   unit.faults = fatal_faults(rendering, plan);
   std::ranges::move(missing_macros(project, build.model, rendering, plan), std::back_inserter(unit.faults));
   const bool is_judged = plan.foreign.empty() && unit.faults.empty();
@@ -129,10 +152,13 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   unit.regions.body_trust = std::min(body.trust, is_doubted ? Trust::kGuessed : Trust::kWhole);
   unit.regions.load_trust = trust_in_load(build, is_judged, lacks_header);
   unit.regions.syntax_trust = unit.assumed.empty() ? SyntaxTrust::kAll : SyntaxTrust::kNone;
-  unit.terms = {.create = "the model", .has_incremental_runs = true};
+  unit.terms = {.create = "the model",
+                .merge = "each run",
+                .load_is_fixed = plan.shape == Plan::Shape::kSnapshot,
+                .filters_inputs = rendering.config.word("incremental_strategy") == "microbatch",
+                .has_incremental_runs = true};
   if (plan.overwrites() && plan.partitions && plan.partitions->type == "int64")
-    unit.terms.caveat =
-        "dbt-bigquery 1.12 wraps an integer partition column in MOD arithmetic, and 1.11.0 to 1.11.3 do not";
+    unit.terms.caveat = "that holds from dbt-bigquery 1.12 on";
   unit.tables =
       table_finder(project, rendering.references,
                    table_of(project, build.model, rendering.relation, rendering.config), Naming::kOurs);

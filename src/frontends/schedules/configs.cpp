@@ -106,6 +106,18 @@ std::string start_of(std::istream& in, size_t most) {
   return start;
 }
 
+// `bq` prints its warnings above the list. They are blanked, which keeps every place as it is.
+std::string without_preamble(std::string text) {
+  constexpr size_t kLongestPreamble = 2'000;
+  const std::string_view head = std::string_view(text).substr(0, kLongestPreamble);
+  const size_t start = std::min(head.find("\n["), head.find("\n{"));
+  if (start == std::string_view::npos || head.substr(0, start).find_first_of("[{") != std::string_view::npos)
+    return text;
+  std::replace_if(
+      text.begin(), text.begin() + static_cast<ptrdiff_t>(start), [](char c) { return c != '\n'; }, ' ');
+  return text;
+}
+
 // The record may be cut short.
 bool is_transfer_config(std::string_view record) {
   const auto has = [record](std::string_view key) { return !member_in_json(record, key).empty(); };
@@ -120,7 +132,7 @@ bool is_export(const Files& files, const std::string& path, bool is_named) {
   try {
     std::string start = start_of(*files.open(path), is_named ? kSniffedBytes : kSniffedBytesInFolder);
     if (is_named && lists_nothing(SourceFile(path, start.substr(0, kLongestEmptyList)))) return true;
-    std::istringstream held(std::move(start));
+    std::istringstream held(without_preamble(std::move(start)));
     RecordReader reader(held, path, kSniffedBytes * 2);
     // The first may be the token of the next page, or be broken.
     Record record;
@@ -136,7 +148,7 @@ bool is_export(const Files& files, const std::string& path, bool is_named) {
 Export read_export(SourcePtr file, Micros now) {
   Export result{std::move(file)};
   const std::string& path = result.file->path();
-  std::istringstream stream{std::string(result.file->text())};
+  std::istringstream stream{without_preamble(std::string(result.file->text()))};
   RecordReader reader(stream, path, limits::kFileBytes);
   size_t records = 0;
   for (Record record; reader.next(record); ++records) {

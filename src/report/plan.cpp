@@ -1,0 +1,160 @@
+// The last lines of the text report: what was found, and in which order to take it.
+#include <algorithm>
+#include <map>
+#include <ostream>
+
+#include "lint/words.h"
+#include "report/formats.h"
+#include "rules/table.h"
+#include "text/ascii.h"
+#include "text/format.h"
+#include "text/unicode.h"
+
+namespace prunelint {
+namespace {
+
+using Findings = std::vector<const Finding*>;
+
+bool has_edit(const Finding* finding) { return finding->fix && finding->fix->safety != Safety::kManual; }
+
+struct MonthlyBill {
+  double low = 0;
+  double high = 0;
+
+  void add(const ByteRange& bytes, const Pricing& pricing) {
+    low += pricing.dollars(bytes.low) * pricing.runs_per_month;
+    high += pricing.dollars(bytes.high) * pricing.runs_per_month;
+  }
+
+  std::string words() const {
+    return describe_dollars(low) +
+           (describe_dollars(low) == describe_dollars(high) ? "" : " to " + describe_dollars(high));
+  }
+};
+
+// What the findings bill now and after their fixes. A measured statement counts once, however many it has.
+std::pair<MonthlyBill, MonthlyBill> bills_of(const Findings& findings) {
+  std::pair<MonthlyBill, MonthlyBill> bills;
+  std::map<std::string_view, size_t> measured;
+  for (const Finding* finding : findings) {
+    const std::optional<ReadCost>& cost = finding->cost;
+    if (!cost || (cost->is_measured && ++measured[finding->written] > 1)) continue;
+    bills.first.add(cost->bytes, cost->pricing);
+    bills.second.add(cost->after_fix.value_or(cost->bytes), cost->pricing);
+  }
+  return bills;
+}
+
+void write_steps(std::ostream& out, const Findings& alarms, const Style& style) {
+  constexpr size_t kMostSteps = 7;
+  std::map<std::string_view, Findings> by_rule;
+  for (const Finding* finding : alarms) by_rule[finding->rule].push_back(finding);
+  std::vector<std::pair<std::string_view, Findings>> steps(by_rule.begin(), by_rule.end());
+  std::ranges::stable_sort(steps, std::greater(), [](const auto& step) {
+    const std::string_view group = rules::named(step.first)->group;
+    return std::tuple(group == "correctness", group != "cost",
+                      std::ranges::max(step.second, {}, &Finding::severity)->severity,
+                      bills_of(step.second).first.high, step.second.size());
+  });
+  out << style(Ink::kBold, "What to do first:") << '\n';
+  for (size_t index = 0; index < std::min(steps.size(), kMostSteps); ++index) {
+    const auto& [rule, findings] = steps[index];
+    const MonthlyBill bill = bills_of(findings).first;
+    const rules::Entry& entry = *rules::named(rule);
+    const std::string_view harm =
+        entry.foretells_failure
+            ? "runs fail"
+            : (entry.group == "correctness" ? "wrong data"
+                                            : (entry.group == "cost" ? "wasted reads" : "not as meant"));
+    out << formatted("  {}. {} ({}): {}, {} with an edit\n", index + 1,
+                     style(ink_of(findings[0]->severity), rule),
+                     bill.high > 0 ? bill.words() + " a month" : std::string(harm),
+                     counted(findings.size(), "finding"), std::ranges::count_if(findings, has_edit));
+  }
+  if (steps.size() > kMostSteps)
+    out << formatted("  and {}, which `--statistics` counts\n",
+                     counted(steps.size() - kMostSteps, "more rule"));
+  if (const auto [now, after] = bills_of(alarms); now.high > 0)
+    out << formatted("Together they bill {} a month now{}.\n", now.words(),
+                     after.high < now.high ? ", and " + after.words() + " after the fixes" : "");
+}
+
+// Notes with one cause are told once.
+void write_unlisted_notes(std::ostream& out, const Findings& notes) {
+  constexpr size_t kMostRules = 3;
+  constexpr size_t kMostCauses = 2;
+  std::map<std::string, size_t> by_rule;
+  std::map<std::string, size_t> by_cause;
+  for (const Finding* note : notes) {
+    ++by_rule[std::string(note->rule)];
+    if (note->rule == "not-analyzed" && note->fix)
+      ++by_cause[formatted("{}; {}", note->message.substr(0, note->message.find(", when ")),
+                           note->fix->advice)];
+  }
+  const auto commonest = [](const std::map<std::string, size_t>& counts, size_t most) {
+    std::vector<std::pair<std::string, size_t>> rows(counts.begin(), counts.end());
+    std::ranges::stable_sort(rows, std::greater(), &std::pair<std::string, size_t>::second);
+    std::vector<std::string> lines;
+    for (size_t index = 0; index < std::min(rows.size(), most); ++index)
+      lines.push_back(formatted("{} {}", rows[index].second, rows[index].first));
+    return lines;
+  };
+  out << formatted("`--show note` lists the notes: {}{}.\n", joined(commonest(by_rule, kMostRules), ", "),
+                   by_rule.size() > kMostRules ? " and others" : "");
+  for (const std::string& line : commonest(by_cause, kMostCauses))
+    out << "  " << printable(one_line(line)) << ".\n";
+}
+
+std::string next_command(const Findings& alarms, const std::string& paths) {
+  const auto count = [&alarms](Safety safety) {
+    return std::ranges::count_if(
+        alarms, [safety](const Finding* each) { return each->fix && each->fix->safety == safety; });
+  };
+  const auto safe = count(Safety::kSafe);
+  const auto unsafe = count(Safety::kUnsafe);
+  if (unsafe > 0 && safe == 0)
+    return formatted("`prunelint check {}--diff --unsafe-fixes` previews {} for you to review", paths,
+                     counted(unsafe, "edit"));
+  if (unsafe > 0)
+    return formatted("`prunelint check {}--diff --unsafe-fixes` previews {}, {} of them safe", paths,
+                     counted(safe + unsafe, "edit"), safe);
+  if (safe > 0) return formatted("`prunelint check {}--fix` makes {}", paths, counted(safe, "safe edit"));
+  return formatted("`prunelint rule {}` says how to mend it",
+                   std::ranges::max(alarms, {}, &Finding::severity)->rule);
+}
+
+}  // namespace
+
+void write_plan(std::ostream& out, const Results& results, const Style& style, const TextOptions& options,
+                bool has_listed_notes) {
+  out << summary_line(results, style) << '\n';
+  if (results.files == 0) return;
+  out << formatted("{} not analysed; {}.\n", results.not_analyzed,
+                   counted(results.unknown_layouts.size(), "unknown layout"));
+  if (!results.unknown_layouts.empty()) {
+    const auto& [table, reads] =
+        *std::ranges::max_element(results.unknown_layouts, {}, [](const auto& each) { return each.second; });
+    out << printable(formatted("The layout of `{}` would settle {}: pass its DDL with --catalog, or add it "
+                               "to [tables] in prunelint.toml.",
+                               excerpt(table, 120), counted(reads, "read")))
+        << '\n';
+  }
+  if (results.baselined > 0)
+    out << formatted("{} in the baseline.\n",
+                     counted(results.baselined, results.all().empty() ? "finding" : "more finding"));
+  out << changes_line(results);
+  Findings alarms;
+  Findings notes;
+  for (const Finding* finding : results.all())
+    (finding->severity == Severity::kNote ? notes : alarms).push_back(finding);
+  if (!notes.empty() && !has_listed_notes) write_unlisted_notes(out, notes);
+  if (has_listed_notes && !options.in_full &&
+      std::ranges::any_of(notes, [](const Finding* note) { return note->fix.has_value(); }))
+    out << "Add --verbose to see notes in full.\n";
+  if (alarms.empty()) return;
+  out << '\n';
+  write_steps(out, alarms, style);
+  out << "Next: " << printable(next_command(alarms, options.paths)) << ".\n";
+}
+
+}  // namespace prunelint
