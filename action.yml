@@ -7,6 +7,9 @@ inputs:
   args:
     description: More arguments for `prunelint check`, one to a line.
     default: ""
+  base:
+    description: Fail only on what is new or worse than at the merge base with this revision. It needs `fetch-depth` 0.
+    default: ""
   format:
     description: The output format.
     default: github
@@ -30,10 +33,16 @@ runs:
       env:
         PRUNELINT_PATHS: ${{ inputs.paths }}
         PRUNELINT_ARGS: ${{ inputs.args }}
+        PRUNELINT_BASE: ${{ inputs.base }}
         PRUNELINT_FORMAT: ${{ inputs.format }}
       run: |
-        arguments=(--format "$PRUNELINT_FORMAT")
+        arguments=()
+        [ -z "${PRUNELINT_BASE:-}" ] || arguments+=("--base=$PRUNELINT_BASE...")
         while IFS= read -r line; do
           [ -z "$line" ] || arguments+=("$line")
         done <<< "$PRUNELINT_ARGS"$'\n--\n'"$PRUNELINT_PATHS"
-        "$RUNNER_TEMP/prunelint/bin/prunelint" check "${arguments[@]}"
+        check=("$RUNNER_TEMP/prunelint/bin/prunelint" check)
+        if [ -n "${PRUNELINT_BASE:-}" ]; then
+          "${check[@]}" --format markdown "${arguments[@]}" >> "$GITHUB_STEP_SUMMARY" || true
+        fi
+        "${check[@]}" --format "$PRUNELINT_FORMAT" "${arguments[@]}"

@@ -45,6 +45,7 @@ void broken_partition_filter(const StatementCheck& check);
 void ignored_predicates(const UnitCheck& check);
 void frozen_predicate(const UnitCheck& check);
 void schedule_race(const ProjectCheck& check);
+void cost_regression(const ProjectCheck& check);
 void syntax_error(const UnitCheck& check);
 void not_analyzed(const UnitCheck& check);
 void unused_suppression(const ProjectCheck& check);

@@ -97,11 +97,31 @@ struct UnusedSuppression {
   std::string nearest;  // It is set if there is no rule of that name.
 };
 
+inline constexpr std::string_view kCostRegression = "cost-regression";
+
+// A change since the base makes a load, or the readers of a table, read much more.
+struct Regression {
+  enum class Kind : uint8_t { kVerdict, kWindow, kRebuild, kLayout };
+  Kind kind;
+  Location place;  // This is the line that changed.
+  Location scope;
+  std::string model;
+  std::string load;
+  std::string table;
+  Role role = Role::kTarget;
+  std::string column;  // The table was partitioned on it.
+  std::vector<std::string> readers;
+  Micros reach_before = 0;
+  Micros reach_after = 0;
+  double dollars = 0;  // It adds up to this much a month, if sizes are known.
+};
+
 // What only several files, or all their findings, show together.
 struct ProjectCheck {
   std::span<const Race> races;
   std::span<const UnusedSuppression> unused;
   std::vector<Finding>& findings;
+  std::span<const Regression> regressions;
 };
 
 }  // namespace prunelint::rules

@@ -25,6 +25,7 @@ constexpr auto kRules = std::to_array<Entry>({
     {"full-reload", "cost", Severity::kNote, full_reload},
     {"unbounded-source", "cost", Severity::kWarning, unbounded_source},
     {"missing-partition-guard", "cost", Severity::kOff, missing_partition_guard},
+    {kCostRegression, "cost", Severity::kWarning, cost_regression},
     {"bound-narrower-than-source", "correctness", Severity::kError, bound_narrower_than_source},
     {"deletes-outside-window", "correctness", Severity::kError, deletes_outside_window},
     {"partial-partition-overwrite", "correctness", Severity::kError, partial_partition_overwrite},

@@ -40,12 +40,19 @@ TEST_CASE("each rule's page has an example that fires and one that is quiet") {
     INFO("rule: ", name);
     CHECK(contains(index, formatted("[`{0}`]({1}/{0}.md) | {2} | {3}", name, rule.group,
                                     name_of(rule.usual_severity), rule.summary())));
-    std::map<std::string, std::string> examples = examples_in(run("rule " + name).out);
+    std::map<std::string, std::string> examples = examples_in(testing::run("rule " + name).out);
     write_file("schema.sql", examples["Given sql"]);
     write_file("prunelint.toml", examples["Given toml"]);
     const std::string language = examples.lower_bound("Fires ")->first.substr(6);
-    const std::string check =
-        "check - --catalog schema.sql --format json --stdin-filename " + paths.at(language);
+    // Only files can be compared with a base.
+    const bool has_base = examples.contains("Base sql");
+    write_file("base/example.sql", examples["Base sql"]);
+    const std::string check = "check --catalog schema.sql --format json " +
+                              (has_base ? "change --base base" : "- --stdin-filename " + paths.at(language));
+    const auto run = [](const std::string& command, const std::string& example) {
+      write_file("change/example.sql", example);
+      return testing::run(command, example);
+    };
     const std::string command = formatted("{} --select {}", check, name);
     const std::vector<Reported> fired = run(command, examples.at("Fires " + language)).findings();
     REQUIRE(fired.size() == 1);

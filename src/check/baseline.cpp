@@ -69,6 +69,8 @@ Baseline::Baseline(const Files& files, const std::string& path, bool may_be_new)
           formatted("{}: entry {} needs a `path`, a `rule` and a `count` of at least 1", path, index + 1));
     entries_[{entry["path"].text, entry["rule"].text, entry["model"].text, entry["table"].text,
               entry["code"].text, entry["note"].truth}] += static_cast<size_t>(count);
+    if (!entry["model"].text.empty() && !files.exists(folder_ + "/" + entry["path"].text))
+      moved_models_[entry["model"].text] = entry["path"].text;
   }
 }
 
@@ -92,12 +94,20 @@ void Baseline::apply(Results& results, const Selection& selection) const {
     --entry->second;
     return true;
   };
+  // A model is known by its name, once the file of its entry is gone.
+  const auto key_in_baseline = [&](const Finding& finding) {
+    FindingKey key = key_of(finding, folder_);
+    if (const auto moved = moved_models_.find(key.model);
+        moved != moved_models_.end() && !entries_.contains(key))
+      key.path = moved->second;
+    return key;
+  };
   results.baselined = std::erase_if(
-      results.findings, [&](const Finding& finding) { return uses_up(key_of(finding, folder_)); });
+      results.findings, [&](const Finding& finding) { return uses_up(key_in_baseline(finding)); });
   // A finding may have become a note, but a note that has become more is new.
   results.baselined += std::erase_if(results.findings, [&](const Finding& finding) {
     if (finding.severity != Severity::kNote) return false;
-    FindingKey key = key_of(finding, folder_);
+    FindingKey key = key_in_baseline(finding);
     key.is_note = false;
     return uses_up(key);
   });

@@ -45,6 +45,7 @@ class Baseline {
   const Files& files_;
   std::string folder_;
   Entries entries_;
+  std::map<std::string, std::string> moved_models_;  // Each has the path of its entries.
 };
 
 }  // namespace prunelint

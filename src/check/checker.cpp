@@ -44,6 +44,26 @@ std::string window_words(const Read& read) {
   return tells ? read.column + " " + describe(*read.window) : "";
 }
 
+std::optional<Micros> reach_of(const Read& read, Micros now) {
+  if (!read.window || read.window->intervals.empty() || !read.window->has_lower_bound() ||
+      read.window->type == Type::kInt64)
+    return std::nullopt;
+  Micros total = 0;
+  for (const Interval& interval : read.window->intervals) {
+    const Point& start = interval.low->point;
+    const std::optional<Range> length = interval.high ? distance(start, interval.high->point) : std::nullopt;
+    if (!length && !start.anchor && !start.is_plain_literal()) return std::nullopt;
+    total += std::max<Micros>(
+        length ? length->most : (start.anchor ? lookback(start).most : now - start.literal), 0);
+  }
+  return std::max(total, kDay);
+}
+
+bool is_excused(const Read& read, const Config& config) {
+  return read.layout->full_scan || read.excuse != Excuse::kNone ||
+         (read.layout->bytes && read.layout->bytes < config.min_table_bytes);
+}
+
 class VariantCheck {
  public:
   VariantCheck(const Checker& checker, const Unit& unit, bool has_siblings, Results& results)
@@ -161,7 +181,11 @@ class VariantCheck {
       statement.reads.push_back(
           {read.table, read.role, read.verdict, read.evidence, window_words(read),
            describe_layout(*read.layout), unit_.map->locate(read.name_span).value_or(Location()),
-           cost_of(read, statement.pricing), read.view, read.temporary, read.watermark || read.free});
+           cost_of(read, statement.pricing), read.view, read.temporary, read.watermark || read.free,
+           read.layout, reach_of(read, options_.now),
+           unit_.map->locate(read.window && !read.window->test().empty() ? read.window->test() : read.span)
+               .value_or(Location()),
+           is_excused(read, checker_.policy.config)});
     return statement;
   }
 

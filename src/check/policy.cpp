@@ -68,6 +68,8 @@ bool Policy::reports(std::string_view rule) const {
 
 // Whether a rule, a group or, for no name, every rule was given its chance to report.
 bool Policy::may_have_run(std::string_view name) const {
+  // A regression shows in one comparison only, and its suppression then stays as the record of the reason.
+  if (name == rules::kCostRegression) return false;
   if (const rules::Entry* rule = rules::named(name)) return reports(rule->name);
   return std::ranges::all_of(rules::all(), [&](const rules::Entry& rule) {
     return !rule.answers_to(name) || selection.admits(rule.name);

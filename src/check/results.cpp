@@ -18,6 +18,7 @@ void Results::take(Results other) {
   move_append(findings, other.findings);
   move_append(explained, other.explained);
   move_append(models, other.models);
+  move_append(declared, other.declared);
   for (const auto& [name, reads] : other.unknown_layouts) unknown_layouts[name] += reads;
   catalog_hits += other.catalog_hits;
   catalog_misses.merge(other.catalog_misses);

@@ -23,6 +23,10 @@ struct ExplainedRead {
   std::string view;  // The statement names this view in the table's place.
   uint64_t temporary = 0;
   bool is_slight = false;  // The read is only for a watermark or for metadata.
+  TablePtr facts;
+  std::optional<Micros> reach;  // This is how long its window is, if that is known.
+  Location test;                // It bounds the read, or is the cause of its verdict.
+  bool is_excused = false;      // A scan of the table is expected, or too small to matter.
 };
 
 struct ExplainedStatement {
@@ -44,6 +48,9 @@ struct ExplainedStatement {
   std::vector<std::string> key;
   std::vector<std::string> grain;  // The source has one row for each value of these.
 
+  const ExplainedRead* target() const {
+    return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;
+  }
   bool loads() const { return is_dml(kind) || kind == StatementKind::kCopyJobs; }
 };
 
@@ -53,6 +60,21 @@ struct GoneEntry {
   std::string rule;
   std::string table;
   size_t count = 0;
+};
+
+// A load that reads otherwise than at the base. Each side is in words, and is empty where there is no such
+// load.
+struct LoadChange {
+  struct Side {
+    std::string verdict;
+    std::string window;
+    std::string cost;
+    bool operator==(const Side&) const = default;
+  };
+  std::string load;
+  std::string table;
+  Side before;
+  Side after;
 };
 
 struct Results {
@@ -77,6 +99,11 @@ struct Results {
   std::vector<std::string> changed_paths;
   size_t baselined = 0;
   std::vector<GoneEntry> gone;
+  std::string base;  // With one, the findings are those that are new or worse than there.
+  size_t known_at_base = 0;
+  size_t mended_since_base = 0;
+  std::vector<LoadChange> load_changes;
+  std::vector<std::pair<std::string, TablePtr>> declared;  // Each table has the path of its file.
 
   std::vector<Location> timed;  // A schedule of known period calls these statements.
 

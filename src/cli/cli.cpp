@@ -114,6 +114,11 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->excludes(baseline)
       ->excludes("--diff");
   command
+      .add_option("--base", given.gate.base,
+                  "Report only what is new or worse than in this git revision or folder")
+      ->type_name("REV")
+      ->excludes("--write-baseline");
+  command
       .add_option("--max-unknown", given.gate.max_unknown,
                   "Exit with 1 if more targets than this are unknown or not analysed")
       ->type_name("N")

@@ -9,6 +9,7 @@
 #include "text/ascii.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
+#include "workspace/base_run.h"
 #include "workspace/configs.h"
 #include "workspace/disk.h"
 #include "workspace/starter.h"
@@ -33,7 +34,7 @@ RunResults explained(Request request, const Console& console) {
   return run(request, files, console.in);
 }
 
-RunResults run_with_progress(Request request, Files& files, const Console& console) {
+RunResults run_with_progress(Request request, const std::string& base, Files& files, const Console& console) {
   // A run over fewer files has ended before anyone could read its progress.
   constexpr size_t kManyFiles = 300;
   constexpr size_t kStep = 25;
@@ -45,7 +46,9 @@ RunResults run_with_progress(Request request, Files& files, const Console& conso
         console.err << formatted("{}Checking {} of {}", kClearLine, done, count) << std::flush;
     };
   }
-  RunResults results = run(request, files, console.in);
+  RunResults results = base.empty() || request.fixing == Request::Fixing::kDiff
+                           ? run(request, files, console.in)
+                           : run_against(base, request, files);
   if (calls > 0) console.err << kClearLine;
   return results;
 }
@@ -139,7 +142,7 @@ int check_command(Request request, const Presentation& presentation, const Gate&
     request.selection.history =
         std::make_shared<MeasuredLoads>(audit::measure_loads(request, options, files, gate.history));
   }
-  RunResults results = run_with_progress(request, files, console);
+  RunResults results = run_with_progress(request, gate.base, files, console);
   if (!baseline && !results.configured_baseline.empty())
     baseline.emplace(files, results.configured_baseline, false);
   if (!gate.new_baseline.empty() && results.errors.empty()) {
@@ -154,6 +157,8 @@ int check_command(Request request, const Presentation& presentation, const Gate&
     return finish(results, !results.diff.empty() && !gate.exit_zero, console);
   }
   if (baseline) baseline->apply(results, request.selection);
+  // The findings that the base has are not gone.
+  if (!gate.base.empty()) results.gone.clear();
   // JUnit has one suite for each file.
   const bool by_cost = presentation.order == "cost" || (presentation.order.empty() && !gate.history.empty());
   if (by_cost && presentation.format != "junit") results.sort_by_cost();
@@ -181,7 +186,7 @@ int init_command(const Console& console) {
       << "Next:\n"
          "  1. `prunelint check` shows the findings, and what to do first.\n"
          "  2. `prunelint export-sql tables` prints the query for layouts; list its result under `catalog`.\n"
-         "  3. `prunelint check --base main` fails only on what a change makes worse.\n";
+         "  3. `prunelint check --base main...` fails only on what a change makes worse.\n";
   return kExitClean;
 }
 

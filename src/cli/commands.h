@@ -30,6 +30,7 @@ struct Presentation {
 struct Gate {
   std::string baseline;
   std::string new_baseline;
+  std::string base;
   std::string history;
   std::optional<size_t> max_unknown;
   bool exit_zero = false;

@@ -35,6 +35,8 @@ std::vector<RuleCount> count_by_rule(const Results& results);
 void write_statistics(std::ostream& out, const Results& results, const Style& style);
 
 std::string summary_line(const Results& results, const Style& style);
+// It is empty without `--base`.
+std::string base_line(const Results& results);
 // Says which files `--fix` has changed, in one line with its end, or nothing.
 std::string changes_line(const Results& results);
 // One for each finding. They leave out the line, so that a finding that moves does not count as new.

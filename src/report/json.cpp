@@ -113,6 +113,7 @@ void write_findings_json(std::ostream& out, const Results& results, bool with_st
                      {"fixed", results.fixed},
                      {"unknown_targets", results.unknown_targets.size()},
                      {"baselined", results.baselined},
+                     {"known_at_base", results.known_at_base},
                      {"baseline_gone", results.gone.size()}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";
 }

@@ -1,8 +1,11 @@
-// A pull request comment. All that comes from the checked files stands in a code block, where it is inert.
+// A pull request comment. All that comes from the checked files stands in a code block or span, where it is
+// inert.
 #include <algorithm>
+#include <span>
 
 #include "report/formats.h"
 #include "report/style.h"
+#include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
 
@@ -10,7 +13,7 @@ namespace prunelint {
 namespace {
 
 // GitHub refuses a comment of more than 65,536 characters.
-constexpr size_t kMostBytes = 55'000;
+constexpr size_t kMostBytes = 40'000;
 
 std::string fence_for(std::string_view text) {
   size_t longest = 2;
@@ -23,10 +26,36 @@ std::string fence_for(std::string_view text) {
   return fence;
 }
 
+// A bar would end the cell even inside a code span, and a backtick the span.
+std::string code_cell(std::string_view text) {
+  std::string cell;
+  for (const char c : printable(excerpt(text, 100))) {
+    if (c != '`') cell += c == '|' ? "¦" : std::string(1, c);
+  }
+  return cell.empty() ? "–" : "`" + cell + "`";
+}
+
+void write_load_changes(std::ostream& out, const std::vector<LoadChange>& changes) {
+  constexpr size_t kMostRows = 40;
+  if (changes.empty()) return;
+  const auto both = [](const std::string& before, const std::string& after) {
+    return before == after ? code_cell(after) : code_cell(before) + " → " + code_cell(after);
+  };
+  out << "\n| Load | Reads | Verdict | Window | Cost a month |\n|---|---|---|---|---|\n";
+  for (const LoadChange& change : std::span(changes).first(std::min(changes.size(), kMostRows)))
+    out << formatted("| {} | {} | {} | {} | {} |\n", code_cell(change.load), code_cell(change.table),
+                     both(change.before.verdict, change.after.verdict),
+                     both(change.before.window, change.after.window),
+                     both(change.before.cost, change.after.cost));
+  if (changes.size() > kMostRows)
+    out << formatted("\n{} more changes are left out.\n", changes.size() - kMostRows);
+}
+
 }  // namespace
 
 void write_markdown(std::ostream& out, const Results& results) {
-  out << "### prunelint\n\n" << summary_line(results, {}) << '\n';
+  out << "### prunelint\n\n" << summary_line(results, {}) << '\n' << base_line(results);
+  write_load_changes(out, results.load_changes);
   std::string remarks = changes_line(results);
   for (const std::string& error : results.errors)
     remarks += remarks.size() < kMostBytes / 10 ? "error: " + printable(one_line(error)) + '\n' : "";

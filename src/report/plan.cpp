@@ -142,7 +142,7 @@ void write_plan(std::ostream& out, const Results& results, const Style& style, c
   if (results.baselined > 0)
     out << formatted("{} in the baseline.\n",
                      counted(results.baselined, results.all().empty() ? "finding" : "more finding"));
-  out << changes_line(results);
+  out << base_line(results) << changes_line(results);
   Findings alarms;
   Findings notes;
   for (const Finding* finding : results.all())

@@ -98,6 +98,15 @@ std::string summary_line(const Results& results, const Style& style) {
                    counted(results.files, "file"), tally.empty() ? style(Ink::kGreen, "no findings") : tally);
 }
 
+std::string base_line(const Results& results) {
+  if (results.base.empty()) return {};
+  return formatted(
+      "Only what is new or worse than at the base counts: {} there already{}.\n",
+      results.known_at_base == 1 ? "1 finding was" : formatted("{} findings were", results.known_at_base),
+      results.mended_since_base > 0 ? formatted(", and this change mends {}", results.mended_since_base)
+                                    : "");
+}
+
 std::string changes_line(const Results& results) {
   if (results.changed_paths.empty()) return {};
   constexpr size_t kMostNamed = 10;

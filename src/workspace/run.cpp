@@ -168,6 +168,7 @@ class Run {
                    .warnings = job.units.warnings,
                    .files = 1,
                    .checked_paths = {input.path}};
+    for (const TablePtr& table : job.units.declared) job.results.declared.emplace_back(input.path, table);
   }
 
   Checker checker_for(const ResolvedConfig& config, const Job* job = nullptr) const {

@@ -42,8 +42,8 @@ class Hooks(unittest.TestCase):
         self.call("git", "tag", "v0", folder=repository)
         return repository
 
-    def use_hook(self, name: str) -> None:
-        config = f"repos: [{{repo: '{(self.work / 'prunelint').as_uri()}', rev: v0, hooks: [{{id: {name}}}]}}]\n"
+    def use_hook(self, name: str, args: str = "") -> None:
+        config = f"repos: [{{repo: '{(self.work / 'prunelint').as_uri()}', rev: v0, hooks: [{{id: {name}, args: [{args}]}}]}}]\n"
         (self.project / ".pre-commit-config.yaml").write_text(config)
 
     def replace(self, name: str, old: str, new: str) -> None:
@@ -84,3 +84,12 @@ class Hooks(unittest.TestCase):
         self.use_hook("prunelint-system")
         self.replace("macros/days_back.sql", "var('lookback_days')", "30")
         self.assert_stopped("bound-narrower-than-source")
+
+        # Against HEAD, a fault that is there already passes, and a window that grows a hundredfold does not.
+        self.use_hook("prunelint-system", "--base, HEAD")
+        self.call("git", "add", "--all")
+        self.call("git", "commit", "--no-verify", "--message", "Accept")
+        self.replace(MODEL, "select", "-- Rides.\nselect")
+        self.assert_passes()
+        self.replace("macros/days_back.sql", "30", "3000")
+        self.assert_stopped("cost-regression")

@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 import duckdb
+
 from project import Project
 
 LAYOUTS = {

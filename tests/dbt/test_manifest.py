@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 import yaml
+
 from project import Project
 
 SETTINGS = {
