@@ -5,7 +5,7 @@ find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIR
 
 # The tool is a script that calls `java`, which a conda prefix keeps beside it.
 cmake_path(GET ANTLR_TOOL PARENT_PATH antlr_tool_folder)
-foreach(grammar BigQuery Jinja)
+foreach(grammar BigQuery Host Jinja)
   add_custom_command(
     OUTPUT ${grammar}.cpp ${grammar}.h
     COMMAND ${CMAKE_COMMAND} -E env "PATH=${antlr_tool_folder}:$ENV{PATH}"
@@ -15,9 +15,9 @@ foreach(grammar BigQuery Jinja)
     COMMENT "Generating the ${grammar} parser"
     VERBATIM)
 endforeach()
-add_custom_target(prunelint_generate DEPENDS BigQuery.h Jinja.h)
+add_custom_target(prunelint_generate DEPENDS BigQuery.h Host.h Jinja.h)
 
-add_library(prunelint_grammar STATIC BigQuery.cpp Jinja.cpp)
+add_library(prunelint_grammar STATIC BigQuery.cpp Host.cpp Jinja.cpp)
 add_dependencies(prunelint_grammar prunelint_generate)
 target_include_directories(prunelint_grammar PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(prunelint_grammar SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR} ${ANTLR_INCLUDE_DIR})

@@ -20,8 +20,7 @@ void git(const std::string& arguments) {
   const std::string command =
       "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false " + arguments +
       " > /dev/null 2>&1";
-  // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c,concurrency-mt-unsafe): the test runs git as a
-  // user would.
+  // NOLINTNEXTLINE(bugprone-command-processor,concurrency-mt-unsafe): it runs git as a user would.
   REQUIRE(std::system(command.c_str()) == 0);
 }
 

@@ -99,7 +99,7 @@ TEST_CASE("exported tables and partitions are read back") {
   save_rows("partitions", {printed_row("partitions", table)});
   for (const std::string ending : {".json", ".csv"}) {
     const auto layout = [&](const std::string& catalogs) {
-      return run("explain - --catalog " + catalogs + ending, "DELETE d.t WHERE id = 1").out;
+      return run(("explain - --catalog " + catalogs).append(ending), "DELETE d.t WHERE id = 1").out;
     };
     CHECK(contains(layout("plain"), "partitioned by day on `day`\n"));
     CHECK(contains(layout("sized"), "on `day`; 5 GB"));

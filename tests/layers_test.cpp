@@ -48,9 +48,10 @@ Strings wrong_includes(Includes includes, const Strings& layers) {
   for (const auto& [file, list] : includes) {
     if (layer_of(file) == layers.end()) wrong.push_back(file);
     for (const std::string& header : list) {
-      const bool is_parser = header == "BigQuery.h" || header == "Jinja.h" || header == "syntax/lexeme.h" ||
-                             header == "syntax/lexer.h";
-      const bool drives_parser = file.starts_with("syntax/") || file.starts_with("frontends/jinja/");
+      const bool is_parser = header == "BigQuery.h" || header == "Host.h" || header == "Jinja.h" ||
+                             header == "syntax/lexeme.h" || header == "syntax/lexer.h";
+      const bool drives_parser = file.starts_with("syntax/") || file.starts_with("frontends/jinja/") ||
+                                 file.starts_with("frontends/hosts/");
       if ((includes.contains(header) && layer_of(header) > layer_of(file)) || (is_parser && !drives_parser))
         wrong.push_back(file);
     }

@@ -244,10 +244,11 @@ Results Checker::check(const Variants& units) const {
   if (first.first_build) add_first_build(*this, *first.first_build, statements);
   const SourcePtr& file = first.map->file();
   results.checked_paths = {file->path()};
-  const bool has_comments = !first.schedule && may_hold_suppressions(*file);
+  const bool has_comments = (!first.schedule || first.quote) && may_hold_suppressions(*file);
   if (has_comments) results.scopes.push_back({file});
   // The comments of a scheduled query lie inside a JSON string, and each covers the whole query.
-  if (first.schedule) results.stated_suppressions = suppressions_in(first.script, *first.map);
+  if (first.schedule && !has_comments)
+    results.stated_suppressions = suppressions_in(first.script, *first.map);
   for (const IgnoredRules& ignored : first.ignored)
     results.stated_suppressions.push_back({first.map->locate(ignored.at).value_or(Location{file}),
                                            ignored.names, false, first.model, ignored.is_shared});

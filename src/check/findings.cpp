@@ -96,7 +96,7 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
     Spelled fix = best_spelling(draft, facts, unit);
     if (draft.needs_edit && fix.edits.empty()) draft.certainty = Certainty::kDoubtful;
     if (!unit.may_edit) fix.withhold_edits();
-    draft.fix = placed(std::move(fix), *unit.map);
+    draft.fix = placed(std::move(fix), *unit.map, unit.quote);
     if (!draft.fix->files.empty()) draft.fix->claim = claim_of(*draft.remedy);
     if (draft.fix->claim)
       draft.fix->fallback = spelled_for(without_predicate(*draft.remedy), draft, facts, unit);
@@ -139,20 +139,22 @@ Pricing pricing_for(const StatementFacts& facts, const Config& config) {
           facts.schedule ? facts.schedule->runs_per_month : config.pricing.runs_per_month};
 }
 
-Fix placed(Spelled spelled, const SourceMap& map) {
+Fix placed(Spelled spelled, const SourceMap& map, const Unit::Quoter& quote) {
   Fix fix{static_cast<const Help&>(spelled)};
   for (NewFile& file : spelled.new_files)
     fix.files.push_back({std::make_shared<SourceFile>(file.path, ""), {{{}, std::move(file.text)}}, true});
   for (ScriptEdit& edit : spelled.edits) {
     const std::optional<Location> place = map.locate_for_edit(edit.replaced);
-    if (!place) {
+    std::optional<std::string> text =
+        place && quote ? quote(place->file->slice(place->span), edit.text) : std::move(edit.text);
+    if (!place || !text) {
       fix.withhold_edits();
       break;
     }
     auto file = std::ranges::find(fix.files, place->file, &FileEdits::file);
     if (file == fix.files.end()) file = fix.files.insert(file, {place->file});
     file->edits.insert(std::ranges::upper_bound(file->edits, place->span, {}, &TextEdit::span),
-                       {place->span, std::move(edit.text)});
+                       {place->span, std::move(*text)});
   }
   return fix;
 }

@@ -12,6 +12,6 @@ std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, cons
 Pricing pricing_for(const StatementFacts& facts, const Config& config);
 
 // The fix is manual if one of its edits lies in text that the user's files do not hold as it is.
-Fix placed(Spelled spelled, const SourceMap& map);
+Fix placed(Spelled spelled, const SourceMap& map, const Unit::Quoter& quote = {});
 
 }  // namespace prunelint

@@ -87,8 +87,9 @@ void fill_placeholders(Unit& unit, const TemplateValues& values) {
   unit.script = unit.map->adopt(std::move(filled)).text();
 }
 
-Variants rendered(const SourcePtr& file, const TemplateValues& values) {
-  const jinja::Body body = jinja::parse_template(file->text());
+Variants rendered(const std::shared_ptr<SourceMap>& map, std::string_view source,
+                  const TemplateValues& values) {
+  const jinja::Body body = jinja::parse_template(source);
   const jinja::Allowance allowance;
   jinja::VariantSearch variants;
   Variants units;
@@ -97,12 +98,12 @@ Variants rendered(const SourcePtr& file, const TemplateValues& values) {
     ConfiguredNames names(values);
     jinja::Evaluator evaluator(names, variants);
     evaluator.keeps_holes = true;
-    DerivedText text = evaluator.render(body, file->text());
+    DerivedText text = evaluator.render(body, source);
     const auto is_substituted = [](const DerivedText::Piece& piece) {
       return piece.tie == DerivedText::Tie::kSubstituted;
     };
     if (names.used || std::ranges::any_of(text.pieces(), is_substituted)) text.freeze();
-    Unit& unit = units.emplace_back(Unit{std::make_shared<SourceMap>(file)});
+    Unit& unit = units.emplace_back(Unit{map});
     unit.script = unit.map->adopt(std::move(text)).text();
     unit.assumed = variants.assumed();
     if (evaluator.unsettled().empty()) continue;
@@ -135,28 +136,32 @@ bool has_jinja_tag(std::string_view text) {
 }  // namespace
 
 Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
+  return sql_units(std::make_shared<SourceMap>(file), file->text(), values);
+}
+
+Variants sql_units(const std::shared_ptr<SourceMap>& map, std::string_view text,
+                   const TemplateValues& values) {
   Variants units;
   std::vector<Problem> problems;
   try {
-    if (jinja::has_markup(file->text())) units = rendered(file, values);
+    if (jinja::has_markup(text)) units = rendered(map, text, values);
   } catch (const jinja::SyntaxError& error) {
-    if (has_jinja_tag(file->text())) problems.push_back({jinja::describe(error), error.where});
+    if (has_jinja_tag(text)) problems.push_back({jinja::describe(error), error.where});
   } catch (const LimitExceeded& limit) {
-    if (has_jinja_tag(file->text())) problems.push_back({limit.what()});
+    if (has_jinja_tag(text)) problems.push_back({limit.what()});
   }
   // The SQL lexer takes tags and holes as they stand, so statements without any are still checked.
-  if (units.empty())
-    units.push_back({std::make_shared<SourceMap>(file), file->text(), {}, std::move(problems)});
+  if (units.empty()) units.push_back({map, text, {}, std::move(problems)});
   for (Unit& unit : units) fill_placeholders(unit, values);
   return units;
 }
 
-FileUnits read_sql(const SourcePtr& file, const TemplateValues& values, Micros /*now*/) {
+FileUnits read_sql(const SourcePtr& file, const Surroundings& around) {
   const std::string_view text = file->text();
   if (const std::string_view start = trim(text);
       start.starts_with("/*") && trim(start.substr(2, 20)).starts_with("@bruin"))
     return {{{problem_unit(file, {"it is a Bruin asset, whose write is not in its text"})}}};
-  FileUnits read{{sql_units(file, values)}};
+  FileUnits read{{sql_units(file, around.values)}};
   for (Unit& unit : read.scripts[0]) {
     std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(read.declared));
     unit.may_be_foreign = true;

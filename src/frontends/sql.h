@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontends/table.h"
 #include "frontends/unit.h"
 
 namespace prunelint {
@@ -7,6 +8,10 @@ namespace prunelint {
 // A SQL file outside any framework. Jinja in it is evaluated, and other placeholders that name one of
 // `values` are filled in. The rest stay holes. Never empty.
 Variants sql_units(const SourcePtr& file, const TemplateValues& values);
-FileUnits read_sql(const SourcePtr& file, const TemplateValues& values, Micros now);
+// The same for a text that the map can trace.
+Variants sql_units(const std::shared_ptr<SourceMap>& map, std::string_view text,
+                   const TemplateValues& values);
+
+FileUnits read_sql(const SourcePtr& file, const Surroundings& around);
 
 }  // namespace prunelint

@@ -6,6 +6,8 @@
 #include "frontends/dbt/frontend.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/speller.h"
+#include "frontends/hosts/python.h"
+#include "frontends/hosts/terraform.h"
 #include "frontends/schedules/configs.h"
 #include "frontends/sql.h"
 
@@ -30,6 +32,8 @@ std::span<const Frontend> frontends() {
        nullptr,
        {dataform::kSettingsFile, dataform::kOldSettingsFile},
        dataform::open_project},
+      {.name = "Python", .extensions = {".py"}, .read = hosts::read_python, .is_host = true},
+      {.name = "Terraform", .extensions = {".tf"}, .read = hosts::read_terraform, .is_host = true},
   };
   return kTable;
 }

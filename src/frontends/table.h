@@ -5,12 +5,19 @@
 
 namespace prunelint {
 
+// What a frontend may use beside the file that it reads.
+struct Surroundings {
+  const Files& files;
+  const TemplateValues& values;
+  Micros now = 0;
+};
+
 struct Frontend {
   std::string_view name;
   std::vector<std::string_view> extensions;
 
   // These serve a file that stands alone. Where an extension does not tell, `recognises` looks inside.
-  FileUnits (*read)(const SourcePtr& file, const TemplateValues& values, Micros now) = nullptr;
+  FileUnits (*read)(const SourcePtr& file, const Surroundings& around) = nullptr;
   bool (*recognises)(const Files& files, const std::string& path, bool is_named) = nullptr;
 
   // These serve a framework, whose project has a marker file in its root. The framework may have written a
@@ -23,6 +30,8 @@ struct Frontend {
   bool (*is_description)(const Files& files, const std::string& path) = nullptr;
   std::string_view description;
   std::vector<std::string_view> output_folders;
+  // Its files are code that may hold SQL. They belong to no project, and count only if they hold some.
+  bool is_host = false;
 };
 
 // The first row is plain SQL, which takes a named file that no other row does.

@@ -57,6 +57,9 @@ struct Unit {
   std::string assumed;  // It says which of a template's unknown conditions were taken to hold.
   // What the framework sends while the table is not there yet, if that has other text.
   std::shared_ptr<const Unit> first_build;
+  // Where the script lies in a string, this spells the text of an edit for that string, or refuses it.
+  using Quoter = std::function<std::optional<std::string>(std::string_view place, std::string_view text)>;
+  Quoter quote;
 };
 
 // One file or model: a unit for each variant of its template.
@@ -68,6 +71,7 @@ struct FileUnits {
   std::vector<TablePtr> declared;
   std::vector<std::string> errors;  // These are about records that cannot be read.
   std::vector<std::string> warnings;
+  std::vector<std::string> claimed;  // These files are parts of this one, and are not checked on their own.
 };
 
 Problem problem_of(const FileError& error);

@@ -77,7 +77,9 @@ TextEdit suppressing_edit(const Location& scope, std::string_view rule) {
   const std::string_view text = file.slice(line);
   std::string comment = formatted("-- {} ignore {}", kPrefix, rule);
   if (file.path().ends_with(".js")) comment.replace(0, 2, "//");
-  if (is_yaml(file.path())) comment.replace(0, 2, "#");
+  // Inside a string or a heredoc, this starts a comment of the SQL.
+  if (is_yaml(file.path()) || file.path().ends_with(".py") || file.path().ends_with(".tf"))
+    comment.replace(0, 2, "#");
   // A tag that trims white space would pull the SQL after it into a SQL comment.
   const auto has = [&file](std::string_view part) { return file.text().find(part) != kNone; };
   if (comment[0] == '-' && (has("{{-") || has("{%-") || has("{#-")))

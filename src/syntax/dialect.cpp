@@ -114,6 +114,11 @@ ptrdiff_t count_in(std::string_view text, const std::array<std::string_view, Cou
 
 bool has_foreign_syntax(std::string_view sql) { return count_in(outline_of(sql), kForeignMarks) > 0; }
 
+bool has_own_syntax(std::string_view sql) {
+  const std::string outline = outline_of(sql);
+  return count_in(outline, kOwnMarks) > count_in(outline, kForeignMarks);
+}
+
 std::string_view foreign_origin(std::string_view path, std::string_view sql) {
   const std::string outline = outline_of(sql);
   if (outline.starts_with("\n model ( ") || outline.starts_with("\n \n model ( ") ||

@@ -37,7 +37,7 @@ bool CatalogReader::add(const std::string& folder, const std::string& pattern) {
   const fs::path root =
       (slash == std::string::npos ? fs::path(folder) : fs::path(folder) / pattern.substr(0, slash))
           .lexically_normal();
-  std::vector<std::string> globs = {"**/*.[sS][qQ][lL]", "**/metadata.yaml"};
+  std::vector<std::string> globs = {"**/*.[sS][qQ][lL]", "**/metadata.yaml", "**/*.tf"};
   if (wildcard != std::string::npos) {
     globs = {pattern.substr(slash + 1)};
   } else if (!files_.is_folder(root.generic_string())) {
@@ -60,6 +60,11 @@ void CatalogReader::add_file(const std::string& path) {
   // A pipe can be read only once, so its text is held.
   OverlayFiles held(files_);
   if (files_.real_path(path).empty()) held.put(path, files_.read(path));
+  if (const Frontend* frontend = frontend_for(path); frontend != nullptr && frontend->is_host) {
+    for (TablePtr& table : frontend->read(held.source(path), {held, values_}).declared)
+      ddl_.add(std::move(table));
+    return;
+  }
   if (!lower_case(path).ends_with(".sql") && exported_.add_file(held, path)) return;
   for (const Unit& unit : sql_units(held.source(path), values_)) {
     std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);

@@ -83,6 +83,9 @@ struct Folder {
 
 void scan(Folder& folder, const Files& files) {
   folder.listing = files.list(folder.absolute + "/");
+  // A virtual environment holds other people's code.
+  if (std::ranges::count(folder.listing.entries, "pyvenv.cfg", &FolderEntry::name) > 0)
+    folder.listing.entries.clear();
   for (const FolderEntry& entry : folder.listing.entries) {
     if (entry.name == kGitIgnore) folder.ignores = with_ignores_of(folder.absolute, folder.ignores, files);
     if (entry.name == kConfigFileName) folder.configured = true;
@@ -90,7 +93,8 @@ void scan(Folder& folder, const Files& files) {
   }
   std::erase_if(folder.listing.entries, [&](const FolderEntry& entry) {
     const bool may_be_export = !entry.is_folder && entry.problem.empty() && needs_a_look(entry.name);
-    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules"
+    const bool wanted = entry.is_folder ? !entry.name.starts_with('.') && entry.name != "node_modules" &&
+                                              entry.name != "site-packages"
                                         : is_input(entry.name) || may_be_export || entry.is_link_loop;
     return !wanted ||
            (folder.ignores &&

@@ -12,7 +12,7 @@ std::optional<std::vector<Task>> tasks_for(const Input& input, const Files& file
   if (input.describes_project)
     return input.framework != nullptr ? input.framework->project->all_tasks() : std::vector<Task>();
   if (!input.problem.empty()) return std::nullopt;
-  if (input.frontend->recognises != nullptr) return std::nullopt;
+  if (input.frontend->recognises != nullptr || input.frontend->is_host) return std::nullopt;
   const bool needs_framework = input.frontend->read == nullptr;
   try {
     if (input.origin == InputOrigin::kNamed && (input.framework != nullptr || needs_framework))

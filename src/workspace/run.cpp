@@ -30,6 +30,11 @@ struct Job {
 
   // The queries of exports depend on each other, whichever files they lie in.
   bool is_export() const { return input.frontend != nullptr && input.frontend->recognises != nullptr; }
+  bool has_schedules() const {
+    return is_export() || std::ranges::any_of(units.scripts, [](const Variants& each) {
+             return each[0].schedule != nullptr;
+           });
+  }
 };
 
 std::vector<std::string> named_in(const Request& request) {
@@ -54,6 +59,14 @@ class Run {
   RunResults execute() {
     plan();
     workers_.for_each(jobs_.size(), [this](size_t index) { load(jobs_[index]); });
+    std::set<std::string> claimed;
+    for (const Job& job : jobs_)
+      std::ranges::transform(job.units.claimed, std::inserter(claimed, claimed.end()), absolute_path);
+    drop_jobs_of(claimed);
+    for (FrameworkRun& run : framework_runs_)
+      std::erase_if(run.entries, [&](const auto& entry) {
+        return claimed.contains(run.framework->absolute + entry.first.relative);
+      });
     std::vector<Job*> queue;
     queue.reserve(jobs_.size());
     for (Job& job : jobs_) {
@@ -73,12 +86,12 @@ class Run {
     });
     // Exports go before the rest, since their calls settle how often a procedure runs.
     std::vector<Job*> exports;
-    std::ranges::copy_if(queue, std::back_inserter(exports), &Job::is_export);
+    std::ranges::copy_if(queue, std::back_inserter(exports), &Job::has_schedules);
     check_exports(exports);
     workers_.for_each(queue.size(), [&](size_t index) { finish(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
     for (const FrameworkRun& run : framework_runs_) total_.take(finish(run));
-    if (!framework_runs_.empty() || !exports.empty()) {
+    if (!framework_runs_.empty() || !exports.empty() || !claimed.empty()) {
       total_.sort();
       total_.drop_repeats();
     }
@@ -101,9 +114,13 @@ class Run {
           claimed.insert(absolute_path(run.framework->absolute + task.relative));
       }
     }
-    if (!claimed.empty())
+    drop_jobs_of(claimed);
+  }
+
+  void drop_jobs_of(const std::set<std::string>& paths) {
+    if (!paths.empty())
       std::erase_if(jobs_,
-                    [&claimed](const Job& job) { return claimed.contains(absolute_path(job.input.path)); });
+                    [&paths](const Job& job) { return paths.contains(absolute_path(job.input.path)); });
   }
 
   void plan_standard_input() {
@@ -145,7 +162,7 @@ class Run {
   FileUnits read(const Input& input, const Files& files) const {
     const SourcePtr file = files.source(input.path);
     return (input.frontend->read != nullptr ? *input.frontend : frontends()[0])
-        .read(file, input.config->config.template_values, request_.analysis.now);
+        .read(file, {files, input.config->config.template_values, request_.analysis.now});
   }
 
   void load(Job& job) {
@@ -164,9 +181,11 @@ class Run {
     if (!problem.message.empty())
       job.units.scripts = {{problem_unit(std::make_shared<SourceFile>(input.path, ""), problem)}};
     for (const TablePtr& table : job.units.declared) job.own_ddl.add(table);
+    const bool holds_nothing = input.frontend != nullptr && input.frontend->is_host &&
+                               job.units.scripts.empty() && job.units.declared.empty();
     job.results = {.errors = job.units.errors,
                    .warnings = job.units.warnings,
-                   .files = 1,
+                   .files = holds_nothing ? 0U : 1U,
                    .checked_paths = {input.path}};
     for (const TablePtr& table : job.units.declared) job.results.declared.emplace_back(input.path, table);
   }
@@ -216,7 +235,9 @@ class Run {
     });
     std::vector<ExplainedStatement> scheduled;
     for (const Job& job : jobs_) {
-      std::ranges::copy(job.results.explained, std::back_inserter(scheduled));
+      std::ranges::copy_if(
+          job.results.explained, std::back_inserter(scheduled),
+          [](const ExplainedStatement& each) { return each.schedule && !each.schedule->is_orchestrated; });
       for (const Location& place : job.results.timed)
         timed_.emplace(absolute_path(place.file->path()), place.span.begin);
     }

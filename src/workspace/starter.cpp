@@ -59,7 +59,7 @@ std::vector<std::string> patterns_for(std::set<std::string> declaring, Files& fi
       const std::string folder = path.substr(0, slash + 1);
       for (const std::string& ending :
            {path.substr(path.rfind(path.ends_with(kMetadata) ? '/' : '.')), path.substr(path.rfind('/'))}) {
-        const std::string glob = folder + (ending.starts_with('/') ? "**" : "**/*") + ending;
+        const std::string glob = formatted("{}**{}{}", folder, ending.starts_with('/') ? "" : "/*", ending);
         if (pattern != path || is_glob(folder) || !tried.insert(glob).second) continue;
         for (const std::string& covered : worth_a_glob(folder, ending, declaring, files)) {
           declaring.erase(covered);

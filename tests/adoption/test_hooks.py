@@ -43,7 +43,8 @@ class Hooks(unittest.TestCase):
         return repository
 
     def use_hook(self, name: str, args: str = "") -> None:
-        config = f"repos: [{{repo: '{(self.work / 'prunelint').as_uri()}', rev: v0, hooks: [{{id: {name}, args: [{args}]}}]}}]\n"
+        hook = f"{{id: {name}, args: [{args}]}}"
+        config = f"repos: [{{repo: '{(self.work / 'prunelint').as_uri()}', rev: v0, hooks: [{hook}]}}]\n"
         (self.project / ".pre-commit-config.yaml").write_text(config)
 
     def replace(self, name: str, old: str, new: str) -> None:

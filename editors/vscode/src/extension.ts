@@ -5,7 +5,7 @@ import { findBinary } from "./binary";
 
 const SQL_LANGUAGES = ["sql", "jinja-sql", "sql-bigquery", "bigquery", "googlesql", "sqlx", "dataform"];
 // By name too, so that it does not matter which extension has claimed a file.
-const PATTERNS = ["**/*.{sql,sqlx,bqsql}", "**/{definitions,includes}/**/*.js", "**/*.{yml,yaml}"];
+const PATTERNS = ["**/*.{sql,sqlx,bqsql}", "**/{definitions,includes}/**/*.js", "**/*.{yml,yaml,py,tf}"];
 
 let client: LanguageClient | undefined;
 

@@ -18,6 +18,7 @@ struct Schedule {
   std::optional<Timetable> timetable;  // empty if it does not recur, or its text is not understood
   double runs_per_month = 0;           // 0 without a timetable
   std::optional<Micros> period;
+  bool is_orchestrated = false;  // Its tasks wait for each other, so the clock does not order them.
 };
 
 inline bool recurs(const std::shared_ptr<const Schedule>& schedule) { return schedule && schedule->recurs; }

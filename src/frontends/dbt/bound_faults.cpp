@@ -188,6 +188,7 @@ class Inspection {
 
 std::vector<ConfigFault> idle_settings(const Rendering& rendering, const Plan& plan) {
   std::vector<ConfigFault> faults;
+  faults.reserve(rendering.idle_hooks.size());
   for (const std::string_view hook : rendering.idle_hooks)
     faults.push_back({Kind::kHookOutsideTransaction, hook});
   const ConfigEntry* entry = rendering.config.find("partition_by");

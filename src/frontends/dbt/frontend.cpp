@@ -27,6 +27,7 @@ class DbtProject final : public FrameworkProject {
     const DataNode& outputs = project_.profile()["outputs"];
     if (options.target.empty() || outputs.entries.empty() || !outputs[options.target].is_null()) return;
     std::vector<std::string> names;
+    names.reserve(outputs.entries.size());
     for (const DataNode::Entry& output : outputs.entries) names.push_back(output.key->text);
     throw InputError(formatted("{}profiles.yml has no target `{}`; it has {}", root, excerpt(options.target),
                                joined(names, ", ")));

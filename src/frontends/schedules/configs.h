@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/facts/options.h"
+#include "frontends/table.h"
 #include "frontends/unit.h"
 #include "text/derived_text.h"
 #include "text/files.h"
@@ -41,6 +42,10 @@ Export read_export(SourcePtr file, Micros now);
 
 // One script for each query of an export. A SELECT with a destination becomes the statement that has the same
 // effect.
-FileUnits read_units(const SourcePtr& file, const TemplateValues& values, Micros now);
+FileUnits read_units(const SourcePtr& file, const Surroundings& around);
+
+// Gives the unit's last SELECT the query's destination, if there is one, and lists the tables that it then
+// makes.
+void add_writes(const Query& query, Unit& unit, std::vector<TablePtr>& declared);
 
 }  // namespace prunelint::schedules

@@ -27,7 +27,8 @@ Destination destination_of(const Query& query) {
   // Runs on one day share a partition that is named for the day.
   const bool is_by_day =
       name.find("%H") == std::string_view::npos && name.find("{run_time}") == std::string_view::npos;
-  const bool is_shared = is_whole || (is_by_day && query.schedule->period.value_or(kDay) < kDay);
+  const bool is_shared =
+      is_whole || (is_by_day && query.schedule && query.schedule->period.value_or(kDay) < kDay);
   return {std::move(table), is_whole && query.disposition == "WRITE_TRUNCATE",
           is_shared && query.disposition == "WRITE_APPEND"};
 }
@@ -54,16 +55,14 @@ TablePtr destination_table(const Query& query, const Destination& destination, c
   return std::make_shared<const Table>(std::move(table));
 }
 
-Unit unit_of(const Query& query, std::vector<TablePtr>& declared) {
-  Unit unit{std::make_shared<SourceMap>(query.schedule->place.file)};
-  const std::string_view sql = unit.script = unit.map->adopt(query.sql).text();
-  unit.schedule = query.schedule;
-  unit.extent = query.written;
-  unit.may_edit = false;
+}  // namespace
+
+void add_writes(const Query& query, Unit& unit, std::vector<TablePtr>& declared) {
+  const std::string_view sql = unit.script;
   const std::string_view select = trim(query.table_template).empty() ? "" : final_select(sql);
   if (select.empty()) {
     std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(declared));
-    return unit;
+    return;
   }
 
   const Destination destination = destination_of(query);
@@ -86,15 +85,20 @@ Unit unit_of(const Query& query, std::vector<TablePtr>& declared) {
   unit.tables = [own = declared.back()](std::string_view key) { return key == own->name ? own : nullptr; };
   unit.terms = {"the query", "the query"};
   unit.regions.appends_are_guarded = !destination.may_overlap;
-  return unit;
 }
 
-}  // namespace
-
-FileUnits read_units(const SourcePtr& file, const TemplateValues& /*values*/, Micros now) {
-  const Export listed = read_export(file, now);
+FileUnits read_units(const SourcePtr& file, const Surroundings& around) {
+  const Export listed = read_export(file, around.now);
   FileUnits read{.errors = listed.errors, .warnings = listed.warnings};
-  for (const Query& query : listed.queries) read.scripts.push_back({unit_of(query, read.declared)});
+  for (const Query& query : listed.queries) {
+    Unit unit{.map = std::make_shared<SourceMap>(file),
+              .may_edit = false,
+              .extent = query.written,
+              .schedule = query.schedule};
+    unit.script = unit.map->adopt(query.sql).text();
+    add_writes(query, unit, read.declared);
+    read.scripts.push_back({std::move(unit)});
+  }
   return read;
 }
 

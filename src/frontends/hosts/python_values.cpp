@@ -1,0 +1,264 @@
+#include "frontends/hosts/python_values.h"
+
+#include <algorithm>
+#include <map>
+
+#include "frontends/hosts/python_strings.h"
+#include "frontends/hosts/syntax.h"
+#include "text/ascii.h"
+
+namespace prunelint::hosts {
+namespace {
+
+class PythonReader {
+ public:
+  PythonReader(std::string_view source, bool (*is_wanted)(std::string_view))
+      : source_(source), is_wanted_(is_wanted) {}
+
+  PythonModule run() {
+    const std::vector<Node> nodes = parse(source_, Language::kPython);
+    for (const Nodes line : split(nodes, {"\n", ";"})) statement(line);
+    return std::move(module_);
+  }
+
+ private:
+  struct Binding {
+    Value value;
+    size_t block = 0;
+  };
+
+  // Each indented block has a number of its own.
+  void enter_line(const Node& first) {
+    const size_t at = span_in(first.text, source_).begin;
+    const size_t indent = at - (source_.substr(0, at).rfind('\n') + 1);
+    while (blocks_.back().first > indent) blocks_.pop_back();
+    if (blocks_.back().first < indent) blocks_.emplace_back(indent, ++block_count_);
+    while (!functions_.empty() && functions_.back() >= indent) {
+      functions_.pop_back();
+      scopes_.pop_back();
+    }
+    if (!first.is_mark("def") && word_of(first) != "async") return;
+    functions_.push_back(indent);
+    scopes_.emplace_back();
+  }
+
+  void forget_names_in(Nodes nodes) {
+    for (const Node& node : nodes) {
+      if (!word_of(node).empty())
+        scopes_.back()[std::string(node.text)] = {{.source = node.text}, blocks_.back().second};
+      forget_names_in(node.parts);
+    }
+  }
+
+  void statement(Nodes line) {
+    enter_line(line[0]);
+    if (line[0].is_mark("import") || line[0].is_mark("from"))
+      return module_.imports.push_back(lower_case(source_of(line)));
+    if (line[0].is_mark("def") || word_of(line[0]) == "async") return forget_names_in(line);
+    if (line[0].is_mark("for")) forget_names_in(split(line, {"in"}).at(0));
+    const bool is_docstring = line.size() == 1 && line[0].parts.size() == 1;
+    if (is_docstring || line[0].is_mark("assert") || line[0].is_mark("raise")) return;
+    const auto sign =
+        std::ranges::find_if(line, [](const Node& node) { return node.is_mark("=") || node.is_mark("+="); });
+    if (sign == line.end() || line[0].kind != Node::Kind::kChain) {
+      evaluate(line);
+      return;
+    }
+    Value value = evaluate({sign + 1, line.end()});
+    const Node& target = line[0];
+    if (target.parts.size() == 2) {
+      const Value* owner = bound(target.parts[0].text);
+      for (Value& call : module_.calls) {
+        if (owner != nullptr && call.source.data() == owner->source.data())
+          call.members.emplace_back(target.parts[1].text, value);
+      }
+    }
+    if (sign != line.begin() + 1 && !line[1].is_mark(":")) return forget_names_in({line.begin(), sign});
+    if (!word_of(target).empty())
+      assign(target.text,
+             sign->text == "+=" ? sum({named(target.text), value}, source_of(line), true) : std::move(value),
+             sign->text == "+=");
+  }
+
+  // A name that two branches set has no one value.
+  void assign(std::string_view name, Value value, bool extends) {
+    const auto [entry, is_new] = scopes_.back().try_emplace(std::string(name));
+    const bool is_one_value = is_new || extends || entry->second.block == blocks_.back().second;
+    entry->second = {is_one_value ? std::move(value) : Value{.source = name},
+                     is_new ? blocks_.back().second : (is_one_value ? entry->second.block : 0)};
+  }
+
+  Value* bound(std::string_view name) {
+    for (size_t depth = scopes_.size(); depth > 0; --depth) {
+      if (const auto found = scopes_[depth - 1].find(name); found != scopes_[depth - 1].end())
+        return &found->second.value;
+    }
+    return nullptr;
+  }
+
+  Value named(std::string_view name) {
+    if (is_digit(name[0]) || name == "True" || name == "None") return Value::of_text(name, name);
+    const Value* value = bound(name);
+    Value result = value != nullptr ? *value : Value();
+    if (result.kind != Value::Kind::kCall) result.source = name;
+    return result;
+  }
+
+  // A text is known by where its first literal starts, so a longer form takes the place of a shorter one.
+  PythonModule::Text* entry_for(const Value& value) {
+    if (value.quotings.empty() || !is_wanted_(value.text.text())) return nullptr;
+    const auto [place, is_new] = places_.try_emplace(value.quotings[0].body.data(), module_.texts.size());
+    if (is_new) module_.texts.push_back({value});
+    return &module_.texts[place->second];
+  }
+
+  Value noted(Value value, bool may_vary = false) {
+    if (PythonModule::Text* entry = entry_for(value)) {
+      entry->is_shared = entry->is_shared || may_vary ||
+                         (!entry->callees.empty() && entry->value.text.text() != value.text.text());
+      entry->value = value;
+    }
+    return value;
+  }
+
+  void pass(const Value& value, const std::string& callee) {
+    if (PythonModule::Text* entry = entry_for(value)) entry->callees.push_back(callee);
+    for (const Value& item : value.items) pass(item, callee);
+    for (const auto& [name, member] : value.members) pass(member, callee);
+  }
+
+  Value sum(const std::vector<Value>& terms, std::string_view source, bool may_vary = false) {
+    if (std::ranges::all_of(terms, [](const Value& term) { return term.quotings.empty(); }))
+      return {.source = source};
+    Value total{Value::Kind::kText, source};
+    for (const Value& term : terms) total.join(term);
+    return effort_.spent_on(noted(std::move(total), may_vary));
+  }
+
+  Value evaluate(Nodes nodes) {
+    const auto level = effort_.deeper();
+    const std::string_view source = source_of(nodes);
+    if (nodes.size() == 1 && nodes[0].kind == Node::Kind::kChain) return chain(nodes[0]);
+    const auto is_part_of_sum = [](const Node& node) {
+      return node.kind == Node::Kind::kChain || node.is_mark("+") || node.is_mark("%");
+    };
+    if (!std::ranges::all_of(nodes, is_part_of_sum)) {
+      // Each run between other marks may still be a text, as after `return`.
+      for (auto start = nodes.begin(); start != nodes.end();) {
+        const auto end = std::find_if_not(start, nodes.end(), is_part_of_sum);
+        if (end != start) evaluate({start, end});
+        start = end == nodes.end() ? end : end + 1;
+      }
+      return {.source = source};
+    }
+    std::vector<Value> terms;
+    for (const Nodes term : split(nodes, {"+"})) {
+      Value value = term[0].kind == Node::Kind::kChain ? chain(term[0]) : Value();
+      if (term.size() == 3 && !value.quotings.empty() && term[2].kind == Node::Kind::kChain) {
+        Value given = chain(term[2]);
+        const bool is_several = given.kind == Value::Kind::kList || given.kind == Value::Kind::kMap;
+        value = noted(with_percent_fields(value, is_several ? given : Value{.items = {given}}));
+      } else if (term.size() > 1) {
+        value = {.source = source_of(term)};
+      }
+      terms.push_back(std::move(value));
+    }
+    return sum(terms, source);
+  }
+
+  Value collection(const Node& group) {
+    Value value{group.is_group('{') ? Value::Kind::kMap : Value::Kind::kList, group.text};
+    for (const Nodes item : split(group.parts, {","})) {
+      if (item.size() > 2 && item[0].kind == Node::Kind::kChain &&
+          (item[1].is_mark("=") || item[1].is_mark(":"))) {
+        std::string name(item[1].is_mark("=") ? item[0].text : chain(item[0]).word());
+        value.members.emplace_back(std::move(name), evaluate(item.subspan(2)));
+      } else {
+        value.items.push_back(evaluate(item));
+      }
+    }
+    return value;
+  }
+
+  Value operand(const Node& node) {
+    if (node.kind == Node::Kind::kWord) return named(node.text);
+    if (node.kind == Node::Kind::kGroup)
+      return node.is_group('(') && split(node.parts, {","}).size() == 1 && !node.parts.back().is_mark(",")
+                 ? evaluate(node.parts)
+                 : collection(node);
+    std::vector<Value> literals;
+    for (const Node& literal : node.parts)
+      literals.push_back(python_literal(literal.text, [this](std::string_view field) {
+        return std::ranges::all_of(field, is_word_char) && !field.empty() ? named(field) : Value();
+      }));
+    return sum(literals, node.text);
+  }
+
+  Value method(const Value& owner, std::string_view name, const Value& arguments) {
+    if (name == "format") return noted(with_format_fields(owner, arguments));
+    if (name == "strip" || name == "lstrip" || name == "rstrip") return owner;
+    if (name != "join" || arguments.items.size() != 1 || arguments.items[0].kind != Value::Kind::kList ||
+        arguments.items[0].items.empty())
+      return {};
+    std::vector<Value> terms;
+    for (const Value& item : arguments.items[0].items) terms.insert(terms.end(), {item, owner});
+    terms.pop_back();
+    return sum(terms, arguments.source, true);
+  }
+
+  Value call(const Value& owner, std::string_view callee, Value arguments) {
+    const std::string_view name = trim(callee.substr(callee.rfind('.') + 1));
+    if (owner.is_text()) return method(owner, name, arguments);
+    if ((name == "dedent" || name == "cleandoc" || name == "str") && arguments.items.size() == 1)
+      return arguments.items[0];
+    if (Value* list = name == "append" ? bound(callee.substr(0, callee.rfind('.'))) : nullptr) {
+      list->items.insert(list->items.end(), arguments.items.begin(), arguments.items.end());
+      return {};
+    }
+    pass(arguments, std::string(callee));
+    arguments.kind = name == "dict" ? Value::Kind::kMap : Value::Kind::kCall;
+    arguments.callee = name;
+    if (!name.empty() && to_lower(name[0]) != name[0]) module_.calls.push_back(arguments);
+    return arguments;
+  }
+
+  Value chain(const Node& node) {
+    Value value = operand(node.parts[0]);
+    for (size_t index = 1; index < node.parts.size(); ++index) {
+      const Node& part = node.parts[index];
+      const bool is_method = part.kind == Node::Kind::kWord && index + 1 < node.parts.size() &&
+                             node.parts[index + 1].is_group('(');
+      if (is_method) continue;
+      Value arguments = collection(part);
+      arguments.source = spanning(node.text.substr(0, 0), part.text);
+      const std::string_view source = arguments.source;
+      if (part.is_group('(')) {
+        value =
+            call(value, spanning(node.text.substr(0, 0), node.parts[index - 1].text), std::move(arguments));
+      } else {
+        value = Value(part.is_group('[') && arguments.items.size() == 1 ? value[arguments.items[0].word()]
+                                                                        : value[{}]);
+      }
+      if (value.kind == Value::Kind::kUnknown) value.source = source;
+    }
+    return effort_.spent_on(std::move(value));
+  }
+
+  std::string_view source_;
+  bool (*is_wanted_)(std::string_view);
+  PythonModule module_;
+  Effort effort_;
+  std::map<const char*, size_t> places_;
+  std::vector<std::map<std::string, Binding, std::less<>>> scopes_{1};
+  std::vector<size_t> functions_;                          // Each has its indentation.
+  std::vector<std::pair<size_t, size_t>> blocks_{{0, 1}};  // Each has its indentation and its number.
+  size_t block_count_ = 1;
+};
+
+}  // namespace
+
+PythonModule follow_python(std::string_view source, bool (*is_wanted)(std::string_view)) {
+  return PythonReader(source, is_wanted).run();
+}
+
+}  // namespace prunelint::hosts

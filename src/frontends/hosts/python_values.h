@@ -1,0 +1,27 @@
+// Follows the strings of a Python module through its assignments, from top to bottom. Nothing is run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontends/hosts/value.h"
+
+namespace prunelint::hosts {
+
+struct PythonModule {
+  // Each text in the last form that the code gives it, with the calls that it is passed to.
+  struct Text {
+    Value value;
+    std::vector<std::string> callees;
+    bool is_shared = false;  // The code gives it several forms, so an edit could suit only one.
+  };
+  std::vector<Text> texts;
+  std::vector<Value> calls;  // Those of classes. An attribute that is set later counts as an argument.
+  std::vector<std::string> imports;
+};
+
+// `is_wanted` picks the texts. Docstrings and what is asserted or raised are left out. Throws as `parse`
+// does.
+PythonModule follow_python(std::string_view source, bool (*is_wanted)(std::string_view));
+
+}  // namespace prunelint::hosts

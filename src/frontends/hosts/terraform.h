@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontends/table.h"
+
+namespace prunelint::hosts {
+
+// The tables, views, routines and scheduled queries that a Terraform file declares.
+FileUnits read_terraform(const SourcePtr& file, const Surroundings& around);
+
+}  // namespace prunelint::hosts
