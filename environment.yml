@@ -10,6 +10,7 @@ dependencies:
   - cmake=4.4.4
   - doctest=2.5.2
   - fmt=12.2.0
+  - gperftools=2.18.1
   - libabseil-static=20220623.0
   - ninja=1.13.2
   - nlohmann_json=3.12.0
@@ -17,4 +18,4 @@ dependencies:
   - tomlplusplus=3.3.0
   - tzdata=2026c
   - utfcpp=4.09
-  - yaml-cpp-static=0.8.0
+  - yaml=0.2.5

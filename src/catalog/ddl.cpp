@@ -59,14 +59,19 @@ void apply_options(ast::List<ast::Option> options, Table& table) {
   }
 }
 
-bool mentions(std::string_view script, std::string_view keyword) {
+// The text from the last place where the keyword may stand. It is empty if there is none.
+std::string_view last_mention(std::string_view script, std::string_view keyword) {
+  std::string_view last;
   for (const char initial : {to_upper(keyword[0]), keyword[0]}) {
-    for (size_t at = script.find(initial); at != std::string_view::npos; at = script.find(initial, at + 1)) {
+    const size_t start = last.empty() ? 0 : script.size() - last.size();
+    for (size_t at = script.find(initial, start); at != std::string_view::npos;
+         at = script.find(initial, at + 1)) {
       const std::string_view word = script.substr(at, keyword.size() + 1);
-      if (!is_word_char(word.back()) && same_name(word.substr(0, word.size() - 1), keyword)) return true;
+      if (!is_word_char(word.back()) && same_name(word.substr(0, word.size() - 1), keyword))
+        last = script.substr(at);
     }
   }
-  return false;
+  return last;
 }
 
 }  // namespace
@@ -109,11 +114,13 @@ void apply_alteration(const ast::AlterTable& statement, Table& table) {
 
 std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map) {
   std::vector<TablePtr> tables;
-  if (!mentions(script, "create")) return tables;
-  if (mentions(script, "procedure")) tables = declared_procedures(script, *map);
+  const std::string_view last_create = last_mention(script, "create");
+  if (last_create.empty()) return tables;
+  if (!last_mention(script, "procedure").empty()) tables = declared_procedures(script, *map);
   std::unordered_map<std::string, size_t> positions;
   ScriptParser parser(script);
-  while (const ast::Statement* statement = parser.next_declaration()) {
+  // What follows the last CREATE can only alter a table that has been declared.
+  while (const ast::Statement* statement = parser.next_declaration(tables.empty() ? last_create.size() : 0)) {
     if (const auto* created = std::get_if<ast::CreateTable>(&statement->body)) {
       TablePtr table = std::make_shared<Table>(table_from(*created, map));
       const auto [position, is_new] = positions.try_emplace(table->name, tables.size());

@@ -15,6 +15,7 @@ constexpr double kDaysInMonth = 30;
 }  // namespace
 
 bool Timetable::runs_on(Micros day) const {
+  if (weekdays.all() && weeks.all() && days.all() && months.all()) return true;
   const Micros month = floor_to(day, Grain::kMonth);
   const auto of_month = static_cast<size_t>((day - month) / kDay);
   // Months are so alike in length that rounding gives their number.
@@ -67,21 +68,26 @@ std::optional<Micros> Timetable::last_run(Micros time) const {
   return std::nullopt;
 }
 
-std::optional<Micros> shortest_span(std::span<const Timetable* const> chain) {
-  std::optional<Micros> shortest;
+std::optional<Passage> shortest_passage(std::span<const Timetable* const> chain) {
+  std::optional<Passage> shortest;
   Micros from = kSampleStart;
-  for (int round = 0; round < kSampleRuns && from < kSampleStart + (kSampleDays * kDay) && shortest != 0;
-       ++round) {
+  for (int round = 0; round < kSampleRuns && from < kSampleStart + (kSampleDays * kDay); ++round) {
     std::optional<Micros> end = from;
     for (const Timetable* step : chain) end = end ? step->next_run(*end) : end;
     if (!end) break;
     Micros start = *end;
     for (auto step = chain.rbegin(); step != chain.rend(); ++step)
       start = (*step)->last_run(start).value_or(from);
-    shortest = std::min(shortest.value_or(kAllTime), *end - start);
+    if (!shortest || *end - start < shortest->length) shortest = {start, *end - start};
+    if (shortest->length == 0) break;
     from = start + 1;
   }
   return shortest;
+}
+
+std::optional<Micros> shortest_span(std::span<const Timetable* const> chain) {
+  const std::optional<Passage> passage = shortest_passage(chain);
+  return passage ? std::optional(passage->length) : std::nullopt;
 }
 
 }  // namespace prunelint

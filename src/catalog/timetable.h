@@ -37,7 +37,13 @@ struct Timetable {
 // Parses App Engine's schedule grammar with BigQuery's additions, and returns nothing for other text.
 std::optional<Timetable> parse_timetable(std::string_view text);
 
-// Returns the least time from a run of the first timetable, through a run of each next one, to the last.
+struct Passage {
+  Micros start;
+  Micros length;
+};
+
+// These find the least time from a run of the first timetable, through a run of each next one, to the last.
+std::optional<Passage> shortest_passage(std::span<const Timetable* const> chain);
 std::optional<Micros> shortest_span(std::span<const Timetable* const> chain);
 
 }  // namespace prunelint

@@ -16,11 +16,13 @@ const std::vector<Finding>& CalledFindings::own_findings(const Procedure& proced
   if (!is_new) return findings;
   Unit unit{std::make_shared<SourceMap>(procedure.file)};
   unit.script = unit.map->adopt(procedure.definition).text();
-  analyze_script(unit.script, {}, unit.map, catalog_, checker_.options, [&](const StatementFacts& facts) {
-    for (Finding& finding : findings_for(facts, unit, checker_.policy))
-      findings.emplace_back(std::move(finding)).scope = unit.map->locate(facts.keyword).value_or(Location());
-    return true;
-  });
+  analyze_script(unit.script, *unit.take_parser(), {}, unit.map, catalog_, checker_.options,
+                 [&](const StatementFacts& facts) {
+                   for (Finding& finding : findings_for(facts, unit, checker_.policy))
+                     findings.emplace_back(std::move(finding)).scope =
+                         unit.map->locate(facts.keyword).value_or(Location());
+                   return true;
+                 });
   return findings;
 }
 

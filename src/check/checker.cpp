@@ -89,7 +89,7 @@ class VariantCheck {
     }
     for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;
     if (!unit_.script.empty())
-      analyze_script(unit_.script, unit_.regions, unit_.map, catalog_, options_,
+      analyze_script(unit_.script, *unit_.take_parser(), unit_.regions, unit_.map, catalog_, options_,
                      [this](const StatementFacts& facts) { return take(facts); });
     if (unit_.schedule) yield_to_callees(statements_);
     return {std::move(statements_), unit_.assumed};

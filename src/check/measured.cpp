@@ -23,14 +23,13 @@ const MeasuredLoad* load_of(const MeasuredLoads& loads, const Finding& finding) 
 void price_by_history(const MeasuredLoads& loads, double price_per_tib, Finding& finding) {
   const MeasuredLoad* load = finding.written.empty() ? nullptr : load_of(loads, finding);
   if (load == nullptr) return;
-  ReadCost cost = finding.cost.value_or(ReadCost());
+  ReadCost& cost = finding.cost ? *finding.cost : finding.cost.emplace();
   if (cost.after_fix)
     cost.after_fix = {std::min(cost.after_fix->low, load->bytes_a_run),
                       std::min(cost.after_fix->high, load->bytes_a_run)};
   cost.bytes = {load->bytes_a_run, load->bytes_a_run};
   cost.pricing = {price_per_tib, load->runs_per_month};
   cost.is_measured = true;
-  finding.cost = cost;
 }
 
 }  // namespace prunelint

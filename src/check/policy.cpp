@@ -77,13 +77,10 @@ bool Policy::may_have_run(std::string_view name) const {
 }
 
 bool Policy::is_ignored_by_path(const Finding& finding) const {
-  const auto names_it = [&finding](const std::string& name) {
-    return rules::named(finding.rule)->answers_to(name);
-  };
-  return std::ranges::any_of(config.per_path_ignores, [&](const Config::PathIgnore& ignore) {
-    if (std::ranges::none_of(ignore.rules, names_it)) return false;
+  return std::ranges::any_of(config.per_path_ignores, [&](const auto& entry) {
+    if (!rules::named(finding.rule)->answers_to(entry.first)) return false;
     const std::string path = absolute_path(finding.scope.file->path());
-    return path.starts_with(folder_) && ignore.paths.hides(std::string_view(path).substr(folder_.size()));
+    return path.starts_with(folder_) && entry.second.hides(std::string_view(path).substr(folder_.size()));
   });
 }
 

@@ -68,17 +68,18 @@ class RegressionSearch {
       found.push_back(regression(Regression::Kind::kRebuild, load, load.before->first->location,
                                  load.after->target->table));
     // A load has one finding, however many of its reads follow from the change.
-    std::optional<size_t> own = is_now_rebuilt ? std::optional(found.size() - 1) : std::nullopt;
+    bool has_own = is_now_rebuilt;
+    size_t own = found.size() - 1;
     for (size_t left = load.reads.size(); left > 0; --left) {
       // The sources come first, since the window of a target follows from theirs.
       const auto& [before, after] = load.reads[left - 1];
       const bool is_worse = has_worse_verdict(*before, *after);
       if (after->is_excused || (!is_worse && !has_grown(*before, *after))) continue;
-      size_t index = own.value_or(found.size());
+      size_t index = has_own ? own : found.size();
       if (is_worse && has_other_partitions(*before->facts, *after->facts)) {
         index = layout_regression(load, *before, *after);
         found[index].readers.push_back(load.after->name);
-      } else if (!own) {
+      } else if (!std::exchange(has_own, true)) {
         own = index;
         found.push_back(regression(is_worse ? Regression::Kind::kVerdict : Regression::Kind::kWindow, load,
                                    before->test.file ? before->test : load.before->first->location,

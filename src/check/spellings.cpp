@@ -31,21 +31,25 @@ class NameJoiner {
   }
 
   std::map<std::string, std::string> spell() {
-    std::map<std::string, std::set<std::string>, std::less<>> by_last_part;
+    // A name can be extended only by those that end in it.
+    std::map<std::string, std::set<std::string>, std::less<>> by_ending;
     for (auto& [written, name] : spellings_) {
       if (const std::string wildcard = wildcard_of(name); wildcards_.contains(last_part(wildcard)))
         name = wildcard;
-      by_last_part[std::string(last_part(name))].insert(name);
+      for (auto rest = without_templated_project(name); !rest.empty(); rest = without_first_part(rest))
+        by_ending[std::string(rest)].insert(name);
     }
-    for (auto& [last, namesakes] : by_last_part) {
-      std::erase_if(namesakes, [this, all = namesakes](const std::string& name) {
-        return std::ranges::any_of(all, [&](const std::string& other) { return says_more(other, name); });
-      });
-    }
+    const auto extensions = [&](const std::string& name) {
+      std::vector<std::string> longer;
+      std::ranges::copy_if(by_ending[std::string(without_templated_project(name))],
+                           std::back_inserter(longer),
+                           [&](const std::string& other) { return says_more(other, name); });
+      return longer;
+    };
     for (auto& [written, name] : spellings_) {
-      const std::set<std::string>& fullest = by_last_part.find(last_part(name))->second;
-      const auto extends = [this, &own = name](const std::string& other) { return says_more(other, own); };
-      if (std::ranges::count_if(fullest, extends) == 1) name = *std::ranges::find_if(fullest, extends);
+      std::vector<std::string> fullest = extensions(name);
+      std::erase_if(fullest, [&](const std::string& other) { return !extensions(other).empty(); });
+      if (fullest.size() == 1) name = fullest[0];
     }
     return std::move(spellings_);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
 #include <new>
 
 #include "cli/commands.h"
@@ -215,6 +216,16 @@ Micros time_given(std::string_view option, const std::string& text) {
 
 void settle(Arguments& given, const Console& console) {
   Request& request = given.request;
+  // Windows users write backslashes, and all the rest of the program knows only `/`.
+  const auto use_slashes = [](std::string& path) {
+    std::ranges::replace(path, static_cast<char>(std::filesystem::path::preferred_separator), '/');
+  };
+  for (std::vector<std::string>* paths : {&request.paths, &request.catalogs, &given.audit.projects})
+    std::ranges::for_each(*paths, use_slashes);
+  for (std::string* path :
+       {&request.stdin_name, &given.gate.baseline, &given.gate.new_baseline, &given.gate.base})
+    use_slashes(*path);
+  if (request.config) use_slashes(*request.config);
   if (request.paths.empty()) request.paths = {request.stdin_name == Request().stdin_name ? "." : "-"};
   const auto clock = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::system_clock::now().time_since_epoch());

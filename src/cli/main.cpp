@@ -6,15 +6,14 @@
 
 #include "cli/cli.h"
 #include "cli/commands.h"
+#include "text/thread.h"
 
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
+#include <windows.h>
 #else
 #include <unistd.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
 #endif
 
 namespace {
@@ -24,6 +23,12 @@ bool wants_colour() {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   if (no_colour != nullptr && *no_colour != '\0') return false;
+#ifdef _WIN32
+  const HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
+  if (DWORD mode = 0;
+      !GetConsoleMode(console, &mode) || !SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING))
+    return false;
+#endif
   return isatty(1) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 // NOLINTEND(concurrency-mt-unsafe)
@@ -46,12 +51,12 @@ int main(int argc, char** argv) {
 #ifdef _WIN32
   // The language server counts bytes, and fixed text keeps its line ends.
   for (const int stream : {0, 1}) _setmode(stream, _O_BINARY);
+  SetConsoleOutputCP(CP_UTF8);
 #endif
   std::ios::sync_with_stdio(false);
-#ifdef __GLIBC__
-  // Growing the heap in small steps costs system calls, and they stall the other threads.
-  mallopt(M_TOP_PAD, 16 << 20);  // NOLINT(concurrency-mt-unsafe): there are none yet
-#endif
-  leave(prunelint::run_cli({argv + 1, argv + argc},
-                           {std::cin, std::cout, std::cerr, wants_colour(), isatty(2) != 0, leave}));
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  prunelint::call_with_full_stack([&arguments] {
+    leave(prunelint::run_cli(arguments,
+                             {std::cin, std::cout, std::cerr, wants_colour(), isatty(2) != 0, leave}));
+  });
 }

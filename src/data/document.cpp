@@ -7,14 +7,38 @@ namespace prunelint {
 namespace {
 
 const DataNode kNothing;
+constexpr size_t kWorthAnIndex = 64;
 
 }  // namespace
 
 const DataNode& DataNode::operator[](std::string_view key) const {
   // Of two equal keys the later counts.
+  if (index && kind == Kind::kMap) {
+    const auto values = index->find(key);
+    return values == index->end() ? kNothing : *values->second.back();
+  }
   const auto found = std::find_if(entries.rbegin(), entries.rend(),
                                   [key](const Entry& entry) { return entry.key->text == key; });
   return found == entries.rend() ? kNothing : *found->value;
+}
+
+std::vector<const DataNode*> DataNode::named(std::string_view name) const {
+  std::vector<const DataNode*> found;
+  if (index && kind == Kind::kList) {
+    const auto listed = index->find(name);
+    return listed == index->end() ? found : listed->second;
+  }
+  std::ranges::copy_if(items, std::back_inserter(found),
+                       [name](const DataNode* item) { return (*item)["name"].text == name; });
+  return found;
+}
+
+void DataNode::index_if_long() {
+  if (items.size() + entries.size() < kWorthAnIndex) return;
+  std::unordered_map<std::string_view, std::vector<const DataNode*>> made;
+  for (const auto& [key, value] : entries) made[key->text].push_back(value);
+  for (const DataNode* item : items) made[(*item)["name"].text].push_back(item);
+  index = std::make_shared<const decltype(made)>(std::move(made));
 }
 
 std::vector<std::string> DataNode::texts() const {

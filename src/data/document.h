@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "text/source_file.h"
@@ -30,9 +32,15 @@ struct DataNode {
       source;  // a scalar with its quotes, or the first character of a list or map; empty for JSON
   std::vector<const DataNode*> items;
   std::vector<Entry> entries;  // merge keys are resolved
+  // A long YAML map has its values here by key, and a long list its items by their `name`.
+  std::shared_ptr<const std::unordered_map<std::string_view, std::vector<const DataNode*>>> index;
 
   // A null node for a key that is not there, so that paths need no checks.
   const DataNode& operator[](std::string_view key) const;
+  // The items of a list whose `name` is this.
+  std::vector<const DataNode*> named(std::string_view name) const;
+  // Call this once it has all its items or entries.
+  void index_if_long();
   bool is_null() const { return kind == Kind::kNull; }
   // The text of a scalar, or of each item of a list.
   std::vector<std::string> texts() const;

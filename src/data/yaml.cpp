@@ -1,12 +1,7 @@
-#include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/mark.h>
-#include <yaml-cpp/parser.h>
+#include <yaml.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
+#include <map>
 
 #include "data/document.h"
 #include "text/ascii.h"
@@ -18,8 +13,6 @@ namespace prunelint {
 namespace {
 
 using Kind = DataNode::Kind;
-
-constexpr char kHiddenQuestionMark = '\x1f';
 
 // As YAML 1.1 reads a scalar without quotes, which is what dbt does.
 void resolve_plain(DataNode& node) {
@@ -36,61 +29,124 @@ void resolve_plain(DataNode& node) {
     node.kind = Kind::kNumber;
 }
 
-// Zero if the quote is never closed.
-size_t quoted_length(std::string_view text) {
-  for (size_t at = 1; at < text.size(); ++at) {
-    const bool escapes = text[0] == '"' ? text[at] == '\\' : text.substr(at).starts_with("''");
-    if (escapes) {
-      ++at;
-    } else if (text[at] == text[0]) {
-      return at + 1;
-    }
-  }
-  return 0;
+std::string_view yaml_text(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : std::string_view();
 }
 
-class TreeBuilder final : public YAML::EventHandler {
+struct BrokenYaml {
+  std::string message;
+  std::string_view at;
+};
+
+// The events of a text, with their places in it.
+class YamlEvents {
  public:
-  TreeBuilder(Document& document, std::string_view text) : document_(document), text_(text) {}
-
-  std::string_view from(const YAML::Mark& mark) const {
-    return text_.substr(std::min(static_cast<size_t>(std::max(mark.pos, 0)), text_.size()));
-  }
-
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
-  void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add(Kind::kNull, mark, anchor); }
-  void OnAlias(const YAML::Mark& /*mark*/, YAML::anchor_t anchor) override { attach(*anchors_.at(anchor)); }
-
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
-    DataNode& node = add(Kind::kText, mark, anchor);
-    node.text = value;
-    std::ranges::replace(node.text, kHiddenQuestionMark, '?');
-    if (tag == "?") resolve_plain(node);
-    const std::string_view rest = from(mark);
-    size_t length = rest.starts_with(node.text) ? value.size() : 0;
-    if (rest.starts_with('"') || rest.starts_with('\'')) {
-      length = quoted_length(rest);
-      // yaml-cpp takes the end of the file for the closing quote.
-      if (length == 0) throw YAML::ParserException(mark, "a string is never closed");
+  explicit YamlEvents(std::string_view source) : source_(source), text_(valid_utf8(source)) {
+    // A byte of Windows' punctuation becomes a control character, which YAML forbids.
+    for (size_t at = text_.find('\xC2'); at != std::string::npos; at = text_.find('\xC2', at + 1)) {
+      if (static_cast<unsigned char>(text_[at + 1]) < 0xA0) text_[at + 1] = '\xBF';
     }
-    node.exact = length > 0;
-    node.source = rest.substr(0, node.exact ? length : rest.substr(0, 200).find_first_of("\r\n"));
+    yaml_parser_initialize(&parser_);
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text_.data()), text_.size());
+  }
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+  ~YamlEvents() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
   }
 
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value style) override {
-    open(Kind::kList, mark, anchor, style);
+  // Throws BrokenYaml.
+  const yaml_event_t& next() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) != 0) return event_;
+    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    size_t place = parser_.problem_mark.index;
+    if (parser_.error == YAML_READER_ERROR)
+      place = count_characters(std::string_view(text_).substr(0, parser_.problem_offset));
+    // What is never closed is shown where it opens.
+    if (parser_.context != nullptr && from(place).empty()) place = parser_.context_mark.index;
+    throw BrokenYaml{formatted("{}{}{}", parser_.problem, parser_.context != nullptr ? " " : "",
+                               parser_.context != nullptr ? parser_.context : ""),
+                     from(place).substr(0, 1)};
   }
-  void OnSequenceEnd() override { open_.pop_back(); }
 
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value style) override {
-    open(Kind::kMap, mark, anchor, style);
+  // The source from a character on. The library counts characters, and mostly moves forward.
+  std::string_view from(size_t character) {
+    if (character < characters_) characters_ = bytes_ = 0;
+    for (; characters_ < character && bytes_ < source_.size(); ++characters_) {
+      const bool is_ascii = static_cast<unsigned char>(source_[bytes_]) < 0x80;
+      bytes_ += is_ascii ? 1 : character_length(source_.substr(bytes_));
+    }
+    return source_.substr(bytes_);
   }
 
-  void OnMapEnd() override {
+ private:
+  std::string_view source_;
+  std::string text_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  size_t characters_ = 0;
+  size_t bytes_ = 0;
+};
+
+class TreeBuilder {
+ public:
+  TreeBuilder(Document& document, std::string_view text) : document_(document), events_(text) {}
+
+  void read_first_document() {
+    while (true) {
+      const yaml_event_t& event = events_.next();
+      rest_ = events_.from(event.start_mark.index);
+      switch (event.type) {
+        case YAML_ALIAS_EVENT: add_alias(yaml_text(event.data.alias.anchor)); break;
+        case YAML_SCALAR_EVENT: add_scalar(event); break;
+        case YAML_SEQUENCE_START_EVENT:
+          open(Kind::kList, event.data.sequence_start.anchor,
+               event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+          break;
+        case YAML_MAPPING_START_EVENT:
+          open(Kind::kMap, event.data.mapping_start.anchor,
+               event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
+          break;
+        case YAML_SEQUENCE_END_EVENT:
+          open_.back()->index_if_long();
+          open_.pop_back();
+          break;
+        case YAML_MAPPING_END_EVENT: close_map(); break;
+        case YAML_DOCUMENT_END_EVENT:
+        case YAML_STREAM_END_EVENT: return;
+        default: break;
+      }
+    }
+  }
+
+ private:
+  void add_alias(std::string_view name) {
+    const auto anchor = anchors_.find(name);
+    if (anchor == anchors_.end()) throw BrokenYaml{"the alias has no anchor", rest_.substr(0, 1)};
+    attach(*anchor->second);
+  }
+
+  void add_scalar(const yaml_event_t& event) {
+    const auto& scalar = event.data.scalar;
+    const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+    const bool is_plain = scalar.style == YAML_PLAIN_SCALAR_STYLE && scalar.tag == nullptr;
+    if (is_plain && (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL")) {
+      add(Kind::kNull, scalar.anchor);
+      return;
+    }
+    DataNode& node = add(Kind::kText, scalar.anchor);
+    const std::string_view written =
+        rest_.substr(0, rest_.size() - events_.from(event.end_mark.index).size());
+    node.text = text;
+    if (is_plain) resolve_plain(node);
+    node.exact = written == text || written.starts_with('"') || written.starts_with('\'');
+    node.source = node.exact ? written : rest_.substr(0, rest_.substr(0, 200).find_first_of("\r\n"));
+  }
+
+  void close_map() {
     DataNode& map = *open_.back();
     open_.pop_back();
     std::vector<DataNode::Entry> own;
@@ -103,9 +159,9 @@ class TreeBuilder final : public YAML::EventHandler {
     }
     map.entries.insert(map.entries.end(), own.begin(), own.end());
     map.items = {};
+    map.index_if_long();
   }
 
- private:
   void count(size_t values) {
     values_ += values;
     if (values_ > limits::kYamlValues)
@@ -130,26 +186,27 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  DataNode& add(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  DataNode& add(Kind kind, const yaml_char_t* anchor) {
     DataNode& node = document_.nodes.emplace_back(DataNode{kind});
-    node.source = from(mark).substr(0, 1);
-    node.shared = anchor != YAML::NullAnchor || (!open_.empty() && open_.back()->shared);
-    anchors_.resize(std::max(anchors_.size(), anchor + 1));
-    anchors_[anchor] = &node;
+    node.source = rest_.substr(0, 1);
+    node.shared = anchor != nullptr || (!open_.empty() && open_.back()->shared);
+    if (anchor != nullptr) anchors_[std::string(yaml_text(anchor))] = &node;
     attach(node);
     return node;
   }
 
-  void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
-    DataNode& node = add(kind, mark, anchor);
-    node.flow = style == YAML::EmitterStyle::Flow;
+  void open(Kind kind, const yaml_char_t* anchor, bool is_flow) {
+    if (open_.size() == limits::kNesting) throw LimitExceeded("the YAML is nested past its limit");
+    DataNode& node = add(kind, anchor);
+    node.flow = is_flow;
     open_.push_back(&node);
   }
 
   Document& document_;
-  std::string_view text_;
+  YamlEvents events_;
+  std::string_view rest_;  // The text from the latest event on.
   std::vector<DataNode*> open_;
-  std::vector<const DataNode*> anchors_;
+  std::map<std::string, const DataNode*, std::less<>> anchors_;
   size_t values_ = 0;
 };
 
@@ -157,24 +214,10 @@ class TreeBuilder final : public YAML::EventHandler {
 
 std::shared_ptr<const Document> parse_yaml(SourcePtr file, std::optional<std::string_view> part) {
   const auto document = std::make_shared<Document>(Document{std::move(file)});
-  const std::string_view source = part.value_or(document->file->text());
-  TreeBuilder builder(*document, source);
-  std::string text(source);
-  // yaml-cpp knows no line that ends in a lone CR.
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  // Nor does it take a `?` inside a plain scalar in brackets, as in a URL.
-  for (size_t at = text.find('?', 1); at != std::string::npos; at = text.find('?', at + 1)) {
-    if (!is_space(text[at - 1]) && std::string_view("{[,").find(text[at - 1]) == std::string_view::npos)
-      text[at] = kHiddenQuestionMark;
-  }
-  std::istringstream stream(std::move(text));
   try {
-    YAML::Parser(stream).HandleNextDocument(builder);
-  } catch (const YAML::DeepRecursion& error) {
-    document->problem = {"the YAML is nested past its limit", builder.from(error.mark).substr(0, 1)};
-  } catch (const YAML::Exception& error) {
-    document->problem = {"the YAML is broken: " + printable(error.msg), builder.from(error.mark).substr(0, 1),
-                         true};
+    TreeBuilder(*document, part.value_or(document->file->text())).read_first_document();
+  } catch (const BrokenYaml& fault) {
+    document->problem = {"the YAML is broken: " + fault.message, fault.at, true};
   } catch (const LimitExceeded& limit) {
     document->problem = {limit.what()};
   }

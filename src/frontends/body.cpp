@@ -148,6 +148,12 @@ Body readable_body(DerivedText rendered) {
           latest.problem};
 }
 
+std::optional<Body> presumed_body(const DerivedText& rendered) {
+  const std::string_view word = first_token(rendered.text());
+  if (!same_name(word, "select") && !same_name(word, "with")) return std::nullopt;
+  return Body{rendered, Trust::kWhole, word != lower_case(word)};
+}
+
 std::optional<Problem> first_problem(const DerivedText& script) {
   ScriptParser parser(script.text());
   while (const ast::Statement* statement = parser.next()) {

@@ -16,6 +16,9 @@ struct Body {
 
 Body readable_body(DerivedText rendered);
 
+// The body as it is, if it starts like a query. It is readable if it parses between brackets.
+std::optional<Body> presumed_body(const DerivedText& rendered);
+
 // What keeps a script from being parsed. Its place is the origin of the text.
 std::optional<Problem> first_problem(const DerivedText& script);
 

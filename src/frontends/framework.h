@@ -2,8 +2,10 @@
 // root.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -23,6 +25,8 @@ struct FrameworkOptions {
   std::shared_ptr<const Document> vars;
   std::string target;
   std::function<std::optional<std::string>(const std::string& name)> environment;
+  // A framework may keep here, by root, what saves work in the next run. It is null if there will be none.
+  std::shared_ptr<std::map<std::string, std::any>> memory;
 };
 
 // `--vars` as dbt takes it, a YAML map, or as Dataform does, `a=1,b=2`. Throws InputError.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -25,6 +26,23 @@ class Lazy {
  private:
   mutable std::mutex mutex_;
   mutable std::optional<T> value_;
+};
+
+// One such value for each key.
+template <typename Key, typename T>
+class LazyMap {
+ public:
+  template <typename Make>
+  const T& get(const Key& key, const Make& make) const {
+    std::unique_lock lock(mutex_);
+    const Lazy<T>& value = values_[key];
+    lock.unlock();
+    return value.get(make);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::map<Key, Lazy<T>> values_;
 };
 
 }  // namespace prunelint

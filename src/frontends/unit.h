@@ -6,12 +6,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "analysis/facts/regions.h"
 #include "catalog/catalog.h"
 #include "edits/speller.h"
 #include "frontends/config_fault.h"
+#include "syntax/parser.h"
 #include "text/source_map.h"
 
 namespace prunelint {
@@ -60,6 +62,13 @@ struct Unit {
   // Where the script lies in a string, this spells the text of an edit for that string, or refuses it.
   using Quoter = std::function<std::optional<std::string>(std::string_view place, std::string_view text)>;
   Quoter quote;
+  // A frontend that has read the script ahead leaves its parser here, for the first analysis alone.
+  // Copies of the unit share the slot.
+  std::shared_ptr<std::unique_ptr<ScriptParser>> parser;
+
+  std::unique_ptr<ScriptParser> take_parser() const {
+    return parser && *parser ? std::move(*parser) : std::make_unique<ScriptParser>(script);
+  }
 };
 
 // One file or model: a unit for each variant of its template.

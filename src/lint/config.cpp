@@ -186,14 +186,12 @@ class ConfigReader {
 
   void read_path_ignores(const toml::table& ignores, Config& config) const {
     for (const auto& [pattern, names] : ignores) {
-      Config::PathIgnore& ignore = config.per_path_ignores.emplace_back();
-      ignore.paths.add(pattern.str().substr(pattern.str().starts_with("./") ? 1 : 0));
-      for (Config::Pattern& name : patterns(&names, pattern.str())) {
+      for (const Config::Pattern& name : patterns(&names, pattern.str())) {
         if (std::ranges::find(rule_names_, name.text) == rule_names_.end() &&
             std::ranges::find(group_names_, name.text) == group_names_.end())
           throw InputError(formatted("{}: unknown rule `{}`; the nearest is `{}`", name.place, name.text,
                                      nearest(name.text, rule_names_)));
-        ignore.rules.push_back(std::move(name.text));
+        config.per_path_ignores[name.text].add(pattern.str().substr(pattern.str().starts_with("./") ? 1 : 0));
       }
     }
   }

@@ -24,13 +24,8 @@ struct Config {
     std::string place;  // path:line:column
   };
 
-  struct PathIgnore {
-    IgnoreRules paths;
-    std::vector<std::string> rules;  // or groups
-  };
-
   std::vector<Pattern> exclude;
-  std::vector<PathIgnore> per_path_ignores;
+  std::map<std::string, IgnoreRules> per_path_ignores;  // by rule or group
   std::vector<Pattern> catalog;
   std::string target;
   std::string vars;  // It is a JSON object, or empty.

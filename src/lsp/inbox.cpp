@@ -1,4 +1,5 @@
 #include "lsp/inbox.h"
+#include "text/thread.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -17,7 +18,8 @@ struct Inbox::Queue {
 Inbox::Inbox(std::istream& in) : queue_(std::make_shared<Queue>()) {
   // Reading must not flush the output that another thread is writing.
   in.tie(nullptr);
-  reader_ = std::thread([queue = queue_, &in] {
+  // The reader is never joined: it ends with its last message, or waits for a client that has died.
+  const Thread reader([queue = queue_, &in] {
     for (bool is_last = false; !is_last;) {
       Message message = read_message(in).value_or(Message{"exit"});
       is_last = message.method == "exit";
@@ -27,9 +29,6 @@ Inbox::Inbox(std::istream& in) : queue_(std::make_shared<Queue>()) {
     }
   });
 }
-
-// The reader is not joined: it has either read its last message, or waits for a client that has died.
-Inbox::~Inbox() { reader_.detach(); }
 
 std::optional<Message> Inbox::take(std::chrono::milliseconds patience) {
   std::unique_lock lock(queue_->mutex);

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <thread>
 
 #include "lsp/protocol.h"
 
@@ -14,9 +13,6 @@ class Inbox {
  public:
   // The end of the input arrives as an `exit`.
   explicit Inbox(std::istream& in);
-  Inbox(const Inbox&) = delete;
-  Inbox& operator=(const Inbox&) = delete;
-  ~Inbox();
 
   std::optional<Message> take(std::chrono::milliseconds patience);
   bool holds(const std::function<bool(const Message&)>& test) const;
@@ -25,7 +21,6 @@ class Inbox {
   struct Queue;
 
   std::shared_ptr<Queue> queue_;
-  std::thread reader_;
 };
 
 }  // namespace prunelint::lsp

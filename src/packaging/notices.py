@@ -7,13 +7,14 @@ LINKED = (
     "antlr-cpp-runtime",
     "cli11",
     "fmt",
+    "gperftools",
     "libabseil-static",
     "nlohmann_json",
     "quickjs",
     "tomlplusplus",
     "tzdata",
     "utfcpp",
-    "yaml-cpp-static",
+    "yaml",
 )
 
 RUNTIME = """On Linux it also holds the GNU C Library (LGPL-2.1-or-later), and GCC's libstdc++ and libgcc

@@ -30,8 +30,10 @@ std::string place_of(const Location& location) {
 std::string uri_reference(const std::string& path) {
   const bool is_absolute = std::filesystem::path(path).is_absolute();
   std::string uri = is_absolute ? (path.starts_with('/') ? "file://" : "file:///") : "";
-  for (const char c : path) {
-    const bool is_plain = is_word_char(c) || std::string_view("-./~").find(c) != std::string_view::npos;
+  for (const char& c : path) {
+    // The colon of a drive stays as it is.
+    const bool is_plain = is_word_char(c) || std::string_view("-./~").find(c) != std::string_view::npos ||
+                          (c == ':' && is_absolute && &c == &path[1]);
     uri += is_plain ? std::string(1, c) : formatted("%{:02X}", static_cast<unsigned char>(c));
   }
   return uri;

@@ -102,6 +102,14 @@ bool Lexer::next_chunk(Chunk& chunk) {
   }
 }
 
+std::string_view Lexer::next_token() {
+  skip_trivia();
+  if (next_ == end_) return {};
+  const char* const start = next_;
+  scan();
+  return {start, next_};
+}
+
 size_t Lexer::take(size_t length, size_t type) {
   next_ += length;
   return type;

@@ -23,9 +23,11 @@ class Lexer {
 
   // Returns false at the end of the text.
   bool next_chunk(Chunk& chunk);
+  // It is empty at the end of the text.
+  std::string_view next_token();
+  std::string_view rest() const { return {next_, end_}; }
 
  private:
-  std::string_view rest() const { return {next_, end_}; }
   char peek(size_t ahead) const { return static_cast<size_t>(end_ - next_) > ahead ? next_[ahead] : '\0'; }
   size_t take(size_t length, size_t type);
 

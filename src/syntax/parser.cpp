@@ -136,7 +136,7 @@ class ScriptParser::State {
   explicit State(std::string_view text) : text_(text), lexer_(text) {}
 
   const ast::Statement* next();
-  const ast::Statement* next_declaration();
+  const ast::Statement* next_declaration(size_t needed_bytes);
   Arena release_nodes() { return std::exchange(arena_, {}); }
   size_t fallbacks() const { return fallbacks_; }
 
@@ -306,8 +306,8 @@ const ast::Statement* ScriptParser::State::finish() {
                   open->where);
 }
 
-const ast::Statement* ScriptParser::State::next_declaration() {
-  for (pending_ = {}; refill(); pending_ = {}) {
+const ast::Statement* ScriptParser::State::next_declaration(size_t needed_bytes) {
+  for (pending_ = {}; lexer_.rest().size() >= needed_bytes && refill(); pending_ = {}) {
     while (!pending_.empty() && !starts_declaration(pending_)) pending_ = pending_.subspan(1);
     if (pending_.empty() || chunk_.too_deep || chunk_.too_long) continue;
     Lexeme& header_end = end_of_header(pending_);
@@ -332,10 +332,7 @@ const ast::Statement* ScriptParser::State::next_declaration() {
   return nullptr;
 }
 
-std::string_view first_token(std::string_view sql) {
-  Chunk chunk;
-  return Lexer(sql).next_chunk(chunk) ? chunk.tokens[0].text : std::string_view();
-}
+std::string_view first_token(std::string_view sql) { return Lexer(sql).next_token(); }
 
 std::vector<std::string_view> tokens_of(std::string_view sql) {
   std::vector<std::string_view> texts;
@@ -359,8 +356,20 @@ std::string_view find_name(std::string_view sql, std::string_view name) {
 
 ScriptParser::ScriptParser(std::string_view text) : state_(std::make_unique<State>(text)) {}
 ScriptParser::~ScriptParser() = default;
-const ast::Statement* ScriptParser::next() { return state_->next(); }
-const ast::Statement* ScriptParser::next_declaration() { return state_->next_declaration(); }
+const ast::Statement* ScriptParser::next() {
+  return handed_out_ < ahead_.size() ? &ahead_[handed_out_++].first : state_->next();
+}
+
+bool ScriptParser::read_ahead() {
+  while (const ast::Statement* statement = state_->next()) {
+    ahead_.emplace_back(*statement, state_->release_nodes());
+    if (std::holds_alternative<ast::Unparsed>(statement->body)) return false;
+  }
+  return true;
+}
+const ast::Statement* ScriptParser::next_declaration(size_t needed_bytes) {
+  return state_->next_declaration(needed_bytes);
+}
 Arena ScriptParser::release_nodes() { return state_->release_nodes(); }
 size_t ScriptParser::fallbacks() const { return state_->fallbacks(); }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "syntax/arena.h"
@@ -21,8 +22,12 @@ class ScriptParser {
   // Frees the previous statement and returns the next, or null at the end. A bad one is ast::Unparsed.
   const ast::Statement* next();
 
-  // Skips to the next CREATE or ALTER of a table or view, and parses it without the query after AS.
-  const ast::Statement* next_declaration();
+  // Parses all statements now, for `next` to hand out. It stops and returns false at the first bad one.
+  bool read_ahead();
+
+  // Skips to the next CREATE or ALTER of a table or view, and parses it without the query after AS. It gives
+  // up once fewer than `needed_bytes` of the text are left.
+  const ast::Statement* next_declaration(size_t needed_bytes = 0);
 
   // Hands over the nodes of the latest statement, so that they outlive the parser.
   Arena release_nodes();
@@ -33,6 +38,8 @@ class ScriptParser {
  private:
   class State;
   std::unique_ptr<State> state_;
+  std::vector<std::pair<ast::Statement, Arena>> ahead_;
+  size_t handed_out_ = 0;
 };
 
 std::string_view first_token(std::string_view sql);

@@ -30,6 +30,15 @@ std::string_view DerivedText::text_of(const Piece& piece) const {
 
 void DerivedText::copy_from(const DerivedText& other, std::string_view part) {
   if (part.empty()) return;
+  if (part.size() == other.text_.size()) {
+    // Only the first piece can join the one before it.
+    const Piece& first = other.pieces_[0];
+    const size_t start = text_.size();
+    append(other.text_of(first), first.origin, first.tie, first.setting);
+    text_ += part.substr(text_.size() - start);
+    for (const Piece& piece : other.pieces().subspan(1)) pieces_.emplace_back(piece).offset += start;
+    return;
+  }
   size_t offset = span_in(part, other.text_).begin;
   for (const Piece* piece = &other.piece_at(offset); !part.empty(); ++piece) {
     const std::string_view whole = other.text_of(*piece);
@@ -72,6 +81,7 @@ DerivedText::Ends DerivedText::origins_of(std::string_view part) const {
 
 DerivedText DerivedText::anchored(std::string_view home, std::string_view fallback) const {
   DerivedText result;
+  result.reserve(text_.size(), pieces_.size());
   for (const Piece& piece : pieces_) {
     const bool at_home = piece.origin.data() != nullptr && lies_within(piece.origin, home);
     result.append(text_of(piece), at_home ? piece.origin : fallback, at_home ? piece.tie : Tie::kSubstituted,

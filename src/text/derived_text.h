@@ -52,6 +52,10 @@ class DerivedText {
   // Appends a view into the text of `other`, keeping its origins.
   void copy_from(const DerivedText& other, std::string_view part);
   void copy_from(const DerivedText& other) { copy_from(other, other.text()); }
+  void reserve(size_t bytes, size_t pieces) {
+    text_.reserve(bytes);
+    pieces_.reserve(pieces);
+  }
   // Marks the text as unfit for edits, because its origin has quoting of its own.
   void freeze();
 

@@ -30,7 +30,16 @@ std::vector<std::string> Files::files_below(const std::string& folder, Hidden hi
 }
 
 std::string absolute_path(const std::string& path) {
-  std::string result = fs::absolute(path.empty() ? "." : path).lexically_normal().generic_string();
+  // Most paths are normal already, and taking one apart costs more than reading a small file.
+  const bool is_normal = !path.empty() && !path.starts_with('.') && path.find("/.") == std::string::npos &&
+                         path.find("//") == std::string::npos && fs::path::preferred_separator == '/';
+  std::string result = path;
+  if (!is_normal) {
+    result = fs::absolute(path.empty() ? "." : path).lexically_normal().generic_string();
+  } else if (!path.starts_with('/')) {
+    result = fs::current_path().string();
+    result.append(result.ends_with('/') ? "" : "/").append(path);
+  }
   if (result.ends_with('/')) result.pop_back();
   return result;
 }

@@ -54,7 +54,9 @@ bool matches_segment(std::string_view pattern, std::string_view name) {
                           [pattern](size_t at, char c) { return match_character(pattern.substr(at), c); });
 }
 
-std::vector<std::string_view> segments(std::string_view path) {
+}  // namespace
+
+std::vector<std::string_view> segments_of(std::string_view path) {
   std::vector<std::string_view> result;
   for (size_t slash = path.find('/'); slash != kNone; slash = path.find('/')) {
     result.push_back(path.substr(0, slash));
@@ -64,14 +66,12 @@ std::vector<std::string_view> segments(std::string_view path) {
   return result;
 }
 
-}  // namespace
-
 bool matches_glob(std::string_view pattern, std::string_view path) {
   if (pattern.find('/') == kNone && path.find('/') == kNone) return matches_segment(pattern, path);
-  std::vector<std::string_view> wanted = segments(pattern);
+  std::vector<std::string_view> wanted = segments_of(pattern);
   // `folder/**` means what is inside the folder, not the folder itself.
   if (wanted.back() == "**") wanted.emplace_back("*");
-  const std::vector<std::string_view> given = segments(path);
+  const std::vector<std::string_view> given = segments_of(path);
   return match_with_stars<std::span<const std::string_view>>(
       wanted, given, "**", [&wanted](size_t at, std::string_view name) -> size_t {
         return matches_segment(wanted[at], name) ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@ namespace prunelint {
 bool matches_glob(std::string_view pattern, std::string_view path);
 
 bool is_glob(std::string_view pattern);
+
+std::vector<std::string_view> segments_of(std::string_view path);
 
 // Patterns in the syntax of .gitignore, which `exclude` shares.
 class IgnoreRules {
@@ -34,6 +37,8 @@ class IgnoreRules {
   };
 
   std::vector<Rule> rules_;
+  std::map<std::string, std::vector<size_t>, std::less<>>
+      by_part_;  // The empty key has those with no plain part.
 };
 
 }  // namespace prunelint

@@ -14,7 +14,9 @@ inline constexpr size_t kAuditQueryBytes = size_t{64} << 20;
 inline constexpr size_t kStatementTokens = 1'000'000;
 inline constexpr size_t kNesting = 500;
 inline constexpr size_t kQueryChain = 700;
-// This caps expression nesting and query chains together, so that a walk through both fits an 8 MiB stack.
+inline constexpr size_t kViewsBehindDefinition = 4;
+inline constexpr size_t kStackBytes = size_t{8} << 20;
+// This caps expression nesting and query chains together, so that a walk through both fits that stack.
 inline constexpr size_t kCombinedDepth = 1'600;
 inline constexpr size_t kAnalysisSteps = 20'000'000;
 inline constexpr size_t kFixCheckSteps = 200'000;

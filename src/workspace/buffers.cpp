@@ -13,6 +13,7 @@ Buffers::Buffers(Request request) : request_(std::move(request)) {
   request_.paths = {"-"};
   request_.stdin_origin = InputOrigin::kWithFolder;
   request_.jobs = 1;
+  request_.frameworks.memory = std::make_shared<std::map<std::string, std::any>>();
   request_.analysis.explain = true;
 }
 

@@ -41,6 +41,12 @@ std::string read_all(const std::string& path, Fill fill) {
   return bytes;
 }
 
+template <typename T, typename Ask>
+T remembered(std::unordered_map<std::string, T>& answers, const std::string& path, const Ask& ask) {
+  const auto known = answers.find(path);
+  return known != answers.end() ? known->second : answers.emplace(path, ask()).first->second;
+}
+
 }  // namespace
 
 std::string DiskFiles::read(const std::string& path) const {
@@ -68,7 +74,8 @@ std::string DiskFiles::real_path(const std::string& path) const {
 
 bool DiskFiles::exists(const std::string& path) const {
   std::error_code error;
-  return fs::exists(path, error);
+  // Windows drops the dot, and would find a file too.
+  return path.ends_with("/.") ? fs::is_directory(path, error) : fs::exists(path, error);
 }
 
 Files::Listing DiskFiles::list(const std::string& folder) const {
@@ -101,15 +108,19 @@ std::string DiskFiles::replace(const std::string& path, std::optional<std::strin
 }
 
 std::string RememberedFiles::read(const std::string& path) const {
-  const auto known = contents_.find(path);
-  return known != contents_.end() ? known->second
-                                  : contents_.emplace(path, DiskFiles::read(path)).first->second;
+  return remembered(contents_, path, [&] { return DiskFiles::read(path); });
+}
+
+std::string RememberedFiles::real_path(const std::string& path) const {
+  return remembered(real_paths_, path, [&] { return DiskFiles::real_path(path); });
 }
 
 Files::Listing RememberedFiles::list(const std::string& folder) const {
-  const auto known = listings_.find(folder);
-  return known != listings_.end() ? known->second
-                                  : listings_.emplace(folder, DiskFiles::list(folder)).first->second;
+  return remembered(listings_, folder, [&] { return DiskFiles::list(folder); });
+}
+
+bool RememberedFiles::is_link(const std::string& path) const {
+  return remembered(links_, path, [&] { return DiskFiles::is_link(path); });
 }
 
 std::string read_stream(const std::string& name, std::istream& stream) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <istream>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "text/files.h"
 
@@ -30,11 +30,15 @@ class DiskFiles : public Files {
 class RememberedFiles final : public DiskFiles {
  public:
   std::string read(const std::string& path) const override;
+  std::string real_path(const std::string& path) const override;
   Listing list(const std::string& folder) const override;
+  bool is_link(const std::string& path) const override;
 
  private:
-  mutable std::map<std::string, std::string> contents_;
-  mutable std::map<std::string, Listing> listings_;
+  mutable std::unordered_map<std::string, std::string> contents_;
+  mutable std::unordered_map<std::string, std::string> real_paths_;
+  mutable std::unordered_map<std::string, Listing> listings_;
+  mutable std::unordered_map<std::string, bool> links_;
 };
 
 // Throws FileError, as Files::read does.

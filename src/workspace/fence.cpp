@@ -86,8 +86,14 @@ bool FencedFiles::is_in_package(const std::string& absolute) const {
   return false;
 }
 
+bool FencedFiles::is_listed_inside(const std::string& absolute) const {
+  const std::scoped_lock lock(mutex_);
+  return listed_inside_.contains(absolute);
+}
+
 void FencedFiles::require_readable(const std::string& path) const {
-  if (const std::string absolute = absolute_path(path); leads_out(absolute) && !is_in_package(absolute))
+  const std::string absolute = absolute_path(path);
+  if (!is_listed_inside(absolute) && leads_out(absolute) && !is_in_package(absolute))
     throw FileError(path, kLeadsOut);
 }
 
@@ -103,11 +109,16 @@ std::unique_ptr<std::istream> FencedFiles::open(const std::string& path) const {
 
 Files::Listing FencedFiles::list(const std::string& folder) const {
   const std::string absolute = absolute_path(folder);
-  if (leads_out(absolute) && !is_in_package(absolute)) return {{}, kLeadsOut};
+  const bool is_inside = is_listed_inside(absolute) || !leads_out(absolute);
+  if (!is_inside && !is_in_package(absolute)) return {{}, kLeadsOut};
   Listing listing = base_.list(folder);
   for (FolderEntry& entry : listing.entries) {
     if (entry.is_link && entry.problem.empty() && leads_out(absolute + "/" + entry.name))
       entry.problem = kLeadsOut;
+  }
+  const std::scoped_lock lock(mutex_);
+  for (const FolderEntry& entry : listing.entries) {
+    if (is_inside && !entry.is_link) listed_inside_.insert(absolute + "/" + entry.name);
   }
   return listing;
 }

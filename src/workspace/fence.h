@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "text/files.h"
@@ -28,6 +29,8 @@ class FencedFiles final : public Files {
  private:
   bool is_project(const std::string& folder) const;
   bool leads_out(const std::string& absolute) const;
+  // A listing has shown that it is no link, in a folder that does not lead out.
+  bool is_listed_inside(const std::string& absolute) const;
   bool is_in_package(const std::string& absolute) const;
   void require_readable(const std::string& path) const;
 
@@ -35,6 +38,7 @@ class FencedFiles final : public Files {
   std::vector<std::string> roots_;  // These are real paths.
   mutable std::mutex mutex_;
   mutable std::map<std::string, bool> folders_;
+  mutable std::unordered_set<std::string> listed_inside_;
 };
 
 }  // namespace prunelint

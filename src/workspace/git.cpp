@@ -1,75 +1,30 @@
 #include "workspace/git.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <functional>
-#include <memory>
 #include <system_error>
 
 #include "catalog/calendar.h"
 #include "text/ascii.h"
 #include "text/errors.h"
 #include "text/format.h"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it in no header.
+#include "workspace/process.h"
 
 namespace prunelint {
 namespace {
 
-struct CloseScratch {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using Scratch = std::unique_ptr<std::FILE, CloseScratch>;
-
-std::string contents_of(std::FILE* file) {
-  std::string bytes;
-  std::array<char, size_t{64} << 10> buffer{};
-  if (std::fseek(file, 0, SEEK_SET) != 0) return bytes;
-  while (std::feof(file) == 0 && std::ferror(file) == 0)
-    bytes.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file));
-  return bytes;
-}
-
-struct Reply {
-  bool is_ok = false;
-  std::string out;
-  std::string err;
-};
-
-// Nameless files stand in for pipes, which could fill up and block both sides.
-Reply git(const std::string& root, std::vector<std::string> arguments, std::string_view input = {}) {
+ProcessResult git(const std::string& root, std::vector<std::string> arguments, std::string_view input = {}) {
   // A partial clone would fetch what it lacks, and a file monitor is another program.
   arguments.insert(arguments.begin(), {"git", "-C", root + "/", "--no-optional-locks", "-c",
                                        "protocol.allow=never", "-c", "core.fsmonitor=false"});
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& each) { return each.data(); });
-  const std::array streams = {Scratch(std::tmpfile()), Scratch(std::tmpfile()), Scratch(std::tmpfile())};
-  if (std::ranges::any_of(streams, std::logical_not()) ||
-      (!input.empty() && std::fwrite(input.data(), input.size(), 1, streams[0].get()) != 1) ||
-      std::fseek(streams[0].get(), 0, SEEK_SET) != 0)
-    throw InputError("--base: no temporary file can be written: " + std::generic_category().message(errno));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  int number = 0;
-  for (const Scratch& stream : streams)
-    posix_spawn_file_actions_adddup2(&actions, fileno(stream.get()), number++);
-  pid_t process = 0;
-  const int error = posix_spawnp(&process, "git", &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    throw InputError(formatted("--base: git cannot be started ({}); install it, or name a folder",
-                               std::generic_category().message(error)));
-  int status = -1;
-  while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
+  try {
+    return run_process(std::move(arguments), input);
+  } catch (const std::system_error& error) {
+    throw InputError(
+        formatted("--base: git cannot be started ({}); install it, or name a folder", error.what()));
   }
-  return {status == 0, contents_of(streams[1].get()), contents_of(streams[2].get())};
 }
 
-std::string answer_of(Reply reply) {
+std::string answer_of(ProcessResult reply) {
   if (!reply.is_ok) throw InputError("--base: git says: " + excerpt(reply.err, 300));
   return std::move(reply.out);
 }
@@ -83,7 +38,8 @@ std::string_view take_until(std::string_view& text, char end) {
 std::string tree_of(const std::string& root, const std::string& revision) {
   const bool wants_merge_base = revision.ends_with("...");
   const std::string name = revision.substr(0, revision.size() - (wants_merge_base ? 3 : 0));
-  Reply found = git(root, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"});
+  ProcessResult found =
+      git(root, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"});
   const bool exists = found.is_ok;
   if (exists && wants_merge_base) found = git(root, {"merge-base", std::string(trim(found.out)), "HEAD"});
   if (found.is_ok) return std::string(trim(found.out));

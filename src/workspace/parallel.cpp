@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace prunelint {
@@ -15,7 +16,7 @@ Workers::~Workers() {
     stopping_ = true;
   }
   changed_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  for (Thread& thread : threads_) thread.join();
 }
 
 void Workers::for_each(size_t count, const std::function<void(size_t)>& task) {
@@ -28,7 +29,7 @@ void Workers::for_each(size_t count, const std::function<void(size_t)>& task) {
   count_ = count;
   next_ = 0;
   try {
-    while (threads_.size() + 1 < std::min(jobs_, count)) threads_.emplace_back(&Workers::serve, this);
+    while (threads_.size() + 1 < std::min(jobs_, count)) threads_.emplace_back([this] { serve(); });
   } catch (const std::system_error&) {
     jobs_ = threads_.size() + 1;  // fewer threads do the same work
   }

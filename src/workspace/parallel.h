@@ -3,11 +3,12 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <thread>
-#include <vector>
+
+#include "text/thread.h"
 
 namespace prunelint {
 
@@ -31,7 +32,7 @@ class Workers {
   void drain();
 
   size_t jobs_;
-  std::vector<std::thread> threads_;
+  std::deque<Thread> threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
   const std::function<void(size_t)>* work_ = nullptr;

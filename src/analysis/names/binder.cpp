@@ -262,6 +262,7 @@ Relation& Binder::bind_scan(const ast::TableName& name, const KnownTable& table)
 
 // Returns null for a view that does not parse, or that is already being bound because it reads itself.
 Relation* Binder::bind_view(const ast::TableName& name, const View& view, const Table* names) {
+  if (view_levels_left_ == 0) return nullptr;
   const auto [entry, is_new] = views_.try_emplace(&view, nullptr);
   Relation*& bound = entry->second;
   const ast::Query* query = is_new ? view.query() : nullptr;
@@ -269,7 +270,9 @@ Relation* Binder::bind_view(const ast::TableName& name, const View& view, const 
 
   auto outer_ctes = std::exchange(ctes_, {});
   const ast::TableName* outer_view = std::exchange(view_, view_ != nullptr ? view_ : &name);
+  --view_levels_left_;
   bound = &bind_query(*query, nullptr);
+  ++view_levels_left_;
   view_ = outer_view;
   ctes_ = std::move(outer_ctes);
   if (names == nullptr || !names->all_columns_known) return bound;

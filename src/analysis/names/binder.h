@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <unordered_map>
 #include <vector>
 
@@ -19,6 +20,9 @@ class Binder {
 
   // The relation that stands for the statement itself. Its scope has no sources unless it is DML.
   Relation& statement() { return statement_; }
+
+  // Views that lie deeper than this are taken for tables.
+  void follow_views_to(size_t depth) { view_levels_left_ = depth; }
 
   Relation& bind_result(const ast::Query& query);
   void bind_value(const ast::Expr* value) { bind_subqueries(value, *statement_.scope); }
@@ -50,6 +54,7 @@ class Binder {
   const ast::TableName* view_ = nullptr;  // The outermost view that is being bound.
   size_t nesting_ = 0;
   size_t models_followed_ = 0;
+  size_t view_levels_left_ = SIZE_MAX;
 };
 
 // The scope that a WHEN clause's condition and values are read in.

@@ -22,6 +22,7 @@ struct Placement {
   std::string_view previous;  // This is the statement before, which has emptied the table `emptied`.
   bool is_incremental_model = false;
   const KnownTable* emptied = nullptr;
+  bool is_last = false;  // No statement can read what it writes.
 
   // Gives an ending with which neither the script nor the table has any of the names, or nothing past a
   // limit.

@@ -189,17 +189,17 @@ class AggregateSearch {
       return std::nullopt;
     // A later start above the window function leaves the rows before it to fill the frames.
     const std::vector<Relation*> under = relations_under(select);
-    const std::optional<int64_t> rows =
-        call.over->preceding != nullptr ? integer_value(loaded_.context, *call.over->preceding, *select.scope)
-                                        : std::nullopt;
+    const int64_t rows =
+        call.over->preceding != nullptr
+            ? integer_value(loaded_.context, *call.over->preceding, *select.scope).value_or(INT64_MAX)
+            : INT64_MAX;
     for (const TimeTest& later : tests_) {
       if (!later.from || later.anchor() == nullptr ||
           (later.scope != select.output_scope && std::ranges::count(under, later.select) > 0))
         continue;
       const std::optional<Range> margin = distance(start->from->point, later.from->point);
-      const bool counts_days = rows && *rows <= 366;
-      if (!margin || (margin->most > 0 && (!counts_days || margin->most >= *rows * kDay)))
-        return std::nullopt;
+      const bool counts_days = rows <= 366;
+      if (!margin || (margin->most > 0 && (!counts_days || margin->most >= rows * kDay))) return std::nullopt;
     }
     if (!loaded_.arrival.replaced && !loaded_.arrival.appends && !loaded_.replaces_matches())
       return std::nullopt;

@@ -23,6 +23,11 @@ namespace {
 
 using Marker = ast::Marker::Kind;
 
+bool is_last_in(std::string_view script, std::string_view statement) {
+  const std::string_view rest = trim(script.substr(span_in(statement, script).end));
+  return rest.empty() || rest == ";";
+}
+
 class ScriptWalker {
  public:
   ScriptWalker(const std::shared_ptr<SourceMap>& map, const Catalog& catalog, const AnalysisOptions& options,
@@ -36,7 +41,7 @@ class ScriptWalker {
         blocks_(script_, loads_),
         pending_(sink, options.strict) {}
 
-  void run(std::string_view text) {
+  void run(std::string_view text, ScriptParser& parser) {
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
     for (const Asked& asked : regions_.asked) {
       try {
@@ -45,15 +50,19 @@ class ScriptWalker {
         break;  // Its holes stay unknown.
       }
     }
-    walk(text);
+    walk(text, parser);
     pending_.flush();
   }
 
  private:
   void walk(std::string_view text) {
+    ScriptParser parser(text);
+    walk(text, parser);
+  }
+
+  void walk(std::string_view text, ScriptParser& parser) {
     const size_t outer_blocks = std::exchange(floor_, blocks_.depth());
     blocks_.enter(Marker::kBegin);
-    ScriptParser parser(text);
     while (const ast::Statement* statement = pending_.closed() ? nullptr : parser.next()) {
       ++script_.statement_number;
       blocks_.note_statement(*statement);
@@ -92,7 +101,8 @@ class ScriptWalker {
                               counts_rows_,
                               previous_,
                               regions_.is_incremental && calls_.empty(),
-                              std::exchange(emptied_, nullptr)};
+                              std::exchange(emptied_, nullptr),
+                              floor_ == 0 && is_last_in(text, statement.source)};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -336,16 +346,16 @@ class ScriptWalker {
 
 }  // namespace
 
-void analyze_script(std::string_view script, const Regions& regions, const std::shared_ptr<SourceMap>& map,
-                    const Catalog& catalog, const AnalysisOptions& options,
-                    const std::function<bool(const StatementFacts&)>& sink) {
+void analyze_script(std::string_view script, ScriptParser& parser, const Regions& regions,
+                    const std::shared_ptr<SourceMap>& map, const Catalog& catalog,
+                    const AnalysisOptions& options, const std::function<bool(const StatementFacts&)>& sink) {
   ScriptWalker(map, catalog, options, regions, [&](StatementFacts facts) {
     // A procedure that the script calls lies in none of its regions.
     if (facts.call) return sink(facts);
     const auto holds_it = [&facts](std::string_view region) { return lies_within(facts.keyword, region); };
     const bool is_plumbing = !facts.problem && std::ranges::any_of(regions.plumbing, holds_it);
     return is_plumbing || sink(within_trust(std::move(facts), regions, *map));
-  }).run(script);
+  }).run(script, parser);
 }
 
 }  // namespace prunelint

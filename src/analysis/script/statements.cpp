@@ -9,6 +9,7 @@
 #include "analysis/rows/faults.h"
 #include "analysis/script/excuses.h"
 #include "analysis/script/row_checks.h"
+#include "text/input_limits.h"
 
 namespace prunelint {
 
@@ -160,6 +161,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   using Kind = ast::CreateTable::Kind;
   if (create.kind != Kind::kTable) {
     if (create.query != nullptr) facts.defines = create.table.text;
+    // A definition reads nothing, and following each one of a chain to its end would take quadratic time.
+    binder_.follow_views_to(limits::kViewsBehindDefinition);
     if (options_.explain && create.query != nullptr) analyze_reads(create.query, {});
     for (Read& read : facts.reads) {
       read = {.table = std::move(read.table),
@@ -205,7 +208,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   changed = &table;
   repair = {true, true};
   if (!create.copies_rows && (feed || table.temporary || create.replaces))
-    loads_.created(context_, table, feed ? &*feed : nullptr, feed ? create.query->source : "");
+    loads_.created(context_, table, feed && !placement_.is_last ? &*feed : nullptr,
+                   feed ? create.query->source : "");
   if (!feed) return;
   facts.reads[0].layout = table.facts;
   // A query that reads the table which it replaces has seen the old columns.

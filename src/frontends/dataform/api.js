@@ -19,6 +19,9 @@
   const actions = [];
   /** @type {Map<string, Action[]>} */
   const byName = new Map();
+  /** The files that are run only if `ref` asks for an action of that name. @type {Map<string, string[]>} */
+  const leftOut = new Map();
+  let listed = 0;
   /** @type {Map<string, {exports: any}>} */
   const modules = new Map();
   /** @type {Config} */
@@ -224,6 +227,15 @@
   /** @param {Target} target */
   const spelled = ({ database, schema, name }) => `\`${[database, schema, name].filter(Boolean).join(".")}\``;
 
+  function listNewActions() {
+    for (const action of actions.slice(listed)) {
+      action.target = finalTarget(action);
+      const { name } = targetOf(action);
+      byName.set(name, [...(byName.get(name) ?? []), action]);
+    }
+    listed = actions.length;
+  }
+
   /** One that is not found may be in a file that could not be run, and keeps its name. @param {any[]} given */
   function resolve(...given) {
     const [first] = given;
@@ -232,6 +244,11 @@
     const wanted = isObject ? first : { name: parts[0], schema: parts[1], database: parts[2] };
     const schema = wanted.schema ?? wanted.dataset;
     const database = wanted.database ?? wanted.project;
+    for (const path of leftOut.get(wanted.name) ?? []) {
+      currentFile = path;
+      moduleAt(path);
+      listNewActions();
+    }
     const found = byName.get(wanted.name)?.find((action) => {
       const target = targetOf(action);
       return (!schema || schema === target.schema) && (!database || database === target.database);
@@ -277,6 +294,7 @@
       type: action.kind === "table" ? (config.type ?? "view") : action.kind,
       target: action.target,
       fileName: action.file,
+      reference: stringify([targetOf(action).name, action.file]),
       disabled: Boolean(config.disabled),
       materialized: Boolean(config.materialized),
       uniqueKey: config.uniqueKey,
@@ -416,12 +434,10 @@
       return "";
     },
 
-    list() {
-      for (const action of actions) {
-        action.target = finalTarget(action);
-        const { name } = targetOf(action);
-        byName.set(name, [...(byName.get(name) ?? []), action]);
-      }
+    /** @param {string} json */
+    list(json) {
+      listNewActions();
+      for (const [name, path] of parse(json)) leftOut.set(name, [...(leftOut.get(name) ?? []), path]);
       return stringify(actions.map(head));
     },
 

@@ -1,11 +1,13 @@
 #include "frontends/dataform/frontend.h"
 
+#include <map>
 #include <utility>
 
 namespace prunelint::dataform {
 namespace {
 
 using Tasks = std::vector<Task>;
+using EvaluationPtr = std::shared_ptr<const Evaluation>;
 
 // A task's name is the index of its action or of its failure.
 constexpr char kFailure = '!';
@@ -13,15 +15,18 @@ constexpr char kFailure = '!';
 class DataformProject final : public FrameworkProject {
  public:
   DataformProject(const Files& files, const std::string& root, std::shared_ptr<const Document> compiled,
-                  FrameworkOptions options)
-      : sources_(files, root), compiled_(std::move(compiled)), options_(std::move(options)) {}
+                  FrameworkOptions options, EvaluationPtr earlier)
+      : earlier_(std::move(earlier)),
+        sources_(files, root, earlier_ ? &earlier_->sources : nullptr),
+        compiled_(std::move(compiled)),
+        options_(std::move(options)) {}
 
   bool hides(std::string_view /*relative*/) const override { return false; }
 
   std::optional<Tasks> tasks_for(const std::string& relative, InputOrigin origin) const override {
     const bool is_definition = relative.starts_with("definitions/");
     if (!is_definition && relative.ends_with(".sql")) return std::nullopt;
-    Tasks tasks = tasks_where([&relative](std::string_view file) { return file == relative; });
+    Tasks tasks = tasks_in({relative});
     if (!tasks.empty() || relative.ends_with(".sqlx")) return tasks;
     if (!relative.ends_with(".js") && !relative.ends_with(".yaml") && !relative.ends_with(".json"))
       return std::nullopt;
@@ -35,7 +40,8 @@ class DataformProject final : public FrameworkProject {
   }
 
   Tasks all_tasks() const override {
-    Tasks tasks = tasks_where([](std::string_view /*file*/) { return true; });
+    Tasks tasks;
+    for (const auto& [file, task] : tasks_by_file()) tasks.push_back(task);
     tasks.emplace_back();
     return tasks;
   }
@@ -58,17 +64,34 @@ class DataformProject final : public FrameworkProject {
   }
 
   std::unique_ptr<FrameworkProject> reopened(const Files& files) const override {
-    return std::make_unique<DataformProject>(files, sources_.root, compiled_, options_);
+    // Edits that are only being tried are not worth remembering.
+    FrameworkOptions options = options_;
+    options.memory = nullptr;
+    return std::make_unique<DataformProject>(files, sources_.root, compiled_, std::move(options),
+                                             loaded().whole);
   }
 
  private:
   static bool is_of_one_file(const Failure& failure) { return failure.relative.starts_with("definitions/"); }
   static Unit unit_of(const Failure& failure) { return problem_unit(failure.file, failure.problem); }
 
-  const Graph& graph() const {
-    return graph_.get(
-        [this] { return compiled_ ? graph_from(sources_, compiled_) : run_project(sources_, options_); });
+  struct Loaded {
+    EvaluationPtr whole;  // The latest run of all the files.
+    std::optional<Graph> changed;
+  };
+
+  const Loaded& loaded() const {
+    return loaded_.get([this]() -> Loaded {
+      if (compiled_) return {nullptr, graph_from(sources_, compiled_)};
+      if (std::optional<Graph> changed = earlier_ ? run_changes(sources_, options_, *earlier_) : std::nullopt)
+        return {earlier_, std::move(changed)};
+      const EvaluationPtr whole = std::make_shared<Evaluation>(run_project(sources_, options_));
+      if (options_.memory) (*options_.memory)[sources_.root] = whole;
+      return {whole};
+    });
   }
+
+  const Graph& graph() const { return loaded().changed ? *loaded().changed : loaded().whole->graph; }
 
   // The definitions that name an include, or name a module that does.
   Tasks affected_by(const std::string& include) const {
@@ -88,32 +111,46 @@ class DataformProject final : public FrameworkProject {
     }
     // An index is required by the name of its folder.
     if (names.contains("index")) return all_tasks();
-    Tasks tasks = tasks_where([&files](std::string_view file) { return files.contains(file); });
+    Tasks tasks = tasks_in(files);
     tasks.push_back({include});
     return tasks;
   }
 
-  template <typename Test>
-  Tasks tasks_where(const Test& is_meant) const {
+  Tasks tasks_in(const Words& files) const {
     Tasks tasks;
-    const Graph& all = graph();
-    for (size_t index = 0; index < all.actions.size(); ++index) {
-      const Action& action = all.actions[index];
-      if (is_meant(action.file()) || is_meant((*action.config)["listedIn"]["path"].text))
-        tasks.push_back({action.file(), std::to_string(index)});
-    }
-    for (size_t index = 0; index < all.failures.size(); ++index) {
-      const Failure& failure = all.failures[index];
-      if (is_of_one_file(failure) && is_meant(failure.relative))
-        tasks.push_back({failure.relative, kFailure + std::to_string(index)});
+    for (const std::string& file : files) {
+      for (auto [each, end] = tasks_by_file().equal_range(file); each != end; ++each)
+        tasks.push_back(each->second);
     }
     return tasks;
   }
 
+  // An action that `actions.yaml` lists stands under that file too.
+  const std::multimap<std::string_view, Task>& tasks_by_file() const {
+    return tasks_.get([&all = graph()] {
+      std::multimap<std::string_view, Task> tasks;
+      for (size_t index = 0; index < all.actions.size(); ++index) {
+        const Action& action = all.actions[index];
+        const Task task{action.file(), std::to_string(index)};
+        tasks.emplace(action.file(), task);
+        if (const std::string& list = (*action.config)["listedIn"]["path"].text; !list.empty())
+          tasks.emplace(list, task);
+      }
+      for (size_t index = 0; index < all.failures.size(); ++index) {
+        const Failure& failure = all.failures[index];
+        if (is_of_one_file(failure))
+          tasks.emplace(failure.relative, Task{failure.relative, kFailure + std::to_string(index)});
+      }
+      return tasks;
+    });
+  }
+
+  EvaluationPtr earlier_;
   Sources sources_;
   std::shared_ptr<const Document> compiled_;
   FrameworkOptions options_;
-  Lazy<Graph> graph_;
+  Lazy<Loaded> loaded_;
+  Lazy<std::multimap<std::string_view, Task>> tasks_;
   Lazy<Declarations> tables_;
 };
 
@@ -122,8 +159,10 @@ class DataformProject final : public FrameworkProject {
 std::unique_ptr<FrameworkProject> open_project(const Files& files, const std::string& root,
                                                const std::string& graph_path,
                                                const FrameworkOptions& options) {
+  const auto* earlier = options.memory ? std::any_cast<EvaluationPtr>(&(*options.memory)[root]) : nullptr;
   return std::make_unique<DataformProject>(
-      files, root, graph_path.empty() ? nullptr : read_compiled_graph(files, graph_path), options);
+      files, root, graph_path.empty() ? nullptr : read_compiled_graph(files, graph_path), options,
+      earlier != nullptr ? *earlier : nullptr);
 }
 
 }  // namespace prunelint::dataform

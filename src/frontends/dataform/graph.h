@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ struct Action {
   std::string_view call;
   bool shares_call = false;  // The same call defines other actions too, as in a loop.
 
+  // The tables that it declares. Copies share them.
+  std::shared_ptr<const Lazy<std::vector<TablePtr>>> tables = std::make_shared<Lazy<std::vector<TablePtr>>>();
+
   const DataNode& option(std::string_view key) const { return (*config)["bigquery"][key]; }
   const std::string& name() const { return (*config)["target"]["name"].text; }
   const std::string& file() const { return (*config)["fileName"].text; }
@@ -43,6 +47,7 @@ struct Failure {
 
 struct Graph {
   std::vector<Action> actions;
+  std::vector<const DataNode*> names;  // The config of all that `ref` can find, declarations included.
   std::vector<Failure> failures;
   std::set<std::string, std::less<>> includes;  // The names that a config block knows them by.
   bool is_from_source = true;
@@ -51,7 +56,20 @@ struct Graph {
 
 Action::Kind kind_named(std::string_view type);
 
-Graph run_project(const Sources& sources, const FrameworkOptions& options);
+// What a run of a whole project gave, with all that it depends on.
+struct Evaluation {
+  std::string settings;
+  std::vector<std::string> scripts;
+  SourceTable sources;
+  Graph graph;
+};
+
+Evaluation run_project(const Sources& sources, const FrameworkOptions& options);
+
+// Runs only the SQLX files that have changed since `earlier`, which must outlive the graph. It gives nothing
+// if a change may reach other files.
+std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions& options,
+                                 const Evaluation& earlier);
 
 // Throws InputError.
 std::shared_ptr<const Document> read_compiled_graph(const Files& files, const std::string& path);

@@ -1,6 +1,7 @@
 // Runs a project's files against api.js, in Dataform's order.
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "data/json.h"
@@ -24,18 +25,35 @@ constexpr size_t kShortPatience = limits::kScriptMilliseconds / 10;
 // This is thrown when a step has exhausted the sandbox. The run starts again without that step.
 struct Restart {};
 
+constexpr std::string_view kIncludes = "includes/";
+
+// The includes, and then the definitions.
+std::vector<std::string> scripts_of(const Sources& sources) {
+  std::vector<std::string> scripts;
+  for (const std::string& name : sources.files.files_below(sources.root + "includes")) {
+    if (name.ends_with(".js") && name.find('/') == std::string::npos) scripts.push_back("includes/" + name);
+  }
+  for (const std::string& below : sources.files.files_below(sources.root + "definitions")) {
+    if (below.ends_with(".js") || below.ends_with(".sqlx") || ("/" + below).ends_with("/actions.yaml"))
+      scripts.push_back("definitions/" + below);
+  }
+  return scripts;
+}
+
+// The part of a project that a run is about.
+struct Focus {
+  std::set<std::string> files;
+  // A JSON list of pairs: the name of an action, and a file left out of the run that `ref` loads to find it.
+  std::string left_out = "[]";
+};
+
 class ProjectRun {
  public:
-  ProjectRun(const Sources& sources, std::string settings)
-      : sources_(sources), settings_(std::move(settings)) {
-    for (const std::string& name : sources.files.files_below(sources.root + "includes")) {
-      if (name.ends_with(".js") && name.find('/') == std::string::npos)
-        includes_.push_back("includes/" + name);
-    }
-    for (const std::string& below : sources.files.files_below(sources.root + "definitions")) {
-      if (below.ends_with(".js") || below.ends_with(".sqlx") || ("/" + below).ends_with("/actions.yaml"))
-        definitions_.push_back("definitions/" + below);
-    }
+  ProjectRun(const Sources& sources, std::string settings, const std::vector<std::string>& scripts,
+             Focus focus = {})
+      : sources_(sources), settings_(std::move(settings)), focus_(std::move(focus)) {
+    for (const std::string& path : scripts)
+      (path.starts_with(kIncludes) ? includes_ : definitions_).push_back(path);
   }
 
   Graph run() {
@@ -93,7 +111,7 @@ class ProjectRun {
       if (problem) graph_.failures.push_back({path, source.file, *problem});
       if (!problem) step(sandbox, "define", path, path);
     }
-    const DataNode* listed = data_in(step(sandbox, "list", "", whole), whole);
+    const DataNode* listed = data_in(step(sandbox, "list", focus_.left_out, whole), whole);
     if (listed != nullptr && listed->kind != DataNode::Kind::kList)
       fail(whole, {{}, "a script has changed how arrays become JSON"});
     for (size_t index = 0; listed != nullptr && index < listed->items.size(); ++index)
@@ -108,7 +126,10 @@ class ProjectRun {
   void add_action(Sandbox& sandbox, const DataNode& config, size_t index) {
     Action action{kind_named(config["type"].text), &config};
     action.source = &sources_.at(action.file());
-    if (action.kind == Action::Kind::kOther) return;
+    graph_.names.push_back(&config);
+    if (action.kind == Action::Kind::kOther ||
+        (!focus_.files.empty() && !focus_.files.contains(action.file())))
+      return;
     const bool is_script = !action.source->sqlx && config["listedIn"].is_null();
     if (const Sources::Place call = is_script ? sources_.innermost(config["stack"].text) : Sources::Place();
         call.source != nullptr) {
@@ -175,6 +196,7 @@ class ProjectRun {
 
   const Sources& sources_;
   std::string settings_;
+  Focus focus_;
   std::vector<std::string> includes_;
   std::vector<std::string> definitions_;
   std::map<std::string, Sandbox::Reply> fatal_;
@@ -208,17 +230,84 @@ std::string read_settings(const Sources& sources, std::vector<Failure>& failures
   return json;
 }
 
-}  // namespace
-
-Graph run_project(const Sources& sources, const FrameworkOptions& options) {
+struct Settings {
+  std::string json;
   std::vector<Failure> failures;
   bool is_for_bigquery = true;
-  const std::string settings = read_settings(sources, failures, is_for_bigquery);
-  const std::string vars = options.vars ? json_text(options.vars->root()) : "null";
-  Graph graph = is_for_bigquery
-                    ? ProjectRun(sources, formatted(R"("settings": {}, "vars": {})", settings, vars)).run()
-                    : Graph();
-  std::ranges::move(failures, std::back_inserter(graph.failures));
+};
+
+Settings settings_of(const Sources& sources, const FrameworkOptions& options) {
+  Settings settings;
+  settings.json = formatted(R"("settings": {}, "vars": {})",
+                            read_settings(sources, settings.failures, settings.is_for_bigquery),
+                            options.vars ? json_text(options.vars->root()) : "null");
+  return settings;
+}
+
+// What `ref` knows of the actions in these files.
+std::set<std::string> names_in(const Graph& graph, const std::set<std::string>& files) {
+  std::set<std::string> names;
+  for (const DataNode* config : graph.names) {
+    if (files.contains((*config)["fileName"].text))
+      names.insert((*config)["fileName"].text + (*config)["type"].text + json_text((*config)["target"]));
+  }
+  return names;
+}
+
+}  // namespace
+
+Evaluation run_project(const Sources& sources, const FrameworkOptions& options) {
+  Settings settings = settings_of(sources, options);
+  Evaluation run{settings.json, scripts_of(sources)};
+  if (settings.is_for_bigquery) run.graph = ProjectRun(sources, settings.json, run.scripts).run();
+  std::ranges::move(settings.failures, std::back_inserter(run.graph.failures));
+  run.sources = sources.read_so_far();
+  return run;
+}
+
+std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions& options,
+                                 const Evaluation& earlier) {
+  const Settings settings = settings_of(sources, options);
+  std::vector<std::string> scripts = scripts_of(sources);
+  if (settings.json != earlier.settings || !settings.is_for_bigquery || scripts != earlier.scripts)
+    return std::nullopt;
+  std::set<std::string> changed;
+  for (const auto& [relative, source] : earlier.sources) {
+    if (&sources.at(relative) == source.get()) continue;
+    if (!source->sqlx) return std::nullopt;
+    changed.insert(relative);
+  }
+  Graph graph = earlier.graph;
+  if (changed.empty()) return graph;
+
+  // JavaScript files always run, since they may set globals.
+  const auto is_left_out = [&changed](const std::string& path) {
+    return path.ends_with(".sqlx") && !changed.contains(path);
+  };
+  std::erase_if(scripts, is_left_out);
+  std::vector<std::string> pairs;
+  for (const DataNode* config : earlier.graph.names) {
+    if (is_left_out((*config)["fileName"].text)) pairs.push_back((*config)["reference"].text);
+  }
+  Graph fresh = ProjectRun(sources, settings.json, scripts, {changed, "[" + joined(pairs, ",") + "]"}).run();
+  // A file that is half typed has no action, and the others still refer to the one that it had.
+  if (!std::ranges::includes(names_in(earlier.graph, changed), names_in(fresh, changed)) ||
+      std::ranges::count(fresh.failures, kSettingsFile, &Failure::relative) > 0)
+    return std::nullopt;
+
+  // An action keeps its place, which is its task's name.
+  std::map<std::string_view, const Action*> by_file;
+  for (const Action& action : fresh.actions) by_file[action.file()] = &action;
+  for (Action& action : graph.actions) {
+    if (const auto twin = by_file.find(action.file()); twin != by_file.end()) action = *twin->second;
+  }
+  std::erase_if(graph.actions, [&](const Action& action) {
+    return changed.contains(action.file()) && !by_file.contains(action.file());
+  });
+  const auto is_of_change = [&changed](const Failure& failure) { return changed.contains(failure.relative); };
+  std::erase_if(graph.failures, is_of_change);
+  std::ranges::copy_if(fresh.failures, std::back_inserter(graph.failures), is_of_change);
+  graph.documents = std::move(fresh.documents);
   return graph;
 }
 

@@ -119,15 +119,13 @@ class Sandbox::Engine {
   JSValue steps_{};
 };
 
-Sandbox::Sandbox(Loader loader) : channel_(std::make_shared<Channel>()) {
-  channel_->loader = std::move(loader);
-  thread_ = std::thread([channel = channel_] {
-    Engine(*channel).serve();
-    const std::scoped_lock lock(channel->mutex);
-    channel->finished = true;
-    channel->changed.notify_all();
-  });
-}
+Sandbox::Sandbox(Loader loader)
+    : channel_(new Channel{std::move(loader)}), thread_([channel = channel_] {
+        Engine(*channel).serve();
+        const std::scoped_lock lock(channel->mutex);
+        channel->finished = true;
+        channel->changed.notify_all();
+      }) {}
 
 Sandbox::~Sandbox() {
   std::unique_lock lock(channel_->mutex);
@@ -136,11 +134,7 @@ Sandbox::~Sandbox() {
   const bool finished =
       channel_->changed.wait_for(lock, std::chrono::milliseconds(500), [this] { return channel_->finished; });
   lock.unlock();
-  if (finished) {
-    thread_.join();
-  } else {
-    thread_.detach();
-  }
+  if (finished) thread_.join();
 }
 
 Sandbox::Reply Sandbox::call(const std::string& step, const std::string& argument,

@@ -7,7 +7,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <thread>
+
+#include "text/thread.h"
 
 namespace prunelint::dataform {
 
@@ -37,7 +38,7 @@ class Sandbox {
 
   std::shared_ptr<Channel> channel_;
   // The engine has its own thread, so that even a built-in that ignores interrupts can be abandoned.
-  std::thread thread_;
+  Thread thread_;
 };
 
 }  // namespace prunelint::dataform

@@ -57,6 +57,11 @@ std::string_view origin_at(const DerivedText& code, int64_t line, int64_t column
   return rest.empty() ? std::string_view() : code.origins_of(rest.substr(0, 1)).first;
 }
 
+bool has_same_content(const Source& a, const Source& b) {
+  return a.is_there == b.is_there && a.refusal == b.refusal && a.file->text() == b.file->text() &&
+         a.file->encode("\n") == b.file->encode("\n");
+}
+
 }  // namespace
 
 void Sources::read(Source& source) const {
@@ -77,25 +82,34 @@ void Sources::read(Source& source) const {
     // A folder may be named like a script, as packages often are.
     if (!files.is_folder(path)) source.refusal = source.relative + ": " + error.cause;
   }
-  if (source.is_there && path.ends_with(".sqlx")) source.sqlx = parse_sqlx(source.file->text());
-  if (source.is_there && is_yaml(path)) source.yaml = parse_yaml(source.file);
 }
 
 const Source& Sources::at(const std::string& relative) const {
   const std::scoped_lock lock(mutex_);
-  const auto [entry, is_new] = sources_.try_emplace(relative);
-  if (is_new) {
-    entry->second.relative = relative;
-    read(entry->second);
+  if (const auto known = sources_.find(relative); known != sources_.end()) return *known->second;
+  const auto source = std::make_shared<Source>();
+  source->relative = relative;
+  read(*source);
+  if (earlier_ != nullptr) {
+    const auto old = earlier_->find(relative);
+    if (old != earlier_->end() && has_same_content(*source, *old->second))
+      return *sources_.insert(*old).first->second;
   }
-  return entry->second;
+  if (source->is_there && relative.ends_with(".sqlx")) source->sqlx = parse_sqlx(source->file->text());
+  if (source->is_there && is_yaml(relative)) source->yaml = parse_yaml(source->file);
+  return *sources_.emplace(relative, source).first->second;
+}
+
+SourceTable Sources::read_so_far() const {
+  const std::scoped_lock lock(mutex_);
+  return sources_;
 }
 
 std::vector<const Source*> Sources::modules() const {
   const std::scoped_lock lock(mutex_);
   std::vector<const Source*> loaded;
   for (const auto& [relative, source] : sources_) {
-    if (source.module.peek() != nullptr) loaded.push_back(&source);
+    if (source->module.peek() != nullptr) loaded.push_back(source.get());
   }
   return loaded;
 }

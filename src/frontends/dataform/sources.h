@@ -1,11 +1,12 @@
 // Reads each project file once, and never a file outside the project. It is safe to share between threads.
 #pragma once
 
-#include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -29,12 +30,16 @@ struct Source {
   Lazy<std::vector<std::pair<uint64_t, uint32_t>>> index;
 };
 
+using SourceTable = std::unordered_map<std::string, std::shared_ptr<const Source>>;
+
 class Sources {
  public:
-  Sources(const Files& store, std::string shown_root)
-      : files(store), root(std::move(shown_root)), real_root_(files.real_path(root)) {}
+  // A file that is as it was in `earlier` gets the very same Source. That table must outlive this.
+  Sources(const Files& store, std::string shown_root, const SourceTable* earlier)
+      : files(store), root(std::move(shown_root)), real_root_(files.real_path(root)), earlier_(earlier) {}
 
   const Source& at(const std::string& relative) const;
+  SourceTable read_so_far() const;
 
   // Returns the files that have been loaded as modules.
   std::vector<const Source*> modules() const;
@@ -56,8 +61,9 @@ class Sources {
   void read(Source& source) const;
 
   std::string real_root_;
+  const SourceTable* earlier_;
   mutable std::mutex mutex_;
-  mutable std::map<std::string, Source> sources_;
+  mutable SourceTable sources_;
 };
 
 }  // namespace prunelint::dataform

@@ -24,33 +24,35 @@ void add_layout(const Action& action, const ConfigText& config, Table& table) {
     table.requires_partition_filter = true;
 }
 
+std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, const Action& action) {
+  const ConfigText config(sources, graph, action);
+  const auto map = std::make_shared<SourceMap>(action.source->file);
+  const bool needs_query = action.texts != nullptr && action.kind != Action::Kind::kIncremental;
+  const DerivedText& query =
+      map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config) : DerivedText());
+  if (action.kind == Action::Kind::kOperations) return declared_tables(query.text(), map);
+  const auto table = std::make_shared<Table>(Table{table_key(action.target())});
+  table->loaded_by_name = true;
+  table->is_opaque_view = action.kind == Action::Kind::kView && !(*action.config)["materialized"].truth;
+  if (!table->is_opaque_view) add_layout(action, config, *table);
+  if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
+  if (action.kind == Action::Kind::kTable && needs_query)
+    table->built_by = [view = std::make_shared<const View>(map, query.text())] { return view; };
+  for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {
+    if (!key->items.empty()) table->keys.push_back(key->texts());
+  }
+  table->required = (*action.config)["nonNull"].texts();
+  table->rebuilt = action.kind == Action::Kind::kTable && moves_with_time(query);
+  return {table};
+}
+
 }  // namespace
 
 Declarations tables_of(const Sources& sources, const Graph& graph) {
   Declarations tables;
   for (const Action& action : graph.actions) {
-    const ConfigText config(sources, graph, action);
-    const auto map = std::make_shared<SourceMap>(action.source->file);
-    const bool needs_query = action.texts != nullptr && action.kind != Action::Kind::kIncremental;
-    const DerivedText& query =
-        map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config) : DerivedText());
-    if (action.kind == Action::Kind::kOperations) {
-      for (TablePtr& table : declared_tables(query.text(), map)) tables.add(std::move(table));
-      continue;
-    }
-    const auto table = std::make_shared<Table>(Table{table_key(action.target())});
-    table->loaded_by_name = true;
-    table->is_opaque_view = action.kind == Action::Kind::kView && !(*action.config)["materialized"].truth;
-    if (!table->is_opaque_view) add_layout(action, config, *table);
-    if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
-    if (action.kind == Action::Kind::kTable && needs_query)
-      table->built_by = [view = std::make_shared<const View>(map, query.text())] { return view; };
-    for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {
-      if (!key->items.empty()) table->keys.push_back(key->texts());
-    }
-    table->required = (*action.config)["nonNull"].texts();
-    table->rebuilt = action.kind == Action::Kind::kTable && moves_with_time(query);
-    tables.add(table);
+    for (const TablePtr& table : action.tables->get([&] { return declared_by(sources, graph, action); }))
+      tables.add(table);
   }
   return tables;
 }

@@ -92,20 +92,30 @@ std::pair<Properties::Entry, const DataNode*> find_properties(const Project& pro
 }
 
 void add_project_file(const Project& project, const Package& owner, const Model& model, Config& config) {
+  const auto add_folder = [&](const DataNode& folder) {
+    if (folder.entries.empty()) return;
+    const Config& shared = project.folder_configs.get(&folder, [&] {
+      Config own;
+      add_map(folder, Layer::kFolder, owner.settings->file, own);
+      return own;
+    });
+    std::ranges::copy(shared.entries, std::back_inserter(config.entries));
+    std::ranges::copy(shared.strays, std::back_inserter(config.strays));
+  };
   const DataNode* level = &owner.settings->root()[section_of(model)];
-  add_map(*level, Layer::kFolder, owner.settings->file, config);
+  add_folder(*level);
   level = &(*level)[model.package->name];
-  add_map(*level, Layer::kFolder, owner.settings->file, config);
+  add_folder(*level);
   for (const std::string& folder : model.folders) {
     level = &(*level)[folder];
-    add_map(*level, Layer::kFolder, owner.settings->file, config);
+    add_folder(*level);
   }
   if (const auto [entry, version] = model.package->has_source()
                                         ? find_properties(project, model)
                                         : std::pair<Properties::Entry, const DataNode*>();
       version != nullptr) {
     level = &(*level)[(*entry.node)["name"].text];
-    add_map(*level, Layer::kFolder, owner.settings->file, config);
+    add_folder(*level);
     add_map((*level)["v" + (*version)["v"].text], Layer::kProjectFile, owner.settings->file, config);
     return;
   }

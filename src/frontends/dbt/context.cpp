@@ -117,6 +117,10 @@ Value Context::find(std::string_view name, Evaluator& /*evaluator*/) {
   return found->second.is_undefined() ? jinja::Undefined{name} : found->second;
 }
 
+const jinja::Stencils* Context::stencils() {
+  return phase >= Phase::kParse ? &project.macros(package).stencils : nullptr;
+}
+
 Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function) {
   return Value::make<PlainObject>(name, std::move(attributes), std::move(function));
 }

@@ -20,6 +20,7 @@ class Context final : public jinja::Globals {
   Context(const Project& in, const Package& of, Phase at) : project(in), package(of), phase(at) {}
 
   jinja::Value find(std::string_view name, jinja::Evaluator& evaluator) override;
+  const jinja::Stencils* stencils() override;
 
   // The macro that `adapter.dispatch` picks.
   std::optional<jinja::Value> dispatch(std::string_view name, std::string_view package_name) const;

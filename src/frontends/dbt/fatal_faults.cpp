@@ -137,7 +137,10 @@ std::vector<ConfigFault> missing_macros(const Project& project, const Model& mod
 }
 
 std::vector<ConfigFault> first_build_faults(const Rendering& rendering) {
-  const std::string_view name = find_name(rendering.body.text(), kMaxPartition);
+  const std::string_view body = rendering.body.text();
+  const bool may_have_it =
+      body.find(kMaxPartition) != std::string_view::npos || body.find("_DBT_MAX") != std::string_view::npos;
+  const std::string_view name = may_have_it ? find_name(body, kMaxPartition) : std::string_view();
   if (name.empty() || !find_name(rendering.header.text(), kMaxPartition).empty()) return {};
   return {{Kind::kMaxPartitionInFirstBuild, rendering.body.origins_of(name).first}};
 }

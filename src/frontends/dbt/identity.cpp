@@ -283,12 +283,13 @@ const Identity& referenced_model(const Project& project, const Package& from, co
   }
   if (model != nullptr) return identity_of(project, *model);
   const std::string name(reference.name);
-  return project.cached_source(name, [&] { return without_layout({{}, std::string(kTargetDataset), name}); });
+  return project.source_identities.get(
+      name, [&] { return without_layout({{}, std::string(kTargetDataset), name}); });
 }
 
 const Identity& source_identity(const Project& project, std::string_view source, std::string_view table) {
-  return project.cached_source(std::string(source) + "\n" + std::string(table),
-                               [&] { return find_source(project, source, table); });
+  return project.source_identities.get(std::string(source) + "\n" + std::string(table),
+                                       [&] { return find_source(project, source, table); });
 }
 
 }  // namespace prunelint::dbt

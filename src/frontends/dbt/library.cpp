@@ -182,12 +182,7 @@ Value constant_macro(Context& context) {
 bool changes_rows(std::string_view sql) { return is_among(lower_case(first_token(sql)), kChanges); }
 
 std::optional<Value> library_name(std::string_view name, Context& context) {
-  if (name == "return") {
-    return function_value(name, [](Evaluator& evaluator, const Call& call) {
-      evaluator.finish_macro(call.get(0));
-      return Value::of_text("");
-    });
-  }
+  if (name == "return") return jinja::return_function();
   if (name == "adapter") return adapter(context);
   if (name == "exceptions") return exceptions(context);
   if (name == "flags") return flags();

@@ -17,6 +17,8 @@ std::string_view take_word(std::string_view& text) {
 void Macros::add(SourcePtr file) {
   File& added = files_.emplace_back();
   added.source = std::move(file);
+  for (const std::string_view path : {std::string_view(added.source->path()), {}})
+    by_path_[path].push_back(&added);
   const std::string_view text = added.source->text();
   // A tag in a comment is listed too, and found missing once the file is parsed.
   for (size_t at = text.find("{%"); at != std::string_view::npos; at = text.find("{%", at + 2)) {
@@ -43,9 +45,14 @@ const jinja::Node* Macros::find(std::string_view name) const {
   const auto files = by_name_.find(name);
   if (files == by_name_.end()) return nullptr;
   for (const File* file : files->second) {
-    for (const jinja::Node& node : parsed(*file)) {
-      if (node.kind == jinja::Node::Kind::kMacro && node.name == name) return &node;
-    }
+    const auto& macros = file->macros.get([&] {
+      std::unordered_map<std::string_view, const jinja::Node*> all;
+      for (const jinja::Node& node : parsed(*file)) {
+        if (node.kind == jinja::Node::Kind::kMacro) all.emplace(node.name, &node);
+      }
+      return all;
+    });
+    if (const auto macro = macros.find(name); macro != macros.end()) return macro->second;
   }
   return nullptr;
 }
@@ -61,6 +68,10 @@ bool Macros::defines_materialization(std::string_view name) const {
 }
 
 std::string_view Macros::name_ending(std::string_view ending) const {
+  return by_ending_.get(std::string(ending), [&] { return first_name_ending(ending); });
+}
+
+std::string_view Macros::first_name_ending(std::string_view ending) const {
   std::string_view first;
   for (const auto& [name, files] : by_name_) {
     const std::string_view prefix = name.substr(0, name.size() - std::min(ending.size(), name.size()));
@@ -75,9 +86,10 @@ std::string_view Macros::name_ending(std::string_view ending) const {
 
 std::vector<const jinja::Node*> Macros::definitions(std::string_view path) const {
   std::vector<const jinja::Node*> nodes;
-  for (const File& file : files_) {
-    if (!path.empty() && file.source->path() != path) continue;
-    for (const jinja::Node& node : parsed(file)) {
+  const auto files = by_path_.find(path);
+  if (files == by_path_.end()) return nodes;
+  for (const File* file : files->second) {
+    for (const jinja::Node& node : parsed(*file)) {
       if (node.keyword == "macro" || node.keyword == "materialization") nodes.push_back(&node);
     }
   }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "frontends/jinja/stencil.h"
 #include "frontends/jinja/template.h"
 #include "frontends/lazy.h"
 #include "frontends/project_files.h"
@@ -26,18 +27,25 @@ class Macros {
   // Returns a file's macros and materializations, or every file's for an empty path, and reports faults.
   std::vector<const jinja::Node*> definitions(std::string_view path) const;
 
+  // They serve the templates of this package.
+  jinja::Stencils stencils;
+
  private:
   struct File {
     SourcePtr source;
     Lazy<jinja::Body> body;
+    Lazy<std::unordered_map<std::string_view, const jinja::Node*>> macros;
   };
 
   const jinja::Body& parsed(const File& file) const;
+  std::string_view first_name_ending(std::string_view ending) const;
 
   const ProjectFiles* reader_;
   bool is_own_;
   std::deque<File> files_;
   std::unordered_map<std::string_view, std::vector<const File*>> by_name_;
+  std::unordered_map<std::string_view, std::vector<const File*>> by_path_;
+  LazyMap<std::string, std::string_view> by_ending_;
   std::vector<const File*> with_materializations_;
 };
 

@@ -1,4 +1,4 @@
-// Locates the entries of a property file from its indentation alone. YAML is slow to parse, and one model
+// Locates the entries of a property file from its indentation alone. One model
 // needs only one entry of a file that may describe thousands.
 #pragma once
 

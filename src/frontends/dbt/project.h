@@ -4,12 +4,12 @@
 
 #include <deque>
 #include <map>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "frontends/dbt/config.h"
 #include "frontends/dbt/macros.h"
 #include "frontends/dbt/model.h"
 #include "frontends/dbt/properties.h"
@@ -43,14 +43,9 @@ class Project {
   // Returns the project's entry in its own profiles.yml, or a null node if there is none.
   const DataNode& profile() const;
 
-  // Calls `make` only the first time that `key` is asked for.
-  template <typename Make>
-  const Identity& cached_source(const std::string& key, const Make& make) const {
-    std::unique_lock lock(mutex_);
-    const Lazy<Identity>& source = sources_[key];
-    lock.unlock();
-    return source.get(make);
-  }
+  LazyMap<std::string, Identity> source_identities;
+  // The settings that a folder's entry in dbt_project.yml gives to all below it.
+  LazyMap<const DataNode*, Config> folder_configs;
 
   const ProjectFiles files;
   const FrameworkOptions options;
@@ -85,8 +80,6 @@ class Project {
   std::shared_ptr<const Document> profiles_;
   std::deque<Part> parts_;
   std::map<std::pair<std::string_view, std::string_view>, const DataNode*> listed_sources_;
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, Lazy<Identity>> sources_;
 };
 
 // The `{% snapshot %}` block of that name, or else the whole template.

@@ -21,6 +21,7 @@ std::string_view first_word(std::string_view text) {
 void Properties::add(SourcePtr file) {
   File& added = files_.emplace_back();
   added.source = std::move(file);
+  by_path_.emplace(added.source->path(), &added);
   const std::string_view text = added.source->text();
   const std::optional<Outline> outline = text.size() < kOutlinedBytes ? std::nullopt : outline_of(text);
   if (!outline) {
@@ -77,9 +78,8 @@ std::vector<Properties::List> Properties::mentioning(std::string_view section, s
 
 Properties::Entry Properties::find(std::string_view section, std::string_view name) const {
   for (const auto& [document, list] : mentioning(section, name)) {
-    for (const DataNode* node : list->items) {
-      if ((*node)["name"].text == name) return {document->file, node};
-    }
+    if (const std::vector<const DataNode*> nodes = list->named(name); !nodes.empty())
+      return {document->file, nodes[0]};
   }
   return {};
 }
@@ -98,28 +98,28 @@ std::vector<Properties::Entry> Properties::source_tables(std::string_view name) 
   std::vector<Entry> tables;
   for (const auto& [document, list] : mentioning("sources", name)) {
     for (const DataNode* source : list->items) {
-      for (const DataNode* table : (*source)["tables"].items) {
-        if ((*table)["name"].text == name) tables.push_back({document->file, table, source});
-      }
+      for (const DataNode* table : (*source)["tables"].named(name))
+        tables.push_back({document->file, table, source});
     }
   }
   return tables;
 }
 
 bool Properties::is_in_doubt(std::string_view section, std::string_view name) const {
-  return std::ranges::any_of(mentioning(section, name), [](const List& list) {
+  return std::ranges::any_of(mentioning(section, name), [this](const List& list) {
     // An entry whose name is a template may be this one.
     const auto may_be_it = [](const DataNode* node) {
       return (*node)["name"].text.find("{{") != std::string::npos && !(*node)["config"].is_null();
     };
-    return may_hide_config(*list.document) || std::ranges::any_of(list.list->items, may_be_it);
+    return may_hide_config(*list.document) || has_templated_name_.get(list.list, [&] {
+      return std::ranges::any_of(list.list->items, may_be_it);
+    });
   });
 }
 
 const Document* Properties::document(std::string_view path) const {
-  const auto found =
-      std::ranges::find_if(files_, [path](const File& file) { return file.source->path() == path; });
-  return found == files_.end() ? nullptr : &parsed(*found);
+  const auto found = by_path_.find(path);
+  return found == by_path_.end() ? nullptr : &parsed(*found->second);
 }
 
 const DataNode* latest_version(const DataNode& entry) {

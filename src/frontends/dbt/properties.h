@@ -64,6 +64,8 @@ class Properties {
   std::deque<File> files_;
   std::deque<Part> parts_;
   std::unordered_map<std::string_view, std::vector<const Part*>> by_name_;
+  std::unordered_map<std::string_view, const File*> by_path_;
+  LazyMap<const DataNode*, bool> has_templated_name_;
 };
 
 // Returns null for an entry without versions.

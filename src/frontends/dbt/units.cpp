@@ -35,6 +35,26 @@ Body body_for(const Build& build, std::string_view compiled) {
   return other.problem ? body : other;
 }
 
+// Nearly every body is sound, which parsing the whole script shows. The analysis then need not parse it
+// again.
+Body write_and_parse(Build& build, std::string_view compiled, std::string_view anchor, bool is_judged,
+                     Unit& unit) {
+  const auto write = [&](const Body& body) {
+    build.script = write_script(build.rendering, build.plan, body, anchor, is_judged, *unit.map);
+  };
+  if (std::optional<Body> presumed = presumed_body(build.rendering.body)) {
+    write(*presumed);
+    auto parser = std::make_unique<ScriptParser>(build.script.text->text());
+    if (!build.script.regions.body.empty() && parser->read_ahead()) {
+      unit.parser = std::make_shared<std::unique_ptr<ScriptParser>>(std::move(parser));
+      return std::move(*presumed);
+    }
+  }
+  Body body = body_for(build, compiled);
+  write(body);
+  return body;
+}
+
 // A hook or header that cannot be read must not take the model's statement with it. Returns whether it was
 // set aside.
 bool set_aside_if_broken(DerivedText& job, std::string_view name, std::vector<Problem>& problems) {
@@ -112,23 +132,11 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   for (const ConfigEntry& entry : rendering.config.entries) unit.map->add_file(entry.file);
   for (const ConfigEntry& entry : rendering.config.strays) unit.map->add_file(entry.file);
 
-  const Body body = body_for(build, compiled);
-  if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
-    unit.problems.push_back({"the model's query, which is neither in the manifest nor in a file"});
-  } else if (body.problem && !plan.custom_materialization && !build.text.file->text().empty()) {
-    unit.problems.push_back(*body.problem);
-  }
   for (std::vector<DerivedText>* hooks : {&rendering.pre_hooks, &rendering.post_hooks}) {
     for (DerivedText& hook : *hooks) set_aside_if_broken(hook, "hook", unit.problems);
   }
   const bool lacks_header = set_aside_if_broken(rendering.header, "header", unit.problems);
-  for (Problem& problem : unit.problems)
-    problem.is_syntax_error = problem.is_syntax_error && unit.map->is_copied(problem.at);
-  std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
-
   const std::string_view anchor = anchor_of(build);
-  if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
-  for (Problem& problem : unit.problems) blame_missing_macro(problem, build);
   unit.faults = fatal_faults(rendering, plan);
   std::ranges::move(missing_macros(project, build.model, rendering, plan), std::back_inserter(unit.faults));
   const bool is_judged = plan.foreign.empty() && unit.faults.empty();
@@ -137,7 +145,19 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
 
   if (plan.foreign.empty())
     std::ranges::move(idle_settings(rendering, plan), std::back_inserter(unit.faults));
-  build.script = write_script(rendering, plan, body, anchor, is_judged, *unit.map);
+  const Body body = write_and_parse(build, compiled, anchor, is_judged, unit);
+  if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
+    unit.problems.insert(unit.problems.begin(),
+                         {"the model's query, which is neither in the manifest nor in a file"});
+  } else if (body.problem && !plan.custom_materialization && !build.text.file->text().empty()) {
+    unit.problems.insert(unit.problems.begin(), *body.problem);
+  }
+  for (Problem& problem : unit.problems)
+    problem.is_syntax_error = problem.is_syntax_error && unit.map->is_copied(problem.at);
+  std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
+
+  if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
+  for (Problem& problem : unit.problems) blame_missing_macro(problem, build);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
   for (const auto& [key, columns] : {std::pair{"merge_update_columns", &unit.regions.updated_columns},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "frontends/jinja/call.h"
+#include "frontends/jinja/stencil.h"
 #include "frontends/jinja/variant_search.h"
 
 namespace prunelint::jinja {
@@ -21,6 +22,8 @@ class Globals {
   virtual ~Globals() = default;
 
   virtual Value find(std::string_view name, Evaluator& evaluator) = 0;
+  // It is null if each macro is to be run at each call.
+  virtual const Stencils* stencils() { return nullptr; }
 };
 
 struct Frame {
@@ -33,6 +36,8 @@ struct Frame {
 
 // `definition` must outlive the value.
 Value macro_value(const Node& definition);
+// The function that dbt calls `return`.
+Value return_function();
 
 class Evaluator {
  public:
@@ -65,6 +70,7 @@ class Evaluator {
   // Whether a hole that depends on no local name is copied as it is written.
   bool keeps_holes = false;
   bool reads_yaml = false;
+  bool cuts_stencil = false;  // It throws NoStencil.
 
  private:
   enum class Flow : uint8_t { kOn, kBreak, kContinue, kReturn };
@@ -93,7 +99,12 @@ class Evaluator {
   std::shared_ptr<Frame> closure();
 
   Value evaluate(const Expr& expr);
+  // Call these before a value is looked into, rather than passed on or pasted.
+  void inspect(const Value& value) const;
+  void inspect(const Call& call) const;
   Value look_up(std::string_view name);
+  Value operate_on(std::string_view sign, const Value& left, const Value& right) const;
+  Value evaluate_arithmetic(const Expr& expr);
   Value evaluate_logic(const Expr& expr);
   Value evaluate_comparison(const Expr& expr);
   Value evaluate_chain(const Expr& chain, const Value* caller);

@@ -36,6 +36,7 @@ SettingPtr unsettled_setting(const Value& value);
 // Whether every run finds it true, or every run false.
 bool is_settled_test(const Value& value);
 
+Value concatenated(std::span<const Value> parts);
 Value operate(std::string_view sign, const Value& left, const Value& right);
 Value opposite(const Value& test);
 Value attribute_of(const Value& value, std::string_view name);

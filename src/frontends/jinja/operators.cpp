@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "frontends/jinja/library.h"
@@ -33,18 +34,6 @@ std::optional<Value> arithmetic(std::string_view sign, const Value& left, const 
 
 constexpr size_t kManyPieces = 32;
 constexpr size_t kScrapBytes = 200;
-
-Value concatenated(const Value& left, const Value& right) {
-  DerivedText text = text_of(left);
-  write_value(right, text);
-  const std::span<const DerivedText::Piece> pieces = text.pieces();
-  spend(pieces.size() / 4);
-  // Tiny pieces are merged, or a macro that nests many REPLACE calls would copy ever more of them.
-  if (pieces.size() > kManyPieces && text.text().size() < pieces.size() * kScrapBytes &&
-      std::ranges::none_of(pieces, [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }))
-    return Value::of_text(DerivedText(text.text(), pieces[0].origin));
-  return Value::of_text(std::move(text));
-}
 
 // Either operand may be a hole.
 Value joined_lists(const Value& left, const Value& right) {
@@ -164,6 +153,26 @@ std::optional<Value> sliced(const Value& value, const Call& bounds) {
 
 }  // namespace
 
+Value concatenated(std::span<const Value> parts) {
+  size_t bytes = 0;
+  size_t count = 0;
+  for (const Value& part : parts) {
+    bytes += part.characters().size();
+    count += part.text() != nullptr ? part.text()->pieces().size() : 1;
+  }
+  check_text_size(bytes);
+  DerivedText text;
+  text.reserve(bytes, count);
+  for (const Value& part : parts) write_value(part, text);
+  const std::span<const DerivedText::Piece> pieces = text.pieces();
+  spend(pieces.size() / 4);
+  // Tiny pieces are merged, or a macro that nests many REPLACE calls would copy ever more of them.
+  if (pieces.size() > kManyPieces && text.text().size() < pieces.size() * kScrapBytes &&
+      std::ranges::none_of(pieces, [](const DerivedText::Piece& piece) { return piece.setting != nullptr; }))
+    return Value::of_text(DerivedText(text.text(), pieces[0].origin));
+  return Value::of_text(std::move(text));
+}
+
 std::optional<List> items_of(const Value& value) {
   List items;
   if (List* list = value.list()) {
@@ -202,7 +211,7 @@ std::optional<int> order_of(const Value& a, const Value& b) {
 Value operate(std::string_view sign, const Value& left, const Value& right) {
   if (sign == "!=" || sign == "not in") return opposite(operate(sign == "!=" ? "==" : "in", left, right));
   if (sign == "~" || (sign == "+" && (left.text() != nullptr || right.text() != nullptr)))
-    return concatenated(left, right);
+    return concatenated(std::array{left, right});
   if (sign == "+" && (left.list() != nullptr || right.list() != nullptr)) return joined_lists(left, right);
   if (sign == "%" && left.text() != nullptr) {
     const bool is_tuple = right.list() != nullptr && right.list()->is_tuple;

@@ -1,5 +1,6 @@
 // Evaluates Jinja expressions.
 
+#include <algorithm>
 #include "frontends/jinja/evaluator.h"
 #include "frontends/jinja/library.h"
 #include "frontends/jinja/operations.h"
@@ -30,7 +31,18 @@ void spread(const Value& value, bool by_keyword, Call& call) {
 
 }  // namespace
 
+void Evaluator::inspect(const Value& value) const {
+  if (cuts_stencil && !is_constant(value)) throw NoStencil();
+}
+
+void Evaluator::inspect(const Call& call) const {
+  if (!cuts_stencil) return;
+  for (const Value& value : call.positional) inspect(value);
+  for (const Call::Keyword& keyword : call.keywords) inspect(keyword.value);
+}
+
 bool Evaluator::truth_of(const Value& given) {
+  inspect(given);
   const Value& value = revealed(given);
   if (value.unknown() != nullptr) return variants_.decide(*value.unknown());
   if (const List* list = value.list();
@@ -45,7 +57,9 @@ Value Evaluator::look_up(std::string_view name) {
     return *local;
   }
   if (std::optional<Value> standard = standard_function(name)) return std::move(*standard);
-  return globals_.find(name, *this);
+  Value global = globals_.find(name, *this);
+  if (cuts_stencil && (global.object() == nullptr || !global.object()->only_passes_on())) throw NoStencil();
+  return global;
 }
 
 Value Evaluator::evaluate(const Expr& expr) {
@@ -64,6 +78,7 @@ Value Evaluator::evaluate(const Expr& expr) {
       Dict dict;
       for (size_t i = 0; i < parts.size(); i += 2) {
         Value key = evaluate(parts[i]);
+        inspect(key);
         dict.set(std::move(key), evaluate(parts[i + 1]));
       }
       return Value::of(std::move(dict));
@@ -80,15 +95,31 @@ Value Evaluator::evaluate(const Expr& expr) {
       const Value operand = evaluate(parts[0]);
       return chosen_by(operand, Value::of_bool(!truth_of(operand)));
     }
-    case Kind::kNegate: return operate("-", Value::of_int(0), evaluate(parts[0]));
+    case Kind::kNegate: return operate_on("-", Value::of_int(0), evaluate(parts[0]));
     case Kind::kCompare: return evaluate_comparison(expr);
-    case Kind::kArithmetic: {
-      Value value = evaluate(parts[0]);
-      for (size_t i = 1; i < parts.size(); ++i) value = operate(parts[i].lead, value, evaluate(parts[i]));
-      return value;
-    }
+    case Kind::kArithmetic: return evaluate_arithmetic(expr);
     default: return evaluate_chain(expr, nullptr);
   }
+}
+
+Value Evaluator::operate_on(std::string_view sign, const Value& left, const Value& right) const {
+  inspect(left);
+  inspect(right);
+  return operate(sign, left, right);
+}
+
+Value Evaluator::evaluate_arithmetic(const Expr& expr) {
+  const std::vector<Expr>& parts = expr.children;
+  // Joining a pair at a time would copy the first parts again for each later one.
+  if (std::all_of(parts.begin() + 1, parts.end(), [](const Expr& part) { return part.lead == "~"; })) {
+    std::vector<Value> values;
+    values.reserve(parts.size());
+    for (const Expr& part : parts) values.push_back(evaluate(part));
+    return concatenated(values);
+  }
+  Value value = evaluate(parts[0]);
+  for (size_t i = 1; i < parts.size(); ++i) value = operate_on(parts[i].lead, value, evaluate(parts[i]));
+  return value;
 }
 
 Value Evaluator::evaluate_logic(const Expr& expr) {
@@ -109,7 +140,7 @@ Value Evaluator::evaluate_comparison(const Expr& expr) {
   Value result;
   for (size_t i = 1; i < expr.children.size() && (i == 1 || truth_of(result)); ++i) {
     Value right = evaluate(expr.children[i]);
-    result = chosen_by(result, operate(expr.children[i].lead, left, right));
+    result = chosen_by(result, operate_on(expr.children[i].lead, left, right));
     left = std::move(right);
   }
   return result;
@@ -123,6 +154,7 @@ Call Evaluator::arguments_of(const Expr& step) {
     if (argument.lead.empty()) {
       call.positional.push_back(std::move(value));
     } else if (argument.lead.starts_with('*')) {
+      inspect(value);
       spread(value, argument.lead == "**", call);
     } else {
       call.keywords.push_back({Value::of_text(DerivedText(argument.lead, argument.lead)), std::move(value)});
@@ -140,7 +172,10 @@ Value Evaluator::evaluate_chain(const Expr& chain, const Value* caller) {
                            steps[i + 1].kind == Kind::kCall && value.object() == nullptr;
     if (is_method) {
       const std::string_view name = steps[i].name;
-      value = call_method(*this, value, name, arguments_of(steps[++i]));
+      const Call arguments = arguments_of(steps[++i]);
+      inspect(value);
+      inspect(arguments);
+      value = call_method(*this, value, name, arguments);
     } else if (steps[i].kind == Kind::kCall) {
       Call arguments = arguments_of(steps[i]);
       if (caller != nullptr && i + 1 == steps.size()) arguments.add("caller", *caller);
@@ -153,8 +188,10 @@ Value Evaluator::evaluate_chain(const Expr& chain, const Value* caller) {
 }
 
 Value Evaluator::apply_step(const Value& value, const Expr& step) {
+  if (step.kind != Kind::kAttribute || value.dict() == nullptr) inspect(value);
   if (step.kind == Kind::kAttribute) return attribute_of(value, step.name);
   const Call arguments = arguments_of(step);
+  inspect(arguments);
   switch (step.kind) {
     case Kind::kIndex: return item_at(value, arguments.positional[0]);
     case Kind::kSlice: return slice_of(value, arguments);

@@ -15,6 +15,7 @@ class Macro final : public Object {
       : definition_(definition), closure_(std::move(closure)) {}
 
   std::string text() const override { return std::string(definition_.name); }
+  bool only_passes_on() const override { return true; }
   std::optional<Value> call(Evaluator& evaluator, const Call& call) const override {
     return evaluator.run_macro(definition_, closure_.lock(), call);
   }
@@ -24,7 +25,19 @@ class Macro final : public Object {
   std::weak_ptr<Frame> closure_;  // the evaluator keeps it alive
 };
 
+class Return final : public Object {
+ public:
+  std::string text() const override { return "return"; }
+  bool only_passes_on() const override { return true; }
+  std::optional<Value> call(Evaluator& evaluator, const Call& call) const override {
+    evaluator.finish_macro(call.get(0));
+    return Value::of_text("");
+  }
+};
+
 }  // namespace
+
+Value return_function() { return Value::make<Return>(); }
 
 Value closure_value(const Node& definition, const std::shared_ptr<Frame>& closure) {
   return Value::make<Macro>(definition, closure);
@@ -34,6 +47,12 @@ Value macro_value(const Node& definition) { return closure_value(definition, nul
 
 Value Evaluator::call(const Value& callee, const Call& call) {
   const WalkGuard guard;
+  if (cuts_stencil && (callee.object() == nullptr || !callee.object()->only_passes_on())) {
+    inspect(callee);
+    // A namespace holds its keywords as they are.
+    const bool is_namespace = callee.object() != nullptr && callee.object()->text() == "namespace";
+    if (!is_namespace || !call.positional.empty()) inspect(call);
+  }
   if (callee.object() != nullptr) {
     if (std::optional<Value> result = callee.object()->call(*this, call)) return std::move(*result);
   }
@@ -77,6 +96,10 @@ void Evaluator::bind_parameters(const Node& definition, const Call& call) {
 Value Evaluator::run_macro(const Node& definition, std::shared_ptr<Frame> closure, const Call& call) {
   // In `return(a) ~ b()`, the second call is never made.
   if (flow_ == Flow::kReturn) return {};
+  if (const Stencils* stencils = closure == nullptr && !cuts_stencil ? globals_.stencils() : nullptr) {
+    if (std::optional<Value> result = stencils->result_of(definition, call, globals_))
+      return std::move(*result);
+  }
   const Restore scope(frame_, std::make_shared<Frame>(Frame{std::move(closure)}));
   const Restore count(macros_, macros_ + 1);
   const Restore flow(flow_, Flow::kOn);

@@ -166,7 +166,9 @@ void Evaluator::run(const Node& node, Sink& out) {
 }
 
 void Evaluator::write(const Value& value, const Node& node, Sink& out) {
-  const DerivedText text = text_of(value);
+  const bool is_plain = value.text() != nullptr && !value.setting;
+  const DerivedText spelled = is_plain ? DerivedText() : text_of(value);
+  const DerivedText& text = is_plain ? *value.text() : spelled;
   spend_on_text(text.text().size());
   spend(text.pieces().size());
   for (const DerivedText::Piece& piece : text.pieces()) {
@@ -244,6 +246,7 @@ List Evaluator::loop_items(const Node& node, const Value& iterable) {
     const Restore scope(frame_, inside(frame_));
     assign(node.targets[0], item);
     const Value test = evaluate(node.values[1]);
+    inspect(test);
     return test.unknown() == nullptr && !truth_of(test);
   });
   return items;
@@ -251,6 +254,7 @@ List Evaluator::loop_items(const Node& node, const Value& iterable) {
 
 void Evaluator::run_for(const Node& node, Sink& out) {
   const Value iterable = evaluate(node.values[0]);
+  inspect(iterable);
   const Value held = Value::of(loop_items(node, iterable));
   const List& list = *held.list();
   const bool settled = !iterable.setting && list.tail.empty();
@@ -300,6 +304,7 @@ void Evaluator::run_with(const Node& node, Sink& out) {
 
 void Evaluator::assign(const Expr& target, Value value) {
   if (target.kind == Expr::Kind::kTuple) {
+    inspect(value);
     for (size_t i = 0; i < target.children.size(); ++i)
       assign(target.children[i], item_at(value, Value::of_int(static_cast<int64_t>(i))));
   } else if (target.children.empty()) {

@@ -90,8 +90,11 @@ const Value* Dict::find(const Value& key) const {
 }
 
 void Dict::set(Value key, Value value) {
+  const DerivedText* name = key.text();
   for (auto& entry : entries) {
-    if (!equals(entry.first, key)) continue;
+    if (name != nullptr ? entry.first.text() == nullptr || entry.first.characters() != name->text()
+                        : !equals(entry.first, key))
+      continue;
     // The key is replaced too, because its origin tells where the value was written.
     entry = {std::move(key), std::move(value)};
     return;

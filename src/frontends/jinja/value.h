@@ -125,6 +125,8 @@ class Object {
   virtual ~Object() = default;
 
   virtual std::string text() const = 0;
+  // Whether a call only hands its arguments to code that the evaluator runs, or back to the caller.
+  virtual bool only_passes_on() const { return false; }
   // If either of these returns nothing, the result is a hole.
   virtual std::optional<Value> attribute(std::string_view /*name*/) const { return std::nullopt; }
   virtual std::optional<Value> call(Evaluator& /*evaluator*/, const Call& /*call*/) const {

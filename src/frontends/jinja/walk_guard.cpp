@@ -15,7 +15,7 @@ thread_local size_t depth = 0;
 
 }  // namespace
 
-Allowance::Allowance() : outer_steps_(std::exchange(steps_left, limits::kTemplateSteps)) {}
+Allowance::Allowance(size_t steps) : outer_steps_(std::exchange(steps_left, steps)) {}
 
 Allowance::~Allowance() { steps_left = outer_steps_; }
 

@@ -10,7 +10,7 @@ namespace prunelint::jinja {
 // Gives the work in its scope a fresh allowance of steps, for all the renderings of one file together.
 class Allowance {
  public:
-  Allowance();
+  explicit Allowance(size_t steps = limits::kTemplateSteps);
   Allowance(const Allowance&) = delete;
   Allowance& operator=(const Allowance&) = delete;
   ~Allowance();
