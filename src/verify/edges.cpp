@@ -6,6 +6,7 @@
 #include <set>
 
 #include "verify/operations.h"
+#include "verify/signature.h"
 
 namespace prunelint::verify {
 namespace {
@@ -17,6 +18,8 @@ using Misfit = std::pair<size_t, size_t>;
 
 constexpr size_t kMostOpenTypes = 5;
 constexpr size_t kMostColumns = 4;
+constexpr size_t kMostKeptOutcomes = 256;
+constexpr size_t kLongestKeptSignature = 16'000;
 constexpr Micros kFirstInstant = -719'162 * kDay;
 constexpr Micros kLastInstant = (2'932'897 * kDay) - 1;
 
@@ -339,6 +342,15 @@ class Trial {
 
 }  // namespace
 
-Outcome try_at_edges(const Obligation& obligation) { return Trial(obligation).run(); }
+Outcome try_at_edges(const Obligation& obligation) {
+  // The models of one project repeat the same few filters.
+  thread_local std::map<std::string, Outcome> outcomes;
+  std::string signature = signature_of(obligation);
+  if (const auto known = outcomes.find(signature); known != outcomes.end()) return known->second;
+  const Outcome outcome = Trial(obligation).run();
+  if (outcomes.size() == kMostKeptOutcomes) outcomes.clear();
+  if (signature.size() <= kLongestKeptSignature) outcomes.emplace(std::move(signature), outcome);
+  return outcome;
+}
 
 }  // namespace prunelint::verify

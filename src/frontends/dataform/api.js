@@ -19,8 +19,11 @@
   const actions = [];
   /** @type {Map<string, Action[]>} */
   const byName = new Map();
-  /** The files that are run only if `ref` asks for an action of that name. @type {Map<string, string[]>} */
-  const leftOut = new Map();
+  // The JSON pairs of an action's name and its file, which is run only if `ref` asks for that name. Few are asked
+  // for, so they are not parsed.
+  let leftOut = "";
+  /** @type {Set<string>} */
+  const askedFor = new Set();
   let listed = 0;
   /** @type {Map<string, {exports: any}>} */
   const modules = new Map();
@@ -236,6 +239,18 @@
     listed = actions.length;
   }
 
+  /** @param {string} name */
+  function runLeftOut(name) {
+    if (askedFor.has(name)) return;
+    askedFor.add(name);
+    const start = `\n[${stringify(name)},`;
+    for (let at = leftOut.indexOf(start); at >= 0; at = leftOut.indexOf(start, at + 1)) {
+      currentFile = parse(leftOut.slice(at, leftOut.indexOf("\n", at + 1)))[1];
+      moduleAt(currentFile);
+      listNewActions();
+    }
+  }
+
   /** One that is not found may be in a file that could not be run, and keeps its name. @param {any[]} given */
   function resolve(...given) {
     const [first] = given;
@@ -244,11 +259,7 @@
     const wanted = isObject ? first : { name: parts[0], schema: parts[1], database: parts[2] };
     const schema = wanted.schema ?? wanted.dataset;
     const database = wanted.database ?? wanted.project;
-    for (const path of leftOut.get(wanted.name) ?? []) {
-      currentFile = path;
-      moduleAt(path);
-      listNewActions();
-    }
+    runLeftOut(wanted.name);
     const found = byName.get(wanted.name)?.find((action) => {
       const target = targetOf(action);
       return (!schema || schema === target.schema) && (!database || database === target.database);
@@ -434,10 +445,11 @@
       return "";
     },
 
-    /** @param {string} json */
-    list(json) {
+    /** @param {string} pairs */
+    list(pairs) {
       listNewActions();
-      for (const [name, path] of parse(json)) leftOut.set(name, [...(leftOut.get(name) ?? []), path]);
+      askedFor.clear();
+      leftOut = pairs;
       return stringify(actions.map(head));
     },
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -47,7 +48,9 @@ struct Failure {
 
 struct Graph {
   std::vector<Action> actions;
-  std::vector<const DataNode*> names;  // The config of all that `ref` can find, declarations included.
+  // It holds the config of all that `ref` can find, declarations included, by file.
+  std::shared_ptr<std::multimap<std::string_view, const DataNode*>> names =
+      std::make_shared<std::multimap<std::string_view, const DataNode*>>();
   std::vector<Failure> failures;
   std::set<std::string, std::less<>> includes;  // The names that a config block knows them by.
   bool is_from_source = true;

@@ -42,9 +42,10 @@ std::vector<std::string> scripts_of(const Sources& sources) {
 
 // The part of a project that a run is about.
 struct Focus {
-  std::set<std::string> files;
-  // A JSON list of pairs: the name of an action, and a file left out of the run that `ref` loads to find it.
-  std::string left_out = "[]";
+  Words files;
+  // Each line is a JSON pair: the name of an action, and the file that is left out of the run until `ref`
+  // needs it.
+  std::string left_out;
 };
 
 class ProjectRun {
@@ -126,7 +127,7 @@ class ProjectRun {
   void add_action(Sandbox& sandbox, const DataNode& config, size_t index) {
     Action action{kind_named(config["type"].text), &config};
     action.source = &sources_.at(action.file());
-    graph_.names.push_back(&config);
+    graph_.names->emplace(action.file(), &config);
     if (action.kind == Action::Kind::kOther ||
         (!focus_.files.empty() && !focus_.files.contains(action.file())))
       return;
@@ -245,11 +246,11 @@ Settings settings_of(const Sources& sources, const FrameworkOptions& options) {
 }
 
 // What `ref` knows of the actions in these files.
-std::set<std::string> names_in(const Graph& graph, const std::set<std::string>& files) {
+std::set<std::string> names_in(const Graph& graph, const Words& files) {
   std::set<std::string> names;
-  for (const DataNode* config : graph.names) {
-    if (files.contains((*config)["fileName"].text))
-      names.insert((*config)["fileName"].text + (*config)["type"].text + json_text((*config)["target"]));
+  for (const std::string& file : files) {
+    for (auto [each, end] = graph.names->equal_range(file); each != end; ++each)
+      names.insert(file + (*each->second)["type"].text + json_text((*each->second)["target"]));
   }
   return names;
 }
@@ -271,7 +272,7 @@ std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions&
   std::vector<std::string> scripts = scripts_of(sources);
   if (settings.json != earlier.settings || !settings.is_for_bigquery || scripts != earlier.scripts)
     return std::nullopt;
-  std::set<std::string> changed;
+  Words changed;
   for (const auto& [relative, source] : earlier.sources) {
     if (&sources.at(relative) == source.get()) continue;
     if (!source->sqlx) return std::nullopt;
@@ -281,15 +282,15 @@ std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions&
   if (changed.empty()) return graph;
 
   // JavaScript files always run, since they may set globals.
-  const auto is_left_out = [&changed](const std::string& path) {
+  const auto is_left_out = [&changed](std::string_view path) {
     return path.ends_with(".sqlx") && !changed.contains(path);
   };
   std::erase_if(scripts, is_left_out);
-  std::vector<std::string> pairs;
-  for (const DataNode* config : earlier.graph.names) {
-    if (is_left_out((*config)["fileName"].text)) pairs.push_back((*config)["reference"].text);
+  Focus focus{changed, "\n"};
+  for (const auto& [file, config] : *earlier.graph.names) {
+    if (is_left_out(file)) focus.left_out.append((*config)["reference"].text).append("\n");
   }
-  Graph fresh = ProjectRun(sources, settings.json, scripts, {changed, "[" + joined(pairs, ",") + "]"}).run();
+  Graph fresh = ProjectRun(sources, settings.json, scripts, std::move(focus)).run();
   // A file that is half typed has no action, and the others still refer to the one that it had.
   if (!std::ranges::includes(names_in(earlier.graph, changed), names_in(fresh, changed)) ||
       std::ranges::count(fresh.failures, kSettingsFile, &Failure::relative) > 0)
@@ -298,12 +299,15 @@ std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions&
   // An action keeps its place, which is its task's name.
   std::map<std::string_view, const Action*> by_file;
   for (const Action& action : fresh.actions) by_file[action.file()] = &action;
+  std::vector<Action> actions;
   for (Action& action : graph.actions) {
-    if (const auto twin = by_file.find(action.file()); twin != by_file.end()) action = *twin->second;
+    if (!changed.contains(action.source->relative)) {
+      actions.push_back(std::move(action));
+    } else if (const auto twin = by_file.find(action.file()); twin != by_file.end()) {
+      actions.push_back(*twin->second);
+    }
   }
-  std::erase_if(graph.actions, [&](const Action& action) {
-    return changed.contains(action.file()) && !by_file.contains(action.file());
-  });
+  graph.actions = std::move(actions);
   const auto is_of_change = [&changed](const Failure& failure) { return changed.contains(failure.relative); };
   std::erase_if(graph.failures, is_of_change);
   std::ranges::copy_if(fresh.failures, std::back_inserter(graph.failures), is_of_change);
