@@ -20,12 +20,12 @@ runs:
       shell: bash
       run: echo "hash=$(cd "$GITHUB_ACTION_PATH" && find CMakeLists.txt environment.yml grammar rules src -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/prunelint
         key: prunelint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: mamba-org/setup-micromamba@v2
+      uses: mamba-org/setup-micromamba@v3
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/dev" install "$RUNNER_TEMP/prunelint"'

@@ -14,6 +14,24 @@ options {
 #include "syntax/parser_base.h"
 }
 
+@members {
+// It is 0 unless the tokens are a dotted name or a literal, followed by something that ends any expression.
+static size_t lone_operand_length(const Lexeme* tokens) {
+  size_t length = 1;
+  switch (tokens[0].type) {
+    case IDENTIFIER: case QUOTED_NAME:
+      while (tokens[length].type == DOT && tokens[length + 1].type == IDENTIFIER) length += 2;
+      break;
+    case STRING: case INTEGER: case NUMBER: case NULL_: case TRUE_: case FALSE_: break;
+    default: return 0;
+  }
+  switch (tokens[length].type) {
+    case COMMA: case RPAREN: case RBRACKET: case AS: case FROM: case WHEN: case THEN: case ELSE: case END: return length;
+    default: return 0;
+  }
+}
+}
+
 tokens {
   IDENTIFIER, QUOTED_NAME, HOLE, INTEGER, NUMBER, STRING, BYTES, PARAMETER, SYSTEM_VARIABLE,
   LITERAL_TYPE, // DATE, JSON and the like, directly before a string
@@ -312,7 +330,11 @@ tableSample : TABLESAMPLE name LPAREN value (name | ROWS) RPAREN;
 
 // Expressions
 
-expr : predicate ((AND | OR) predicate)*;
+// Most expressions are one name or literal. Such a node gets no children, which saves a third of the parse.
+expr
+  @init { if (take_whole_rule(lone_operand_length(_input->at(_input->index())))) return _localctx; }
+  : predicate ((AND | OR) predicate)*
+  ;
 
 predicate : NOT* value test*;
 

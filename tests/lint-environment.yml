@@ -7,6 +7,7 @@ dependencies:
   - biome=2.4.10
   - clang-tools=22.1.0
   - clangxx=22.1.0
+  - libcxx-devel=22.1.0
   - mypy=2.3.0
   - ruff=0.16.9
   - selene=0.29.0

@@ -12,13 +12,13 @@ jobs:
         command: [.ci/run, ./dev sanitize]
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
       - run: ${{ matrix.command }}
   action:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./
         with:
           paths: corpus/shop

@@ -157,7 +157,9 @@ void add_audit_options(CLI::App& command, Arguments& given) {
       ->type_name("PATH")
       ->allow_extra_args(false);
   add_framework_options(command, given);
-  command.add_option("--min-runs", given.audit.min_runs, "The runs that make a habit (default: 3)")
+  command
+      .add_option("--min-runs", given.audit.min_runs,
+                  "How often a job must have run to count as recurring (default: 3)")
       ->type_name("N")
       ->check(count_from(1));
   command.add_option("--split", given.split, "Compare the bytes of a run before this date and from it on")

@@ -49,9 +49,10 @@ Probe stability_probe(const Read& read, const ProbeTerms& terms) {
   return {formatted("Does a source row carry the same `{}` as the stored row with its key?", read.column),
           {"Run it just before a load: a load that updates the column wipes out the evidence.",
            "moved > 0: no. Do not bound this table; cluster it on the key.",
-           formatted("moved = 0, with many matched: so far, yes. If that is by design, set `stable_partition "
-                     "= true` for `{}`.",
-                     read.table),
+           formatted("moved = 0, with many matched: so far, yes. If that is by design, set `stable_partition"
+                     "{}.",
+                     terms.is_template ? ": true` in the model's `meta`"
+                                       : formatted(" = true` for `{}`", read.table)),
            "matched = 0: this batch shows nothing. It reads the keys of the whole table once."},
           formatted("SELECT COUNT(*) AS matched, COUNTIF({0} IS DISTINCT FROM ({1})) AS moved\nFROM "
                     "{2}\nJOIN {3}\nON {4}{5}",

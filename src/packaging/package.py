@@ -46,7 +46,7 @@ def wheel_platforms() -> list[str]:
     return [f"manylinux_2_17_{machine}", f"musllinux_1_1_{machine}"]
 
 
-def write_wheel(dist: Path, version: str, shared: Contents) -> None:
+def write_wheel(dist: Path, version: str, shared: Contents) -> Path:
     info = f"prunelint-{version}.dist-info"
     metadata = f"Metadata-Version: 2.4\nName: prunelint\nVersion: {version}\nSummary: {SUMMARY}\n"
     metadata += f"License-File: {NOTICES}\nDescription-Content-Type: text/markdown\n\n"
@@ -62,16 +62,18 @@ def write_wheel(dist: Path, version: str, shared: Contents) -> None:
         digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
         record += f"{name},sha256={digest},{len(data)}\n"
     contents[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
-    with zipfile.ZipFile(dist / f"prunelint-{version}-py3-none-{'.'.join(wheel_platforms())}.whl", "w") as wheel:
+    path = dist / f"prunelint-{version}-py3-none-{'.'.join(wheel_platforms())}.whl"
+    with zipfile.ZipFile(path, "w") as wheel:
         for name, data in contents.items():
             member = zipfile.ZipInfo(name)
             member.external_attr = (0o100000 | mode_of(name)) << 16
             wheel.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return path
 
 
 def write_npm_tarball(dist: Path, version: str, shared: Contents) -> None:
     manifest = {
-        "name": "prunelint",
+        "name": f"prunelint-{sys.platform}-{NODE_CPU}",
         "version": version,
         "description": SUMMARY,
         "bin": {"prunelint": "bin/prunelint"},
@@ -95,11 +97,18 @@ def write_extension(dist: Path, version: str, shared: Contents) -> None:
     write_vsix(path, ROOT / ".env" / "vscode", target, version, BINARY, shared[NOTICES].decode())
 
 
+def built_version() -> str:
+    return subprocess.check_output([BINARY, "--version"], text=True).split()[1]
+
+
+def shared_files() -> Contents:
+    return {"README.md": (ROOT / "README.md").read_bytes(), NOTICES: notices(ROOT / ".env" / "build").encode()}
+
+
 def main() -> None:
     dist = Path(sys.argv[1])
     dist.mkdir(parents=True, exist_ok=True)
-    version = subprocess.check_output([BINARY, "--version"], text=True).split()[1]
-    shared = {"README.md": (ROOT / "README.md").read_bytes(), NOTICES: notices(ROOT / ".env" / "build").encode()}
+    version, shared = built_version(), shared_files()
     for write in (write_wheel, write_npm_tarball, write_archive, write_extension):
         write(dist, version, shared)
     print("\n".join(sorted(str(path) for path in dist.glob(f"prunelint-{version}-*"))))

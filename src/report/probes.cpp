@@ -25,8 +25,11 @@ std::vector<const Finding*> probed_findings(const Results& results) {
 }
 
 void write_probe(std::ostream& out, const Finding& finding, size_t number) {
-  write_comment(out, formatted("{}. {}: {}{}{}", number, place_of(finding.primary.location), finding.rule,
-                               finding.table.empty() ? "" : " on ", finding.table));
+  const bool is_own_table =
+      !finding.model.empty() && finding.table.find('{') != std::string::npos && finding.role == Role::kTarget;
+  write_comment(out,
+                formatted("{}. {}: {}{}{}", number, place_of(finding.primary.location), finding.rule,
+                          finding.table.empty() ? "" : " on ", is_own_table ? finding.model : finding.table));
   if (!finding.probe) {
     write_comment(out, formatted("No query can test this fix. It is right if {}.", finding.fix->condition));
     return;

@@ -15,7 +15,7 @@ using G = grammar::BigQuery;
 // Open addressing over the grammar's own vocabulary, so that keywords are listed once.
 class KeywordTable {
  public:
-  KeywordTable() {
+  [[gnu::noinline]] KeywordTable() {
     LexemeStream none;
     const G parser(&none);
     const antlr4::dfa::Vocabulary& vocabulary = parser.getVocabulary();
@@ -24,6 +24,7 @@ class KeywordTable {
       std::string_view word = vocabulary.getSymbolicName(type);
       if (word.ends_with('_')) word.remove_suffix(1);
       quoted_[type] = "`" + std::string(word) + "`";
+      longest_ = std::max(longest_, word.size());
       size_t slot = first_slot(word);
       while (slots_[slot].type != 0) slot = (slot + 1) % slots_.size();
       slots_[slot] = {std::string_view(quoted_[type]).substr(1, word.size()), type};
@@ -31,6 +32,7 @@ class KeywordTable {
   }
 
   size_t find(std::string_view word) const {
+    if (word.size() > longest_) return G::IDENTIFIER;
     for (size_t slot = first_slot(word); slots_[slot].type != 0; slot = (slot + 1) % slots_.size()) {
       if (same_name(slots_[slot].word, word)) return slots_[slot].type;
     }
@@ -53,6 +55,7 @@ class KeywordTable {
 
   std::vector<std::string> quoted_;
   std::array<Slot, 1024> slots_{};
+  size_t longest_ = 0;
 };
 
 const KeywordTable& keywords() {

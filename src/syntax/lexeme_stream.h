@@ -29,6 +29,7 @@ class LexemeStream final : public antlr4::TokenStream {
   Lexeme* LT(ssize_t offset) override { return at(index_of(offset)); }
   Lexeme* get(size_t index) const override { return at(index); }
   void consume() override { ++position_; }
+  void skip(size_t count) { position_ += count; }
   size_t index() override { return position_; }
   size_t size() override { return tokens_.size(); }
   ssize_t mark() override {

@@ -1,6 +1,8 @@
 #include "syntax/lexer.h"
 
 #include <array>
+#include <cstring>
+#include <utility>
 
 #include "BigQuery.h"
 #include "syntax/holes.h"
@@ -33,6 +35,35 @@ const char* skip_while(const char* next, const char* end) {
   return next;
 }
 
+// The characters that are a token whatever follows them. Any other has 0.
+constexpr std::array<uint16_t, 256> kLoneCharacters = [] {
+  std::array<uint16_t, 256> table{};
+  for (const auto& [c, type] : {std::pair<unsigned char, size_t>{'(', G::LPAREN},
+                                {')', G::RPAREN},
+                                {'[', G::LBRACKET},
+                                {']', G::RBRACKET},
+                                {',', G::COMMA},
+                                {':', G::COLON},
+                                {'+', G::PLUS},
+                                {'&', G::AMPERSAND},
+                                {'^', G::CARET},
+                                {'~', G::TILDE},
+                                {'?', G::PARAMETER}})
+    table[c] = static_cast<uint16_t>(type);
+  return table;
+}();
+
+// Formatted SQL is mostly indentation.
+const char* skip_spaces(const char* next, const char* end) {
+  while (next != end && is_space(*next)) {
+    const bool starts_line = *next++ == '\n';
+    while (starts_line && end - next >= 4 && std::memcmp(next, "    ", 4) == 0) next += 4;
+  }
+  return next;
+}
+
+bool is_plain_in_quotes(char c) { return c > '\'' ? c != '\\' && c != '`' && c != '{' : c == ' '; }
+
 bool is_quote(char c) { return c == '\'' || c == '"'; }
 
 // No-break and typographic spaces arrive with SQL pasted from documents, and BigQuery takes them.
@@ -60,7 +91,42 @@ void retag(Lexeme& word, size_t next_type) {
   }
 }
 
+void count_brackets(size_t type, size_t& depth, Chunk& chunk) {
+  if (type == G::LPAREN || type == G::LBRACKET) {
+    if (++depth > limits::kNesting) chunk.too_deep = true;
+  } else if ((type == G::RPAREN || type == G::RBRACKET) && depth > 0) {
+    --depth;
+  }
+}
+
 }  // namespace
+
+// Takes plain words and lone characters, which are four tokens in five, and stops before anything else.
+void Lexer::take_common_tokens(Chunk& chunk, size_t& depth) {
+  const char* next = next_;
+  size_t previous = previous_type_;
+  while (chunk.tokens.size() < limits::kStatementTokens) {
+    const char* const start = skip_spaces(next, end_);
+    if (start == end_) break;
+    const char* end = start + 1;
+    size_t type = kLoneCharacters[static_cast<unsigned char>(*start)];
+    if (type != 0) {
+      count_brackets(type, depth, chunk);
+    } else if (is_letter(*start) || *start == '_') {
+      end = skip_while<continues_word>(end, end_);
+      if (end != end_ && (*end == '{' || *end == '$' || is_quote(*end))) break;
+      type = previous == G::DOT ? size_t{G::IDENTIFIER} : keyword_type({start, end});
+    } else {
+      break;
+    }
+    if (previous >= G::SAFE_CAST) retag(chunk.tokens.back(), type);
+    chunk.tokens.emplace_back(type, std::string_view(start, end));
+    previous = type;
+    next = end;
+  }
+  next_ = next;
+  previous_type_ = previous;
+}
 
 bool Lexer::next_chunk(Chunk& chunk) {
   chunk.tokens.clear();
@@ -69,6 +135,7 @@ bool Lexer::next_chunk(Chunk& chunk) {
   previous_type_ = 0;
   size_t depth = 0;
   while (true) {
+    take_common_tokens(chunk, depth);
     const char* const previous_end = next_;
     skip_trivia();
     if (next_ == end_) {
@@ -81,11 +148,7 @@ bool Lexer::next_chunk(Chunk& chunk) {
     touches_previous_ = start == previous_end;
     has_hole_ = false;
     const size_t type = scan();
-    if (type == G::LPAREN || type == G::LBRACKET) {
-      if (++depth > limits::kNesting) chunk.too_deep = true;
-    } else if ((type == G::RPAREN || type == G::RBRACKET) && depth > 0) {
-      --depth;
-    }
+    count_brackets(type, depth, chunk);
     if (has_hole_ && type != G::STRING) chunk.templated = true;
     if (type == G::INVALID) chunk.invalid = true;
 
@@ -125,7 +188,7 @@ void Lexer::skip_trivia() {
   while (next_ != end_) {
     const char c = *next_;
     if (is_space(c)) {
-      next_ = skip_while<is_space>(next_ + 1, end_);
+      next_ = skip_spaces(next_, end_);
       continue;
     }
     if (continues_word(c)) return;
@@ -252,6 +315,10 @@ size_t Lexer::scan_quoted() {
                 text.substr(at + field).starts_with(" 23");
   while (at < text.size()) {
     const char c = text[at];
+    if (is_plain_in_quotes(c)) {
+      at = static_cast<size_t>(skip_while<is_plain_in_quotes>(&text[at], end_) - next_);
+      continue;
+    }
     if (c == quote && (!triple || text.substr(at, 3) == text.substr(0, 3))) {
       return take(at + (triple ? 3 : 1), quote == '`' ? G::QUOTED_NAME : G::STRING);
     }
@@ -306,22 +373,13 @@ size_t Lexer::scan_angle_bracket() {
 }
 
 size_t Lexer::scan_punctuation() {
+  if (const size_t type = kLoneCharacters[static_cast<unsigned char>(*next_)]; type != 0)
+    return take(1, type);
   const char second = peek(1);
   switch (*next_) {
-    case '(': return take(1, G::LPAREN);
-    case ')': return take(1, G::RPAREN);
-    case '[': return take(1, G::LBRACKET);
-    case ']': return take(1, G::RBRACKET);
-    case ',': return take(1, G::COMMA);
     case ';': return take(1, G::SEMICOLON);
-    case ':': return take(1, G::COLON);
     case '.': return take(1, G::DOT);
     case '*': return take(1, G::STAR);
-    case '+': return take(1, G::PLUS);
-    case '&': return take(1, G::AMPERSAND);
-    case '^': return take(1, G::CARET);
-    case '~': return take(1, G::TILDE);
-    case '?': return take(1, G::PARAMETER);
     case '/': return second == '*' ? take(rest().size(), G::INVALID) : take(1, G::SLASH);
     case '-': return second == '>' ? take(2, G::LAMBDA_ARROW) : take(1, G::MINUS);
     case '=': return second == '>' ? take(2, G::NAMED_ARROW) : take(1, G::EQ);

@@ -31,6 +31,7 @@ class Lexer {
   char peek(size_t ahead) const { return static_cast<size_t>(end_ - next_) > ahead ? next_[ahead] : '\0'; }
   size_t take(size_t length, size_t type);
 
+  void take_common_tokens(Chunk& chunk, size_t& depth);
   void skip_trivia();
   size_t scan();
   size_t scan_word();

@@ -68,6 +68,10 @@ Expr* Lowering::junction(Kind kind, Exprs operands) {
 }
 
 Expr* Lowering::lower(const G::ExprContext& node) {
+  if (node.first_child == nullptr) {
+    Expr* constant = literal(node.first());
+    return constant != nullptr ? constant : dotted_name(node.first(), node.last());
+  }
   if (node.first_child == node.last_child) return predicate(*node.child<G::PredicateContext>());
   std::vector<const Expr*> alternatives;
   std::vector<const Expr*> conjuncts;

@@ -92,43 +92,47 @@ Expr* Lowering::literal(const Lexeme& head) {
   return junction(Kind::kArithmetic, parts);
 }
 
-// Takes the dotted name that starts at `head`, and the call that may follow it, off `suffix`.
-Expr* Lowering::name_or_call(const G::OperandContext& node, const Lexeme& head, const ParseNode*& suffix) {
-  if (node.head == nullptr) suffix = suffix->next_sibling;
-  size_t length = 1;
-  for (; suffix != nullptr && suffix->as<G::NameContext>() != nullptr; suffix = suffix->next_sibling)
-    ++length;
-  const std::span<std::string_view> path = arena_.array<std::string_view>(length);
-  bool has_hole = false;
-  for (size_t i = 0; i < length; ++i) {
-    const Lexeme& part = *(&head + (2 * i));
-    path[i] = unquoted(part);
-    has_hole = has_hole || part.has_hole;
-  }
-  const std::string_view source = text_between(head, *(&head + (2 * (length - 1))));
-
-  if (const auto* invoked = suffix == nullptr ? nullptr : suffix->as<G::CallSuffixContext>()) {
-    suffix = suffix->next_sibling;
-    const bool safe = length == 2 && same_name(path[0], "SAFE");
-    std::string_view name = safe || length == 1 ? path.back() : source;
-    Expr* result = call(name, text_between(head, invoked->last()), *invoked);
-    result->safe = safe;
-    if (has_hole) result->function.builtin = Builtin::kUserDefined;
-    return result;
-  }
-  const bool bare_word = length == 1 && head.type == G::IDENTIFIER;
-  if (bare_word && same_name(source.substr(0, 8), "CURRENT_") &&
+Expr* Lowering::dotted_name(const Lexeme& first, const Lexeme& last) {
+  const std::string_view source = text_between(first, last);
+  const bool is_one_word = &first == &last;
+  if (is_one_word && first.type == G::IDENTIFIER && same_name(source.substr(0, 8), "CURRENT_") &&
       function_named(source).builtin == Builtin::kCurrent) {
     Expr* result = make(Kind::kCall, source);
     result->text = source;
     result->function = function_named(source);
     return result;
   }
-  Expr* result = make(length == 1 && head.type == G::HOLE ? Kind::kHole : Kind::kName, source);
+  Expr* result = make(is_one_word && first.type == G::HOLE ? Kind::kHole : Kind::kName, source);
+  const std::span<std::string_view> path =
+      arena_.array<std::string_view>((static_cast<size_t>(&last - &first) / 2) + 1);
+  for (size_t i = 0; i < path.size(); ++i) {
+    const Lexeme& part = *(&first + (2 * i));
+    path[i] = unquoted(part);
+    result->traits.hole |= part.has_hole;
+  }
   result->text = path.back();
   result->path = path;
   result->traits.name = result->kind == Kind::kName;
-  result->traits.hole = has_hole;
+  return result;
+}
+
+// Takes the dotted name that starts at `head`, and the call that may follow it, off `suffix`.
+Expr* Lowering::name_or_call(const G::OperandContext& node, const Lexeme& head, const ParseNode*& suffix) {
+  if (node.head == nullptr) suffix = suffix->next_sibling;
+  const Lexeme* last = &head;
+  bool has_hole = head.has_hole;
+  for (; suffix != nullptr && suffix->as<G::NameContext>() != nullptr; suffix = suffix->next_sibling) {
+    last += 2;
+    has_hole = has_hole || last->has_hole;
+  }
+  const auto* invoked = suffix == nullptr ? nullptr : suffix->as<G::CallSuffixContext>();
+  if (invoked == nullptr) return dotted_name(head, *last);
+  suffix = suffix->next_sibling;
+  const bool safe = last == &head + 2 && same_name(unquoted(head), "SAFE");
+  const std::string_view name = safe || last == &head ? unquoted(*last) : text_between(head, *last);
+  Expr* result = call(name, text_between(head, invoked->last()), *invoked);
+  result->safe = safe;
+  if (has_hole) result->function.builtin = Builtin::kUserDefined;
   return result;
 }
 

@@ -68,6 +68,7 @@ class Lowering {
 
   // lower_operand.cpp
   ast::Expr* operand(const G::OperandContext& node);
+  ast::Expr* dotted_name(const Lexeme& first, const Lexeme& last);
   ast::Expr* name_or_call(const G::OperandContext& node, const Lexeme& head, const ParseNode*& suffix);
   ast::Expr* literal(const Lexeme& head);
   ast::Expr* column_named(std::string_view name, std::string_view source);

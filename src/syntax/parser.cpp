@@ -30,9 +30,9 @@ struct Engine {
   G parser{&stream};
 };
 
-const G::StepContext& parse_step(Tokens tokens, bool full_context) {
+const G::StepContext& parse_step(Tokens tokens, Care care) {
   thread_local Engine engine;
-  engine.parser.open(tokens, full_context);
+  engine.parser.open(tokens, care);
   return *engine.parser.step();
 }
 
@@ -72,8 +72,9 @@ Tokens whole_statement_at_end(Tokens tokens) {
         type == G::MERGE || type == G::UPDATE || type == G::DELETE_ || type == G::INSERT || type == G::CREATE;
     if (!is_keyword || *(tokens[at].text.data() - 1) != '\n' || tokens[at - 1].type == G::THEN) continue;
     try {
-      return &parse_step(tokens.subspan(at), false).last() + 1 >= &tokens.back() ? tokens.subspan(at)
-                                                                                 : Tokens();
+      return &parse_step(tokens.subspan(at), Care::kShortcuts).last() + 1 >= &tokens.back()
+                 ? tokens.subspan(at)
+                 : Tokens();
     } catch (const Mismatch&) {
       break;
     } catch (const LimitExceeded&) {
@@ -246,11 +247,12 @@ const ast::Statement* ScriptParser::State::parse_pending() {
 
 const G::StepContext& ScriptParser::State::parse_with_fallback() {
   try {
-    return parse_step(pending_, false);
+    return parse_step(pending_, Care::kShortcuts);
   } catch (const Mismatch&) {
-    if (chunk_.templated || failures_ >= kMaxFullParses || pending_.size() > kMaxFullParseTokens) throw;
+    if (chunk_.templated || failures_ >= kMaxFullParses || pending_.size() > kMaxFullParseTokens)
+      return parse_step(pending_, Care::kEveryRule);
   }
-  const G::StepContext& step = parse_step(pending_, true);
+  const G::StepContext& step = parse_step(pending_, Care::kFullContext);
   ++fallbacks_;
   return step;
 }
@@ -316,7 +318,7 @@ const ast::Statement* ScriptParser::State::next_declaration(size_t needed_bytes)
     arena_.reset();
     // Faults are passed over here, and reported when the statement itself is checked.
     try {
-      statement_ = Lowering(arena_).step(parse_step(pending_, false));
+      statement_ = Lowering(arena_).step(parse_step(pending_, Care::kShortcuts));
     } catch (const Mismatch&) {
       if (++failures_ == limits::kUnparsedStatements) break;
       continue;

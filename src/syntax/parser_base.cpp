@@ -20,13 +20,14 @@ ParserBase::ParserBase(antlr4::TokenStream* input)
   removeErrorListeners();
 }
 
-void ParserBase::open(std::span<Lexeme> tokens, bool full_context) {
+void ParserBase::open(std::span<Lexeme> tokens, Care care) {
   // The generated constructor makes the simulator, after ours has run.
   if (!std::exchange(attached_, true)) {
     predictions_.attach(Parser::getInterpreter<antlr4::atn::ParserATNSimulator>(), getATN().maxTokenType + 1,
                         getATN().getNumberOfDecisions());
   }
-  predictions_.use_full_context(full_context);
+  predictions_.use_full_context(care == Care::kFullContext);
+  takes_shortcuts_ = care == Care::kShortcuts;
   _input->open(tokens);
   _tracker.arena.reset();
   _ctx = last_context_ = nullptr;

@@ -22,6 +22,12 @@ struct Mismatch {
 
 [[noreturn]] void refuse_nesting();
 
+enum class Care : uint8_t {
+  kShortcuts,  // A mismatch may not know all that was expected.
+  kEveryRule,
+  kFullContext,  // It predicts by full LL, which is slow.
+};
+
 // The superclass of the generated parser. That code calls the runtime through unqualified names, so the
 // members below stand in for the stock ones with inline versions that neither allocate nor resynchronise.
 // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
@@ -30,7 +36,7 @@ class ParserBase : public antlr4::Parser {
   explicit ParserBase(antlr4::TokenStream* input);
 
   // Points the parser at a statement and frees the previous tree.
-  void open(std::span<Lexeme> tokens, bool full_context);
+  void open(std::span<Lexeme> tokens, Care care);
 
   Lexeme* match(size_t type) final {
     if (_input->LA(1) != type) mismatch();
@@ -66,6 +72,16 @@ class ParserBase : public antlr4::Parser {
   void enterOuterAlt(antlr4::ParserRuleContext* /*context*/, size_t /*alternative*/) final {}
 
  protected:
+  // Ends the rule that has just been entered after that many tokens, unless it is none. Returns whether it
+  // did.
+  bool take_whole_rule(size_t tokens) {
+    if (tokens == 0 || !takes_shortcuts_) return false;
+    _input->skip(tokens);
+    last_context_ = nullptr;
+    exitRule();
+    return true;
+  }
+
   struct NodePool {
     Arena arena;
 
@@ -102,6 +118,7 @@ class ParserBase : public antlr4::Parser {
 
   PredictionCache predictions_;
   bool attached_ = false;
+  bool takes_shortcuts_ = false;
   size_t depth_ = 0;
   // These record the parser's state when it took the latest token.
   size_t last_state_ = 0;

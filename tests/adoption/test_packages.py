@@ -41,11 +41,18 @@ class Packages(unittest.TestCase):
         subprocess.check_output([*pip, "install", "--no-index", self.package("*.whl")], stderr=subprocess.STDOUT)
         self.assert_works(venv / "bin/prunelint", venv / "lib")
 
+    def test_pip_builds_from_source(self) -> None:
+        target = self.work / "from-source"
+        pip = [sys.executable, "-m", "pip", "--disable-pip-version-check", "install", "--no-index"]
+        subprocess.check_output([*pip, "--target", target, ROOT], stderr=subprocess.STDOUT)
+        self.assert_works(target / "bin/prunelint", target)
+
     def test_npm_tarball(self) -> None:
         prefix = self.work / "npm"
         options = ["--offline", "--no-audit", "--no-fund", "--no-update-notifier"]
         subprocess.check_output(["npm", "install", "--prefix", prefix, *options, self.package("*.tgz")])
         self.assert_works(prefix / "node_modules/.bin/prunelint", prefix)
+        self.assertEqual(len(list(prefix.glob(f"node_modules/prunelint-{sys.platform}-*"))), 1)
 
     def test_extension(self) -> None:
         with zipfile.ZipFile(self.package("*.vsix")) as archive:

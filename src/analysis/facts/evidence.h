@@ -63,7 +63,7 @@ inline constexpr Evidence kNullSafeKey{
 inline constexpr Evidence kBoundedOuterJoin{
     "ON and NOT MATCHED BY SOURCE are both bounded, a shape that has not been measured", kNone};
 inline constexpr Evidence kUnmeasured{"this form of bound has not been measured", kNone};
-inline constexpr Evidence kHole{"a template hole may hide a bound", kNone};
+inline constexpr Evidence kHole{"an unknown template value may hide a bound", kNone};
 inline constexpr Evidence kTemplateBranch{
     "it depends on a condition of the template whose value is not known", kNone};
 inline constexpr Evidence kForeignStatement{"it is not known which statement the framework sends", kNone};

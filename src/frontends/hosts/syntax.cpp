@@ -36,7 +36,7 @@ Node lowered(const ParseNode& node) {
 std::vector<Node> parse(std::string_view source, Language language) {
   std::vector<Lexeme> tokens = tokenize(source, language);
   thread_local HostEngine engine;
-  engine.parser.open(tokens, false);
+  engine.parser.open(tokens, Care::kEveryRule);
   try {
     return lowered(*engine.parser.document()).parts;
   } catch (const Mismatch& mismatch) {

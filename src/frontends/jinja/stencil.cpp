@@ -17,32 +17,38 @@ bool is_fixed_text(const Value& value) { return value.text() != nullptr && is_co
 
 std::optional<Stencils::Stencil> Stencils::cut(const Node& macro, Call call, Globals& globals) {
   const Allowance allowance(kStencilSteps);
-  Stencil stencil;
-  const auto marker = [&stencil] {
-    return Value::of_text(
-        DerivedText(kMarker, {}, stencil.markers.emplace_back(std::make_shared<Setting>())));
+  std::vector<SettingPtr> markers;
+  const auto marker = [&markers] {
+    return Value::of_text(DerivedText(kMarker, {}, markers.emplace_back(std::make_shared<Setting>())));
   };
   for (Value& value : call.positional) value = marker();
   for (Call::Keyword& keyword : call.keywords)
     keyword = {Value::of_text(keyword.name.characters()), marker()};
+  Value result;
   try {
     VariantSearch variants;
     Evaluator evaluator(globals, variants);
     evaluator.cuts_stencil = true;
-    const Value result = evaluator.run_macro(macro, nullptr, call);
-    if (result.text() == nullptr || result.setting) return std::nullopt;
-    stencil.text = *result.text();
+    result = evaluator.run_macro(macro, nullptr, call);
   } catch (const NoStencil&) {
     return std::nullopt;
   } catch (const LimitExceeded&) {
     return std::nullopt;
   }
-  const auto is_plain = [&stencil](const DerivedText::Piece& piece) {
-    return !piece.setting ||
-           (std::ranges::count(stencil.markers, piece.setting) > 0 && stencil.text.text_of(piece) == kMarker);
-  };
-  return std::ranges::all_of(stencil.text.pieces(), is_plain) ? std::optional(std::move(stencil))
-                                                              : std::nullopt;
+  if (result.text() == nullptr || result.setting) return std::nullopt;
+  Stencil stencil;
+  for (const DerivedText::Piece& piece : result.text()->pieces()) {
+    const std::string_view text = result.text()->text_of(piece);
+    const auto argument = static_cast<size_t>(std::ranges::find(markers, piece.setting) - markers.begin());
+    if (!piece.setting) {
+      stencil.text += text;
+    } else if (argument < markers.size() && text == kMarker) {
+      stencil.gaps.push_back({stencil.text.size(), argument, piece.origin.data() == nullptr});
+    } else {
+      return std::nullopt;
+    }
+  }
+  return stencil;
 }
 
 std::optional<Value> Stencils::result_of(const Node& macro, const Call& call, Globals& globals) const {
@@ -55,28 +61,28 @@ std::optional<Value> Stencils::result_of(const Node& macro, const Call& call, Gl
       stencils_.get({&macro, passing}, [&] { return cut(macro, call, globals); });
   if (!stencil) return std::nullopt;
 
-  const std::span<const DerivedText::Piece> pieces = stencil->text.pieces();
-  spend(pieces.size() / 4);
+  spend(stencil->gaps.size() / 2);
+  // A caller shows all that a macro wrote at its own tag, so that needs no more than one origin.
   DerivedText text;
-  text.reserve(2 * stencil->text.text().size(), 1);
-  for (const DerivedText::Piece& piece : pieces) {
-    const auto index =
-        static_cast<size_t>(std::ranges::find(stencil->markers, piece.setting) - stencil->markers.begin());
-    // A caller shows all that a macro wrote at its own tag, so one piece will do.
-    if (index == stencil->markers.size()) {
-      text.substitute(stencil->text.text_of(piece), macro.source);
-      continue;
-    }
-    const Value& given = index < call.positional.size() ? call.positional[index]
-                                                        : call.keywords[index - call.positional.size()].value;
-    // What is only handed back keeps its own origin.
-    if (piece.origin.data() != nullptr) {
-      text.substitute(given.characters(), macro.source);
+  std::string written;
+  written.reserve(2 * stencil->text.size());
+  size_t copied = 0;
+  for (const auto& [offset, argument, keeps_origin] : stencil->gaps) {
+    written.append(stencil->text, copied, offset - copied);
+    copied = offset;
+    const size_t by_position = call.positional.size();
+    const DerivedText& given =
+        *(argument < by_position ? call.positional[argument] : call.keywords[argument - by_position].value)
+             .text();
+    if (keeps_origin) {
+      text.substitute(std::exchange(written, {}), macro.source);
+      text.copy_from(given);
     } else {
-      text.copy_from(*given.text());
+      written += given.text();
     }
-    check_text_size(text.text().size());
+    check_text_size(text.text().size() + written.size());
   }
+  text.substitute(written.append(stencil->text, copied), macro.source);
   return Value::of_text(std::move(text));
 }
 

@@ -24,9 +24,15 @@ class Stencils {
   std::optional<Value> result_of(const Node& macro, const Call& call, Globals& globals) const;
 
  private:
+  struct Gap {
+    size_t offset;
+    size_t argument;
+    bool keeps_origin;  // The argument is only handed back, and no tag has written it.
+  };
+
   struct Stencil {
-    DerivedText text;
-    std::vector<SettingPtr> markers;  // A piece with one of these stands for that argument.
+    std::string text;
+    std::vector<Gap> gaps;
   };
 
   static std::optional<Stencil> cut(const Node& macro, Call call, Globals& globals);

@@ -85,7 +85,7 @@ Body parse_template(std::string_view source) {
   thread_local Engine engine;
   // Parsing has its own allowance, so that the first model to need a template is not charged for it.
   const Allowance allowance;
-  engine.parser.open(tokens, false);
+  engine.parser.open(tokens, Care::kEveryRule);
   try {
     return lower_body(*engine.parser.document()->child<G::BodyContext>());
   } catch (const Mismatch& mismatch) {

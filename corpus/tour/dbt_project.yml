@@ -1,0 +1,2 @@
+name: tour
+profile: tour
