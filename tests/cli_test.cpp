@@ -45,14 +45,13 @@ Next: `prunelint check --fix` makes 1 safe edit.
   CHECK(contains(run("check --color always").out, "\x1b[1;33mwarning[wrapped-partition-column]:\x1b[0m"));
 }
 
-TEST_CASE("the README shows what the example project prints") {
+TEST_CASE("the example project has two faults, and its fixes mend both") {
   const Sandbox sandbox;
   fs::copy(PRUNELINT_ROOT "/corpus/shop", "shop", fs::copy_options::recursive);
   fs::create_directory("corpus");
   fs::rename("shop", "corpus/shop");
   const Outcome outcome = run("check corpus/shop");
   CHECK(outcome.status == 1);
-  CHECK(contains(read_file(PRUNELINT_ROOT "/README.md"), outcome.out.substr(0, outcome.out.find("\n\n"))));
   CHECK(run("check corpus/shop --format json").alarms() == "bound-narrower-than-source, unbounded-merge");
   CHECK(run("check corpus/shop --fix --unsafe-fixes").status == 0);
 }

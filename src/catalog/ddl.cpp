@@ -59,6 +59,9 @@ void apply_options(ast::List<ast::Option> options, Table& table) {
   }
 }
 
+// The word that says what is created lies this close behind CREATE.
+constexpr size_t kLongestHead = 300;
+
 // The text from the last place where the keyword may stand. It is empty if there is none.
 std::string_view last_mention(std::string_view script, std::string_view keyword) {
   std::string_view last;
@@ -116,7 +119,8 @@ std::vector<TablePtr> declared_tables(std::string_view script, const std::shared
   std::vector<TablePtr> tables;
   const std::string_view last_create = last_mention(script, "create");
   if (last_create.empty()) return tables;
-  if (!last_mention(script, "procedure").empty()) tables = declared_procedures(script, *map);
+  const std::string_view heads = script.substr(0, script.size() - last_create.size() + kLongestHead);
+  if (!last_mention(heads, "procedure").empty()) tables = declared_procedures(script, *map);
   std::unordered_map<std::string, size_t> positions;
   ScriptParser parser(script);
   // What follows the last CREATE can only alter a table that has been declared.

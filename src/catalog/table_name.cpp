@@ -33,6 +33,8 @@ std::string_view without_templated_project(std::string_view name) {
 }
 
 std::string_view last_part(std::string_view name) {
+  if (!name.ends_with('.') && name.find('{') == std::string_view::npos)
+    return name.substr(name.rfind('.') + 1);
   for (std::string_view rest = name; !rest.empty(); rest = without_first_part(rest)) name = rest;
   return name;
 }

@@ -116,6 +116,7 @@ Variants rendered(const std::shared_ptr<SourceMap>& map, std::string_view source
 }
 
 bool is_incremental_model(std::string_view text) {
+  if (!jinja::has_markup(text)) return false;
   if (text.find("is_incremental()") != std::string_view::npos)
     return text.find("{% macro") == std::string_view::npos;
   return text.find("config(") != std::string_view::npos && mentions_any(text, {"incremental"}) &&

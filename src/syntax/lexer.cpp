@@ -1,5 +1,6 @@
 #include "syntax/lexer.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -18,6 +19,8 @@ using G = grammar::BigQuery;
 
 constexpr size_t kNone = std::string_view::npos;
 constexpr size_t kMaxUnclosedHoles = 16;
+constexpr size_t kBytesPerToken = 4;
+constexpr size_t kMostReservedTokens = 50'000;
 
 constexpr std::array<bool, 256> kWordCharacters = [] {
   std::array<bool, 256> table{};
@@ -130,6 +133,7 @@ void Lexer::take_common_tokens(Chunk& chunk, size_t& depth) {
 
 bool Lexer::next_chunk(Chunk& chunk) {
   chunk.tokens.clear();
+  chunk.tokens.reserve(std::min(rest().size() / kBytesPerToken, kMostReservedTokens));
   chunk.templated = chunk.invalid = chunk.too_deep = chunk.too_long = false;
   open_type_brackets_ = 0;
   previous_type_ = 0;

@@ -1,5 +1,6 @@
 #include "text/glob.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -78,6 +79,8 @@ bool matches_glob(std::string_view pattern, std::string_view path) {
       });
 }
 
-bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?[") != kNone; }
+bool is_glob(std::string_view pattern) {
+  return std::ranges::any_of(pattern, [](char c) { return c == '*' || c == '?' || c == '['; });
+}
 
 }  // namespace prunelint

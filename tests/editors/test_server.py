@@ -1,5 +1,6 @@
 """The language server, through its standard input and output."""
 
+import json
 import shutil
 import signal
 import subprocess
@@ -148,6 +149,41 @@ class Server(unittest.TestCase):
         self.assertEqual([each["code"] for each in self.open(text, uri)], ["unbounded-merge"])
         self.apply("Suppress", text, uri)
         self.assertEqual(self.rules(uri), [])
+
+    def test_edits_to_a_dataform_project_give_what_a_fresh_check_gives(self) -> None:
+        self.client.initialize()
+        root = self.work / "flow"
+        layout = 'config { type: "table", schema: "raw", bigquery: { partitionBy: "day" } }\nselect 1 id, @d day'
+        reader = 'config { type: "operations" }\ndelete ${ref("events")} where ${tests.first}'
+        files = {
+            "workflow_settings.yaml": "defaultDataset: mart",
+            "includes/tests.js": 'module.exports = { first: "id = 1" };',
+            "definitions/events.sqlx": layout,
+            "definitions/reader.sqlx": reader,
+        }
+        for name, text in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+        for name in list(files)[1:]:
+            self.open(files[name], (root / name).as_uri())
+        fresh = Path(shutil.copytree(root, self.work / "fresh"))
+        seen = []
+        for name, text in (
+            ("definitions/reader.sqlx", reader + " and day = current_date()"),
+            ("definitions/events.sqlx", layout.replace('"day"', '"other"')),
+            ("definitions/events.sqlx", layout.replace("type:", 'name: "renamed", type:')),
+            ("definitions/events.sqlx", layout),
+            ("definitions/reader.sqlx", reader.replace("}", "", 1)),
+            ("definitions/reader.sqlx", reader),
+            ("includes/tests.js", 'module.exports = { first: "day = current_date()" };'),
+        ):
+            self.retype(text, (root / name).as_uri())
+            (fresh / name).write_text(text)
+            command = [PRUNELINT, "check", fresh / "definitions/reader.sqlx", "--format", "json"]
+            report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+            seen.append(self.rules((root / "definitions/reader.sqlx").as_uri()))
+            self.assertEqual(seen[-1], [finding["rule"] for finding in report["findings"]], text)
+        self.assertEqual([index for index, rules in enumerate(seen) if "unbounded-delete" in rules], [1, 5])
 
     def open_a_model_without_a_window(self) -> tuple[str, str]:
         uri = (self.project("bikes_dbt") / "models/marts/rides.sql").as_uri()
