@@ -117,6 +117,12 @@ INSERT mart.monthly SELECT click_day, amount FROM raw.clicks WHERE click_day >= 
 -- expect: partial-partition-overwrite
 -- fixed: click_day >= DATE_TRUNC(CURRENT_DATE() - 7, MONTH)
 
+-- case: a-window-starts-no-earlier-than-its-delete
+DELETE mart.monthly WHERE day >= DATE(@at, 'America/Sao_Paulo');
+INSERT mart.monthly SELECT DATE(began, 'America/Sao_Paulo'), seconds FROM raw.calls WHERE began >= @at;
+-- expect: partial-partition-overwrite
+-- fixed: began >= TIMESTAMP_TRUNC(@at, DAY, 'America/Sao_Paulo')
+
 -- case: a-reload-after-a-truncate-resumes
 TRUNCATE TABLE mart.daily;
 INSERT mart.daily SELECT click_day, SUM(amount) FROM raw.clicks GROUP BY click_day;

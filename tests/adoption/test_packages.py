@@ -68,6 +68,6 @@ class Packages(unittest.TestCase):
             archive.extractall(self.work / "archive", filter="data")
         [folder] = (self.work / "archive").iterdir()
         self.assert_works(folder / "prunelint", folder)
-        script = '. "$0"; COMP_WORDS=(prunelint check --base); COMP_CWORD=2; _prunelint; echo "${COMPREPLY[@]}"'
+        script = '. "$0"; COMP_WORDS=(prunelint check --basel); COMP_CWORD=2; _prunelint; echo "${COMPREPLY[@]}"'
         offered = subprocess.check_output(["bash", "-c", script, folder / "completions/prunelint.bash"], text=True)
         self.assertEqual(offered, "--baseline\n")

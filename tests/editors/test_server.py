@@ -188,7 +188,7 @@ class Server(unittest.TestCase):
     def open_a_model_without_a_window(self) -> tuple[str, str]:
         uri = (self.project("bikes_dbt") / "models/marts/rides.sql").as_uri()
         text = "{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}\n"
-        text += "select id, day from raw.feed\n"
+        text += "select id, day from raw.feed {% if is_incremental() %} where is_new {% endif %}\n"
         self.open(text, uri)
         return uri, text
 

@@ -104,6 +104,18 @@ void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shap
           : align_with_source(loading, bound, source, *side);
 }
 
+// Whether the source would start where the delete does, once its start is cut back to the grain.
+bool starts_meet(const Window& erased, const Window& source, Type type, Grain grain) {
+  return std::ranges::all_of(source.intervals, [&](const Interval& loaded) {
+    return loaded.low && std::ranges::any_of(erased.intervals, [&](const Interval& deleted) {
+             const Point start = floored(lower_edge(*loaded.low, type), grain);
+             const std::optional<Range> apart =
+                 deleted.low ? distance(lower_edge(*deleted.low, type), start) : std::nullopt;
+             return apart && apart->least == 0 && apart->most == 0;
+           });
+  });
+}
+
 void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
   // Rows that a key matches are kept whether or not they would be inserted.
   const Window source = loading.feed.window_for(
@@ -141,7 +153,10 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));
   using Fault = remedy::StartOnPartition::Fault;
-  remedy::StartOnPartition start_anew{Fault::kStartsInside, std::max(grain, source.grid),
+  // A delete that starts inside a partition has made no room for the rest of it.
+  const Grain least = type == Type::kDate ? Grain::kDay : source.grid;
+  const Grain unit = std::max(whole_partitions || erased.window.observed ? grain : least, source.grid);
+  remedy::StartOnPartition start_anew{Fault::kStartsInside, unit,
                                       starts_of(loading.context, loading.feed, erased.column)};
   const auto is_local_midnight = [](const Interval& interval) {
     if (!interval.low) return false;
@@ -160,6 +175,9 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   };
   if (std::ranges::any_of(source.intervals, misses_first_instant))
     start_anew.fault = Fault::kMissesFirstInstant;
+  if (start_anew.fault == Fault::kStartsInside && !erased.window.observed &&
+      !starts_meet(erased.window, source, type, unit))
+    start_anew.starts.clear();
   load.partial_partition->remedy = {std::move(start_anew), {}, {}, {{Assumption::Kind::kSourceKeepsRows}}};
 }
 
