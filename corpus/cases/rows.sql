@@ -173,6 +173,30 @@ INSERT mart.log SELECT id, at_time FROM raw.lines WHERE (SELECT MAX(at_time) FRO
 -- expect: watermark-edge
 -- fixed: mart.log) < at_time
 
+-- case: an-append-after-the-newest-day
+INSERT mart.log SELECT id, at_time FROM raw.lines WHERE DATE(at_time) > (SELECT MAX(DATE(at_time)) FROM mart.log);
+-- expect: watermark-edge
+-- fix: manual
+
+-- case: an-append-after-the-newest-days-are-deleted
+DELETE mart.log WHERE DATE(at_time) >= CURRENT_DATE() - 1;
+INSERT mart.log SELECT id, at_time FROM raw.lines WHERE DATE(at_time) > (SELECT MAX(DATE(at_time)) FROM mart.log);
+-- expect: nothing
+
+-- case: a-merge-that-replaces-after-the-newest-day
+MERGE mart.daily t USING (SELECT DATE(at_time) AS day, COUNT(*) AS n FROM raw.lines
+  WHERE DATE(at_time) > (SELECT MAX(day) FROM mart.daily) GROUP BY 1) s ON t.day = s.day
+WHEN MATCHED THEN UPDATE SET n = s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: watermark-edge
+-- fixed: DATE(at_time) >= (SELECT
+
+-- case: a-merge-that-adds-after-the-newest-day
+MERGE mart.daily t USING (SELECT DATE(at_time) AS day, COUNT(*) AS n FROM raw.lines
+  WHERE DATE(at_time) > (SELECT MAX(day) FROM mart.daily) GROUP BY 1) s ON t.day = s.day
+WHEN MATCHED THEN UPDATE SET n = t.n + s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: watermark-edge
+-- fix: manual
+
 -- case: an-append-picked-by-a-column-it-drops
 INSERT mart.codes SELECT id, code FROM raw.lines WHERE day > CURRENT_DATE() - 5;
 -- expect: overlapping-append

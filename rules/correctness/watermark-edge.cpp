@@ -39,7 +39,7 @@ void watermark_edge(const StatementCheck& check) {
     step = {"start after the watermark, with a strict comparison",
             "no row arrives late with the very time of the watermark"};
     swap_signs(edge, check, step);
-  } else if (drops && !edge.appends) {
+  } else if (drops && edge.absorbs_repeats) {
     step = {"start at the watermark, so that its period is loaded again",
             "the source still has all the rows of that period"};
     swap_signs(edge, check, step);

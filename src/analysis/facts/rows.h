@@ -86,7 +86,7 @@ struct WatermarkEdge {
   std::string_view test;
   std::string column;
   bool is_instant = false;
-  bool appends = false;
+  bool absorbs_repeats = false;
   std::vector<std::string_view> signs;  // These are those of all such tests.
 };
 

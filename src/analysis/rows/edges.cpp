@@ -61,7 +61,8 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
     shift += step.kind == Step::Kind::kMonths ? step.amount * 28 * kDay : step.amount;
   if (shift == 0 && !test.from->inclusive) {
     const auto ends_the_batch = [](const TimeTest& other) { return other.has_end; };
-    return std::ranges::none_of(tests, ends_the_batch) && arrives_in_parts(loaded.graph(), test)
+    // A trim takes out the days that are still arriving, so the watermark falls on one that has ended.
+    return !loaded.arrival.follows_trim && std::ranges::none_of(tests, ends_the_batch) && arrives_in_parts(loaded.graph(), test)
                ? std::optional(EdgeHarm::kDropsRestOfDay)
                : std::nullopt;
   }
@@ -122,7 +123,7 @@ void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& 
       const bool is_instant = !has_part(*value, cuts_to_days) && test.from->point.steps.empty() &&
                               is_an_instant(loaded.graph(), *value, *scope);
       facts.watermark_edge = {*harm, test.test->source, test.anchor()->column, is_instant,
-                              !loaded.arrival.replaced && loaded.key().empty()};
+                              loaded.absorbs_repeats()};
     }
     facts.watermark_edge->signs.push_back(
         first_token(between((*test.test)[0].source, (*test.test)[1].source)));

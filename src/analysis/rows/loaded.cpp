@@ -81,18 +81,28 @@ std::vector<KeyPart> LoadedRows::key() const {
   return parts;
 }
 
-bool LoadedRows::replaces_matches() const {
-  const auto adds_to_stored = [this](const ast::Assignment& assignment) {
+bool LoadedRows::adds_to_stored(const ast::MergeClause& clause) const {
+  return std::ranges::any_of(clause.assignments, [this](const ast::Assignment& assignment) {
     std::vector<ColumnRef> named;
     if (assignment.value != nullptr)
       collect_columns(graph(), *assignment.value, *statement.matched_scope, named);
     return std::ranges::count(named, target, &ColumnRef::source) > 0;
-  };
+  });
+}
+
+bool LoadedRows::absorbs_repeats() const {
+  if (arrival.replaced) return arrival.replaced->window.observed;
+  return !key().empty() && std::ranges::none_of(statement.merge->clauses, [this](const ast::MergeClause& clause) {
+    return clause.when == ast::MergeClause::When::kMatched && adds_to_stored(clause);
+  });
+}
+
+bool LoadedRows::replaces_matches() const {
   return target != nullptr &&
          std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
            return clause.when == ast::MergeClause::When::kMatched &&
                   clause.action == ast::MergeClause::Action::kUpdate &&
-                  std::ranges::none_of(clause.assignments, adds_to_stored);
+                  !adds_to_stored(clause);
          });
 }
 

@@ -19,6 +19,7 @@ struct Arrival {
   bool appends = false;  // Nothing has made room for them, and no key matches them.
   bool is_rebuild = false;
   bool is_incremental_model = false;
+  bool follows_trim = false;  // A DELETE has just taken out a window that does not come from the batch.
   std::optional<TargetWindow> replaced;
 };
 
@@ -55,8 +56,12 @@ struct LoadedRows {
 
   Graph& graph() const { return context.graph; }
   std::vector<KeyPart> key() const;
+  // Whether a clause sets a column from what the row holds already.
+  bool adds_to_stored(const ast::MergeClause& clause) const;
   // Whether a MERGE writes the source's values over those of a matched row.
   bool replaces_matches() const;
+  // Whether a row that comes a second time leaves the table as if it had come once.
+  bool absorbs_repeats() const;
   // Whether it reads more of its own table than a watermark.
   bool reads_stored_rows() const;
   std::vector<TimeTest> time_tests() const;

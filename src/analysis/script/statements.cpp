@@ -62,8 +62,11 @@ Arrival StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome o
   follows_insert = outcome.follows_insert;
   facts.load = std::move(outcome.load);
   facts.load->short_lookbacks = reads_.take_short_lookbacks();
-  return {outcome.only_appends, outcome.rebuilds || outcome.is_whole_table,
-          placement_.is_incremental_model && placement_.is_generated, std::move(outcome.replaced)};
+  return {.appends = outcome.only_appends,
+          .is_rebuild = outcome.rebuilds || outcome.is_whole_table,
+          .is_incremental_model = placement_.is_incremental_model && placement_.is_generated,
+          .follows_trim = outcome.follows_delete && outcome.replaced && !outcome.replaced->window.observed,
+          .replaced = std::move(outcome.replaced)};
 }
 
 void StatementAnalysis::excuse_target() {

@@ -123,7 +123,7 @@ FileUnits units_in(const SourcePtr& file, const TemplateValues& values) {
     const bool looks_like_ours = has_own_syntax(text.value.text.text());
     const bool is_sent = receiver == Receiver::kBigQuery && (knows_bigquery || looks_like_ours);
     if (!is_sent &&
-        (receiver != Receiver::kUnclear || (!(knows_bigquery && !knows_others) && !looks_like_ours)))
+        (receiver != Receiver::kUnclear || ((!knows_bigquery || knows_others) && !looks_like_ours)))
       continue;
     Variants units = units_of(file, text.value, values);
     const Outline outline = outline_of(units[0].script);

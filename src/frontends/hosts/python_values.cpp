@@ -70,7 +70,7 @@ class PythonReader {
       const Value* owner = bound(target.parts[0].text);
       for (Value& call : module_.calls) {
         if (owner != nullptr && call.source.data() == owner->source.data())
-          call.members.emplace_back(target.parts[1].text, value);
+          call.members.push_back({std::string(target.parts[1].text), value});
       }
     }
     if (sign != line.begin() + 1 && !line[1].is_mark(":")) return forget_names_in({line.begin(), sign});
@@ -172,7 +172,7 @@ class PythonReader {
       if (item.size() > 2 && item[0].kind == Node::Kind::kChain &&
           (item[1].is_mark("=") || item[1].is_mark(":"))) {
         std::string name(item[1].is_mark("=") ? item[0].text : chain(item[0]).word());
-        value.members.emplace_back(std::move(name), evaluate(item.subspan(2)));
+        value.members.push_back({std::move(name), evaluate(item.subspan(2))});
       } else {
         value.items.push_back(evaluate(item));
       }

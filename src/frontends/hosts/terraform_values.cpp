@@ -82,7 +82,7 @@ Value TerraformModule::settings_of(const Node& body, const Value& names) {
     const bool is_dynamic = block.labels[0] == "dynamic";
     Value inner = is_dynamic ? Value() : settings_of(*block.body, names);
     inner.source = block.source;
-    settings.members.emplace_back(is_dynamic ? block.labels.back() : block.labels[0], std::move(inner));
+    settings.members.push_back({is_dynamic ? block.labels.back() : block.labels[0], std::move(inner)});
   }
   return settings;
 }
@@ -95,7 +95,7 @@ Value TerraformModule::collection(const Node& group, const Value& names) {
       value.items.push_back(evaluate(item, names));
     } else if (item.size() > 2 && (item[1].is_mark("=") || item[1].is_mark(":"))) {
       std::string name(word_of(item[0]).empty() ? evaluate(item.first(1), names).word() : item[0].text);
-      value.members.emplace_back(std::move(name), evaluate(item.subspan(2), names));
+      value.members.push_back({std::move(name), evaluate(item.subspan(2), names)});
     }
   }
   return value;

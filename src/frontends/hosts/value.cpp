@@ -23,10 +23,14 @@ std::string hole_for(std::string_view source) {
 
 }  // namespace
 
+Value Value::of_text(std::string_view text, std::string_view source) {
+  return {Kind::kText, source, DerivedText(text, source)};
+}
+
 const Value* Value::find(std::string_view name) const {
   const auto found =
-      std::ranges::find(members.rbegin(), members.rend(), name, &std::pair<std::string, Value>::first);
-  return found != members.rend() ? &found->second : nullptr;
+      std::ranges::find(members.rbegin(), members.rend(), name, &Member::name);
+  return found != members.rend() ? &found->value : nullptr;
 }
 
 const Value& Value::operator[](std::string_view name) const {

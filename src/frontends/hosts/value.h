@@ -23,6 +23,8 @@ struct Quoting {
   std::vector<std::pair<std::string, std::string_view>> fields;
 };
 
+struct Member;
+
 struct Value {
   enum class Kind : uint8_t { kUnknown, kText, kList, kMap, kCall };
   Kind kind = Kind::kUnknown;
@@ -30,14 +32,12 @@ struct Value {
   DerivedText text;
   std::string callee;
   std::vector<Value> items;
-  std::vector<std::pair<std::string, Value>> members;
+  std::vector<Member> members;
   std::vector<Quoting> quotings;
   std::vector<std::string> filled;  // These were put into the text, so an edit must not copy them.
   std::vector<SourcePtr> files;     // The text was read from these.
 
-  static Value of_text(std::string_view text, std::string_view source) {
-    return {Kind::kText, source, DerivedText(text, source)};
-  }
+  static Value of_text(std::string_view text, std::string_view source);
   bool is_text() const { return kind == Kind::kText; }
   // It is empty unless it is a text without holes.
   std::string_view word() const {
@@ -52,6 +52,11 @@ struct Value {
   void join(const Value& other);
   // Appends what a field stands for, and returns it as the SQL has it. The field is written at `place`.
   std::string fill(const Value& other, std::string_view place);
+};
+
+struct Member {
+  std::string name;
+  Value value;
 };
 
 // Counts the work of evaluating one file. Throws LimitExceeded.
