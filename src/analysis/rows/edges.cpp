@@ -62,7 +62,8 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
   if (shift == 0 && !test.from->inclusive) {
     const auto ends_the_batch = [](const TimeTest& other) { return other.has_end; };
     // A trim takes out the days that are still arriving, so the watermark falls on one that has ended.
-    return !loaded.arrival.follows_trim && std::ranges::none_of(tests, ends_the_batch) && arrives_in_parts(loaded.graph(), test)
+    return !loaded.arrival.follows_trim && std::ranges::none_of(tests, ends_the_batch) &&
+                   arrives_in_parts(loaded.graph(), test)
                ? std::optional(EdgeHarm::kDropsRestOfDay)
                : std::nullopt;
   }

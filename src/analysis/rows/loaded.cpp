@@ -92,17 +92,17 @@ bool LoadedRows::adds_to_stored(const ast::MergeClause& clause) const {
 
 bool LoadedRows::absorbs_repeats() const {
   if (arrival.replaced) return arrival.replaced->window.observed;
-  return !key().empty() && std::ranges::none_of(statement.merge->clauses, [this](const ast::MergeClause& clause) {
-    return clause.when == ast::MergeClause::When::kMatched && adds_to_stored(clause);
-  });
+  return !key().empty() &&
+         std::ranges::none_of(statement.merge->clauses, [this](const ast::MergeClause& clause) {
+           return clause.when == ast::MergeClause::When::kMatched && adds_to_stored(clause);
+         });
 }
 
 bool LoadedRows::replaces_matches() const {
   return target != nullptr &&
          std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
            return clause.when == ast::MergeClause::When::kMatched &&
-                  clause.action == ast::MergeClause::Action::kUpdate &&
-                  !adds_to_stored(clause);
+                  clause.action == ast::MergeClause::Action::kUpdate && !adds_to_stored(clause);
          });
 }
 

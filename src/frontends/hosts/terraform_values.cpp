@@ -82,7 +82,8 @@ Value TerraformModule::settings_of(const Node& body, const Value& names) {
     const bool is_dynamic = block.labels[0] == "dynamic";
     Value inner = is_dynamic ? Value() : settings_of(*block.body, names);
     inner.source = block.source;
-    settings.members.push_back({is_dynamic ? block.labels.back() : block.labels[0], std::move(inner)});
+    settings.members.push_back(
+        {std::string(is_dynamic ? block.labels.back() : block.labels[0]), std::move(inner)});
   }
   return settings;
 }

@@ -28,8 +28,7 @@ Value Value::of_text(std::string_view text, std::string_view source) {
 }
 
 const Value* Value::find(std::string_view name) const {
-  const auto found =
-      std::ranges::find(members.rbegin(), members.rend(), name, &Member::name);
+  const auto found = std::ranges::find(members.rbegin(), members.rend(), name, &Member::name);
   return found != members.rend() ? &found->value : nullptr;
 }
 
