@@ -46,6 +46,18 @@ ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET total = s.total WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: duplicate-source-key
 
+-- case: a-dedup-on-other-columns-than-the-key
+MERGE mart.totals t USING (SELECT * FROM raw.quotes QUALIFY ROW_NUMBER() OVER (PARTITION BY region, team_id ORDER BY seen) = 1) s
+ON t.region = s.region AND t.buyer_id = s.buyer_id
+WHEN MATCHED THEN UPDATE SET total = s.total WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: duplicate-source-key
+
+-- case: a-dedup-on-other-columns-than-the-own-id
+MERGE mart.totals t USING (SELECT * FROM raw.quotes QUALIFY ROW_NUMBER() OVER (PARTITION BY region, team_id ORDER BY seen) = 1) s
+ON t.region = s.region AND t.quote_id = s.quote_id
+WHEN MATCHED THEN UPDATE SET total = s.total WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
 -- case: a-hash-of-the-dedup-columns
 MERGE mart.totals t USING (SELECT MD5(CONCAT(id, '-', shop)) AS id, total FROM raw.latest) s
 ON t.id = s.id

@@ -7,6 +7,18 @@ models:
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
 select id, day, began from raw.rides where day = current_date()
 
+-- case: an-append-of-the-rows-of-one-kind
+select id from raw.inbox {% if is_incremental() %} where not is_test and status = 'paid' {% endif %}
+-- expect: overlapping-append
+
+-- case: an-append-of-the-rows-that-wait
+select id from raw.inbox {% if is_incremental() %} where not is_test and status = 'pending' {% endif %}
+-- expect: nothing
+
+-- case: an-append-of-the-rows-that-are-not-marked
+select id from raw.inbox {% if is_incremental() %} where not is_processed {% endif %}
+-- expect: nothing
+
 -- case: a-model-read-whole
 select id from {{ ref('rides') }}
 -- expect: overlapping-append, unbounded-source

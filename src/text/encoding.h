@@ -1,6 +1,7 @@
 // The one place where bytes become text, whether a file is held whole or streamed.
 #pragma once
 
+#include <cstdint>
 #include <istream>
 
 #include "text/errors.h"

@@ -62,6 +62,20 @@ bool names_the_first_day(std::string_view name) {
          !has_word(name, {"range", "interval", "window"});
 }
 
+bool names_the_row(std::string_view name, std::string_view table) {
+  const std::string column = lower_case(name);
+  if (column == "id") return true;
+  if (!column.ends_with("_id")) return false;
+  const std::string thing = column.substr(0, column.size() - 3);
+  const std::string things = lower_case(table);
+  return things.ends_with(thing) || things.ends_with(thing + "s") || things.ends_with(thing + "es");
+}
+
+bool names_progress(std::string_view name) {
+  return has_word(name, {"new", "pending", "queued", "dirty", "processed", "unprocessed", "loaded", "synced",
+                         "exported", "imported", "consumed"});
+}
+
 bool names_the_run(std::string_view name) {
   return has_word(name, {"run", "execution", "logical", "ds", "ts", "batch", "airflow"}) &&
          !has_word(name, {"query", "last", "prev*", "max", "watermark"});

@@ -17,6 +17,10 @@ bool names_a_period(std::string_view name);
 
 // A figure over a recent period, such as `orders_7d`.
 bool names_a_recent_period(std::string_view name);
+// The id of a table's own rows, such as `id`, or `quote_id` in `stg_quotes`.
+bool names_the_row(std::string_view name, std::string_view table);
+// A mark on the rows that wait for a load, or that have had it, such as `is_processed` or `'pending'`.
+bool names_progress(std::string_view name);
 bool names_the_run(std::string_view name);
 // A project's setting for where its history begins, such as `var('start_date')`.
 bool names_the_first_day(std::string_view name);

@@ -8,9 +8,11 @@
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/names/vocabulary.h"
 #include "analysis/remedies/key_moves.h"
 #include "analysis/rows/decided.h"
 #include "analysis/windows/conditions.h"
+#include "catalog/table_name.h"
 #include "text/ascii.h"
 
 namespace prunelint {
@@ -75,15 +77,20 @@ class GrainSearch {
     return finer;
   }
 
-  // A key that also rests on another column of the relation may be unique for reasons of its own.
-  bool holds_the_key(ast::List<const Expr*> terms, Relation& select) {
+  // A key that also rests on such columns may be unique for reasons of its own.
+  ColumnList key_columns_beside(ast::List<const Expr*> terms, Relation& select) {
     ColumnList bases;
     for (const Expr* term : terms)
       std::ranges::copy(base_columns(graph_, *term, scope_of(*term, select)), std::back_inserter(bases));
-    return std::ranges::all_of(decided_.held_columns_of(select), [&](const Column* column) {
-      return std::ranges::all_of(base_columns(graph_, *column),
-                                 [&bases](const Column* base) { return share_a_column({base}, bases); });
-    });
+    ColumnList beside;
+    for (const Column* column : decided_.held_columns_of(select))
+      std::ranges::copy_if(base_columns(graph_, *column), std::back_inserter(beside),
+                           [&bases](const Column* base) { return !share_a_column({base}, bases); });
+    return beside;
+  }
+
+  static bool is_own_id(const Column* base) {
+    return names_the_row(base->name, last_part(base->owner->table_name));
   }
 
   bool settles_by_pick(Relation& select, const std::vector<Pick>& picks, bool is_joined) {
@@ -92,7 +99,8 @@ class GrainSearch {
     for (const Pick& pick : picks) {
       if (pick.select != &select) continue;
       const std::vector<const Expr*> finer = undecided(pick.terms(), select);
-      const bool is_per_key = holds_the_key(pick.terms(), select);
+      const ColumnList beside = key_columns_beside(pick.terms(), select);
+      const bool is_per_key = beside.empty();
       const bool keeps_one = !pick.keeps_ties() && !pick.keeps_several;
       if (keeps_one) note_grain(spelled(pick.terms()), is_joined);
       if (finer.empty() && keeps_one) return true;
@@ -100,7 +108,8 @@ class GrainSearch {
       if (finer.empty() && is_per_key && !pick.terms().empty() && !breaks_ties(pick, select)) {
         split = {pick.keeps_several ? SplitStep::kSeveral : SplitStep::kTies, pick.rank->source};
         split->function = pick.rank->text;
-      } else if (!finer.empty() && finer.size() < pick.terms().size() && (is_per_key || !is_joined)) {
+      } else if (!finer.empty() && finer.size() < pick.terms().size() && (is_per_key || !is_joined) &&
+                 std::ranges::none_of(beside, is_own_id)) {
         split = {SplitStep::kDedup, pick.rank->source, spelled(finer)};
       }
     }
@@ -124,7 +133,7 @@ class GrainSearch {
     note_grain(spelled(groups), is_joined);
     std::vector<const Expr*> finer = undecided(groups, select);
     if (finer.empty() || finer.size() == groups.size() || select.select->having != nullptr ||
-        !holds_the_key(groups, select))
+        !key_columns_beside(groups, select).empty())
       return;
     // People also group by columns that the key decides, but only in order to select them.
     const auto is_unselected = [&](const Expr* term) {

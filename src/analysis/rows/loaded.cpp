@@ -62,6 +62,15 @@ bool tells_of_the_run(Graph& graph, const Expr* value, Scope& scope) {
          });
 }
 
+// Something else moves such a mark between runs. A comparison by order tests a time or an amount instead.
+bool picks_waiting_rows(const Expr& test) {
+  const auto is_mark = [](const Expr& part) {
+    return (part.kind == ast::Kind::kName || part.kind == ast::Kind::kString) && names_progress(part.source);
+  };
+  return (test.kind != ast::Kind::kCompare || test.compare == Compare::kEq || test.compare == Compare::kNe) &&
+         has_part(test, is_mark);
+}
+
 }  // namespace
 
 std::vector<KeyPart> LoadedRows::key() const {
@@ -155,7 +164,9 @@ bool LoadedRows::ignores_the_run() const {
     };
     return std::ranges::any_of(
                tests,
-               [&](const Expr* test) { return tells(test) || (test != nullptr && test->traits.query); }) ||
+               [&](const Expr* test) {
+                 return tells(test) || (test != nullptr && (test->traits.query || picks_waiting_rows(*test)));
+               }) ||
            std::ranges::any_of(each->select->items, tells, &ast::SelectItem::value);
   };
   return rows.reads_tables && std::ranges::none_of(relations_under(rows), may_differ);

@@ -34,9 +34,9 @@ class DataformProject final : public FrameworkProject {
     // here.
     const bool is_shared = relative == kSettingsFile || relative == kOldSettingsFile;
     if (origin == InputOrigin::kNamed && relative.starts_with("includes/")) return affected_by(relative);
-    return origin == InputOrigin::kNamed && (is_shared || sources_.at(relative).module.peek() != nullptr)
-               ? all_tasks()
-               : Tasks{{relative}};
+    if (origin == InputOrigin::kNamed && (is_shared || sources_.at(relative).module.peek() != nullptr))
+      return all_tasks();
+    return Tasks{{relative}};
   }
 
   Tasks all_tasks() const override {

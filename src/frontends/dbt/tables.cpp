@@ -100,7 +100,8 @@ class Finder {
       may_be_a_source = may_be_a_source || source.table->name.find('{') != std::string::npos;
     }
     if (project_.models_named(name).empty()) return nullptr;
-    const Identity& identity = referenced_model(project_, project_.own(), {name});
+    const Reference reference{name};
+    const Identity& identity = referenced_model(project_, project_.own(), reference);
     // A real run may have used another target than the profile's.
     const bool fits = naming_ == Naming::kDbts && identity.relation.table == name && !may_be_a_source;
     return fits || same_table(key, identity.table->name) ? &identity : nullptr;
