@@ -39,6 +39,14 @@ std::unique_ptr<cctz::ZoneInfoSource> open_zone(
   return file == std::end(tzdata::kFiles) ? nullptr : std::make_unique<EmbeddedZone>(file->bytes);
 }
 
+// The library has a hook for programs that bring their own database. Not every linker can override its
+// definition.
+bool load_zone(std::string_view name, absl::TimeZone& zone) {
+  [[maybe_unused]] static const auto kHook = absl::time_internal::cctz_extension::zone_info_source_factory =
+      open_zone;
+  return absl::LoadTimeZone(std::string(name), &zone);
+}
+
 }  // namespace
 
 struct Zone::Rules {
@@ -52,7 +60,7 @@ const Zone* Zone::named(std::string_view name) {
   if (const std::optional<Micros> offset = parse_utc_offset(name)) {
     rules.zone = absl::FixedTimeZone(static_cast<int>(*offset / kSecond));
   } else if (std::ranges::count(tzdata::kFiles, name, &tzdata::File::name) == 0 ||
-             !absl::LoadTimeZone(std::string(name), &rules.zone)) {
+             !load_zone(name, rules.zone)) {
     return nullptr;
   }
   Zone& zone = known[std::string(name)];
@@ -82,7 +90,3 @@ std::vector<Micros> Zone::changes_in(int year) const {
 }
 
 }  // namespace prunelint
-
-// The library has this hook for programs that bring their own database.
-absl::time_internal::cctz_extension::ZoneInfoSourceFactory
-    absl::time_internal::cctz_extension::zone_info_source_factory = prunelint::open_zone;
