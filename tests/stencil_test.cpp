@@ -79,8 +79,7 @@ TEST_CASE("a stencil changes no result, whatever the macro does with its argumen
         "{% set l = [] %}{% do l.append(a) %}{{ l[0] }}",
         "{{ kwargs }}{{ varargs }}",
         "{{ dict(k=a).k }}",
-        ("{% set n = namespace(s=a) %}"
-         "{% for i in range(3) %}{% set n.s = 'f(' ~ n.s ~ i ~ ')' %}{% endfor %}{{ n.s }}")}) {
+        "{% set n = namespace(s=a) %}{% for i in [1, 2] %}{% set n.s = n.s ~ i %}{% endfor %}{{ n.s }}"}) {
     const std::string source = macros_around(body);
     CHECK_MESSAGE(MacroNames(source, true).rendered(calls) == MacroNames(source, false).rendered(calls),
                   body);

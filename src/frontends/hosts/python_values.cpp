@@ -187,6 +187,7 @@ class PythonReader {
                  ? evaluate(node.parts)
                  : collection(node);
     std::vector<Value> literals;
+    literals.reserve(node.parts.size());
     for (const Node& literal : node.parts)
       literals.push_back(python_literal(literal.text, [this](std::string_view field) {
         return std::ranges::all_of(field, is_word_char) && !field.empty() ? named(field) : Value();
