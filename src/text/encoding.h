@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <streambuf>
 #include <istream>
 
 #include "text/errors.h"

@@ -9,6 +9,7 @@
 #include "syntax/parser.h"
 #include "text/ascii.h"
 #include "verify/route_check.h"
+#include "verify/rows.h"
 
 namespace prunelint::verify {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
+#include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/names/vocabulary.h"
 #include "analysis/rows/faults.h"

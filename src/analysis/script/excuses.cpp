@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/names/binder.h"
+#include "analysis/names/resolve.h"
 #include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
