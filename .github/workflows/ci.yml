@@ -9,7 +9,7 @@ jobs:
   check:
     strategy:
       matrix:
-        command: [.ci/run, ./dev sanitize]
+        command: [.ci/run, ./dev sanitize, ./dev portable]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
