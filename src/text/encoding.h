@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <streambuf>
 #include <istream>
+#include <streambuf>
 
 #include "text/errors.h"
 
