@@ -54,8 +54,8 @@ int main(int argc, char** argv) {
   SetConsoleOutputCP(CP_UTF8);
 #endif
   std::ios::sync_with_stdio(false);
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  prunelint::call_with_full_stack([&arguments] {
+  prunelint::call_with_full_stack([argc, argv] {
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
     leave(prunelint::run_cli(arguments,
                              {std::cin, std::cout, std::cerr, wants_colour(), isatty(2) != 0, leave}));
   });

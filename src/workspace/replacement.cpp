@@ -30,7 +30,7 @@ class Uninterrupted {
   Uninterrupted& operator=(const Uninterrupted&) = delete;
   ~Uninterrupted() {
     for (size_t index = 0; index < kSignals.size(); ++index)
-      static_cast<void>(std::signal(kSignals.at(index), previous_.at(index)));
+      static_cast<void>(std::signal(kSignals[index], previous_[index]));
     if (const int number = pending.exchange(0); number != 0) static_cast<void>(std::raise(number));
   }
 
