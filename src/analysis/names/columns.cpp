@@ -216,6 +216,8 @@ Column* find_column(Graph& graph, Relation& relation, std::string_view name) {
   graph.spend();
   if (relation.kind == RelationKind::kSelect) item_columns(graph, relation);
   if (const auto known = relation.by_name.find(name); known != relation.by_name.end()) return known->second;
+  // The column outlives the caller's text.
+  name = graph.synthetic.keep(name);
   Column* column = nullptr;
   switch (relation.kind) {
     case RelationKind::kScan:
