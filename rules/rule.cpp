@@ -195,6 +195,7 @@ Draft& StatementCheck::unbounded(const Read& target) const {
 }
 
 std::string rows_between(const WindowConflict& conflict) {
+  if (conflict.is_between_readings) return "between the two statements' readings of the clock";
   if (conflict.gap.bounded()) return describe(conflict.gap);
   return conflict.target.bounded() ? "in the one window but not the other" : "outside the source's window";
 }

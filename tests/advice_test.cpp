@@ -101,9 +101,10 @@ TEST_CASE("advice: an incremental load in place of a rebuild") {
   write_tables();
   const std::string table =
       "TABLE d.days (day DATE, n INT64) PARTITION BY day OPTIONS (require_partition_filter = TRUE)";
-  write_file("q.sql",
-             "CREATE OR REPLACE " + table +
-                 " AS SELECT DATE(ts, 'Asia/Seoul') AS day, COUNT(*) AS n FROM d.log GROUP BY 1 LIMIT 9");
+  write_file(
+      "q.sql",
+      "CREATE OR REPLACE " + table +
+          " AS SELECT DATE(ts, 'Asia/Seoul') AS day, COUNT(*) AS n FROM d.log GROUP BY 1 HAVING n > @least");
   const Snippet snippet = snippet_for("full-reload");
   CHECK(contains(snippet.code, "ts >= TIMESTAMP(resume_from, 'Asia/Seoul')"));
   write_file("days.sql", "CREATE " + table);

@@ -1,4 +1,5 @@
 #include "support/cases.h"
+#include "text/ascii.h"
 
 #include <doctest/doctest.h>
 
@@ -58,6 +59,14 @@ void check_findings(const Case& test, const Outcome& checked) {
     CHECK(first.path + ":" + first.place.substr(0, first.place.find(':')) == place);
 }
 
+void check_probes(const Case& test, const std::string& paths) {
+  for (const std::string& wanted : test.all("probe")) {
+    const Outcome outcome = run("probe " + paths);
+    const std::string printed = on_one_line(outcome.out + outcome.err);
+    CHECK_MESSAGE(contains(printed, wanted), printed);
+  }
+}
+
 // Every fix must parse, settle, clear its finding and raise no new error.
 void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
   const Outcome after = run(command + " --fix --unsafe-fixes");
@@ -89,6 +98,7 @@ void check_file_case(const Case& test) {
   if (test.all("expect").empty()) CHECK(checked.summary("not_analyzed") == 0);
   check_reads(test, arguments);
   check_findings(test, checked);
+  check_probes(test, "case.sql --catalog schema.sql");
   check_fixes(test, command, checked);
 }
 
@@ -105,6 +115,7 @@ void check_project_case(Case test, const std::string& main_path) {
   INFO(checked.err, checked.out);
   check_reads(test, std::string(" ").append(main_path).append(arguments));
   check_findings(test, checked);
+  check_probes(test, main_path);
   check_fixes(test, "check" + arguments, checked);
 }
 

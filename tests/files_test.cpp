@@ -122,7 +122,7 @@ TEST_CASE("a fix keeps a file's permissions and links, and leaves a read-only on
 TEST_CASE("a file that changed since it was read is not replaced") {
   const Sandbox sandbox;
   write_file("a.sql", "edited meanwhile");
-  CHECK_THROWS_WITH_AS(DiskFiles().replace("a.sql", "as it was read", "fixed"),
+  CHECK_THROWS_WITH_AS(DiskFiles().replace({{"a.sql", "as it was read", "fixed"}}),
                        "a.sql: not changed: it has changed since it was read", InputError);
   CHECK(read_file("a.sql") == "edited meanwhile");
   CHECK(std::distance(fs::directory_iterator("."), {}) == 1);

@@ -74,8 +74,8 @@ TEST_CASE("a fix may span files and create one, and is taken whole or not at all
 TEST_CASE("a store lists the files that are laid over it, and makes a new file only once") {
   const Sandbox sandbox;
   DiskFiles disk;
-  disk.replace("macros/old.sql", std::nullopt, "old");
-  CHECK_THROWS_AS(disk.replace("macros/old.sql", std::nullopt, "other"), InputError);
+  disk.replace({{"macros/old.sql", std::nullopt, "old"}});
+  CHECK_THROWS_AS(disk.replace({{"macros/old.sql", std::nullopt, "other"}}), InputError);
   CHECK(disk.read("macros/old.sql") == "old");
   OverlayFiles files(disk);
   files.put("macros/more/new.sql", "new");

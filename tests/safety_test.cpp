@@ -110,7 +110,9 @@ TEST_CASE("Ctrl-C waits until a file is whole and its draft is gone") {
   static bool was_whole = false;
   const auto previous =
       std::signal(SIGINT, [](int /*number*/) { was_whole = access("new.json", F_OK) == 0; });
-  replace_file("new.json", "{}", [] { return !fs::exists("new.json") && std::raise(SIGINT) == 0; });
+  replace_files({{"new.json", std::nullopt, "{}"}}, [](const Replacement& /*file*/) {
+    return !fs::exists("new.json") && std::raise(SIGINT) == 0;
+  });
   static_cast<void>(std::signal(SIGINT, previous));
   CHECK(was_whole);
   CHECK(std::distance(fs::directory_iterator("."), {}) == 1);

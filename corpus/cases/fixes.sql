@@ -17,11 +17,11 @@ WHEN NOT MATCHED THEN INSERT ROW;
 -- fixed: t.began >= TIMESTAMP_TRUNC(TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 6 HOUR), DAY)
 
 -- case: rounded-to-the-month
-MERGE mart.monthly t USING (SELECT * FROM raw.clicks WHERE click_day = @day) s
+MERGE mart.monthly t USING (SELECT * FROM raw.clicks WHERE click_day = @run_date) s
 ON t.click_id = s.click_id
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
--- fixed: t.click_day >= DATE_TRUNC(@day, MONTH) AND t.click_day < DATE_ADD(DATE_TRUNC(@day, MONTH), INTERVAL 1 MONTH)
+-- fixed: t.click_day >= DATE_TRUNC(@run_date, MONTH) AND t.click_day < DATE_ADD(DATE_TRUNC(@run_date, MONTH), INTERVAL 1 MONTH)
 
 -- case: stable-partition
 -- config: tables."mart.clicks".stable_partition = true
@@ -213,7 +213,7 @@ DELETE mart.clicks WHERE CAST(click_day AS STRING) /* why */ = '2026-03-02';
 -- case: lift-first
 DELETE mart.clicks WHERE click_day >= (SELECT MIN(click_day) FROM stage.clicks) - 1;
 -- expect: subquery-bound
--- fix: safe
+-- fix: unsafe
 -- fixed: DECLARE click_day_bound DATE DEFAULT (SELECT MIN(click_day) FROM stage.clicks) - 1;
 
 -- case: lift-after-another-statement
@@ -348,7 +348,7 @@ CREATE OR REPLACE TABLE stage.fresh AS SELECT * FROM raw.clicks WHERE click_day 
 DELETE x.marks WHERE TRUE;
 MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: join-only-bound
--- fix: manual
+-- fixed: t.click_day IN UNNEST(prunelint_days)
 -- avoids: resume_day
 
 -- case: a-refill-that-is-rolled-back

@@ -380,7 +380,7 @@ select id, d - {{ var('days') }} as day from raw.rides where d >= current_date()
 select id, d - 3 as day, d - {{ var('days') }} as due from raw.rides where d >= current_date() - 3
 -- expect: nothing
 -- note: join-only-bound
--- fix: safe
+-- fix: unsafe
 
 -- case: a-var-whose-default-is-the-time-of-the-run
 {{ config(unique_key=['id', 'day']) }}

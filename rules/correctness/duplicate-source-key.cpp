@@ -45,7 +45,8 @@ void duplicate_source_key(const StatementCheck& check) {
       label, advice);
   draft.consequence = "a new key is inserted twice, and a stored one makes the MERGE fail";
   if (split.is_open) draft.certainty = Certainty::kDoubtful;
-  if (split.step != SplitKey::Step::kTies || !lies_within(split.function, check.facts.source)) return;
+  if (split.function.empty() || !lies_within(split.function, check.facts.source)) return;
+  // The edit needs a rank by the whole key, so that the rows which tie are copies of one key.
   auto& step = std::get<remedy::Advice>(draft.remedy->action);
   step.condition = "any one of the rows that tie will do";
   step.edits = {{split.function, keyword("ROW_NUMBER", split.function[0] >= 'a')}};

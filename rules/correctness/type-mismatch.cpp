@@ -29,6 +29,8 @@ void type_mismatch(const StatementCheck& check) {
     draft.consequence = "the statement fails";
     if (found.civil.empty()) continue;
     auto& step = std::get<remedy::Advice>(draft.remedy->action);
+    // The edit needs one operand that is known to be a DATE or a DATETIME, beside a TIMESTAMP.
+    draft.remedy->revives = true;
     step.condition = "the days are meant in UTC";
     step.edits = {{found.civil.substr(0, 0), keyword("TIMESTAMP(", check.facts.has_lower_case_keywords())},
                   {found.civil.substr(found.civil.size()), ")"}};

@@ -6,6 +6,8 @@ namespace {
 
 using enum WatermarkEdge::Harm;
 
+// The edit needs each test to be the user's own text. `>` needs instants, and `>=` a write that absorbs the
+// rows which come again.
 void swap_signs(const WatermarkEdge& edge, const StatementCheck& check, remedy::Advice& step) {
   for (const std::string_view sign : edge.signs) {
     // A sign in a view belongs to its other readers too.

@@ -40,6 +40,10 @@ std::vector<TablePtr> sources_for(const Catalog& catalog, std::string_view key, 
 }  // namespace
 
 void Declarations::add(TablePtr table) {
+  if (table->is_alteration) {
+    alterations_[std::string(last_part(table->name))].push_back(std::move(table));
+    return;
+  }
   const auto [entry, is_new] = by_name_.try_emplace(table->name, table);
   if (is_new) {
     for (auto ending = without_first_part(entry->first); !ending.empty();
@@ -81,10 +85,24 @@ std::vector<TablePtr> Declarations::matching(std::string_view key) const {
   return found;
 }
 
+std::vector<TablePtr> Declarations::alterations_of(std::string_view key) const {
+  std::vector<TablePtr> found;
+  if (const auto namesakes = alterations_.find(last_part(key)); namesakes != alterations_.end())
+    std::ranges::copy_if(namesakes->second, std::back_inserter(found),
+                         [key](const TablePtr& change) { return same_table(key, change->name); });
+  return found;
+}
+
 TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
   const std::vector<TablePtr> sources = sources_for(*this, key, created);
+  std::vector<TablePtr> alterations;
+  for (const std::vector<const Declarations*>* layers : {&stated, &ddl}) {
+    for (const Declarations* layer : *layers)
+      std::ranges::move(layer->alterations_of(key), std::back_inserter(alterations));
+  }
   const bool sharded = key.ends_with('*');
-  if (sources.size() == 1 && sources[0]->like.empty() && !sharded && !is_glob(sources[0]->name))
+  if (alterations.empty() && sources.size() == 1 && sources[0]->like.empty() && !sharded &&
+      !is_glob(sources[0]->name))
     return sources[0];
 
   auto table = std::make_shared<Table>();
@@ -101,6 +119,12 @@ TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
                         .requires_partition_filter = source->requires_partition_filter,
                         .like = source->like});
     }
+  }
+  // Files run in no known order, so the columns may be those from before a migration or those from after it.
+  for (const TablePtr& change : alterations) {
+    table->is_altered = table->is_altered || !change->all_columns_known;
+    table->all_columns_known = table->all_columns_known && change->all_columns_known;
+    table->keeps_change_history = table->keeps_change_history || change->keeps_change_history;
   }
   return table;
 }

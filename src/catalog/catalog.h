@@ -17,7 +17,7 @@ class Declarations {
   void add(TablePtr table);
   void add_pattern(TablePtr table) { patterns_.push_back(std::move(table)); }
 
-  bool empty() const { return by_name_.empty() && patterns_.empty(); }
+  bool empty() const { return by_name_.empty() && patterns_.empty() && alterations_.empty(); }
 
   // The table of that name, or the only one whose name is a longer or shorter form of it.
   TablePtr find(std::string_view key) const;
@@ -25,6 +25,8 @@ class Declarations {
   std::vector<std::string> longer_names(std::string_view key) const;
   // Returns the declarations whose pattern matches, the longest pattern first.
   std::vector<TablePtr> matching(std::string_view key) const;
+  // Returns what each ALTER TABLE of that table changes.
+  std::vector<TablePtr> alterations_of(std::string_view key) const;
 
  private:
   struct TextHash {
@@ -37,6 +39,7 @@ class Declarations {
   Index<TablePtr> by_name_;
   Index<std::vector<std::string>> by_ending_;
   std::vector<TablePtr> patterns_;
+  Index<std::vector<TablePtr>> alterations_;  // By the last part of the name.
 };
 
 // Looks up a table that a framework's project defines, working it out on demand.

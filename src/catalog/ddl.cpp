@@ -33,7 +33,9 @@ bool read_partition_function(const Expr& call, Partitioning& result) {
   }
   const std::optional<Grain> grain = grain_named(call[1].text);
   if (!call.calls(Builtin::kTruncate) || !grain) return false;
-  result.type = call.function.family;
+  // A DATE is partitioned by day as it is, so `DATE_TRUNC(c, DAY)` is there for a time of either type.
+  result.type =
+      call.function.family == Type::kDate && *grain <= Grain::kDay ? Type::kUnknown : call.function.family;
   result.grain = *grain;
   return *grain == Grain::kHour || *grain == Grain::kDay || *grain == Grain::kMonth || *grain == Grain::kYear;
 }
@@ -53,6 +55,8 @@ Partitioning partitioning_from(const Expr& expression) {
 
 void apply_options(ast::List<ast::Option> options, Table& table) {
   for (const ast::Option& option : options) {
+    if (same_name(option.name, "enable_change_history"))
+      table.keeps_change_history = option.value->kind != ast::Kind::kBool || !option.value->negated;
     if (!same_name(option.name, "require_partition_filter")) continue;
     table.requires_partition_filter.reset();
     if (option.value->kind == ast::Kind::kBool) table.requires_partition_filter = !option.value->negated;
@@ -118,24 +122,33 @@ void apply_alteration(const ast::AlterTable& statement, Table& table) {
 std::vector<TablePtr> declared_tables(std::string_view script, const std::shared_ptr<const SourceMap>& map) {
   std::vector<TablePtr> tables;
   const std::string_view last_create = last_mention(script, "create");
-  if (last_create.empty()) return tables;
+  const size_t needed_bytes = [&] {
+    const size_t from_alter = last_mention(script, "alter").size();
+    return from_alter == 0 || last_create.empty() ? from_alter + last_create.size()
+                                                  : std::min(from_alter, last_create.size());
+  }();
+  if (needed_bytes == 0) return tables;
   const std::string_view heads = script.substr(0, script.size() - last_create.size() + kLongestHead);
   if (!last_mention(heads, "procedure").empty()) tables = declared_procedures(script, *map);
   std::unordered_map<std::string, size_t> positions;
   ScriptParser parser(script);
-  // What follows the last CREATE can only alter a table that has been declared.
-  while (const ast::Statement* statement = parser.next_declaration(tables.empty() ? last_create.size() : 0)) {
+  while (const ast::Statement* statement = parser.next_declaration(needed_bytes)) {
     if (const auto* created = std::get_if<ast::CreateTable>(&statement->body)) {
       TablePtr table = std::make_shared<Table>(table_from(*created, map));
       const auto [position, is_new] = positions.try_emplace(table->name, tables.size());
       if (is_new) tables.emplace_back();
       if (is_new || !created->if_missing) tables[position->second] = std::move(table);
     } else if (const auto* altered = std::get_if<ast::AlterTable>(&statement->body)) {
-      const auto position = positions.find(table_key(altered->table.text));
-      if (position == positions.end()) continue;
-      auto changed = std::make_shared<Table>(*tables[position->second]);
-      apply_alteration(*altered, *changed);
-      tables[position->second] = std::move(changed);
+      // A migration reaches the table wherever that is declared.
+      Table change{.name = table_key(altered->table.text), .all_columns_known = true, .is_alteration = true};
+      apply_alteration(*altered, change);
+      if (const auto position = positions.find(change.name); position != positions.end()) {
+        auto changed = std::make_shared<Table>(*tables[position->second]);
+        apply_alteration(*altered, *changed);
+        tables[position->second] = std::move(changed);
+      }
+      if (!change.all_columns_known || change.keeps_change_history)
+        tables.push_back(std::make_shared<Table>(std::move(change)));
     }
   }
   return tables;

@@ -48,6 +48,7 @@ void Table::fill_from(const Table& weaker) {
   fill(full_scan, weaker.full_scan);
   if (reference.empty()) reference = weaker.reference;
   rebuilt = rebuilt || weaker.rebuilt;
+  keeps_change_history = keeps_change_history || weaker.keeps_change_history;
   is_opaque_view = is_opaque_view || weaker.is_opaque_view;
   loaded_by_name = loaded_by_name || weaker.loaded_by_name;
   if (like.empty()) like = weaker.like;

@@ -52,6 +52,9 @@ struct Table {
   std::vector<std::vector<std::string>> keys;  // No two rows agree in all the columns of one of these.
   std::vector<std::string> required;           // These columns are never NULL.
   std::optional<bool> requires_partition_filter;
+  bool keeps_change_history = false;
+  bool is_altered = false;      // Some file changes its columns.
+  bool is_alteration = false;   // It holds no more than what an ALTER TABLE changes.
   bool rebuilt = false;         // CREATE OR REPLACE ... AS builds it, so it may hold just one run's batch.
   bool is_seed = false;         // A small file in the project holds its rows.
   bool loaded_by_name = false;  // A framework loads it by column name, so column order is irrelevant.

@@ -18,6 +18,7 @@ class View {
 
   // Returns null if the query does not parse.
   const ast::Query* query() const;
+  std::string_view text() const { return body_; }
 
  private:
   std::shared_ptr<const SourceMap> owner_;  // keeps the text alive

@@ -18,7 +18,7 @@ const std::vector<Finding>& CalledFindings::own_findings(const Procedure& proced
   unit.script = unit.map->adopt(procedure.definition).text();
   analyze_script(unit.script, *unit.take_parser(), {}, unit.map, catalog_, checker_.options,
                  [&](const StatementFacts& facts) {
-                   for (Finding& finding : findings_for(facts, unit, checker_.policy))
+                   for (Finding& finding : findings_for(facts, unit, checker_.policy, catalog_))
                      findings.emplace_back(std::move(finding)).scope =
                          unit.map->locate(facts.keyword).value_or(Location());
                    return true;

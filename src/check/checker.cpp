@@ -127,7 +127,7 @@ class VariantCheck {
       statement.verdict = facts.target()->verdict;
     }
     if (is_past_limit) return true;
-    statement.findings = findings_for(facts, unit_, checker_.policy);
+    statement.findings = findings_for(facts, unit_, checker_.policy, catalog_);
     if (facts.call) statement.findings = called_.at_call(facts, *unit_.map, std::move(statement.findings));
     if (facts.call && is_timed(facts) && facts.load) results_.timed.push_back(locate(facts.keyword));
     if (facts.problem) note_syntax_error(*facts.problem, statement);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "catalog/table_name.h"
+#include "check/edit_needs.h"
+#include "check/probes.h"
 #include "frontends/table.h"
 
 namespace prunelint {
@@ -15,6 +17,7 @@ std::optional<verify::Claim> claim_of(const Remedy& remedy) {
   if (const auto* lift = remedy.as<remedy::LiftSubquery>())
     return lift->value.empty() ? kWellTyped : kSameRows;
   if (remedy.as<remedy::BoundClause>() != nullptr) return kLoadedRows;
+  if (remedy.as<remedy::ShareStart>() != nullptr) return kSharedStart;
   if (remedy.as<remedy::StartOnPartition>() != nullptr) return kWiderRows;
   if (remedy.as<remedy::Overwrite>() != nullptr) return kCoveredRows;
   if (remedy.as<remedy::LoadIncrementally>() != nullptr) return kResumedRows;
@@ -30,6 +33,7 @@ Remedy without_predicate(Remedy remedy) {
   remedy.bound = {};
   remedy.may_edit = false;
   if (auto* lift = std::get_if<remedy::LiftSubquery>(&remedy.action)) lift->hoist.reset();
+  if (auto* share = std::get_if<remedy::ShareStart>(&remedy.action)) share->start = {};
   if (auto* load = std::get_if<remedy::LoadIncrementally>(&remedy.action)) load->rewrite.reset();
   return remedy;
 }
@@ -40,26 +44,25 @@ Occasion occasion_of(const rules::Draft& draft, const StatementFacts& facts, con
 
 Spelled spelled_for(const Remedy& remedy, const rules::Draft& draft, const StatementFacts* facts,
                     const Unit& unit) {
-  if (const auto* own = remedy.as<remedy::Advice>()) {
-    const bool has_edit = !own->edits.empty() || !own->new_files.empty();
-    return {{has_edit ? Safety::kUnsafe : Safety::kManual, own->text, own->condition},
-            own->edits,
-            own->new_files};
-  }
-  Spelled fix = spell_for(unit, remedy, occasion_of(draft, *facts, unit));
+  const auto* own = remedy.as<remedy::Advice>();
+  Spelled fix = own != nullptr
+                    ? Spelled{{Safety::kManual, own->text, own->condition}, own->edits, own->new_files}
+                    : spell_for(unit, remedy, occasion_of(draft, *facts, unit));
   if (remedy.revives && !fix.edits.empty() && fix.condition.empty())
     fix.add_condition("the statement is meant to run");
   if (!remedy.may_edit) fix.withhold_edits();
-  fix.grade();
-  if (facts->is_doubted && !fix.edits.empty())
-    fix.withhold_edits("a part of the query is not known, and may change its rows");
+  if (facts != nullptr) hold_to_needs(remedy, *facts, unit, fix);
+  if (own == nullptr) fix.grade();
+  // A rule's own step changes what the statement does.
+  if (own != nullptr && (!fix.edits.empty() || !fix.new_files.empty())) fix.safety = Safety::kUnsafe;
   return fix;
 }
 
 // The first remedy that can be written as an edit takes the place of the draft's own.
 Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Unit& unit) {
   Spelled fix = spelled_for(*draft.remedy, draft, facts, unit);
-  for (Remedy other : draft.remedy->may_edit ? draft.remedy->otherwise : std::vector<Remedy>()) {
+  const bool is_free = draft.remedy->may_edit && draft.remedy->hindrance == Hindrance::kNone;
+  for (Remedy other : is_free ? draft.remedy->otherwise : std::vector<Remedy>()) {
     if (!fix.edits.empty()) break;
     Spelled next = spelled_for(other, draft, facts, unit);
     if (fix.obstacle.empty()) fix.obstacle = next.obstacle;
@@ -71,19 +74,18 @@ Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Un
   return fix;
 }
 
-void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy) {
+void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy,
+               const Catalog& catalog) {
   const Occasion occasion = occasion_of(draft, facts, unit);
   if (facts.call || facts.is_doubted || !has_probe(*draft.remedy, occasion)) return;
   draft.has_probe = true;
   if (!policy.selection.probes) return;
-  draft.probe = probe_for(*draft.remedy, occasion,
-                          unit.speller ? unit.speller->probe_terms(occasion, unit.script)
-                                       : probe_terms_in_sql(occasion, unit.script));
+  draft.probe = runnable_probe(*draft.remedy, occasion, unit, catalog);
 }
 
 // `facts` is null for the findings of the unit itself.
 std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const StatementFacts* facts,
-                              const Unit& unit, const Policy& policy) {
+                              const Unit& unit, const Policy& policy, const Catalog& catalog) {
   for (rules::Draft& draft : drafts) {
     if (draft.read != nullptr) {
       draft.table = draft.read->table;
@@ -98,16 +100,20 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
     if (!unit.may_edit) fix.withhold_edits();
     draft.fix = placed(std::move(fix), *unit.map, unit.quote);
     if (!draft.fix->files.empty()) draft.fix->claim = claim_of(*draft.remedy);
+    // A statement that fails today shows its other faults only once it runs.
+    draft.fix->may_reveal =
+        facts == nullptr || draft.remedy->revives || draft.remedy->as<remedy::RepairFilter>() != nullptr;
     if (draft.fix->claim)
       draft.fix->fallback = spelled_for(without_predicate(*draft.remedy), draft, facts, unit);
-    if (facts != nullptr && draft.read != nullptr) add_probe(draft, *facts, unit, policy);
+    if (facts != nullptr && draft.read != nullptr) add_probe(draft, *facts, unit, policy, catalog);
   }
   return {std::make_move_iterator(drafts.begin()), std::make_move_iterator(drafts.end())};
 }
 
 }  // namespace
 
-std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy) {
+std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy,
+                                  const Catalog& catalog) {
   static const Load kNoLoad;
   static const RowFacts kNoRows;
   std::vector<rules::Draft> drafts;
@@ -122,7 +128,7 @@ std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit,
   policy.run_rules(check, drafts);
   if (facts.problem)
     policy.run_rules(rules::UnitCheck{*unit.map, {}, &*facts.problem, facts.keyword, drafts}, drafts);
-  return finished(drafts, &facts, unit, policy);
+  return finished(drafts, &facts, unit, policy, catalog);
 }
 
 std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, const Policy& policy) {
@@ -131,7 +137,7 @@ std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, cons
       rules::UnitCheck{
           *unit.map, problem != nullptr ? std::span<const ConfigFault>() : unit.faults, problem, {}, drafts},
       drafts);
-  return finished(drafts, nullptr, unit, policy);
+  return finished(drafts, nullptr, unit, policy, {});
 }
 
 Pricing pricing_for(const StatementFacts& facts, const Config& config) {

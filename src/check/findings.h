@@ -5,7 +5,8 @@
 
 namespace prunelint {
 
-std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy);
+std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy,
+                                  const Catalog& catalog);
 // These are the findings on the unit's config, or on a problem that kept a part of it from being analysed.
 std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, const Policy& policy);
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "catalog/refusals.h"
 #include "text/input_limits.h"
 #include "verify/verify.h"
 
@@ -62,9 +63,12 @@ class Trials {
       if (refuted.contains(finding)) withhold(*finding, true);
       if (!refuted.contains(finding)) rest.push_back(finding);
     }
-    if (rest.empty() || is_mended(part_.checker->check(edited))) return;
+    if (rest.empty()) return;
+    const std::string_view refusal = new_refusal_in(edited);
+    if (refusal.empty() && is_mended(part_.checker->check(edited))) return;
     if (tried_.size() == 1) {
       withhold(*tried_[0], false);
+      if (!refusal.empty()) tried_[0]->fix->advice.append("; there is no edit, because ").append(refusal);
       return;
     }
     // Halving finds the fixes that are to blame.
@@ -124,10 +128,31 @@ class Trials {
     return refuted;
   }
 
+  std::vector<std::string_view> refusals_of(const Variants& units) const {
+    std::vector<std::string_view> reasons;
+    for (const Unit& unit : units) {
+      Catalog catalog = part_.checker->catalog;
+      catalog.defined = unit.tables;
+      std::ranges::copy(refusals_in(unit.script, catalog, unit.delivery.has_destination),
+                        std::back_inserter(reasons));
+    }
+    return reasons;
+  }
+
+  std::string_view new_refusal_in(const Variants& edited) const {
+    const std::vector<std::string_view> after = refusals_of(edited);
+    const std::vector<std::string_view> before = after.empty() ? after : refusals_of(part_.units);
+    const auto found = std::ranges::find_if(after, [&](std::string_view reason) {
+      return std::ranges::count(after, reason) > std::ranges::count(before, reason);
+    });
+    return found != after.end() ? *found : "";
+  }
+
   bool is_mended(const Results& after) const {
     if (after.not_analyzed > part_.results.not_analyzed) return false;
-    // A setting that starts to work may bring faults to light that it did not cause.
     const bool may_reveal =
+        std::ranges::any_of(tried_, [](const Finding* each) { return each->fix->may_reveal; });
+    const bool changes_no_test =
         std::ranges::any_of(tried_, [](const Finding* each) { return !each->fix->claim; });
     // A test with two faults takes two edits, and neither changes a row.
     const bool may_go_on = std::ranges::all_of(
@@ -143,7 +168,7 @@ class Trials {
                                 !finding.fix->files.empty() && finding.stake < Severity::kError;
       // Clustering leaves a note which says that nothing more can be done.
       const bool is_settled =
-          may_reveal && finding.stake == Severity::kNote && finding.fix && finding.fix->files.empty();
+          changes_no_test && finding.stake == Severity::kNote && finding.fix && finding.fix->files.empty();
       return !counts(finding) || is_next_step || is_settled || --allowed[finding.rule] >= 0;
     });
   }

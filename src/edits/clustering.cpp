@@ -15,6 +15,7 @@ std::string_view words_for(KeyMove move) {
     case KeyMove::kPickedByIt: return "depends on which of a key's rows the batch holds";
     case KeyMove::kLoadTime: return "is set anew by each load";
     case KeyMove::kUndated: return "is missing in some source rows";
+    case KeyMove::kClosesVersions: return "dates a version of a row, which this statement ends";
     case KeyMove::kMayChange: return "looks as if it can change for a key";
     default: return "is matched across dates";
   }

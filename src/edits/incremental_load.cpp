@@ -26,10 +26,8 @@ class ResumedLoad {
   std::string help() const {
     return formatted(
         "resume from the newest `{}` less a lookback, and overwrite from there with `MERGE ... ON FALSE`; a "
-        "missed run heals itself{}{}",
-        column_,
-        load_.rewrite ? "" : ". This holds if each output row comes from source rows of its own date",
-        own_ != nullptr ? "" : ", and saves most once the table is partitioned on it");
+        "missed run heals itself{}",
+        column_, own_ != nullptr ? "" : ", and saves most once the table is partitioned on it");
   }
 
   std::string recipe() const {
@@ -102,7 +100,7 @@ class ResumedLoad {
   // The text of the file to replace, and what takes its place.
   ScriptEdit filter_edit() {
     const remedy::LoadIncrementally::Rewrite& rewrite = *load_.rewrite;
-    if (rewrite.is_joined) return {editor_.copy(load_.scan), filtered_scan(editor_.copy(load_.scan))};
+
     const std::string_view old = editor_.copy(rewrite.filter.empty() ? rewrite.item : rewrite.filter);
     if (rewrite.needs_parentheses) return {old, formatted("({}){}{}", old, word(" AND "), source_filter())};
     return {old.substr(old.size()), word(rewrite.filter.empty() ? " WHERE " : " AND ") + source_filter()};
@@ -157,6 +155,14 @@ class ResumedLoad {
 }  // namespace
 
 Spelled incremental_load(const remedy::LoadIncrementally& load, const Occasion& occasion) {
+  // Overwriting recent days of `QUALIFY ROW_NUMBER() OVER (PARTITION BY id ...) = 1` would leave a key's old
+  // row.
+  if (!load.is_by_period)
+    return advice(
+        "its rows are not shown to come from source rows of their own date, so overwriting recent days could "
+        "leave "
+        "wrong rows; work out only the keys that have new rows and merge those, or set `full_scan` if all of "
+        "history is meant");
   ResumedLoad resumed(load, occasion);
   Spelled fix = advice(resumed.help());
   if (load.rewrite) fix.edits = resumed.edits();

@@ -17,7 +17,8 @@ Question question_for(const Remedy& remedy, const Occasion& occasion) {
   };
   if (assumes(Assumption::Kind::kOlderPartitionsStay)) return Question::kOlderRows;
   if (read.role == Role::kSource)
-    return read.other_time_base.empty() || read.watermark || remedy.as<remedy::BoundSource>() == nullptr
+    return !read.other_base_is_a_time || read.layout->partition_type() == Type::kInt64 || read.watermark ||
+                   remedy.as<remedy::BoundSource>() == nullptr
                ? Question::kNone
                : Question::kLag;
   if (!read.pairing || read.pairing->sent.empty()) return Question::kNone;
@@ -32,6 +33,12 @@ Question question_for(const Remedy& remedy, const Occasion& occasion) {
   return batch != nullptr && batch->obstacle == remedy::BoundByBatch::Obstacle::kNone ? Question::kSpread
                                                                                       : Question::kNone;
 }
+
+struct ProbeTerms {
+  std::string target;  // Each of these two has its alias.
+  std::string source;
+  bool is_model = false;
+};
 
 // A table that demands a filter on its partitions takes this one, which leaves out no row.
 std::string demanded_filter(const Read& read, const std::string& column) {
@@ -49,18 +56,18 @@ Probe stability_probe(const Read& read, const ProbeTerms& terms) {
   return {formatted("Does a source row carry the same `{}` as the stored row with its key?", read.column),
           {"Run it just before a load: a load that updates the column wipes out the evidence.",
            "moved > 0: no. Do not bound this table; cluster it on the key.",
-           formatted("moved = 0, with many matched: so far, yes. If that is by design, set `stable_partition"
-                     "{}.",
-                     terms.is_template ? ": true` in the model's `meta`"
-                                       : formatted(" = true` for `{}`", read.table)),
+           formatted(
+               "moved = 0, with many matched: so far, yes. If that is by design, set `stable_partition"
+               "{}.",
+               terms.is_model ? ": true` in the model's `meta`" : formatted(" = true` for `{}`", read.table)),
            "matched = 0: this batch shows nothing. It reads the keys of the whole table once."},
-          formatted("SELECT COUNT(*) AS matched, COUNTIF({0} IS DISTINCT FROM ({1})) AS moved\nFROM "
-                    "{2}\nJOIN {3}\nON {4}{5}",
-                    pairing.stored, pairing.sent, terms.target, terms.source, match,
-                    demanded_filter(read, pairing.stored))};
+          {formatted("SELECT COUNT(*) AS matched, COUNTIF({0} IS DISTINCT FROM ({1})) AS moved\nFROM "
+                     "{2}\nJOIN {3}\nON {4}{5}",
+                     pairing.stored, pairing.sent, terms.target, terms.source, match,
+                     demanded_filter(read, pairing.stored))}};
 }
 
-Probe lag_probe(const Read& read, const ProbeTerms& terms) {
+Probe lag_probe(const Read& read) {
   const std::string partition = quoted_if_needed(read.column);
   const bool is_sharded = read.layout->is_sharded();
   return {
@@ -73,11 +80,11 @@ Probe lag_probe(const Read& read, const ProbeTerms& terms) {
        formatted("If the lag has no limit, set `full_scan = \"<reason>\"` for `{}`. It reads two columns of "
                  "the whole table once.",
                  read.table)},
-      formatted("SELECT MIN(days) AS least_days, MAX(days) AS most_days, COUNTIF(days IS NULL) AS "
-                "undated\nFROM (\nSELECT DATE_DIFF(DATE({}), {}, DAY) AS days\nFROM {}{}\n)",
-                quoted_if_needed(read.other_time_base),
-                formatted("{}{})", is_sharded ? "SAFE.PARSE_DATE('%Y%m%d', " : "DATE(", partition),
-                terms.table, demanded_filter(read, partition))};
+      {formatted("SELECT MIN(days) AS least_days, MAX(days) AS most_days, COUNTIF(days IS NULL) AS "
+                 "undated\nFROM (\nSELECT DATE_DIFF(DATE({}), {}, DAY) AS days\nFROM {}{}\n)",
+                 quoted_if_needed(read.other_time_base),
+                 formatted("{}{})", is_sharded ? "SAFE.PARSE_DATE('%Y%m%d', " : "DATE(", partition),
+                 formatted("`{}`", read.table), demanded_filter(read, partition))}};
 }
 
 Probe spread_probe(const Read& read, const ProbeTerms& terms) {
@@ -87,8 +94,8 @@ Probe spread_probe(const Read& read, const ProbeTerms& terms) {
        "history.",
        "If `first_value` to `last_value` is most of that history and the batch is dense in it, leave the "
        "statement as it is."},
-      formatted("SELECT COUNT(*) AS batch_rows, MIN({0}) AS first_value, MAX({0}) AS last_value\nFROM {1}",
-                read.pairing->sent, terms.source)};
+      {formatted("SELECT COUNT(*) AS batch_rows, MIN({0}) AS first_value, MAX({0}) AS last_value\nFROM {1}",
+                 read.pairing->sent, terms.source)}};
 }
 
 Probe unique_keys_probe(const Read& read, const ProbeTerms& terms) {
@@ -98,23 +105,30 @@ Probe unique_keys_probe(const Read& read, const ProbeTerms& terms) {
   return {"Does the table hold two rows with one key?",
           {"repeated = 0: no, and the overwrite leaves the same rows. Otherwise it leaves one row where "
            "there are several."},
-          formatted("SELECT COUNT(*) AS repeated\nFROM (\nSELECT {0}\nFROM {1}{2}\nGROUP BY {0}\nHAVING "
-                    "COUNT(*) > 1\n)",
-                    keys, terms.target, demanded_filter(read, read.pairing->stored))};
+          {formatted("SELECT COUNT(*) AS repeated\nFROM (\nSELECT {0}\nFROM {1}{2}\nGROUP BY {0}\nHAVING "
+                     "COUNT(*) > 1\n)",
+                     keys, terms.target, demanded_filter(read, read.pairing->stored))}};
 }
 
 Probe older_rows_probe(const remedy::LoadIncrementally& load, const Occasion& occasion) {
   const std::string column = quoted_if_needed(load.date_column);
+  const Read& target = occasion.statement.reads[0];
+  // UNION pairs the columns by position and gives them one type, as INSERT does.
+  const std::vector<std::string>& listed = load.rewrite->listed_columns;
   return {"Does a rebuild change the rows of older dates?",
           {"Run it just before a rebuild, on several days. It costs about as much as a rebuild.",
            formatted("`oldest_change` should lie within {} of the newest `{}` in the table. If it does not, "
                      "set `late_data` for `{}` to that many days, and fix again.",
                      counted((load.lookback + kDay - 1) / kDay, "day"), load.date_column, load.source_name)},
-          formatted("SELECT MIN({0}) AS oldest_change\nFROM (\nSELECT {0}, TO_JSON_STRING(fresh) AS "
-                    "whole_row, 1 AS side FROM (\n{1}\n) AS fresh\nUNION ALL\n"
-                    "SELECT {0}, TO_JSON_STRING(stored), -1 FROM {2} AS stored\n)\nGROUP BY "
-                    "whole_row\nHAVING SUM(side) != 0\nORDER BY oldest_change NULLS LAST\nLIMIT 1",
-                    column, load.query, occasion.statement.reads[0].name_span)};
+          {formatted("SELECT MIN({0}) AS oldest_change\nFROM (\nSELECT {0}, prunelint_side, "
+                     "TO_JSON_STRING((SELECT AS STRUCT both_sides.* "
+                     "EXCEPT (prunelint_side))) AS whole_row\nFROM (\nSELECT 1 AS prunelint_side, {3} FROM "
+                     "{2}{4}\nUNION ALL\n"
+                     "SELECT -1, * FROM (\n{1}\n)\n) AS both_sides\n)\nGROUP BY whole_row\nHAVING "
+                     "SUM(prunelint_side) != 0\n"
+                     "ORDER BY oldest_change NULLS LAST\nLIMIT 1",
+                     column, load.query, target.name_span, listed.empty() ? "*" : joined(listed, ", "),
+                     demanded_filter(target, column))}};
 }
 
 }  // namespace
@@ -123,17 +137,21 @@ bool has_probe(const Remedy& remedy, const Occasion& occasion) {
   return question_for(remedy, occasion) != Question::kNone;
 }
 
-Probe probe_for(const Remedy& remedy, const Occasion& occasion, const ProbeTerms& terms) {
+Probe probe_for(const Remedy& remedy, const Occasion& occasion, const Speller* speller) {
+  ProbeTerms terms{.is_model = occasion.statement.is_models_load &&
+                               occasion.read.layout->reference.starts_with("{{")};
+  if (const std::optional<Pairing>& pairing = occasion.read.pairing) {
+    terms.target = pairing->target;
+    terms.source = speller != nullptr ? speller->batch_for_probe(occasion) : std::string(pairing->source);
+  }
   Probe probe;
   switch (question_for(remedy, occasion)) {
     case Question::kStability: probe = stability_probe(occasion.read, terms); break;
-    case Question::kLag: probe = lag_probe(occasion.read, terms); break;
+    case Question::kLag: probe = lag_probe(occasion.read); break;
     case Question::kSpread: probe = spread_probe(occasion.read, terms); break;
     case Question::kUniqueKeys: probe = unique_keys_probe(occasion.read, terms); break;
     default: probe = older_rows_probe(*remedy.as<remedy::LoadIncrementally>(), occasion);
   }
-  probe.sql = terms.prelude + probe.sql + terms.postlude;
-  probe.is_template = terms.is_template;
   return probe;
 }
 

@@ -1,4 +1,5 @@
 #include "edits/speller.h"
+#include "edits/probe_script.h"
 
 #include <algorithm>
 
@@ -22,6 +23,10 @@ void Spelled::grade() {
 
 void Spelled::add_condition(std::string_view text) {
   condition.append(condition.empty() ? "" : ", and ").append(text);
+}
+
+Runnable Speller::probe_in_own_terms(const std::string& sql, const Occasion& /*occasion*/) const {
+  return without_placeholders(sql);
 }
 
 std::string line_break_at(std::string_view at, std::string_view text) {

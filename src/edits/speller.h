@@ -43,16 +43,12 @@ struct Occasion {
   const WindowConflict* conflict = nullptr;
 };
 
-// How a query that the user is to run names what a statement reads.
-struct ProbeTerms {
-  std::string prelude;  // These two stand around the query.
-  std::string postlude;
-  std::string target;  // Each of these two has its alias.
-  std::string source;
-  std::string table;  // This is the table of the occasion's read.
-  bool is_template = false;
+// SQL for the user to run, or else the reason why there is none.
+struct Runnable {
+  std::string sql;
+  std::string obstacle;
+  bool is_template = false;  // dbt has to render it.
 };
-ProbeTerms probe_terms_in_sql(const Occasion& occasion, std::string_view script);
 
 class Speller {
  public:
@@ -62,14 +58,18 @@ class Speller {
   virtual ~Speller() = default;
 
   virtual Spelled spell(const Remedy& remedy, const Occasion& occasion) const = 0;
-  virtual ProbeTerms probe_terms(const Occasion& occasion, std::string_view script) const {
-    return probe_terms_in_sql(occasion, script);
+  // The rows that a probe pairs with the target, with their alias.
+  virtual std::string batch_for_probe(const Occasion& occasion) const {
+    return std::string(occasion.read.pairing->source);
   }
+  // A probe as the framework's user runs it.
+  virtual Runnable probe_in_own_terms(const std::string& sql, const Occasion& occasion) const;
 };
 
 Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion);
 
 void add_assumptions(const Remedy& remedy, Spelled& fix);
+void note_hindrance(const Remedy& remedy, Spelled& fix);
 
 // Whether the remedy adds a predicate, as against replacing one.
 bool adds_predicate(const Remedy& remedy);

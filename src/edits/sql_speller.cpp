@@ -23,7 +23,8 @@ std::string words_for(const Assumption& assumption) {
     case kConversionKeepsOrder: return "the source's own bound holds for the value as it is converted";
     case kEarlierClock: return "reading the clock a moment earlier changes nothing";
 
-    case kSourceWindowIsMeant: return "the source's window is the one intended";
+    case kSourceWindowIsMeant:
+      return "the source's window is the one intended, and the source gives back each row in it";
     case kDuplicatesStay:
       return "the source's window is the one intended; rows that are doubled already stay so";
     case kSourceKeepsRows: return "the source still holds the rows of that whole partition";
@@ -32,8 +33,37 @@ std::string words_for(const Assumption& assumption) {
           "the rows of an older `{}` would come out as they are stored, and a change to the query is "
           "followed by dropping the table",
           column);
-    case kKeysAreUnique: return "neither the source nor the table has two rows with one key";
+    case kKeysAreUnique:
+      return "neither the source nor the table has two rows with one key, and the table has no more columns "
+             "than are declared";
+    case kNameIsFree:
+      return formatted("no table of the statement has a column `{}`, which would hide the variable", column);
+    case kNameIsOwn: return formatted("`{}` is a column of the subquery's own table", column);
+    case kNoEndOfCalendar:
+      return "the bound is never an open end such as 9999-12-31, which cannot be moved by a day";
+    case kSameDay: return "the clock does not pass into the next partition between the statements";
+    case kNoOtherWriter:
+      return "the caller has no transaction open, and no other job changes the table meanwhile, which would "
+             "cancel this one";
     default: return "rows outside the source's window are meant to stay";
+  }
+}
+
+std::string_view words_for(Hindrance hindrance) {
+  switch (hindrance) {
+    case Hindrance::kNone: return {};
+    case Hindrance::kSecondReader:
+      return "something else may read the staged rows, and would get more of them";
+    case Hindrance::kSecondWriter: return "another statement may write one of its tables too";
+    case Hindrance::kPicksAcrossDates:
+      return "the source may keep only some of its dates, so a wider DELETE could lose rows";
+    case Hindrance::kUnstableKey: return "the key never matches a stored row, which has to be mended first";
+    case Hindrance::kKeyCannotBeClustered:
+      return "BigQuery may not cluster on the key's type; `TO_HEX` makes a STRING of a hash";
+    case Hindrance::kIsEnclosed:
+      return "a transaction, a handler, a branch, a procedure's caller or `@@row_count` could see the "
+             "difference";
+    default: return "the statement is not in the plain form that the edit is made for";
   }
 }
 
@@ -104,8 +134,31 @@ class SqlSpelling {
     if (!lift.hoist) return fix;
     fix.advice = formatted("put the subquery's value in a script variable, `{}`, which counts as a constant",
                            lift.hoist->name);
-    fix.edits = edits_for(*lift.hoist);
+    fix.edits = edits_for(*lift.hoist, statement_.source);
     return fix;
+  }
+
+  Spelled operator()(const remedy::ShareStart& share) const {
+    if (share.start.name.empty())
+      return advice(
+          statement_.is_models_load
+              ? "each statement reads the clock anew: cut both starts to a whole day, with "
+                "`TIMESTAMP_TRUNC(..., DAY)`"
+              : "each statement reads the clock anew: keep the start in one variable, and use it in both");
+    Spelled fix = advice(formatted(
+        "each statement reads the clock anew: keep the start in one variable, `{}`, and use it in both",
+        share.start.name));
+    fix.edits = edits_for(share.start, share.deletion);
+    fix.edits.push_back(
+        {share.test, share.test.starts_with('(') && share.test.ends_with(')') ? "(" + bound_ + ")" : bound_});
+    return fix;
+  }
+
+  Spelled operator()(const remedy::KeepOtherTime& other) const {
+    return advice(formatted(
+        "the test also picks rows by `{}`, whatever their `{}`, so a bound on that would lose some; keep one "
+        "column with the time of each row's last change, and cluster on it",
+        other.column, read_.column));
   }
 
   Spelled operator()(const remedy::StartOnPartition& start) const { return aligned_start(start, occasion_); }
@@ -124,8 +177,9 @@ class SqlSpelling {
                      example());
     Spelled fix = bounded(
         by_source.is_keyed
-            ? "overwrite the window instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY "
-              "SOURCE prunes"
+            ? "if the source gives every column of each row in a window, and no row outside it, overwrite "
+              "that window "
+              "instead: with `ON FALSE` there is no join, and a bound on NOT MATCHED BY SOURCE prunes"
             : formatted(
                   "bound NOT MATCHED BY SOURCE with constants that match the source's window, as in `AND {}`",
                   example()),
@@ -142,7 +196,13 @@ class SqlSpelling {
                    example());
   }
 
-  Spelled operator()(remedy::BoundSource /*action*/) const {
+  Spelled operator()(remedy::BoundSource source) const {
+    if (source.feeds_totals)
+      return advice(formatted(
+          "a start on `{}` would change the result, which draws on several days at once; work it out only "
+          "for the keys "
+          "that have new rows, or if all of history is meant, make it a plain table or set `full_scan`",
+          read_.column));
     return advice(
         read_.watermark
             ? formatted(
@@ -157,6 +217,8 @@ class SqlSpelling {
     const std::string reason = why_keys_move(cluster.move, occasion_);
     if (cluster.is_done)
       return advice(reason + "; the table is clustered on the key, which is all that can be done");
+    if (remedy_.hindrance != Hindrance::kNone)
+      return advice(reason + "; partition on a date that never changes for a key");
     return advice(reason +
                       "; cluster on the key, which the command below does for the rows to come, or partition "
                       "on a date that never changes for a key",
@@ -215,7 +277,8 @@ class SqlSpelling {
                      read_.column);
   }
 
-  Edits edits_for(const remedy::LiftSubquery::Hoist& hoist) const {
+  // `first_use` is the statement that needs the value first.
+  Edits edits_for(const remedy::LiftSubquery::Hoist& hoist, std::string_view first_use) const {
     std::string type = word(type_name(hoist.type));
     std::string value(hoist.value);
     Edits edits = {{hoist.replaced, hoist.name}};
@@ -231,9 +294,9 @@ class SqlSpelling {
     };
     const std::string declaration = word("DECLARE ") + hoist.name + (type.empty() ? "" : " ") + type;
     // DECLARE has to come first, but the value has to be read just before it is used.
-    const bool is_first = hoist.declarations_end.data() == statement_.source.data();
+    const bool is_first = hoist.declarations_end.data() == first_use.data();
     insert_before(hoist.declarations_end, is_first ? declaration + word(" DEFAULT ") + value : declaration);
-    if (!is_first) insert_before(statement_.source, word("SET ") + hoist.name + " = " + value);
+    if (!is_first) insert_before(first_use, word("SET ") + hoist.name + " = " + value);
     return edits;
   }
 
@@ -253,6 +316,10 @@ Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion) {
   if (!fix.edits.empty() || remedy.as<remedy::StartOnPartition>() == nullptr) add_assumptions(remedy, fix);
   if (!remedy.may_edit) fix.withhold_edits();
   return fix;
+}
+
+void note_hindrance(const Remedy& remedy, Spelled& fix) {
+  if (remedy.hindrance != Hindrance::kNone) fix.withhold_edits(std::string(words_for(remedy.hindrance)));
 }
 
 void add_assumptions(const Remedy& remedy, Spelled& fix) {

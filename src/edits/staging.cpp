@@ -33,14 +33,13 @@ class StagingBlock {
 
   Edits edits() {
     const bool has_block = staging_.declarations_end.empty();
-    const bool has_transaction = batch_.unmatched && !staging_.is_in_transaction;
+
     if (!has_block)
       editor_.before(staging_.declarations_end,
                      declaration() + ";" + editor_.line_break(staging_.declarations_end));
     std::string opening = has_block ? word("BEGIN") + line_ + declaration() + ";" + line_ : "";
     std::string steps = assignment() + ";" + line_;
-    if (has_transaction) steps += word("BEGIN TRANSACTION;") + line_;
-    if (batch_.unmatched) steps += unmatched_statement() + ";" + line_;
+    if (batch_.unmatched) steps += word("BEGIN TRANSACTION;") + line_ + unmatched_statement() + ";" + line_;
     if (!batch_.is_staged) opening += word("CREATE OR REPLACE TEMP TABLE ") + table_ + word(" AS ");
     if (staging_.is_query) {
       // The query stays where it is, with its comments and template tags, and the statement's head moves past
@@ -56,7 +55,7 @@ class StagingBlock {
     }
     add_bound();
     if (batch_.unmatched) editor_.replace(batch_.unmatched->clause, "");
-    if (has_transaction) editor_.after(statement_, ";" + line_ + word("COMMIT TRANSACTION"));
+    if (batch_.unmatched) editor_.after(statement_, ";" + line_ + word("COMMIT TRANSACTION"));
     if (has_block) editor_.after(statement_, ";" + line_ + word("END"));
     return editor_.edits();
   }
@@ -104,9 +103,7 @@ class StagingBlock {
   // It runs first, so that it cannot take the rows that the MERGE inserts for unmatched ones.
   std::string unmatched_statement() {
     const remedy::BoundByBatch::Unmatched& clause = *batch_.unmatched;
-    std::string sql =
-        word(clause.assignments.empty() ? "DELETE FROM " : "UPDATE ").append(editor_.copy(clause.target));
-    if (!clause.assignments.empty()) sql.append(" ").append(editor_.copy(clause.assignments));
+    const std::string sql = word("DELETE FROM ").append(editor_.copy(clause.target));
     const std::string condition(editor_.copy(clause.condition));
     return formatted("{}{}{} {}{}{}{}{}{})", sql, line_, word("WHERE"),
                      clause.needs_parentheses ? "(" + condition + ")" : condition, line_,
@@ -181,9 +178,7 @@ Spelled staged_batch(const Remedy& remedy, const Occasion& occasion) {
       staging_price(batch)));
   fix.predicate = block.bound();
   fix.edits = block.edits();
-  fix.add_condition(batch.is_staged ? "nothing counts on the order of this script's jobs"
-                                    : "whatever runs this statement can run a script, which has no "
-                                      "destination table and no full dry run");
+  fix.add_condition("nothing counts on the number or the order of the jobs that it runs");
   if (fix.edits.empty()) fix.withhold_edits("a template or a string holds the text that would have to move");
   return fix;
 }

@@ -54,6 +54,7 @@ Edits edits_at(const WindowStart& start, const remedy::StartOnPartition& move, c
 
 }  // namespace
 
+// The edit needs each start to be the user's own text and of a known type, and nothing else to read the rows.
 Spelled aligned_start(const remedy::StartOnPartition& start, const Occasion& occasion) {
   Spelled fix = advice(words_for(start));
   for (const WindowStart& each : start.starts) {

@@ -7,21 +7,23 @@ namespace prunelint {
 Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) const {
   const bool is_load = occasion.statement.is_models_load;
   if (remedy.as<remedy::StopOverlap>() != nullptr) return advice(std::string(phrases_.stop_overlap));
-  if (is_load && remedy.as<remedy::LoadIncrementally>() != nullptr &&
-      occasion.statement.kind == StatementKind::kCreate)
+  if (const auto* load = remedy.as<remedy::LoadIncrementally>();
+      is_load && load != nullptr && load->is_by_period && occasion.statement.kind == StatementKind::kCreate)
     return advice(std::string(phrases_.load_incrementally));
   Spelled fix = spell_in_sql(remedy, occasion);
   if (const auto* lift = remedy.as<remedy::LiftSubquery>();
       lift != nullptr &&
       (!lift->stands_alone || (is_load && occasion.read.role == Role::kTarget && fix.declaration.empty())))
     return fix;
+  if (remedy.as<remedy::ShareStart>() != nullptr) return fix;
   if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
   if (remedy.as<remedy::BoundByBatch>() != nullptr) return by_batch(remedy, occasion);
   if (occasion.conflict != nullptr)
     return remedy.widens_match() ? bound_in_config(remedy, occasion, std::move(fix))
                                  : in_own_sql(remedy, occasion, std::move(fix));
-  if (const auto* cluster = remedy.as<remedy::ClusterOnKey>(); cluster != nullptr && !cluster->is_done)
+  if (const auto* cluster = remedy.as<remedy::ClusterOnKey>();
+      cluster != nullptr && !cluster->is_done && remedy.hindrance == Hindrance::kNone)
     return clustered(*cluster, occasion);
   if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));
   if (const auto* lift = remedy.as<remedy::LiftSubquery>()) return lift_in_config(*lift, occasion.read, fix);
@@ -53,11 +55,10 @@ Spelled ModelSpeller::by_batch(const Remedy& remedy, const Occasion& occasion) c
 Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const Occasion& occasion) const {
   const Table& table = *occasion.read.layout;
   const std::vector<std::string> columns = clustering_with_key(cluster, table);
-  Spelled fix =
-      advice(formatted("{}; put the key first in `{}`. An existing table needs a full refresh, or else `{}`, "
-                       "which covers the rows to come",
-                       why_keys_move(cluster.move, occasion), phrases_.cluster_key,
-                       clustering_command(columns, occasion.read.table)));
+  Spelled fix = advice(formatted(
+      "{}; put the key first in `{}`. An existing table needs `{}`, which covers the rows to come{}",
+      why_keys_move(cluster.move, occasion), phrases_.cluster_key,
+      clustering_command(columns, occasion.read.table), phrases_.recluster));
   if (columns.empty()) {
     fix.obstacle = "the key is not a plain column";
     return fix;

@@ -20,6 +20,7 @@ class ModelSpeller : public Speller {
     std::string_view load_incrementally;
     std::string_view repartition;
     std::string_view cluster_key;
+    std::string_view recluster;  // It ends the sentence on an existing table.
   };
 
   ModelSpeller(Phrases phrases, bool merges_by_key) : phrases_(phrases), merges_by_key_(merges_by_key) {}

@@ -36,6 +36,17 @@ struct Terms {
   bool has_incremental_runs = false;  // The framework builds the table first, and loads it later.
 };
 
+// What is known of the text's way to BigQuery. A `safe` fix needs all of it.
+struct Delivery {
+  enum class Caller : uint8_t { kUnknown, kTakesScripts, kNeedsOneStatement };
+
+  Caller caller = Caller::kUnknown;
+  bool has_destination = false;
+  bool may_be_changed = false;  // Code that is not followed gets the text before it is sent.
+  bool rests_on_defaults =
+      false;  // A run may give it other text than the defaults and first values that were read.
+};
+
 // The script that BigQuery would receive, and the way back to what the user wrote.
 struct Unit {
   std::shared_ptr<SourceMap> map;
@@ -46,6 +57,7 @@ struct Unit {
   TableFinder tables;
   Regions regions;
   Terms terms;
+  Delivery delivery;
   std::shared_ptr<const Speller> speller;  // It is null for SQL that the user wrote as it is.
   bool may_edit = true;
   bool may_be_foreign = false;  // Nothing but its text says that it is meant for BigQuery.

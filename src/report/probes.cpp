@@ -35,18 +35,23 @@ void write_probe(std::ostream& out, const Finding& finding, size_t number) {
     return;
   }
   write_comment(out, finding.probe->question);
+  const Runnable& script = finding.probe->script;
+  if (script.sql.empty()) {
+    write_comment(out, formatted("There is no query for this, because {}.", script.obstacle));
+    return;
+  }
   for (const std::string& line : finding.probe->reading) write_comment(out, line);
-  if (finding.probe->is_template)
+  if (script.is_template)
     write_comment(out, formatted("Run it with `dbt show --limit -1 --inline \"$(prunelint probe --only {} "
                                  "PATH)\"`, with the same PATH as now.",
                                  number));
-  for (std::string_view rest = finding.probe->sql; !rest.empty();) {
+  for (std::string_view rest = script.sql; !rest.empty();) {
     const size_t end = std::min(rest.find('\n'), rest.size());
     const std::string_view line = rest.substr(0, end);
     rest.remove_prefix(std::min(end + 1, rest.size()));
     std::string text(line.substr(0, line.find_last_not_of(" \t\r") + 1));
     std::ranges::replace(text, '\t', ' ');
-    out << printable(text) << (rest.empty() && !finding.probe->is_template ? ";\n" : "\n");
+    out << printable(text) << (rest.empty() && !script.is_template ? ";\n" : "\n");
   }
 }
 

@@ -67,6 +67,8 @@ struct Window {
   std::string_view name;
   std::string_view base;
   List<const Expr*> partition_by;
+  List<const Expr*>
+      order_by;           // It is set for a named window. A call has the keys of its own among its children.
   bool descends = false;  // The first key of its order is DESC.
   bool has_frame = false;
   bool looks_back = true;           // Its frame starts before the current row.

@@ -40,6 +40,14 @@ FunctionTable make_function_table() {
   add(kGenerateDates, Type::kDate, {"GENERATE_DATE_ARRAY"});
   add(kGenerateDates, Type::kTimestamp, {"GENERATE_TIMESTAMP_ARRAY"});
 
+  // These give BYTES, a FLOAT64, a TIME, JSON or an array.
+  add(kOther, Type::kOther,
+      {"MD5", "SHA1", "SHA256", "SHA512", "FROM_HEX", "FROM_BASE32", "FROM_BASE64", "CODE_POINTS_TO_BYTES"});
+  add(kOther, Type::kOther,
+      {"FLOAT64", "IEEE_DIVIDE", "SAFE_DIVIDE", "ROUND", "FLOOR", "CEIL", "TIME", "PARSE_TIME",
+       "TIME_TRUNC"});
+  add(kOther, Type::kOther, {"TO_JSON", "PARSE_JSON", "JSON_OBJECT", "JSON_ARRAY", "SPLIT"});
+
   const Type any = Type::kUnknown;
   add(kVolatile, any, {"RAND", "GENERATE_UUID"});
   add(kRangeBucket, any, {"RANGE_BUCKET"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "syntax/parser.h"
 #include "text/ascii.h"
 
 namespace prunelint {
@@ -70,6 +71,23 @@ size_t positional_length(std::string_view text) {
   while (end < text.size() && (is_named ? is_word_char(text[end]) : is_digit(text[end]))) ++end;
   const std::string_view closer = is_named ? ")s" : "}";
   return text.substr(end).starts_with(closer) ? end + closer.size() : 0;
+}
+
+bool holds_placeholder(std::string_view token) {
+  if (token.starts_with('{') || token.starts_with("${") || positional_length(token) > 0)
+    return token.size() > 1;
+  for (size_t at = 1; at < token.size(); ++at) {
+    if (hole_length(token.substr(at), true) > 0 || (at == 1 && positional_length(token.substr(at)) > 0))
+      return true;
+  }
+  return false;
+}
+
+bool holds_positional_field(std::string_view sql) {
+  const auto has = [sql](std::string_view field) { return sql.find(field) != std::string_view::npos; };
+  // `%d` is the day in a format such as '%Y%m%d'.
+  return std::ranges::any_of(std::array{"{}", "{:", "{!", "%s", " %d", "'%d'"}, has) ||
+         (has("?") && !find_name(sql, "?").empty());
 }
 
 std::string_view hole_content(std::string_view marker) {

@@ -14,6 +14,12 @@ size_t hole_length(std::string_view text, bool inside_quotes);
 // starts one.
 size_t positional_length(std::string_view text);
 
+// Whether a token is a placeholder, or a string or a quoted name with one inside.
+bool holds_placeholder(std::string_view token);
+
+// Whether the text has a field that takes its value by its place among the others: `?`, `%s` or `{}`.
+bool holds_positional_field(std::string_view sql);
+
 // The trimmed inside of a placeholder or tag: `x` for `{{- x }}`.
 std::string_view hole_content(std::string_view marker);
 

@@ -30,7 +30,8 @@ Lowering::Body Lowering::create(const G::CreateContext& node) {
         ast::Marker::Kind::kProcedure, parameters, {}, table_name(inner.child<G::PathContext>()).text};
   }
   if (inner.as<G::CreateFunctionContext>() != nullptr) {
-    ast::CreateFunction function{table_name(inner.child<G::PathContext>()).text, false};
+    ast::CreateFunction function{table_name(inner.child<G::PathContext>()).text, false,
+                                 node.temporary != nullptr};
     for (const auto& clause : inner.all<G::FunctionClauseContext>()) {
       if (clause.first().type == G::LANGUAGE && same_name(clause.last().text, "js"))
         function.javascript = true;

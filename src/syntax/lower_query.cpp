@@ -142,6 +142,7 @@ ast::List<ast::Window> Lowering::windows(const G::WindowClauseContext* node) {
   return each<G::NamedWindowContext>(node, [this](const G::NamedWindowContext& named) {
     ast::Window result = window(*named.child<G::WindowContext>());
     result.name = unquoted(named.first());
+    result.order_by = exprs(named.child<G::WindowContext>()->child<G::OrderByContext>());
     return result;
   });
 }

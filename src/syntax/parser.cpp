@@ -346,6 +346,14 @@ std::vector<std::string_view> tokens_of(std::string_view sql) {
   return texts;
 }
 
+std::vector<std::string_view> all_tokens_of(std::string_view sql) {
+  std::vector<std::string_view> tokens;
+  Lexer lexer(sql);
+  for (std::string_view token = lexer.next_token(); !token.empty(); token = lexer.next_token())
+    tokens.push_back(token);
+  return tokens;
+}
+
 std::string_view find_name(std::string_view sql, std::string_view name) {
   Lexer lexer(sql);
   for (Chunk chunk; lexer.next_chunk(chunk);) {

@@ -47,6 +47,9 @@ std::string_view first_token(std::string_view sql);
 // Returns the tokens of the first statement only.
 std::vector<std::string_view> tokens_of(std::string_view sql);
 
+// Returns the tokens of all statements, with their semicolons.
+std::vector<std::string_view> all_tokens_of(std::string_view sql);
+
 // Finds the first token that is this name, ignoring comments and strings. It is empty if there is none.
 std::string_view find_name(std::string_view sql, std::string_view name);
 

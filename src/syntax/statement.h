@@ -98,6 +98,7 @@ struct DropTable {
 struct CreateFunction {
   std::string_view name;
   bool javascript = false;
+  bool temporary = false;
 };
 
 // A DECLARE or a SET statement.
@@ -164,5 +165,14 @@ struct Statement {
       body;
   std::string_view kind = keyword;
 };
+
+// The table whose rows a DML statement changes. It is empty for any other statement.
+inline std::string_view table_changed_by(const Statement& statement) {
+  if (const auto* insert = std::get_if<Insert>(&statement.body)) return insert->table.text;
+  if (const auto* merge = std::get_if<Merge>(&statement.body)) return merge->target.table.text;
+  if (const auto* truncate = std::get_if<Truncate>(&statement.body)) return truncate->table.text;
+  const auto* change = std::get_if<Change>(&statement.body);
+  return change != nullptr ? change->target.table.text : "";
+}
 
 }  // namespace prunelint::ast

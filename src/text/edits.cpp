@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "text/format.h"
+#include "text/unicode.h"
 
 namespace prunelint {
 namespace {
@@ -41,6 +42,18 @@ std::string hunk(const std::vector<DiffLine>& lines, size_t begin, size_t end) {
   return formatted("@@ -{},{} +{},{} @@\n", lines[begin].old_index + (old_count > 0 ? 1 : 0), old_count,
                    lines[begin].new_index + 1, new_count) +
          body;
+}
+
+// As git writes a name that would otherwise end its line or steer a terminal.
+std::string name_in_diff(std::string_view path) {
+  if (printable(path) == path && path.find_first_of("\"\\") == std::string_view::npos)
+    return std::string(path);
+  std::string name = "\"";
+  for (const char c : path) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
+    name += is_plain ? std::string(1, c) : formatted("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return name + "\"";
 }
 
 }  // namespace
@@ -106,7 +119,8 @@ std::string EditedText::diff(std::string_view path) const {
     ++new_index;
   }
 
-  std::string result = formatted("--- {}\n+++ {}\n", original_.empty() ? "/dev/null" : path, path);
+  const std::string name = name_in_diff(path);
+  std::string result = formatted("--- {}\n+++ {}\n", original_.empty() ? "/dev/null" : name, name);
   for (size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].sign == ' ') continue;
     const size_t begin = i - std::min(i, kContextLines);

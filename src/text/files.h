@@ -17,6 +17,12 @@ struct FolderEntry {
   bool is_link_loop = false;
 };
 
+struct Replacement {
+  std::string path;
+  std::optional<std::string> expected;  // The file still holds this. Without it, the file is new.
+  std::string bytes;
+};
+
 // All file access goes through this, so that the core runs on any store.
 class Files {
  public:
@@ -47,10 +53,11 @@ class Files {
   // The sorted paths of the files at any depth below a folder, relative to it.
   std::vector<std::string> files_below(const std::string& folder, Hidden hidden = Hidden::kSkip) const;
 
-  // Atomically replaces a file that still holds `expected`, or makes a new one if nothing is expected.
-  // Otherwise it throws InputError and changes nothing. Returns a warning, if there is cause for one.
-  virtual std::string replace(const std::string& path, std::optional<std::string_view> expected,
-                              std::string_view bytes) = 0;
+  // Why the store would neither read nor write there. It is empty if it would.
+  virtual std::string refusal_of(const std::string& /*path*/) const { return {}; }
+
+  // Replaces all of the files, or else throws InputError and changes none. Returns any warnings.
+  virtual std::vector<std::string> replace(const std::vector<Replacement>& files) = 0;
 };
 
 // Absolute paths are normalised, with forward slashes and no trailing one.

@@ -75,7 +75,9 @@ std::vector<Verdict> compare_scripts(std::string_view before, std::string_view a
   for (const ast::Statement* statement = new_parser.next(); statement != nullptr && old != nullptr;
        statement = new_parser.next()) {
     const bool is_same = statement->source == old->source;
-    const Claim claim = is_same ? Claim::kWellTyped : claim_on(old->source);
+    Claim claim = is_same ? Claim::kWellTyped : claim_on(old->source);
+    if (claim == Claim::kSharedStart)
+      claim = table_loaded_by(*old).empty() ? Claim::kLoadedRows : Claim::kSameRows;
     const bool takes_its_place = is_same || !is_added(*statement, *old, claim);
     successors.push_back(statement->source);
     std::erase_if(deletes, [&](const Edited& edited) {

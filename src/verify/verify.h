@@ -15,6 +15,7 @@ enum class Claim : uint8_t {
   kImpliedBound,  // The rest of the condition implies the new bound.
   kStableBound,   // It does so where a source row carries the same value as the stored row with its key.
   kLoadedRows,    // It deletes the very rows that are then loaded.
+  kSharedStart,   // The same, where the load takes its start from a new variable that the DELETE uses too.
   kWiderRows,     // The new condition takes each row that the old one took.
   // With these, a statement becomes several.
   kCoveredRows,   // An overwrite deletes the place of each row that it loads.

@@ -101,10 +101,10 @@ bool DiskFiles::is_link(const std::string& path) const {
   return fs::is_symlink(path, error);
 }
 
-std::string DiskFiles::replace(const std::string& path, std::optional<std::string_view> expected,
-                               std::string_view bytes) {
-  return replace_file(path, bytes,
-                      [&] { return expected ? read(path) == *expected : !exists(path) && !is_link(path); });
+std::vector<std::string> DiskFiles::replace(const std::vector<Replacement>& files) {
+  return replace_files(files, [this](const Replacement& file) {
+    return file.expected ? read(file.path) == *file.expected : !exists(file.path) && !is_link(file.path);
+  });
 }
 
 std::string RememberedFiles::read(const std::string& path) const {

@@ -17,12 +17,11 @@ class DiskFiles : public Files {
   bool exists(const std::string& path) const override;
   Listing list(const std::string& folder) const override;
   bool is_link(const std::string& path) const override;
-  std::string replace(const std::string& path, std::optional<std::string_view> expected,
-                      std::string_view bytes) override;
+  std::vector<std::string> replace(const std::vector<Replacement>& files) override;
 
   // Replaces the file whatever it holds, or makes it.
   void write(const std::string& path, std::string_view bytes) {
-    replace(path, exists(path) ? std::optional(read(path)) : std::nullopt, bytes);
+    replace({{path, exists(path) ? std::optional(read(path)) : std::nullopt, std::string(bytes)}});
   }
 };
 

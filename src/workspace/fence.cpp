@@ -8,34 +8,48 @@
 namespace prunelint {
 namespace {
 
-constexpr const char* kLeadsOut =
-    "it is reached by a link that leads out of the repository; name it to have it checked";
+constexpr const char* kLeadsOut = "it leads out of the repository; name it to have it checked";
+constexpr const char* kIsHidden = "it is hidden, and may hold secrets; name it to have it checked";
 
 bool lies_below(const std::string& path, const std::string& root) {
   return path.starts_with(root) && (path.size() == root.size() || path[root.size()] == '/');
 }
 
-bool has_parent(const std::string& absolute) { return absolute.find('/') != std::string::npos; }
+bool has_parent(std::string_view absolute) { return absolute.find('/') != std::string_view::npos; }
+
+// Lists of files to ignore are only matched against, and pnpm keeps its packages in `.pnpm`.
+bool is_hidden(std::string_view real) {
+  return real.substr(real.rfind('/')).starts_with("/.") && !real.ends_with("/.gitignore") &&
+         !real.ends_with("/.dbtignore") && !real.ends_with("/node_modules/.pnpm");
+}
 
 }  // namespace
 
 FencedFiles::FencedFiles(Files& base, const std::vector<std::string>& named) : base_(base) {
-  std::map<std::string, std::string> root_of;
+  std::set<std::string> starts;
   for (const std::string& path : named) {
     const std::string absolute = absolute_path(path);
-    const std::string start = base.is_folder(absolute) ? absolute : parent_of(absolute);
-    const auto [root, is_new] = root_of.try_emplace(start, start);
-    for (std::string folder = start; is_new && has_parent(folder); folder = parent_of(folder)) {
-      const bool is_repository = base.exists(folder + "/.git");
-      if (is_repository || is_project(folder)) root->second = folder;
-      if (is_repository) break;
-    }
-    for (const std::string& real : {base.real_path(root->second), base.real_path(absolute)}) {
-      if (!real.empty() &&
-          std::ranges::none_of(roots_, [&real](const std::string& each) { return lies_below(real, each); }))
-        roots_.push_back(real);
-    }
+    starts.insert(base.is_folder(absolute) ? absolute : parent_of(absolute));
+    roots_.insert(destination_of(path));
   }
+  for (const std::string& start : starts) admit_folders_above(start);
+}
+
+// Whoever names a path in a hidden folder has named that folder too.
+void FencedFiles::admit_folders_above(const std::string& start) {
+  std::string top = start;
+  for (std::string folder = start; has_parent(folder); folder = parent_of(folder)) {
+    const bool is_repository = base_.exists(folder + "/.git");
+    // dbt's compiled files may have been copied out of their project, with the manifest above them.
+    if (is_repository || is_project(folder) || (top == start && base_.exists(folder + "/manifest.json")))
+      top = folder;
+    if (is_repository) break;
+  }
+  const std::string root = destination_of_folder(top + "/");
+  roots_.insert(root);
+  for (std::string real = destination_of_folder(start + "/"); real != root && lies_below(real, root);
+       real = parent_of(real))
+    roots_.insert(real);
 }
 
 bool FencedFiles::is_project(const std::string& folder) const {
@@ -47,54 +61,58 @@ bool FencedFiles::is_project(const std::string& folder) const {
 }
 
 // It looks at each folder once, since resolving every path in full would cost more than reading it.
-bool FencedFiles::leads_out(const std::string& absolute) const {
-  if (!has_parent(absolute)) return false;
-  if (base_.is_link(absolute)) {
-    const std::string real = base_.real_path(absolute);
-    // A link above a root, as /tmp is on macOS, leads towards it.
-    const auto is_near = [&real](const std::string& root) { return lies_below(real, root); };
-    const auto is_on_the_way = [&](const std::string& root) {
-      return lies_below(root, real) &&
-             std::ranges::none_of(roots_, [parent = base_.real_path(parent_of(absolute) + "/")](
-                                              const std::string& each) { return lies_below(parent, each); });
-    };
-    return !real.empty() && std::ranges::none_of(roots_, is_near) &&
-           std::ranges::none_of(roots_, is_on_the_way);
+std::string FencedFiles::destination_of_folder(const std::string& folder) const {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = folders_.find(folder); known != folders_.end()) return known->second;
   }
-  const std::string folder = parent_of(absolute);
-  std::unique_lock lock(mutex_);
-  const auto known = folders_.find(folder);
-  bool is_out = known != folders_.end() && known->second;
-  if (known == folders_.end()) {
-    lock.unlock();
-    is_out = leads_out(folder);
-    lock.lock();
-    folders_[folder] = is_out;
-  }
-  lock.unlock();
-  return is_out && std::ranges::none_of(roots_, [real = base_.real_path(absolute)](const std::string& root) {
-           return lies_below(real, root);
-         });
+  std::string real = base_.real_path(folder);
+  if (real.empty() && folder.size() > 1) real = destination_of(folder.substr(0, folder.size() - 1));
+  if (real.ends_with('/')) real.pop_back();
+  const std::scoped_lock lock(mutex_);
+  return folders_[folder] = real;
 }
 
-bool FencedFiles::is_in_package(const std::string& absolute) const {
-  for (std::string folder = absolute; has_parent(folder); folder = parent_of(folder)) {
-    if (base_.is_link(folder) && is_project(folder) && has_parent(parent_of(folder)) &&
-        is_project(parent_of(parent_of(folder))))
-      return lies_below(base_.real_path(absolute), base_.real_path(folder));
+std::string FencedFiles::destination_of(const std::string& path) const {
+  if (std::string real = base_.is_link(path) ? base_.real_path(path) : ""; !real.empty()) return real;
+  const size_t name_start = path.rfind('/') + 1;
+  const std::string name = path.substr(name_start);
+  const std::string folder = destination_of_folder(path.substr(0, name_start));
+  if (name.empty() || name == ".") return folder;
+  return name == ".." ? parent_of(folder) : folder + "/" + name;
+}
+
+std::string FencedFiles::refusal_of(const std::string& path) const {
+  const std::string real = destination_of(path);
+  std::string_view hidden;
+  std::string_view rest = real;
+  for (; !roots_.contains(rest); rest = rest.substr(0, rest.rfind('/'))) {
+    if (!has_parent(rest)) return kLeadsOut;
+    if (hidden.empty() && is_hidden(rest)) hidden = rest;
+  }
+  // `packages-install-path: .packages` hides a folder of whole projects, which hold no secrets.
+  for (std::string folder = real; !hidden.empty(); folder = parent_of(folder)) {
+    if (folder.size() == hidden.size()) return kIsHidden;
+    if (is_project(folder)) break;
+  }
+  return {};
+}
+
+bool FencedFiles::is_in_package(const std::string& path) const {
+  const std::string real = destination_of(path);
+  for (std::string folder = absolute_path(path); has_parent(folder); folder = parent_of(folder)) {
+    if (!base_.is_link(folder) || !is_project(folder) || !has_parent(parent_of(folder)) ||
+        !is_project(parent_of(parent_of(folder))))
+      continue;
+    const std::string package = base_.real_path(folder);
+    return lies_below(real, package) && real.find("/.", package.size()) == std::string::npos;
   }
   return false;
 }
 
-bool FencedFiles::is_listed_inside(const std::string& absolute) const {
-  const std::scoped_lock lock(mutex_);
-  return listed_inside_.contains(absolute);
-}
-
 void FencedFiles::require_readable(const std::string& path) const {
-  const std::string absolute = absolute_path(path);
-  if (!is_listed_inside(absolute) && leads_out(absolute) && !is_in_package(absolute))
-    throw FileError(path, kLeadsOut);
+  if (const std::string refusal = refusal_of(path); !refusal.empty() && !is_in_package(path))
+    throw FileError(path, refusal);
 }
 
 std::string FencedFiles::read(const std::string& path) const {
@@ -108,26 +126,22 @@ std::unique_ptr<std::istream> FencedFiles::open(const std::string& path) const {
 }
 
 Files::Listing FencedFiles::list(const std::string& folder) const {
-  const std::string absolute = absolute_path(folder);
-  const bool is_inside = is_listed_inside(absolute) || !leads_out(absolute);
-  if (!is_inside && !is_in_package(absolute)) return {{}, kLeadsOut};
+  const std::string prefix = folder.empty() || folder.ends_with('/') ? folder : folder + "/";
+  if (std::string refusal = refusal_of(prefix); !refusal.empty() && !is_in_package(prefix))
+    return {{}, std::move(refusal)};
   Listing listing = base_.list(folder);
   for (FolderEntry& entry : listing.entries) {
-    if (entry.is_link && entry.problem.empty() && leads_out(absolute + "/" + entry.name))
-      entry.problem = kLeadsOut;
-  }
-  const std::scoped_lock lock(mutex_);
-  for (const FolderEntry& entry : listing.entries) {
-    if (is_inside && !entry.is_link) listed_inside_.insert(absolute + "/" + entry.name);
+    if (entry.is_link && entry.problem.empty()) entry.problem = refusal_of(prefix + entry.name);
   }
   return listing;
 }
 
-std::string FencedFiles::replace(const std::string& path, std::optional<std::string_view> expected,
-                                 std::string_view bytes) {
-  if (leads_out(absolute_path(path)))
-    throw InputError(path + ": not changed: it is reached by a link that leads out of the repository");
-  return base_.replace(path, expected, bytes);
+std::vector<std::string> FencedFiles::replace(const std::vector<Replacement>& files) {
+  for (const Replacement& file : files) {
+    if (const std::string refusal = refusal_of(file.path); !refusal.empty())
+      throw InputError(file.path + ": not changed: " + refusal.substr(0, refusal.find(';')));
+  }
+  return base_.replace(files);
 }
 
 }  // namespace prunelint

@@ -21,9 +21,9 @@ class OverlayFiles final : public Files {
   bool exists(const std::string& path) const override { return find(path) != nullptr || base_.exists(path); }
   Listing list(const std::string& folder) const override;
   bool is_link(const std::string& path) const override { return base_.is_link(path); }
-  std::string replace(const std::string& path, std::optional<std::string_view> expected,
-                      std::string_view bytes) override {
-    return base_.replace(path, expected, bytes);
+  std::string refusal_of(const std::string& path) const override { return base_.refusal_of(path); }
+  std::vector<std::string> replace(const std::vector<Replacement>& files) override {
+    return base_.replace(files);
   }
 
  private:

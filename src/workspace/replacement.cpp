@@ -11,6 +11,7 @@
 #ifndef _WIN32
 #include <sys/stat.h>
 #include <unistd.h>
+#include <list>
 #endif
 
 #include "text/errors.h"
@@ -55,45 +56,109 @@ bool take_owner([[maybe_unused]] const std::filesystem::path& draft,
 #endif
 }
 
+// The new text of a file, which waits beside it. Unless it is committed, it leaves nothing behind.
+class Draft {
+ public:
+  explicit Draft(const Replacement& file) : file_(file) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code error;
+    if (!path_.empty()) std::filesystem::remove(path_, error);
+    // A folder that has got its file is not empty, and stays.
+    for (const std::filesystem::path& folder : new_folders_) std::filesystem::remove(folder, error);
+  }
+
+  const Replacement& file() const { return file_; }
+  bool has_other_names() const { return has_other_names_; }
+  InputError refusal(const std::string& cause) const {
+    return InputError(formatted("{}: not changed: {}", file_.path, cause));
+  }
+
+  void write() {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    // Through a link, it is the file that is replaced.
+    target_ = fs::weakly_canonical(fs::absolute(file_.path), error);
+    const fs::file_status status = fs::status(target_, error);
+    const bool is_new = !fs::exists(status);
+    if (is_new) make_folders();
+    if (!is_new && !fs::is_regular_file(status)) throw refusal("it is not a regular file");
+    if (!is_new && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
+      throw refusal("it is read-only");
+    has_other_names_ = !is_new && fs::hard_link_count(target_, error) > 1;
+
+    const fs::path path = target_.parent_path() / formatted(".prunelint-{:08x}.tmp", std::random_device()());
+    std::FILE* stream = std::fopen(path.string().c_str(), "wbx");
+    if (stream == nullptr)
+      throw refusal("its folder cannot be written: " + std::generic_category().message(errno));
+    path_ = path;
+    // The mode comes first, so that a private file's text is never open to others.
+    if (!is_new) fs::permissions(path_, status.permissions(), error);
+    const bool is_written =
+        std::fwrite(file_.bytes.data(), 1, file_.bytes.size(), stream) == file_.bytes.size();
+    if (std::fclose(stream) != 0 || !is_written) throw refusal(std::generic_category().message(errno));
+    if (!is_new && !take_owner(path_, target_)) throw refusal("it would lose its owner or its group");
+  }
+
+  void commit() {
+    std::error_code error;
+    std::filesystem::rename(path_, target_, error);
+    if (error) throw refusal(error.message());
+    path_.clear();
+  }
+
+  void take_back() const {
+    if (!file_.expected) {
+      std::error_code error;
+      std::filesystem::remove(target_, error);
+      return;
+    }
+    const Replacement old{file_.path, file_.bytes, *file_.expected};
+    Draft draft(old);
+    draft.write();
+    draft.commit();
+  }
+
+ private:
+  void make_folders() {
+    std::error_code error;
+    for (auto folder = target_.parent_path();
+         folder.has_relative_path() && !std::filesystem::exists(folder, error); folder = folder.parent_path())
+      new_folders_.push_back(folder);
+    std::filesystem::create_directories(target_.parent_path(), error);
+  }
+
+  const Replacement& file_;
+  std::filesystem::path target_;
+  std::filesystem::path path_;
+  std::vector<std::filesystem::path> new_folders_;  // The deepest comes first.
+  bool has_other_names_ = false;
+};
+
 }  // namespace
 
-std::string replace_file(const std::string& path, std::string_view bytes,
-                         const std::function<bool()>& is_as_expected) {
-  namespace fs = std::filesystem;
-  const auto refuse = [&path](const std::string& cause) {
-    return InputError(formatted("{}: not changed: {}", path, cause));
-  };
-  std::error_code error;
-  // Through a link, it is the file that is replaced.
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
-  const fs::file_status status = fs::status(target, error);
-  const bool is_new = !fs::exists(status);
-  if (is_new) fs::create_directories(target.parent_path(), error);
-  if (!is_new && !fs::is_regular_file(status)) throw refuse("it is not a regular file");
-  if (!is_new && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
-    throw refuse("it is read-only");
-  const bool has_other_names = !is_new && fs::hard_link_count(target, error) > 1;
-
+std::vector<std::string> replace_files(const std::vector<Replacement>& files,
+                                       const std::function<bool(const Replacement&)>& is_as_expected) {
   const Uninterrupted uninterrupted;
-  const fs::path draft = target.parent_path() / formatted(".prunelint-{:08x}.tmp", std::random_device()());
-  std::FILE* file = std::fopen(draft.string().c_str(), "wbx");
-  if (file == nullptr)
-    throw refuse("its folder cannot be written: " + std::generic_category().message(errno));
-  // The mode comes first, so that a private file's text is never open to others.
-  if (!is_new) fs::permissions(draft, status.permissions(), error);
-  const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  const bool is_closed = std::fclose(file) == 0;
+  // New files go first: whenever the program is killed, no model has a marker without its macro.
+  std::list<Draft> drafts;
+  for (const Replacement& file : files)
+    drafts.emplace(file.expected ? drafts.end() : drafts.begin(), file)->write();
+  std::vector<std::string> warnings;
+  for (const Draft& draft : drafts) {
+    if (!is_as_expected(draft.file())) throw draft.refusal("it has changed since it was read");
+    if (draft.has_other_names())
+      warnings.push_back(draft.file().path + ": it was a hard link, and its other names keep the old text");
+  }
+  auto next = drafts.begin();
   try {
-    if (!is_written || !is_closed) throw refuse(std::generic_category().message(errno));
-    if (!is_new && !take_owner(draft, target)) throw refuse("it would lose its owner or its group");
-    if (!is_as_expected()) throw refuse("it has changed since it was read");
-    fs::rename(draft, target, error);
-    if (error) throw refuse(error.message());
-  } catch (const std::runtime_error&) {
-    fs::remove(draft, error);
+    for (; next != drafts.end(); ++next) next->commit();
+  } catch (const InputError&) {
+    while (next != drafts.begin()) (--next)->take_back();
     throw;
   }
-  return has_other_names ? path + ": it was a hard link, and its other names keep the old text" : "";
+  return warnings;
 }
 
 }  // namespace prunelint

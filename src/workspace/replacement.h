@@ -3,13 +3,15 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
+#include "text/files.h"
 
 namespace prunelint {
 
-// Puts the bytes in the file's place in one step, with its owner and its mode, or makes the file.
-// `is_as_expected` is asked just before that step. Throws InputError, and then nothing has changed. Returns a
-// warning, or nothing.
-std::string replace_file(const std::string& path, std::string_view bytes,
-                         const std::function<bool()>& is_as_expected);
+// Puts each file's bytes in its place in one step, with its owner and its mode, or makes the file.
+// `is_as_expected` is asked of all of them just before the first step. Throws InputError, and then nothing
+// has changed. Returns any warnings.
+std::vector<std::string> replace_files(const std::vector<Replacement>& files,
+                                       const std::function<bool(const Replacement&)>& is_as_expected);
 
 }  // namespace prunelint

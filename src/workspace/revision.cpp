@@ -149,9 +149,8 @@ Files::Listing RevisionFiles::list(const std::string& folder) const {
   return listing;
 }
 
-std::string RevisionFiles::replace(const std::string& path, std::optional<std::string_view> /*expected*/,
-                                   std::string_view /*bytes*/) {
-  throw InputError(path + ": the base is never written");
+std::vector<std::string> RevisionFiles::replace(const std::vector<Replacement>& files) {
+  throw InputError(files.at(0).path + ": the base is never written");
 }
 
 }  // namespace prunelint

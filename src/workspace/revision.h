@@ -35,8 +35,7 @@ class RevisionFiles final : public Files {
   bool exists(const std::string& path) const override;
   bool is_link(const std::string& path) const override { return present_.is_link(path); }
   Listing list(const std::string& folder) const override;
-  std::string replace(const std::string& path, std::optional<std::string_view> expected,
-                      std::string_view bytes) override;
+  std::vector<std::string> replace(const std::vector<Replacement>& files) override;
 
  private:
   // Gives null for a file that is taken as it is now.

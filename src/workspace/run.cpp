@@ -187,7 +187,9 @@ class Run {
                    .warnings = job.units.warnings,
                    .files = holds_nothing ? 0U : 1U,
                    .checked_paths = {input.path}};
-    for (const TablePtr& table : job.units.declared) job.results.declared.emplace_back(input.path, table);
+    for (const TablePtr& table : job.units.declared) {
+      if (!table->is_alteration) job.results.declared.emplace_back(input.path, table);
+    }
   }
 
   Checker checker_for(const ResolvedConfig& config, const Job* job = nullptr) const {
@@ -310,27 +312,23 @@ class Run {
       results.fixed = mended.results.fixed;
       return;
     }
-    bool all_written = !mended.files.empty();
-    for (const auto& [path, file] : mended.files) {
-      try {
-        const std::string bytes = file.original->encode(file.text.text());
-        const std::string before = file.original->encode(file.original->text());
-        const std::string warning =
-            stdin_path.empty()
-                ? files_.replace(path, file.is_new ? std::nullopt : std::optional<std::string_view>(before),
-                                 bytes)
-                : "";
-        if (!stdin_path.empty()) total_.fixed_stdin = bytes;
-        if (!warning.empty()) results.warnings.push_back(warning);
-        results.changed_paths.push_back(path);
-      } catch (const InputError& error) {
-        results.errors.emplace_back(error.what());
-        all_written = false;
+    if (mended.files.empty()) return;
+    std::vector<Replacement> files;
+    try {
+      for (const auto& [path, file] : mended.files) {
+        const SourceFile& old = *file.original;
+        files.push_back({path, file.is_new ? std::nullopt : std::optional(old.encode(old.text())),
+                         old.encode(file.text.text())});
       }
+      if (stdin_path.empty()) std::ranges::move(files_.replace(files), std::back_inserter(results.warnings));
+    } catch (const InputError& error) {
+      results.errors.push_back(formatted(
+          "{}{}", error.what(), mended.files.size() > 1 ? "; so no file of its project was changed" : ""));
+      return;
     }
-    if (!all_written) return;
+    if (!stdin_path.empty()) total_.fixed_stdin = files[0].bytes;
     mended.results.warnings = std::move(results.warnings);
-    mended.results.changed_paths = std::move(results.changed_paths);
+    std::ranges::transform(files, std::back_inserter(mended.results.changed_paths), &Replacement::path);
     results = std::move(mended.results);
   }
 

@@ -63,8 +63,9 @@ struct Read {
   std::string
       other_time_filter;  // The read is filtered on this date column, which is not the partition column.
 
-  std::string other_time_base;     // It is the table's own column behind that one.
-  std::optional<Pairing> pairing;  // It is set for a target that has a remedy.
+  std::string other_time_base;        // It is the table's own column behind that one.
+  bool other_base_is_a_time = false;  // Otherwise it may be a number or a text that stands for one.
+  std::optional<Pairing> pairing;     // It is set for a target that has a remedy.
 
   CostRule cost_rule = CostRule::kNone;
   Excuse excuse = Excuse::kNone;

@@ -32,11 +32,30 @@ struct Assumption {
     kOlderRowsStay,
     kSourceKeepsRows,
     kOlderPartitionsStay,
-    kKeysAreUnique
+    kKeysAreUnique,
+    kNameIsFree,
+    kNameIsOwn,
+    kNoEndOfCalendar,
+    kSameDay,
+    kNoOtherWriter,
   };
 
   Kind kind;
   std::string column;
+
+  bool operator==(const Assumption&) const = default;
+};
+
+// What an edit needs, and the script does not give it.
+enum class Hindrance : uint8_t {
+  kNone,
+  kSecondReader,
+  kSecondWriter,
+  kPicksAcrossDates,
+  kUnstableKey,
+  kKeyCannotBeClustered,
+  kIsEnclosed,
+  kIsNotPlain,
 };
 
 // A replacement of a part of the script, which is an insertion if that part is empty.
@@ -62,6 +81,7 @@ struct WindowStart {
   std::string_view zone;     // This literal names the zone of the target's days.
   std::string_view instant;  // These two are set if `DATE(instant, own_zone)` is tested.
   std::string_view own_zone;
+  std::vector<std::string> staged_in;  // The rows come through these tables. A lasting one has no name here.
 };
 
 // What a query needs in order to pair the rows of a MERGE, UPDATE or DELETE with those of its source.
@@ -83,6 +103,7 @@ enum class KeyMove : uint8_t {
   kLoadTime,
   kUndated,
   kMatchedAcrossDates,
+  kClosesVersions,
   kMayChange
 };
 
@@ -137,7 +158,6 @@ struct BoundByBatch {
     std::string_view tested;  // It is the target's side of the match, if that is not the bare column.
     Type type = Type::kDate;
     std::string_view declarations_end;  // It is set where a block of its own would not do.
-    bool is_in_transaction = false;
     AddBound place;
   };
 
@@ -146,7 +166,6 @@ struct BoundByBatch {
     std::string_view clause;  // It starts where the text before it ends.
     std::string_view target;
     std::string_view condition;
-    std::string_view assignments;  // There are none if it deletes.
     bool needs_parentheses = false;
   };
 
@@ -201,6 +220,13 @@ struct LiftSubquery {
   }
 };
 
+// Reads the clock once, into a variable that both the DELETE and the load start from.
+struct ShareStart {
+  LiftSubquery::Hoist start;  // It has no place if the script cannot take the variable.
+  std::string_view deletion;  // This is the DELETE statement, and `test` sets its start.
+  std::string_view test;
+};
+
 // Moves the start of the source's window to where a partition starts.
 struct StartOnPartition {
   enum class Fault : uint8_t { kStartsInside, kZonesDiffer, kMissesFirstInstant };
@@ -222,13 +248,14 @@ struct LoadIncrementally {
   Micros lookback = 0;
   std::string_view zone;  // It is the literal that names the zone of the target's days.
 
-  // Where a script takes the edit. It has none unless each output row comes from its own partition.
+  bool is_by_period = false;  // Each output row comes from source rows of its own date.
+
+  // Where a script takes the edit.
   struct Rewrite {
     std::string variable;
     Type type = Type::kUnknown;  // This is the type of the target's date column.
     std::string_view item;       // The query names the source here, with its alias.
-    bool is_joined = false;
-    std::string_view filter;  // It is the WHERE of the select that reads the source.
+    std::string_view filter;     // It is the WHERE of the select that reads the source.
     bool needs_parentheses = false;
     std::string_view wipe;  // This statement empties the table before an INSERT.
     std::vector<std::string> listed_columns;
@@ -247,7 +274,14 @@ struct BoundBySource {
   bool deletes = true;
 };
 struct BoundEveryBranch {};
-struct BoundSource {};
+struct BoundSource {
+  bool feeds_totals = false;  // A group or a window function takes rows of several partitions together.
+};
+
+// The test picks rows by another column too, so no bound on the partition column keeps them all.
+struct KeepOtherTime {
+  std::string column;
+};
 struct ClusterOnKey {
   KeyMove move;
   bool is_done = false;
@@ -269,10 +303,10 @@ struct Advice {
 
 struct Remedy {
   std::variant<std::monostate, remedy::Advice, remedy::AddBound, remedy::ReplaceTest, remedy::BoundClause,
-               remedy::BoundByBatch, remedy::Overwrite, remedy::LiftSubquery, remedy::StartOnPartition,
-               remedy::LoadIncrementally, remedy::StopOverlap, remedy::BoundBySource,
-               remedy::BoundEveryBranch, remedy::BoundSource, remedy::ClusterOnKey, remedy::Repartition,
-               remedy::SpellNullSafeKey, remedy::RepairFilter>
+               remedy::BoundByBatch, remedy::Overwrite, remedy::LiftSubquery, remedy::ShareStart,
+               remedy::KeepOtherTime, remedy::StartOnPartition, remedy::LoadIncrementally,
+               remedy::StopOverlap, remedy::BoundBySource, remedy::BoundEveryBranch, remedy::BoundSource,
+               remedy::ClusterOnKey, remedy::Repartition, remedy::SpellNullSafeKey, remedy::RepairFilter>
       action;
   std::string column_sql;  // It spells the partition column in the statement, if that column is known.
   Bound bound;
@@ -281,6 +315,7 @@ struct Remedy {
   bool revives = false;  // The statement fails today, so with the remedy it starts to write.
 
   std::vector<Remedy> otherwise;  // If this remedy cannot be written as an edit, one of these may be.
+  Hindrance hindrance = Hindrance::kNone;
 
   template <typename Action>
   const Action* as() const {

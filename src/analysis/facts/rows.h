@@ -26,6 +26,7 @@ struct WindowConflict {
   Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
   Remedy remedy;
   Doubt doubt = Doubt::kNone;
+  bool is_between_readings = false;  // The windows are alike, but two statements read the clock for them.
 };
 
 struct MissingColumn {

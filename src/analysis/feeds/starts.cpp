@@ -55,8 +55,13 @@ std::vector<WindowStart> starts_of(Context& context, const Feed& feed, std::stri
     const StagedRows* rows =
         base->owner->table != nullptr ? context.graph.script.rows_of(*base->owner->table) : nullptr;
     for (size_t index = 0; rows != nullptr && index < rows->starts.size(); ++index) {
-      if (same_name(rows->starts[index].first, base->name))
-        std::ranges::copy(rows->starts[index].second, std::back_inserter(starts));
+      if (!same_name(rows->starts[index].first, base->name)) continue;
+      const KnownTable& staged = *base->owner->table;
+      // dbt's staged batch is dbt's own, and nothing else reads it.
+      for (const WindowStart& start : rows->starts[index].second) {
+        starts.push_back(start);
+        if (!staged.is_dbt_batch()) starts.back().staged_in.push_back(staged.temporary ? staged.key : "");
+      }
     }
   }
   context.graph.spend(starts.size());

@@ -9,9 +9,9 @@
 namespace prunelint {
 
 struct UnstagedMerge {
-  UnstagedMerge(ScriptState& script, const ast::Merge& merge)
+  UnstagedMerge(ScriptState& script, const ast::Merge& merge, Binder::Staged depth)
       : context(script, {}),
-        binder(context.graph, Binder::Staged::kFollow),
+        binder(context.graph, depth),
         target(binder.bind_merge(merge)),
         feed(context, *target.relation->table->facts, binder.statement()) {}
 

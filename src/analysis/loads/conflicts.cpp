@@ -170,8 +170,12 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
     const Point start = interval.low->rows_from.value_or(lower_edge(*interval.low, type));
     if (start.steps.empty()) return false;
     const Point before = shifted(start, -1);
-    return before.anchored_on(Anchor::Kind::kWatermark) ? before.steps.empty()
-                                                        : before.aligned_to(std::max(grain, source.grid));
+    // Only the newest value of the replaced column itself is where a partition starts: `MAX(picked)` lies
+    // inside the day that `DATE(picked)` replaces.
+    return before.anchored_on(Anchor::Kind::kWatermark)
+               ? before.steps.empty() && same_name(before.anchor->column, erased.column) &&
+                     source.grid >= grain
+               : before.aligned_to(std::max(grain, source.grid));
   };
   if (std::ranges::any_of(source.intervals, misses_first_instant))
     start_anew.fault = Fault::kMissesFirstInstant;
@@ -179,6 +183,28 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
       !starts_meet(erased.window, source, type, unit))
     start_anew.starts.clear();
   load.partial_partition->remedy = {std::move(start_anew), {}, {}, {{Assumption::Kind::kSourceKeepsRows}}};
+}
+
+// `DELETE ... WHERE ts >= now - 36 hours`, and then a load of the same: the load's `now` is a moment later.
+void find_drift(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
+  const Window source = loading.feed.window_for(erased.column, Feed::Rows::kAll);
+  const auto runs_with_the_clock = [](const Window& window) {
+    return window.intervals.size() == 1 && window.has_lower_bound() &&
+           window.intervals[0].low->point.runs_with_the_clock();
+  };
+  if (!runs_with_the_clock(erased.window) || !runs_with_the_clock(source) || !erased.window.exact ||
+      !source.filtered || source.grid > Grain::kSecond)
+    return;
+  const Point& deleted = erased.window.intervals[0].low->point;
+  const Point& loaded = source.intervals[0].low->point;
+  const std::optional<Range> apart = distance(deleted, loaded);
+  if (apart->least != 0 || apart->most != 0 || deleted.anchor->clock_reading == loaded.anchor->clock_reading)
+    return;
+  const bool loses = deleted.anchor->clock_reading < loaded.anchor->clock_reading;
+  if (!loses && (shape == Shape::kKeyedMerge || !source.exact)) return;
+  WindowConflict& found = (loses ? load.loss : load.duplicates).emplace(conflict(shape, erased, source, {}));
+  found.is_between_readings = true;
+  found.remedy = align_with_source(loading, erased, source, GapSide::kBefore);
 }
 
 }  // namespace
@@ -202,6 +228,7 @@ void compare_with_erasure(const LoadContext& loading, const TargetWindow& erased
   if (is_retention(erased.window, loading.feed.window_for(erased.column, Feed::Rows::kAll))) return;
   find_loss(loading, erased, shape, load);
   if (shape != Shape::kKeyedMerge) find_duplicates(loading, erased, shape, load);
+  if (!load.loss && !load.duplicates && !load.partial_partition) find_drift(loading, erased, shape, load);
 }
 
 void compare_with_wipe(const LoadContext& loading, const ast::MergeClause& clause, const Relation& merge,

@@ -1,6 +1,7 @@
 #include "analysis/names/locality.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
@@ -55,6 +56,17 @@ ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Sele
   return current->partition_by;
 }
 
+ast::List<const Expr*> order_keys(const Expr& call, const ast::Select& select) {
+  const ast::Window* current = call.over;
+  for (size_t hops = 0; current->order_by.empty() && hops < select.windows.size(); ++hops) {
+    const auto base = std::ranges::find_if(
+        select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
+    if (base == select.windows.end()) break;
+    current = &*base;
+  }
+  return current->order_by.empty() ? call.children.subspan(call.arity) : current->order_by;
+}
+
 std::vector<const Expr*> window_calls(const ast::Select& select) {
   std::vector<const Expr*> calls;
   const auto collect = [&calls](const Expr* value) {
@@ -84,6 +96,36 @@ bool is_same_value(Graph& graph, const Expr& a, const Expr& b, Scope& scope) {
   return is_alike && std::ranges::equal(a.children, b.children, [&](const Expr* x, const Expr* y) {
            return x->op == y->op && is_same_value(graph, *x, *y, scope);
          });
+}
+
+bool mixes_periods(Graph& graph, const Relation& scan, std::string_view column) {
+  const auto mixes = [&](const Relation& select) {
+    const auto keeps_apart = [&](ast::List<const Expr*> keys) {
+      return std::ranges::any_of(keys, [&](const Expr* key) {
+        const bool is_late =
+            select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
+        return std::ranges::any_of(base_columns(graph, *key, is_late ? *select.output_scope : *select.scope),
+                                   [column](const Column* base) { return same_name(base->name, column); });
+      });
+    };
+    const std::vector<const Expr*> groups = group_keys(*select.select);
+    return aggregates_everything(select) || (!groups.empty() && !keeps_apart(groups)) ||
+           std::ranges::any_of(window_calls(*select.select), [&](const Expr* call) {
+             return !keeps_apart(partition_keys(*call->over, *select.select));
+           });
+  };
+  std::vector<const Relation*> pending = {&scan};
+  std::unordered_set<const Relation*> seen;
+  while (!pending.empty()) {
+    const Relation& relation = *pending.back();
+    pending.pop_back();
+    graph.spend();
+    if (relation.select != nullptr && mixes(relation)) return true;
+    for (const Use& use : relation.uses) {
+      if (seen.insert(use.reader).second) pending.push_back(use.reader);
+    }
+  }
+  return false;
 }
 
 bool comes_from_own_period(Graph& graph, const Column& column, const Relation& scan,

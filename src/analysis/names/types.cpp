@@ -2,6 +2,7 @@
 
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
+#include "syntax/parser.h"
 
 namespace prunelint {
 namespace {
@@ -39,6 +40,9 @@ Type call_type(Graph& graph, const Expr& call, Scope& scope) {
 
 Type arithmetic_type(Graph& graph, const Expr& chain, Scope& scope) {
   if (chain[1].op == ast::Operator::kConcat) return Type::kString;
+  // A quotient is a FLOAT64 or a NUMERIC.
+  if (chain[1].op == ast::Operator::kOther && first_token(between(chain[0].source, chain[1].source)) == "/")
+    return Type::kOther;
   const Type first = type_of(graph, chain[0], scope);
   if (chain[1].op != ast::Operator::kPlus && chain[1].op != ast::Operator::kMinus) return Type::kUnknown;
   const Type second = type_of(graph, chain[1], scope);
@@ -76,6 +80,9 @@ Type type_of(Graph& graph, const Expr& expr, Scope& scope) {
     case Kind::kBool: return Type::kBool;
     case Kind::kString: return expr.type == Type::kUnknown ? Type::kString : expr.type;
     case Kind::kCast: return expr.type;
+    case Kind::kArray:
+    case Kind::kArrayQuery:
+    case Kind::kTuple: return Type::kOther;
     case Kind::kExtract:
       return same_name(expr.text, "DATE") || same_name(expr.text, "DATETIME") ? type_named(expr.text)
                                                                               : Type::kOther;

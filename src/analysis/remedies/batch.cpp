@@ -5,6 +5,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/remedies/pairing.h"
+#include "syntax/holes.h"
 #include "syntax/keywords.h"
 #include "syntax/parser.h"
 
@@ -37,6 +38,16 @@ std::vector<std::string> used_by_name(const BoundRequest& request, const Batch& 
     return clause.action == ast::MergeClause::Action::kInsert && clause.assignments.empty();
   };
   if (request.change == nullptr && std::ranges::any_of(request.statement.merge->clauses, takes_row))
+    return {};
+  // A placeholder such as `UPDATE SET {sets}` may name any column.
+  const std::string_view rest =
+      between(batch.item->source, request.placement.statement.substr(request.placement.statement.size()));
+  const auto is_bare_placeholder = [](std::string_view token) {
+    return !token.ends_with('\'') && holds_placeholder(token);
+  };
+  const auto is_unnamed = [](const ast::Assignment& each) { return each.column.empty(); };
+  if (std::ranges::any_of(tokens_of(rest), is_bare_placeholder) ||
+      (request.change != nullptr && std::ranges::any_of(request.change->assignments, is_unnamed)))
     return {};
   std::vector<std::string> names;
   const auto add = [&names](std::string_view name) {
@@ -124,9 +135,8 @@ Obstacle plan_staging(const BoundRequest& request, const Batch& batch, Staging& 
   Graph& graph = request.context.graph;
   const Placement& placement = request.placement;
   Relation& rows = *batch.source->relation;
-  // Positional parameters are bound in the order of the text.
   const std::vector<std::string_view> tokens = tokens_of(placement.statement);
-  if (placement.declarations_end.empty() || std::ranges::count(tokens, "?") > 0) return Obstacle::kNoScript;
+  if (placement.declarations_end.empty()) return Obstacle::kNoScript;
   const auto is_pseudo = [](const auto& entry) {
     return entry.second != nullptr && is_pseudo_column(entry.first);
   };
@@ -145,11 +155,26 @@ Obstacle plan_staging(const BoundRequest& request, const Batch& batch, Staging& 
     staging.columns = used_by_name(request, batch);
     staging.filters = own_filters(request, batch);
   }
-  staging.is_in_transaction = placement.is_in_transaction;
+
   if (placement.is_in_transaction || placement.script_counts_rows)
     staging.declarations_end = placement.declarations_end;
   staging.place = place_of_bound(*request.statement.scope->where);
   return Obstacle::kNone;
+}
+
+// INSERT works its value out for the rows that it takes, and the edit for every row of the batch. So it has
+// to be one that no row can make fail, unlike `CAST(day_text AS DATE)`.
+bool cannot_fail(Graph& graph, const Expr& value, Scope& scope) {
+  if (value.kind == ast::Kind::kName) return true;
+  if (value.children.empty() ||
+      std::ranges::any_of(value.children.subspan(1), [](const Expr* part) { return part->traits.name; }))
+    return false;
+  const Type input = type_of(graph, value[0], scope);
+  const bool cuts_a_time =
+      value.calls(Builtin::kTruncate) || value.kind == ast::Kind::kExtract ||
+      (value.calls(Builtin::kConstruct) && value.function.family == Type::kDate && input != Type::kString) ||
+      (value.kind == ast::Kind::kCast && is_temporal(input));
+  return (value.safe || cuts_a_time) && cannot_fail(graph, value[0], scope);
 }
 
 // Chooses what the variable holds: days, the values that the match cuts the column to, or a range of
@@ -170,6 +195,8 @@ Obstacle plan_values(const BoundRequest& request, const Batch& batch, remedy::Bo
   // INSERT's values see the source alone.
   Scope& scope =
       plan.is_equated || request.change != nullptr ? *batch.scope : *request.statement.source_scope;
+  if (batch.value != nullptr && !plan.is_equated && !cannot_fail(graph, *batch.value, scope))
+    return Obstacle::kNoValue;
   plan.source_type =
       batch.value != nullptr ? type_of(graph, *batch.value, scope) : type_of(graph, *batch.column);
   Type stored = table.partition_type();
@@ -197,6 +224,8 @@ bool reads_dbt_batch(const Graph& graph) {
 
 }  // namespace
 
+// The edit needs one source whose rows carry the partition value, keys that show no sign of moving, a place
+// for variables, and a source that a table can hold.
 Remedy bound_by_data(const BoundRequest& request) {
   const Table& table = *request.target.relation->table->facts;
   const std::string& column = table.partitions()->column;

@@ -37,6 +37,7 @@ bool excludes_history(const Window& window) {
 struct Proposal {
   Bound bound;
   bool valid_here = false;
+  std::vector<Assumption> assumptions;
 };
 
 std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type,
@@ -62,7 +63,8 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
       request.statement.scope->sources.size() == 1 || column.find('.') != std::string::npos;
   return Proposal{
       bound_from(*predicate, window),
-      qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope)};
+      qualified && means_the_same(context, *rounded, version, table_of(request), request.statement.scope),
+      assumptions_of_copy(context.graph, *rounded, table_of(request), request.statement.scope)};
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
@@ -104,6 +106,7 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
 }
 
 Remedy adding(const BoundRequest& request, const Proposal& proposal, std::vector<Assumption> assumptions) {
+  std::ranges::copy(proposal.assumptions, std::back_inserter(assumptions));
   remedy::AddBound add = place_of_bound(*request.statement.scope->where);
   add.names_differ = !proposal.valid_here;
   Remedy remedy{add, column_sql(request.target, table_of(request).partitions()->column), proposal.bound,
@@ -167,6 +170,8 @@ remedy::AddBound place_of_bound(const Expr& condition) {
   return add;
 }
 
+// The edit needs a known layout, a window whose ends can be written out and mean the same in the condition,
+// and a match that either implies that window or shows no sign of keys that move.
 Remedy bound_target(const BoundRequest& request) {
   const Table& table = table_of(request);
   if (table.partitions() == nullptr) return bound_without_layout(request);

@@ -58,6 +58,9 @@ bool updates_as_it_inserts(const BoundRequest& request, const Clause& update) {
          });
 }
 
+// The edit needs every column of the table to be known and set from the source, and a source that lies inside
+// the deleted window. Nothing may count the rows or read their history, since an update becomes a delete and
+// an insert.
 std::optional<Remedy> as_overwrite(const BoundRequest& request, const Clause& unmatched,
                                    const ColumnRef& column) {
   const ast::Merge& merge = *request.statement.merge;
@@ -65,7 +68,8 @@ std::optional<Remedy> as_overwrite(const BoundRequest& request, const Clause& un
   const auto is_plain = [&unmatched](const Clause& clause) {
     return &clause == &unmatched || clause.condition == nullptr;
   };
-  if (merge.clauses.size() != 3 || update == merge.clauses.end() ||
+  if (request.placement.script_counts_rows || request.target.relation->table->facts->keeps_change_history ||
+      merge.clauses.size() != 3 || update == merge.clauses.end() ||
       update->action != Clause::Action::kUpdate || unmatched.action != Clause::Action::kDelete ||
       !request.feed->inserts() || !std::ranges::all_of(merge.clauses, is_plain) ||
       holds_comment(merge.on->source) || holds_comment(update->source) ||
@@ -85,31 +89,42 @@ std::optional<Remedy> as_overwrite(const BoundRequest& request, const Clause& un
                 {{Assumption::Kind::kKeysAreUnique}}};
 }
 
+// The edit needs the plain form: a clause that deletes, equalities in ON, no subquery that could see the
+// table half changed, and nothing around the statement.
 std::optional<Remedy> as_two_statements(const BoundRequest& request, const Clause& unmatched) {
   const ast::Merge& merge = *request.statement.merge;
   const std::vector<const Expr*> keys = conjuncts(merge.on);
-  const auto is_key = [&merge](const ast::Assignment& each) {
-    return each.column.empty() || !find_name(merge.on->source, each.column).empty();
+  const auto is_equality = [](const Expr* key) {
+    return key->kind == ast::Kind::kCompare && key->compare == ast::Compare::kEq;
   };
-  // BigQuery takes NOT EXISTS only with an equality, and an updated key could start to match.
-  if (merge.clauses.size() == 1 || std::ranges::any_of(unmatched.assignments, is_key) ||
-      std::ranges::none_of(keys, [](const Expr* key) {
-        return key->kind == ast::Kind::kCompare && key->compare == ast::Compare::kEq;
-      }))
+  const auto is_outside_source = [&merge](const auto& subquery) {
+    return !lies_within(subquery.first->source, merge.source.source);
+  };
+  if (merge.clauses.size() == 1 || unmatched.action != Clause::Action::kDelete ||
+      !std::ranges::all_of(keys, is_equality) ||
+      std::ranges::any_of(request.context.graph.subqueries, is_outside_source))
     return std::nullopt;
   Remedy remedy = bound_by_data(request);
   auto* batch = std::get_if<remedy::BoundByBatch>(&remedy.action);
   if (batch == nullptr) return std::nullopt;
   const std::string_view action =
       between(unmatched.condition->source, unmatched.source.substr(unmatched.source.size()));
-  const std::vector<std::string_view> words = tokens_of(action);
   if (holds_comment(action) ||
       holds_comment(spanning(unmatched.head, unmatched.condition->source.substr(0, 0))))
     return std::nullopt;
-  batch->unmatched = {
-      with_gap_before(merge, unmatched), merge.target.source, unmatched.condition->source,
-      unmatched.action == Clause::Action::kUpdate ? spanning(words.at(2), words.back()) : std::string_view(),
-      unmatched.condition->kind == ast::Kind::kOr && !unmatched.condition->parenthesized};
+  batch->unmatched = {with_gap_before(merge, unmatched), merge.target.source, unmatched.condition->source,
+                      unmatched.condition->kind == ast::Kind::kOr && !unmatched.condition->parenthesized};
+  if (!request.placement.stands_free()) remedy.hindrance = Hindrance::kIsEnclosed;
+  // The source is staged first, and the DELETE reads the clock after it.
+  if (has_part(*unmatched.condition, [](const Expr& part) { return part.calls(Builtin::kCurrent); })) {
+    const Erasure erasure =
+        erasure_by(request.context, unmatched.condition, *request.statement.target_scope, request.target);
+    erasure.bound.window.for_each_end([&remedy](const End& end) {
+      if (end.point.runs_with_the_clock()) remedy.hindrance = Hindrance::kIsNotPlain;
+    });
+    remedy.assumptions.push_back({Assumption::Kind::kSameDay});
+  }
+  remedy.assumptions.push_back({Assumption::Kind::kNoOtherWriter});
   return remedy;
 }
 

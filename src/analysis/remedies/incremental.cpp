@@ -8,6 +8,7 @@
 #include "analysis/remedies/remedies.h"
 #include "catalog/table_name.h"
 #include "syntax/keywords.h"
+#include "syntax/parser.h"
 
 namespace prunelint {
 namespace {
@@ -47,17 +48,50 @@ bool depends_on_the_run(const Graph& graph) {
          });
 }
 
+// IF NOT EXISTS would stop renewing an option such as `expiration_timestamp`.
+bool has_lasting_options(const ast::CreateTable& create) {
+  return std::ranges::all_of(create.options, [](const ast::Option& option) {
+    return same_name(option.name, "description") || same_name(option.name, "labels") ||
+           same_name(option.name, "friendly_name") || same_name(option.name, "require_partition_filter");
+  });
+}
+
+// INSERT takes a bare NULL, string or `[]` for a column of any type. In the source of a MERGE each has a type
+// of its own.
+bool is_typed_by_insert(const ast::SelectItem& item) {
+  const ast::Expr* value = item.value;
+  return value != nullptr && (value->kind == ast::Kind::kNull || value->kind == ast::Kind::kArray ||
+                              value->kind == ast::Kind::kTuple ||
+                              (value->kind == ast::Kind::kString && value->type == Type::kUnknown));
+}
+
+// The edit needs the plain form: one table is read and is not written here, each row comes from source rows
+// of its own date, nothing else in the script writes the target, and every run gets to the statement.
+Hindrance hindrance_to(const Rebuild& rebuild, const Relation& scan, const Placement& placement) {
+  Graph& graph = rebuild.context.graph;
+  const ScriptOutline& outline = *placement.outline;
+  if (!placement.stands_free() || placement.is_conditional) return Hindrance::kIsEnclosed;
+  if (outline.runs_unseen_code() ||
+      outline.count_writers(rebuild.target->name) != (rebuild.insert != nullptr ? 2 : 1) ||
+      outline.count_writers(scan.table->key) > 0)
+    return Hindrance::kSecondWriter;
+  const auto has_untyped_value = [](const Relation* select) {
+    return std::ranges::any_of(select->select->items, is_typed_by_insert);
+  };
+  const Table& table = *graph.script.table(rebuild.target->name).facts;
+  const bool keeps_columns =
+      rebuild.insert != nullptr
+          ? std::ranges::none_of(graph.selects, has_untyped_value)
+          : rebuild.create->columns.empty() && has_lasting_options(*rebuild.create) && !table.is_altered;
+  return keeps_columns && graph.scans.size() == 1 && !table.keeps_change_history ? Hindrance::kNone
+                                                                                 : Hindrance::kIsNotPlain;
+}
+
 std::optional<Rewrite> plan_rewrite(const Rebuild& rebuild, const Relation& scan,
                                     const remedy::LoadIncrementally& load, const Placement& placement) {
   Graph& graph = rebuild.context.graph;
-  const Partitioning* own = rebuild.target->partitions();
-  const Partitioning& source = *load.source->partitions();
-  Column* column = own != nullptr ? rebuild.feed.only_value_for(own->column).second : nullptr;
-  const auto is_of_source = [&scan](const Relation* other) { return other->table == scan.table; };
-  if (column == nullptr || load.scan.empty() || placement.declarations_end.empty() ||
-      placement.is_in_transaction || (rebuild.insert != nullptr && rebuild.wipe.empty()) ||
-      std::ranges::count_if(graph.scans, is_of_source) != 1 ||
-      !comes_from_own_period(graph, *column, scan, source.column))
+  if (rebuild.target->partitions() == nullptr || !load.is_by_period || load.scan.empty() ||
+      placement.declarations_end.empty() || (rebuild.insert != nullptr && rebuild.wipe.empty()))
     return std::nullopt;
   const Relation& reader = *scan.uses[0].reader;
   // This resolves the names, so that a variable among them shows.
@@ -66,12 +100,17 @@ std::optional<Rewrite> plan_rewrite(const Rebuild& rebuild, const Relation& scan
   }
   const auto item = std::ranges::find(reader.select->from, scan.name_span.data(),
                                       [](const ast::FromItem& each) { return each.table.source.data(); });
-  Rewrite rewrite{.type = rebuild.target->partition_type(),
-                  .is_joined = reader.select->from.size() > 1,
+  Rewrite rewrite{.type = type_of(graph, *rebuild.feed.only_value_for(load.date_column).second),
                   .wipe = rebuild.wipe};
-  if (rewrite.type == Type::kUnknown) rewrite.type = type_of(graph, *column);
-  if (item == reader.select->from.end() || depends_on_the_run(graph) || !is_temporal(rewrite.type) ||
-      (rewrite.is_joined && source.kind != Partitioning::Kind::kTimeColumn))
+  if (const TableColumn* declared = rebuild.target->column(load.date_column);
+      declared != nullptr && declared->type != Type::kUnknown)
+    rewrite.type = declared->type;
+  if (rewrite.type == Type::kUnknown) rewrite.type = rebuild.target->partition_type();
+  if (item == reader.select->from.end() || reader.select->from.size() > 1 || depends_on_the_run(graph) ||
+      !is_temporal(rewrite.type))
+    return std::nullopt;
+  // Only an alias may follow the table: `TABLESAMPLE` gives other rows on each run.
+  if (tokens_of(between(item->table.source, item->source.substr(item->source.size()))).size() > 2)
     return std::nullopt;
   rewrite.item = item->source;
   if (const ast::Expr* where = reader.select->where) {
@@ -109,8 +148,15 @@ Remedy incremental_form(const Rebuild& rebuild, const Relation& scan, const Plac
       column,
       lookback_for(*source, scan.table_name),
       zone_of(rebuild.feed, column)};
+  const Column* date = column.empty() ? nullptr : rebuild.feed.only_value_for(column).second;
+  load.is_by_period = date != nullptr &&
+                      comes_from_own_period(rebuild.context.graph, *date, scan, source->partitions()->column);
   if (!placement.is_generated) load.rewrite = plan_rewrite(rebuild, scan, load, placement);
   if (!load.rewrite) return {std::move(load)};
+  if (const Hindrance hindrance = hindrance_to(rebuild, scan, placement); hindrance != Hindrance::kNone) {
+    load.rewrite.reset();
+    return {.action = std::move(load), .hindrance = hindrance};
+  }
   return {std::move(load), {}, {}, {{Assumption::Kind::kOlderPartitionsStay, column}}};
 }
 

@@ -9,7 +9,9 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
 #include "analysis/names/vocabulary.h"
+#include "catalog/refusals.h"
 
 namespace prunelint {
 namespace {
@@ -37,6 +39,12 @@ bool reads_the_run(const Expr* value) {
            return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter ||
                   part.kind == Kind::kHole || part.templated;
          });
+}
+
+bool is_spelled_alike(const Expr& a, const Expr& b) {
+  return a.kind == b.kind && same_name(a.text, b.text) && std::ranges::equal(a.path, b.path, same_name) &&
+         std::ranges::equal(a.children, b.children,
+                            [](const Expr* x, const Expr* y) { return is_spelled_alike(*x, *y); });
 }
 
 bool is_time_of_change(const Column* column) { return names_a_change(column->name); }
@@ -94,7 +102,11 @@ class PickSearch {
       return false;
     std::vector<const Expr*> group = group_keys(*select.select);
     ast::List<const Expr*> order = call.children.subspan(call.arity);
-    if (call.over != nullptr) group.assign(call.over->partition_by.begin(), call.over->partition_by.end());
+    if (call.over != nullptr) {
+      const ast::List<const Expr*> keys = partition_keys(*call.over, *select.select);
+      group.assign(keys.begin(), keys.end());
+      order = order_keys(call, *select.select);
+    }
     if (call.function.builtin == Builtin::kMax) order = call.children.first(call.arity);
     if (same_name(call.text, "MAX_BY") || same_name(call.text, "MIN_BY"))
       order = call.children.last(std::min(call.arity, 1U));
@@ -102,9 +114,13 @@ class PickSearch {
     if (grouped.empty() || overlap(grouped, time_)) return false;
     // Whichever version of a row wins, it brings its own time of change.
     if (is_change_time_ && call.over != nullptr && call.arity == 0) return true;
-    // A key that a macro computes has no known columns.
+    // A key that a macro computes has no known columns. After `JOIN ... USING (id)`, either table's `id` is
+    // the key.
     return overlap(bases_of(order, scope), time_) &&
-           std::ranges::all_of(keys_, [&grouped](const Column* key) { return holds(grouped, key); });
+           std::ranges::all_of(keys_, [&grouped](const Column* key) {
+             return std::ranges::any_of(
+                 grouped, [key](const Column* each) { return same_name(each->name, key->name); });
+           });
   }
 
   Graph& graph_;
@@ -122,27 +138,59 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
   if (request.change != nullptr)
     updates.assign(request.change->assignments.begin(), request.change->assignments.end());
   const ast::Merge* merge = request.statement.merge;
+  std::vector<const Expr*> conditions = conjuncts(request.statement.scope->where);
   for (const ast::MergeClause& clause : merge != nullptr ? merge->clauses : ast::List<ast::MergeClause>()) {
-    if (clause.when == ast::MergeClause::When::kMatched)
-      updates.insert(updates.end(), clause.assignments.begin(), clause.assignments.end());
+    if (clause.when != ast::MergeClause::When::kMatched) continue;
+    updates.insert(updates.end(), clause.assignments.begin(), clause.assignments.end());
+    std::ranges::copy(conjuncts(clause.condition), std::back_inserter(conditions));
   }
+  Graph& graph = request.context.graph;
+  Scope& scope = *request.statement.scope;
+  // `SET valid_to = ... WHERE valid_to IS NULL` ends a stored version, which began before the source's row.
+  const auto closes_a_version = [&](const ast::Assignment& update) {
+    return std::ranges::any_of(conditions, [&](const Expr* test) {
+      std::vector<ColumnRef> named;
+      collect_columns(graph, *test, scope, named);
+      return named.size() == 1 && named[0].source == &request.target &&
+             same_name(named[0].column->name, update.column);
+    });
+  };
   std::optional<KeyMove> move;
   for (const ast::Assignment& update : updates) {
     if (same_name(update.column, column)) return KeyMove::kUpdated;
-    if (update.value != nullptr &&
-        overlap(base_columns(request.context.graph, *update.value, *request.statement.scope), time))
+    // A placeholder in SET may set any column.
+    if (update.column.empty() && (update.value == nullptr || update.value->traits.hole))
+      move = KeyMove::kMayChange;
+    if (update.value != nullptr && overlap(base_columns(graph, *update.value, scope), time))
       move = KeyMove::kFirstSeen;
+    // `SET fare = s.fare WHERE t.fare IS NULL` only fills a gap.
+    const bool takes_source_value = update.value != nullptr && same_name(update.value->text, update.column);
+    if (!takes_source_value && closes_a_version(update)) return KeyMove::kClosesVersions;
   }
   return move;
 }
 
-// Asks the question again of the queries that have filled the staging tables.
+// Asks the question again of the queries that have filled the staging tables and the rebuilt models.
 template <typename Ask>
-auto ask_unstaged(const BoundRequest& request, std::string_view column, Ask ask) {
-  UnstagedMerge merge(request.context.graph.script, *request.statement.merge);
+auto ask_unstaged(const BoundRequest& request, const ColumnRef& column, Ask ask) {
+  const Graph& graph = request.context.graph;
+  const auto is_model = [](const Relation* scan) { return scan->table->facts->built_by != nullptr; };
+  if (request.statement.merge == nullptr ||
+      (!reads_staged_query(graph) && std::ranges::none_of(graph.scans, is_model)))
+    return ask(request, column);
+  UnstagedMerge merge(graph.script, *request.statement.merge, Binder::Staged::kFollowModels);
   return ask(
       BoundRequest{merge.context, merge.binder.statement(), merge.target, &merge.feed, request.placement},
-      ColumnRef{&merge.target, find_column(merge.context.graph, *merge.target.relation, column)});
+      ColumnRef{&merge.target,
+                find_column(merge.context.graph, *merge.target.relation, column.column->name)});
+}
+
+// What the source's value for the column is computed from. With no INSERT, that is the source's namesake.
+Columns time_behind(const BoundRequest& request, std::string_view column) {
+  if (request.feed != nullptr && request.feed->inserts()) return request.feed->bases_for(column);
+  Scope& scope = *request.statement.scope;
+  const ColumnRef namesake = find_in_sources(request.context.graph, scope, column, 1, scope.sources.size());
+  return namesake.column != nullptr ? base_columns(request.context.graph, *namesake.column) : Columns();
 }
 
 std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef& column,
@@ -152,7 +200,7 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
   if (match.is_ordered) return KeyMove::kMatchedAcrossDates;
   Graph& graph = request.context.graph;
   const std::string_view name = column.column->name;
-  const Columns time = request.feed != nullptr ? request.feed->bases_for(name) : Columns();
+  const Columns time = time_behind(request, name);
   const std::vector<const Expr*> values =
       request.feed != nullptr ? request.feed->expressions_for(name) : std::vector<const Expr*>();
   const Keys keys = keys_of(request);
@@ -181,9 +229,9 @@ bool dates_versions(const BoundRequest& request, const Columns& time) {
   const auto keeps_last_version = [&](const Relation* select) {
     return std::ranges::any_of(window_calls(*select->select), [&](const Expr* call) {
       const auto bases = [&](const Expr* value) { return base_columns(graph, *value, *select->scope); };
-      return call->arity == 0 && !call->over->partition_by.empty() &&
-             std::ranges::none_of(call->over->partition_by,
-                                  [&](const Expr* key) { return overlap(bases(key), time); });
+      const ast::List<const Expr*> keys = partition_keys(*call->over, *select->select);
+      return call->arity == 0 && !keys.empty() &&
+             std::ranges::none_of(keys, [&](const Expr* key) { return overlap(bases(key), time); });
     });
   };
   return std::ranges::any_of(graph.selects, keeps_last_version) &&
@@ -213,9 +261,20 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
 }  // namespace
 
 const Expr* equality_in(const Expr& conjunct) {
-  const Expr& test = conjunct.kind == Kind::kOr ? conjunct[conjunct[0].kind == Kind::kAnd ? 1 : 0] : conjunct;
-  const bool is_equal = test.compare == ast::Compare::kEq || test.compare == ast::Compare::kNotDistinct;
-  return test.kind == Kind::kCompare && is_equal ? &test : nullptr;
+  const bool is_equal =
+      conjunct.compare == ast::Compare::kEq || conjunct.compare == ast::Compare::kNotDistinct;
+  if (conjunct.kind != Kind::kOr) return conjunct.kind == Kind::kCompare && is_equal ? &conjunct : nullptr;
+  // `a = b OR (a IS NULL AND b IS NULL)`. Any other branch matches rows whose values differ.
+  if (conjunct.children.size() != 2) return nullptr;
+  const size_t side = conjunct[0].kind == Kind::kAnd ? 1 : 0;
+  const Expr* equality = conjunct[side].kind == Kind::kCompare ? equality_in(conjunct[side]) : nullptr;
+  const std::vector<const Expr*> nulls = conjuncts(&conjunct[1 - side]);
+  const auto is_found_null = [&nulls](const Expr* value) {
+    return std::ranges::any_of(nulls, [value](const Expr* test) {
+      return test->kind == Kind::kIsNull && !test->negated && is_spelled_alike((*test)[0], *value);
+    });
+  };
+  return equality != nullptr && std::ranges::all_of(equality->children, is_found_null) ? equality : nullptr;
 }
 
 Match match_on(Context& context, const Relation& statement, const ColumnRef& column) {
@@ -240,27 +299,25 @@ Match match_in(Context& context, Scope& scope, const ColumnRef& column) {
       match = {*other, sides[other == sides.begin() ? 1 : 0],
                equality == conjunct && equality->compare == ast::Compare::kEq, match.is_ordered};
     }
-    if (other != sides.end() && equality == nullptr) match.is_ordered = true;
+    // `t.day <= s.day`, or `t.day = s.day OR t.day = s.day - 1`.
+    if (equality == nullptr && has_part(*conjunct, [&](const Expr& part) { return is_of_source(&part); }))
+      match.is_ordered = true;
   }
   return match;
 }
 
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
                                      const Window& claimed) {
-  if (request.statement.merge == nullptr || !reads_staged_query(request.context.graph))
-    return key_move_in(request, column, claimed);
-  return ask_unstaged(request, column.column->name,
-                      [&claimed](const BoundRequest& whole, const ColumnRef& same) {
-                        return key_move_in(whole, same, claimed);
-                      });
+  return ask_unstaged(request, column, [&claimed](const BoundRequest& whole, const ColumnRef& same) {
+    return key_move_in(whole, same, claimed);
+  });
 }
 
 bool may_move(const BoundRequest& request, const ColumnRef& column) {
-  if (request.statement.merge == nullptr || !reads_staged_query(request.context.graph))
-    return looks_changeable(request, column);
-  return ask_unstaged(request, column.column->name, looks_changeable);
+  return ask_unstaged(request, column, looks_changeable);
 }
 
+// The edit needs a key of plain columns, none of a type that BigQuery cannot cluster on.
 Remedy cluster_on_key(const BoundRequest& request, KeyMove move) {
   const Table& table = *request.target.relation->table->facts;
   remedy::ClusterOnKey cluster{move};
@@ -269,7 +326,21 @@ Remedy cluster_on_key(const BoundRequest& request, KeyMove move) {
     cluster.is_done =
         cluster.is_done || (table.clustered() && same_name(key->name, table.cluster_by->front()));
   }
-  return {std::move(cluster), column_sql(request.target, table.partitions()->column)};
+  Remedy remedy{cluster, column_sql(request.target, table.partitions()->column)};
+  const auto has_unfit_key = [](const BoundRequest& whole, const ColumnRef& /*partition*/) {
+    Graph& graph = whole.context.graph;
+    Scope& scope = *whole.statement.scope;
+    return std::ranges::any_of(conjuncts(scope.where), [&](const Expr* conjunct) {
+      const Expr* equality = equality_in(*conjunct);
+      return equality != nullptr && std::ranges::any_of(equality->children, [&](const Expr* side) {
+               return !may_be_clustered(type_of(graph, *side, scope));
+             });
+    });
+  };
+  const ColumnRef partition{&request.target, find_column(request.context.graph, *request.target.relation,
+                                                         table.partitions()->column)};
+  if (ask_unstaged(request, partition, has_unfit_key)) remedy.hindrance = Hindrance::kKeyCannotBeClustered;
+  return remedy;
 }
 
 }  // namespace prunelint

@@ -18,6 +18,7 @@ struct Inspection {
   bool self_contained = true;
   bool reads_clock = false;
   std::vector<std::string_view> subqueries;
+  std::string_view unplaced;  // This bare name is only taken to be a column of the subquery's own table.
 };
 
 bool calls_clock(const Expr* expr) {
@@ -33,14 +34,25 @@ const Column* value_column(Graph& graph, const Relation& select) {
   return value != nullptr ? resolve(graph, *value, *select.scope).ref.column : nullptr;
 }
 
-// Whether a bare name is only assumed to be the subquery's own, while a table around it is known to have it.
-bool may_be_correlated(Graph& graph, const Expr* expr, const Relation& select, Scope& around) {
-  return expr != nullptr && has_part(*expr, [&](const Expr& name) {
-           const Binding& binding = resolve(graph, name, *select.scope);
-           if (!binding.is_column() || binding.ref.column->certain || name.path.size() != 1) return false;
-           const Column* outer = resolve_path(graph, name.path, around).ref.column;
-           return outer != nullptr && outer->certain && binding.ref.column != value_column(graph, select);
-         });
+// A bare name that the subquery's own tables lack is a column of the query around it.
+void inspect_names(Graph& graph, const Expr* expr, const Relation& select, Scope& around, Inspection& found) {
+  const auto is_unplaced = [&](const Expr& name) {
+    const Binding& binding = resolve(graph, name, *select.scope);
+    return binding.ref.column != nullptr && !binding.ref.column->certain &&
+           find_source(*select.scope, name.path[0]) == nullptr &&
+           binding.ref.column != value_column(graph, select);
+  };
+  const auto is_correlated_by = [&](const Expr& part) {
+    // `WHERE site = depot` on one table reads like a tie to the outer row.
+    if (part.kind == ast::Kind::kCompare && select.scope->sources.size() == 1 && is_unplaced(part[0]) &&
+        is_unplaced(part[1]) && may_have_other_columns(graph, around))
+      return true;
+    if (!is_unplaced(part)) return false;
+    const Column* outer = resolve_path(graph, part.path.first(1), around).ref.column;
+    if (may_have_other_columns(graph, around)) found.unplaced = part.path[0];
+    return outer != nullptr && outer->certain;
+  };
+  if (expr != nullptr && has_part(*expr, is_correlated_by)) found.self_contained = false;
 }
 
 void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
@@ -56,16 +68,13 @@ void inspect_subquery(Graph& graph, const Expr& subquery, Inspection& found) {
       if (input.is_cte && (input.query == nullptr || !lies_within(input.query->source, subquery.source)))
         found.self_contained = false;
     }
-    const auto is_doubtful = [&](const Expr* expr) {
-      return may_be_correlated(graph, expr, select, *range.around);
-    };
-    if (is_doubtful(select.select->where) ||
-        std::ranges::any_of(select.select->items, is_doubtful, &ast::SelectItem::value))
-      found.self_contained = false;
-    found.reads_clock = found.reads_clock || calls_clock(select.select->where) ||
-                        std::ranges::any_of(select.select->items, [](const ast::SelectItem& item) {
-                          return calls_clock(item.value);
-                        });
+    const ast::Select& text = *select.select;
+    std::vector<const Expr*> parts = {text.where};
+    std::ranges::transform(text.items, std::back_inserter(parts), &ast::SelectItem::value);
+    std::ranges::transform(select.scope->joins, std::back_inserter(parts), &JoinCondition::on);
+    for (const Expr* part : parts) inspect_names(graph, part, select, *range.around, found);
+    parts.insert(parts.end(), {text.having, text.qualify});
+    found.reads_clock = found.reads_clock || std::ranges::any_of(parts, calls_clock);
   }
 }
 
@@ -94,6 +103,8 @@ std::optional<Hoist> lifted_list(Context& context, const Expr& test) {
 
 }  // namespace
 
+// The edit needs a subquery that runs by itself, a place for a DECLARE, a type unless it comes first, and a
+// name that nothing hides.
 Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& read,
                      const Placement& placement) {
   std::string stem = lower_case(read.column.substr(read.column.find_first_not_of('_') == 1 ? 1 : 0));
@@ -128,20 +139,28 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
   }
 
   lift.stands_alone = found.self_contained;
+  if (!found.unplaced.empty())
+    result.assumptions = {{Assumption::Kind::kNameIsOwn, std::string(found.unplaced)}};
   const bool is_first = placement.declarations_end.data() == placement.statement.data();
   if (!hoist || !found.self_contained || placement.declarations_end.empty() ||
       (!is_first && type_name(hoist->type).empty()))
     return result;
   if (!lies_within(hoist->replaced, placement.statement)) return result;
-  // Positional parameters are bound in the order of the text.
-  if (hoist->value.find('?') != std::string::npos) return result;
+
   const std::optional<std::string> suffix = placement.free_suffix({lift.variable}, *read.layout);
   if (!suffix) return result;
   hoist->name = lift.variable + *suffix;
   hoist->declarations_end = placement.declarations_end;
   hoist->script = placement.script;
+
+  const auto has_the_name = [&hoist](const Relation* scan) {
+    return scan->table->facts->column(hoist->name) != nullptr;
+  };
+  if (std::ranges::any_of(context.graph.scans, has_the_name)) return result;
+  if (may_have_other_columns(context.graph, *judgement.scope))
+    result.assumptions.push_back({Assumption::Kind::kNameIsFree, hoist->name});
   lift.hoist = std::move(hoist);
-  if (found.reads_clock) result.assumptions = {{Assumption::Kind::kEarlierClock}};
+  if (found.reads_clock) result.assumptions.push_back({Assumption::Kind::kEarlierClock});
   return result;
 }
 

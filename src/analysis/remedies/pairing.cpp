@@ -47,6 +47,26 @@ const Expr* keyed_subquery(const Scope& scope) {
   return is_plain ? tests[0] : nullptr;
 }
 
+// The values of an INSERT see the source alone, so `day` there would be ambiguous in a join with the target.
+std::string with_source_named(const BoundRequest& request, const Batch& batch) {
+  std::string value(batch.value->source);
+  Scope& scope = batch.match.equal_to != nullptr || request.change != nullptr
+                     ? *batch.scope
+                     : *request.statement.source_scope;
+  std::vector<size_t> bare_names;
+  has_part(*batch.value, [&](const Expr& part) {
+    if (resolve(request.context.graph, part, scope).ref.source == batch.source &&
+        !same_name(part.path[0], batch.source->alias))
+      bare_names.push_back(span_in(part.source, batch.value->source).begin +
+                           part.source.find_first_not_of("( \t\r\n"));
+    return false;
+  });
+  if (!bare_names.empty() && batch.source->alias.empty()) return batch.match.equal_to != nullptr ? value : "";
+  std::ranges::sort(bare_names, std::greater());
+  for (const size_t offset : bare_names) value.insert(offset, quoted_if_needed(batch.source->alias) + ".");
+  return value;
+}
+
 }  // namespace
 
 Batch batch_of(const BoundRequest& request) {
@@ -97,7 +117,7 @@ std::optional<Pairing> pairing_of(const BoundRequest& request) {
       {},
       qualified(request.target, partitions->column)};
   if (batch.column != nullptr) pairing.sent = qualified(*batch.source, batch.column->name);
-  if (batch.value != nullptr) pairing.sent = batch.value->source;
+  if (batch.value != nullptr) pairing.sent = with_source_named(request, batch);
   for (const Expr* conjunct : conjuncts(batch.scope->where)) {
     std::vector<ColumnRef> named;
     collect_columns(graph, *conjunct, *batch.scope, named);

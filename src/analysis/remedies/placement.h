@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/remedies/outline.h"
 #include "analysis/state/script_state.h"
 
 namespace prunelint {
@@ -23,6 +24,15 @@ struct Placement {
   bool is_incremental_model = false;
   const KnownTable* emptied = nullptr;
   bool is_last = false;  // No statement can read what it writes.
+  const ScriptOutline* outline = nullptr;
+  bool is_in_procedure = false;
+  bool is_conditional = false;
+
+  // Whether the statement can become several without anything around it seeing a difference: a transaction, a
+  // handler, `@@row_count`, or the callers of a procedure, which may have any of these.
+  bool stands_free() const {
+    return !is_in_transaction && !is_in_procedure && !script_counts_rows && !outline->has_handler();
+  }
 
   // Gives an ending with which neither the script nor the table has any of the names, or nothing past a
   // limit.

@@ -72,6 +72,7 @@ struct Rebuild {
   std::string_view query;
   const ast::Insert* insert = nullptr;
   std::string_view wipe;  // It is the statement just before the INSERT, if that empties the table.
+  const ast::CreateTable* create = nullptr;  // It is set if `insert` is not.
 };
 Remedy incremental_form(const Rebuild& rebuild, const Relation& scan, const Placement& placement);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
 #include "text/format.h"
 
@@ -111,7 +112,8 @@ std::optional<Window> rounded_outward(Window window, const Partitioning& partiti
     Interval wider{rounded_low(std::move(*interval.low), partitions, type, window.staged)};
     if (!wider.low || wider.low->point.sql.text.empty()) return std::nullopt;
     if (interval.high) wider.high = rounded_high(std::move(*interval.high), partitions, type);
-    if (wider.high && wider.high->point.sql.text.empty()) wider.high.reset();
+    if (wider.high && (wider.high->point.sql.text.empty() || wider.high->point.sql.may_overflow))
+      wider.high.reset();
     result = unite(std::move(result), {{std::move(wider)}, false, type});
   }
   result.admits_null = window.admits_null;
@@ -167,6 +169,30 @@ bool means_the_same(Context& context, const Window& window, uint32_t variables_v
     }
   });
   return same;
+}
+
+bool may_have_other_columns(Graph& graph, const Scope& scope) {
+  const auto is_open = [&graph](const Source* source) {
+    return ordered_columns(graph, *source->relation) == nullptr;
+  };
+  return std::ranges::any_of(scope.sources, is_open) ||
+         (scope.outer != nullptr && may_have_other_columns(graph, *scope.outer));
+}
+
+std::vector<Assumption> assumptions_of_copy(Graph& graph, const Window& window, const Table& table,
+                                            const Scope* scope) {
+  std::vector<Assumption> assumptions;
+  const auto assume = [&assumptions](const Assumption& assumption) {
+    if (std::ranges::count(assumptions, assumption) == 0) assumptions.push_back(assumption);
+  };
+  window.for_each_end([&](const End& end) {
+    for (const VariableUse& use : end.point.sql.variables) {
+      if (scope != nullptr ? may_have_other_columns(graph, *scope) : !table.all_columns_known)
+        assume({Assumption::Kind::kNameIsFree, std::string(use.name)});
+    }
+    if (end.point.sql.may_overflow) assume({Assumption::Kind::kNoEndOfCalendar});
+  });
+  return assumptions;
 }
 
 bool holds_comment(std::string_view sql) {

@@ -32,6 +32,15 @@ Bound bound_from(const Predicate& predicate, const Window& window);
 bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
                     Scope* scope);
 
+// Whether a table in the scope, or in one around it, may have columns that nothing lists. Any of them would
+// hide a variable of its name.
+bool may_have_other_columns(Graph& graph, const Scope& scope);
+
+// What has to hold for the window's ends to be written in `scope`, or with a null one in a DELETE from
+// `table`.
+std::vector<Assumption> assumptions_of_copy(Graph& graph, const Window& window, const Table& table,
+                                            const Scope* scope);
+
 // Replacing such text would lose a comment.
 bool holds_comment(std::string_view sql);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/remedies/remedies.h"
 #include "analysis/remedies/spelling.h"
@@ -43,6 +44,8 @@ Wrapped peel(const Expr& side, const Expr* wrapper) {
 
 }  // namespace
 
+// The edit needs the table's own column, of a known type, under functions whose inverse is exact, and
+// constants on the other side.
 Remedy unwrap(Context& context, const Judgement& judgement, std::string_view column) {
   using Aim = remedy::ReplaceTest::Aim;
   const Aim aim = judgement.wrapper->calls(Builtin::kCoalesce) ? Aim::kUnwrapCoalesce : Aim::kUnwrap;
@@ -50,6 +53,14 @@ Remedy unwrap(Context& context, const Judgement& judgement, std::string_view col
   const Expr* test = judgement.test;
   if (test == nullptr || test->children.size() < 2) return result;
   Scope& scope = *judgement.scope;
+  // `COALESCE(edited_at, raised_at) >= x` is there to pick old rows that were edited lately.
+  const std::vector<const Column*> bases = lies_within(judgement.wrapper->source, test->source)
+                                               ? base_columns(context.graph, *judgement.wrapper, scope)
+                                               : std::vector<const Column*>();
+  const auto other =
+      std::ranges::find_if(bases, [column](const Column* base) { return !same_name(base->name, column); });
+  if (bases.size() > 1 && other != bases.end() && judgement.wrapper->function.builtin != Builtin::kConstruct)
+    return {remedy::KeepOtherTime{std::string((*other)->name)}, std::string(column)};
   Wrapped wrapped = peel((*test)[0], judgement.wrapper);
   if (wrapped.name == nullptr && test->kind == ast::Kind::kCompare)
     wrapped = peel((*test)[1], judgement.wrapper);
@@ -87,6 +98,9 @@ Remedy unwrap(Context& context, const Judgement& judgement, std::string_view col
   const bool needs_parentheses =
       test->parenthesized || (bare->compound && std::ranges::find(top_level, test) == top_level.end());
   result.action = remedy::ReplaceTest{aim, test->source, needs_parentheses};
+  typed->for_each_end([&result](const End& end) {
+    if (end.point.sql.may_overflow) result.assumptions = {{Assumption::Kind::kNoEndOfCalendar}};
+  });
   return result;
 }
 

@@ -52,7 +52,8 @@ bool would_cover(Window bound, const Window& source, GapSide side) {
   return !may_lack_date(source) && contains(bound, source);
 }
 
-// Replaces the one test that sets the faulty side of the target's window.
+// Replaces the one test that sets the faulty side of the target's window. The edit needs that test to be a
+// conjunct of its own, and each name in the source's window to have the same value there.
 Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<Window> wanted,
                     GapSide side, Aim aim) {
   const bool widens = aim == Aim::kWidenMatch;
@@ -82,6 +83,8 @@ Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std:
   const std::optional<Predicate> predicate = spell(*wanted, target.column_sql, loading.context.lower_case);
   if (!predicate) return result;
   result.bound = bound_from(*predicate, *wanted);
+  std::ranges::copy(assumptions_of_copy(loading.context.graph, *wanted, loading.table, target.scope),
+                    std::back_inserter(result.assumptions));
   const auto is_first = [&tests](std::string_view test) { return test.data() == tests[0].data(); };
   if (!tests.empty() && std::ranges::all_of(tests, is_first) && !holds_comment(tests[0]) &&
       target.rewritable &&
@@ -123,6 +126,8 @@ Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, cons
       window ? spell(*window, target.column_sql, loading.context.lower_case) : std::nullopt;
   if (!predicate) return result;
   result.bound = bound_from(*predicate, *window);
+  std::ranges::copy(assumptions_of_copy(loading.context.graph, *window, loading.table, target.scope),
+                    std::back_inserter(result.assumptions));
   if (means_the_same(loading.context, *window, target.variables_version, loading.table, target.scope))
     result.action = remedy::BoundClause{clause_head};
   return result;

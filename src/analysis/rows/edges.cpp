@@ -80,6 +80,23 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
   return shift == 0 ? EdgeHarm::kRepeatsEdge : EdgeHarm::kRepeatsLookback;
 }
 
+// A period that is loaded again has to find its stored rows, which a random, NULL or numbered key does not. A
+// figure of that period also has to be written over the stored one.
+bool can_load_again(const LoadedRows& loaded, const RowFacts& facts) {
+  if (!loaded.absorbs_repeats() || facts.unstable_key || facts.nullable_key) return false;
+  if (loaded.arrival.replaced) return true;
+  const auto is_numbered = [&loaded](const KeyPart& part) {
+    return std::ranges::any_of(
+        columns_behind(loaded.graph(), *part.sent, *loaded.statement.source_scope),
+        [](const Column* column) { return column->value != nullptr && column->value->traits.window; });
+  };
+  const auto has_groups = [](const Relation* each) {
+    return each->select != nullptr && !group_keys(*each->select).empty();
+  };
+  return std::ranges::none_of(loaded.key(), is_numbered) &&
+         (loaded.replaces_matches() || std::ranges::none_of(relations_under(loaded.rows), has_groups));
+}
+
 // The column of the load's own table that a start is one value of, with nothing done to it.
 std::string_view stored_start(const LoadedRows& loaded, const TimeTest& test) {
   if (const Anchor* anchor = test.anchor(); anchor->table == loaded.table.key)
@@ -125,7 +142,7 @@ void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& 
       const bool is_instant = !has_part(*value, cuts_to_days) && test.from->point.steps.empty() &&
                               is_an_instant(loaded.graph(), *value, *scope);
       facts.watermark_edge = {*harm, test.test->source, test.anchor()->column, is_instant,
-                              loaded.absorbs_repeats()};
+                              can_load_again(loaded, facts)};
     }
     facts.watermark_edge->signs.push_back(
         first_token(between((*test.test)[0].source, (*test.test)[1].source)));

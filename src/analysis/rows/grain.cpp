@@ -83,9 +83,18 @@ class GrainSearch {
     for (const Expr* term : terms)
       std::ranges::copy(base_columns(graph_, *term, scope_of(*term, select)), std::back_inserter(bases));
     ColumnList beside;
+    // `line.id` is not `basket.id`, although a column whose table cannot be told may be.
+    const auto is_beside = [&bases](const Column* base) {
+      return std::ranges::none_of(bases, [base](const Column* other) {
+        const bool is_unplaced =
+            base->owner->kind == Relation::Kind::kOpaque || other->owner->kind == Relation::Kind::kOpaque;
+        return base == other || ((is_unplaced || (base->owner->table != nullptr &&
+                                                  base->owner->table == other->owner->table)) &&
+                                 share_a_column({base}, {other}));
+      });
+    };
     for (const Column* column : decided_.held_columns_of(select))
-      std::ranges::copy_if(base_columns(graph_, *column), std::back_inserter(beside),
-                           [&bases](const Column* base) { return !share_a_column({base}, bases); });
+      std::ranges::copy_if(base_columns(graph_, *column), std::back_inserter(beside), is_beside);
     return beside;
   }
 
@@ -107,7 +116,8 @@ class GrainSearch {
       settles = true;
       if (finer.empty() && is_per_key && !pick.terms().empty() && !breaks_ties(pick, select)) {
         split = {pick.keeps_several ? SplitStep::kSeveral : SplitStep::kTies, pick.rank->source};
-        split->function = pick.rank->text;
+        // Another reader of the rank would lose its ties too.
+        if (select.uses.size() <= 1) split->function = pick.rank->text;
       } else if (!finer.empty() && finer.size() < pick.terms().size() && (is_per_key || !is_joined) &&
                  std::ranges::none_of(beside, is_own_id)) {
         split = {SplitStep::kDedup, pick.rank->source, spelled(finer)};

@@ -42,6 +42,7 @@ class ScriptWalker {
         pending_(sink, options.strict) {}
 
   void run(std::string_view text, ScriptParser& parser) {
+    outline_.emplace(text);
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
     for (const Asked& asked : regions_.asked) {
       try {
@@ -65,6 +66,7 @@ class ScriptWalker {
     blocks_.enter(Marker::kBegin);
     while (const ast::Statement* statement = pending_.closed() ? nullptr : parser.next()) {
       ++script_.statement_number;
+      if (!loads_.is_in_transaction()) script_.clock_reading = script_.statement_number;
       blocks_.note_statement(*statement);
       if (blocks_.skipping() && !std::holds_alternative<ast::Marker>(statement->body)) continue;
       try {
@@ -102,7 +104,10 @@ class ScriptWalker {
                               previous_,
                               regions_.is_incremental && calls_.empty(),
                               std::exchange(emptied_, nullptr),
-                              floor_ == 0 && is_last_in(text, statement.source)};
+                              floor_ == 0 && is_last_in(text, statement.source),
+                              &*outline_,
+                              blocks_.is_in_procedure() || !calls_.empty(),
+                              blocks_.conditional()};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -332,6 +337,7 @@ class ScriptWalker {
   LoadTracker loads_;
   Blocks blocks_;
   PendingFacts pending_;
+  std::optional<ScriptOutline> outline_;
   size_t floor_ = 0;  // the blocks below belong to the script that runs this one
   size_t dynamic_depth_ = 0;
   std::vector<ProcedureCall> calls_;

@@ -1,6 +1,7 @@
 // Tracks the blocks and branches that are open at a statement, and what they make uncertain.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ class Blocks {
   bool skipping() const { return !blocks_.empty() && blocks_.back().reach == Reach::kNever; }
   // Whether only some runs may reach the current statement.
   bool conditional() const { return !blocks_.empty() && blocks_.back().reach == Reach::kMaybe; }
+
+  bool is_in_procedure() const { return std::ranges::count(blocks_, Kind::kProcedure, &Block::kind) > 0; }
 
   void note_statement(const ast::Statement& statement);
   // Returns the place where a DECLARE can be added, or an empty view if there is none.

@@ -8,6 +8,7 @@
 #include "analysis/cost/measure.h"
 #include "analysis/feeds/risks.h"
 #include "analysis/names/binder.h"
+#include "analysis/names/locality.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
 #include "analysis/pruning/pushdown.h"
@@ -239,13 +240,19 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
         const Purpose purpose = purpose_of(graph_, *scan);
         read.watermark = purpose == Purpose::kWatermark;
         read.free = purpose == Purpose::kMetadata;
-        if (const TimeFilter* other = filter_on(*scan, read.column, &read.other_time_base))
+        if (const TimeFilter* other = filter_on(*scan, read.column, &read.other_time_base)) {
           read.other_time_filter = other->column.column->name;
+          read.other_base_is_a_time = same_name(read.other_time_filter, read.other_time_base) &&
+                                      other->column.column->value == nullptr &&
+                                      is_temporal(common_type(other->window, other->window));
+        }
         if (!read.watermark && facts_.target() != nullptr) read.excuse = excuse_for_source(context_, read);
         if (read.watermark || !mend_test(reach.judgement, read))
           read.remedy = read.cause == Cause::kOrBranch && !read.watermark
                             ? Remedy{remedy::BoundEveryBranch{}, read.column}
-                            : Remedy{remedy::BoundSource{}, read.column};
+                            : Remedy{remedy::BoundSource{!read.watermark && read.other_time_filter.empty() &&
+                                                         mixes_periods(graph_, *scan, read.column)},
+                                     read.column};
       }
     } else {
       if (read.layout->layout_known())

@@ -6,6 +6,7 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
+#include "analysis/remedies/surroundings.h"
 #include "analysis/rows/faults.h"
 #include "analysis/script/excuses.h"
 #include "analysis/script/row_checks.h"
@@ -99,6 +100,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   check_rows({context_, binder_.statement(), &target, *scope().sources[1]->relation, feed, table, placement_,
               arrival},
              statement_, facts);
+  hold_to_surroundings(context_, feed, placement_, facts);
   excuse_target();
   repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
                                                &ast::MergeClause::action) > 0};
@@ -146,6 +148,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   if (feed)
     check_rows({context_, binder_.statement(), nullptr, *rows, *feed, table, placement_, arrival}, statement_,
                facts);
+  if (feed) hold_to_surroundings(context_, *feed, placement_, facts);
   if (role == StatementRole::kRebuild && feed)
     propose_incremental({context_, *feed, table.facts, *rows, insert.query->source, &insert,
                          placement_.emptied == &table ? placement_.previous : std::string_view()},
@@ -206,7 +209,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   std::optional<Feed> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
   if (feed && create.replaces && !create.temporary)
-    propose_incremental({context_, *feed, created, *query, create.query->source}, scans);
+    propose_incremental({context_, *feed, created, *query, create.query->source, nullptr, {}, &create},
+                        scans);
   KnownTable& table = script_.create(created, create.temporary);
   changed = &table;
   repair = {true, true};

@@ -69,6 +69,8 @@ class ScriptState {
   // These tell apart one subquery's values in two statements, and one @name's in two EXECUTE IMMEDIATEs.
   uint64_t statement_number = 0;
   uint64_t parameter_set = 0;
+  // BigQuery sets the clock at the start of each statement, and once for a whole transaction.
+  uint64_t clock_reading = 0;
   size_t text_built = 0;  // bytes of constant strings put together so far
 
  private:

@@ -37,6 +37,11 @@ void spell_call(Point& point, std::string_view function, const std::string& more
 void spell_interval(Point& point, int64_t count, std::string_view part) {
   point.sql.date_text.clear();
   if (point.sql.text.empty()) return;
+  // `IFNULL(MAX(day), DATE '9999-12-31')` is a usual way to leave an end open.
+  const bool is_at_an_end = year_of(point.literal) == (count < 0 ? 1 : 9999);
+  if (point.anchor ? point.anchor->kind != Anchor::Kind::kClock && !point.anchor->is_run_time()
+                   : is_at_an_end)
+    point.sql.may_overflow = true;
   spell_call(point, formatted("{}_{}", type_name(point.type), count < 0 ? "SUB" : "ADD"),
              keyword(formatted("INTERVAL {} {}", std::abs(count), part), point.sql.lower_case));
 }
@@ -120,6 +125,10 @@ std::string keyword(std::string_view word, bool lower_case) {
 
 bool Anchor::is_run_time() const {
   return same_name(label, "`@run_date`") || same_name(label, "`@run_time`");
+}
+
+bool Point::runs_with_the_clock() const {
+  return anchored_on(Anchor::Kind::kClock) && std::ranges::count(steps, Step::Kind::kFloor, &Step::kind) == 0;
 }
 
 uint64_t Point::identity() const {

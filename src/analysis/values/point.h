@@ -29,6 +29,8 @@ struct Anchor {
   std::string label;
   Type type = Type::kUnknown;
 
+  uint64_t clock_reading =
+      0;  // Of two readings of the clock, the one with the higher number is a moment later.
   // These fields are set for a watermark, and for a hole that a template has filled with one.
   std::string table;
   std::string column;
@@ -70,8 +72,9 @@ struct Spelling {
   std::vector<VariableUse> variables;
   size_t added_calls = 0;  // So many functions have been put around the user's own text.
   bool reads_clock = false;
-  bool overshoots = false;  // `text` may be one step later than the value, which suits an upper bound
-  bool from_data = false;   // a subquery or a column gave it, so the planner does not know it
+  bool overshoots = false;    // `text` may be one step later than the value, which suits an upper bound
+  bool may_overflow = false;  // `text` moves a value that could be the first or the last date there is
+  bool from_data = false;     // a subquery or a column gave it, so the planner does not know it
   bool lower_case = false;
   std::string_view source;  // the expression that `text` was made from
 };
@@ -90,6 +93,9 @@ struct Point {
   bool is_plain_literal() const { return !anchor && steps.empty(); }
   bool anchored_on(Anchor::Kind kind) const { return anchor && anchor->kind == kind; }
   uint64_t anchor_identity() const { return anchor ? anchor->identity : 0; }
+  // Whether it moves with the clock from moment to moment, as `now - 36 hours` does and `CURRENT_DATE()` does
+  // not.
+  bool runs_with_the_clock() const;
   uint64_t identity() const;
   bool aligned_to(Grain grain) const;
 };

@@ -250,7 +250,8 @@ Window image(const Transforms& transforms, Window window) {
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));
-    window.lenient = window.lenient || is_lenient(transform);
+    window.lenient = window.lenient || is_lenient(transform) ||
+                     (window.may_be_text && transform.assumed && transform.kind == TransformKind::kConvert);
     window.type = transform.assumed && transform.from == transform.to ? Type::kUnknown : transform.to;
   }
   return window;

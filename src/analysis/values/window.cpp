@@ -90,6 +90,7 @@ void merge_origins(Window& a, const Window& b) {
   a.staged = a.staged || b.staged;
   a.observed = a.observed || b.observed;
   a.lenient = a.lenient || b.lenient;
+  a.may_be_text = a.may_be_text || b.may_be_text;
   a.coarse = a.coarse || b.coarse;
   a.united = a.united || b.united;
   for (const std::string_view expression : b.route) a.pass_through(expression);

@@ -41,7 +41,9 @@ struct Window {
   bool observed = false;  // It holds the values that a batch happened to contain.
   bool coarse = false;    // It had too many intervals, so they were merged into one.
   bool united = false;    // It combines several sets of rows, so one bound may stand for others.
-  bool lenient = false;   // It holds except for malformed date text or a change of clocks.
+  // It comes from a test such as `sent >= '2024-03-01'`, which orders a column of text as text.
+  bool may_be_text = false;
+  bool lenient = false;  // It holds except for malformed date text or a change of clocks.
 
   // The expressions that carried the window here. Past a limit they are dropped and `united` is set.
   std::vector<std::string_view> route;

@@ -115,6 +115,8 @@ class ConditionReader {
     const auto value_of = test.kind == Kind::kInList ? listed_value : bound_value;
     if (std::optional<Point> point = value_of(context_, value, scope_, type, format)) {
       window = half_line(how, *point, test.source);
+      const bool is_bare_string = value.kind == Kind::kString && value.type == Type::kUnknown;
+      window.may_be_text = type == Type::kUnknown && (is_bare_string || point->type == Type::kUnknown);
     } else if (joins_ == Joins::kFollow && (how == Compare::kEq || how == Compare::kNotDistinct)) {
       window = window_of(context_, value, scope_, Joins::kIgnore);
       return how == Compare::kEq ? intersect(std::move(window), {{Interval()}, false}) : window;

@@ -96,7 +96,8 @@ std::optional<Point> string_value(Context& context, const Expr& literal, Type ty
 }
 
 std::optional<Point> clock_value(Context& context, const Expr& call, Scope& scope) {
-  Point now = anchored_point({Anchor::Kind::kClock, 1, "now", Type::kTimestamp});
+  Point now =
+      anchored_point({Anchor::Kind::kClock, 1, "now", Type::kTimestamp, context.graph.script.clock_reading});
   if (!is_temporal(call.function.family)) return std::nullopt;
   std::string zone;
   if (call.arity == 1) {
@@ -264,6 +265,10 @@ Point as_integer(Point point, const Expr& expr) {
 bool is_portable(Context& context, const Expr& expr, Scope& scope, Spelling& sql) {
   if (expr.query != nullptr ||
       (expr.kind == Kind::kParameter && (expr.text == "?" || expr.text.starts_with("@@"))))
+    return false;
+  // A function of the user's own may give another value each time.
+  if (expr.calls(Builtin::kUserDefined) ||
+      (expr.kind == Kind::kCall && context.graph.script.is_javascript(expr.text)))
     return false;
   if (expr.calls(Builtin::kCurrent)) sql.reads_clock = true;
   if (expr.kind == Kind::kName) {

@@ -90,6 +90,11 @@ void add_conjunct(Context& context, const Expr& conjunct, Scope& scope, SideFilt
            (part.calls(Builtin::kUserDefined) && touches_time(graph, part, scope));
   };
   filters.narrow_time = filters.narrow_time || has_part(conjunct, is_unread);
+  // `QUALIFY DENSE_RANK() OVER (ORDER BY day DESC) <= 2` keeps the newest days only.
+  has_part(conjunct, [&](const Expr& part) {
+    if (part.over != nullptr) add_flags(graph, part, scope, filters);
+    return false;
+  });
   for (const Column* column : columns) {
     if (column->value != nullptr) add_flags(graph, *column->value, *column->owner->scope, filters);
   }

@@ -171,7 +171,7 @@
       action.config.bigquery = bigquery;
     };
     methods.jitCode = () => Object.assign(action.config, { isJit: true });
-    for (const key of ["type", "uniqueKey", "database", "schema", "assertions"]) {
+    for (const key of ["type", "uniqueKey", "database", "schema", "dataset", "assertions"]) {
       methods[key] = (value) => Object.assign(action.config, { [key]: value });
     }
     return methods;
@@ -314,6 +314,7 @@
       bigquery,
       assertedKey: config.assertions?.uniqueKey,
       nonNull: config.assertions?.nonNull,
+      tested: action.kind === "test" ? String(config.dataset?.name ?? config.dataset) : undefined,
       misspeltKey: Object.keys({ ...config, ...config.bigquery }).find(
         (key) =>
           /^(updatePart|uniqueKey|incrementalPred|partitionBy)/i.test(key) && key !== "uniqueKey" && !(key in bigquery),

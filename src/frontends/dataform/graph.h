@@ -51,6 +51,7 @@ struct Graph {
   // It holds the config of all that `ref` can find, declarations included, by file.
   std::shared_ptr<std::multimap<std::string_view, const DataNode*>> names =
       std::make_shared<std::multimap<std::string_view, const DataNode*>>();
+  std::set<std::string, std::less<>> tested;  // Unit tests name these actions.
   std::vector<Failure> failures;
   std::set<std::string, std::less<>> includes;  // The names that a config block knows them by.
   bool is_from_source = true;

@@ -93,6 +93,7 @@ class OperationsEditor {
 std::string obstacle_to_variables(const Build& build) {
   const std::string& on_change = (*build.action.config)["onSchemaChange"].text;
   if (!build.action.source->sqlx) return "the action is not in a SQLX file";
+  if (build.has_unit_test) return "a unit test runs the query without its `pre_operations`";
   if (!(*build.action.texts)["preOps"].items.empty()) return "JavaScript adds operations before the block";
   if (!on_change.empty() && !same_name(on_change, "IGNORE"))
     return "with `onSchemaChange`, Dataform may run the statement where it sees no variable";
@@ -112,8 +113,8 @@ StagedFilter filter_for(const remedy::BoundByBatch& batch, const Read& target, b
   const auto word = [&editor](std::string_view text) { return editor.word(text); };
   const std::string column = quoted_if_needed(target.column);
   const std::string from = word(" FROM ") + batch.name("batch");
-  Type type = target.layout->partition_type();
-  if (type == Type::kUnknown) type = batch.source_type;
+  // `TIMESTAMP_TRUNC(c, DAY)` also partitions a DATETIME, so the query's own type comes first.
+  const Type type = batch.source_type != Type::kUnknown ? batch.source_type : target.layout->partition_type();
   if (type == Type::kDate || (is_predicate && type != Type::kInt64)) {
     const auto day = [&](const std::string& value) {
       return type == Type::kDate ? value : word("DATE(") + value + ")";
@@ -150,6 +151,8 @@ bool is_incremental_branch(std::string_view placeholder) {
 
 }  // namespace
 
+// The edit needs a query in one piece, literal config, and no other way of running the query than after its
+// `pre_operations`.
 Spelled with_staged_batch(const Build& build, const Remedy& remedy, const Read& target) {
   const remedy::BoundByBatch& batch = *remedy.as<remedy::BoundByBatch>();
   if (std::string obstacle = obstacle_to_variables(build); !obstacle.empty())
@@ -212,6 +215,7 @@ Spelled with_staged_batch(const Build& build, const Remedy& remedy, const Read& 
   return fix;
 }
 
+// The edit needs the same, and a subquery that is written out and used on every incremental run.
 Spelled with_variable(const Build& build, const remedy::LiftSubquery& lift) {
   if (std::string obstacle = obstacle_to_variables(build); !obstacle.empty())
     return withheld(std::move(obstacle));

@@ -128,6 +128,7 @@ class ProjectRun {
     Action action{kind_named(config["type"].text), &config};
     action.source = &sources_.at(action.file());
     graph_.names->emplace(action.file(), &config);
+    if (!config["tested"].is_null()) graph_.tested.insert(config["tested"].text);
     if (action.kind == Action::Kind::kOther ||
         (!focus_.files.empty() && !focus_.files.contains(action.file())))
       return;
@@ -311,6 +312,7 @@ std::optional<Graph> run_changes(const Sources& sources, const FrameworkOptions&
   const auto is_of_change = [&changed](const Failure& failure) { return changed.contains(failure.relative); };
   std::erase_if(graph.failures, is_of_change);
   std::ranges::copy_if(fresh.failures, std::back_inserter(graph.failures), is_of_change);
+  graph.tested.merge(fresh.tested);
   graph.documents = std::move(fresh.documents);
   return graph;
 }

@@ -28,6 +28,7 @@ struct Build {
   std::optional<ConfigFault> fault;  // with one, the filter is left out of the statement
   bool judged = true;                // false if Dataform refuses the config
 
+  bool has_unit_test = false;
   std::shared_ptr<SourceMap> map;
 
   ModelScript script;

@@ -43,8 +43,9 @@ class DataformSpeller final : public ModelSpeller {
              "make it `type: \"incremental\"`: in `pre_operations`, keep the newest date in a variable and "
              "delete from it on, and filter the query likewise",
              "if the table is large, add `partitionBy` on a date that never changes for a key, or "
-             "`clusterBy` on the key, and run a full refresh",
-             "clusterBy"},
+             "`clusterBy` on the key; drop the table first, since BigQuery refuses a full refresh with "
+             "another layout",
+             "clusterBy", ", or else it has to be dropped: BigQuery refuses a full refresh until then"},
             build.shape == Shape::kMerge),
         build_(std::move(build)) {}
 

@@ -93,6 +93,7 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
   Build build{.action = action,
               .config = ConfigText(sources, graph, action),
               .shape = shape_of(action),
+              .has_unit_test = graph.tested.contains(action.name()),
               .map = unit.map};
   unit.model = action.name();
   unit.map->add_file(build.config.other_file());
@@ -128,6 +129,7 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
       .create = "the action", .insert = "each run", .merge = "each run", .has_incremental_runs = true};
   unit.tables = [&tables](std::string_view key) { return tables.find(key); };
   unit.may_edit = graph.is_from_source;
+  unit.delivery.caller = Delivery::Caller::kTakesScripts;
   if (action.kind != Action::Kind::kOperations || action.call.data() != nullptr)
     unit.extent = build.config.extent();
   unit.speller = speller_for(std::move(build));

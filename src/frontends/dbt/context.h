@@ -39,6 +39,7 @@ class Context final : public jinja::Globals {
 
   // These record the side effects of rendering.
   bool asks_if_incremental = false;
+  bool reads_empty_var = false;
   std::vector<std::string> undefined;  // No macro or package has these names.
   std::vector<SentQuery> queries;
   Config configured;

@@ -34,6 +34,8 @@ Installation installation_of(const Project& project, const Model& model, std::st
   }
   if (!own.has_source() || own.macro_folders.empty()) return {{}, "the project has no folder for macros"};
   const std::string path = own.root + own.macro_folders[0] + "prunelint.sql";
+  if (!project.files.store.refusal_of(path).empty())
+    return {{}, "the first of `macro-paths` is hidden, or lies outside the repository"};
   if (project.files.store.exists(path))
     return {{}, formatted("`{}` is there already, without the macro", path)};
   return {{{path, kDbtMacros}}};

@@ -5,6 +5,7 @@
 #include "frontends/dbt/config_edit.h"
 #include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/project.h"
+#include "frontends/dbt/tables.h"
 #include "syntax/parser.h"
 #include "text/format.h"
 
@@ -71,6 +72,8 @@ Spelled with_macro(const Build& build, std::string_view macro, std::string help,
 
 }  // namespace
 
+// The edit needs a header that changes no data, a MERGE that updates the partition column unless it matches
+// on it, predicates that an edit can reach, and a place for the macro.
 Spelled with_batch_marker(const Build& build, const Remedy& remedy, const Read& target) {
   const Config& config = build.rendering.config;
   const bool is_staged = remedy.as<remedy::BoundByBatch>()->is_staged;
@@ -104,6 +107,8 @@ Spelled with_batch_marker(const Build& build, const Remedy& remedy, const Read& 
                     std::move(edits));
 }
 
+// The edit needs a subquery that is written out in the model and runs by itself, with no hook or header
+// before it that could change its value.
 Spelled with_constant(const Build& build, const remedy::LiftSubquery& lift) {
   const Rendering& rendering = build.rendering;
   const HeaderEffects header = effects_of(rendering.header);
@@ -117,9 +122,7 @@ Spelled with_constant(const Build& build, const remedy::LiftSubquery& lift) {
   for (const std::string_view subquery : lift.subqueries) {
     const auto is_used = [subquery](std::string_view name) { return !find_name(subquery, name).empty(); };
     const auto is_ephemeral = [&](const auto& reference) {
-      const Model* view = reference.second->view;
-      const Parsed* parsed = view != nullptr ? settled_parse(build.project, *view) : nullptr;
-      return view != nullptr && (parsed == nullptr || parsed->config.word("materialized") == "ephemeral") &&
+      return may_be_ephemeral(build.project, *reference.second) &&
              subquery.find(reference.second->relation.sql()) != std::string_view::npos;
     };
     if (std::ranges::any_of(header.names, is_used) || is_used(kMaxPartition) ||

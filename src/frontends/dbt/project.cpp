@@ -171,7 +171,11 @@ void Project::add_snapshots(const Package& package, const std::string& folder, c
 }
 
 std::vector<std::string> Project::files_in(const Package& package, const std::string& folder) const {
-  std::vector<std::string> paths = files.store.files_below(package.root + folder);
+  const std::string path = package.root + folder;
+  std::vector<std::string> paths = files.store.files_below(path);
+  if (const std::string refusal = paths.empty() ? files.store.refusal_of(path) : "";
+      !refusal.empty() && files.store.exists(path))
+    files.report(package.settings->file, {formatted("the folder `{}`, because {}", folder, refusal)});
   if (!package.ignored.empty())
     std::erase_if(paths, [&](const std::string& below) { return package.ignored.hides(folder + below); });
   return paths;

@@ -195,6 +195,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   rendering.queries = std::move(context.queries);
   rendering.undefined = std::move(context.undefined);
   rendering.asks_if_incremental = context.asks_if_incremental;
+  rendering.reads_empty_var = context.reads_empty_var;
   return rendering;
 }
 

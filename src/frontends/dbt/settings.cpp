@@ -101,7 +101,14 @@ Value var_value(const DataNode& node, Evaluator& evaluator, Setting& setting) {
   }
 }
 
-std::optional<Value> var(const Context& context, Evaluator& evaluator, const Call& call) {
+// `{{ var('also', '') }}` leaves no trace in the SQL, and a run may put an OR there.
+void note_if_empty(const Value& value, Context& context) {
+  if (value.list() != nullptr ? !jinja::is_truthy(value)
+                              : value.text() != nullptr && trim(value.characters()).empty())
+    context.reads_empty_var = true;
+}
+
+std::optional<Value> var(Context& context, Evaluator& evaluator, const Call& call) {
   const Value& name = call.get(0, "var_name");
   const Value& fallback = call.get(1, "default");
   if (name.text() == nullptr || !jinja::is_known(name)) return std::nullopt;
@@ -116,6 +123,7 @@ std::optional<Value> var(const Context& context, Evaluator& evaluator, const Cal
   const DataNode* node = given != nullptr ? given : stated;
   const Value value = node != nullptr ? var_value(*node, evaluator, setting) : fallback;
   const std::string label = call_formula("var", name, {});
+  note_if_empty(value, context);
   if (given != nullptr) return with_setting(value, std::move(setting));
   if (value.is_undefined() || !context.project.own().has_source())
     return Value::of(Unknown{label}, std::move(setting));
@@ -126,7 +134,7 @@ std::optional<Value> var(const Context& context, Evaluator& evaluator, const Cal
   return with_setting(value, std::move(setting));
 }
 
-Value var_function(const Context& context) {
+Value var_function(Context& context) {
   jinja::Dict methods;
   methods.set(
       "has_var", jinja::function_value("var.has_var", [&context](Evaluator& /*evaluator*/, const Call& call) {
@@ -139,7 +147,7 @@ Value var_function(const Context& context) {
   });
 }
 
-std::optional<Value> env_var(const Context& context, const Call& call) {
+std::optional<Value> env_var(Context& context, const Call& call) {
   const Value& name = call.get(0, "var");
   const Value& fallback = call.get(1, "default");
   if (name.text() == nullptr || !jinja::is_known(name)) return std::nullopt;
@@ -154,6 +162,7 @@ std::optional<Value> env_var(const Context& context, const Call& call) {
   } else if (looks_like_date(fallback)) {
     unknown.hidden = fallback;
   } else if (!fallback.is_undefined()) {
+    note_if_empty(fallback, context);
     return with_setting(fallback, std::move(setting));
   }
   return Value::of(std::move(unknown), std::move(setting));

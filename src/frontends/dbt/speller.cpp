@@ -5,8 +5,10 @@
 #include "catalog/table_name.h"
 #include "frontends/dbt/config_edit.h"
 #include "frontends/dbt/macro_edits.h"
+#include "frontends/dbt/probe.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/model_speller.h"
+#include "syntax/parser.h"
 #include "text/format.h"
 
 namespace prunelint::dbt {
@@ -40,33 +42,19 @@ class DbtSpeller final : public ModelSpeller {
                       "`_dbt_max_partition` on under `is_incremental()`",
                       "if the table is large, add `partition_by` on a date that never changes for a key, or "
                       "`cluster_by` on the key, and run with `--full-refresh`",
-                      "cluster_by"},
+                      "cluster_by", ", or else a full refresh"},
                      build.plan.shape == Shape::kMerge),
         build_(std::move(build)) {}
 
-  // The batch is the model's own text, as it is on an incremental run.
-  ProbeTerms probe_terms(const Occasion& occasion, std::string_view script) const override {
-    ProbeTerms terms = probe_terms_in_sql(occasion, script);
-    const std::string& reference = occasion.read.layout->reference;
-    terms.is_template = true;
-    if (!reference.empty()) terms.table = reference;
-    if (!occasion.statement.is_models_load || occasion.read.role != Role::kTarget) return terms;
-    std::string query(build_.text.file->text());
-    const auto replace = [&query](std::string_view old, std::string_view text) {
-      for (size_t at = query.find(old); at != std::string::npos; at = query.find(old, at))
-        query.replace(at, old.size(), text);
-    };
-    for (const ConfigEntry& entry : config().entries) {
-      if (entry.call != nullptr && entry.tag.starts_with("{{")) replace(entry.tag, "");
-    }
-    replace("is_incremental()", "true");
-    const std::string_view model = trim(std::string_view(reference).substr(2, reference.size() - 4));
-    return {formatted("{{% set this = {} %}}\n", model),
-            {},
-            formatted("{{{{ this }}}} AS {}", kTargetAlias),
-            formatted("(\n{}\n) AS DBT_INTERNAL_SOURCE", trim(query)),
-            reference,
-            true};
+  // The batch is the body as it was analysed, also where dbt stages it first.
+  std::string batch_for_probe(const Occasion& occasion) const override {
+    return occasion.statement.is_models_load && build_.plan.stages && occasion.read.column != kPartitionTime
+               ? formatted("({}\n) AS DBT_INTERNAL_SOURCE", build_.script.regions.body)
+               : Speller::batch_for_probe(occasion);
+  }
+
+  Runnable probe_in_own_terms(const std::string& sql, const Occasion& occasion) const override {
+    return with_references(build_, sql, occasion.read);
   }
 
  private:
@@ -187,6 +175,17 @@ class DbtSpeller final : public ModelSpeller {
                              text);
   }
 
+  // Whether a var gives SQL of its own, as in `AND {{ var('filter', 'true') }}`, and not only what is in
+  // quotes or in the bound.
+  bool pastes_sql_beside(const Bound& bound) const {
+    return std::ranges::any_of(tokens_of(build_.script.regions.body), [&](std::string_view token) {
+      const auto holds_it = [token](std::string_view expression) { return lies_within(token, expression); };
+      if (std::ranges::any_of(bound.expressions, holds_it)) return false;
+      const bool is_quoted = token.size() > 1 && token.find_first_of("'\"`") == 0;
+      return build_.script.text->slice(is_quoted ? token.substr(0, 1) : token).has_settings();
+    });
+  }
+
   // The text cannot show what may be otherwise in another run.
   void add_template_conditions(const DerivedText& predicate, const Bound& bound, Spelled& fix) const {
     // While dbt parses, a var that is not set is none, which only a bare use survives.
@@ -201,7 +200,7 @@ class DbtSpeller final : public ModelSpeller {
     const bool keys_vary =
         !jinja::is_constant(config()["unique_key"]) || !jinja::is_constant(config()["partition_by"]);
     if (!build_.rendering.first_unsettled.empty() || keys_vary ||
-        (bound.united && build_.rendering.body.has_settings()))
+        (bound.united && build_.rendering.body.has_settings()) || pastes_sql_beside(bound))
       fix.add_condition("the model's other vars and conditions keep its rows inside this window");
     if (build_.plan.stages && !config()["sql_header"].is_absent())
       fix.add_condition("`sql_header` gives the same values in both of the jobs that it is sent with");

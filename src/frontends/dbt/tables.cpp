@@ -41,11 +41,6 @@ Definition define(const Project& project, const Model& model, const Identity& id
   return definition;
 }
 
-const Definition& definition_of(const Project& project, const Identity& identity) {
-  const Model& model = identity.view != nullptr ? *identity.view : *identity.rebuilt;
-  return model.definition.get([&] { return define(project, model, identity); });
-}
-
 // Whether a table that each run replaces may hold only that run's rows.
 bool may_be_a_batch(const Project& project, const Identity& table) {
   std::vector<const Identity*> pending = {&table};
@@ -114,6 +109,17 @@ class Finder {
 };
 
 }  // namespace
+
+const Definition& definition_of(const Project& project, const Identity& identity) {
+  const Model& model = identity.view != nullptr ? *identity.view : *identity.rebuilt;
+  return model.definition.get([&] { return define(project, model, identity); });
+}
+
+bool may_be_ephemeral(const Project& project, const Identity& identity) {
+  const Parsed* parsed = identity.view != nullptr ? settled_parse(project, *identity.view) : nullptr;
+  return identity.view != nullptr &&
+         (parsed == nullptr || parsed->config.word("materialized") == "ephemeral");
+}
 
 TableFinder table_finder(const Project& project, References references, TablePtr own, Naming naming) {
   return [finder = std::make_shared<Finder>(project, std::move(references), std::move(own), naming)](

@@ -16,4 +16,8 @@ enum class Naming : uint8_t { kOurs, kDbts };
 // The finder serves one script on one thread. `own` overrides what the project says of that table.
 TableFinder table_finder(const Project& project, References references, TablePtr own, Naming naming);
 
+// It needs a view, an ephemeral model or one that each run replaces.
+const Definition& definition_of(const Project& project, const Identity& identity);
+bool may_be_ephemeral(const Project& project, const Identity& identity);
+
 }  // namespace prunelint::dbt

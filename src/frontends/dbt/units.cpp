@@ -185,6 +185,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   unit.output = identity_of(project, build.model).table->name;
   for (const auto& [name, identity] : rendering.references) unit.inputs.emplace_back(name);
   unit.may_edit = build.text.is_on_disk;
+  unit.delivery = {.caller = Delivery::Caller::kTakesScripts, .rests_on_defaults = rendering.reads_empty_var};
   unit.extent = extent_of(build.model, build.text);
   unit.ignored = ignored_rules(rendering.config);
   unit.speller = speller_for(std::move(build));

@@ -42,6 +42,21 @@ bool starts_like_sql(std::string_view text) {
 
 enum class Receiver : uint8_t { kNobody, kUnclear, kOther, kBigQuery };
 
+bool only_shows(const std::string& callee) {
+  return callee == "print" || has_any(callee, {"log.", "logger.", "logging.", "echo", "error", "exception",
+                                               "assert", "add_argument", "option"});
+}
+
+// A client's own method and Airflow's operators send a text as they get it. Any other function may change it.
+bool is_sent_as_it_is(const PythonModule::Text& text) {
+  const auto sends_or_shows = [](const std::string& written) {
+    const std::string callee = lower_case(written);
+    return callee.ends_with(".query") || callee.ends_with("query_and_wait") || only_shows(callee) ||
+           (has_any(callee, {"bigquery"}) && callee.ends_with("operator"));
+  };
+  return !text.is_changed && !text.callees.empty() && std::ranges::all_of(text.callees, sends_or_shows);
+}
+
 Receiver receiver_of(const PythonModule::Text& text) {
   Receiver best = text.callees.empty() ? Receiver::kUnclear : Receiver::kNobody;
   for (const std::string& written : text.callees) {
@@ -49,16 +64,13 @@ Receiver receiver_of(const PythonModule::Text& text) {
     if (has_any(callee, {"postgres", "mysql", "mssql", "snowflake", "spark", "duckdb", "sqlite", "redshift",
                          "clickhouse", "spanner", "cloudsql"}))
       return Receiver::kOther;
-    const bool is_shown =
-        callee == "print" || has_any(callee, {"log.", "logger.", "logging.", "echo", "error", "exception",
-                                              "assert", "add_argument", "option"});
     const bool is_ours = callee.ends_with(".query") || callee.ends_with("query_and_wait") ||
                          has_any(callee, {"bigquery", "bq"});
     const Receiver own =
         is_ours ? Receiver::kBigQuery
                 : (callee.ends_with(".execute") || callee.ends_with(".executemany") ? Receiver::kOther
                                                                                     : Receiver::kUnclear);
-    if (!is_shown) best = std::max(best, own);
+    if (!only_shows(callee)) best = std::max(best, own);
   }
   return best;
 }
@@ -135,6 +147,9 @@ FileUnits units_in(const SourcePtr& file, const TemplateValues& values) {
     for (Unit& unit : units) {
       unit.schedule = schedule;
       unit.may_edit = !text.is_shared;
+      unit.delivery.may_be_changed = !is_sent_as_it_is(text);
+      if (has_any(file->text(), {"num_dml_affected_rows", "dml_stats", "numDmlAffectedRows", "dry_run"}))
+        unit.delivery.caller = Delivery::Caller::kNeedsOneStatement;
       // Only a client's own method is sure to get a whole statement. A helper may add to it.
       if (text.is_shared || knows_others ||
           std::ranges::none_of(text.callees,

@@ -57,7 +57,11 @@ Value python_literal(std::string_view token, const std::function<Value(std::stri
       const bool is_plain = expression_length(field) == field.size();
       const std::string shown =
           value.fill(is_plain && inner.is_text() ? inner : Value{.source = field}, rest.substr(0, size));
-      if (!is_plain || !inner.is_text()) quoting.fields.emplace_back(shown, rest.substr(0, size));
+      value.take_origins_of(inner);
+      // A copy of `{pending.pop()}` would give another value.
+      const bool is_a_name = std::ranges::all_of(field.substr(0, expression_length(field)), is_word_char);
+      if (is_a_name && (!is_plain || !inner.is_text()))
+        quoting.fields.emplace_back(shown, rest.substr(0, size));
     } else {
       value.text.copy(rest.substr(0, length));
     }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "frontends/hosts/python_bindings.h"
 #include "frontends/hosts/python_strings.h"
 #include "frontends/hosts/syntax.h"
 #include "text/ascii.h"
+#include "text/format.h"
 
 namespace prunelint::hosts {
 namespace {
@@ -17,7 +20,15 @@ class PythonReader {
 
   PythonModule run() {
     const std::vector<Node> nodes = parse(source_, Language::kPython);
-    for (const Nodes line : split(nodes, {"\n", ";"})) statement(line);
+    for (const Nodes line : split(nodes, {"\n", ";"})) {
+      statement(line);
+      count_bindings(line);
+    }
+    const auto is_rebound = [this](const std::string& binding) {
+      return times_bound_[binding] > 1 || outer_names_.contains(binding.substr(binding.find(' ') + 1));
+    };
+    for (PythonModule::Text& text : module_.texts)
+      text.value.is_replaceable = std::ranges::any_of(text.value.bindings, is_rebound);
     return std::move(module_);
   }
 
@@ -36,10 +47,28 @@ class PythonReader {
     while (!functions_.empty() && functions_.back() >= indent) {
       functions_.pop_back();
       scopes_.pop_back();
+      scope_numbers_.pop_back();
     }
     if (!first.is_mark("def") && word_of(first) != "async") return;
     functions_.push_back(indent);
     scopes_.emplace_back();
+    scope_numbers_.push_back(at + 1);
+  }
+
+  // A name with the innermost scope that has it.
+  std::string binding_of(std::string_view name) const {
+    size_t depth = scopes_.size() - 1;
+    while (depth > 0 && !scopes_[depth].contains(name)) --depth;
+    return formatted("{} {}", scope_numbers_[depth], name);
+  }
+
+  // It is called after the line is followed, when each name that the line binds is in its scope.
+  void count_bindings(Nodes line) {
+    const BoundNames names = names_bound_in(line);
+    for (const std::string_view name : names.local) ++times_bound_[binding_of(name)];
+    outer_names_.insert(names.outer.begin(), names.outer.end());
+    if (!line[0].is_mark("def") && word_of(line[0]) != "async") return;
+    for (const auto& parameter : scopes_.back()) times_bound_[binding_of(parameter.first)] = 1;
   }
 
   void forget_names_in(Nodes nodes) {
@@ -101,6 +130,7 @@ class PythonReader {
     const Value* value = bound(name);
     Value result = value != nullptr ? *value : Value();
     if (result.kind != Value::Kind::kCall) result.source = name;
+    result.take_origins_of({.bindings = {binding_of(name)}});
     return result;
   }
 
@@ -121,8 +151,18 @@ class PythonReader {
     return value;
   }
 
+  // A statement that is put into other text has no known place in its script.
+  void note_fragment(const Value& value) {
+    if (PythonModule::Text* entry = entry_for(value)) entry->is_shared = true;
+    for (const Value& item : value.items) note_fragment(item);
+    for (const auto& [name, member] : value.members) note_fragment(member);
+  }
+
   void pass(const Value& value, const std::string& callee) {
-    if (PythonModule::Text* entry = entry_for(value)) entry->callees.push_back(callee);
+    if (PythonModule::Text* entry = entry_for(value)) {
+      entry->callees.push_back(callee);
+      entry->value.take_origins_of({.bindings = value.bindings});
+    }
     for (const Value& item : value.items) pass(item, callee);
     for (const auto& [name, member] : value.members) pass(member, callee);
   }
@@ -131,7 +171,10 @@ class PythonReader {
     if (std::ranges::all_of(terms, [](const Value& term) { return term.quotings.empty(); }))
       return {.source = source};
     Value total{Value::Kind::kText, source};
-    for (const Value& term : terms) total.join(term);
+    for (const Value& term : terms) {
+      if (!total.quotings.empty()) note_fragment(term);
+      total.join(term);
+    }
     return effort_.spent_on(noted(std::move(total), may_vary));
   }
 
@@ -156,6 +199,7 @@ class PythonReader {
       Value value = term[0].kind == Node::Kind::kChain ? chain(term[0]) : Value();
       if (term.size() == 3 && !value.quotings.empty() && term[2].kind == Node::Kind::kChain) {
         Value given = chain(term[2]);
+        note_fragment(given);
         const bool is_several = given.kind == Value::Kind::kList || given.kind == Value::Kind::kMap;
         value = noted(with_percent_fields(value, is_several ? given : Value{.items = {given}}));
       } else if (term.size() > 1) {
@@ -190,14 +234,18 @@ class PythonReader {
     literals.reserve(node.parts.size());
     for (const Node& literal : node.parts)
       literals.push_back(python_literal(literal.text, [this](std::string_view field) {
-        return std::ranges::all_of(field, is_word_char) && !field.empty() ? named(field) : Value();
+        Value value = std::ranges::all_of(field, is_word_char) && !field.empty() ? named(field) : Value();
+        note_fragment(value);
+        return value;
       }));
     return sum(literals, node.text);
   }
 
   Value method(const Value& owner, std::string_view name, const Value& arguments) {
+    if (name == "format") note_fragment(arguments);
     if (name == "format") return noted(with_format_fields(owner, arguments));
     if (name == "strip" || name == "lstrip" || name == "rstrip") return owner;
+    if (PythonModule::Text* entry = name != "join" ? entry_for(owner) : nullptr) entry->is_changed = true;
     if (name != "join" || arguments.items.size() != 1 || arguments.items[0].kind != Value::Kind::kList ||
         arguments.items[0].items.empty())
       return {};
@@ -237,8 +285,12 @@ class PythonReader {
         value =
             call(value, spanning(node.text.substr(0, 0), node.parts[index - 1].text), std::move(arguments));
       } else {
-        value = Value(part.is_group('[') && arguments.items.size() == 1 ? value[arguments.items[0].word()]
-                                                                        : value[{}]);
+        if (PythonModule::Text* entry = entry_for(value)) entry->is_changed = true;
+        Value member =
+            part.is_group('[') && arguments.items.size() == 1 ? value[arguments.items[0].word()] : value[{}];
+        if (member.is_text()) member.take_origins_of(value);
+        for (const Value& key : arguments.items) member.take_origins_of(key);
+        value = std::move(member);
       }
       if (value.kind == Value::Kind::kUnknown) value.source = source;
     }
@@ -254,6 +306,9 @@ class PythonReader {
   std::vector<size_t> functions_;                          // Each has its indentation.
   std::vector<std::pair<size_t, size_t>> blocks_{{0, 1}};  // Each has its indentation and its number.
   size_t block_count_ = 1;
+  std::vector<size_t> scope_numbers_{0};
+  std::map<std::string, size_t> times_bound_;
+  std::set<std::string_view> outer_names_;
 };
 
 }  // namespace

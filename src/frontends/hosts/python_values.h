@@ -13,7 +13,8 @@ struct PythonModule {
   struct Text {
     Value value;
     std::vector<std::string> callees;
-    bool is_shared = false;  // The code gives it several forms, so an edit could suit only one.
+    bool is_shared = false;   // The code gives it several forms, so an edit could suit only one.
+    bool is_changed = false;  // A method that is not followed, such as `replace`, makes another text of it.
   };
   std::vector<Text> texts;
   std::vector<Value> calls;  // Those of classes. An attribute that is set later counts as an argument.

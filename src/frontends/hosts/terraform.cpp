@@ -16,9 +16,11 @@ namespace {
 
 // The names for each instance of a resource.
 std::vector<Value> instances_of(const Value& each) {
-  const auto names_for = [](const Value& key, const Value& value) {
-    return Value{
-        .members = {{"each", {.kind = Value::Kind::kMap, .members = {{"key", key}, {"value", value}}}}}};
+  const auto names_for = [&each](const Value& key, const Value& value) {
+    return Value{.members = {{"each",
+                              {.kind = Value::Kind::kMap,
+                               .members = {{"key", key}, {"value", value}},
+                               .is_replaceable = each.is_replaceable}}}};
   };
   std::vector<Value> instances;
   instances.reserve(each.items.size() + each.members.size());
@@ -88,8 +90,11 @@ class TerraformReader {
       return {};
     }
     claim(sql);
-    Value script{
-        .kind = Value::Kind::kText, .quotings = sql.quotings, .filled = sql.filled, .files = sql.files};
+    Value script{.kind = Value::Kind::kText,
+                 .quotings = sql.quotings,
+                 .filled = sql.filled,
+                 .files = sql.files,
+                 .is_replaceable = sql.is_replaceable};
     script.text.substitute(head, block.labels[2]);
     script.text.copy_from(sql.text);
     script.text.substitute(tail, block.labels[2]);
@@ -164,6 +169,7 @@ class TerraformReader {
     for (Unit& unit : units) {
       unit.schedule = query.schedule;
       unit.extent = block.source;
+      unit.delivery.caller = Delivery::Caller::kTakesScripts;
     }
     add(std::move(units), query);
   }

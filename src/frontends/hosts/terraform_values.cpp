@@ -37,6 +37,15 @@ Nodes attribute_in(Nodes body, std::string_view name) {
   return {};
 }
 
+namespace {
+
+bool is_sensitive(const Block& variable) {
+  const Nodes setting = attribute_in(variable.body->parts, "sensitive");
+  return !setting.empty() && setting[0].text != "false";
+}
+
+}  // namespace
+
 TerraformModule::TerraformModule(const SourcePtr& file, const Files& files)
     : files_(files), folder_(file->path().substr(0, file->path().rfind('/') + 1)), sources_{file} {
   parsed_.push_back(parse(file->text(), Language::kTerraform));
@@ -55,7 +64,8 @@ TerraformModule::TerraformModule(const SourcePtr& file, const Files& files)
     for (const Block& block : blocks_in(nodes)) {
       const std::vector<std::string_view>& labels = block.labels;
       if (labels[0] == "variable" && labels.size() == 2)
-        definitions_[formatted("var.{}", labels[1])] = attribute_in(block.body->parts, "default");
+        definitions_[formatted("var.{}", labels[1])] =
+            is_sensitive(block) ? Nodes() : attribute_in(block.body->parts, "default");
       const std::string owner = labels[0] == "resource" && labels.size() == 3
                                     ? formatted("{}.{}", labels[1], labels[2])
                                     : (labels[0] == "locals" ? "local" : "");
@@ -121,6 +131,9 @@ Value TerraformModule::reference(const Node& node, const Value& names, size_t& t
     const Nodes definition = std::exchange(found->second, {});
     Value value = evaluate(definition, {});
     found->second = definition;
+    // An unknown value is shown by its text, and that of `sensitive("...")` is the secret.
+    if (!value.is_text() && value.source.find("sensitive(") != std::string_view::npos) value.source = {};
+    value.is_replaceable = value.is_replaceable || (first == "var" && value.kind != Value::Kind::kUnknown);
     return value;
   }
   return {};
@@ -146,9 +159,13 @@ Value TerraformModule::chain(const Node& node, const Value& names) {
     value = reference(node, names, taken);
   }
   for (const Node& part : std::span(node.parts).subspan(taken)) {
-    const std::string key(part.kind == Node::Kind::kWord ? part.text : evaluate(part.parts, names).word());
+    const Value selector =
+        part.kind == Node::Kind::kWord ? Value::of_text(part.text, part.text) : evaluate(part.parts, names);
+    const std::string key(selector.word());
     const auto index = static_cast<size_t>(parse_integer(key).value_or(-1));
-    value = Value(index < value.items.size() ? value.items[index] : value[key]);
+    Value part_value = index < value.items.size() ? value.items[index] : value[key];
+    part_value.is_replaceable = part_value.is_replaceable || value.is_replaceable || selector.is_replaceable;
+    value = std::move(part_value);
   }
   return value;
 }
@@ -172,6 +189,7 @@ Value TerraformModule::call(std::string_view name, std::vector<Value> arguments)
   if (name == "file") value.text.copy(file->text());
   if (name == "templatefile") value = filled_template({file->text()}, arguments.back());
   value.files.push_back(file);
+  value.is_replaceable = value.is_replaceable || std::ranges::any_of(arguments, &Value::is_replaceable);
   return value;
 }
 
@@ -198,7 +216,9 @@ Value TerraformModule::filled_template(Quoting quoting, const Value& names) {
       }
       if (length == quoting.body.size()) return inner;
       const std::string shown = value.fill(inner, rest.substr(0, length));
-      if (!inner.is_text() && rest[0] == '$') quoting.fields.emplace_back(shown, rest.substr(0, length));
+      // A copy of `${uuid()}` would give another value.
+      if (!inner.is_text() && rest[0] == '$' && field.find('(') == std::string_view::npos)
+        quoting.fields.emplace_back(shown, rest.substr(0, length));
     } else {
       value.text.copy(rest.substr(0, length));
     }

@@ -15,6 +15,7 @@ Variants units_of(const SourcePtr& file, const Value& sql, const TemplateValues&
     unit.quote = [shared](std::string_view place, std::string_view text) {
       return spelled_in_string(*shared, place, text);
     };
+    unit.delivery.rests_on_defaults = sql.is_replaceable;
     // What was filled in may be a clause, and not the value that it is taken for.
     if (!sql.filled.empty()) unit.regions.syntax_trust = SyntaxTrust::kNone;
   }

@@ -39,10 +39,18 @@ const Value& Value::operator[](std::string_view name) const {
 }
 
 size_t Value::weight() const {
-  size_t total = sizeof(Value) + text.text().size() + ((quotings.size() + filled.size()) * sizeof(Quoting));
+  size_t total = sizeof(Value) + text.text().size() +
+                 ((quotings.size() + filled.size() + bindings.size()) * sizeof(Quoting));
   for (const Value& item : items) total += item.weight();
   for (const auto& [name, member] : members) total += member.weight();
   return total;
+}
+
+void Value::take_origins_of(const Value& other) {
+  files.insert(files.end(), other.files.begin(), other.files.end());
+  std::ranges::copy_if(other.bindings, std::back_inserter(bindings),
+                       [this](const std::string& name) { return std::ranges::count(bindings, name) == 0; });
+  is_replaceable = is_replaceable || other.is_replaceable;
 }
 
 void Value::join(const Value& other) {
@@ -53,14 +61,14 @@ void Value::join(const Value& other) {
   text.copy_from(other.text);
   quotings.insert(quotings.end(), other.quotings.begin(), other.quotings.end());
   filled.insert(filled.end(), other.filled.begin(), other.filled.end());
-  files.insert(files.end(), other.files.begin(), other.files.end());
+  take_origins_of(other);
 }
 
 std::string Value::fill(const Value& other, std::string_view place) {
   std::string shown = other.is_text() ? std::string(other.text.text()) : hole_for(other.source);
   text.substitute(shown, place);
   if (!shown.empty()) filled.push_back(shown);
-  files.insert(files.end(), other.files.begin(), other.files.end());
+  take_origins_of(other);
   return shown;
 }
 

@@ -19,7 +19,7 @@ struct Quoting {
   bool is_raw = false;
   // These characters have a meaning of their own in it.
   std::string special;
-  // Each hole that it has, as the SQL has it and as it is written.
+  // Each hole that gives the same value twice, as the SQL has it and as it is written.
   std::vector<std::pair<std::string, std::string_view>> fields;
 };
 
@@ -37,6 +37,9 @@ struct Value {
   std::vector<std::string> filled;  // These were put into the text, so an edit must not copy them.
   std::vector<SourcePtr> files;     // The text was read from these.
 
+  std::vector<std::string> bindings;  // It was read through these names of Python, each with its scope.
+  bool is_replaceable = false;        // It rests on a default, or on a name that is bound more than once.
+
   static Value of_text(std::string_view text, std::string_view source);
   bool is_text() const { return kind == Kind::kText; }
   // It is empty unless it is a text without holes.
@@ -48,6 +51,7 @@ struct Value {
   // The size of all that it holds, which the limit on work counts.
   size_t weight() const;
 
+  void take_origins_of(const Value& other);
   // Appends a text that keeps its own quoting, or else a hole.
   void join(const Value& other);
   // Appends what a field stands for, and returns it as the SQL has it. The field is written at `place`.

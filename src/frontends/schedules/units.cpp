@@ -84,6 +84,7 @@ void add_writes(const Query& query, Unit& unit, std::vector<TablePtr>& declared)
   declared.push_back(destination_table(query, destination, *unit.map));
   unit.tables = [own = declared.back()](std::string_view key) { return key == own->name ? own : nullptr; };
   unit.terms = {"the query", "the query"};
+  unit.delivery.has_destination = true;
   unit.regions.appends_are_guarded = !destination.may_overlap;
 }
 

@@ -1,0 +1,127 @@
+#include "analysis/remedies/surroundings.h"
+
+#include <algorithm>
+
+#include "analysis/feeds/unstaged.h"
+#include "analysis/names/locality.h"
+#include "catalog/table_name.h"
+#include "catalog/view.h"
+
+namespace prunelint {
+namespace {
+
+// A start that moves back gives more rows to whatever reads them, so the load has to be their only reader.
+bool has_second_reader(const remedy::StartOnPartition& move, const ScriptOutline& outline) {
+  return std::ranges::any_of(move.starts, [&outline](const WindowStart& start) {
+    return std::ranges::any_of(start.staged_in, [&outline](const std::string& table) {
+      return table.empty() || outline.runs_unseen_code() || outline.count_readers(table) > 1;
+    });
+  });
+}
+
+// After `QUALIFY ROW_NUMBER() OVER (PARTITION BY depot ORDER BY day DESC) = 1`, a wider DELETE takes out
+// older days that the source does not give back.
+bool picks_across_dates(Graph& graph, const Feed& feed, std::string_view column) {
+  NameMap<bool> dates = {{column, true}};
+  for (const Column* base : feed.bases_for(column)) dates[base->name] = true;
+  const auto is_dated = [&dates](const ast::Expr* key) {
+    return has_part(*key, [&dates](const ast::Expr& part) {
+      return part.kind == ast::Kind::kName && dates.contains(part.text);
+    });
+  };
+  const auto picks_in = [&](const Graph& within) {
+    return std::ranges::any_of(within.selects, [&](const Relation* select) {
+      const std::vector<const ast::Expr*> groups = group_keys(*select->select);
+      return (!groups.empty() && std::ranges::none_of(groups, is_dated)) ||
+             std::ranges::any_of(window_calls(*select->select), [&](const ast::Expr* call) {
+               return std::ranges::none_of(partition_keys(*call->over, *select->select), is_dated);
+             });
+    });
+  };
+  const auto picks_while_staging = [&](const Relation* scan) {
+    const StagedRows* rows = graph.script.rows_of(*scan->table);
+    if (rows == nullptr) return false;
+    if (!rows->query || rows->query->query() == nullptr) return true;
+    Graph staged(graph.script);
+    Binder(staged, Binder::Staged::kFollow).bind_result(*rows->query->query());
+    return picks_in(staged);
+  };
+  return picks_in(graph) || std::ranges::any_of(graph.scans, picks_while_staging);
+}
+
+// A copy of `now - 36 hours` in the DELETE would be a second reading of the clock. The edit needs the start
+// to be written out in this statement, and a place for a variable before the DELETE.
+void share_start(const Placement& placement, const Table& table, WindowConflict& conflict) {
+  Remedy& remedy = conflict.remedy;
+  const Point& start = conflict.source.intervals[0].low->point;
+  remedy::ShareStart share{.test = remedy.as<remedy::ReplaceTest>()->test};
+  share.deletion = share.test.empty() ? "" : placement.outline->statement_around(share.test);
+  const size_t at = start.sql.source.empty() ? std::string::npos : remedy.bound.sql.find(start.sql.source);
+  const bool has_place = !placement.is_generated && !share.deletion.empty() &&
+                         !placement.declarations_end.empty() &&
+                         placement.declarations_end.data() <= share.deletion.data() &&
+                         !placement.script_counts_rows && at != std::string::npos &&
+                         start.sql.text == start.sql.source && conflict.source.intervals.size() == 1 &&
+                         !conflict.source.united && lies_within(start.sql.source, placement.statement);
+  if (const std::optional<std::string> suffix =
+          has_place ? placement.free_suffix({"prunelint_start"}, table) : std::nullopt) {
+    share.start = {"prunelint_start" + *suffix, start.type,      start.sql.source, start.sql.source, {},
+                   placement.declarations_end,  placement.script};
+    remedy.bound.sql.replace(at, start.sql.source.size(), share.start.name);
+  } else {
+    remedy.bound = {};
+  }
+  remedy.action = std::move(share);
+}
+
+// The edit of a DELETE needs the load to be all that fills the room, with a source that gives back each date.
+void hold_deletion(Context& context, const Feed& feed, const Placement& placement,
+                   const StatementFacts& facts, WindowConflict& conflict) {
+  Remedy& remedy = conflict.remedy;
+  const Table& table = *facts.reads[0].layout;
+  const bool widens =
+      facts.load->duplicates && &conflict == &*facts.load->duplicates && !conflict.is_between_readings;
+  if (widens && picks_across_dates(context.graph, feed, conflict.column))
+    remedy.hindrance = Hindrance::kPicksAcrossDates;
+  if (lies_within(conflict.target_test, placement.statement)) return;
+  if (!placement.is_generated && placement.outline->count_writers(table.name) > 2)
+    remedy.hindrance = Hindrance::kSecondWriter;
+  if (!conflict.source.has_lower_bound() || facts.load->cleared_outside_transaction.empty()) return;
+  const Point& start = conflict.source.intervals[0].low->point;
+  if (conflict.is_between_readings || (start.runs_with_the_clock() && start.sql.reads_clock)) {
+    share_start(placement, table, conflict);
+  } else if (start.sql.reads_clock) {
+    remedy.assumptions.push_back({Assumption::Kind::kSameDay});
+  }
+}
+
+}  // namespace
+
+void hold_to_surroundings(Context& context, const Feed& feed, const Placement& placement,
+                          StatementFacts& facts) {
+  const auto hold_start = [&placement](Remedy& remedy) {
+    if (const auto* move = remedy.as<remedy::StartOnPartition>();
+        move != nullptr && has_second_reader(*move, *placement.outline))
+      remedy.hindrance = Hindrance::kSecondReader;
+  };
+  for (std::optional<WindowConflict>* each :
+       {&facts.load->duplicates, &facts.load->loss, &facts.load->partial_partition}) {
+    if (!*each) continue;
+    hold_start((*each)->remedy);
+    const auto* replace = (*each)->remedy.as<remedy::ReplaceTest>();
+    if (replace != nullptr && replace->aim == remedy::ReplaceTest::Aim::kAlignDelete)
+      hold_deletion(context, feed, placement, facts, **each);
+  }
+  RowFacts& rows = *facts.rows;
+  if (rows.partial_aggregate) hold_start(rows.partial_aggregate->remedy);
+  if (rows.partial_aggregate && rows.watermark_edge) rows.watermark_edge->absorbs_repeats = false;
+  // A key that never matches, or matches twice, is the fault to mend first.
+  if (rows.unstable_key) facts.reads[0].remedy.hindrance = Hindrance::kUnstableKey;
+  if (rows.unstable_key && rows.hidden_row)
+    rows.hidden_row->conflict.remedy.hindrance = Hindrance::kUnstableKey;
+  if (rows.split_key || rows.nullable_key)
+    std::erase_if(facts.reads[0].remedy.otherwise,
+                  [](const Remedy& other) { return other.as<remedy::Overwrite>() != nullptr; });
+}
+
+}  // namespace prunelint

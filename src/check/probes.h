@@ -1,0 +1,14 @@
+#pragma once
+
+#include "catalog/catalog.h"
+#include "edits/probe.h"
+#include "frontends/unit.h"
+
+namespace prunelint {
+
+// The probe for a remedy, which either runs as it is printed and only reads, or has the reason why there is
+// none.
+Probe runnable_probe(const Remedy& remedy, const Occasion& occasion, const Unit& unit,
+                     const Catalog& catalog);
+
+}  // namespace prunelint
