@@ -107,6 +107,9 @@ TEST_CASE("no setting leads out of the repository, or to a hidden file") {
   CHECK_FALSE(contains(outcome.out, "SECRET"));
   CHECK(contains(outcome.out, "the folder `../../outside/`, because it leads out of the repository"));
   CHECK(contains(outcome.out, "it is hidden"));
+  write_file("repo/prunelint.toml", "catalog = ['.env']");
+  const std::string error = run("check repo").err;
+  CHECK((contains(error, ".env:1:1") && !contains(error, "SECRET")));
 }
 
 TEST_CASE("a fix of several files is made whole or not at all") {

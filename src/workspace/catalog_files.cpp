@@ -24,8 +24,10 @@ void require_readable(const Unit& unit, bool declares_tables) {
     if (unparsed == nullptr || !unparsed->is_syntax_error || (declares_tables && !is_ddl)) continue;
     const SourceFile& file = *unit.map->file();
     const Position at = file.position(unit.map->locate(unparsed->where).value_or(Location()).span.begin);
-    throw InputError(formatted("{}:{}:{}: a catalog must be SQL DDL or an export of tables: {}", file.path(),
-                               at.line, at.column, unparsed->message));
+    // A configuration may list any file, and its text may be a secret.
+    throw InputError(formatted(
+        "{}:{}:{}: a catalog must be SQL DDL or an export of tables, and the SQL here does not parse",
+        file.path(), at.line, at.column));
   }
 }
 

@@ -8,6 +8,12 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 BINARY = Path(os.environ.get("PRUNELINT_BINARY") or HERE.parents[1] / "build" / "prunelint")
+QUIET = {
+    "DO_NOT_TRACK": "1",
+    "NO_GCE_CHECK": "true",
+    "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    "PYTHONDONTWRITEBYTECODE": "1",
+}
 PROFILE = """
 shop:
   target: dev
@@ -25,11 +31,10 @@ class Project:
             (folder / name).write_text(text)
 
     def dbt(self, *arguments: str) -> str:
-        quiet = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "PYTHONDONTWRITEBYTECODE": "1"}
         done = subprocess.run(
             [Path(sys.executable).with_name("dbt"), *arguments, "--profiles-dir=.", "--no-use-colors"],
             cwd=self.folder,
-            env=os.environ | quiet | {"PYTHONPATH": str(HERE / "adapter")},
+            env=os.environ | QUIET | {"PYTHONPATH": str(HERE / "adapter")},
             capture_output=True,
             text=True,
             check=False,
