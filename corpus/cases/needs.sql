@@ -375,3 +375,65 @@ USING (SELECT DATE(at_time) AS day, COUNT(*) AS n FROM stage.scans WHERE DATE(at
 ON t.day = s.day WHEN NOT MATCHED THEN INSERT (day, n) VALUES (s.day, s.n);
 -- expect: watermark-edge
 -- fix: manual
+
+-- case: a-delete-is-widened-to-what-the-source-keeps
+CREATE TABLE raw.recent (id INT64, day DATE, kg INT64) PARTITION BY day OPTIONS (partition_expiration_days = 90);
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 1;
+INSERT mart.loads SELECT * FROM raw.recent WHERE day >= CURRENT_DATE() - 30;
+-- expect: bound-narrower-than-source
+-- fix: unsafe
+
+-- case: and-not-past-it
+CREATE TABLE raw.recent (id INT64, day DATE, kg INT64) PARTITION BY day OPTIONS (partition_expiration_days = 7);
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 1;
+INSERT mart.loads SELECT * FROM raw.recent WHERE day >= CURRENT_DATE() - 30;
+-- expect: bound-narrower-than-source
+-- fix: manual
+-- says: insert only the dates that the DELETE clears
+
+-- case: nor-where-the-script-clears-its-source
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 1;
+INSERT mart.loads SELECT * FROM raw.loads WHERE day >= CURRENT_DATE() - 30;
+DELETE raw.loads WHERE day < CURRENT_DATE() - 2 AND day >= CURRENT_DATE() - 9;
+-- expect: bound-narrower-than-source
+-- fix: manual
+-- says: may no longer hold its older rows
+
+-- case: a-joined-input-reaches-as-far
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 3;
+INSERT mart.loads SELECT l.id, l.day, s.kg FROM raw.loads l
+LEFT JOIN (SELECT * FROM stage.loads WHERE day >= CURRENT_DATE() - 7) s USING (id) WHERE l.day >= CURRENT_DATE() - 7;
+-- expect: bound-narrower-than-source
+-- fix: unsafe
+
+-- case: a-joined-input-falls-short
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 3;
+INSERT mart.loads SELECT l.id, l.day, s.kg FROM raw.loads l
+LEFT JOIN (SELECT * FROM stage.loads WHERE day >= CURRENT_DATE() - 3) s USING (id) WHERE l.day >= CURRENT_DATE() - 7;
+-- expect: bound-narrower-than-source
+-- fix: manual
+-- says: another input has a window of its own
+
+-- case: a-later-update-moves-the-keys
+MERGE mart.loads t USING (SELECT * FROM raw.loads WHERE day >= CURRENT_DATE() - 3) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg
+WHEN NOT MATCHED THEN INSERT ROW;
+UPDATE mart.loads SET day = DATE_TRUNC(day, MONTH) WHERE day >= CURRENT_DATE() - 3;
+-- expect: unbounded-merge
+-- says: cluster
+
+-- case: a-function-of-the-project-may-read-the-clock
+TRUNCATE TABLE mart.loads;
+INSERT mart.loads SELECT id, day, ops.age(day) FROM raw.loads;
+-- expect: nothing
+-- note: full-reload
+-- fix: manual
+
+-- case: a-start-is-not-moved-for-one-input-of-two
+CREATE TABLE mart.months (id INT64, day DATE, kg INT64) PARTITION BY DATE_TRUNC(day, MONTH);
+DELETE mart.months WHERE day >= DATE_TRUNC(CURRENT_DATE() - 3, MONTH);
+INSERT mart.months SELECT l.id, l.day, s.kg FROM raw.loads l
+JOIN (SELECT * FROM stage.scans WHERE DATE(at_time) >= CURRENT_DATE() - 3) s USING (id) WHERE l.day >= CURRENT_DATE() - 3;
+-- expect: partial-partition-overwrite
+-- fix: manual
+-- says: another input has a window of its own

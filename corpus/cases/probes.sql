@@ -74,3 +74,17 @@ INSERT other.lanes SELECT * FROM raw.lanes WHERE at_time >= TIMESTAMP_SUB(CURREN
 INSERT other.scans SELECT * FROM raw.scans WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 DAY);
 -- expect: unbounded-source
 -- probe: DATE_DIFF(DATE(at_time), DATE(day), DAY)
+
+-- case: bare-names-get-their-table
+DELETE mart.loads t WHERE CONCAT(id, '-', kg) IN (SELECT CONCAT(id, '-', kg) FROM stage.loads s);
+-- expect: unbounded-delete
+-- probe: ON CONCAT(t.id, '-', t.kg) = CONCAT(s.id, '-', s.kg)
+
+-- case: a-migration-may-have-made-the-filter-a-must
+CREATE TABLE mart.strict LIKE mart.loads;
+MERGE mart.strict t USING stage.loads s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg
+WHEN NOT MATCHED THEN INSERT ROW;
+ALTER TABLE mart.strict SET OPTIONS (require_partition_filter = TRUE);
+-- expect: unbounded-merge
+-- probe: WHERE t.day IS NULL OR t.day IS NOT NULL

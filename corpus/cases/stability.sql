@@ -16,7 +16,7 @@ WHEN MATCHED THEN UPDATE SET day = s.day WHEN NOT MATCHED THEN INSERT (hull, day
 -- config: stable_partition = true
 -- expect: unbounded-merge
 -- fix: manual
--- says: is updated by this statement
+-- says: is updated by this load
 
 -- case: its-value-updates-another-column
 MERGE mart.boats t USING (SELECT * FROM x.log WHERE day >= @from) s ON t.hull = s.hull

@@ -43,7 +43,7 @@ void watermark_edge(const StatementCheck& check) {
     swap_signs(edge, check, step);
   } else if (drops && edge.absorbs_repeats) {
     step = {"start at the watermark, so that its period is loaded again",
-            "the source still has all the rows of that period"};
+            "the source still has all the rows of that period, and the load updates each of its figures"};
     swap_signs(edge, check, step);
   } else if (drops) {
     step = {"resume from the newest instant, or load only periods that have ended"};

@@ -125,6 +125,8 @@ TablePtr Catalog::find(std::string_view key, const TablePtr& created) const {
     table->is_altered = table->is_altered || !change->all_columns_known;
     table->all_columns_known = table->all_columns_known && change->all_columns_known;
     table->keeps_change_history = table->keeps_change_history || change->keeps_change_history;
+    if (change->requires_partition_filter == true) table->may_require_partition_filter = true;
+    if (change->retention) table->retention = change->retention;
   }
   return table;
 }

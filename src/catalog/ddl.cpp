@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "catalog/procedure.h"
+#include "catalog/quantities.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
 #include "syntax/parser.h"
@@ -57,6 +58,8 @@ void apply_options(ast::List<ast::Option> options, Table& table) {
   for (const ast::Option& option : options) {
     if (same_name(option.name, "enable_change_history"))
       table.keeps_change_history = option.value->kind != ast::Kind::kBool || !option.value->negated;
+    if (same_name(option.name, "partition_expiration_days"))
+      table.retention = retention_of(option.value->text);
     if (!same_name(option.name, "require_partition_filter")) continue;
     table.requires_partition_filter.reset();
     if (option.value->kind == ast::Kind::kBool) table.requires_partition_filter = !option.value->negated;
@@ -82,6 +85,10 @@ std::string_view last_mention(std::string_view script, std::string_view keyword)
 }
 
 }  // namespace
+
+std::optional<Micros> retention_of(std::string_view days) {
+  return parse_duration(std::string(days.substr(0, days.find('.'))) + " days");
+}
 
 Table table_from(const ast::CreateTable& statement, const std::shared_ptr<const SourceMap>& map) {
   using Created = ast::CreateTable::Kind;
@@ -147,8 +154,7 @@ std::vector<TablePtr> declared_tables(std::string_view script, const std::shared
         apply_alteration(*altered, *changed);
         tables[position->second] = std::move(changed);
       }
-      if (!change.all_columns_known || change.keeps_change_history)
-        tables.push_back(std::make_shared<Table>(std::move(change)));
+      tables.push_back(std::make_shared<Table>(std::move(change)));
     }
   }
   return tables;

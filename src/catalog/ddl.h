@@ -22,4 +22,7 @@ std::vector<TablePtr> declared_tables(std::string_view script, const std::shared
 // Parses a bare PARTITION BY expression or `none`, and returns nothing for any other text.
 std::optional<Partitioning> parse_partitioning(std::string_view expression);
 
+// Reads the value of `partition_expiration_days`, in whole days.
+std::optional<Micros> retention_of(std::string_view days);
+
 }  // namespace prunelint

@@ -34,6 +34,7 @@ void Table::fill_from(const Table& weaker) {
   if (!partitioning || is_outdone) partitioning = weaker.partitioning;
   fill(cluster_by, weaker.cluster_by);
   fill(requires_partition_filter, weaker.requires_partition_filter);
+  fill(retention, weaker.retention);
   fill(procedure, weaker.procedure);
   fill(built_by, weaker.built_by);
   if (keys.empty()) keys = weaker.keys;

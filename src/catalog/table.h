@@ -52,6 +52,8 @@ struct Table {
   std::vector<std::vector<std::string>> keys;  // No two rows agree in all the columns of one of these.
   std::vector<std::string> required;           // These columns are never NULL.
   std::optional<bool> requires_partition_filter;
+  bool may_require_partition_filter = false;  // Some file alters it so.
+  std::optional<Micros> retention;            // Its partitions expire at this age.
   bool keeps_change_history = false;
   bool is_altered = false;      // Some file changes its columns.
   bool is_alteration = false;   // It holds no more than what an ALTER TABLE changes.

@@ -10,7 +10,7 @@ namespace {
 
 std::string_view words_for(KeyMove move) {
   switch (move) {
-    case KeyMove::kUpdated: return "is updated by this statement";
+    case KeyMove::kUpdated: return "is updated by this load";
     case KeyMove::kFirstSeen: return "is set on insert only, from a value that changes for a key";
     case KeyMove::kPickedByIt: return "depends on which of a key's rows the batch holds";
     case KeyMove::kLoadTime: return "is set anew by each load";

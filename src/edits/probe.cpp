@@ -22,7 +22,7 @@ Question question_for(const Remedy& remedy, const Occasion& occasion) {
                ? Question::kNone
                : Question::kLag;
   if (!read.pairing || read.pairing->sent.empty()) return Question::kNone;
-  const bool has_keys = !read.pairing->keys.empty() || !read.pairing->listed_keys.empty();
+  const bool has_keys = !read.pairing->keys.empty();
   const auto* cluster = remedy.as<remedy::ClusterOnKey>();
   if (has_keys && (assumes(Assumption::Kind::kStablePartition) ||
                    (cluster != nullptr && cluster->move == KeyMove::kMayChange)))
@@ -42,17 +42,13 @@ struct ProbeTerms {
 
 // A table that demands a filter on its partitions takes this one, which leaves out no row.
 std::string demanded_filter(const Read& read, const std::string& column) {
-  return read.layout->requires_partition_filter == true
+  return read.layout->requires_partition_filter == true || read.layout->may_require_partition_filter
              ? formatted("\nWHERE {0} IS NULL OR {0} IS NOT NULL", column)
              : "";
 }
 
 Probe stability_probe(const Read& read, const ProbeTerms& terms) {
   const Pairing& pairing = *read.pairing;
-  std::string match;
-  for (const std::string_view key : pairing.keys) match.append(match.empty() ? "" : "\n  AND ").append(key);
-  for (const std::string& key : pairing.listed_keys)
-    match.append(match.empty() ? "" : "\n  AND ").append(key);
   return {formatted("Does a source row carry the same `{}` as the stored row with its key?", read.column),
           {"Run it just before a load: a load that updates the column wipes out the evidence.",
            "moved > 0: no. Do not bound this table; cluster it on the key.",
@@ -63,8 +59,8 @@ Probe stability_probe(const Read& read, const ProbeTerms& terms) {
            "matched = 0: this batch shows nothing. It reads the keys of the whole table once."},
           {formatted("SELECT COUNT(*) AS matched, COUNTIF({0} IS DISTINCT FROM ({1})) AS moved\nFROM "
                      "{2}\nJOIN {3}\nON {4}{5}",
-                     pairing.stored, pairing.sent, terms.target, terms.source, match,
-                     demanded_filter(read, pairing.stored))}};
+                     pairing.stored, pairing.sent, terms.target, terms.source,
+                     joined(pairing.keys, "\n  AND "), demanded_filter(read, pairing.stored))}};
 }
 
 Probe lag_probe(const Read& read) {

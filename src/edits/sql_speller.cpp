@@ -24,7 +24,8 @@ std::string words_for(const Assumption& assumption) {
     case kEarlierClock: return "reading the clock a moment earlier changes nothing";
 
     case kSourceWindowIsMeant:
-      return "the source's window is the one intended, and the source gives back each row in it";
+      return "the source's window is the one intended, and the source gives back each row in it, also those "
+             "that another load has written";
     case kDuplicatesStay:
       return "the source's window is the one intended; rows that are doubled already stay so";
     case kSourceKeepsRows: return "the source still holds the rows of that whole partition";
@@ -57,6 +58,9 @@ std::string_view words_for(Hindrance hindrance) {
     case Hindrance::kSecondWriter: return "another statement may write one of its tables too";
     case Hindrance::kPicksAcrossDates:
       return "the source may keep only some of its dates, so a wider DELETE could lose rows";
+    case Hindrance::kSecondWindow:
+      return "another input has a window of its own, which has to start as early";
+    case Hindrance::kSourceDropsRows: return "the source may no longer hold its older rows";
     case Hindrance::kUnstableKey: return "the key never matches a stored row, which has to be mended first";
     case Hindrance::kKeyCannotBeClustered:
       return "BigQuery may not cluster on the key's type; `TO_HEX` makes a STRING of a hash";
@@ -264,6 +268,8 @@ class SqlSpelling {
       return bound_.empty()
                  ? "make the bound cover the source's whole window, or narrow the source to the bound"
                  : formatted("widen the bound to `{}`, or narrow the source", bound_);
+    if (aim == kAlignDelete && remedy_.source_may_fall_short())
+      return "insert only the dates that the DELETE clears, with a filter on the finished rows";
     if (aim == kAlignDelete)
       return bound_.empty()
                  ? "delete exactly the window that the source loads; one variable for both keeps them equal"

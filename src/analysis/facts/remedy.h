@@ -52,6 +52,8 @@ enum class Hindrance : uint8_t {
   kSecondReader,
   kSecondWriter,
   kPicksAcrossDates,
+  kSecondWindow,
+  kSourceDropsRows,
   kUnstableKey,
   kKeyCannotBeClustered,
   kIsEnclosed,
@@ -88,11 +90,10 @@ struct WindowStart {
 struct Pairing {
   std::string_view target;  // Each of these two has its alias.
   std::string_view source;
-  std::vector<std::string_view> keys;
+  std::vector<std::string> keys;
   std::string stored;  // These spell the partition value on either side.
   std::string sent;
   std::vector<std::string> key_columns;
-  std::vector<std::string> listed_keys;  // These are the equalities that an IN stands for.
 };
 
 // What shows that a source row need not carry the partition value of the stored row with its key.
@@ -320,6 +321,10 @@ struct Remedy {
   template <typename Action>
   const Action* as() const {
     return std::get_if<Action>(&action);
+  }
+  bool source_may_fall_short() const {
+    return hindrance == Hindrance::kPicksAcrossDates || hindrance == Hindrance::kSecondWindow ||
+           hindrance == Hindrance::kSourceDropsRows;
   }
   bool widens_match() const {
     return as<remedy::ReplaceTest>() != nullptr &&

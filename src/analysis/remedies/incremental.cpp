@@ -35,7 +35,8 @@ bool depends_on_the_run(const Graph& graph) {
   const auto varies = [](const ast::Expr* value) {
     return value != nullptr && has_part(*value, [](const ast::Expr& part) {
              return part.calls(Builtin::kCurrent) || part.calls(Builtin::kVolatile) ||
-                    part.kind == ast::Kind::kParameter || part.kind == ast::Kind::kHole || part.templated;
+                    part.calls(Builtin::kUserDefined) || part.kind == ast::Kind::kParameter ||
+                    part.kind == ast::Kind::kHole || part.templated;
            });
   };
   const auto names_variable = [](const auto& entry) { return entry.second.variable != nullptr; };
@@ -75,6 +76,7 @@ Hindrance hindrance_to(const Rebuild& rebuild, const Relation& scan, const Place
       outline.count_writers(rebuild.target->name) != (rebuild.insert != nullptr ? 2 : 1) ||
       outline.count_writers(scan.table->key) > 0)
     return Hindrance::kSecondWriter;
+  if (scan.table->facts->retention) return Hindrance::kSourceDropsRows;
   const auto has_untyped_value = [](const Relation* select) {
     return std::ranges::any_of(select->select->items, is_typed_by_insert);
   };

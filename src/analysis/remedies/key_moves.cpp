@@ -206,6 +206,9 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
   const Keys keys = keys_of(request);
   const bool key_holds_the_run = std::ranges::any_of(keys.passed, reads_the_run, &Column::value);
   if (overlap(time, keys.passed) || (time.empty() && key_holds_the_run)) return std::nullopt;
+  if (request.change == nullptr &&
+      request.placement.outline->updates(request.target.relation->table->key, name))
+    return KeyMove::kUpdated;
   if (const std::optional<KeyMove> move = find_in_updates(request, name, time)) return move;
   const auto is_null = [](const Expr* value) {
     return (value->kind == Kind::kCast ? (*value)[0] : *value).kind == Kind::kNull;

@@ -4,6 +4,7 @@
 
 #include "catalog/table_name.h"
 #include "syntax/parser.h"
+#include "text/ascii.h"
 #include "text/source_file.h"
 
 namespace prunelint {
@@ -29,6 +30,14 @@ NameMap<bool> words_in(std::string_view sql) {
   return words;
 }
 
+// Every MERGE asks, and `THEN UPDATE SET` alone is no reason to parse the script again.
+bool may_hold_update(std::string_view script) {
+  const std::vector<std::string_view> tokens = all_tokens_of(script);
+  return std::ranges::adjacent_find(tokens, [](std::string_view word, std::string_view next) {
+           return same_name(word, "UPDATE") && !same_name(next, "SET");
+         }) != tokens.end();
+}
+
 }  // namespace
 
 const ScriptOutline::Contents& ScriptOutline::read() const {
@@ -44,6 +53,10 @@ const ScriptOutline::Contents& ScriptOutline::read() const {
                                 std::holds_alternative<ast::Unparsed>(statement->body);
     const std::string written = table_key(table_written_by(*statement));
     if (!written.empty()) contents.written[std::string(last_part(written))].push_back(written);
+    if (const auto* change = std::get_if<ast::Change>(&statement->body)) {
+      for (const ast::Assignment& assignment : change->assignments)
+        contents.updated[lower_case(assignment.column)].push_back(written);
+    }
     const bool is_temporary =
         written.find('.') == std::string::npos || same_name(written.substr(0, 9), "_SESSION.");
     for (const auto& entry : words_in(statement->source)) {
@@ -58,6 +71,15 @@ size_t ScriptOutline::count_writers(std::string_view table) const {
   if (namesakes == read().written.end()) return 0;
   return static_cast<size_t>(std::ranges::count_if(
       namesakes->second, [table](const std::string& key) { return same_table(key, table); }));
+}
+
+bool ScriptOutline::updates(std::string_view table, std::string_view column) const {
+  if (!may_hold_update_) may_hold_update_ = may_hold_update(script_);
+  if (!*may_hold_update_) return false;
+  const auto tables = read().updated.find(lower_case(column));
+  return tables != read().updated.end() &&
+         std::ranges::any_of(tables->second,
+                             [table](const std::string& key) { return same_table(key, table); });
 }
 
 size_t ScriptOutline::count_readers(std::string_view table) const {

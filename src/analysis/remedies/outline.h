@@ -21,6 +21,8 @@ class ScriptOutline {
   bool runs_unseen_code() const { return read().runs_unseen_code; }
   // How many statements change the table's rows or columns, rebuild it or drop it.
   size_t count_writers(std::string_view table) const;
+  // Whether an UPDATE statement sets the column.
+  bool updates(std::string_view table, std::string_view column) const;
   // How many statements name a temporary table, other than to fill it or to drop it.
   size_t count_readers(std::string_view table) const;
   // It is empty if the part lies in none.
@@ -32,6 +34,8 @@ class ScriptOutline {
     std::unordered_map<std::string, std::vector<std::string>>
         written;  // Each key is listed under its last part.
     NameMap<size_t> readers;
+    std::unordered_map<std::string, std::vector<std::string>>
+        updated;  // The tables in which each column is set.
     bool has_handler = false;
     bool runs_unseen_code = false;
   };
@@ -40,6 +44,7 @@ class ScriptOutline {
 
   std::string_view script_;
   mutable std::optional<Contents> contents_;
+  mutable std::optional<bool> may_hold_update_;
 };
 
 }  // namespace prunelint

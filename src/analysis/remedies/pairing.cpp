@@ -47,24 +47,31 @@ const Expr* keyed_subquery(const Scope& scope) {
   return is_plain ? tests[0] : nullptr;
 }
 
-// The values of an INSERT see the source alone, so `day` there would be ambiguous in a join with the target.
-std::string with_source_named(const BoundRequest& request, const Batch& batch) {
-  std::string value(batch.value->source);
-  Scope& scope = batch.match.equal_to != nullptr || request.change != nullptr
-                     ? *batch.scope
-                     : *request.statement.source_scope;
-  std::vector<size_t> bare_names;
-  has_part(*batch.value, [&](const Expr& part) {
-    if (resolve(request.context.graph, part, scope).ref.source == batch.source &&
-        !same_name(part.path[0], batch.source->alias))
-      bare_names.push_back(span_in(part.source, batch.value->source).begin +
-                           part.source.find_first_not_of("( \t\r\n"));
+// A probe joins both tables, where a bare `day` would be ambiguous.
+std::string with_sources_named(Graph& graph, const Expr& value, Scope& scope) {
+  std::vector<std::pair<size_t, std::string_view>> bare_names;
+  has_part(value, [&](const Expr& part) {
+    const Source* source = resolve(graph, part, scope).ref.source;
+    if (source != nullptr && !same_name(part.path[0], source->alias))
+      bare_names.emplace_back(
+          span_in(part.source, value.source).begin + part.source.find_first_not_of("( \t\r\n"),
+          source->alias);
     return false;
   });
-  if (!bare_names.empty() && batch.source->alias.empty()) return batch.match.equal_to != nullptr ? value : "";
   std::ranges::sort(bare_names, std::greater());
-  for (const size_t offset : bare_names) value.insert(offset, quoted_if_needed(batch.source->alias) + ".");
-  return value;
+  std::string text(value.source);
+  for (const auto& [offset, alias] : bare_names) {
+    if (!alias.empty()) text.insert(offset, quoted_if_needed(alias) + ".");
+  }
+  return text;
+}
+
+// The values of an INSERT see the source alone. It is empty if the probe could not tell whose they are.
+std::string value_sent(const BoundRequest& request, const Batch& batch) {
+  if (batch.source->alias.empty() && batch.match.equal_to == nullptr) return "";
+  const bool sees_both = batch.match.equal_to != nullptr || request.change != nullptr;
+  return with_sources_named(request.context.graph, *batch.value,
+                            sees_both ? *batch.scope : *request.statement.source_scope);
 }
 
 }  // namespace
@@ -106,7 +113,9 @@ Batch batch_of(const BoundRequest& request) {
 std::optional<Pairing> pairing_of(const BoundRequest& request) {
   const Partitioning* partitions = request.target.relation->table->facts->partitions();
   const Batch batch = partitions != nullptr ? batch_of(request) : Batch();
-  if (batch.item == nullptr) return std::nullopt;
+  // A subquery may take its statement's alias again, as in `DELETE mart.t WHERE id IN (SELECT id FROM
+  // stage.t)`.
+  if (batch.item == nullptr || same_name(batch.source->alias, request.target.alias)) return std::nullopt;
   Graph& graph = request.context.graph;
   const auto qualified = [](const Source& source, std::string_view column) {
     return (source.alias.empty() ? "" : quoted_if_needed(source.alias) + ".") + quoted_if_needed(column);
@@ -117,13 +126,13 @@ std::optional<Pairing> pairing_of(const BoundRequest& request) {
       {},
       qualified(request.target, partitions->column)};
   if (batch.column != nullptr) pairing.sent = qualified(*batch.source, batch.column->name);
-  if (batch.value != nullptr) pairing.sent = with_source_named(request, batch);
+  if (batch.value != nullptr) pairing.sent = value_sent(request, batch);
   for (const Expr* conjunct : conjuncts(batch.scope->where)) {
     std::vector<ColumnRef> named;
     collect_columns(graph, *conjunct, *batch.scope, named);
     // A bound on the target would hide the very rows that have moved.
     if (std::ranges::count(named, batch.source, &ColumnRef::source) == 0) continue;
-    pairing.keys.push_back(conjunct->source);
+    pairing.keys.push_back(with_sources_named(graph, *conjunct, *batch.scope));
     const Expr* equality = equality_in(*conjunct);
     for (size_t side = 0; equality != nullptr && side < 2; ++side) {
       const Binding& key = resolve(graph, (*equality)[side], *batch.scope);
@@ -135,14 +144,8 @@ std::optional<Pairing> pairing_of(const BoundRequest& request) {
       batch.scope != request.statement.scope ? keyed_subquery(*request.statement.scope) : nullptr;
   if (subquery == nullptr || subquery->kind != ast::Kind::kInQuery) return pairing;
   for (const auto& [member, selected] : listed_pairs(*subquery)) {
-    const auto spelled = [&](const Expr* value, Scope& scope) {
-      const Binding& binding = resolve(graph, *value, scope);
-      return binding.is_column() && binding.ref.source != nullptr
-                 ? qualified(*binding.ref.source, binding.ref.column->name)
-                 : std::string(value->source);
-    };
-    pairing.listed_keys.push_back(spelled(member, *request.statement.scope) + " = " +
-                                  spelled(selected, *batch.scope));
+    pairing.keys.push_back(with_sources_named(graph, *member, *request.statement.scope) + " = " +
+                           with_sources_named(graph, *selected, *batch.scope));
   }
   return pairing;
 }

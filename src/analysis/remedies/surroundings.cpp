@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/feeds/inputs.h"
+#include "analysis/feeds/starts.h"
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/locality.h"
 #include "catalog/table_name.h"
@@ -49,6 +51,51 @@ bool picks_across_dates(Graph& graph, const Feed& feed, std::string_view column)
   return picks_in(graph) || std::ranges::any_of(graph.scans, picks_while_staging);
 }
 
+// In `orders JOIN payments`, with three days of each, more days of orders would find no payments.
+bool has_shorter_window(Context& context, const Point& start, Micros further_back,
+                        const std::vector<WindowStart>& moved) {
+  const auto falls_short = [&](const TimeFilter& filter) {
+    return std::ranges::any_of(filter.window.intervals, [&](const Interval& interval) {
+      if (!interval.low || !interval.low->point.anchor) return false;
+      const std::optional<Range> lead = distance(interval.low->point, start);
+      return (!lead || lead->least < further_back) &&
+             std::ranges::none_of(
+                 moved, [&](const WindowStart& each) { return lies_within(each.value, interval.low->test); });
+    });
+  };
+  const auto holds_one = [&](Context& query) {
+    return std::ranges::any_of(inputs_of(query, nullptr).filters, falls_short);
+  };
+  return holds_one(context) || std::ranges::any_of(context.graph.scans, [&](const Relation* scan) {
+           const StagedRows* rows = context.graph.script.rows_of(*scan->table);
+           if (rows == nullptr || !rows->query || rows->query->query() == nullptr) return false;
+           Context staged(context.graph.script, {});
+           Binder(staged.graph, Binder::Staged::kFollow).bind_result(*rows->query->query());
+           return holds_one(staged);
+         });
+}
+
+// Partitions that expire, or a script that clears its own source, cannot give older rows back.
+bool drops_rows(Context& context, const Placement& placement, const Table& target, Micros reach) {
+  ScriptState& script = context.graph.script;
+  return std::ranges::any_of(inputs_of(context, nullptr).tables, [&](const std::string& key) {
+    const KnownTable& source = script.table(key);
+    if (script.rows_of(source) != nullptr || same_table(key, target.name)) return false;
+    return (source.facts->retention && *source.facts->retention <= reach) ||
+           (!source.temporary && placement.outline->count_writers(key) > 0);
+  });
+}
+
+// An edit that clears more of the target needs every input to reach as far back: to `further_back` before
+// `start`. The tests in `moved` are rewritten by the edit itself.
+Hindrance hindrance_to_reach(Context& context, const Placement& placement, const Table& target,
+                             const Point& start, Micros further_back, const std::vector<WindowStart>& moved) {
+  if (has_shorter_window(context, start, further_back, moved)) return Hindrance::kSecondWindow;
+  return drops_rows(context, placement, target, lookback(start).most + further_back)
+             ? Hindrance::kSourceDropsRows
+             : Hindrance::kNone;
+}
+
 // A copy of `now - 36 hours` in the DELETE would be a second reading of the clock. The edit needs the start
 // to be written out in this statement, and a place for a variable before the DELETE.
 void share_start(const Placement& placement, const Table& table, WindowConflict& conflict) {
@@ -81,6 +128,9 @@ void hold_deletion(Context& context, const Feed& feed, const Placement& placemen
   const Table& table = *facts.reads[0].layout;
   const bool widens =
       facts.load->duplicates && &conflict == &*facts.load->duplicates && !conflict.is_between_readings;
+  if (widens && conflict.source.has_lower_bound() && remedy.hindrance == Hindrance::kNone)
+    remedy.hindrance = hindrance_to_reach(context, placement, table, conflict.source.intervals[0].low->point,
+                                          0, starts_of(context, feed, conflict.column));
   if (widens && picks_across_dates(context.graph, feed, conflict.column))
     remedy.hindrance = Hindrance::kPicksAcrossDates;
   if (lies_within(conflict.target_test, placement.statement)) return;
@@ -99,10 +149,15 @@ void hold_deletion(Context& context, const Feed& feed, const Placement& placemen
 
 void hold_to_surroundings(Context& context, const Feed& feed, const Placement& placement,
                           StatementFacts& facts) {
-  const auto hold_start = [&placement](Remedy& remedy) {
-    if (const auto* move = remedy.as<remedy::StartOnPartition>();
-        move != nullptr && has_second_reader(*move, *placement.outline))
-      remedy.hindrance = Hindrance::kSecondReader;
+  const auto hold_start = [&](Remedy& remedy) {
+    const auto* move = remedy.as<remedy::StartOnPartition>();
+    if (move == nullptr || move->starts.empty() || remedy.hindrance != Hindrance::kNone) return;
+    remedy.hindrance =
+        has_second_reader(*move, *placement.outline)
+            ? Hindrance::kSecondReader
+            : hindrance_to_reach(context, placement, *facts.reads[0].layout, move->starts[0].point,
+                                 std::max(length_of(move->grain), months_in(move->grain) * 31 * kDay),
+                                 move->starts);
   };
   for (std::optional<WindowConflict>* each :
        {&facts.load->duplicates, &facts.load->loss, &facts.load->partial_partition}) {

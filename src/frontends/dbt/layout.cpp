@@ -106,6 +106,7 @@ void add_configured_layout(const Config& config, Table& table) {
   }
   if (!config.in_doubt || config.find("cluster_by") != nullptr)
     table.cluster_by = column_names(config["cluster_by"]);
+  table.retention = retention_of(name_part(config["partition_expiration_days"]));
   if (config.is_on("require_partition_filter") && table.partitions() != nullptr)
     table.requires_partition_filter = true;
 }
