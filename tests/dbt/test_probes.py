@@ -19,8 +19,8 @@ from project import HERE, PROFILE, QUIET, Project
 sys.path.append(str(HERE / "adapter"))
 os.environ.update(QUIET)
 
-from dbt.adapters.bigquery import Connections  # noqa: E402
-from dbt.cli.main import dbtRunner  # noqa: E402
+from dbt.adapters.bigquery import Connections
+from dbt.cli.main import dbtRunner
 
 # Every table holds these rows, which have each column that a probed case names.
 ROWS = """SELECT range AS id, current_date - range::INT AS day, day AS d, day::TIMESTAMP AS began, began AS updated_at,

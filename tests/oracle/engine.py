@@ -13,9 +13,18 @@ import duckdb
 from catalog import DECLARED, HIDING_COLUMN, SOURCES, UNDECLARED, Target
 from datatypes import DATE, INT64, TIMESTAMP, InvalidError, UnsupportedError, constant, storage
 from dialect import parse
-from queries import CLOCK, DAY_PARAMETER, INSTANT_PARAMETER, NUMBER_PARAMETER, Relation, Scope, Translator
+from queries import (
+    CLOCK,
+    DAY_PARAMETER,
+    INSTANT_PARAMETER,
+    NUMBER_PARAMETER,
+    RUN_DATE_PARAMETER,
+    Relation,
+    Scope,
+    Translator,
+)
 from scenes import Density, Scene
-from scripts import Assign, Execute, Program, Wait, compile_script
+from scripts import Assign, Execute, Program, Refuse, Tick, Wait, compile_script
 
 TARGET = "main.target"
 SLOT = re.compile("«(.*?)»")
@@ -33,6 +42,7 @@ class Stored(Enum):
 class Run:
     now: datetime
     wait: timedelta = timedelta()  # The clock moves by this much where the script lets time pass.
+    tick: timedelta = timedelta()  # It moves by this much after each statement outside a transaction.
 
     def __str__(self) -> str:
         return f"the clock, parameters and watermarks stand at {self.now} UTC, and time passes by {self.wait}"
@@ -48,12 +58,9 @@ def prepare(script: str, target: Target) -> Program:
     return compile_script(script, tables_for(target))
 
 
-class Warehouse:
-    """Holds the sources of each scene in a schema of their own, so that they are built only once."""
-
+class Engine:
     def __init__(self) -> None:
         self.db = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
-        self.schemas: dict[tuple[Scene, Density], str] = {}
         # On tables this small, these optimizers cost more time than they save.
         self.db.execute("""
             SET TimeZone = 'UTC';
@@ -63,6 +70,64 @@ class Warehouse:
                 WHEN list_contains(items, x) THEN true
                 WHEN x IS NOT NULL AND len(items) = list_count(items) THEN false END;
         """)
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever is run inside is undone."""
+        self.db.begin()
+        try:
+            yield
+        finally:
+            self.db.rollback()
+
+    def execute(self, program: Program, run: Run) -> None:
+        now = run.now
+        values = {
+            DAY_PARAMETER: constant(now, DATE).sql,
+            RUN_DATE_PARAMETER: constant(now, DATE).sql,
+            INSTANT_PARAMETER: constant(now, TIMESTAMP).sql,
+            NUMBER_PARAMETER: str(100 + now.day),
+        }
+        for step in program.steps:
+            values[CLOCK] = constant(now, TIMESTAMP).sql
+            match step:
+                case Wait():
+                    now += run.wait
+                # Passing a midnight between two statements is bad luck, and proves nothing about every run.
+                case Tick() if (now + run.tick).hour == now.hour:
+                    now += run.tick
+                case Refuse(sql, message) if self.rows(f"SELECT {SLOT.sub(lambda found: values[found[1]], sql)}")[0][0]:
+                    raise InvalidError(message)
+                case Execute(sql):
+                    self.rows(SLOT.sub(lambda found: values[found[1]], sql))
+                case Assign(variable, sql, kind):
+                    [(text,)] = self.rows(f"SELECT CAST({SLOT.sub(lambda found: values[found[1]], sql)} AS VARCHAR)")
+                    if kind.endswith("[]") and "NULL" in (text or ""):
+                        raise InvalidError(f"the array {variable} has a NULL element")
+                    values[variable] = f"CAST(NULL AS {kind})" if text is None else f"CAST($${text}$$ AS {kind})"
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        try:
+            return self.db.execute(sql).fetchall()
+        except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.OutOfRangeException) as error:
+            raise InvalidError(str(error).splitlines()[0]) from error
+        except duckdb.Error as error:
+            raise UnsupportedError(str(error).splitlines()[0]) from error
+
+    def digest(self, tables: Iterable[str]) -> list[tuple[Any, ...]]:
+        # The hash is taken twice, as DuckDB's way of joining a row's hashes could let two changes cancel in the sum.
+        return [self.rows(f"SELECT count(*), sum(hash(hash(*COLUMNS(*)))) FROM {table}")[0] for table in tables]
+
+    def contents(self, tables: Iterable[str]) -> list[str]:
+        return [f"{table} {row}" for table in tables for (row,) in self.rows(f"SELECT r::VARCHAR FROM {table} r")]
+
+
+class Warehouse(Engine):
+    """Holds the sources of each scene in a schema of their own, so that they are built only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.schemas: dict[tuple[Scene, Density], str] = {}
 
     def enter(self, scene: Scene, density: Density = Density.USUAL) -> None:
         is_new = (scene, density) not in self.schemas
@@ -123,8 +188,8 @@ class Warehouse:
         )
 
     def note_loaded_rows(self, target: Target, column: str) -> None:
-        """Lists the target's rows. Each is dated by the earlier of its event's time and its partition value."""
-        dated = "NULL" if target.type == INT64 else f"least(e.{column}::TIMESTAMP, t.{target.column}::TIMESTAMP)"
+        """Lists the target's rows. Each is dated by its event's time, and not by the start of its partition."""
+        dated = "NULL" if target.type == INT64 else f"e.{column}::TIMESTAMP"
         self.db.execute(f"""
             CREATE OR REPLACE TABLE main.due AS
             SELECT id, t.{target.column} AS own, coalesce({dated}, TIMESTAMP '-infinity') AS dated
@@ -143,50 +208,9 @@ class Warehouse:
         """)
         return bool(duplicated), bool(lost)
 
-    @contextmanager
-    def trial(self) -> Iterator[None]:
-        """Whatever is run inside is undone."""
-        self.db.begin()
-        try:
-            yield
-        finally:
-            self.db.rollback()
-
     def run(self, program: Program, run: Run) -> None:
         now = run.now
-        if any("progress" in step.sql for step in program.steps if not isinstance(step, Wait)):
+        if any("progress" in step.sql for step in program.steps if isinstance(step, Execute | Assign)):
             marks = f"'{now.date()}', '{now}', '{now}', {100 + now.day}"
             self.db.execute(f"DELETE FROM progress; INSERT INTO progress VALUES ({marks})")
-        values = {
-            CLOCK: constant(now, TIMESTAMP).sql,
-            DAY_PARAMETER: constant(now, DATE).sql,
-            INSTANT_PARAMETER: constant(now, TIMESTAMP).sql,
-            NUMBER_PARAMETER: str(100 + now.day),
-        }
-        for step in program.steps:
-            match step:
-                case Wait():
-                    now += run.wait
-                    values[CLOCK] = constant(now, TIMESTAMP).sql
-                case Execute(sql):
-                    self.rows(SLOT.sub(lambda found: values[found[1]], sql))
-                case Assign(variable, sql, kind):
-                    [(text,)] = self.rows(f"SELECT CAST({SLOT.sub(lambda found: values[found[1]], sql)} AS VARCHAR)")
-                    if kind.endswith("[]") and "NULL" in (text or ""):
-                        raise InvalidError(f"the array {variable} has a NULL element")
-                    values[variable] = f"CAST(NULL AS {kind})" if text is None else f"CAST($${text}$$ AS {kind})"
-
-    def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        try:
-            return self.db.execute(sql).fetchall()
-        except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.OutOfRangeException) as error:
-            raise InvalidError(str(error).splitlines()[0]) from error
-        except duckdb.Error as error:
-            raise UnsupportedError(str(error).splitlines()[0]) from error
-
-    def digest(self, tables: Iterable[str]) -> list[tuple[Any, ...]]:
-        # The hash is taken twice, as DuckDB's way of joining a row's hashes could let two changes cancel in the sum.
-        return [self.rows(f"SELECT count(*), sum(hash(hash(*COLUMNS(*)))) FROM {table}")[0] for table in tables]
-
-    def contents(self, tables: Iterable[str]) -> list[str]:
-        return [f"{table} {row}" for table in tables for (row,) in self.rows(f"SELECT r::VARCHAR FROM {table} r")]
+        self.execute(program, run)

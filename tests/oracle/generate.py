@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from catalog import COLUMN_OF_TYPE, DECLARED, EVENT_COLUMNS, GRAINS, HIDING_COLUMN, UNDECLARED, Target
 from datatypes import DATE, DATETIME, INT64, TIMESTAMP
+from hosts import in_python
 from scenes import SCENES, Scene
 from scripts import TIME_PASSES
 from sources import Sources
@@ -27,6 +28,7 @@ class Case:
     has_one_window: bool = True  # Two windows that agree are all it takes to keep every row, once.
     retention: str = ""  # This part of the script deletes old rows on purpose.
     appends: bool = False  # The script replaces nothing, so no error about its windows can be true.
+    python: str = ""  # This program sends the script, and is what prunelint is given.
 
     @property
     def statements(self) -> int:
@@ -37,6 +39,8 @@ class Composer:
     def __init__(self, name: str) -> None:
         self.name = name
         self.dice = dice = Dice(name)
+        # What surrounds a load has dice of its own, so that a case keeps its load when more is added here.
+        self.setting = Dice(f"{name}-setting")
         self.scene = dice.choice(SCENES)
         kind = dice.weighted({DATE: 9, TIMESTAMP: 7, DATETIME: 3, INT64: 1})
         grain = dice.weighted({grain: GRAIN_WEIGHTS[grain] for grain in GRAINS[kind]})
@@ -53,7 +57,7 @@ class Composer:
         load = self.dice.weighted({self.upsert: 9, self.change: 7, self.reload: 7, self.append: 0.1})
         self.name_the_anchor(may_hide=load == self.upsert, for_merge=load == self.reload)
         self.sources = Sources(self.tests, self.target, *self.partition_value())
-        steps = self.surrounded(load())
+        steps = self.surrounded(load()) + self.second_reader()
         script = "".join(f"{step};\n" for step in [*self.values.declarations, *steps])
         return Case(
             self.name,
@@ -67,7 +71,14 @@ class Composer:
             self.sources.has_one_window and not self.repairs,
             self.retention,
             self.appends,
+            in_python(script, self.setting) if self.setting.chance(0.15) else "",
         )
+
+    def second_reader(self) -> list[str]:
+        """It would see the difference if an edit put more rows, or fewer, in the staged table."""
+        is_staged = any(step.startswith("CREATE TEMP TABLE batch") for step in self.earlier)
+        count = f"UPDATE {self.values.dataset}.progress SET n = (SELECT COUNT(*) FROM batch) WHERE TRUE"
+        return [count] if is_staged and self.setting.chance(0.3) else []
 
     def name_the_anchor(self, *, may_hide: bool, for_merge: bool) -> None:
         # A reload may put its values in ON, where BigQuery takes no subquery that reads a table.
@@ -165,8 +176,8 @@ class Composer:
         items = ["v = s.v"]
         if self.dice.chance(0.1):
             items.append(f"{self.target.column} = s.{self.target.column}")
-        # Without DDL, only this shows that the target has the column.
-        if self.values.anchor.sql == HIDING_COLUMN:
+        # Without DDL, only this shows that the target has the column. Otherwise it stays unknown.
+        if self.values.anchor.sql == HIDING_COLUMN and self.setting.chance(0.5):
             items.append(f"{HIDING_COLUMN} = NULL")
         return f"SET {', '.join(items)}"
 

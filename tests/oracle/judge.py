@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from enum import Enum
 from itertools import compress
 
-from datatypes import InvalidError, UnsupportedError
-from engine import Run, Stored, Warehouse, prepare
+from catalog import EVENT_COLUMNS, HIDING_COLUMN
+from datatypes import TIMESTAMP, InvalidError, UnsupportedError
+from engine import TARGET, Run, Stored, Warehouse, prepare
 from generate import Case
 from linter import Linted
-from scenes import SCENES, ZONES, Density, Scene
+from scenes import SCENES, TICK, ZONES, Density, Scene
 from scripts import Program
 
 DUPLICATES, LOSS = "duplicates", "loses"
@@ -83,7 +84,7 @@ class Judge:
         try:
             program = prepare(fixed, self.case.target)
             if not safe and edited & MENDING_RULES:
-                fault, reason = Fault.FAILED_MEND, self.harm_left(program)
+                fault, reason = Fault.FAILED_MEND, self.harm_left(program) or self.side_effect(program)
             else:
                 # A subquery that is lifted reads the clock earlier, which is why its edit is unsafe.
                 wait = timedelta() if not safe and "subquery-bound" in edited else WAIT
@@ -96,6 +97,9 @@ class Judge:
             yield Failure(fault, self.case, f"after the {'safe' if safe else 'unsafe'} edits: {reason}", fixed)
 
     def data_for(self, *, safe: bool) -> Stored | None:
+        # The target does have the column, so no data meets this condition.
+        if not safe and any(f"has a column `{HIDING_COLUMN}`" in each.condition for each in self.linted.findings):
+            return None
         if safe or self.case.matches_moved_rows:
             return Stored.MOVED
         return Stored.STABLE if self.case.keeps_values else None
@@ -120,10 +124,14 @@ class Judge:
                 raise BadOriginalError(str(error)) from error
             raise
 
-    def difference(self, fixed: Program, stored: Stored | None, wait: timedelta) -> str:
+    def side_effect(self, fixed: Program) -> str:
+        """A mend changes its target by design, and no other table."""
+        return self.difference(fixed, Stored.STABLE, timedelta(), TARGET) if self.original.written - {TARGET} else ""
+
+    def difference(self, fixed: Program, stored: Stored | None, wait: timedelta, exempt: str = "") -> str:
         """How the fixed script leaves the tables differently. With no data to compare on, it only has to run."""
         self.load(stored or Stored.STABLE, self.case.scene)
-        tables = sorted(self.original.written | fixed.written)
+        tables = sorted((self.original.written | fixed.written) - {exempt})
         for run in self.runs(wait):
             digests = []
             for program in (self.original, fixed):
@@ -152,13 +160,23 @@ class Judge:
                 self.warehouse.excuse_missing_rows()
             self.run(program, run)
             done = self.warehouse.duplicated_and_lost(self.case.target, self.newest_row(run))
-        return set(compress((DUPLICATES, LOSS), done))
+            ever = self.warehouse.duplicated_and_lost(self.case.target, datetime.max)
+        return set(compress((DUPLICATES, LOSS), ever if ever != done and self.loads_only_the_future(run) else done))
+
+    def loads_only_the_future(self, run: Run) -> bool:
+        """The author of such a load expects rows from the future."""
+        with self.warehouse.trial():
+            self.warehouse.rows(f"DELETE FROM {TARGET}")
+            self.run(self.original, run)
+            [(earliest,)] = self.warehouse.rows(f"SELECT min(dated) FROM due JOIN {TARGET} USING (id)")
+        return earliest is not None and earliest > self.newest_row(run)
 
     def newest_row(self, run: Run) -> datetime:
         """A row from the future proves nothing, but a civil time may be ahead of UTC by its zone."""
         if "CURRENT_" not in self.case.script:
             return datetime.max
-        return run.now + timedelta(hours=14 if self.zones else 0)
+        is_civil = EVENT_COLUMNS[self.case.column] != TIMESTAMP
+        return run.now + timedelta(hours=14 if self.zones and is_civil else 0)
 
     def searches(self) -> Iterator[tuple[Scene, Density, list[Run]]]:
         """Ever wider searches for a witness, since most errors have one at the first try."""
@@ -172,7 +190,7 @@ class Judge:
         if self.thorough:
             searches.append((scene, Density.VAST, scene.clocks()))
         for where, density, clocks in searches:
-            yield where, density, [Run(now) for now in (clocks if self.reads_the_time else clocks[:1])]
+            yield where, density, [Run(now, tick=TICK) for now in (clocks if self.reads_the_time else clocks[:1])]
 
     def false_errors(self) -> Iterator[Failure]:
         claimed = {HARM_OF_ERROR[rule] for rule in self.errors}

@@ -11,6 +11,7 @@ from typing import Any
 
 from catalog import TARGETS, project_files
 from generate import Case
+from hosts import sent_by
 from scenes import PRESENT
 
 BINARY = Path(os.environ.get("PRUNELINT_BINARY") or Path(__file__).resolve().parents[2] / "build" / "prunelint")
@@ -21,6 +22,7 @@ class Finding:
     rule: str
     is_error: bool
     edit: str  # The grade, or nothing if the finding has no edit.
+    condition: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Report:
 def finding(entry: dict[str, Any]) -> Finding:
     fix = entry["fix"]
     grade = fix["safety"] if fix and fix["edits"] else ""
-    return Finding(entry["rule"], entry["severity"] == "error", grade)
+    return Finding(entry["rule"], entry["severity"] == "error", grade, (grade and fix["condition"]) or "")
 
 
 def check(folder: Path, *flags: str) -> tuple[dict[str, list[Finding]], dict[str, int]]:
@@ -57,24 +59,28 @@ def check(folder: Path, *flags: str) -> tuple[dict[str, list[Finding]], dict[str
     return findings, output["summary"]
 
 
+def script_in(path: Path) -> str:
+    return sent_by(path.read_text()) if path.suffix == ".py" else path.read_text()
+
+
 def lint(cases: Sequence[Case]) -> Report:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, text in project_files(TARGETS).items():
             (folder / file).write_text(text)
-        paths = [folder / f"{case.name}.sql" for case in cases]
+        paths = [folder / f"{case.name}.{'py' if case.python else 'sql'}" for case in cases]
         for path, case in zip(paths, cases, strict=True):
-            path.write_text(case.script)
+            path.write_text(case.python or case.script)
         findings, summary = check(folder)
         check(folder, "--fix")
-        safely_fixed = [path.read_text() for path in paths]
+        safely_fixed = [script_in(path) for path in paths]
         # The unsafe fixes start from the original, as they do for a user who asks for them at once.
         for path, case, text in zip(paths, cases, safely_fixed, strict=True):
             if text != case.script:
-                path.write_text(case.script)
+                path.write_text(case.python or case.script)
         remaining, _ = check(folder, "--fix", "--unsafe-fixes")
         scripts = [
-            Linted(case, findings.get(case.name, []), safe, path.read_text(), remaining.get(case.name, []))
+            Linted(case, findings.get(case.name, []), safe, script_in(path), remaining.get(case.name, []))
             for case, path, safe in zip(cases, paths, safely_fixed, strict=True)
         ]
     return Report(scripts, summary)

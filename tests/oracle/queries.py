@@ -27,7 +27,8 @@ from datatypes import (
 )
 
 CLOCK, DAY_PARAMETER, INSTANT_PARAMETER, NUMBER_PARAMETER = "@@clock", "@day", "@at", "@first"
-PARAMETERS = {DAY_PARAMETER: DATE, INSTANT_PARAMETER: TIMESTAMP, NUMBER_PARAMETER: INT64}
+RUN_DATE_PARAMETER = "@run_date"
+PARAMETERS = {DAY_PARAMETER: DATE, RUN_DATE_PARAMETER: DATE, INSTANT_PARAMETER: TIMESTAMP, NUMBER_PARAMETER: INT64}
 COMPARISONS: dict[type[exp.Expression], str] = {
     exp.EQ: "=",
     exp.NEQ: "<>",
@@ -251,10 +252,13 @@ class Translator:
             case exp.Array():
                 items = self.alike(node.expressions, scope)
                 return Typed(f"[{', '.join(item.sql for item in items)}]", array_of(items[0].type))
-            case exp.Window() if not node.args.get("spec"):
+            case exp.Window():
                 call = self.value(node.this, scope)
                 keys = ", ".join(self.value(key, scope).sql for key in node.args.get("partition_by") or [])
-                return Typed(f"{call.sql} OVER ({keys and 'PARTITION BY '}{keys}{self.order(node, scope)})", call.type)
+                frame = f" {node.args['spec'].sql('duckdb')}" if node.args.get("spec") else ""
+                return Typed(
+                    f"{call.sql} OVER ({keys and 'PARTITION BY '}{keys}{self.order(node, scope)}{frame})", call.type
+                )
             case exp.Predicate() | exp.Connector() | exp.Not():
                 return Typed(f"({self.test(node, scope)})", BOOL)
         result = self.computed(node, scope)
@@ -342,7 +346,7 @@ class Translator:
             case "MOD" | "DIV", [left, right]:
                 first, second = (coerce(self.value(each, scope), INT64).sql for each in (left, right))
                 return Typed(f"({first} {'%' if name == 'MOD' else '//'} {second})", INT64)
-            case "MIN" | "MAX" | "SUM" | "ANY_VALUE" | "LOGICAL_OR", [argument]:
+            case "MIN" | "MAX" | "SUM" | "ANY_VALUE" | "LOGICAL_OR" | "LAG", [argument]:
                 value = self.value(argument, scope)
                 return Typed(f"{name.replace('LOGICAL', 'BOOL')}({value.sql})", value.type)
             case ("COUNT", [exp.Star()]) | ("ROW_NUMBER", []):

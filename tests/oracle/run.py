@@ -42,6 +42,7 @@ def tally(linted: Linted) -> dict[str, int]:
         "scripts with an edit": case.script != linted.safely_fixed or case.script != linted.fully_fixed,
         "scripts with a safe edit": case.script != linted.safely_fixed,
         "scripts with an unsafe edit": linted.fully_fixed != linted.safely_fixed,
+        "scripts with an edit in a Python string": bool(case.python) and case.script != linted.fully_fixed,
         "scripts with an error": bool(errors & HARM_OF_ERROR.keys()),
     } | {f"scripts with {rule}": rule in errors for rule in HARM_OF_ERROR}
 
@@ -75,7 +76,7 @@ def describe(failure: Failure) -> str:
     parts = [
         f"Case {case.name}, among the {failure.fault.value}: {failure.reason}",
         f"The target's {case.target.column} was filled with {case.value}.",
-        f"Original:\n{case.script}",
+        f"Original:\n{case.python or case.script}",
     ]
     return "\n".join(parts + ([f"Fixed:\n{failure.fixed}"] if failure.fixed else []))
 
@@ -85,7 +86,8 @@ def write_reproduction(failure: Failure, root: Path) -> None:
     folder = root / failure.fault.name.lower() / failure.case.name
     folder.mkdir(parents=True, exist_ok=True)
     readme = f"{describe(failure)}\nTo lint it again: prunelint check --now {PRESENT} --diff --unsafe-fixes\n"
-    files = project_files([failure.case.target]) | {"load.sql": failure.case.script, "README.txt": readme}
+    own = {"load.py": failure.case.python} if failure.case.python else {"load.sql": failure.case.script}
+    files = project_files([failure.case.target]) | own | {"README.txt": readme}
     for name, text in files.items():
         (folder / name).write_text(text)
 

@@ -32,7 +32,20 @@ class Wait:
     pass
 
 
-Step = Execute | Assign | Wait
+@dataclass(frozen=True)
+class Tick:
+    """The next statement reads the clock anew."""
+
+
+@dataclass(frozen=True)
+class Refuse:
+    """The script fails if the condition holds."""
+
+    sql: str
+    message: str
+
+
+Step = Execute | Assign | Wait | Tick | Refuse
 
 
 @dataclass
@@ -63,6 +76,8 @@ class Compiler(Translator):
         self.transaction: Transaction | None = None
         for text in split(script):
             self.statement(text)
+            if not self.transaction:
+                self.program.steps.append(Tick())
         if len(self.blocks) != 1 or self.transaction:
             raise InvalidError("a block or a transaction is left open")
 
@@ -74,6 +89,9 @@ class Compiler(Translator):
                 self.declare(text)
             case ["SET", *_]:
                 self.set_variables(text)
+            case ["ASSERT", *_]:
+                test = parse(f"SELECT {re.sub(r'(?is)^ASSERT|AS +[^ ].[^()]*$', '', text)}").expressions[0]
+                self.program.steps.append(Refuse(f"NOT {self.condition(test, Scope())}", "an assertion fails"))
             case ["BEGIN"]:
                 self.blocks.append(Block())
             case ["END"] if len(self.blocks) > 1:
@@ -165,7 +183,9 @@ class Compiler(Translator):
         if not node.find(exp.TemporaryProperty):
             if self.transaction:
                 raise InvalidError("a transaction cannot create a lasting table")
-            return f"CREATE OR REPLACE TABLE {self.target(node.this).sql} AS {rows.sql}"
+            table = self.target(node.this)
+            self.tables[f"{node.this.db}.{node.this.name}"] = Relation(table.sql, rows.columns)
+            return f"CREATE OR REPLACE TABLE {table.sql} AS {rows.sql}"
         if node.this.name in self.tables and not node.args.get("replace"):
             raise InvalidError(f"the table {node.this.name} exists")
         table = self.tables[node.this.name] = Relation(f'main."temporary {node.this.name}"', rows.columns)

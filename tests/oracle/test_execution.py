@@ -48,6 +48,7 @@ class GeneratedScripts(unittest.TestCase):
     def test_there_is_enough_to_judge(self) -> None:
         """A linter that offered nothing would pass all the rest."""
         least = {"a safe edit": 200, "an unsafe edit": 80, "an error": 60} | dict.fromkeys(HARM_OF_ERROR, 2)
+        least["an edit in a Python string"] = 20
         for what, count in least.items():
             self.assertGreaterEqual(outcome().counts[f"scripts with {what}"], count, what)
 
@@ -82,6 +83,22 @@ class TheJudgeItself(unittest.TestCase):
         error = "bound-narrower-than-source"
         self.assertEqual(self.faults(" AND t.p >= @day - 2", error=error), [])
         self.assertEqual(self.faults(" AND t.p >= @day - 3", error=error), [Fault.FALSE_ERROR])
+
+    def test_a_row_later_today_is_not_lost(self) -> None:
+        """Its partition began at midnight, but its time has not come."""
+        self.assertEqual(examine([generate(11, 5758)]).failures, [])
+
+    def test_a_mend_that_changes_what_a_second_reader_gets_is_caught(self) -> None:
+        def script(staged: int, deleted: int) -> str:
+            return f"""CREATE TEMP TABLE batch AS SELECT id, day AS p, v FROM raw.events WHERE day >= @day - {staged};
+                DELETE FROM mart.date_by_day WHERE p >= @day - {deleted};
+                INSERT INTO mart.date_by_day (id, p, v) SELECT * FROM batch;
+                UPDATE raw.progress SET n = (SELECT COUNT(*) FROM batch) WHERE TRUE;"""
+
+        case, findings = replace(self.CASE, script=script(1, 3)), [Finding("deletes-outside-window", True, "unsafe")]
+        for fixed, faults in ((script(1, 1), []), (script(3, 3), [Fault.FAILED_MEND])):
+            failures = Judge(warehouse(), Linted(case, findings, case.script, fixed, [])).failures()
+            self.assertEqual([each.fault for each in failures], faults)
 
     def test_an_edit_that_leaves_the_harm_is_caught(self) -> None:
         error, narrow = "bound-narrower-than-source", " AND t.p >= @day - 1"

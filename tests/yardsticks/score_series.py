@@ -1,0 +1,71 @@
+"""Holds findings and edits to what series of runs do to a table."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from authoring import project_of
+from loads import Load
+from product import Checked, Product
+from score import Score
+from sent import scripts_sent
+from series import Outcome, Series
+from world import Scenario
+
+FALSE_ERRORS = "errors on loads that no next run and no retry harms"
+MISSED_FAULTS = "next_run faults with no error or warning"
+FAILED_MENDS = "faults that an edit leaves, with no finding left"
+HARMFUL_EDITS = "edited loads whose next run was right and no longer is"
+
+
+@cache
+def series() -> Series:
+    return Series()
+
+
+def judge_findings(score: Score, load: Load, checked: Checked, outcome: Outcome) -> None:
+    alarms = [each for each in checked.findings if each.is_data_alarm]
+    if errors := sorted({each.rule for each in checked.findings if each.severity == "error"}):
+        score.judge(FALSE_ERRORS, load.name, "" if outcome.can_go_wrong else ", ".join(errors), checked.files)
+    if outcome.is_faulty:
+        score.judge(
+            MISSED_FAULTS, load.name, "" if alarms else outcome.failure or "; ".join(load.traits), checked.files
+        )
+        for trait in load.traits:
+            score.count(f"{MISSED_FAULTS}: {trait}", fails=not alarms)
+    if not outcome.can_go_wrong:
+        rules = ", ".join(sorted({each.rule for each in alarms if each.severity == "warning"}))
+        score.judge("such loads with a warning about data", load.name, rules, checked.files)
+    for scenario, cadences in outcome.differs.items():
+        score.count(f"loads that differ from a full refresh: {scenario.value}", fails=bool(cadences))
+
+
+def judge_edits(score: Score, load: Load, before: Checked, after: Checked, old: Outcome, new: Outcome) -> None:
+    rules = ", ".join(sorted({each.rule for each in before.findings if each.edit}))
+    files = before.files | {f"fixed/{path}": text for path, text in after.files.items() if text != before.files[path]}
+    claims_to_mend = any(each.edit and each.is_data_alarm for each in before.findings)
+    if old.is_faulty and claims_to_mend and not any(each.is_data_alarm for each in after.findings):
+        score.judge(FAILED_MENDS, load.name, f"{rules} {new.failure}" if new.is_faulty else "", files)
+    if not old.is_faulty:
+        is_worse = new.differs[Scenario.NEXT_RUN] - old.differs[Scenario.NEXT_RUN]
+        score.judge(HARMFUL_EDITS, load.name, f"{rules} {new.failure}" if is_worse else "", files)
+
+
+def score_series(products: Sequence[Product], loads: Sequence[Load]) -> list[Score]:
+    """The runs cost far more than the product does, so several builds share them."""
+    projects = [project_of(load) for load in loads]
+    scripts = scripts_sent(list(zip(loads, projects, strict=True)))
+    outcomes = [series().outcome(load, script) for load, script in zip(loads, scripts, strict=True)]
+    scores = []
+    for product in products:
+        score, before, after = Score(), product.check(projects), product.check(projects, fix=True)
+        edited = [place for place, files in enumerate(projects) if after[place].files != files]
+        for load, checked, outcome in zip(loads, before, outcomes, strict=True):
+            judge_findings(score, load, checked, outcome)
+        for place, script in zip(
+            edited, scripts_sent([(loads[each], after[each].files) for each in edited]), strict=True
+        ):
+            old = outcomes[place]
+            new = old if script == scripts[place] else series().outcome(loads[place], script, (Scenario.NEXT_RUN,))
+            judge_edits(score, loads[place], before[place], after[place], old, new)
+        scores.append(score)
+    return scores
