@@ -54,6 +54,8 @@ void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
 }
 
 std::string_view words_for(WindowConflict::Doubt doubt) {
+  if (doubt == WindowConflict::Doubt::kNeverLoaded)
+    return "that is right if nothing else loads those later rows";
   return doubt == WindowConflict::Doubt::kRepairedLater ? "a later statement may make up for it"
                                                         : "that is right if each batch is a whole snapshot";
 }

@@ -12,6 +12,7 @@ namespace prunelint::rules {
 // A finding as a rule words it, before its remedy is spelled.
 struct Draft : Finding {
   std::optional<Remedy> remedy;
+  Basis basis = Basis::kShown;
   const Read* read = nullptr;
   const WindowConflict* conflict = nullptr;
 };

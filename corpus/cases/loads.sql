@@ -334,6 +334,11 @@ INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day >= '2026-02-01';
 -- case: delete-of-one-shop
 DELETE mart.clicks WHERE click_day >= CURRENT_DATE() - 9 AND shop_id = 1;
 INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 3 AND shop_id = 1;
+-- expect: deletes-outside-window
+
+-- case: delete-of-another-shop
+DELETE mart.clicks WHERE click_day >= CURRENT_DATE() - 9 AND shop_id = 2;
+INSERT mart.clicks SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 3 AND shop_id = 1;
 -- expect: nothing
 
 -- case: two-inserts-share-a-delete

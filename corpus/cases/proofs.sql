@@ -114,10 +114,10 @@ INSERT mart.clicks SELECT click_id, CURRENT_DATE() FROM x.clicks;
 -- expect: nothing
 -- note: deletes-outside-window
 
--- case: a-column-of-months-fills-its-partitions
+-- case: a-month-that-starts-before-the-window-is-not-put-back
 DELETE mart.monthly WHERE click_day >= DATE_TRUNC(CURRENT_DATE() - 40, MONTH);
 INSERT mart.monthly SELECT click_id, billing_month FROM x.bills WHERE billing_month >= CURRENT_DATE() - 40;
--- expect: nothing
+-- expect: partial-partition-overwrite
 
 -- case: a-column-of-days-does-not
 DELETE mart.monthly WHERE click_day >= DATE_TRUNC(CURRENT_DATE() - 40, MONTH);

@@ -31,13 +31,14 @@ void bound_misses_stored_row(const StatementCheck& check) {
   const WindowConflict& bound = hidden.conflict;
   const std::string table = shown(*check.facts.target());
   if (hidden.reason == HiddenRow::Reason::kOverwrite) {
-    check
-        .on_rows(Severity::kWarning, hidden.at,
-                 formatted("a key of `{}` that changes moves to a newer `{}`, and its old row stays behind",
-                           table, bound.column),
-                 "this keeps one row for each key, but only within the batch",
-                 "merge on the key, or partition on a date that never changes for a key")
-        .consequence = "the table gets a row for each version of a key";
+    Draft& draft = check.on_rows(
+        Severity::kWarning, hidden.at,
+        formatted("a key of `{}` that changes moves to a newer `{}`, and its old row stays behind", table,
+                  bound.column),
+        "this keeps one row for each key, but only within the batch",
+        "merge on the key, or partition on a date that never changes for a key");
+    draft.basis = hidden.basis;
+    draft.consequence = "the table gets a row for each version of a key";
     return;
   }
   const auto [cause, advice] = words_for(hidden);
@@ -47,6 +48,7 @@ void bound_misses_stored_row(const StatementCheck& check) {
                 describe_briefly(bound.target).empty() ? "a bound" : describe_briefly(bound.target), cause),
       "this can hide the stored row of a key", advice);
   draft.consequence = "a key whose stored row is hidden is inserted again";
+  draft.basis = hidden.basis;
   check.relate(draft, hidden.at, "this picks the source's rows");
   if (!advice.empty()) return;
   draft.remedy = bound.remedy;

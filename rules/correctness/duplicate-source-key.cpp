@@ -44,7 +44,7 @@ void duplicate_source_key(const StatementCheck& check) {
                 split.is_joined ? ", through a join" : ""),
       label, advice);
   draft.consequence = "a new key is inserted twice, and a stored one makes the MERGE fail";
-  if (split.is_open) draft.certainty = Certainty::kDoubtful;
+  draft.basis = split.basis;
   if (split.function.empty() || !lies_within(split.function, check.facts.source)) return;
   // The edit needs a rank by the whole key, so that the rows which tie are copies of one key.
   auto& step = std::get<remedy::Advice>(draft.remedy->action);

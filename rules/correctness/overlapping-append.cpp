@@ -19,6 +19,7 @@ void report_repetition(const Repetition& found, const StatementCheck& check) {
                                found.cause == kNoEnd
                                    ? "end the window where the next run's starts, or add a key"
                                    : "filter the source to the rows that are new, or that are replaced");
+  draft.basis = found.basis;
   draft.consequence = "a row is inserted again by every run that reads it";
 }
 

@@ -18,6 +18,7 @@ void partial_aggregate(const StatementCheck& check) {
                : "use the filter to find the keys that changed, and aggregate all the rows of those keys");
   draft.consequence = "the figure differs from what a full rebuild gives";
   check.relate(draft, found.test, formatted("this filter on `{}` cuts them off", found.filtered));
+  draft.basis = found.basis;
   if (found.part == kOfPeriod) draft.remedy = found.remedy;
 }
 

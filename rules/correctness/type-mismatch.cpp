@@ -19,6 +19,15 @@ std::string advice_for(const TypeMismatch& found) {
 
 void type_mismatch(const StatementCheck& check) {
   for (const TypeMismatch& found : check.rows.type_mismatches) {
+    if (!found.partition_column.empty()) {
+      check
+          .on_rows(Severity::kError, found.at,
+                   formatted("BigQuery does not partition by `DATE({0})`, as `{0}` is a DATE",
+                             found.partition_column),
+                   "this is a DATE already", "partition by the bare column")
+          .consequence = "the table cannot be created";
+      continue;
+    }
     const std::string message = found.unit.empty()
                                     ? formatted("BigQuery has no such operation on {} and {}",
                                                 type_name(found.type), type_name(found.other))

@@ -12,7 +12,7 @@ void swap_signs(const WatermarkEdge& edge, const StatementCheck& check, remedy::
   for (const std::string_view sign : edge.signs) {
     // A sign in a view belongs to its other readers too.
     const std::optional<std::string_view> written = check.map.written(sign);
-    if (written != sign) {
+    if (sign.empty() || written != sign) {
       step.edits.clear();
       return;
     }
@@ -36,6 +36,7 @@ void watermark_edge(const StatementCheck& check) {
                                drops ? "this leaves the newest period out" : "this lets stored rows through");
   draft.consequence =
       drops ? "rows are missing for good, and nothing fails" : "each run adds another copy of those rows";
+  draft.basis = edge.basis;
   remedy::Advice step{"replace the rows from there on, by a key or by an overwrite"};
   if (edge.harm == kRepeatsEdge && edge.is_instant) {
     step = {"start after the watermark, with a strict comparison",
@@ -43,7 +44,7 @@ void watermark_edge(const StatementCheck& check) {
     swap_signs(edge, check, step);
   } else if (drops && edge.absorbs_repeats) {
     step = {"start at the watermark, so that its period is loaded again",
-            "the source still has all the rows of that period, and the load updates each of its figures"};
+            "the source still has all the rows of that period"};
     swap_signs(edge, check, step);
   } else if (drops) {
     step = {"resume from the newest instant, or load only periods that have ended"};

@@ -20,6 +20,7 @@ using Kind = Partitioning::Kind;
 bool read_partition_function(const Expr& call, Partitioning& result) {
   if (call.calls(Builtin::kConstruct)) {
     result.type = Type::kUnknown;
+    result.is_date_of_column = true;
     return call.function.family == Type::kDate && call.arity == 1;
   }
   if (call.arity != 2) return false;

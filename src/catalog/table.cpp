@@ -47,6 +47,9 @@ void Table::fill_from(const Table& weaker) {
   fill(late_data, weaker.late_data);
   fill(stable_partition, weaker.stable_partition);
   fill(full_scan, weaker.full_scan);
+  fill(loaded_by, weaker.loaded_by);
+  if (changed_at.empty()) changed_at = weaker.changed_at;
+  if (loaded_at.empty()) loaded_at = weaker.loaded_at;
   if (reference.empty()) reference = weaker.reference;
   rebuilt = rebuilt || weaker.rebuilt;
   keeps_change_history = keeps_change_history || weaker.keeps_change_history;

@@ -32,7 +32,8 @@ struct Partitioning {
   Grain grain = Grain::kDay;
   int64_t range_width = 0;  // It is 0 unless the width is a literal.
   Location declared;
-  bool tentative = false;  // Its source is incomplete, so a weaker source that knows more wins.
+  bool is_date_of_column = false;  // It is `DATE(column)`.
+  bool tentative = false;          // Its source is incomplete, so a weaker source that knows more wins.
 };
 
 struct TableColumn {
@@ -65,6 +66,8 @@ struct Table {
   std::shared_ptr<const View> view;
   // It is set for a table that a framework rebuilds on each run, and gives null if the query is not known.
   std::function<std::shared_ptr<const View>()> built_by;
+  // The same for a table that a framework loads a batch at a time. Its rows are those of many such queries.
+  std::function<std::shared_ptr<const View>()> loaded_by;
   std::string reference;        // A framework's template names it so, as in `{{ ref('orders') }}`.
   bool is_opaque_view = false;  // It is a view. If it is read as a table, its query was unreadable.
 
@@ -77,6 +80,8 @@ struct Table {
   std::optional<Micros> modified;
   std::shared_ptr<const std::vector<StoredPartition>> stored;  // They are sorted by id.
   std::optional<Micros> late_data;
+  std::string changed_at;  // These columns hold the time of a row's last change, and of its loading.
+  std::string loaded_at;
   std::optional<bool> stable_partition;
   std::optional<std::string> full_scan;
 

@@ -83,10 +83,18 @@ void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& uni
   draft.probe = runnable_probe(*draft.remedy, occasion, unit, catalog);
 }
 
+void hold_to_basis(rules::Draft& draft) {
+  if (draft.basis == Basis::kUnknown) draft.certainty = std::min(draft.certainty, Certainty::kDoubtful);
+  if (draft.basis != Basis::kName) return;
+  draft.stake = std::min(draft.stake, Severity::kWarning);
+  draft.message += ", going by its name";
+}
+
 // `facts` is null for the findings of the unit itself.
 std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const StatementFacts* facts,
                               const Unit& unit, const Policy& policy, const Catalog& catalog) {
   for (rules::Draft& draft : drafts) {
+    hold_to_basis(draft);
     if (draft.read != nullptr) {
       draft.table = draft.read->table;
       draft.role = draft.read->role;

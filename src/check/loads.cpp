@@ -1,5 +1,6 @@
 #include "check/loads.h"
 
+#include "catalog/generated_names.h"
 #include "catalog/table_name.h"
 #include "text/files.h"
 
@@ -7,9 +8,7 @@ namespace prunelint {
 namespace {
 
 // A framework stages its batch in a table that is named after the model's.
-bool is_passing(const ExplainedRead& read) {
-  return read.temporary != 0 || read.table.ends_with("__dbt_tmp");
-}
+bool is_passing(const ExplainedRead& read) { return read.temporary != 0 || is_generated_batch(read.table); }
 
 }  // namespace
 

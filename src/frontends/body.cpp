@@ -48,11 +48,14 @@ Problem problem_at(const DerivedText& script, const ast::Unparsed& fault) {
   const DerivedText::Ends ends =
       script.origins_of(is_inside ? fault.where : end.substr(end.size() - std::min<size_t>(end.size(), 1)));
   // What a macro wrote may be otherwise in a real run, but a table's name is always a name.
-  return {std::string(fault.message), ends.first,
-          fault.is_syntax_error &&
+  return {.message = std::string(fault.message),
+          .at = ends.first,
+          .is_syntax_error =
+              fault.is_syntax_error &&
               (ends.tie != DerivedText::Tie::kSubstituted ||
                (fault.where.starts_with('`') && (ends.first.find("ref(") != std::string_view::npos ||
-                                                 ends.first.find("source(") != std::string_view::npos)))};
+                                                 ends.first.find("source(") != std::string_view::npos))),
+          .cause = fault.is_templated ? Problem::Cause::kTemplate : Problem::Cause::kOther};
 }
 
 Attempt attempt(const DerivedText& body) {

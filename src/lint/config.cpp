@@ -24,9 +24,9 @@ constexpr std::array<std::string_view, 12> kTopKeys = {
     "target",          "vars",  "baseline",         "exclude",   "catalog", "price_per_tib", "runs_per_month",
     "min_table_bytes", "rules", "per_path_ignores", "templates", "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
-constexpr std::array<std::string_view, 10> kTableKeys = {
-    "partition_by", "cluster_by", "columns",   "require_partition_filter", "bytes",
-    "rows",         "partitions", "late_data", "stable_partition",         "full_scan"};
+constexpr std::array<std::string_view, 11> kTableKeys = {
+    "partition_by", "cluster_by", "columns",    "require_partition_filter", "bytes",    "rows",
+    "partitions",   "late_data",  "changed_at", "stable_partition",         "full_scan"};
 constexpr std::array<std::string_view, 17> kTypeNames = {
     "STRING",   "BYTES",     "FLOAT64", "FLOAT", "NUMERIC", "BIGNUMERIC", "DECIMAL", "BIGDECIMAL", "TIME",
     "INTERVAL", "GEOGRAPHY", "JSON",    "ARRAY", "STRUCT",  "RECORD",     "RANGE",   "BOOL"};
@@ -255,6 +255,8 @@ class ConfigReader {
         scalar<bool>(entry.get("require_partition_filter"), "require_partition_filter", "true or false");
     table->stable_partition =
         scalar<bool>(entry.get("stable_partition"), "stable_partition", "true or false");
+    table->changed_at =
+        scalar<std::string>(entry.get("changed_at"), "changed_at", "the name of a column").value_or("");
     table->full_scan =
         scalar<std::string>(entry.get("full_scan"), "full_scan", "a string that gives the reason");
     table->bytes = bytes(entry.get("bytes"), "bytes");

@@ -86,6 +86,8 @@ struct Expr {
   bool safe : 1 = false;
   bool parenthesized : 1 = false;  // `source` includes the parentheses
   bool templated : 1 = false;      // a string with a hole inside
+  bool descends : 1 = false;       // an aggregate whose first key of order is DESC
+  bool is_limited : 1 = false;     // an aggregate with LIMIT
   uint16_t depth = 1;
   uint32_t arity = 0;
   std::string_view source;

@@ -57,6 +57,9 @@ FunctionTable make_function_table() {
   add(kLeastOrGreatest, any, {"LEAST", "GREATEST"});
   add(kConcat, any, {"CONCAT"});
   add(kFormat, any, {"FORMAT"});
+  add(kRowNumber, any, {"ROW_NUMBER"});
+  add(kRank, any, {"RANK", "DENSE_RANK"});
+  add(kEarlierRows, any, {"LAG", "FIRST_VALUE", "NTH_VALUE", "NTILE", "PERCENT_RANK", "CUME_DIST"});
   add(kMin, any, {"MIN"});
   add(kMax, any, {"MAX"});
   add(kAnyValue, any, {"ANY_VALUE", "MAX_BY", "MIN_BY"});

@@ -42,6 +42,10 @@ enum class Builtin : uint8_t {
   kLeastOrGreatest,
   kConcat,
   kFormat,
+  // Window functions that take no aggregate.
+  kRowNumber,
+  kRank,         // Rows that tie get the same.
+  kEarlierRows,  // It is any other whose value comes from the rows before.
   // Aggregates.
   kMin,
   kMax,

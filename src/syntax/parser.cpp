@@ -278,7 +278,9 @@ const ast::Statement* ScriptParser::State::refuse(const std::string& message, st
     chunk_.invalid = false;
     return broken;
   }
-  return unparsed(false, formatted("a template shapes this statement ({})", message), where);
+  unparsed(false, formatted("a template shapes this statement ({})", message), where);
+  std::get<ast::Unparsed>(statement_.body).is_templated = true;
+  return &statement_;
 }
 
 const ast::Statement* ScriptParser::State::unparsed(bool is_syntax_error, std::string_view message,

@@ -155,6 +155,7 @@ struct Unparsed {
   bool is_syntax_error = true;  // If false, the cause is a template, legacy SQL or a limit.
   std::string_view message;
   std::string_view where;
+  bool is_templated = false;
 };
 
 struct Statement {

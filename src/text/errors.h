@@ -26,10 +26,13 @@ class FileError : public InputError {
 
 // What kept a file, or a part of it, from being analysed.
 struct Problem {
+  enum class Cause : uint8_t { kOther, kTemplate, kMissingPackage, kUnknownConfig };
+
   std::string message;
   std::string_view at;
   bool is_syntax_error = false;
   std::string remedy;
+  Cause cause = Cause::kOther;
 };
 
 }  // namespace prunelint

@@ -39,7 +39,9 @@ def everywhere(
             root, before = exp.Paren(this=query), text(query)
             for node in reversed(list(query.find_all(*kinds))):
                 if (new := change(node.copy())) is not None:
-                    node.replace(new)
+                    node.replace(
+                        exp.Paren(this=new) if isinstance(node.parent, exp.Union) and isinstance(new, exp.Var) else new
+                    )
             return text(root.this) if text(root.this) != before else None
 
         return rewrite

@@ -97,11 +97,17 @@ def judge_probes(score: Score, product: Product, plain: Sequence[Typed]) -> None
 
 
 def judge_claims(score: Score, product: Product, all_typed: Sequence[Typed]) -> None:
-    checked = product.check([each.subject.files for each in all_typed])
+    pairs = [(each, each) for each in all_typed] + [
+        (each, slip) for each in all_typed if (slip := with_a_slip(each)) != each
+    ]
+    checked = product.check([typed.subject.files for _, typed in pairs])
     claims = [sorted({each.rule for each in result.findings} & CLAIMS) for result in checked]
-    accused = [(typed, rules) for typed, rules in zip(all_typed, claims, strict=True) if rules]
-    for (typed, rules), script in zip(accused, sent([(each, each.subject.files) for each, _ in accused]), strict=True):
-        if not NO_VERDICT.search(reason := refusal(typed.ddl, script)):
+    accused = [(pair, rules) for pair, rules in zip(pairs, claims, strict=True) if rules]
+    scripts = iter(sent([(each, each.subject.files) for pair, _ in accused for each in pair]))
+    for (original, typed), rules in accused:
+        before, script = next(scripts), next(scripts)
+        # A slip in what only the first build sends is out of the analyzer's sight.
+        if (typed is original or script != before) and not NO_VERDICT.search(reason := refusal(typed.ddl, script)):
             score.judge(FALSE_CLAIMS, typed.subject.name, "" if reason else ", ".join(rules), typed.subject.files)
 
 

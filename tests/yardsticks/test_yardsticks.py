@@ -151,7 +151,7 @@ class TheYardsticksThemselves(unittest.TestCase):
         queries = [whole_query(replace(generate_load(SEED, number), batch=ended)) for number in range(40)]
         queries += [
             "SELECT SUM(amount) AS total, customer_id FROM orders WHERE amount > 3 GROUP BY customer_id",
-            "SELECT DISTINCT amount FROM orders WHERE customer_id = 2",
+            "SELECT amount FROM orders WHERE customer_id = 2",
         ]
         applied = set()
         for sql, (name, rewrite) in product(queries, REWRITES.items()):

@@ -3,6 +3,7 @@
 
 #include "analysis/cost/measure.h"
 #include "analysis/values/point.h"
+#include "catalog/generated_names.h"
 #include "text/ascii.h"
 
 namespace prunelint {
@@ -11,7 +12,7 @@ namespace {
 // Loads are assumed to keep up, so a watermark counts as the current time.
 bool is_present(const Anchor& anchor) {
   return anchor.kind == Anchor::Kind::kClock || anchor.kind == Anchor::Kind::kWatermark ||
-         anchor.is_run_time() || same_name(anchor.label, "`_dbt_max_partition`");
+         anchor.is_run_time || is_generated_watermark(anchor.name);
 }
 
 Micros value_at(const Point& point, Micros now) {

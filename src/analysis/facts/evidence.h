@@ -28,6 +28,8 @@ inline constexpr Evidence kBlockingWrapper{
     Evidence::Topic::kBlockingWrapper};
 inline constexpr Evidence kOrBranch{"one branch of an OR has no bound", kDocumented};
 inline constexpr Evidence kVacuous{"the test on the partition column excludes next to nothing", kMeasured};
+inline constexpr Evidence kEndsAtPresent{
+    "an end at the present leaves out only rows that are dated in the future", kInferred};
 inline constexpr Evidence kBehindWindow{
     "the bound stands outside a window function that is not partitioned by the column", kMeasured};
 inline constexpr Evidence kBehindLimit{"the bound stands outside a LIMIT", kInferred};

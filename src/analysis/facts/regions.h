@@ -2,10 +2,12 @@
 // trusted.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "text/ascii.h"
 
 namespace prunelint {
 
@@ -36,6 +38,17 @@ struct Asked {
   bool is_tested = false;  // The template looks at the result before it uses it.
 };
 
+// A framework updates all columns, or the listed ones, and never the kept ones. Only BigQuery knows them all.
+struct UpdateList {
+  std::vector<std::string> listed;
+  std::vector<std::string> kept;
+
+  bool has(std::string_view column) const {
+    const auto is_it = [column](const std::string& name) { return same_name(name, column); };
+    return std::ranges::none_of(kept, is_it) && (listed.empty() || std::ranges::any_of(listed, is_it));
+  }
+};
+
 // Each view is a view into the script.
 struct Regions {
   std::string_view body;                   // This is the user's query.
@@ -43,13 +56,13 @@ struct Regions {
   std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
   std::vector<Asked> asked;
-  // The load updates only these columns if any are listed, and never the kept ones.
-  std::vector<std::string> updated_columns;
-  std::vector<std::string> kept_columns;
+  UpdateList updates;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;
   SyntaxTrust syntax_trust = SyntaxTrust::kAll;
+  bool has_own_parameters = false;   // Its caller passes parameters, with types of its own.
+  bool is_given_a_date = false;      // A date in it was passed to this very run.
   bool appends_are_guarded = false;  // Something outside the script keeps its appends from repeating rows.
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/facts/basis.h"
 #include "analysis/facts/remedy.h"
 #include "analysis/values/window.h"
 
@@ -16,7 +17,7 @@ namespace prunelint {
 struct WindowConflict {
   enum class Shape : uint8_t { kKeyedMerge, kOverwrite, kDeleteInsert };
   // Why the disagreement need not do harm.
-  enum class Doubt : uint8_t { kNone, kRepairedLater, kWholeSnapshot };
+  enum class Doubt : uint8_t { kNone, kRepairedLater, kWholeSnapshot, kNeverLoaded };
 
   Shape shape = Shape::kKeyedMerge;
   std::string column;
@@ -43,7 +44,8 @@ struct TypeMismatch {
   Type type;
   Type other = Type::kUnknown;  // It is unknown if the fault is the unit.
   std::string_view unit;
-  std::string_view civil;  // This operand would fit as a TIMESTAMP.
+  std::string partition_column;  // It is set if the fault is in the partitioning.
+  std::string_view civil;        // This operand would fit as a TIMESTAMP.
 };
 
 struct SubqueryInOn {
@@ -59,7 +61,7 @@ struct SplitKey {
   std::vector<std::string> finer;  // The rows also differ in these.
   std::string table;               // It is set for a declared key.
   bool is_joined = false;
-  bool is_open = false;  // The key may well decide the other columns.
+  Basis basis = Basis::kShown;  // It is unknown where the key may well decide the other columns.
   std::string_view function;
 };
 
@@ -79,6 +81,7 @@ struct HiddenRow {
   std::string_view at;  // This is what the source does.
   std::string source_column;
   KeyMove move = KeyMove::kPickedByIt;
+  Basis basis = Basis::kShown;
 };
 
 struct WatermarkEdge {
@@ -88,6 +91,7 @@ struct WatermarkEdge {
   std::string column;
   bool is_instant = false;
   bool absorbs_repeats = false;
+  Basis basis = Basis::kShown;
   std::vector<std::string_view> signs;  // These are those of all such tests.
 };
 
@@ -99,6 +103,7 @@ struct PartialAggregate {
   std::string_view test;
   std::string filtered;
   Remedy remedy;
+  Basis basis = Basis::kShown;
 };
 
 // An append that takes rows again, with no window on a stored column to show it.
@@ -106,6 +111,7 @@ struct Repetition {
   enum class Cause : uint8_t { kNoFilter, kNoEnd, kBesideListedPartitions };
   Cause cause;
   std::string_view at;
+  Basis basis = Basis::kShown;
 };
 
 struct RowFacts {

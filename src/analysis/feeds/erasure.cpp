@@ -16,7 +16,37 @@ bool picks_by_literals(const ast::Expr& expr) {
   return std::ranges::all_of(expr.children, [](const ast::Expr* child) { return picks_by_literals(*child); });
 }
 
+std::optional<LiteralTest> literal_test(Context& context, const ast::Expr& test, Scope& scope) {
+  const bool is_equality = test.kind == ast::Kind::kCompare && test.compare == ast::Compare::kEq;
+  if ((!is_equality && test.kind != ast::Kind::kInList) || test.negated) return std::nullopt;
+  LiteralTest found;
+  for (const ast::Expr* operand : test.children) {
+    if (const Binding& binding = resolve(context.graph, *operand, scope);
+        binding.is_column() && found.column.empty()) {
+      found.column = lower_case(binding.ref.column->name);
+    } else if (operand->kind <= ast::Kind::kParameter) {
+      found.values.emplace_back(operand->kind == ast::Kind::kBool && operand->negated ? "FALSE"
+                                                                                      : operand->text);
+    } else {
+      return std::nullopt;
+    }
+  }
+  std::ranges::sort(found.values);
+  return !found.column.empty() && time_filters_in(context, &test, scope).empty() ? std::optional(found)
+                                                                                 : std::nullopt;
+}
+
 }  // namespace
+
+bool keeps_to(Context& context, const std::vector<LiteralTest>& shares) {
+  return std::ranges::all_of(shares, [&context](const LiteralTest& share) {
+    return std::ranges::any_of(context.graph.selects, [&](const Relation* select) {
+      return std::ranges::any_of(conjuncts(select->scope->where), [&](const ast::Expr* test) {
+        return literal_test(context, *test, *select->scope) == share;
+      });
+    });
+  });
+}
 
 std::string column_sql(const Source& target, std::string_view column) {
   const Relation& statement = *target.relation->uses.front().reader;
@@ -53,8 +83,16 @@ Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, c
   const auto is_true = [](const ast::Expr* conjunct) { return literal_truth(*conjunct) == true; };
   if (std::ranges::all_of(conjuncts(condition), is_true)) return {Erasure::Kind::kEverything};
   std::vector<ColumnRef> columns;
-  collect_columns(context.graph, *condition, scope, columns);
+  std::vector<LiteralTest> shares;
   const std::vector<TimeFilter> filters = time_filters_in(context, condition, scope);
+  const bool has_window = !filters.empty();
+  for (const ast::Expr* test : conjuncts(condition)) {
+    if (std::optional<LiteralTest> share = has_window ? literal_test(context, *test, scope) : std::nullopt) {
+      shares.push_back(std::move(*share));
+    } else {
+      collect_columns(context.graph, *test, scope, columns);
+    }
+  }
   const bool one_column = !columns.empty() &&
                           std::ranges::count(columns, columns[0]) == std::ssize(columns) &&
                           columns[0].source == &target;
@@ -62,6 +100,7 @@ Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, c
     const std::string_view name = columns[0].column->name;
     const Partitioning* partitions = target.relation->table->facts->partitions();
     TargetWindow bound = target_window(context, condition, scope, columns[0]);
+    bound.shares = shares;
     const bool loads_by_it =
         !filters.empty() || (partitions != nullptr && same_name(partitions->column, name));
     if (loads_by_it && bound.window.has_lower_bound()) return {Erasure::Kind::kWindow, std::move(bound)};
@@ -70,8 +109,9 @@ Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, c
   const bool starts_somewhere =
       std::ranges::any_of(filters, [](const TimeFilter& filter) { return filter.window.has_lower_bound(); });
   if (!picks_by_literals(*condition) || starts_somewhere) return {};
-  return {Erasure::Kind::kUnrelated,
-          one_column ? target_window(context, condition, scope, columns[0]) : TargetWindow()};
+  return {Erasure::Kind::kUnrelated, one_column && shares.empty()
+                                         ? target_window(context, condition, scope, columns[0])
+                                         : TargetWindow()};
 }
 
 }  // namespace prunelint

@@ -2,20 +2,33 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "analysis/names/context.h"
 #include "syntax/statement.h"
 
 namespace prunelint {
 
+// A test such as `depot = 'north'`.
+struct LiteralTest {
+  std::string column;  // It is in lower case.
+  std::vector<std::string> values;
+
+  bool operator==(const LiteralTest&) const = default;
+};
+
+// Whether the statement's rows are held to each of the tests, so that it fills the room that they describe.
+bool keeps_to(Context& context, const std::vector<LiteralTest>& shares);
+
 // A window on one column of the target, and what it takes to rewrite the test behind it.
 struct TargetWindow {
   std::string column;
   std::string column_sql;
   Window window;
-  uint32_t variables_version = 0;  // variables assigned later have other values here
-  bool rewritable = false;         // each test behind the window is a top-level conjunct
-  Scope* scope = nullptr;          // null once its statement is over
+  uint32_t variables_version = 0;   // variables assigned later have other values here
+  bool rewritable = false;          // each test behind the window is a top-level conjunct
+  Scope* scope = nullptr;           // null once its statement is over
+  std::vector<LiteralTest> shares;  // It takes only the rows that pass these too.
 };
 
 TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& scope,

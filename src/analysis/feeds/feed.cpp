@@ -115,6 +115,12 @@ std::pair<const ast::Expr*, Column*> Feed::only_value_for(std::string_view colum
   return {in.value, in.column.column};
 }
 
+bool Feed::has_day_of_the_run() const {
+  return std::ranges::any_of(columns(), [this](std::string_view column) {
+    return window_for(column, Rows::kInserted).is_day_of_the_run();
+  });
+}
+
 std::vector<std::string_view> Feed::columns() const {
   Graph& graph = context_.graph;
   std::vector<std::string_view> names;

@@ -34,6 +34,12 @@ class Feed {
   // known.
   std::pair<const ast::Expr*, Column*> only_value_for(std::string_view column) const;
 
+  // Whether a column holds the day of the run, so that each run adds a copy of its own on purpose.
+  bool has_day_of_the_run() const;
+
+  // The query whose rows are inserted. It needs `inserts()`.
+  Relation& rows() const { return *routes_[0].all_rows->sources[0]->relation; }
+
   // The target's columns, as far as their names are known.
   std::vector<std::string_view> columns() const;
 

@@ -55,10 +55,7 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
        partitions != nullptr ? std::vector<std::string_view>{partitions->column} : loading.feed.columns()) {
     const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
     // A row stamped with the run's date is a snapshot, and repeats on purpose.
-    if (window.stamped && !window.filtered && window.has_lower_bound() &&
-        window.intervals[0].low->point.anchor) {
-      if (window.intervals[0].low->point.aligned_to(Grain::kDay)) return std::nullopt;
-    }
+    if (window.is_day_of_the_run()) return std::nullopt;
     if (found || !window.filtered || !window.exact || window.intervals.empty()) continue;
     if (spans_more_than(window, period, schedule != nullptr) ||
         (is_known && stands_still_for(window, period)))

@@ -60,7 +60,8 @@ std::vector<WindowStart> starts_of(Context& context, const Feed& feed, std::stri
       // dbt's staged batch is dbt's own, and nothing else reads it.
       for (const WindowStart& start : rows->starts[index].second) {
         starts.push_back(start);
-        if (!staged.is_dbt_batch()) starts.back().staged_in.push_back(staged.temporary ? staged.key : "");
+        if (!staged.is_framework_batch())
+          starts.back().staged_in.push_back(staged.temporary ? staged.key : "");
       }
     }
   }

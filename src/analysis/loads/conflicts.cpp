@@ -7,6 +7,7 @@
 #include "analysis/feeds/inputs.h"
 #include "analysis/feeds/starts.h"
 #include "analysis/names/columns.h"
+#include "analysis/names/upstream.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/key_moves.h"
 #include "analysis/remedies/remedies.h"
@@ -64,14 +65,12 @@ bool is_retention(const Window& erased, const Window& source) {
   });
 }
 
-// Nothing but its name shows that a column of another table holds only the first days of periods.
-bool may_hold_periods(const LoadContext& loading, std::string_view column, const Window& source) {
-  if (source.grid > Grain::kDay || grain_of(loading, column) <= Grain::kDay) return false;
-  return std::ranges::any_of(loading.feed.bases_for(column), [](const Column* base) {
-    const std::string name = lower_case(base->name);
-    return std::ranges::any_of(std::array{"month", "quarter", "year", "period"},
-                               [&name](const char* word) { return name.find(word) != std::string::npos; });
-  });
+// A model that selects `DATE_TRUNC(day, MONTH)` holds first days only, so no start can cut one of its months.
+bool holds_whole_periods(const LoadContext& loading, std::string_view column, const Window& source) {
+  const Grain grain = grain_of(loading, column);
+  const std::vector<const Column*> bases = loading.feed.bases_for(column);
+  return source.grid <= Grain::kDay && bases.size() == 1 &&
+         upstream_of(loading.context.graph, *bases[0]).grid >= grain;
 }
 
 // Values that are off the grid may lie anywhere in their period, so only a gap of whole periods holds one.
@@ -116,6 +115,15 @@ bool starts_meet(const Window& erased, const Window& source, Type type, Grain gr
   });
 }
 
+// After `DELETE ... WHERE day >= start`, a load that stops at yesterday has never stored a later day.
+bool is_never_loaded(const Window& erased, const Window& source) {
+  const auto ends_on_the_clock = [](const Interval& each) {
+    return each.high && each.high->point.anchored_on(Anchor::Kind::kClock);
+  };
+  return std::ranges::none_of(erased.intervals, [](const Interval& each) { return each.high.has_value(); }) &&
+         std::ranges::all_of(source.intervals, ends_on_the_clock);
+}
+
 void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
   // Rows that a key matches are kept whether or not they would be inserted.
   const Window source = loading.feed.window_for(
@@ -127,6 +135,8 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   if (source.off_grid && !spans_a_value_outside(erased.window, source, loading.now)) return;
   const std::optional<GapSide> side = find_gap(erased.window, source, loading.now);
 
+  const bool is_whole_copy =
+      source.stamped && !source.filtered && !inputs_of(loading.context, nullptr).windowed;
   bool whole_partitions = type != Type::kInt64;
   for (const Interval& interval : erased.window.intervals) {
     whole_partitions = whole_partitions && interval.low && lower_edge(*interval.low, type).aligned_to(grain);
@@ -138,17 +148,20 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   if (side && (!whole_partitions || find_gap(erased.window, rounded, loading.now))) {
     load.loss = conflict(shape, erased, source, gap_between(erased.window, source, *side));
     load.loss->remedy = align_with_source(loading, erased, source, *side);
-    if (source.stamped && !source.filtered && !inputs_of(loading.context, nullptr).windowed)
-      load.loss->doubt = Doubt::kWholeSnapshot;
+    if (is_whole_copy) load.loss->doubt = Doubt::kWholeSnapshot;
+    if (side == GapSide::kAfter && is_never_loaded(erased.window, source))
+      load.loss->doubt = Doubt::kNeverLoaded;
     return;
   }
-  if (may_hold_periods(loading, erased.column, source)) return;
+  // A whole copy that is stamped with the run's time takes the place of the earlier copy of its period.
+  if (is_whole_copy) return;
   // A deleted value that the source does give may still lack the rows from before its window.
   Window deleted = continuous(erased.window, type);
   Window rows = rows_behind(continuous(source, type));
   if (type == Type::kDate) deleted.grid = std::max(deleted.grid, Grain::kDay);
   for (Interval& interval : rows.intervals) interval.high.reset();
   if (!side && (!rows.bounded() || find_gap(deleted, rows, loading.now) != GapSide::kBefore)) return;
+  if (!side && holds_whole_periods(loading, erased.column, source)) return;
   const Window& shown = side ? source : rows;
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));

@@ -67,7 +67,8 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   if (is_window && !follows_delete) {
     history.erased = std::move(erasure.bound);
     history.erased->scope = nullptr;
-  } else if (is_window && history.erased && same_name(history.erased->column, erasure.bound.column)) {
+  } else if (is_window && history.erased && history.erased->shares == erasure.bound.shares &&
+             same_name(history.erased->column, erasure.bound.column)) {
     history.erased->window = unite(std::move(history.erased->window), erasure.bound.window);
     history.erased->rewritable = false;
   } else {
@@ -129,7 +130,9 @@ LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outco
 LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTable& table,
                                            const Inputs& inputs, bool appends) {
   Outcome outcome;
-  const History history = refill(table, outcome);
+  History history = refill(table, outcome);
+  // A DELETE of one depot's rows says nothing of a load that may be another depot's.
+  if (history.erased && !keeps_to(loading.context, history.erased->shares)) history.erased.reset();
   outcome.expired = history.expired;
   if (table.staging) return outcome;
   Load& load = *outcome.load;
@@ -184,7 +187,7 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
       const Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
       if (erasure.kind == Erasure::Kind::kEverything && clause->condition == nullptr)
         compare_with_wipe(loading, *clause, merge, target, load);
-      if (erasure.kind == Erasure::Kind::kWindow) {
+      if (erasure.kind == Erasure::Kind::kWindow && keeps_to(context, erasure.bound.shares)) {
         compare_with_erasure(loading, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
         load.unproven_overwrite = find_unproven_overwrite(loading, inputs, erasure.bound);
         replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
@@ -194,7 +197,8 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
     if (by_source == 1 && !keyed && clause->action == Clause::Action::kDelete) {
       Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
       if (erasure.kind == Erasure::Kind::kEverything) outcome.is_whole_table = true;
-      if (erasure.kind == Erasure::Kind::kWindow) outcome.replaced = std::move(erasure.bound);
+      if (erasure.kind == Erasure::Kind::kWindow && keeps_to(context, erasure.bound.shares))
+        outcome.replaced = std::move(erasure.bound);
       // An overwrite of whichever partitions the batch holds has no window.
       if (erasure.kind == Erasure::Kind::kUnknown && !outcome.replaced &&
           table.facts->partitions() != nullptr)

@@ -239,7 +239,7 @@ Relation& Binder::bind_table(const ast::TableName& name) {
   Relation* view = table.facts->view ? bind_view(name, *table.facts->view, table.facts.get()) : nullptr;
   if (const StagedRows* rows = staged_ != Staged::kScan ? graph_.script.rows_of(table) : nullptr;
       rows != nullptr && rows->query)
-    view = bind_view(name, *rows->query, nullptr);
+    view = bind_view(name, *rows->query, rows->has_column_list ? table.facts.get() : nullptr);
   if (view == nullptr && staged_ == Staged::kFollowModels && table.facts->built_by &&
       table.facts->keys.empty() && models_followed_ < kMostModelsFollowed) {
     ++models_followed_;

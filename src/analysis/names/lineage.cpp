@@ -164,6 +164,31 @@ std::vector<const Column*> columns_behind(Graph& graph, const Expr& expr, Scope&
   return walk(graph, named_in(graph, expr, scope), Minimums::kFollow);
 }
 
+const Column& origin_of(Graph& graph, const Column& column) {
+  const Column* origin = &column;
+  while (true) {
+    graph.spend();
+    const Column* next = origin->branches.size() == 1 ? origin->branches[0] : origin->input.column;
+    if (origin->value != nullptr && resolve(graph, *origin->value, *origin->owner->scope).is_column())
+      next = resolve(graph, *origin->value, *origin->owner->scope).ref.column;
+    if (next == nullptr) return *origin;
+    origin = next;
+  }
+}
+
+std::pair<const Expr*, Scope*> value_behind(Graph& graph, const Expr& value, Scope& scope) {
+  const Binding& binding = resolve(graph, value, scope);
+  const Column* origin = binding.is_column() ? &origin_of(graph, *binding.ref.column) : nullptr;
+  return origin != nullptr && origin->value != nullptr ? std::pair(origin->value, origin->owner->scope)
+                                                       : std::pair(&value, &scope);
+}
+
+bool share_a_column(const std::vector<const Column*>& a, const std::vector<const Column*>& b) {
+  return std::ranges::find_first_of(a, b, [](const Column* x, const Column* y) {
+           return x == y || (!x->name.empty() && same_name(x->name, y->name));
+         }) != a.end();
+}
+
 std::vector<const Column*> columns_behind(Graph& graph, const Column& column) {
   return walk(graph, {&column}, Minimums::kFollow);
 }

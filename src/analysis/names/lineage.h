@@ -44,6 +44,14 @@ std::vector<const Column*> base_columns(Graph& graph, const Column& column,
 std::vector<const Column*> columns_behind(Graph& graph, const ast::Expr& expr, Scope& scope);
 std::vector<const Column*> columns_behind(Graph& graph, const Column& column);
 
+// The column that `column` only passes on or renames.
+const Column& origin_of(Graph& graph, const Column& column);
+// The value behind any names, with the scope to read it in.
+std::pair<const ast::Expr*, Scope*> value_behind(Graph& graph, const ast::Expr& value, Scope& scope);
+
+// A column whose table cannot be told counts as any other of its name.
+bool share_a_column(const std::vector<const Column*>& a, const std::vector<const Column*>& b);
+
 // Whether the expression or any part of it outside subqueries passes the test.
 bool has_part(const ast::Expr& expr, const auto& test) {
   return test(expr) || std::ranges::any_of(

@@ -33,7 +33,8 @@ std::vector<const Expr*> group_keys(const ast::Select& select) {
       return key->kind == ast::Kind::kName && key->path.size() == 1 && same_name(item.alias, key->text);
     });
     if (aliased != select.items.end()) key = aliased->value;
-    if (position > 0 && position <= select.items.size() && !select.items[position - 1].star)
+    if (position > 0 && position <= select.items.size() &&
+        std::ranges::none_of(select.items.first(position), &ast::SelectItem::star))
       key = select.items[position - 1].value;
     keys.push_back(key);
   }
@@ -54,17 +55,6 @@ ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Sele
     current = &*base;
   }
   return current->partition_by;
-}
-
-ast::List<const Expr*> order_keys(const Expr& call, const ast::Select& select) {
-  const ast::Window* current = call.over;
-  for (size_t hops = 0; current->order_by.empty() && hops < select.windows.size(); ++hops) {
-    const auto base = std::ranges::find_if(
-        select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
-    if (base == select.windows.end()) break;
-    current = &*base;
-  }
-  return current->order_by.empty() ? call.children.subspan(call.arity) : current->order_by;
 }
 
 std::vector<const Expr*> window_calls(const ast::Select& select) {

@@ -20,9 +20,6 @@ std::vector<const ast::Expr*> group_keys(const ast::Select& select);
 // The keys of a window, which may be those of a named one.
 ast::List<const ast::Expr*> partition_keys(const ast::Window& window, const ast::Select& select);
 
-// What a call with OVER orders by, in its own brackets or in a named window.
-ast::List<const ast::Expr*> order_keys(const ast::Expr& call, const ast::Select& select);
-
 // Every call with OVER in the select list and in QUALIFY.
 std::vector<const ast::Expr*> window_calls(const ast::Select& select);
 

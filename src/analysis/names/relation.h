@@ -138,6 +138,8 @@ struct Binding {
   const Variable* variable = nullptr;
   bool is_part = false;  // The name is a field of the column or variable, or a whole row.
 
+  bool may_be_hidden = false;  // In `FROM UNNEST(checks) WHERE seen > 1`, a field `seen` would come first.
+
   bool is_column() const { return ref.column != nullptr && !is_part; }
 };
 

@@ -54,9 +54,16 @@ ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, siz
   ColumnRef certain;
   ColumnRef assumed;
   ColumnRef field;
+  ColumnRef element;
   size_t assumptions = 0;
   for (size_t i = begin; i < end; ++i) {
     const Source* source = scope.sources[i];
+    // `SELECT * FROM t, UNNEST(tags) AS tag` has a column `tag`.
+    if (source->relation->kind == Relation::Kind::kUnnest && !name.empty() &&
+        same_name(source->alias, name)) {
+      element = {source, find_column(graph, *source->relation, {})};
+      continue;
+    }
     const ColumnRef ref{source, find_column(graph, *source->relation, name)};
     if (ref.column == nullptr) continue;
     if (source->relation->kind == Relation::Kind::kUnnest) {
@@ -78,6 +85,7 @@ ColumnRef find_in_sources(Graph& graph, Scope& scope, std::string_view name, siz
                            });
     return coalesced ? unplaced_column(graph, scope, name) : certain;
   }
+  if (element.column != nullptr) return element;
   if (assumptions == 0) return field;
   return assumptions == 1 || assumed.source == scope.preferred ? assumed
                                                                : unplaced_column(graph, scope, name);
@@ -104,7 +112,8 @@ Binding resolve_path(Graph& graph, Path path, Scope& scope) {
     if (assumed.ref.column != nullptr && assumed.ref.source->relation->kind != Relation::Kind::kUnnest)
       continue;
     const ColumnRef ref = find_in_sources(graph, *level, path[0], 0, level->sources.size());
-    if (ref.column != nullptr && ref.column->certain) return {ref, nullptr, has_fields};
+    if (ref.column != nullptr && ref.column->certain)
+      return {ref, nullptr, has_fields, assumed.ref.column != nullptr && assumed.ref.source->alias.empty()};
     if (const Source* row = find_source(*level, path[0])) {
       const bool is_element = row->relation->kind == Relation::Kind::kUnnest;
       if (is_element) return {{row, find_column(graph, *row->relation, {})}};

@@ -1,5 +1,6 @@
 #include "analysis/names/types.h"
 
+#include <algorithm>
 #include "analysis/names/columns.h"
 #include "analysis/names/resolve.h"
 #include "syntax/parser.h"
@@ -10,14 +11,32 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
+// Of two types that BigQuery can bring together, the one that holds both.
+Type wider(Type a, Type b) {
+  return a == Type::kUnknown || (a == Type::kDate && b == Type::kDatetime) ? b : a;
+}
+
 // A bare string takes the type of what it stands beside.
-Type first_known(Graph& graph, ast::List<const Expr*> values, Scope& scope) {
+bool is_bare_string(const Expr& value) { return value.kind == Kind::kString && value.type == Type::kUnknown; }
+
+Type common_supertype(Graph& graph, ast::List<const Expr*> values, Scope& scope) {
+  Type type = Type::kUnknown;
   for (const Expr* value : values) {
-    const bool bare_string = value->kind == Kind::kString && value->type == Type::kUnknown;
-    const Type type = bare_string ? Type::kUnknown : type_of(graph, *value, scope);
-    if (type != Type::kUnknown) return type;
+    if (!is_bare_string(*value) && (type == Type::kUnknown || type == Type::kDate))
+      type = wider(type, type_of(graph, *value, scope));
   }
-  return Type::kUnknown;
+  return type;
+}
+
+Type common_supertype(Graph& graph, const std::vector<Column*>& branches) {
+  const auto is_literal = [](const Column* branch) {
+    return branch != nullptr && branch->value != nullptr && is_bare_string(*branch->value);
+  };
+  Type type = std::ranges::all_of(branches, is_literal) ? Type::kString : Type::kUnknown;
+  for (Column* branch : branches) {
+    if (branch != nullptr && !is_literal(branch)) type = wider(type, type_of(graph, *branch));
+  }
+  return type;
 }
 
 Type call_type(Graph& graph, const Expr& call, Scope& scope) {
@@ -29,8 +48,8 @@ Type call_type(Graph& graph, const Expr& call, Scope& scope) {
     case Builtin::kMax:
     case Builtin::kAnyValue: return type_of(graph, call[0], scope);
     case Builtin::kCoalesce:
-    case Builtin::kLeastOrGreatest: return first_known(graph, arguments, scope);
-    case Builtin::kIf: return first_known(graph, arguments.subspan(1), scope);
+    case Builtin::kLeastOrGreatest: return common_supertype(graph, arguments, scope);
+    case Builtin::kIf: return common_supertype(graph, arguments.subspan(1), scope);
     case Builtin::kAdd:
     case Builtin::kSubtract:
     case Builtin::kTruncate: return result_type(call, type_of(graph, call[0], scope));
@@ -87,10 +106,11 @@ Type type_of(Graph& graph, const Expr& expr, Scope& scope) {
       return same_name(expr.text, "DATE") || same_name(expr.text, "DATETIME") ? type_named(expr.text)
                                                                               : Type::kOther;
     case Kind::kCall: return call_type(graph, expr, scope);
-    case Kind::kCase: return first_known(graph, expr.children.first(expr.arity), scope);
+    case Kind::kCase: return common_supertype(graph, expr.children.first(expr.arity), scope);
     case Kind::kNegate: return type_of(graph, expr[0], scope);
     case Kind::kArithmetic: return arithmetic_type(graph, expr, scope);
     case Kind::kParameter:
+      if (graph.script.has_own_parameters) return Type::kUnknown;
       if (same_name(expr.text, "@run_date")) return Type::kDate;
       return same_name(expr.text, "@run_time") ? Type::kTimestamp : Type::kUnknown;
     case Kind::kScalarQuery: {
@@ -99,6 +119,7 @@ Type type_of(Graph& graph, const Expr& expr, Scope& scope) {
     }
     case Kind::kName: {
       const Binding& binding = resolve(graph, expr, scope);
+      if (binding.may_be_hidden) return Type::kUnknown;
       if (binding.is_column()) return type_of(graph, *binding.ref.column);
       return binding.variable != nullptr && !binding.is_part ? binding.variable->value.type : Type::kUnknown;
     }
@@ -112,10 +133,7 @@ Type type_of(Graph& graph, Column& column) {
   column.type = Type::kUnknown;
   if (column.value != nullptr) column.type = type_of(graph, *column.value, *column.owner->scope);
   if (column.input.column != nullptr) column.type = type_of(graph, *column.input.column);
-  for (Column* branch : column.branches) {
-    const bool undecided = column.type == Type::kUnknown || column.type == Type::kString;
-    if (branch != nullptr && undecided) column.type = type_of(graph, *branch);
-  }
+  if (!column.branches.empty()) column.type = common_supertype(graph, column.branches);
   return *column.type;
 }
 

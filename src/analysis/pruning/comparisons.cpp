@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <tuple>
 
+#include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
@@ -41,7 +42,9 @@ class TestJudge {
     const std::optional<Carrier> carrier = trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
     if (!carrier || test_.kind == Kind::kName) return {};
     if (test_.kind == Kind::kIsNull) return negated ? vacuous(*carrier) : null_test(*carrier);
-    if (!is_operator) return is_switched() ? undecided(evidence::kUnmeasured, test_.source) : bound(*carrier);
+    if (!is_operator)
+      return is_switched() || tests_form_of_shard() ? undecided(evidence::kUnmeasured, test_.source)
+                                                    : bound(*carrier);
     if (test_.kind == Kind::kInQuery)
       return negated ? Judgement() : against_data(*carrier, Cause::kSubquery, test_);
     Judgement result = not_read(evidence::kNoRows);
@@ -199,7 +202,8 @@ class TestJudge {
       return point->literal;
     // Its date is not known, so it never counts as long ago.
     if (point && point->anchored_on(Anchor::Kind::kInput) && point->steps.empty() &&
-        names_the_first_day(point->anchor->label))
+        point->anchor->name.find("var(") != std::string::npos &&
+        hints_at(Hint::kFirstDay, point->anchor->name))
       return kAllTime;
     // A shard's name starts with its year.
     const bool is_shard = subject_.sharded && (value.kind == Kind::kString || value.kind == Kind::kInteger) &&
@@ -213,6 +217,21 @@ class TestJudge {
                                            ? bound_value(context_, value, scope_, Type::kUnknown)
                                            : std::nullopt;
     return point && point->anchored_on(Anchor::Kind::kClock) && lookback(*point).least <= kDay;
+  }
+
+  bool ends_after_present(Compare how, const Expr& value) const {
+    const Point end = *bound_value(context_, value, scope_, Type::kUnknown);
+    return lookback(end).most < (how == Compare::kLe ? unit_of(end.type) : 1);
+  }
+
+  // `REGEXP_CONTAINS(_TABLE_SUFFIX, r'^[0-9]{8}$')` names no year, so it tests only the form of a shard's
+  // name.
+  bool tests_form_of_shard() const {
+    const auto names_no_year = [](const Expr& part) {
+      return part.kind == Kind::kString && !part.templated &&
+             std::ranges::search_n(part.text, 4, true, {}, is_digit).empty();
+    };
+    return subject_.sharded && test_.kind == Kind::kCall && test_.arity == 2 && names_no_year(test_[1]);
   }
 
   Judgement against(const Carrier& carrier, Compare how, const Expr& value) const {
@@ -230,8 +249,14 @@ class TestJudge {
     }
     if (excludes_nothing(how, value)) return vacuous(carrier);
     Judgement result = bound(carrier);
-    result.value = &value;
     result.up_to_now = result.prunes() && ends_at_present(how, value);
+    if (result.up_to_now && ends_after_present(how, value)) {
+      if (scope_.owner->select != nullptr || scope_.owner->merge != nullptr) return vacuous(carrier);
+      // An UPDATE or a DELETE of `due_day <= CURRENT_DATE()` may well be there for a table with later days.
+      std::tie(result.verdict, result.cause, result.evidence) =
+          std::tuple(Verdict::kUnknown, Cause::kUndecided, &evidence::kEndsAtPresent);
+    }
+    result.value = &value;
     if (result.prunes() && (how == Compare::kGt || how == Compare::kGe))
       result.fixed_start = fixed_time(value);
     return how == Compare::kNotDistinct && result.prunes() ? undecided(evidence::kUnmeasured, test_.source)

@@ -41,12 +41,13 @@ Judgement both(const Judgement& a, const Judgement& b) {
       std::tuple(b.verdict, specificity(b)) < std::tuple(a.verdict, specificity(a)) ? b : a;
   Judgement result = better;
   // A range from before all history until today holds every partition.
-  if (const Judgement& other = &better == &a ? b : a; better.up_to_now && other.cause == Cause::kVacuous)
-    result = other;
+  const Judgement& other = &better == &a ? b : a;
+  const bool holds_everything = better.up_to_now && other.cause == Cause::kVacuous;
+  if (holds_everything) result = other;
   result.up_to_now = result.up_to_now && (!a.prunes() || !b.prunes() || a.up_to_now == b.up_to_now);
   if (a.fixed_start || b.fixed_start)
     result = beside_fixed_start(result, a.fixed_start ? a : b, a.fixed_start ? b : a);
-  if (!better.prunes()) {
+  if (!better.prunes() && !holds_everything) {
     result = specificity(b) < specificity(a) ? b : a;
     if (result.verdict != better.verdict) result.evidence = better.evidence;
     result.verdict = better.verdict;

@@ -6,6 +6,7 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/judges.h"
+#include "catalog/generated_names.h"
 
 namespace prunelint {
 namespace {
@@ -59,8 +60,7 @@ const Column* matched_key(Context& context, const Expr& test, Scope& scope, cons
 Judgement judge_on(Context& context, const Relation& statement, const Subject& subject) {
   Scope& scope = *statement.scope;
   Judgement result = judge_condition(context, scope.where, scope, subject);
-  if (result.cause != Cause::kVacuous || !same_name(subject.source->alias, "DBT_INTERNAL_DEST"))
-    return result;
+  if (result.cause != Cause::kVacuous || !is_generated_target_alias(subject.source->alias)) return result;
   Judgement written;
   for (const Expr* conjunct : conjuncts(scope.where)) {
     const auto is_null_test = [](const Expr* branch) { return branch->kind == ast::Kind::kIsNull; };

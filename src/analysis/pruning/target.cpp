@@ -3,9 +3,9 @@
 #include <unordered_set>
 
 #include "analysis/names/binder.h"
+#include "analysis/names/hints.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/windows/conditions.h"
@@ -116,7 +116,7 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
     if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
     const bool tells = is_more_specific(judgement.cause, Cause::kWrapped) ||
                        (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
-    if (!tied && is_joined && names_a_time(own.subject.carriers[0].ref.column->name)) tied = own;
+    if (!tied && is_joined && hints_at_a_time(own.subject.carriers[0].ref.column->name)) tied = own;
     const bool doubts = judgement.takes_full_outer_join();
     const bool refines = judgement.has_keyed_by_source() && result.judgement.has_unbounded_by_source();
     if (doubts || refines || (tells && is_more_specific(judgement.cause, result.judgement.cause)))

@@ -218,8 +218,9 @@ Obstacle plan_values(const BoundRequest& request, const Batch& batch, remedy::Bo
   return Obstacle::kNone;
 }
 
-bool reads_dbt_batch(const Graph& graph) {
-  return std::ranges::any_of(graph.scans, [](const Relation* scan) { return scan->table->is_dbt_batch(); });
+bool reads_framework_batch(const Graph& graph) {
+  return std::ranges::any_of(graph.scans,
+                             [](const Relation* scan) { return scan->table->is_framework_batch(); });
 }
 
 }  // namespace
@@ -248,7 +249,7 @@ Remedy bound_by_data(const BoundRequest& request) {
   if (plan.obstacle == Obstacle::kNone && request.is_clustered_on_match) plan.obstacle = Obstacle::kClustered;
   if (plan.obstacle == Obstacle::kNone || plan.obstacle == Obstacle::kClustered) {
     const Relation& rows = *batch.source->relation;
-    plan.is_staged = request.placement.is_generated ? reads_dbt_batch(request.context.graph)
+    plan.is_staged = request.placement.is_generated ? reads_framework_batch(request.context.graph)
                                                     : rows.table != nullptr && rows.table->temporary;
     const Obstacle unfit =
         request.placement.is_generated ? Obstacle::kNone : plan_staging(request, batch, plan.staging);

@@ -6,11 +6,13 @@
 #include "analysis/feeds/inputs.h"
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/columns.h"
+#include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/names/vocabulary.h"
+#include "analysis/plan/plan.h"
+#include "catalog/generated_names.h"
 #include "catalog/refusals.h"
 
 namespace prunelint {
@@ -41,13 +43,9 @@ bool reads_the_run(const Expr* value) {
          });
 }
 
-bool is_spelled_alike(const Expr& a, const Expr& b) {
-  return a.kind == b.kind && same_name(a.text, b.text) && std::ranges::equal(a.path, b.path, same_name) &&
-         std::ranges::equal(a.children, b.children,
-                            [](const Expr* x, const Expr* y) { return is_spelled_alike(*x, *y); });
+bool may_change(std::string_view name, const Columns& time) {
+  return is_time_of_change_or_loading(name, time) != Basis::kUnknown;
 }
-
-bool is_time_of_change(const Column* column) { return names_a_change(column->name); }
 
 struct Keys {
   Columns stored;
@@ -57,83 +55,68 @@ struct Keys {
 Keys keys_of(const BoundRequest& request) {
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
-  const auto is_stored = [&request](const Column* column) {
-    return column->owner == request.target.relation;
-  };
   Keys keys;
-  for (const Expr* conjunct : conjuncts(scope.where)) {
-    const Expr* equality = equality_in(*conjunct);
-    const Columns columns = equality != nullptr ? columns_behind(graph, *equality, scope) : Columns();
-    if (std::ranges::all_of(columns, is_stored) || std::ranges::none_of(columns, is_stored)) continue;
-    for (const Column* column : columns) (is_stored(column) ? keys.stored : keys.passed).push_back(column);
+  for (const KeyPart& part : key_of(graph, scope, request.target)) {
+    std::ranges::copy(columns_behind(graph, *part.stored, scope), std::back_inserter(keys.stored));
+    std::ranges::copy(columns_behind(graph, *part.sent, scope), std::back_inserter(keys.passed));
   }
   return keys;
 }
 
-// Finds where the source picks one row for each key by the time behind the partition column.
-class PickSearch {
- public:
-  PickSearch(Graph& graph, const Columns& time, const Keys& keys)
-      : graph_(graph), time_(time), is_change_time_(std::ranges::any_of(time, is_time_of_change)) {
-    std::ranges::copy_if(keys.passed, std::back_inserter(keys_), &Column::is_base);
-  }
+Columns bases_of(Graph& graph, const plan::Operands& operands) {
+  Columns bases;
+  for (const plan::Operand& each : operands)
+    std::ranges::copy(base_columns(graph, *each.expr, *each.scope), std::back_inserter(bases));
+  return bases;
+}
 
-  bool finds_in(Relation& select) const {
-    const auto picks_in = [&](const Expr* value, Scope* scope) {
-      return value != nullptr && (value->traits.window || value->traits.aggregate) &&
-             has_part(*value, [&](const Expr& call) { return picks(call, select, *scope); });
-    };
-    return picks_in(select.select->qualify, select.output_scope) ||
-           std::ranges::any_of(select.select->items, [&](const ast::SelectItem& item) {
-             return picks_in(item.value, select.scope);
-           });
+// Whether a step of the source, or of any subquery, passes the test.
+bool has_step(const BoundRequest& request, const auto& test) {
+  Graph& graph = request.context.graph;
+  std::vector<Relation*> queries;
+  for (const Source* source : request.statement.scope->sources) {
+    if (source != &request.target) queries.push_back(source->relation);
   }
+  std::ranges::copy_if(graph.selects, std::back_inserter(queries),
+                       [](Relation* each) { return each->host != nullptr && is_live(*each); });
+  return std::ranges::any_of(
+      queries, [&](Relation* rows) { return std::ranges::any_of(plan::Plan(graph, *rows).nodes(), test); });
+}
 
- private:
-  Columns bases_of(ast::List<const Expr*> values, Scope& scope) const {
-    Columns bases;
-    for (const Expr* value : values)
-      std::ranges::copy(base_columns(graph_, *value, scope), std::back_inserter(bases));
-    return bases;
-  }
+// What MAX, MAX_BY or `ARRAY_AGG(... ORDER BY ...)` chooses a row by.
+plan::Operands order_of(const plan::Operand& figure) {
+  const Expr& call = *figure.expr;
+  ast::List<const Expr*> order = call.children.subspan(call.arity);
+  if (call.function.builtin == Builtin::kMax) order = call.children.first(call.arity);
+  if (call.function.builtin == Builtin::kAnyValue && call.arity == 2) order = call.children.subspan(1, 1);
+  plan::Operands keys;
+  for (const Expr* key : order) keys.push_back({nullptr, key, figure.scope});
+  return keys;
+}
 
-  bool picks(const Expr& call, const Relation& select, Scope& scope) const {
-    if (call.kind != Kind::kCall || (call.over == nullptr && !is_aggregate(call.function.builtin)))
-      return false;
-    std::vector<const Expr*> group = group_keys(*select.select);
-    ast::List<const Expr*> order = call.children.subspan(call.arity);
-    if (call.over != nullptr) {
-      const ast::List<const Expr*> keys = partition_keys(*call.over, *select.select);
-      group.assign(keys.begin(), keys.end());
-      order = order_keys(call, *select.select);
-    }
-    if (call.function.builtin == Builtin::kMax) order = call.children.first(call.arity);
-    if (same_name(call.text, "MAX_BY") || same_name(call.text, "MIN_BY"))
-      order = call.children.last(std::min(call.arity, 1U));
-    const Columns grouped = bases_of(group, scope);
-    if (grouped.empty() || overlap(grouped, time_)) return false;
-    // Whichever version of a row wins, it brings its own time of change.
-    if (is_change_time_ && call.over != nullptr && call.arity == 0) return true;
-    // A key that a macro computes has no known columns. After `JOIN ... USING (id)`, either table's `id` is
-    // the key.
-    return overlap(bases_of(order, scope), time_) &&
-           std::ranges::all_of(keys_, [&grouped](const Column* key) {
-             return std::ranges::any_of(
-                 grouped, [key](const Column* each) { return same_name(each->name, key->name); });
-           });
-  }
-
-  Graph& graph_;
-  const Columns& time_;
-  bool is_change_time_;
-  Columns keys_;
-};
+// Whether the step picks one row for each key by the time behind the partition column.
+bool picks_by_time(Graph& graph, const plan::Node& step, const Columns& time, const Keys& keys) {
+  const Columns grouped = step.keys() != nullptr ? bases_of(graph, *step.keys()) : Columns();
+  if (grouped.empty() || overlap(grouped, time)) return false;
+  const plan::Analytic* window = step.window();
+  // Whichever version of a row wins, it brings its own time of change.
+  if (window != nullptr && window->call.expr->arity == 0 && may_change({}, time)) return true;
+  plan::Operands order = window != nullptr ? window->order : plan::Operands();
+  for (const plan::Operand& figure :
+       window != nullptr ? plan::Operands{window->call} : step.as<plan::Aggregate>()->figures)
+    std::ranges::copy(order_of(figure), std::back_inserter(order));
+  // A key that a macro computes has no known columns. After `JOIN ... USING (id)`, either table's `id` is the
+  // key.
+  const auto is_grouped = [&grouped](const Column* key) {
+    return !key->is_base() || share_a_column({key}, grouped);
+  };
+  return overlap(bases_of(graph, order), time) && std::ranges::all_of(keys.passed, is_grouped);
+}
 
 std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_view column,
                                        const Columns& time) {
   // A framework updates every column, whether or not it can change.
-  if (request.placement.is_generated || same_name(request.target.alias, "DBT_INTERNAL_DEST"))
-    return std::nullopt;
+  if (request.placement.is_generated || is_generated_target_alias(request.target.alias)) return std::nullopt;
   std::vector<ast::Assignment> updates;
   if (request.change != nullptr)
     updates.assign(request.change->assignments.begin(), request.change->assignments.end());
@@ -216,9 +199,8 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
   if (!time.empty() && std::ranges::any_of(values, is_null)) return KeyMove::kUndated;
   if (claimed.stamped && claimed.bounded() && (!claimed.filtered || !claimed.admits_null))
     return time.empty() ? KeyMove::kLoadTime : KeyMove::kPickedByIt;
-  const PickSearch search(graph, time, keys);
-  const bool picks = std::ranges::any_of(
-      graph.selects, [&search](Relation* select) { return is_live(*select) && search.finds_in(*select); });
+  const bool picks =
+      has_step(request, [&](const plan::Node& step) { return picks_by_time(graph, step, time, keys); });
   return picks ? std::optional(KeyMove::kPickedByIt) : std::nullopt;
 }
 
@@ -229,21 +211,18 @@ bool dates_versions(const BoundRequest& request, const Columns& time) {
   const auto selects_batch = [&](const TimeFilter& filter) {
     return filter.window.has_lower_bound() && overlap(base_columns(graph, *filter.column.column), time);
   };
-  const auto keeps_last_version = [&](const Relation* select) {
-    return std::ranges::any_of(window_calls(*select->select), [&](const Expr* call) {
-      const auto bases = [&](const Expr* value) { return base_columns(graph, *value, *select->scope); };
-      const ast::List<const Expr*> keys = partition_keys(*call->over, *select->select);
-      return call->arity == 0 && !keys.empty() &&
-             std::ranges::none_of(keys, [&](const Expr* key) { return overlap(bases(key), time); });
-    });
+  const auto keeps_last_version = [&](const plan::Node& step) {
+    const plan::Analytic* window = step.window();
+    return window != nullptr && window->call.expr->arity == 0 && !window->keys.empty() &&
+           !overlap(bases_of(graph, window->keys), time);
   };
-  return std::ranges::any_of(graph.selects, keeps_last_version) &&
+  return has_step(request, keeps_last_version) &&
          std::ranges::any_of(inputs_of(request.context, request.target.relation).filters, selects_batch);
 }
 
 bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
   const std::string_view name = column.column->name;
-  if (request.feed == nullptr) return names_a_change(name);
+  if (request.feed == nullptr) return may_change(name, {});
   const Columns time = request.feed->bases_for(name);
   const Keys keys = keys_of(request);
   if (overlap(time, keys.passed) ||
@@ -256,29 +235,11 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
     });
   };
   const std::vector<const Expr*> values = request.feed->expressions_for(name);
-  return names_a_change(name) || std::ranges::any_of(time, is_time_of_change) ||
-         std::ranges::any_of(values, depends_on_batch) || dates_versions(request, time) ||
-         (time.empty() && !values.empty() && !values.back()->traits.hole);
+  return may_change(name, time) || std::ranges::any_of(values, depends_on_batch) ||
+         dates_versions(request, time) || (time.empty() && !values.empty() && !values.back()->traits.hole);
 }
 
 }  // namespace
-
-const Expr* equality_in(const Expr& conjunct) {
-  const bool is_equal =
-      conjunct.compare == ast::Compare::kEq || conjunct.compare == ast::Compare::kNotDistinct;
-  if (conjunct.kind != Kind::kOr) return conjunct.kind == Kind::kCompare && is_equal ? &conjunct : nullptr;
-  // `a = b OR (a IS NULL AND b IS NULL)`. Any other branch matches rows whose values differ.
-  if (conjunct.children.size() != 2) return nullptr;
-  const size_t side = conjunct[0].kind == Kind::kAnd ? 1 : 0;
-  const Expr* equality = conjunct[side].kind == Kind::kCompare ? equality_in(conjunct[side]) : nullptr;
-  const std::vector<const Expr*> nulls = conjuncts(&conjunct[1 - side]);
-  const auto is_found_null = [&nulls](const Expr* value) {
-    return std::ranges::any_of(nulls, [value](const Expr* test) {
-      return test->kind == Kind::kIsNull && !test->negated && is_spelled_alike((*test)[0], *value);
-    });
-  };
-  return equality != nullptr && std::ranges::all_of(equality->children, is_found_null) ? equality : nullptr;
-}
 
 Match match_on(Context& context, const Relation& statement, const ColumnRef& column) {
   return match_in(context, *statement.scope, column);
@@ -333,11 +294,9 @@ Remedy cluster_on_key(const BoundRequest& request, KeyMove move) {
   const auto has_unfit_key = [](const BoundRequest& whole, const ColumnRef& /*partition*/) {
     Graph& graph = whole.context.graph;
     Scope& scope = *whole.statement.scope;
-    return std::ranges::any_of(conjuncts(scope.where), [&](const Expr* conjunct) {
-      const Expr* equality = equality_in(*conjunct);
-      return equality != nullptr && std::ranges::any_of(equality->children, [&](const Expr* side) {
-               return !may_be_clustered(type_of(graph, *side, scope));
-             });
+    return std::ranges::any_of(key_of(graph, scope, whole.target), [&](const KeyPart& part) {
+      return !may_be_clustered(type_of(graph, *part.stored, scope)) ||
+             !may_be_clustered(type_of(graph, *part.sent, scope));
     });
   };
   const ColumnRef partition{&request.target, find_column(request.context.graph, *request.target.relation,

@@ -2,6 +2,7 @@
 // stored row with its key.
 #pragma once
 
+#include "analysis/plan/match_key.h"
 #include "analysis/remedies/remedies.h"
 
 namespace prunelint {
@@ -16,9 +17,6 @@ struct Match {
 Match match_on(Context& context, const Relation& statement, const ColumnRef& column);
 // The same for conditions in another scope, such as that of an EXISTS.
 Match match_in(Context& context, Scope& scope, const ColumnRef& column);
-
-// The equality that a conjunct stands for, also in its null-safe spellings. It is null for any other.
-const ast::Expr* equality_in(const ast::Expr& conjunct);
 
 // Gives nothing if the SQL shows no sign of a move. `claimed` is the source's window for the column.
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,

@@ -133,12 +133,9 @@ std::optional<Pairing> pairing_of(const BoundRequest& request) {
     // A bound on the target would hide the very rows that have moved.
     if (std::ranges::count(named, batch.source, &ColumnRef::source) == 0) continue;
     pairing.keys.push_back(with_sources_named(graph, *conjunct, *batch.scope));
-    const Expr* equality = equality_in(*conjunct);
-    for (size_t side = 0; equality != nullptr && side < 2; ++side) {
-      const Binding& key = resolve(graph, (*equality)[side], *batch.scope);
-      if (key.is_column() && key.ref.source == &request.target)
-        pairing.key_columns.emplace_back(key.ref.column->name);
-    }
+  }
+  for (const KeyPart& part : key_of(graph, *batch.scope, request.target)) {
+    if (resolve(graph, *part.stored, *batch.scope).is_column()) pairing.key_columns.emplace_back(part.name);
   }
   const Expr* subquery =
       batch.scope != request.statement.scope ? keyed_subquery(*request.statement.scope) : nullptr;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/facts/regions.h"
 #include "analysis/remedies/outline.h"
 #include "analysis/state/script_state.h"
 
@@ -27,6 +28,7 @@ struct Placement {
   const ScriptOutline* outline = nullptr;
   bool is_in_procedure = false;
   bool is_conditional = false;
+  const Regions* regions = nullptr;
 
   // Whether the statement can become several without anything around it seeing a difference: a transaction, a
   // handler, `@@row_count`, or the callers of a procedure, which may have any of these.

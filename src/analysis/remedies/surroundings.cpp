@@ -6,6 +6,7 @@
 #include "analysis/feeds/starts.h"
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/locality.h"
+#include "analysis/plan/plan.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
 
@@ -26,18 +27,16 @@ bool has_second_reader(const remedy::StartOnPartition& move, const ScriptOutline
 bool picks_across_dates(Graph& graph, const Feed& feed, std::string_view column) {
   NameMap<bool> dates = {{column, true}};
   for (const Column* base : feed.bases_for(column)) dates[base->name] = true;
-  const auto is_dated = [&dates](const ast::Expr* key) {
-    return has_part(*key, [&dates](const ast::Expr& part) {
+  const auto is_dated = [&dates](const plan::Operand& key) {
+    return has_part(*key.expr, [&dates](const ast::Expr& part) {
       return part.kind == ast::Kind::kName && dates.contains(part.text);
     });
   };
-  const auto picks_in = [&](const Graph& within) {
-    return std::ranges::any_of(within.selects, [&](const Relation* select) {
-      const std::vector<const ast::Expr*> groups = group_keys(*select->select);
-      return (!groups.empty() && std::ranges::none_of(groups, is_dated)) ||
-             std::ranges::any_of(window_calls(*select->select), [&](const ast::Expr* call) {
-               return std::ranges::none_of(partition_keys(*call->over, *select->select), is_dated);
-             });
+  const auto picks_in = [&](Graph& within, Relation& rows) {
+    return std::ranges::any_of(plan::Plan(within, rows).nodes(), [&](const plan::Node& step) {
+      // An aggregate with no keys gives a single value, such as a watermark.
+      return step.keys() != nullptr && (step.window() != nullptr || !step.keys()->empty()) &&
+             std::ranges::none_of(*step.keys(), is_dated);
     });
   };
   const auto picks_while_staging = [&](const Relation* scan) {
@@ -45,10 +44,9 @@ bool picks_across_dates(Graph& graph, const Feed& feed, std::string_view column)
     if (rows == nullptr) return false;
     if (!rows->query || rows->query->query() == nullptr) return true;
     Graph staged(graph.script);
-    Binder(staged, Binder::Staged::kFollow).bind_result(*rows->query->query());
-    return picks_in(staged);
+    return picks_in(staged, Binder(staged, Binder::Staged::kFollow).bind_result(*rows->query->query()));
   };
-  return picks_in(graph) || std::ranges::any_of(graph.scans, picks_while_staging);
+  return picks_in(graph, feed.rows()) || std::ranges::any_of(graph.scans, picks_while_staging);
 }
 
 // In `orders JOIN payments`, with three days of each, more days of orders would find no payments.

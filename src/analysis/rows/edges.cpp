@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/rows/faults.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
@@ -25,37 +25,50 @@ bool cuts_to_days(const Expr& value) {
            grain_named(value[1].text) >= Grain::kHour));
 }
 
-bool is_an_instant(Graph& graph, const Expr& value, Scope& scope) {
-  const Type type = type_of(graph, value, scope);
-  if (is_temporal(type)) return type != Type::kDate;
-  return has_part(
-      value, [](const Expr& part) { return part.kind == ast::Kind::kName && names_an_instant(part.text); });
+// It is not set for a DATE. Of a value whose type is not known, only its name can tell.
+std::optional<Basis> is_an_instant(Graph& graph, const plan::Term& value) {
+  const Type type = value.expr != nullptr ? type_of(graph, *value.expr, *value.scope)
+                                          : value.column->type.value_or(Type::kUnknown);
+  if (is_temporal(type)) return type != Type::kDate ? std::optional(Basis::kShown) : std::nullopt;
+  const auto is_named_so = [](const plan::Term* part) {
+    return hints_at(
+        Hint::kInstant,
+        part->column != nullptr
+            ? part->column->name
+            : (part->expr != nullptr && part->expr->kind == ast::Kind::kName ? part->expr->text : ""));
+  };
+  return std::ranges::any_of(plan::terms_behind({&value}), is_named_so) ? Basis::kName : Basis::kUnknown;
 }
 
-// Whether a day's rows come one by one: it is cut from their instants, or they are counted by it.
-bool arrives_in_parts(Graph& graph, const TimeTest& test) {
-  const auto [value, scope] = value_behind(graph, *test.tested, *test.scope);
-  const auto is_cut_from_an_instant = [&graph, within = scope](const Expr& part) {
-    return cuts_to_days(part) &&
-           (is_an_instant(graph, part[0], *within) ||
-            (part.calls(Builtin::kTruncate) && grain_named(part[1].text) > Grain::kDay));
+bool is_cut(const plan::Term* part) { return part->expr != nullptr && cuts_to_days(*part->expr); }
+
+// It is set if a day's rows come one by one: it is cut from their instants, or they are counted by it.
+std::optional<Basis> arrives_in_parts(const LoadedRows& loaded, const TimeTest& test) {
+  const auto counts_by_it = [&test](const plan::Node& node) {
+    const auto* group = node.as<plan::Aggregate>();
+    return group != nullptr && std::ranges::count(group->keys, test.tested.term, &plan::Operand::term) > 0 &&
+           std::ranges::any_of(group->figures, [](const plan::Operand& figure) {
+             return figure.expr->calls(Builtin::kCount);
+           });
   };
-  if (has_part(*value, is_cut_from_an_instant)) return true;
-  const ast::Select& select = *test.select->select;
-  const auto counts = [](const ast::SelectItem& item) {
-    return item.value != nullptr && item.value->calls(Builtin::kCount);
-  };
-  return has_part(*value, cuts_to_days) && std::ranges::any_of(select.items, counts) &&
-         std::ranges::any_of(group_keys(select), [&](const Expr* key) {
-           return is_same_value(graph, *key, *test.tested, *test.scope);
-         });
+  std::optional<Basis> best;
+  for (const plan::Term* part : plan::terms_behind({test.tested.term})) {
+    if (!is_cut(part)) continue;
+    const bool is_longer_than_a_day =
+        part->expr->calls(Builtin::kTruncate) && grain_named((*part->expr)[1].text) > Grain::kDay;
+    if (is_longer_than_a_day || std::ranges::any_of(loaded.plan().nodes(), counts_by_it))
+      return Basis::kShown;
+    if (const std::optional<Basis> own = is_an_instant(loaded.graph(), *part->inputs[0]))
+      best = std::min(*own, best.value_or(*own));
+  }
+  return best;
 }
 
 std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
                                 const std::vector<TimeTest>& tests) {
   const Anchor* anchor = test.anchor();
-  if (anchor == nullptr || anchor->table != loaded.table.key || anchor->is_moved || test.tested == nullptr ||
-      test.has_end)
+  if (anchor == nullptr || anchor->table != loaded.table.key || anchor->is_moved ||
+      test.tested.term == nullptr || test.has_end)
     return std::nullopt;
   Micros shift = 0;
   for (const Step& step : test.from->point.steps)
@@ -64,7 +77,7 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
     const auto ends_the_batch = [](const TimeTest& other) { return other.has_end; };
     // A trim takes out the days that are still arriving, so the watermark falls on one that has ended.
     return !loaded.arrival.follows_trim && std::ranges::none_of(tests, ends_the_batch) &&
-                   arrives_in_parts(loaded.graph(), test)
+                   arrives_in_parts(loaded, test)
                ? std::optional(EdgeHarm::kDropsRestOfDay)
                : std::nullopt;
   }
@@ -86,22 +99,24 @@ bool can_load_again(const LoadedRows& loaded, const RowFacts& facts) {
   if (!loaded.absorbs_repeats() || facts.unstable_key || facts.nullable_key) return false;
   if (loaded.arrival.replaced) return true;
   const auto is_numbered = [&loaded](const KeyPart& part) {
-    return std::ranges::any_of(
-        columns_behind(loaded.graph(), *part.sent, *loaded.statement.source_scope),
-        [](const Column* column) { return column->value != nullptr && column->value->traits.window; });
+    const plan::Terms parts =
+        plan::terms_behind({&loaded.plan().term_of(*part.sent, *loaded.statement.scope)});
+    return std::ranges::count(parts, plan::Term::Kind::kAnalytic, &plan::Term::kind) > 0;
   };
-  const auto has_groups = [](const Relation* each) {
-    return each->select != nullptr && !group_keys(*each->select).empty();
+  const auto keeps_old_figure = [&loaded](const auto& output) {
+    const plan::Terms parts = plan::terms_behind({output.second});
+    return std::ranges::count(parts, plan::Term::Kind::kFigure, &plan::Term::kind) > 0 &&
+           !loaded.updates_with(*output.second);
   };
   return std::ranges::none_of(loaded.key(), is_numbered) &&
-         (loaded.replaces_matches() || std::ranges::none_of(relations_under(loaded.rows), has_groups));
+         std::ranges::none_of(loaded.plan().outputs(), keeps_old_figure);
 }
 
 // The column of the load's own table that a start is one value of, with nothing done to it.
 std::string_view stored_start(const LoadedRows& loaded, const TimeTest& test) {
   if (const Anchor* anchor = test.anchor(); anchor->table == loaded.table.key)
     return anchor->is_moved || !test.from->point.steps.empty() ? std::string_view() : anchor->column;
-  const Expr* value = test.test->children[test.test->children[0] == test.tested ? 1 : 0];
+  const Expr* value = test.start;
   if (value->calls(Builtin::kCoalesce)) value = value->children[0];
   const Column* only = value->kind == ast::Kind::kScalarQuery ? only_column(loaded.graph(), *value) : nullptr;
   if (only == nullptr || only->value == nullptr || !only->value->calls(Builtin::kMin) ||
@@ -119,12 +134,11 @@ void find_start_at_instant(const LoadedRows& loaded, const std::vector<TimeTest>
   const auto is_uncut = [](const Expr* value) { return value->kind == ast::Kind::kName; };
   const ColumnList partition = loaded.feed.bases_for(loaded.arrival.replaced->column);
   for (const TimeTest& test : tests) {
-    if (test.anchor() == nullptr || test.tested == nullptr || test.has_end) continue;
+    if (test.anchor() == nullptr || test.tested.term == nullptr || test.has_end) continue;
     const std::string_view column = stored_start(loaded, test);
-    const auto [value, scope] = value_behind(graph, *test.tested, *test.scope);
-    // Only its name and the cut to a day show that a column of unknown type holds instants.
-    if (!column.empty() && !same_name(column, loaded.arrival.replaced->column) && is_uncut(value) &&
-        is_an_instant(graph, *value, *scope) &&
+    // A table that keeps both `picked` and `DATE(picked)` shows by that that `picked` is an instant.
+    if (!column.empty() && !same_name(column, loaded.arrival.replaced->column) &&
+        test.tested.term->kind == plan::Term::Kind::kColumn && is_an_instant(graph, *test.tested.term) &&
         std::ranges::find_first_of(partition, test.bases) != partition.end() &&
         share_a_column(loaded.feed.bases_for(column), test.bases) &&
         std::ranges::all_of(loaded.feed.expressions_for(column), is_uncut) &&
@@ -138,14 +152,15 @@ void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& 
     const std::optional<EdgeHarm> harm = harm_of(loaded, test, tests);
     if (!harm || (facts.watermark_edge && facts.watermark_edge->harm != harm)) continue;
     if (!facts.watermark_edge) {
-      const auto [value, scope] = value_behind(loaded.graph(), *test.tested, *test.scope);
-      const bool is_instant = !has_part(*value, cuts_to_days) && test.from->point.steps.empty() &&
-                              is_an_instant(loaded.graph(), *value, *scope);
+      const bool is_instant =
+          std::ranges::none_of(plan::terms_behind({test.tested.term}), is_cut) &&
+          test.from->point.steps.empty() &&
+          is_an_instant(loaded.graph(), *test.tested.term).value_or(Basis::kUnknown) != Basis::kUnknown;
       facts.watermark_edge = {*harm, test.test->source, test.anchor()->column, is_instant,
                               can_load_again(loaded, facts)};
+      if (harm == EdgeHarm::kDropsRestOfDay) facts.watermark_edge->basis = *arrives_in_parts(loaded, test);
     }
-    facts.watermark_edge->signs.push_back(
-        first_token(between((*test.test)[0].source, (*test.test)[1].source)));
+    facts.watermark_edge->signs.push_back(test.sign);
   }
 }
 
@@ -153,16 +168,11 @@ void find_open_start(const LoadedRows& loaded, const std::vector<TimeTest>& test
   const auto is_open_from_the_run = [](const TimeTest& test) {
     const Anchor* anchor = test.anchor();
     return anchor != nullptr && anchor->kind == Anchor::Kind::kInput && !anchor->is_watermark() &&
-           names_the_run(anchor->label) && test.from->inclusive && !test.has_end;
-  };
-  const auto is_stamp = [&loaded](std::string_view column) {
-    const Window window = loaded.feed.window_for(column, Feed::Rows::kInserted);
-    return window.stamped && !window.filtered && window.has_lower_bound() &&
-           window.intervals[0].low->point.aligned_to(Grain::kDay);
+           hints_at(Hint::kRun, anchor->name) && test.from->inclusive && !test.has_end;
   };
   if (loaded.arrival.appends && loaded.arrival.is_incremental_model && !tests.empty() &&
       std::ranges::all_of(tests, is_open_from_the_run) && !loaded.reads_stored_rows() &&
-      std::ranges::none_of(loaded.feed.columns(), is_stamp))
+      !loaded.feed.has_day_of_the_run())
     facts.repetition = {Repetition::Cause::kNoEnd, tests[0].test->source};
 }
 

@@ -6,9 +6,12 @@
 namespace prunelint {
 
 // These two look at the statement's own text, which is `source`.
+void find_unfit_partitioning(const LoadedRows& loaded, RowFacts& facts);
 void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source, RowFacts& facts);
 void find_missing_columns(const LoadedRows& loaded, std::string_view source, RowFacts& facts);
 
+// Sets the source's grain, and the step that leaves several rows for one key if there is one.
+void compare_grain_with_key(const LoadedRows& loaded, RowFacts& facts);
 void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RowFacts& facts);
 void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts);
 

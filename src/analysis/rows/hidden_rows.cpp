@@ -1,14 +1,15 @@
 #include <algorithm>
 
 #include "analysis/names/columns.h"
+#include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/remedies/key_moves.h"
 #include "analysis/remedies/remedies.h"
 #include "analysis/rows/faults.h"
-#include "analysis/rows/grain.h"
+
+#include "analysis/plan/anti_joins.h"
 #include "analysis/windows/conditions.h"
 #include "analysis/windows/flow.h"
 #include "text/ascii.h"
@@ -22,19 +23,16 @@ using HiddenBy = HiddenRow::Reason;
 
 // The source reads back the stored rows that have no value yet.
 bool reads_open_rows(const LoadedRows& loaded, std::string_view column, std::string_view& at) {
-  for (const Relation* select : relations_under(loaded.rows)) {
-    for (const Expr* test :
-         select->select != nullptr ? conjuncts(select->scope->where) : std::vector<const Expr*>()) {
-      const ColumnRef tested = test->kind == ast::Kind::kIsNull && !test->negated
-                                   ? resolve(loaded.graph(), (*test)[0], *select->scope).ref
-                                   : ColumnRef();
-      at = test->source;
-      if (tested.column != nullptr && tested.column->owner->table == &loaded.table &&
-          !tested.source->null_extended && same_name(tested.column->name, column))
-        return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(loaded.plan().nodes(), [&](const plan::Node& node) {
+    const auto* filter = node.as<plan::Filter>();
+    if (filter == nullptr || filter->test.core.expr->kind != ast::Kind::kIsNull || filter->test.is_negated)
+      return false;
+    const ColumnRef tested =
+        resolve(loaded.graph(), (*filter->test.core.expr)[0], *filter->test.core.scope).ref;
+    at = filter->test.written->source;
+    return tested.column != nullptr && tested.column->owner->table == &loaded.table &&
+           !tested.source->null_extended && same_name(tested.column->name, column);
+  });
 }
 
 std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<TimeTest>& tests,
@@ -50,15 +48,18 @@ std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<T
   const BoundRequest request{loaded.context, loaded.statement, *loaded.target, &loaded.feed,
                              loaded.placement};
   const std::optional<KeyMove> move = find_key_move(request, bound.column, source);
-  const bool is_update_time =
-      names_an_update(column) || std::ranges::any_of(bases, names_an_update, &Column::name);
-  const bool is_change_time =
-      names_a_change(column) || std::ranges::any_of(bases, names_a_change, &Column::name);
+  const Basis changes = is_time_of_change(column, bases);
+  const Basis changes_or_is_loaded = is_time_of_change_or_loading(column, bases);
   const bool is_in_key = match_on(loaded.context, loaded.statement, bound.column).equal_to != nullptr;
   // A pick by an event's own time is also how exact copies are dropped, and an UPDATE often lists every
   // column.
-  if (move == KeyMove::kLoadTime || (move && is_change_time && *move <= KeyMove::kPickedByIt) ||
-      (is_update_time && !is_in_key && loaded.replaces_matches())) {
+  const bool is_written_anew =
+      move == KeyMove::kUpdated || move == KeyMove::kFirstSeen || move == KeyMove::kPickedByIt;
+  hidden.basis = move == KeyMove::kLoadTime
+                     ? Basis::kShown
+                     : std::min(is_written_anew ? changes_or_is_loaded : Basis::kUnknown,
+                                !is_in_key && loaded.replaces_matches() ? changes : Basis::kUnknown);
+  if (hidden.basis != Basis::kUnknown) {
     hidden.reason = HiddenBy::kKeysMove;
     hidden.move = move.value_or(KeyMove::kMayChange);
     return hidden;
@@ -75,18 +76,20 @@ std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<T
             lookback(test.from->point).least <= lookback(start).most);
   };
   if (std::ranges::any_of(tests, keeps_within)) return std::nullopt;
+  std::optional<HiddenRow> surest;
   for (const TimeTest& test : tests) {
     if (test.anchor() == nullptr) continue;
+    const bool resumes =
+        test.anchor()->is_watermark() && (is_on_it(test) || same_name(test.anchor()->column, column));
+    if (!resumes && (std::ranges::any_of(tests, is_on_it) || source.has_lower_bound())) continue;
     hidden.at = test.test->source;
     hidden.source_column = test.name;
-    hidden.reason = HiddenBy::kWatermark;
-    if (test.anchor()->is_watermark() && (is_on_it(test) || same_name(test.anchor()->column, column)))
-      return hidden;
-    hidden.reason = HiddenBy::kUpdates;
-    if (names_an_update(test.name) && std::ranges::none_of(tests, is_on_it) && !source.has_lower_bound())
-      return hidden;
+    hidden.reason = resumes ? HiddenBy::kWatermark : HiddenBy::kUpdates;
+    // Another time of the event keeps in step with the bound's. A time of change does not.
+    hidden.basis = resumes ? Basis::kShown : is_time_of_change(test.name, test.bases);
+    if (!surest || hidden.basis < surest->basis) surest = hidden;
   }
-  return std::nullopt;
+  return surest;
 }
 
 // The source's own window is the right bound where it has one. Otherwise the batch gives it.
@@ -110,26 +113,25 @@ Remedy mended_bound(const LoadedRows& loaded, const HiddenRow& hidden, const Col
 
 // The batch keeps one row for each key by its time of change, and that time is the partition.
 std::optional<HiddenRow> left_in_old_partition(const LoadedRows& loaded, const TargetWindow& replaced) {
-  Graph& graph = loaded.graph();
   const ColumnList time = loaded.feed.bases_for(replaced.column);
-  if (!names_a_change(replaced.column) && std::ranges::none_of(time, names_a_change, &Column::name))
-    return std::nullopt;
-  for (const Relation* select = &loaded.rows;
-       select->select != nullptr && group_keys(*select->select).empty();) {
-    for (const Pick& pick : picks_of(graph, *select)) {
-      const auto is_of_time = [&](const Expr* term) {
-        return term->traits.hole ||
-               share_a_column(base_columns(graph, *term, scope_of(*term, *pick.select)), time);
-      };
-      if (!pick.terms().empty() && std::ranges::none_of(pick.terms(), is_of_time) &&
-          std::ranges::any_of(pick.rank->children, is_of_time))
-        return HiddenRow{
-            HiddenBy::kOverwrite,
-            {WindowConflict::Shape::kOverwrite, replaced.column, {}, replaced.window, replaced.window.test()},
-            pick.rank->source};
-    }
-    if (select->scope->sources.empty()) break;
-    select = select->scope->sources[0]->relation;
+  const Basis basis = is_time_of_change_or_loading(replaced.column, time);
+  if (basis == Basis::kUnknown) return std::nullopt;
+  const auto is_of_time = [&](const plan::Operand& key) {
+    return key.expr->traits.hole || share_a_column(base_columns(loaded.graph(), *key.expr, *key.scope), time);
+  };
+  for (const plan::Node* node = &loaded.plan().top();
+       !node->inputs.empty() && node->as<plan::Aggregate>() == nullptr; node = node->inputs[0]) {
+    const plan::Analytic* pick = node->as<plan::TopPerGroup>() != nullptr ? node->window() : nullptr;
+    if (pick != nullptr && !pick->keys.empty() && std::ranges::none_of(pick->keys, is_of_time) &&
+        std::ranges::any_of(pick->order, is_of_time))
+      return HiddenRow{.reason = HiddenBy::kOverwrite,
+                       .conflict = {WindowConflict::Shape::kOverwrite,
+                                    replaced.column,
+                                    {},
+                                    replaced.window,
+                                    replaced.window.test()},
+                       .at = pick->call.expr->source,
+                       .basis = basis};
   }
   return std::nullopt;
 }
@@ -172,19 +174,22 @@ void find_hidden_row(const LoadedRows& loaded, const std::vector<TimeTest>& test
 }
 
 void find_missing_filter(const LoadedRows& loaded, RowFacts& facts) {
-  if (!loaded.arrival.is_incremental_model || !loaded.ignores_the_run()) return;
+  const std::optional<Basis> basis =
+      loaded.arrival.is_incremental_model ? loaded.ignores_the_run() : std::nullopt;
+  if (!basis || (basis == Basis::kUnknown && !loaded.arrival.appends)) return;
   const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
   const std::vector<TimeFilter> bounds = moving_bounds(loaded);
   // A source without partitions may well hold the latest rows only.
-  const auto holds_history = [](const Relation* each) {
-    return each->table != nullptr && each->table->facts->partitions() != nullptr;
+  const auto holds_history = [](const plan::Node& node) {
+    return node.as<plan::Scan>() != nullptr &&
+           node.as<plan::Scan>()->table->table->facts->partitions() != nullptr;
   };
   if (loaded.arrival.appends) {
-    facts.repetition = {Repetition::Cause::kNoFilter};
+    facts.repetition = {Repetition::Cause::kNoFilter, {}, *basis};
   } else if (replaced && is_stated(replaced->window)) {
     facts.repetition = {Repetition::Cause::kBesideListedPartitions, replaced->window.test()};
   } else if (!bounds.empty() && bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
-             !facts.hidden_row && std::ranges::any_of(relations_under(loaded.rows), holds_history)) {
+             !facts.hidden_row && std::ranges::any_of(loaded.plan().nodes(), holds_history)) {
     const Window& window = bounds[0].window;
     facts.hidden_row = {HiddenBy::kNoFilter,
                         {WindowConflict::Shape::kKeyedMerge,
@@ -198,48 +203,22 @@ void find_missing_filter(const LoadedRows& loaded, RowFacts& facts) {
 }
 
 void find_stored_rows_left_out(const LoadedRows& loaded, RowFacts& facts) {
-  Graph& graph = loaded.graph();
   // After a DELETE of its own, the table no longer has the rows that such a test would find.
   if (!loaded.arrival.replaced || loaded.target == nullptr) return;
-  const auto is_own = [&loaded](const Relation* each) { return each->table == &loaded.table; };
-  const auto is_by_key = [&](const ColumnList& stored) {
-    return !stored.empty() && std::ranges::none_of(stored, [&](const Column* column) {
-      return same_name(column->name, loaded.arrival.replaced->column);
-    });
+  const std::vector<plan::AntiJoin> anti_joins = plan::anti_joins_with(loaded.plan(), loaded.table);
+  const auto is_own = [&loaded](const plan::Node& node) {
+    return node.as<plan::Scan>() != nullptr && node.as<plan::Scan>()->table->table == &loaded.table;
   };
-  size_t own_reads = 0;
-  size_t anti_joins = 0;
-  std::string_view found;
-  for (const Relation* select : relations_under(loaded.rows)) {
-    own_reads += is_own(select) ? 1 : 0;
-    for (const Expr* conjunct :
-         select->select != nullptr ? conjuncts(select->scope->where) : std::vector<const Expr*>()) {
-      const Expr& test = conjunct->kind == ast::Kind::kNot ? (*conjunct)[0] : *conjunct;
-      const bool is_negated = (&test != conjunct) != test.negated;
-      ColumnList compared;
-      if (is_negated && test.query != nullptr) {
-        Relation& stored = *graph.subqueries.at(test.query).relation;
-        if (stored.select == nullptr || std::ranges::none_of(relations_under(stored), is_own)) continue;
-        for (const Expr* tie :
-             test.kind == ast::Kind::kExists ? conjuncts(stored.scope->where) : std::vector<const Expr*>()) {
-          if (equality_in(*tie) != nullptr)
-            std::ranges::copy(base_columns(graph, *tie, *stored.scope), std::back_inserter(compared));
-        }
-        if (test.kind == ast::Kind::kInQuery && !item_columns(graph, stored).empty())
-          compared = base_columns(graph, *item_columns(graph, stored)[0]);
-      } else if (!is_negated && test.kind == ast::Kind::kIsNull) {
-        const ColumnRef tested = resolve(graph, test[0], *select->scope).ref;
-        if (tested.source == nullptr || tested.column == nullptr || !tested.source->null_extended ||
-            !is_own(tested.source->relation))
-          continue;
-        compared = {tested.column};
-        ++anti_joins;
-      }
-      if (is_by_key(compared)) found = conjunct->source;
-    }
-  }
   // Another read of the table may put the stored rows back.
-  if (own_reads <= anti_joins) facts.leaves_out_stored = found;
+  if (std::ranges::count_if(loaded.plan().nodes(), is_own) >
+      std::ranges::count(anti_joins, true, &plan::AntiJoin::is_joined))
+    return;
+  const auto is_partition = [&loaded](const Column* column) {
+    return same_name(column->name, loaded.arrival.replaced->column);
+  };
+  for (const plan::AntiJoin& each : anti_joins) {
+    if (std::ranges::none_of(each.compared, is_partition)) facts.leaves_out_stored = each.test->source;
+  }
 }
 
 }  // namespace prunelint

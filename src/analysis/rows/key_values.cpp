@@ -3,6 +3,7 @@
 
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/plan/anti_joins.h"
 #include "analysis/remedies/remedies.h"
 #include "analysis/rows/faults.h"
 #include "analysis/windows/flow.h"
@@ -121,6 +122,16 @@ void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts) {
     note(Trouble::kChanges, facts.unstable_key);
     if (!part.matches_null && !is_required(table, part.name)) note(Trouble::kIsNull, facts.nullable_key);
   }
+  // A key need not match where `NOT EXISTS (SELECT ... FROM this ...)` keeps the stored rows out of the
+  // batch.
+  const auto is_by_other_columns = [&facts](const plan::AntiJoin& test) {
+    return std::ranges::none_of(test.compared, [&facts](const Column* each) {
+      return same_name(each->name, facts.unstable_key->column);
+    });
+  };
+  if (facts.unstable_key &&
+      std::ranges::any_of(plan::anti_joins_with(loaded.plan(), loaded.table), is_by_other_columns))
+    facts.unstable_key.reset();
   const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
   if (!replaced || facts.nullable_key || is_required(table, replaced->column) ||
       (replaced->window.admits_null && !replaced->window.observed) ||

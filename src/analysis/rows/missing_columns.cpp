@@ -5,6 +5,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/rows/faults.h"
 #include "analysis/windows/constants.h"
+#include "syntax/parser.h"
 #include "text/ascii.h"
 
 // Finds keys, partition columns, watermarks and predicates that name a column which a closed select list
@@ -16,6 +17,13 @@ using ast::Expr;
 using ColumnUse = MissingColumn::Use;
 
 bool is_templated(std::string_view name) { return name.find_first_of("{$") != std::string_view::npos; }
+
+// In `{{ audit_columns() }} id`, the placeholder may be columns with their commas, and `id` no alias.
+bool follows_a_hole(const ast::SelectItem& item) {
+  return !item.star && item.value->kind == ast::Kind::kHole && !item.alias.empty() &&
+         item.alias.data() > item.value->source.data() &&
+         first_token(between(item.value->source, item.alias)).empty();
+}
 
 class ColumnSearch {
  public:
@@ -88,7 +96,7 @@ class ColumnSearch {
       return !relation.new_names.empty() || is_closed(*relation.operands[0], missing);
     if (relation.kind != Relation::Kind::kSelect) return false;
     for (const ast::SelectItem& item : relation.select->items) {
-      if (is_templated(item.alias) ||
+      if (is_templated(item.alias) || follows_a_hole(item) ||
           (item.alias.empty() && item.value != nullptr &&
            (item.value->traits.hole || (!item.star && item.value->kind != ast::Kind::kName))))
         return false;

@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "analysis/names/binder.h"
+#include "analysis/names/columns.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/names/upstream.h"
 #include "analysis/rows/faults.h"
 #include "catalog/calendar.h"
 #include "text/ascii.h"
@@ -35,6 +37,7 @@ class TypeSearch {
       }
       if (part.kind == ast::Kind::kCall && part.arity >= 2 && part.over == nullptr) check_call(part, scope);
       if (part.kind == ast::Kind::kArithmetic) check_sum(part, scope);
+      check_choice(part, scope);
       return false;
     });
   }
@@ -65,7 +68,8 @@ class TypeSearch {
     return origin.owner->table != nullptr && is_typed(&origin) ? &origin : nullptr;
   }
 
-  // Documentation may be wrong, and a partitioning by TIMESTAMP_TRUNC takes a DATETIME too.
+  // Documentation may be wrong, a migration may change a type, and a partitioning by TIMESTAMP_TRUNC takes a
+  // DATETIME too.
   bool is_firm(const Expr& value, Scope& scope, bool tells_instants_apart) {
     const auto [behind, within] = value_behind(graph_, value, scope);
     const auto is_guessed = [this, at = within](const Expr& part) {
@@ -74,10 +78,12 @@ class TypeSearch {
     };
     if (!makes_its_type(*behind) && has_part(*behind, is_guessed)) return false;
     const Column* column = typed_by(value, scope);
-    const TableColumn* declared =
-        column != nullptr ? column->owner->table->facts->column(column->name) : nullptr;
-    if (declared != nullptr) return !declared->is_described;
-    return column == nullptr || !tells_instants_apart || column->name.starts_with('_');
+    if (column == nullptr || column->name.starts_with('_')) return true;
+    const Table& table = *column->owner->table->facts;
+    if (const TableColumn* declared = table.column(column->name))
+      return !declared->is_described && !table.is_altered;
+    const Type defined = upstream_of(graph_, *column).type;
+    return defined != Type::kUnknown ? defined == column->type : !tells_instants_apart;
   }
 
   // A literal and a parameter take the type that is needed.
@@ -130,6 +136,16 @@ class TypeSearch {
       check_unit(call, call[0], call[2].text, scope);
   }
 
+  // The values that COALESCE, IF, CASE or LEAST choose from need a common type.
+  void check_choice(const Expr& choice, Scope& scope) {
+    const bool chooses = choice.kind == ast::Kind::kCase || choice.calls(Builtin::kCoalesce) ||
+                         choice.calls(Builtin::kIf) || choice.calls(Builtin::kLeastOrGreatest);
+    const size_t first = choice.calls(Builtin::kIf) ? 1 : 0;
+    for (size_t index = first + 1; chooses && index < choice.arity; ++index) {
+      if (check_operands(choice, choice[first], choice[index], scope)) return;
+    }
+  }
+
   void check_sum(const Expr& sum, Scope& scope) {
     if (sum[1].op != ast::Operator::kPlus && sum[1].op != ast::Operator::kMinus) return;
     if (sum[1].kind == ast::Kind::kInterval) check_unit(sum, sum[0], sum[1].text, scope);
@@ -145,6 +161,17 @@ class TypeSearch {
 };
 
 }  // namespace
+
+void find_unfit_partitioning(const LoadedRows& loaded, RowFacts& facts) {
+  const Partitioning* partitions = loaded.table.facts->partitions();
+  if (partitions == nullptr || !partitions->is_date_of_column || !loaded.placement.is_generated) return;
+  const Column* column = find_column(loaded.graph(), loaded.rows, partitions->column);
+  const Column* origin = column != nullptr ? &origin_of(loaded.graph(), *column) : nullptr;
+  if (origin != nullptr && origin->value != nullptr && makes_its_type(*origin->value) &&
+      type_of(loaded.graph(), *origin->value, *origin->owner->scope) == Type::kDate)
+    facts.type_mismatches.push_back(
+        {.at = origin->value->source, .type = Type::kDate, .partition_column = partitions->column});
+}
 
 void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source, RowFacts& facts) {
   TypeSearch search(graph, facts);

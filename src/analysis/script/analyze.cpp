@@ -43,6 +43,7 @@ class ScriptWalker {
 
   void run(std::string_view text, ScriptParser& parser) {
     outline_.emplace(text);
+    script_.has_own_parameters = regions_.has_own_parameters;
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
     for (const Asked& asked : regions_.asked) {
       try {
@@ -107,7 +108,8 @@ class ScriptWalker {
                               floor_ == 0 && is_last_in(text, statement.source),
                               &*outline_,
                               blocks_.is_in_procedure() || !calls_.empty(),
-                              blocks_.conditional()};
+                              blocks_.conditional(),
+                              &regions_};
     StatementAnalysis analysis(script_, loads_, options_, statement, placement);
     std::string_view dynamic;
     bool counts = true;
@@ -153,6 +155,7 @@ class ScriptWalker {
   void refuse(const ast::Statement& statement, const ast::Unparsed& why) {
     StatementFacts facts{StatementKind::kOther, "unknown", statement.source, statement.keyword};
     facts.problem = {std::string(why.message), why.where, why.is_syntax_error};
+    if (why.is_templated) facts.problem->cause = Problem::Cause::kTemplate;
     pending_.post(in_context(std::move(facts)), StatementRole::kQuery, nullptr, {});
     lose_track();
   }
@@ -242,8 +245,11 @@ class ScriptWalker {
     }
     for (const ast::TypedName& name : marker.variables) {
       const uint64_t identity = mix(hash_name(name.name), script_.statement_number);
-      script_.variables.declare({name.name, anchored_point({Anchor::Kind::kInput, identity,
-                                                            formatted("`{}`", name.name), name.type})});
+      script_.variables.declare({name.name, anchored_point({.kind = Anchor::Kind::kInput,
+                                                            .identity = identity,
+                                                            .label = formatted("`{}`", name.name),
+                                                            .type = name.type,
+                                                            .name = std::string(name.name)})});
     }
   }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/names/binder.h"
+#include "analysis/names/hints.h"
 #include "analysis/names/resolve.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/windows/conditions.h"
@@ -63,14 +63,20 @@ Excuse excuse_for_target(Context& context, const Relation& statement, const Stat
   const bool is_whole_key =
       is_generated || facts.rows->grain.size() == key.size() ||
       (!target.layout->layout_known() && has_clause(*statement.merge, ast::MergeClause::When::kMatched));
-  return !key.empty() && is_whole_key && std::ranges::all_of(key, names_a_period) ? Excuse::kTiny
-                                                                                  : Excuse::kNone;
+  return !key.empty() && is_whole_key &&
+                 std::ranges::all_of(key,
+                                     [](const std::string& name) { return hints_at(Hint::kPeriod, name); })
+             ? Excuse::kTiny
+             : Excuse::kNone;
 }
 
 Excuse excuse_for_source(Context& context, const Read& read) {
+  const auto is_of_change = [&read](const std::string& column) {
+    return !column.empty() && (same_name(read.layout->changed_at, column) || hints_at(Hint::kChange, column));
+  };
   if ((read.cause == Cause::kNoBound || read.cause == Cause::kVacuous) &&
-      (names_an_update(read.other_time_filter) || names_an_update(read.other_time_base)) &&
-      !names_an_update(read.column))
+      (is_of_change(read.other_time_filter) || is_of_change(read.other_time_base)) &&
+      !is_of_change(read.column))
     return Excuse::kChangeFeed;
   if (read.layout->has_size()) return Excuse::kNone;
   if (read.layout->is_seed) return Excuse::kTiny;

@@ -33,7 +33,7 @@ bool runs_up_to_now(const Window& window) {
   if (!window.exact || window.intervals.size() != 1 || window.intervals[0].low || !window.intervals[0].high)
     return false;
   const Point& end = window.intervals[0].high->point;
-  return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time());
+  return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time);
 }
 
 }  // namespace

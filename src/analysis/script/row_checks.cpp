@@ -5,7 +5,6 @@
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/binder.h"
 #include "analysis/rows/faults.h"
-#include "analysis/rows/grain.h"
 
 namespace prunelint {
 namespace {
@@ -65,6 +64,7 @@ void check_rows(const LoadedRows& loaded, const ast::Statement& statement, State
       rows.type_mismatches.clear();
       find_type_mismatches(whole.graph(), whole.statement, statement.source, rows);
     }
+    find_unfit_partitioning(whole, rows);
   });
 }
 

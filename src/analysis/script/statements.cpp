@@ -218,14 +218,17 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     loads_.created(context_, table, feed && !placement_.is_last ? &*feed : nullptr,
                    feed ? create.query->source : "");
   if (!feed) return;
+  if (table.rows) table.rows->has_column_list = !create.columns.empty();
   facts.reads[0].layout = table.facts;
   // A query that reads the table which it replaces has seen the old columns.
   const auto is_own = [&table](const Relation* scan) { return scan->table->key == table.key; };
-  if (!table.temporary && !table.is_dbt_batch() && std::ranges::none_of(context_.graph.scans, is_own)) {
+  if (!table.temporary && !table.is_framework_batch() && std::ranges::none_of(context_.graph.scans, is_own)) {
     Placement own = placement_;
     own.is_generated = create.columns.empty();
-    find_missing_columns({context_, binder_.statement(), nullptr, *query, *feed, table, own, {}},
-                         facts.source, *facts.rows);
+    const Arrival arrival;
+    const LoadedRows loaded{context_, binder_.statement(), nullptr, *query, *feed, table, own, arrival};
+    find_missing_columns(loaded, facts.source, *facts.rows);
+    find_unfit_partitioning(loaded, *facts.rows);
   }
   facts.reads[0].temporary = table.temporary_number();
   table.staging = true;

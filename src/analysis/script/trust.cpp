@@ -13,12 +13,6 @@ bool is_users_slip(const StatementFacts& facts, SyntaxTrust trust, const SourceM
                                                     : trust == SyntaxTrust::kAll;
 }
 
-bool is_updated(std::string_view column, const Regions& regions) {
-  const auto is_it = [column](const std::string& name) { return same_name(name, column); };
-  return std::ranges::none_of(regions.kept_columns, is_it) &&
-         (regions.updated_columns.empty() || std::ranges::any_of(regions.updated_columns, is_it));
-}
-
 void judge_load(StatementFacts& facts, const Regions& regions, const SourceMap& map) {
   Read& target = facts.reads[0];
   // The user cannot take away a harmless wrapper that the framework writes.
@@ -63,9 +57,6 @@ StatementFacts within_trust(StatementFacts facts, const Regions& regions, const 
   if (regions.appends_are_guarded) facts.forget_repeats();
   facts.is_models_load = lies_within(facts.keyword, regions.load) && facts.target() != nullptr;
   if (facts.is_models_load) judge_load(facts, regions, map);
-  if (facts.rows && facts.rows->partial_aggregate &&
-      !is_updated(facts.rows->partial_aggregate->column, regions))
-    facts.rows->partial_aggregate.reset();
   facts.is_doubted =
       regions.body_trust < Trust::kWhole && (facts.is_models_load || lies_within(regions.body, facts.source));
   if (!facts.is_doubted) return facts;

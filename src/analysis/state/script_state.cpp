@@ -38,7 +38,7 @@ KnownTable& ScriptState::table(std::string_view name) {
     return *entry->second;
   }
   entry->second = &tables_.emplace_back(KnownTable{key, std::move(facts)});
-  entry->second->staging = entry->second->is_dbt_batch();
+  entry->second->staging = entry->second->is_framework_batch();
   if (namesakes.size() < kMaxNamesakes) namesakes.push_back(entry->second);
   return *entry->second;
 }

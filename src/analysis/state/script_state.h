@@ -12,6 +12,7 @@
 #include "analysis/facts/facts.h"
 #include "analysis/state/variables.h"
 #include "catalog/catalog.h"
+#include "catalog/generated_names.h"
 
 namespace prunelint {
 
@@ -23,6 +24,7 @@ struct StagedRows {
   bool inputs_windowed = false;
   bool empty = false;
   uint32_t era = 0;
+  bool has_column_list = false;       // It renames the columns of the query.
   std::shared_ptr<const View> query;  // It is set while one query has made all the rows.
   std::vector<std::pair<std::string, std::vector<WindowStart>>> starts;
 };
@@ -36,10 +38,9 @@ struct KnownTable {
   std::optional<StagedRows> rows;
   uint64_t birth = 0;  // the number of the statement that created it
 
-  // dbt stages a model's batch in a table with this suffix, sometimes in a separate job.
-  bool is_dbt_batch() const { return key.ends_with("__dbt_tmp"); }
+  bool is_framework_batch() const { return is_generated_batch(key); }
   // Tells apart temporary tables of the same name. It is 0 for a permanent table.
-  uint64_t temporary_number() const { return temporary || is_dbt_batch() ? birth + 1 : 0; }
+  uint64_t temporary_number() const { return temporary || is_framework_batch() ? birth + 1 : 0; }
 };
 
 class ScriptState {
@@ -69,6 +70,7 @@ class ScriptState {
   // These tell apart one subquery's values in two statements, and one @name's in two EXECUTE IMMEDIATEs.
   uint64_t statement_number = 0;
   uint64_t parameter_set = 0;
+  bool has_own_parameters = false;  // Its caller passes `@run_date`, with a type of its own.
   // BigQuery sets the clock at the start of each statement, and once for a whole transaction.
   uint64_t clock_reading = 0;
   size_t text_built = 0;  // bytes of constant strings put together so far

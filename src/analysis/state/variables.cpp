@@ -25,7 +25,7 @@ const Variable* Variables::find(std::string_view name) {
 
 Variable Variables::unknown(std::string_view name, Type type) {
   const uint32_t version = ++latest_version_;
-  return {name, opaque_point(mix(hash_name(name), version), formatted("`{}`", name), type), {}, {}, version};
+  return {name, opaque_point(mix(hash_name(name), version), name, type), {}, {}, version};
 }
 
 void Variables::declare(Variable variable) {

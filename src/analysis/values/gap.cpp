@@ -154,11 +154,20 @@ class GapSearch {
     return side;
   }
 
+  // `day <= CURRENT_DATE() + 14` expects rows from the future. A day or two may only be a margin for time
+  // zones.
+  static bool looks_ahead(const std::vector<Edges>& intervals, const Sample& sample) {
+    return std::ranges::any_of(intervals, [&sample](const Edges& edges) {
+      return sample.knows(edges.high) && sample.at(*edges.high) > sample.value + (3 * kDay);
+    });
+  }
+
   // Returns the time past which there are no rows to lose or to repeat.
   Micros horizon(const Sample& sample) const {
     if (sample.anchor == nullptr)
       return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
-    if (sample.anchor->kind == Anchor::Kind::kInput && !sample.anchor->is_run_time()) return kForever;
+    if (sample.anchor->kind == Anchor::Kind::kInput && !sample.anchor->is_run_time) return kForever;
+    if (looks_ahead(window_, sample) && looks_ahead(cover_, sample)) return kForever;
     Micros earliest = sample.value;
     for (const std::string& zone : zones_) earliest = std::min(earliest, sample.to_local(sample.value, zone));
     return earliest + (sample.anchor->kind == Anchor::Kind::kClock ? 0 : 1);
@@ -247,8 +256,7 @@ bool mixes_numbers_and_times(const Window& a, const Window& b) {
 
 bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
   const Anchor* anchor = interval.low ? interval.low->point.anchor.get() : nullptr;
-  return anchor != nullptr &&
-         (anchor->kind == Anchor::Kind::kClock || (is_scheduled && anchor->is_run_time()));
+  return anchor != nullptr && (anchor->kind == Anchor::Kind::kClock || (is_scheduled && anchor->is_run_time));
 }
 
 }  // namespace

@@ -39,8 +39,7 @@ void spell_interval(Point& point, int64_t count, std::string_view part) {
   if (point.sql.text.empty()) return;
   // `IFNULL(MAX(day), DATE '9999-12-31')` is a usual way to leave an end open.
   const bool is_at_an_end = year_of(point.literal) == (count < 0 ? 1 : 9999);
-  if (point.anchor ? point.anchor->kind != Anchor::Kind::kClock && !point.anchor->is_run_time()
-                   : is_at_an_end)
+  if (point.anchor ? point.anchor->kind != Anchor::Kind::kClock && !point.anchor->is_run_time : is_at_an_end)
     point.sql.may_overflow = true;
   spell_call(point, formatted("{}_{}", type_name(point.type), count < 0 ? "SUB" : "ADD"),
              keyword(formatted("INTERVAL {} {}", std::abs(count), part), point.sql.lower_case));
@@ -50,7 +49,7 @@ Point settled(Point point) {
   const bool too_far =
       std::ranges::any_of(point.steps, [](const Step& step) { return std::abs(step.amount) > kAllTime; });
   if (point.steps.size() > kMaxSteps || too_far || std::abs(point.literal) > kAllTime) {
-    Point opaque = opaque_point(point.identity(), "a computed value", point.type);
+    Point opaque = opaque_point(point.identity(), {}, point.type);
     opaque.sql = std::move(point.sql);
     return opaque;
   }
@@ -123,10 +122,6 @@ std::string keyword(std::string_view word, bool lower_case) {
   return lower_case ? prunelint::lower_case(word) : std::string(word);
 }
 
-bool Anchor::is_run_time() const {
-  return same_name(label, "`@run_date`") || same_name(label, "`@run_time`");
-}
-
 bool Point::runs_with_the_clock() const {
   return anchored_on(Anchor::Kind::kClock) && std::ranges::count(steps, Step::Kind::kFloor, &Step::kind) == 0;
 }
@@ -173,8 +168,11 @@ Point anchored_point(Anchor anchor) {
   return point;
 }
 
-Point opaque_point(uint64_t identity, std::string label, Type type) {
-  return anchored_point({Anchor::Kind::kOpaque, identity, std::move(label), type});
+Point opaque_point(uint64_t identity, std::string_view name, Type type) {
+  return anchored_point({.identity = identity,
+                         .label = name.empty() ? "a computed value" : formatted("`{}`", name),
+                         .type = type,
+                         .name = std::string(name)});
 }
 
 Point assume_type(Point point, Type type) {

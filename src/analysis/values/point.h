@@ -26,11 +26,13 @@ struct Anchor {
 
   Kind kind = Kind::kOpaque;
   uint64_t identity = 0;
-  std::string label;
+  std::string label;  // It is for people, and nothing is read from it.
   Type type = Type::kUnknown;
 
   uint64_t clock_reading =
-      0;  // Of two readings of the clock, the one with the higher number is a moment later.
+      0;             // Of two readings of the clock, the one with the higher number is a moment later.
+  std::string name;  // The SQL calls it so.
+  bool is_run_time = false;  // It is `@run_date` or `@run_time`, as a schedule sets them.
   // These fields are set for a watermark, and for a hole that a template has filled with one.
   std::string table;
   std::string column;
@@ -41,8 +43,6 @@ struct Anchor {
   // For a variable that IF or CASE assigns, these are its values on each path.
   std::vector<Point> alternatives;
 
-  // Whether the anchor is `@run_date` or `@run_time`.
-  bool is_run_time() const;
   bool is_watermark() const { return !table.empty(); }
 };
 
@@ -107,7 +107,7 @@ constexpr uint64_t mix(uint64_t hash, uint64_t value) {
 
 Point literal_point(int64_t value, Type type, bool lower_case);
 Point anchored_point(Anchor anchor);
-Point opaque_point(uint64_t identity, std::string label, Type type);
+Point opaque_point(uint64_t identity, std::string_view name, Type type);
 
 // Reads a point of unknown type as one of `type`.
 Point assume_type(Point point, Type type);

@@ -58,6 +58,11 @@ struct Window {
   // Whether every interval has at least one end.
   bool bounded() const;
   bool has_lower_bound() const;
+  // Whether it is a value such as `CURRENT_DATE() AS copied_on`.
+  bool is_day_of_the_run() const {
+    return stamped && !filtered && has_lower_bound() && intervals[0].low->point.anchor &&
+           intervals[0].low->point.aligned_to(Grain::kDay);
+  }
   // Returns the first predicate that set one of the ends.
   std::string_view test() const;
 

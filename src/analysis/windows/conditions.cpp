@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
-#include "analysis/names/vocabulary.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
 
@@ -204,11 +204,11 @@ class ConditionReader {
 bool is_about_time(const Window& window, std::string_view column) {
   bool typed = is_temporal(window.type);
   bool untyped = window.type == Type::kUnknown || window.type == Type::kString;
-  bool named = names_a_time(column);
+  bool named = hints_at_a_time(column);
   window.for_each_end([&](const End& end) {
     typed = typed || is_temporal(end.point.type) || !end.point.format.empty();
     untyped = untyped && end.point.type == Type::kUnknown;
-    named = named || (end.point.anchor && names_a_time(end.point.anchor->label));
+    named = named || (end.point.anchor && hints_at_a_time(end.point.anchor->name));
   });
   return typed || (untyped && named);
 }

@@ -17,22 +17,32 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-std::string label_of(const Expr& expr) {
-  return expr.source.find("{{ query_") != std::string_view::npos
-             ? "a queried value"
-             : formatted("`{}`", excerpt(expr.source, 48));
+Anchor anchor_for(const Expr& expr, Anchor::Kind kind, uint64_t identity, Type type) {
+  const bool is_queried = expr.source.find("{{ query_") != std::string_view::npos;
+  const std::string name = excerpt(expr.source, 48);
+  return {.kind = kind,
+          .identity = identity,
+          .label = is_queried ? "a queried value" : formatted("`{}`", name),
+          .type = type,
+          .name = name};
+}
+
+Point opaque_value(uint64_t identity, const Expr& expr, Type type) {
+  return anchored_point(anchor_for(expr, Anchor::Kind::kOpaque, identity, type));
 }
 
 Point input_point(const Context& context, uint64_t identity, const Expr& expr, Type type) {
   // Each of these takes the next argument, so no two are one value.
   if (expr.text.starts_with("%s") || expr.text.starts_with("{}"))
     identity = mix(identity, std::bit_cast<uintptr_t>(expr.text.data()));
-  Anchor anchor{Anchor::Kind::kInput, identity, label_of(expr), type};
+  Anchor anchor = anchor_for(expr, Anchor::Kind::kInput, identity, type);
+  // Only a schedule's parameters have a type of their own.
+  anchor.is_run_time = expr.kind == Kind::kParameter && is_temporal(type);
   for (const auto& [marker, asked] : context.graph.script.asked) {
     const size_t at = expr.text.find(marker);
     if (at == std::string_view::npos) continue;
     anchor.table = asked.table;
-    anchor.column = asked.column;
+    anchor.name = anchor.column = asked.column;
     anchor.source = expr.source;
     // Anything but a look-up of the result's first cell may change the value.
     const bool is_plain =
@@ -50,7 +60,7 @@ Point statement_value(Context& context, const Expr& expr, Scope& scope) {
   const uint64_t text = std::hash<std::string_view>()(expr.source.substr(0, 4096));
   const uint64_t place =
       expr.query == nullptr || expr.source.size() > 4096 ? context.graph.number_of(&expr) : 0;
-  return opaque_point(mix(mix(text, place), context.graph.script.statement_number), label_of(expr),
+  return opaque_value(mix(mix(text, place), context.graph.script.statement_number), expr,
                       type_of(context.graph, expr, scope));
 }
 
@@ -69,7 +79,7 @@ Point unread_value(Context& context, const Expr& expr, Scope& scope) {
                           [](const Expr* child) { return child->op == ast::Operator::kOther; })) {
     identity = mix(identity, hash_name(expr.source));
   }
-  return opaque_point(identity, label_of(expr), type_of(context.graph, expr, scope));
+  return opaque_value(identity, expr, type_of(context.graph, expr, scope));
 }
 
 // A bare string takes the type of what it meets.
@@ -115,7 +125,7 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
   Anchor anchor = *statement_value(context, call, scope).anchor;
   anchor.kind = Anchor::Kind::kWatermark;
   anchor.table = scan.table->key;
-  anchor.column = bases[0]->name;
+  anchor.name = anchor.column = bases[0]->name;
   anchor.source = call.source;
   anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name);
   return anchored_point(std::move(anchor));
@@ -211,7 +221,7 @@ Point name_value(Context& context, const Expr& name, Scope& scope) {
   if (!binding.is_part) return value;
   uint64_t identity = value.identity();
   for (const std::string_view field : name.path.subspan(1)) identity = mix(identity, hash_name(field));
-  return opaque_point(identity, label_of(name), Type::kUnknown);
+  return opaque_value(identity, name, Type::kUnknown);
 }
 
 std::optional<Point> understood_value(Context& context, const Expr& expr, Scope& scope) {
@@ -254,7 +264,7 @@ std::optional<Point> understood_value(Context& context, const Expr& expr, Scope&
 Point as_integer(Point point, const Expr& expr) {
   const bool is_sum = point.anchor && point.anchor->type == Type::kUnknown && point.steps.size() == 1 &&
                       point.steps[0].kind == Step::Kind::kShift;
-  if (!is_sum) return opaque_point(point.identity(), label_of(expr), Type::kInt64);
+  if (!is_sum) return opaque_value(point.identity(), expr, Type::kInt64);
   point.steps[0].amount /= kDay;
   point.type = Type::kInt64;
   point.alignment = 1;
@@ -314,7 +324,7 @@ Point column_value(Context& context, const Column& column) {
   const bool one_row = is_constant_row(*origin->owner) || aggregates_everything(*origin->owner);
   if (origin->value != nullptr && one_row) return evaluate(context, *origin->value, *origin->owner->scope);
   return opaque_point(mix(context.graph.number_of(origin), context.graph.script.statement_number),
-                      formatted("`{}`", column.name), Type::kUnknown);
+                      column.name, Type::kUnknown);
 }
 
 std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scope, Type type,
@@ -353,7 +363,7 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
 std::optional<Point> listed_value(Context& context, const Expr& expr, Scope& scope, Type type,
                                   std::string_view format) {
   if (expr.kind != Kind::kHole && !expr.templated) return bound_value(context, expr, scope, type, format);
-  Point any = opaque_point(mix(evaluate(context, expr, scope).identity(), 1), label_of(expr), type);
+  Point any = opaque_value(mix(evaluate(context, expr, scope).identity(), 1), expr, type);
   any.is_array = true;
   any.sql.text = expr.parenthesized ? std::string(expr.source) : formatted("({})", expr.source);
   any.sql.lower_case = context.lower_case;

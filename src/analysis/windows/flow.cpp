@@ -254,8 +254,7 @@ Window elements_of(Context& context, const Expr& array, Scope& scope, Type type)
   const Variable* variable = binding.is_part ? nullptr : binding.variable;
   if (variable != nullptr && variable->elements) return *variable->elements;
   if (variable == nullptr && (array.kind != Kind::kParameter || array.text == "?")) return Window::obscured();
-  Point any =
-      opaque_point(evaluate(context, array, scope).identity(), "`" + std::string(array.source) + "`", type);
+  Point any = opaque_point(evaluate(context, array, scope).identity(), array.source, type);
   any.is_array = true;
   any.sql.text = keyword("UNNEST(", context.lower_case) + std::string(array.source) + ")";
   any.sql.lower_case = context.lower_case;

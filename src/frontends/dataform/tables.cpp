@@ -5,6 +5,7 @@
 #include "catalog/view.h"
 #include "frontends/dataform/frontend.h"
 #include "frontends/dataform/script.h"
+#include "syntax/parser.h"
 
 namespace prunelint::dataform {
 namespace {
@@ -24,10 +25,17 @@ void add_layout(const Action& action, const ConfigText& config, Table& table) {
     table.requires_partition_filter = true;
 }
 
+bool reads_a_variable(std::string_view query, std::string_view operations) {
+  const std::vector<std::string_view> tokens = all_tokens_of(operations);
+  return std::ranges::adjacent_find(tokens, [query](std::string_view word, std::string_view name) {
+           return same_name(word, "DECLARE") && !find_name(query, name).empty();
+         }) != tokens.end();
+}
+
 std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, const Action& action) {
   const ConfigText config(sources, graph, action);
   const auto map = std::make_shared<SourceMap>(action.source->file);
-  const bool needs_query = action.texts != nullptr && action.kind != Action::Kind::kIncremental;
+  const bool needs_query = action.texts != nullptr;
   const DerivedText& query =
       map->adopt(needs_query ? text_of(graph, action, Section::kQuery, config) : DerivedText());
   if (action.kind == Action::Kind::kOperations) return declared_tables(query.text(), map);
@@ -36,13 +44,18 @@ std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, co
   table->is_opaque_view = action.kind == Action::Kind::kView && !(*action.config)["materialized"].truth;
   if (!table->is_opaque_view) add_layout(action, config, *table);
   if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
-  if (action.kind == Action::Kind::kTable && needs_query)
-    table->built_by = [view = std::make_shared<const View>(map, query.text())] { return view; };
+  // Its query would read such a variable as a column.
+  const bool has_variables =
+      needs_query &&
+      reads_a_variable(query.text(), text_of(graph, action, Section::kPreOperations, config).text());
+  const auto own_query = [view = std::make_shared<const View>(map, query.text())] { return view; };
+  if (action.kind == Action::Kind::kTable && needs_query && !has_variables) table->built_by = own_query;
+  if (action.kind == Action::Kind::kIncremental && needs_query) table->loaded_by = own_query;
   for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {
     if (!key->items.empty()) table->keys.push_back(key->texts());
   }
   table->required = (*action.config)["nonNull"].texts();
-  table->rebuilt = action.kind == Action::Kind::kTable && moves_with_time(query);
+  table->rebuilt = action.kind == Action::Kind::kTable && (has_variables || moves_with_time(query));
   return {table};
 }
 

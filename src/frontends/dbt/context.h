@@ -40,6 +40,7 @@ class Context final : public jinja::Globals {
   // These record the side effects of rendering.
   bool asks_if_incremental = false;
   bool reads_empty_var = false;
+  bool is_given_a_date = false;
   std::vector<std::string> undefined;  // No macro or package has these names.
   std::vector<SentQuery> queries;
   Config configured;

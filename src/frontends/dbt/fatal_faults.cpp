@@ -146,7 +146,7 @@ std::vector<ConfigFault> first_build_faults(const Rendering& rendering) {
 }
 
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan) {
-  return plan.foreign.empty() ? Validation(rendering.config, plan).run() : std::vector<ConfigFault>();
+  return !plan.foreign ? Validation(rendering.config, plan).run() : std::vector<ConfigFault>();
 }
 
 }  // namespace prunelint::dbt

@@ -103,6 +103,7 @@ Identity identity_under(const Project& project, const Model& model, const Config
   const bool is_certain = !config.in_doubt && config.decider("materialized").unknown() == nullptr;
   if (is_certain && (kind == "view" || kind == "ephemeral")) identity.view = &model;
   if (kind == "table") identity.rebuilt = &model;
+  if (kind == "incremental") identity.incremental = &model;
   identity.has_pre_hook = std::ranges::any_of(config.entries, [](const ConfigEntry& entry) {
     return entry.key == "pre-hook" && !items_in(entry.value).empty();
   });
@@ -183,6 +184,7 @@ Identity source_from(const Project& project, const Package& package, const Prope
   for (const DataNode* holder : {&(*entry.node)["config"], entry.node, &source["config"], &source}) {
     add_meta(value_of((*holder)["meta"]), entry.file, project.files, *table);
     if (identity.event_time.empty()) identity.event_time = (*holder)["event_time"].text;
+    if (table->loaded_at.empty()) table->loaded_at = (*holder)["loaded_at_field"].text;
   }
   add_columns(*entry.node, *table);
   // Under `sources:` in dbt_project.yml, the deepest setting wins.
@@ -209,6 +211,7 @@ Identity listed_source(const Project& project, const DataNode& node) {
   for (const DataNode* meta : {&node["meta"], &node["config"]["meta"], &node["source_meta"]})
     add_meta(value_of(*meta), nullptr, project.files, *table);
   add_columns(node, *table);
+  table->loaded_at = node["loaded_at_field"].text;
   identity.table = table;
   return identity;
 }

@@ -55,6 +55,7 @@ std::string_view add_stated(std::string_view key, const Value& value, Table& tab
   }
   if (key == "cluster_by") table.cluster_by = column_names(value);
   if (key == "full_scan" && value.text() != nullptr) table.full_scan = value.characters();
+  if (key == "changed_at") return (table.changed_at = name_part(value)).empty() ? "the name of a column" : "";
   if (key == "late_data")
     return (table.late_data = parse_duration(value.characters())) ? "" : "a duration such as \"72h\"";
   if (key == "bytes") return (table.bytes = parse_bytes(name_part(value))) ? "" : "a size such as \"500 MB\"";

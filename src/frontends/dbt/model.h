@@ -23,6 +23,7 @@ struct Identity {
   std::string event_time;
   const Model* view = nullptr;     // It is set for a view or an ephemeral model.
   const Model* rebuilt = nullptr;  // It is set for a model that each run replaces.
+  const Model* incremental = nullptr;
   bool has_pre_hook = false;
   bool is_enabled = true;
 };

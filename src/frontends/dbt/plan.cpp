@@ -18,12 +18,12 @@ std::vector<std::string_view> writers_of(Shape shape) {
           "insert_overwrite_sql"};
 }
 
-std::string overridden_writer(const Project& project, Shape shape) {
+std::optional<Problem> overridden_writer(const Project& project, Shape shape) {
   for (const Package* package : project.packages()) {
     for (const std::string_view ending : writers_of(shape)) {
       const std::string_view macro = project.macros(*package).name_ending(ending);
       if (!macro.empty() && !takes_marker(project.macros(*package).find(macro)))
-        return formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name);
+        return Problem{formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name)};
     }
   }
   for (const DataNode* rule : project.own().settings->root()["dispatch"].items) {
@@ -31,7 +31,9 @@ std::string overridden_writer(const Project& project, Shape shape) {
     for (const std::string& name : (*rule)["search_order"].texts()) {
       if (name == "dbt") break;
       if (name != "dbt_bigquery" && project.package(name) == nullptr)
-        return formatted("the package `{}` may write the MERGE, and is not installed", name);
+        return Problem{
+            .message = formatted("the package `{}` may write the MERGE, and is not installed", name),
+            .cause = Problem::Cause::kMissingPackage};
     }
   }
   return {};
@@ -52,7 +54,7 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
   plan.null_safe_key = project.own().settings->root()["flags"]["enable_truthy_nulls_equals_macro"].truth &&
                        config["unique_key"].list() == nullptr;
   if (is_open(config, "incremental_strategy"))
-    plan.foreign = "the model's `incremental_strategy` is not known";
+    plan.foreign = Problem{"the model's `incremental_strategy` is not known"};
 
   // An expression there is a fault of its own.
   const jinja::Value* field =
@@ -60,7 +62,7 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
   if (plan.overwrites() && plan.partitions && plan.partitions->field.empty() &&
       (!jinja::is_known(config["partition_by"]) ||
        (field != nullptr && field->characters().find('(') == std::string_view::npos)))
-    plan.foreign = "the model's `partition_by` is not known";
+    plan.foreign = Problem{"the model's `partition_by` is not known"};
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
   const std::string_view kind =
       config.word("materialized", model.kind == Model::Kind::kSnapshot ? "snapshot" : "view");
   if (is_open(config, "materialized")) {
-    plan.foreign = "the model's materialization is not known";
+    plan.foreign = Problem{"the model's materialization is not known"};
   } else if (kind == "table" || (kind == "incremental" && config.is_on("full_refresh"))) {
     plan.shape = Shape::kTable;
   } else if (kind == "incremental" || kind == "snapshot") {
@@ -81,14 +83,16 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
                            !items_in(config["unique_key"]).empty();
     if (plan.bounds_by_batch) plan.stages = true;
     if (plan.bounds_by_batch && plan.partitions->field.empty())
-      plan.foreign = "the model's `partition_by` is not known";
-    if (plan.foreign.empty()) plan.foreign = overridden_writer(project, plan.shape);
-    if (config.in_doubt) plan.foreign = "a missing macro or a broken file may add to the model's config";
+      plan.foreign = Problem{"the model's `partition_by` is not known"};
+    if (!plan.foreign) plan.foreign = overridden_writer(project, plan.shape);
+    if (config.in_doubt)
+      plan.foreign = {.message = "a missing macro or a broken file may add to the model's config",
+                      .cause = Problem::Cause::kUnknownConfig};
     plan.custom_materialization = project.macros(project.own()).defines_materialization(kind);
   } else {
     plan.custom_materialization = kind != "view" && kind != "ephemeral" && kind != "materialized_view";
   }
-  if (plan.custom_materialization) plan.foreign = "a custom materialization writes the statement";
+  if (plan.custom_materialization) plan.foreign = Problem{"a custom materialization writes the statement"};
   return plan;
 }
 

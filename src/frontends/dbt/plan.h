@@ -6,6 +6,7 @@
 #include <string>
 
 #include "frontends/dbt/layout.h"
+#include "text/errors.h"
 
 namespace prunelint::dbt {
 
@@ -18,7 +19,7 @@ struct Plan {
   bool null_safe_key = false;
   bool bounds_by_batch = false;  // The marker among its predicates takes effect.
   // Says why the statement is not dbt's own or cannot be known. If it is set, the target is not judged.
-  std::string foreign;
+  std::optional<Problem> foreign;
   bool custom_materialization = false;
 
   bool overwrites() const { return shape == Shape::kStaticOverwrite || shape == Shape::kDynamicOverwrite; }

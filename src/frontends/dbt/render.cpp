@@ -196,6 +196,7 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   rendering.undefined = std::move(context.undefined);
   rendering.asks_if_incremental = context.asks_if_incremental;
   rendering.reads_empty_var = context.reads_empty_var;
+  rendering.is_given_a_date = context.is_given_a_date;
   return rendering;
 }
 

@@ -34,6 +34,7 @@ struct Rendering : Parsed {
   std::vector<std::string_view> idle_hooks;  // These would change rows, and never run.
   bool asks_if_incremental = false;
   bool reads_empty_var = false;
+  bool is_given_a_date = false;
 };
 
 Parsed parse_model(const Project& project, const Model& model, jinja::VariantSearch& variants);

@@ -124,6 +124,7 @@ std::optional<Value> var(Context& context, Evaluator& evaluator, const Call& cal
   const Value value = node != nullptr ? var_value(*node, evaluator, setting) : fallback;
   const std::string label = call_formula("var", name, {});
   note_if_empty(value, context);
+  context.is_given_a_date = context.is_given_a_date || (given != nullptr && looks_like_date(value));
   if (given != nullptr) return with_setting(value, std::move(setting));
   if (value.is_undefined() || !context.project.own().has_source())
     return Value::of(Unknown{label}, std::move(setting));

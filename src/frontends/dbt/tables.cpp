@@ -72,10 +72,11 @@ class Finder {
       references_.insert(definition.references.begin(), definition.references.end());
       return definition.table;
     }
-    if (identity->rebuilt == nullptr) return identity->table;
+    if (identity->rebuilt == nullptr && identity->incremental == nullptr) return identity->table;
     const auto table = std::make_shared<Table>(*identity->table);
-    table->rebuilt = table->partitions() != nullptr && may_be_a_batch(project_, *identity);
-    table->built_by = [this, identity] {
+    table->rebuilt =
+        identity->rebuilt != nullptr && table->partitions() != nullptr && may_be_a_batch(project_, *identity);
+    (identity->rebuilt != nullptr ? table->built_by : table->loaded_by) = [this, identity] {
       const Definition& definition = definition_of(project_, *identity);
       references_.insert(definition.references.begin(), definition.references.end());
       return definition.query;
@@ -111,7 +112,8 @@ class Finder {
 }  // namespace
 
 const Definition& definition_of(const Project& project, const Identity& identity) {
-  const Model& model = identity.view != nullptr ? *identity.view : *identity.rebuilt;
+  const Model* stored = identity.rebuilt != nullptr ? identity.rebuilt : identity.incremental;
+  const Model& model = identity.view != nullptr ? *identity.view : *stored;
   return model.definition.get([&] { return define(project, model, identity); });
 }
 

@@ -60,8 +60,10 @@ Body write_and_parse(Build& build, std::string_view compiled, std::string_view a
 bool set_aside_if_broken(DerivedText& job, std::string_view name, std::vector<Problem>& problems) {
   std::optional<Problem> problem = first_problem(job);
   if (!problem) return false;
-  if (starts_with_hole(job))
+  if (starts_with_hole(job)) {
     problem->message = formatted("this {} is only known when dbt runs, or comes from a missing macro", name);
+    problem->cause = Problem::Cause::kTemplate;
+  }
   job = DerivedText(kUnknownHook, problem->at);
   problems.push_back(std::move(*problem));
   return true;
@@ -93,19 +95,18 @@ std::vector<IgnoredRules> ignored_rules(const Config& config) {
 
 // Gives the problems that one missing package or macro causes the same words, and their remedy.
 void blame_missing_macro(Problem& problem, const Build& build) {
-  const auto says = [&problem](std::string_view words) {
-    return problem.message.find(words) != std::string::npos;
-  };
-  if (says("is not installed")) problem.remedy = "run `dbt deps`";
-  if (problem.is_syntax_error || (!says("a template shapes") && !says("missing macro"))) return;
+  using enum Problem::Cause;
+  if (problem.cause == kMissingPackage) problem.remedy = "run `dbt deps`";
+  if (problem.cause != kTemplate && problem.cause != kUnknownConfig) return;
+  const bool is_of_config = problem.cause == kUnknownConfig;
   for (const std::string& name : build.rendering.undefined) {
     const auto is_called = [&](std::string_view sign) {
-      return (says("config") ? build.text.file->text() : problem.at).find(name + std::string(sign)) !=
+      return (is_of_config ? build.text.file->text() : problem.at).find(name + std::string(sign)) !=
              std::string_view::npos;
     };
     if (!is_called(".") && !is_called("(")) continue;
     problem.message = formatted("the {} `{}` is missing{}", is_called(".") ? "package" : "macro", name,
-                                says("config") ? ", and may set the model's config" : "");
+                                is_of_config ? ", and may set the model's config" : "");
     problem.remedy = is_called(".") ? "run `dbt deps`" : "run `dbt deps`, or add the macro to the project";
     return;
   }
@@ -123,9 +124,10 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   Rendering& rendering = build.rendering;
   const Plan& plan = build.plan = plan_for(project, build.model, rendering.config);
   if (run == Run::kFirst) build.plan.shape = Plan::Shape::kTable;
-  if (plan.foreign.empty() &&
+  if (!plan.foreign &&
       (rendering.inline_config.in_doubt || (rendering.config.in_doubt && rendering.asks_if_incremental)))
-    build.plan.foreign = "a missing macro may set the model's config";
+    build.plan.foreign = {.message = "a missing macro may set the model's config",
+                          .cause = Problem::Cause::kUnknownConfig};
   Unit unit{.map = build.map = std::make_shared<SourceMap>(build.text.file),
             .model = build.model.name,
             .assumed = std::move(assumed)};
@@ -139,12 +141,11 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   const std::string_view anchor = anchor_of(build);
   unit.faults = fatal_faults(rendering, plan);
   std::ranges::move(missing_macros(project, build.model, rendering, plan), std::back_inserter(unit.faults));
-  const bool is_judged = plan.foreign.empty() && unit.faults.empty();
+  const bool is_judged = !plan.foreign && unit.faults.empty();
   if (is_judged)
     unit.faults = run == Run::kFirst ? first_build_faults(rendering) : bound_faults(project, rendering, plan);
 
-  if (plan.foreign.empty())
-    std::ranges::move(idle_settings(rendering, plan), std::back_inserter(unit.faults));
+  if (!plan.foreign) std::ranges::move(idle_settings(rendering, plan), std::back_inserter(unit.faults));
   const Body body = write_and_parse(build, compiled, anchor, is_judged, unit);
   if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
     unit.problems.insert(unit.problems.begin(),
@@ -156,12 +157,13 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
     problem.is_syntax_error = problem.is_syntax_error && unit.map->is_copied(problem.at);
   std::ranges::move(rendering.problems, std::back_inserter(unit.problems));
 
-  if (!plan.foreign.empty()) unit.problems.push_back({plan.foreign, anchor});
+  if (plan.foreign) unit.problems.emplace_back(*plan.foreign).at = anchor;
   for (Problem& problem : unit.problems) blame_missing_macro(problem, build);
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
-  for (const auto& [key, columns] : {std::pair{"merge_update_columns", &unit.regions.updated_columns},
-                                     {"merge_exclude_columns", &unit.regions.kept_columns}})
+  unit.regions.is_given_a_date = rendering.is_given_a_date;
+  for (const auto& [key, columns] : {std::pair{"merge_update_columns", &unit.regions.updates.listed},
+                                     {"merge_exclude_columns", &unit.regions.updates.kept}})
     std::ranges::transform(items_in(rendering.config[key]), std::back_inserter(*columns), name_part);
   unit.regions.is_incremental = plan.is_incremental() && !rendering.config.is_on("full_refresh");
   for (const SentQuery& query : rendering.queries)

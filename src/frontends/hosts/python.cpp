@@ -147,6 +147,7 @@ FileUnits units_in(const SourcePtr& file, const TemplateValues& values) {
     for (Unit& unit : units) {
       unit.schedule = schedule;
       unit.may_edit = !text.is_shared;
+      unit.regions.has_own_parameters = has_any(file->text(), {"QueryParameter", "queryParameters"});
       unit.delivery.may_be_changed = !is_sent_as_it_is(text);
       if (has_any(file->text(), {"num_dml_affected_rows", "dml_stats", "numDmlAffectedRows", "dry_run"}))
         unit.delivery.caller = Delivery::Caller::kNeedsOneStatement;

@@ -1,0 +1,17 @@
+// What the query that fills a staged table, or a framework's model, shows of one of its columns.
+#pragma once
+
+#include "analysis/names/graph.h"
+#include "catalog/calendar.h"
+
+namespace prunelint {
+
+struct UpstreamColumn {
+  Type type = Type::kUnknown;
+  Grain grid = Grain::kMicrosecond;  // Every value is the start of such a period.
+};
+
+// It renders the model, so it is asked only just before a fault is reported.
+UpstreamColumn upstream_of(Graph& graph, const Column& base);
+
+}  // namespace prunelint

@@ -1,0 +1,117 @@
+// The few operators that every query comes down to. A select list is none of them: it only names terms.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "analysis/plan/term.h"
+
+namespace prunelint::plan {
+
+// One conjunct of a condition. `NOT (a < b)` is the comparison `a >= b`.
+struct Test {
+  struct Comparison {
+    Operand left;
+    ast::Compare how;
+    Operand right;
+  };
+
+  const ast::Expr* written = nullptr;
+  Operand core;             // This is what stands under its NOTs.
+  bool is_negated = false;  // `NOT EXISTS`, `NOT IN` and `IS NOT NULL` count too.
+  std::optional<Comparison> comparison;
+
+  bool is_equality() const {
+    return comparison &&
+           (comparison->how == ast::Compare::kEq || comparison->how == ast::Compare::kNotDistinct);
+  }
+};
+
+struct Scan {
+  const Relation* table;
+};
+
+struct Unnest {
+  const ast::Expr* array;  // It is null for an offset, and for `FROM t, t.items`.
+  bool has_alias;
+  const Term* elements = nullptr;  // It is the array's term.
+};
+
+// WHERE, HAVING, QUALIFY, and the ON of an inner join.
+struct Filter {
+  Test test;
+};
+
+// The second input is the one that is joined.
+struct Join {
+  bool is_outer = false;
+  std::vector<Test> on;  // It is set for an outer join.
+};
+
+// GROUP BY and DISTINCT.
+struct Aggregate {
+  Operands keys;
+  Operands figures;
+  std::string_view source;
+};
+
+// One window function, whether its window is named or written out.
+struct Analytic {
+  Operand call;
+  Operands keys;
+  Operands order;
+  bool descends = false;
+  bool looks_back = true;
+  const ast::Expr* preceding = nullptr;  // It is null if the frame starts at the first row.
+};
+
+// Keeps the first rows of each group, wherever the rank is tested.
+struct TopPerGroup {
+  Analytic window;
+  bool keeps_ties = false;
+  bool keeps_several = false;
+
+  bool keeps_one() const { return !keeps_ties && !keeps_several; }
+};
+
+struct Union {
+  bool keeps_copies = true;
+};
+
+// What is not understood: LIMIT, PIVOT, EXCEPT, a table function, recursion, and all past the limit on size.
+struct Opaque {};
+
+using Operator = std::variant<Scan, Unnest, Filter, Join, Aggregate, Analytic, TopPerGroup, Union, Opaque>;
+
+struct Node {
+  Operator op;
+  std::vector<Node*> inputs;
+  const Node* reader = nullptr;
+  const Relation* written_in = nullptr;
+
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&op);
+  }
+
+  bool lies_under(const Node& other) const {
+    const Node* above = reader;
+    while (above != nullptr && above != &other) above = above->reader;
+    return above != nullptr;
+  }
+
+  const Analytic* window() const {
+    return as<TopPerGroup>() != nullptr ? &as<TopPerGroup>()->window : as<Analytic>();
+  }
+  // What it takes rows together by. It is null if it takes each row alone.
+  const Operands* keys() const {
+    if (const Analytic* own = window()) return &own->keys;
+    return as<Aggregate>() != nullptr ? &as<Aggregate>()->keys : nullptr;
+  }
+  std::span<const Test> tests() const {
+    if (const auto* filter = as<Filter>()) return {&filter->test, 1};
+    return as<Join>() != nullptr ? std::span<const Test>(as<Join>()->on) : std::span<const Test>();
+  }
+};
+
+}  // namespace prunelint::plan

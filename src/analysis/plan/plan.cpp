@@ -1,0 +1,242 @@
+#include "analysis/plan/plan.h"
+
+#include <ranges>
+#include <tuple>
+
+#include "analysis/names/columns.h"
+#include "analysis/names/lineage.h"
+#include "analysis/names/locality.h"
+#include "analysis/names/resolve.h"
+#include "analysis/names/subject.h"
+#include "analysis/plan/match_key.h"
+#include "analysis/plan/picks.h"
+
+namespace prunelint::plan {
+namespace {
+
+using ast::Expr;
+
+// CTEs that each read the one before them twice would double the tree at every step.
+constexpr size_t kMostReadings = 400;
+
+// `OVER (w ORDER BY day)` takes what it leaves out from the window that it names.
+ast::Window spelled_out(const Expr& call, const ast::Select& select) {
+  ast::Window window = *call.over;
+  window.order_by = call.children.subspan(call.arity);
+  // The count guards against named windows that refer to each other.
+  for (size_t hops = 0; !window.base.empty() && hops < select.windows.size(); ++hops) {
+    const auto base = std::ranges::find_if(
+        select.windows, [&window](const ast::Window& named) { return same_name(named.name, window.base); });
+    if (base == select.windows.end()) break;
+    window.base = base->base;
+    if (window.partition_by.empty()) window.partition_by = base->partition_by;
+    if (window.order_by.empty())
+      std::tie(window.order_by, window.descends) = std::tie(base->order_by, base->descends);
+    if (!window.has_frame)
+      std::tie(window.has_frame, window.looks_back, window.preceding) =
+          std::tie(base->has_frame, base->looks_back, base->preceding);
+  }
+  return window;
+}
+
+}  // namespace
+
+Plan::Plan(Graph& graph, Relation& rows) : graph_(graph), numbering_(graph) {
+  Reading& reading = readings_.emplace_back(Reading{&rows});
+  top_ = &read(reading, nullptr);
+  for (const Use& use : rows.uses) statement_.sources[use.source] = &reading;
+}
+
+const Term& Plan::term_of(const Expr& value, Scope& scope) { return numbering_.of(statement_, value, scope); }
+
+Node& Plan::add(Operator op, std::vector<Node*> inputs, const Reading& reading) {
+  graph_.spend();
+  Node& node = nodes_.emplace_back(Node{std::move(op), std::move(inputs), nullptr, reading.relation});
+  for (Node* input : node.inputs) input->reader = &node;
+  return node;
+}
+
+Node& Plan::read(Reading& reading, const Source* source) {
+  const Descent descent(graph_);
+  const Relation& relation = *reading.relation;
+  const bool is_query = relation.kind == Relation::Kind::kSelect || relation.kind == Relation::Kind::kSet;
+  if (is_query && readings_.size() < kMostReadings) {
+    Node& rows = relation.kind == Relation::Kind::kSelect ? read_select(reading) : read_set(reading);
+    return relation.limited ? add(Opaque{}, {&rows}, reading) : rows;
+  }
+  Operator leaf = Opaque{};
+  if (relation.kind == Relation::Kind::kScan) leaf = Scan{&relation};
+  if (relation.kind == Relation::Kind::kUnnest)
+    leaf = Unnest{relation.array, source != nullptr && !source->alias.empty()};
+  reading.leaf = &add(std::move(leaf), {}, reading);
+  return *reading.leaf;
+}
+
+Node& Plan::read_set(Reading& reading) {
+  const Relation& set = *reading.relation;
+  std::vector<Node*> branches;
+  for (Relation* operand : set.operands) {
+    reading.operands.push_back(&readings_.emplace_back(Reading{operand}));
+    branches.push_back(&read(*reading.operands.back(), nullptr));
+  }
+  if (branches.size() == 1) return *branches[0];
+  const bool is_union = set.query->set_operator == ast::SetOperator::kUnion;
+  return add(is_union ? Operator(Union{set.query->keeps_copies}) : Opaque{}, std::move(branches), reading);
+}
+
+Node& Plan::read_select(Reading& reading) {
+  const Relation& relation = *reading.relation;
+  const ast::Select& select = *relation.select;
+  Node* rows = &filtered(read_sources(reading), reading, select.where, relation.scope);
+  rows = &filtered(grouped(*rows, reading), reading, select.having, relation.output_scope);
+  for (const Column* item : item_columns(graph_, *reading.relation))
+    rows = &windowed(*rows, reading, item->value, relation.scope);
+  rows = &windowed(*rows, reading, select.qualify, relation.output_scope);
+  rows = &filtered(*rows, reading, select.qualify, relation.output_scope);
+  return select.distinct ? made_distinct(*rows, reading) : *rows;
+}
+
+Node& Plan::read_sources(Reading& reading) {
+  Scope& scope = *reading.relation->scope;
+  std::vector<Node*> inputs;
+  std::vector<Unnest*> arrays;
+  for (const Source* source : scope.sources) {
+    Reading& own = readings_.emplace_back(Reading{source->relation});
+    reading.sources[source] = &own;
+    inputs.push_back(&read(own, source));
+    if (auto* unnest = std::get_if<Unnest>(&inputs.back()->op);
+        unnest != nullptr && unnest->array != nullptr && own.leaf != nullptr)
+      arrays.push_back(unnest);
+  }
+  for (Unnest* unnest : arrays) unnest->elements = &numbering_.of(reading, *unnest->array, scope);
+  if (inputs.empty()) return add(Aggregate{}, {}, reading);
+  Node* rows = inputs[0];
+  auto condition = scope.joins.begin();
+  for (size_t place = 1; place < inputs.size(); ++place) {
+    Join join{scope.sources[place]->null_extended || scope.sources[0]->null_extended};
+    const auto first = condition;
+    for (; condition != scope.joins.end() && condition->end <= place + 1; ++condition) {
+      if (condition->kind != ast::Join::kInner)
+        std::ranges::move(tests_in(reading, condition->on, scope), std::back_inserter(join.on));
+    }
+    rows = &add(std::move(join), {rows, inputs[place]}, reading);
+    for (const JoinCondition& inner : std::ranges::subrange(first, condition)) {
+      if (inner.kind == ast::Join::kInner) rows = &filtered(*rows, reading, inner.on, &scope);
+    }
+  }
+  return *rows;
+}
+
+// A test that picks the first rows of each group is not among them: it has changed the node that ranks the
+// rows.
+std::vector<Test> Plan::tests_in(Reading& reading, const Expr* condition, Scope& scope) {
+  std::vector<Test> tests;
+  for (const Expr* conjunct : conjuncts(condition)) {
+    Test test{conjunct};
+    const Expr* core = conjunct;
+    for (; core->kind == ast::Kind::kNot; core = core->children[0]) test.is_negated = !test.is_negated;
+    test.is_negated = test.is_negated != (core->negated && core->kind != ast::Kind::kBool);
+    test.core = numbering_.operand(reading, *core, scope);
+    if (const Expr* sides =
+            core->kind == ast::Kind::kCompare ? core : (test.is_negated ? nullptr : equality_in(*core)))
+      test.comparison = {numbering_.operand(reading, (*sides)[0], scope),
+                         test.is_negated ? negation(sides->compare) : sides->compare,
+                         numbering_.operand(reading, (*sides)[1], scope)};
+    if (!literal_truth(*conjunct).value_or(false) && !apply_pick(test)) tests.push_back(test);
+  }
+  return tests;
+}
+
+Node& Plan::filtered(Node& input, Reading& reading, const Expr* condition, Scope* scope) {
+  Node* rows = &input;
+  for (const Test& test : condition != nullptr ? tests_in(reading, condition, *scope) : std::vector<Test>())
+    rows = &add(Filter{test}, {rows}, reading);
+  return *rows;
+}
+
+Node& Plan::grouped(Node& input, Reading& reading) {
+  const Relation& relation = *reading.relation;
+  const ast::Select& select = *relation.select;
+  Aggregate group;
+  for (const Expr* key : group_keys(select)) {
+    // Behind a star, a position is that of an unknown column.
+    const bool is_unknown = key->kind == ast::Kind::kInteger && std::ranges::count(select.group_by, key) > 0;
+    if (is_unknown || key->traits.aggregate || key->traits.window) return add(Opaque{}, {&input}, reading);
+    group.keys.push_back(numbering_.operand(reading, *key, *relation.scope));
+  }
+  if (group.keys.empty() && !aggregates_everything(relation)) return input;
+  if (!select.group_by.empty())
+    group.source = spanning(select.group_by.front()->source, select.group_by.back()->source);
+  Node& node = add(std::move(group), {&input}, reading);
+  const auto add_figures = [&](const Expr* value, Scope* scope) {
+    if (value == nullptr || !value->traits.aggregate) return;
+    has_part(*value, [&](const Expr& part) {
+      Term& term = numbering_.of(reading, part, *scope);
+      if (term.kind == Term::Kind::kFigure && term.origin == nullptr) {
+        term.origin = &node;
+        std::get<Aggregate>(node.op).figures.push_back({&term, &part, scope});
+      }
+      return false;
+    });
+  };
+  for (const Column* item : item_columns(graph_, *reading.relation)) add_figures(item->value, relation.scope);
+  add_figures(select.having, relation.output_scope);
+  return node;
+}
+
+Node& Plan::windowed(Node& input, Reading& reading, const Expr* value, Scope* scope) {
+  Node* rows = &input;
+  if (value == nullptr || !value->traits.window) return input;
+  has_part(*value, [&](const Expr& call) {
+    if (call.over == nullptr) return false;
+    const ast::Window window = spelled_out(call, *reading.relation->select);
+    Analytic analytic{.call = numbering_.operand(reading, call, *scope),
+                      .descends = window.descends,
+                      .looks_back = window.looks_back,
+                      .preceding = window.preceding};
+    for (const Expr* key : window.partition_by)
+      analytic.keys.push_back(numbering_.operand(reading, *key, *scope));
+    for (const Expr* key : window.order_by)
+      analytic.order.push_back(numbering_.operand(reading, *key, *scope));
+    rows = numbering_.of(reading, call, *scope).origin = &add(std::move(analytic), {rows}, reading);
+    return false;
+  });
+  return *rows;
+}
+
+Node& Plan::made_distinct(Node& input, Reading& reading) {
+  const Relation& relation = *reading.relation;
+  Aggregate group;
+  for (const ast::SelectItem& item : relation.select->items) {
+    if (item.star) return add(Opaque{}, {&input}, reading);
+    group.keys.push_back(numbering_.operand(reading, *item.value, *relation.scope));
+  }
+  return add(std::move(group), {&input}, reading);
+}
+
+std::vector<std::pair<std::string_view, const Term*>> Plan::outputs() {
+  std::vector<std::pair<std::string_view, const Term*>> outputs;
+  add_outputs(readings_.front(), {}, outputs);
+  return outputs;
+}
+
+void Plan::add_outputs(Reading& reading, std::vector<std::string_view> excepted,
+                       std::vector<std::pair<std::string_view, const Term*>>& outputs) {
+  const Descent descent(graph_);
+  for (Reading* operand : reading.operands) add_outputs(*operand, excepted, outputs);
+  if (reading.leaf != nullptr || reading.relation->select == nullptr) return;
+  for (const Column* column : item_columns(graph_, *reading.relation)) {
+    if (std::ranges::none_of(excepted,
+                             [column](std::string_view name) { return same_name(name, column->name); }))
+      outputs.emplace_back(column->name, &numbering_.of(reading, *column));
+  }
+  for (const ast::SelectItem& item : reading.relation->select->items) {
+    excepted.insert(excepted.end(), item.except.begin(), item.except.end());
+    for (const Source* source : reading.relation->scope->sources) {
+      if (item.star && (item.value == nullptr || same_name(item.value->text, source->alias)))
+        add_outputs(*reading.sources[source], excepted, outputs);
+    }
+  }
+}
+
+}  // namespace prunelint::plan
