@@ -23,3 +23,20 @@ config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day" 
 select id, max(day) as day from raw.feed group by id
 -- expect: unbounded-merge
 -- says: BigQuery refuses a full refresh
+
+-- case: an-upstream-query-overrules-its-partitioning
+config { type: "table" }
+select id from ${ref("pings")} where dt >= current_date() - 3
+-- file: definitions/pings.sqlx
+config { type: "incremental", bigquery: { partitionBy: "TIMESTAMP_TRUNC(dt, DAY)" } }
+select id, datetime(seen_at, 'Asia/Baku') as dt from raw.feed where day = current_date()
+-- expect: nothing
+
+-- case: a-table-that-a-variable-fills-may-hold-one-batch
+config { type: "incremental" }
+select * from ${ref("part")}
+-- file: definitions/part.sqlx
+config { type: "table" }
+pre_operations { declare wanted default (select min(lot) from ops.queue) }
+select id from raw.feed where lot = wanted
+-- expect: nothing

@@ -108,3 +108,10 @@ macro-paths: ['../elsewhere']
 -- expect: unbounded-merge
 -- fix: manual
 -- says: lies outside the repository
+
+-- case: a-figure-that-is-not-updated-is-not-loaded-again
+{{ config(materialized='incremental', unique_key='day', merge_update_columns=['most']) }}
+select date(seen_at) as day, max(kg) as most, count(*) as scans from raw.feed
+where date(seen_at) > (select max(day) from {{ this }}) group by 1
+-- expect: watermark-edge
+-- fix: manual

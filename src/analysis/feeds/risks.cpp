@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/names/columns.h"
+#include "analysis/plan/plan.h"
 #include "catalog/table_name.h"
 
 namespace prunelint {
@@ -35,6 +36,30 @@ bool starts_at(const Window& window, Anchor::Kind kind) {
          });
 }
 
+// Whether each row that passes the filter is inserted as it is: nothing above it groups the rows, and no join
+// drops any.
+bool picks_plain_rows(const LoadContext& loading, const TimeFilter& filter) {
+  const plan::Plan plan(loading.context.graph, loading.feed.rows());
+  const auto holds_it = [&filter](const plan::Node& node) {
+    return node.as<plan::Filter>() != nullptr &&
+           lies_within(filter.window.test(), node.tests()[0].written->source);
+  };
+  const auto found = std::ranges::find_if(plan.nodes(), holds_it);
+  if (found == plan.nodes().end()) return false;
+  const plan::Node* node = &plan.top();
+  bool is_above = true;
+  for (; !node->inputs.empty(); node = node->inputs[0]) {
+    is_above = is_above && node != &*found;
+    const auto* join = node->as<plan::Join>();
+    const bool keeps_rows =
+        join != nullptr ? join->is_outer || node->inputs[1]->as<plan::Unnest>() != nullptr
+                        : node->as<plan::Filter>() != nullptr || node->as<plan::Analytic>() != nullptr;
+    if (!keeps_rows || (node->as<plan::Filter>() != nullptr && node->tests()[0].written->traits.query))
+      return false;
+  }
+  return !is_above;
+}
+
 }  // namespace
 
 std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& inputs,
@@ -62,18 +87,13 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
       found = {{std::string(column), window}, is_known ? schedule->period : std::nullopt};
   }
   // Plain rows repeat whether or not the column that picks them is stored.
-  const Graph& graph = loading.context.graph;
-  const auto sums_up = [](const Relation* select) {
-    return select->limited || select->select->qualify != nullptr || !select->select->group_by.empty() ||
-           select->select->group_by_all || aggregates_everything(*select);
-  };
   const auto is_stamp = [&loading](std::string_view column) {
     const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
     return window.stamped && window.has_lower_bound() && window.intervals[0].low->point.anchor;
   };
-  if (!found && inputs.filters.size() == 1 && inputs.tables.size() == 1 && inputs.filters[0].window.exact &&
+  if (!found && inputs.filters.size() == 1 && inputs.filters[0].window.exact &&
       spans_more_than(inputs.filters[0].window, period, schedule != nullptr) &&
-      std::ranges::none_of(graph.selects, sums_up) && std::ranges::none_of(loading.feed.columns(), is_stamp))
+      picks_plain_rows(loading, inputs.filters[0]) && std::ranges::none_of(loading.feed.columns(), is_stamp))
     found = {column_window(inputs.filters[0]), is_known ? schedule->period : std::nullopt};
   return found;
 }

@@ -69,7 +69,7 @@ bool is_retention(const Window& erased, const Window& source) {
 bool holds_whole_periods(const LoadContext& loading, std::string_view column, const Window& source) {
   const Grain grain = grain_of(loading, column);
   const std::vector<const Column*> bases = loading.feed.bases_for(column);
-  return source.grid <= Grain::kDay && bases.size() == 1 &&
+  return source.grid <= Grain::kDay && grain > Grain::kDay && bases.size() == 1 &&
          upstream_of(loading.context.graph, *bases[0]).grid >= grain;
 }
 
@@ -161,7 +161,7 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   if (type == Type::kDate) deleted.grid = std::max(deleted.grid, Grain::kDay);
   for (Interval& interval : rows.intervals) interval.high.reset();
   if (!side && (!rows.bounded() || find_gap(deleted, rows, loading.now) != GapSide::kBefore)) return;
-  if (!side && holds_whole_periods(loading, erased.column, source)) return;
+  if (erased.window.observed && holds_whole_periods(loading, erased.column, source)) return;
   const Window& shown = side ? source : rows;
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));

@@ -19,7 +19,7 @@ struct HintWords {
 constexpr std::array kHintWords = {
     HintWords{Hint::kChange,
               "update updated lastupdate lastupdated updatedat modified modification lastmodified change "
-              "changed edited revised"},
+              "changed edited revised atualizacao atualizado actualizacion actualizado"},
     HintWords{Hint::kLoading,
               "load loaded sync synced ingested ingestion extracted extraction emitted batched"},
     HintWords{Hint::kInstant, "time timestamp datetime ts at tstamp partitiontime"},

@@ -17,19 +17,22 @@ std::shared_ptr<const View> query_behind(ScriptState& script, const KnownTable& 
 
 // `DATE(TIMESTAMP_TRUNC(ts, MONTH))` gives first days too.
 Grain grid_of(const ast::Expr* value) {
-  while (value->kind == ast::Kind::kCast || (value->calls(Builtin::kConstruct) && value->arity == 1)) value = value->children[0];
+  while (value->kind == ast::Kind::kCast || (value->calls(Builtin::kConstruct) && value->arity == 1))
+    value = value->children[0];
   const bool is_cut = value->calls(Builtin::kTruncate) && value->arity >= 2;
   return (is_cut ? grain_named((*value)[1].text) : std::nullopt).value_or(Grain::kMicrosecond);
 }
 
 UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left) {
-  const std::shared_ptr<const View> view = base.owner->table != nullptr && tables_left > 0 ? query_behind(script, *base.owner->table) : nullptr;
+  const std::shared_ptr<const View> view =
+      base.owner->table != nullptr && tables_left > 0 ? query_behind(script, *base.owner->table) : nullptr;
   if (view == nullptr || view->query() == nullptr) return {};
   Graph graph(script);
   Column* column = find_column(graph, Binder(graph).bind_result(*view->query()), base.name);
   if (column == nullptr) return {};
   const Column& origin = origin_of(graph, *column);
-  UpstreamColumn found = origin.value != nullptr ? UpstreamColumn{.grid = grid_of(origin.value)} : followed(script, origin, tables_left - 1);
+  UpstreamColumn found = origin.value != nullptr ? UpstreamColumn{.grid = grid_of(origin.value)}
+                                                 : followed(script, origin, tables_left - 1);
   if (found.type == Type::kUnknown) found.type = type_of(graph, *column);
   return found;
 }

@@ -1,8 +1,10 @@
 #include "analysis/plan/numbering.h"
 
+#include <array>
+#include <bit>
+
 #include "analysis/names/resolve.h"
 #include "text/ascii.h"
-#include "text/format.h"
 
 namespace prunelint::plan {
 namespace {
@@ -17,6 +19,11 @@ TermKind kind_of(const Expr& expr, const Terms& inputs) {
     return TermKind::kHidden;
   const auto is_fixed = [](const Term* input) { return input->kind == TermKind::kFixed; };
   return std::ranges::all_of(inputs, is_fixed) ? TermKind::kFixed : TermKind::kComputed;
+}
+
+void add_identity(const void* part, std::string& signature) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(void*)>>(part);
+  signature.append(bytes.begin(), bytes.end());
 }
 
 std::string operation_of(const Expr& expr) {
@@ -36,7 +43,7 @@ std::string operation_of(const Expr& expr) {
 }  // namespace
 
 Term& Numbering::shared(std::string operation, Term term) {
-  for (const Term* input : term.inputs) operation += formatted(" {}", graph_.number_of(input));
+  for (const Term* input : term.inputs) add_identity(input, operation);
   Term*& known = by_signature_[std::move(operation)];
   if (known == nullptr) known = &terms_.emplace_back(std::move(term));
   return *known;
@@ -72,7 +79,10 @@ Term& Numbering::referred_to(Reading& reading, const ColumnRef& ref) {
     return of(*source->second, *ref.column);
   // The column of a MERGE's target is no part of the rows.
   const bool is_unplaced = ref.source->relation->kind == Relation::Kind::kOpaque;
-  return shared(formatted("column {} {}", graph_.number_of(&reading), graph_.number_of(ref.column)),
+  std::string signature = "column";
+  add_identity(&reading, signature);
+  add_identity(ref.column, signature);
+  return shared(std::move(signature),
                 {.kind = is_unplaced ? TermKind::kColumn : TermKind::kFixed, .column = ref.column});
 }
 
@@ -95,10 +105,8 @@ Term& Numbering::computed_by(Reading& reading, const Expr& expr, Scope& scope) {
   for (const Expr* child : expr.children) inputs.push_back(&of(reading, *child, scope));
   const TermKind kind = kind_of(expr, inputs);
   std::string operation = operation_of(expr);
-  if (kind == TermKind::kFigure || kind == TermKind::kAnalytic)
-    operation += formatted(" in {}", graph_.number_of(&reading));
-  if (kind == TermKind::kAnalytic || expr.calls(Builtin::kVolatile))
-    operation += formatted(" at {}", graph_.number_of(&expr));
+  if (kind == TermKind::kFigure || kind == TermKind::kAnalytic) add_identity(&reading, operation);
+  if (kind == TermKind::kAnalytic || expr.calls(Builtin::kVolatile)) add_identity(&expr, operation);
   return shared(std::move(operation), {kind, std::move(inputs), &expr, &scope});
 }
 

@@ -39,6 +39,28 @@ ast::Window spelled_out(const Expr& call, const ast::Select& select) {
   return window;
 }
 
+// It also sees through a name, as in `WHERE is_last` over `place = 1 AS is_last`.
+std::optional<Test::Comparison> comparison_in(const Test& test) {
+  const Term* term = test.core.term;
+  const Expr* spelling = test.core.expr->kind == ast::Kind::kName ? term->expr : test.core.expr;
+  Scope* scope = test.core.expr->kind == ast::Kind::kName ? term->scope : test.core.scope;
+  const Expr* equality = spelling != nullptr && spelling->kind == ast::Kind::kOr && !test.is_negated
+                             ? equality_in(*spelling)
+                             : nullptr;
+  if (equality != nullptr) {
+    term = term->inputs[equality == spelling->children[0] ? 0 : 1];
+    spelling = equality;
+  }
+  const bool lists_one_value = spelling == test.core.expr && spelling->kind == ast::Kind::kInList &&
+                               spelling->children.size() == 2 && !(*spelling)[1].traits.hole &&
+                               !(*spelling)[1].templated;
+  if (spelling == nullptr || (spelling->kind != ast::Kind::kCompare && !lists_one_value)) return std::nullopt;
+  const ast::Compare how = lists_one_value ? ast::Compare::kEq : spelling->compare;
+  return Test::Comparison{{term->inputs[0], spelling->children[0], scope},
+                          test.is_negated ? negation(how) : how,
+                          {term->inputs[1], spelling->children[1], scope}};
+}
+
 }  // namespace
 
 Plan::Plan(Graph& graph, Relation& rows) : graph_(graph), numbering_(graph) {
@@ -137,11 +159,7 @@ std::vector<Test> Plan::tests_in(Reading& reading, const Expr* condition, Scope&
     for (; core->kind == ast::Kind::kNot; core = core->children[0]) test.is_negated = !test.is_negated;
     test.is_negated = test.is_negated != (core->negated && core->kind != ast::Kind::kBool);
     test.core = numbering_.operand(reading, *core, scope);
-    if (const Expr* sides =
-            core->kind == ast::Kind::kCompare ? core : (test.is_negated ? nullptr : equality_in(*core)))
-      test.comparison = {numbering_.operand(reading, (*sides)[0], scope),
-                         test.is_negated ? negation(sides->compare) : sides->compare,
-                         numbering_.operand(reading, (*sides)[1], scope)};
+    test.comparison = comparison_in(test);
     if (!literal_truth(*conjunct).value_or(false) && !apply_pick(test)) tests.push_back(test);
   }
   return tests;

@@ -7,6 +7,15 @@
 
 namespace prunelint::plan {
 
+namespace {
+
+bool holds_a_join(const Node* node) {
+  while (node->inputs.size() == 1) node = node->inputs[0];
+  return node->as<Join>() != nullptr || std::ranges::any_of(node->inputs, holds_a_join);
+}
+
+}  // namespace
+
 bool may_be_a_time(Graph& graph, const Term& term, const std::vector<TimeTest>& all_tests) {
   return std::ranges::any_of(terms_behind({&term}), [&](const Term* part) {
     if (part->expr != nullptr)
@@ -31,19 +40,15 @@ Wholeness keeps_whole(const Plan& plan, const TimeTest& test, const Node& group,
   return std::ranges::any_of(*group.keys(), is_a_time) ? Wholeness::kIfInStep : Wholeness::kCut;
 }
 
-bool thins_out(const TimeTest& test, const Operand& value) {
-  const Node& group = *value.term->origin;
-  if (!test.node->lies_under(group)) return false;
-  bool is_joined = false;
-  for (std::vector<const Node*> pending = {&group}; !pending.empty() && !is_joined;) {
-    const Node* node = pending.back();
-    pending.pop_back();
-    is_joined = node->as<Join>() != nullptr;
-    pending.insert(pending.end(), node->inputs.begin(), node->inputs.end());
-  }
-  return !is_joined || std::ranges::any_of(columns_behind({value.term}), [&test](const Term* input) {
-    return std::ranges::count(test.bases, input->column) > 0;
+const TimeTest* start_that_thins_out(const Term& figure, const std::vector<TimeTest>& tests) {
+  const bool is_joined = holds_a_join(figure.origin);
+  std::optional<Terms> inputs;
+  const auto found = std::ranges::find_if(tests, [&](const TimeTest& test) {
+    if (test.anchor() == nullptr || !test.node->lies_under(*figure.origin)) return false;
+    if (is_joined && !inputs) inputs = columns_behind({&figure});
+    return !is_joined || std::ranges::find_first_of(*inputs, test.bases, {}, &Term::column) != inputs->end();
   });
+  return found != tests.end() ? &*found : nullptr;
 }
 
 }  // namespace prunelint::plan

@@ -15,9 +15,9 @@ enum class Wholeness : uint8_t {
 Wholeness keeps_whole(const Plan& plan, const TimeTest& test, const Node& group,
                       const std::vector<TimeTest>& all_tests);
 
-// Whether the test takes rows away from the value, and does not just pick their parents, as the time of an
-// order does for a sum of its lines.
-bool thins_out(const TimeTest& test, const Operand& value);
+// The moving start that takes rows away from a figure. One that picks their parents does not, as the time of
+// an order leaves all its lines. It is null if there is none.
+const TimeTest* start_that_thins_out(const Term& figure, const std::vector<TimeTest>& tests);
 
 // Any date may go with the filtered one, as `event_date` goes with a shard.
 bool may_be_a_time(Graph& graph, const Term& term, const std::vector<TimeTest>& all_tests);

@@ -52,11 +52,10 @@ class AggregateSearch {
             ? needs_earlier_rows(*window)
             : part.kind == plan::Term::Kind::kFigure &&
                   !is_settled_by_newest_rows(*part.expr, std::ranges::any_of(behind, is_its_element));
-    const auto start = std::ranges::find_if(tests_, [&](const TimeTest& test) {
-      return needs_earlier && test.anchor() != nullptr &&
-             plan::thins_out(test, {&part, part.expr, part.scope});
-    });
-    if (start == tests_.end()) return std::nullopt;
+    const bool may_be_kept = window != nullptr ? runs_through_time(*window)
+                                               : !part.origin->keys()->empty() && loaded_.replaces_matches();
+    const TimeTest* start = needs_earlier && may_be_kept ? plan::start_that_thins_out(part, tests_) : nullptr;
+    if (start == nullptr) return std::nullopt;
     const PartialAggregate found{window != nullptr ? SeenPart::kOfFrame : SeenPart::kOfGroup,
                                  part.expr->source, std::string(column), start->test->source,
                                  std::string(start->name)};
@@ -65,8 +64,7 @@ class AggregateSearch {
       return wholeness == plan::Wholeness::kCut && cuts_frame(*start, *part.origin) ? std::optional(found)
                                                                                     : std::nullopt;
     // A figure that is only ever inserted, such as a first sighting, keeps its value.
-    if (part.origin->keys()->empty() || !loaded_.replaces_matches() || !loaded_.updates_with(part))
-      return std::nullopt;
+    if (!loaded_.updates_with(part)) return std::nullopt;
     return wholeness == plan::Wholeness::kCut ? in_timeless_group(found, *start) : in_cut_period(found);
   }
 
@@ -121,19 +119,21 @@ class AggregateSearch {
     });
   }
 
-  bool cuts_frame(const TimeTest& start, const plan::Node& node) const {
-    const plan::Analytic& window = *node.window();
+  bool runs_through_time(const plan::Analytic& window) const {
     const plan::Term& call = *window.call.term;
-    const bool is_first_time = call.expr->function.builtin == Builtin::kMin && !call.inputs.empty();
-    const plan::Term* order =
-        !window.order.empty() ? window.order[0].term : (is_first_time ? call.inputs[0] : nullptr);
+    if (!window.order.empty()) return plan::may_be_a_time(loaded_.graph(), *window.order[0].term, tests_);
+    // `MIN(seen) OVER (PARTITION BY id)` is a first sighting.
+    return call.expr->function.builtin == Builtin::kMin && !call.inputs.empty() &&
+           plan::may_be_a_time(loaded_.graph(), *call.inputs[0], tests_);
+  }
+
+  bool cuts_frame(const TimeTest& start, const plan::Node& node) const {
     const Anchor::Kind anchor = start.anchor()->kind;
     const bool is_a_batch = anchor == Anchor::Kind::kClock
                                 ? lookback(start.from->point).least <= 4 * kLongestBatch
                                 : anchor != Anchor::Kind::kOpaque;
     const bool is_written = loaded_.arrival.replaced || loaded_.arrival.appends || loaded_.replaces_matches();
-    return order != nullptr && plan::may_be_a_time(loaded_.graph(), *order, tests_) && is_a_batch &&
-           is_written && !has_margin(start, node);
+    return is_a_batch && is_written && !has_margin(start, node);
   }
 
   const LoadedRows& loaded_;
@@ -143,8 +143,8 @@ class AggregateSearch {
 }  // namespace
 
 void find_partial_aggregate(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts) {
-  const auto takes_rows_together = [](const plan::Node& node) {
-    return node.keys() != nullptr && node.as<plan::TopPerGroup>() == nullptr;
+  const auto takes_rows_together = [is_upsert = loaded.replaces_matches()](const plan::Node& node) {
+    return node.as<plan::Analytic>() != nullptr || (is_upsert && node.as<plan::Aggregate>() != nullptr);
   };
   // A load that reads its stored rows carries its figures forward.
   if (std::ranges::none_of(tests, &TimeTest::anchor) ||

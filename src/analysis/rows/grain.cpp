@@ -240,6 +240,13 @@ class GrainSearch {
       return true;
     if (!comes_from(*test.core.term, step) || (core.kind == ast::Kind::kIsNull && test.is_negated))
       return false;
+    const Terms& operands = test.core.term->inputs;
+    if (core.kind == ast::Kind::kInQuery) return !key_.decides(*operands[0], at);
+    const bool lists_values =
+        core.kind == ast::Kind::kBetween || core.kind == ast::Kind::kInList || core.kind == ast::Kind::kLike;
+    if (lists_values && !is_on_time &&
+        std::ranges::count(operands, Term::Kind::kFixed, &Term::kind) + 1 == std::ssize(operands))
+      return false;
     if (!test.comparison) return core.traits.query || !key_.decides(*test.core.term, at);
     const auto& [left, how, right] = *test.comparison;
     if (left.expr->kind == ast::Kind::kBool || right.expr->kind == ast::Kind::kBool || core.traits.query)
@@ -250,7 +257,10 @@ class GrainSearch {
   }
 
   void report(SplitKey split, const Node& step, bool is_joined) {
-    for (const Node* above = step.reader; above != nullptr; above = above->reader) {
+    for (const Node* below = &step; below->reader != nullptr; below = below->reader) {
+      const Node* above = below->reader;
+      // The ON of an outer join takes no row from the side that is kept.
+      if (above->as<plan::Join>() != nullptr && below == above->inputs[0]) continue;
       if (std::ranges::any_of(above->tests(), [&](const plan::Test& test) {
             return may_single_out(test, *above, step, is_joined);
           }))

@@ -145,7 +145,9 @@ void find_missing_columns(const LoadedRows& loaded, std::string_view source, Row
     if (has_its_columns) search.look_at_own_table(*select);
   }
   // A watermark may have been read into a variable, or by the template.
-  for (const TimeTest& test : has_its_columns ? loaded.time_tests() : std::vector<TimeTest>()) {
+  for (const TimeTest& test : has_its_columns&& loaded.placement.is_incremental_model
+                                  ? loaded.time_tests()
+                                  : std::vector<TimeTest>()) {
     if (const Anchor* anchor = test.anchor(); anchor != nullptr && anchor->table == loaded.table.key)
       search.require(loaded.rows, anchor->column, ColumnUse::kWatermark, anchor->source);
   }
