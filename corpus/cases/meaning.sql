@@ -243,3 +243,55 @@ WHEN MATCHED THEN UPDATE SET depot = s.depot WHEN NOT MATCHED THEN INSERT (id, d
 -- config: [tables."x.days"]
 -- config: changed_at = "touched"
 -- expect: bound-misses-stored-row
+
+-- case: each-element-gives-a-row
+MERGE mart.crates t USING (
+  SELECT id, part.kg FROM x.scans, UNNEST(parts) part
+) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: duplicate-source-key
+
+-- case: unless-a-test-picks-one
+MERGE mart.crates t USING (
+  SELECT id, part.kg FROM x.scans LEFT JOIN UNNEST(parts) part ON part.kind = 'lid'
+) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: or-its-offset
+MERGE mart.crates t USING (
+  SELECT id, kg FROM x.scans, UNNEST(parts) kg WITH OFFSET place WHERE place < 1
+) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: or-there-is-only-one
+MERGE mart.crates t USING (
+  SELECT id, kg FROM x.scans, UNNEST([grams / 1000]) kg
+) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: an-append-of-a-week
+INSERT mart.crates SELECT id, MAX(kg) OVER (PARTITION BY id) FROM x.scans WHERE day >= CURRENT_DATE() - 7;
+-- expect: overlapping-append
+
+-- case: that-is-trimmed-to-a-day
+INSERT mart.crates SELECT id, MAX(kg) OVER (PARTITION BY id) FROM x.scans WHERE day >= CURRENT_DATE() - 7 QUALIFY day = CURRENT_DATE() - 1;
+-- expect: nothing
+
+-- case: the-last-event-of-a-key-has-a-date-of-its-own
+MERGE mart.days t USING (
+  SELECT id, day, depot FROM x.days WHERE day >= CURRENT_DATE() - 3
+  QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY left_at DESC) = 1
+) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET depot = s.depot WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: manual
+
+-- case: the-last-version-of-a-row-need-not
+MERGE mart.days t USING (
+  SELECT id, day, depot FROM x.days WHERE day >= CURRENT_DATE() - 3
+  QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY loaded_at DESC) = 1
+) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET depot = s.depot WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: unbounded-merge
+-- fix: unsafe

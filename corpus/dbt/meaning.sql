@@ -60,3 +60,15 @@ qualify row_number() over (partition by id order by stamp desc) = 1
 {{ config(materialized='table', partition_by={'field': 'loaded_on'}) }}
 select {{ house.stamps() }} id from raw.feed
 -- expect: nothing
+
+-- case: the-newest-row-of-a-day-is-in-the-batch
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, seen, date(seen) as day from raw.feed where seen >= (select max(seen) from {{ this }})
+qualify row_number() over (partition by date(seen) order by seen desc) = 1
+-- expect: nothing
+
+-- case: its-oldest-row-is-not
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, seen, date(seen) as day from raw.feed where seen >= (select max(seen) from {{ this }})
+qualify row_number() over (partition by date(seen) order by seen) = 1
+-- expect: partial-partition-overwrite

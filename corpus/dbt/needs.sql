@@ -115,3 +115,17 @@ select date(seen_at) as day, max(kg) as most, count(*) as scans from raw.feed
 where date(seen_at) > (select max(day) from {{ this }}) group by 1
 -- expect: watermark-edge
 -- fix: manual
+
+-- case: nor-a-sum-that-another-time-picks
+{{ config(materialized='incremental', unique_key='day') }}
+select day, count(*) as scans from raw.feed where date(loaded_at) > (select max(day) from {{ this }}) group by 1
+-- expect: watermark-edge
+-- fix: manual
+
+-- case: staging-would-read-the-clock-twice
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'},
+    incremental_predicates=['DBT_INTERNAL_DEST.began >= current_timestamp() - interval 72 hour']) }}
+select id, day, began from raw.feed where began >= current_timestamp() - interval 72 hour
+-- expect: unbounded-merge
+-- fix: manual
+-- says: would read the clock a moment before

@@ -184,7 +184,7 @@ Runnable with_preparations(const std::string& query, std::string_view statement,
     needed.add(step->sql);
     // A DECLARE that does not open the script has to open a block.
     if (same_name(first_token(sql), "DECLARE") && !same_name(first_token(step->sql), "DECLARE"))
-      sql = "BEGIN\n" + sql + ";\nEND";
+      sql = formatted("BEGIN\n{};\nEND", sql);
     sql.insert(0, bare_sql(step->sql) + ";\n");
   }
   for (const std::string_view token : all_tokens_of(sql)) {

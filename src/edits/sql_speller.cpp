@@ -61,6 +61,8 @@ std::string_view words_for(Hindrance hindrance) {
     case Hindrance::kSecondWindow:
       return "another input has a window of its own, which has to start as early";
     case Hindrance::kSourceDropsRows: return "the source may no longer hold its older rows";
+    case Hindrance::kSplitsTheClock:
+      return "a staged source would read the clock a moment before the bound on the target does";
     case Hindrance::kUnstableKey: return "the key never matches a stored row, which has to be mended first";
     case Hindrance::kKeyCannotBeClustered:
       return "BigQuery may not cluster on the key's type; `TO_HEX` makes a STRING of a hash";

@@ -77,7 +77,7 @@ std::string FencedFiles::destination_of(const std::string& path) const {
   if (std::string real = base_.is_link(path) ? base_.real_path(path) : ""; !real.empty()) return real;
   const size_t name_start = path.rfind('/') + 1;
   const std::string name = path.substr(name_start);
-  const std::string folder = destination_of_folder(path.substr(0, name_start));
+  std::string folder = destination_of_folder(path.substr(0, name_start));
   if (name.empty() || name == ".") return folder;
   return name == ".." ? parent_of(folder) : folder + "/" + name;
 }

@@ -98,7 +98,7 @@ class Judge:
 
     def data_for(self, *, safe: bool) -> Stored | None:
         # The target does have the column, so no data meets this condition.
-        if not safe and any(f"has a column `{HIDING_COLUMN}`" in each.condition for each in self.linted.findings):
+        if not safe and any(f"has a column `{HIDING_COLUMN}`" in each.advice for each in self.linted.findings):
             return None
         if safe or self.case.matches_moved_rows:
             return Stored.MOVED

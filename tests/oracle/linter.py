@@ -22,7 +22,7 @@ class Finding:
     rule: str
     is_error: bool
     edit: str  # The grade, or nothing if the finding has no edit.
-    condition: str = ""
+    advice: str = ""  # It ends in the edit's condition.
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Report:
 def finding(entry: dict[str, Any]) -> Finding:
     fix = entry["fix"]
     grade = fix["safety"] if fix and fix["edits"] else ""
-    return Finding(entry["rule"], entry["severity"] == "error", grade, (grade and fix["condition"]) or "")
+    return Finding(entry["rule"], entry["severity"] == "error", grade, fix["message"] if grade else "")
 
 
 def check(folder: Path, *flags: str) -> tuple[dict[str, list[Finding]], dict[str, int]]:

@@ -54,6 +54,7 @@ enum class Hindrance : uint8_t {
   kPicksAcrossDates,
   kSecondWindow,
   kSourceDropsRows,
+  kSplitsTheClock,
   kUnstableKey,
   kKeyCannotBeClustered,
   kIsEnclosed,

@@ -4,6 +4,7 @@
 
 #include "analysis/names/columns.h"
 #include "analysis/plan/plan.h"
+#include "analysis/windows/conditions.h"
 #include "catalog/table_name.h"
 
 namespace prunelint {
@@ -46,6 +47,12 @@ bool picks_plain_rows(const LoadContext& loading, const TimeFilter& filter) {
   };
   const auto found = std::ranges::find_if(plan.nodes(), holds_it);
   if (found == plan.nodes().end()) return false;
+  // `QUALIFY day = CURRENT_DATE() - 1` keeps one day of those that a window function has read.
+  const auto may_trim = [&](const plan::Test& test) {
+    return test.written->traits.query ||
+           (test.core.scope != found->tests()[0].core.scope &&
+            !time_filters_in(loading.context, test.written, *test.core.scope).empty());
+  };
   const plan::Node* node = &plan.top();
   bool is_above = true;
   for (; !node->inputs.empty(); node = node->inputs[0]) {
@@ -54,8 +61,7 @@ bool picks_plain_rows(const LoadContext& loading, const TimeFilter& filter) {
     const bool keeps_rows =
         join != nullptr ? join->is_outer || node->inputs[1]->as<plan::Unnest>() != nullptr
                         : node->as<plan::Filter>() != nullptr || node->as<plan::Analytic>() != nullptr;
-    if (!keeps_rows || (node->as<plan::Filter>() != nullptr && node->tests()[0].written->traits.query))
-      return false;
+    if (!keeps_rows || (node->as<plan::Filter>() != nullptr && may_trim(node->tests()[0]))) return false;
   }
   return !is_above;
 }

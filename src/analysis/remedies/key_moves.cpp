@@ -110,7 +110,16 @@ bool picks_by_time(Graph& graph, const plan::Node& step, const Columns& time, co
   const auto is_grouped = [&grouped](const Column* key) {
     return !key->is_base() || share_a_column({key}, grouped);
   };
-  return overlap(bases_of(graph, order), time) && std::ranges::all_of(keys.passed, is_grouped);
+  const Columns ordering = bases_of(graph, order);
+  // Rows that are ranked by the time of an event, and not by that of a change or a load, are events of their
+  // own, each with its date.
+  const auto is_event_time = [](const Column* each) {
+    return (is_temporal(each->type.value_or(Type::kUnknown)) || hints_at_a_time(each->name)) &&
+           !may_change({}, {each});
+  };
+  const bool ranks_events =
+      step.as<plan::TopPerGroup>() != nullptr && !ordering.empty() && is_event_time(ordering[0]);
+  return (overlap(ordering, time) || ranks_events) && std::ranges::all_of(keys.passed, is_grouped);
 }
 
 std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_view column,

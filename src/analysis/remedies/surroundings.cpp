@@ -7,6 +7,7 @@
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/locality.h"
 #include "analysis/plan/plan.h"
+#include "analysis/windows/conditions.h"
 #include "catalog/table_name.h"
 #include "catalog/view.h"
 
@@ -143,6 +144,16 @@ void hold_deletion(Context& context, const Feed& feed, const Placement& placemen
   }
 }
 
+// With `ON ... AND t.ts >= now - 72 hours`, a source that is staged earlier has rows that the match no longer
+// sees.
+bool matches_by_the_clock(Context& context, const StatementFacts& facts) {
+  if (facts.kind != StatementKind::kMerge) return false;
+  const Relation& merge = *context.graph.scans[0]->uses[0].reader;
+  return std::ranges::any_of(time_filters(context, *merge.scope), [](const TimeFilter& bound) {
+    return bound.window.has_lower_bound() && bound.window.intervals[0].low->point.runs_with_the_clock();
+  });
+}
+
 }  // namespace
 
 void hold_to_surroundings(Context& context, const Feed& feed, const Placement& placement,
@@ -154,7 +165,7 @@ void hold_to_surroundings(Context& context, const Feed& feed, const Placement& p
         has_second_reader(*move, *placement.outline)
             ? Hindrance::kSecondReader
             : hindrance_to_reach(context, placement, *facts.reads[0].layout, move->starts[0].point,
-                                 std::max(length_of(move->grain), months_in(move->grain) * 31 * kDay),
+                                 std::max(length_of(move->grain), 31 * kDay * months_in(move->grain)),
                                  move->starts);
   };
   for (std::optional<WindowConflict>* each :
@@ -168,6 +179,9 @@ void hold_to_surroundings(Context& context, const Feed& feed, const Placement& p
   RowFacts& rows = *facts.rows;
   if (rows.partial_aggregate) hold_start(rows.partial_aggregate->remedy);
   if (rows.partial_aggregate && rows.watermark_edge) rows.watermark_edge->absorbs_repeats = false;
+  if (const auto* batch = facts.reads[0].remedy.as<remedy::BoundByBatch>();
+      batch != nullptr && !batch->is_staged && matches_by_the_clock(context, facts))
+    facts.reads[0].remedy.hindrance = Hindrance::kSplitsTheClock;
   // A key that never matches, or matches twice, is the fault to mend first.
   if (rows.unstable_key) facts.reads[0].remedy.hindrance = Hindrance::kUnstableKey;
   if (rows.unstable_key && rows.hidden_row)

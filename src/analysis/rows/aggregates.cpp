@@ -151,7 +151,10 @@ void find_partial_aggregate(const LoadedRows& loaded, const std::vector<TimeTest
       std::ranges::none_of(loaded.plan().nodes(), takes_rows_together) || loaded.reads_stored_rows())
     return;
   const AggregateSearch search(loaded, tests);
-  for (const auto& [column, term] : loaded.plan().outputs()) {
+  auto outputs = loaded.plan().outputs();
+  // A column that is the figure itself names it better than one that is computed from it.
+  std::ranges::stable_partition(outputs, [](const auto& output) { return output.second->origin != nullptr; });
+  for (const auto& [column, term] : outputs) {
     const plan::Terms behind = plan::terms_behind({term});
     loaded.graph().spend(behind.size());
     for (const plan::Term* part : behind) {

@@ -95,7 +95,15 @@ std::optional<EdgeHarm> harm_of(const LoadedRows& loaded, const TimeTest& test,
 
 // A period that is loaded again has to find its stored rows, which a random, NULL or numbered key does not. A
 // figure of that period also has to be written over the stored one.
-bool can_load_again(const LoadedRows& loaded, const RowFacts& facts) {
+bool can_load_again(const LoadedRows& loaded, const TimeTest& test, const RowFacts& facts) {
+  // `DATE(loaded_at) >= MAX(order_day)` would bring a few late rows of an older day, and their sum would
+  // replace that day's.
+  const auto sums_up = [](const plan::Node& node) {
+    return node.as<plan::Aggregate>() != nullptr && !node.keys()->empty();
+  };
+  if (!share_a_column(loaded.feed.bases_for(test.anchor()->column), test.bases) &&
+      std::ranges::any_of(loaded.plan().nodes(), sums_up))
+    return false;
   if (!loaded.absorbs_repeats() || facts.unstable_key || facts.nullable_key) return false;
   if (loaded.arrival.replaced) return true;
   const auto is_numbered = [&loaded](const KeyPart& part) {
@@ -135,6 +143,15 @@ void find_start_at_instant(const LoadedRows& loaded, const std::vector<TimeTest>
   const ColumnList partition = loaded.feed.bases_for(loaded.arrival.replaced->column);
   for (const TimeTest& test : tests) {
     if (test.anchor() == nullptr || test.tested.term == nullptr || test.has_end) continue;
+    // The newest row of a partition lies at or after the watermark, so it is in the batch.
+    const auto keeps_newest_row = [&test](const plan::Node& node) {
+      const plan::Analytic* pick =
+          node.as<plan::TopPerGroup>() != nullptr && test.node->lies_under(node) ? node.window() : nullptr;
+      return pick != nullptr && pick->descends && pick->order[0].term == test.tested.term &&
+             pick->keys.size() == 1 &&
+             std::ranges::count(plan::terms_behind({pick->keys[0].term}), test.tested.term) > 0;
+    };
+    if (std::ranges::any_of(loaded.plan().nodes(), keeps_newest_row)) continue;
     const std::string_view column = stored_start(loaded, test);
     // A table that keeps both `picked` and `DATE(picked)` shows by that that `picked` is an instant.
     if (!column.empty() && !same_name(column, loaded.arrival.replaced->column) &&
@@ -157,7 +174,7 @@ void find_watermark_edge(const LoadedRows& loaded, const std::vector<TimeTest>& 
           test.from->point.steps.empty() &&
           is_an_instant(loaded.graph(), *test.tested.term).value_or(Basis::kUnknown) != Basis::kUnknown;
       facts.watermark_edge = {*harm, test.test->source, test.anchor()->column, is_instant,
-                              can_load_again(loaded, facts)};
+                              can_load_again(loaded, test, facts)};
       if (harm == EdgeHarm::kDropsRestOfDay) facts.watermark_edge->basis = *arrives_in_parts(loaded, test);
     }
     facts.watermark_edge->signs.push_back(test.sign);

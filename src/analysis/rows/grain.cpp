@@ -42,6 +42,15 @@ bool comes_from(const Term& term, const Node& step) {
   });
 }
 
+// `UNNEST([total * 2])` only gives a value a name, and an array that is built with a LIMIT is most often the
+// first row.
+bool holds_one_element(const Term& array) {
+  const ast::Expr* value = array.expr;
+  return value != nullptr &&
+         ((value->kind == ast::Kind::kArray && value->children.size() <= 1) || value->is_limited ||
+          (value->query != nullptr && value->query->limit != nullptr));
+}
+
 // Walks from the loaded rows down to the first steps that set their grain.
 class GrainSearch {
  public:
@@ -186,12 +195,24 @@ class GrainSearch {
     const auto* unnest = joined.as<plan::Unnest>();
     if (unnest == nullptr) return visit(joined, true);
     // The fields of an element that has no alias look like columns of the table.
-    const auto may_tell_elements_apart = [&join](const Term* column) {
+    if (is_joined || unnest->array == nullptr || !unnest->has_alias || holds_one_element(*unnest->elements))
+      return;
+    const auto is_of_an_element = [&join](const Term* column) {
       return column->origin == nullptr || (column->origin->as<plan::Unnest>() != nullptr &&
                                            column->origin->reader->written_in == join.written_in);
     };
-    if (!is_joined && unnest->array != nullptr && unnest->has_alias &&
-        std::ranges::none_of(key_.columns_held_at(loaded_.plan().top()), may_tell_elements_apart))
+    // `WHERE param.key = 'page'` or `WHERE place = 0` picks one element.
+    const auto tests_an_element = [&](const Node& node) {
+      return std::ranges::any_of(node.tests(), [&](const plan::Test& test) {
+        const Terms columns = plan::columns_behind({test.core.term});
+        return test.core.expr->kind != ast::Kind::kIsNull &&
+               std::ranges::any_of(columns, [&](const Term* each) {
+                 return each->origin != nullptr && is_of_an_element(each);
+               });
+      });
+    };
+    if (std::ranges::none_of(key_.columns_held_at(loaded_.plan().top()), is_of_an_element) &&
+        std::ranges::none_of(loaded_.plan().nodes(), tests_an_element))
       report({SplitStep::kUnnest, unnest->array->source}, joined, false);
   }
 
