@@ -295,3 +295,10 @@ MERGE mart.days t USING (
 ) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET depot = s.depot WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
+
+-- case: one-day-cuts-a-running-number-too
+MERGE mart.crates t USING (
+  SELECT id, ROW_NUMBER() OVER (PARTITION BY depot ORDER BY day) AS kg FROM x.scans WHERE day = CURRENT_DATE() - 1
+) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET kg = s.kg WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: partial-aggregate

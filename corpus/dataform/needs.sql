@@ -40,3 +40,9 @@ config { type: "table" }
 pre_operations { declare wanted default (select min(lot) from ops.queue) }
 select id from raw.feed where lot = wanted
 -- expect: nothing
+
+-- case: listed-days-with-a-source-of-those-days
+config { type: "incremental", bigquery: { partitionBy: "day" } }
+pre_operations { delete from ${self()} where day between '2026-05-01' and '2026-05-03' }
+select id, day from raw.feed where day between '2026-05-01' and '2026-05-03'
+-- expect: nothing

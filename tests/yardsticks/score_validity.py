@@ -116,5 +116,5 @@ def score_validity(products: Sequence[Product], all_typed: Sequence[Typed]) -> l
     for product, score in zip(products, scores, strict=True):
         judge_edits(score, product, all_typed)
         judge_probes(score, product, [each for each in all_typed if each.is_plain])
-        judge_claims(score, product, [*all_typed, *(slip for each in all_typed if (slip := with_a_slip(each)) != each)])
+        judge_claims(score, product, all_typed)
     return scores

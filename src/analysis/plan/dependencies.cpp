@@ -11,12 +11,12 @@ bool is_coarser_than_its_input(const Term& term) {
            term.expr->arity <= 2));
 }
 
-Dependencies::Dependencies(const Plan& plan, const Terms& given) : graph_(plan.graph()) {
+Dependencies::Dependencies(const Plan& plan, const Terms& given, const Node* ignored) : graph_(plan.graph()) {
   for (const Term* term : given) hold(*roots_.emplace_back(term, nullptr).first);
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (const Node& node : std::views::reverse(plan.nodes())) {
-      for (const Test& test : node.tests()) has_grown = follow(test, node) || has_grown;
+      for (const Test& test : node.tests()) has_grown = (&node != ignored && follow(test, node)) || has_grown;
     }
   }
 }

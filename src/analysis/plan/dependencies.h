@@ -11,7 +11,8 @@ namespace prunelint::plan {
 // In doubt a term counts as decided, which keeps the rules quiet.
 class Dependencies {
  public:
-  Dependencies(const Plan& plan, const Terms& given);
+  // The tests of the node `ignored` are not followed.
+  Dependencies(const Plan& plan, const Terms& given, const Node* ignored = nullptr);
 
   // Whether the given terms decide this one, in the rows that reach the node.
   bool decides(const Term& term, const Node& at);

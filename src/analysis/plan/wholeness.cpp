@@ -30,7 +30,8 @@ bool may_be_a_time(Graph& graph, const Term& term, const std::vector<TimeTest>& 
 Wholeness keeps_whole(const Plan& plan, const TimeTest& test, const Node& group,
                       const std::vector<TimeTest>& all_tests) {
   const Terms keys = terms_of(*group.keys());
-  if (test.tested.term != nullptr && Dependencies(plan, keys).decides(*test.tested.term, group))
+  // `day = @run_date` holds the day to one value within a batch only.
+  if (test.tested.term != nullptr && Dependencies(plan, keys, test.node).decides(*test.tested.term, group))
     return Wholeness::kWhole;
   const auto is_a_time = [&](const Operand& key) {
     return may_be_a_time(plan.graph(), *key.term, all_tests) ||

@@ -187,7 +187,8 @@ void find_missing_filter(const LoadedRows& loaded, RowFacts& facts) {
   if (loaded.arrival.appends) {
     facts.repetition = {Repetition::Cause::kNoFilter, {}, *basis};
   } else if (replaced && is_stated(replaced->window)) {
-    facts.repetition = {Repetition::Cause::kBesideListedPartitions, replaced->window.test()};
+    if (!loaded.feed.window_for(replaced->column, Feed::Rows::kInserted).filtered)
+      facts.repetition = {Repetition::Cause::kBesideListedPartitions, replaced->window.test()};
   } else if (!bounds.empty() && bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
              !facts.hidden_row && std::ranges::any_of(loaded.plan().nodes(), holds_history)) {
     const Window& window = bounds[0].window;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/names/lineage.h"
+#include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/windows/conditions.h"
@@ -66,7 +67,8 @@ bool touches_time(Graph& graph, const Expr& expr, Scope& scope) {
 
 // Notes each part of the value that sorts rows, as a flag, an age or a rank over all rows does.
 void add_flags(Graph& graph, const Expr& value, Scope& scope, SideFilters& filters) {
-  if (value.over != nullptr && (!value.over->partition_by.empty() || !value.over->base.empty())) return;
+  const ast::Select* select = scope.owner->select;
+  if (value.over != nullptr && select != nullptr && !partition_keys(*value.over, *select).empty()) return;
   const bool sorts = (value.kind >= Kind::kCompare && value.kind <= Kind::kInQuery) ||
                      value.kind == Kind::kLike || value.kind == Kind::kExtract || value.over != nullptr ||
                      value.calls(Builtin::kDifference) || value.calls(Builtin::kUserDefined);
