@@ -72,3 +72,16 @@ qualify row_number() over (partition by date(seen) order by seen desc) = 1
 select id, seen, date(seen) as day from raw.feed where seen >= (select max(seen) from {{ this }})
 qualify row_number() over (partition by date(seen) order by seen) = 1
 -- expect: partial-partition-overwrite
+
+-- case: a-fault-that-may-not-be-there-gets-no-edit
+{{ config(materialized='incremental', unique_key='id') }}
+select id, date(picked) as day from raw.feed where date(picked) > (select max(day) from {{ this }})
+-- expect: nothing
+-- note: watermark-edge
+-- fix: manual
+
+-- case: one-that-a-name-backs-does
+{{ config(materialized='incremental', unique_key='id') }}
+select id, date(picked_at) as day from raw.feed where date(picked_at) > (select max(day) from {{ this }})
+-- expect: watermark-edge
+-- fix: unsafe

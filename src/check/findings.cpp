@@ -84,7 +84,10 @@ void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& uni
 }
 
 void hold_to_basis(rules::Draft& draft) {
-  if (draft.basis == Basis::kUnknown) draft.certainty = std::min(draft.certainty, Certainty::kDoubtful);
+  if (draft.basis == Basis::kUnknown) {
+    draft.certainty = std::min(draft.certainty, Certainty::kDoubtful);
+    if (draft.remedy) draft.remedy->may_edit = false;
+  }
   if (draft.basis != Basis::kName) return;
   draft.stake = std::min(draft.stake, Severity::kWarning);
   draft.message += ", going by its name";

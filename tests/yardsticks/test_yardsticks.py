@@ -25,9 +25,9 @@ from world import DAILY, Scenario
 SEED = 1
 # For each measure: how many inputs fall short, which may only fall, and the fewest that it must be taken on.
 PINNED = {
-    "series": {FALSE_ERRORS: (3, 14), MISSED_FAULTS: (111, 135), FAILED_MENDS: (8, 16), HARMFUL_EDITS: (0, 80)},
+    "series": {FALSE_ERRORS: (3, 14), MISSED_FAULTS: (111, 135), FAILED_MENDS: (8, 16), HARMFUL_EDITS: (0, 79)},
     "spelling": {RESPELLED: (1, 1263), RENAMED: (0, 112)},
-    "spelling of the corpus": {RESPELLED: (6, 3017), RENAMED: (0, 591)},
+    "spelling of the corpus": {RESPELLED: (6, 3030), RENAMED: (0, 592)},
     "validity": {REFUSED_EDITS: (0, 83), REFUSED_PROBES: (0, 18), FALSE_CLAIMS: (0, 33)},
     "validity of the corpus": {REFUSED_EDITS: (0, 81), REFUSED_PROBES: (0, 27), FALSE_CLAIMS: (0, 86)},
 }
