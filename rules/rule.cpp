@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 #include "catalog/table_name.h"
+#include "lint/examples.h"
 
 #include <algorithm>
 #include <utility>
@@ -54,10 +55,15 @@ void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
 }
 
 std::string_view words_for(WindowConflict::Doubt doubt) {
-  if (doubt == WindowConflict::Doubt::kNeverLoaded)
-    return "that is right if nothing else loads those later rows";
-  return doubt == WindowConflict::Doubt::kRepairedLater ? "a later statement may make up for it"
-                                                        : "that is right if each batch is a whole snapshot";
+  if (doubt == WindowConflict::Doubt::kNone) return "a later statement may make up for it";
+  return doubt == WindowConflict::Doubt::kNeverLoaded ? "that is right if nothing else loads those later rows" : "that is right if each batch is a whole snapshot";
+}
+
+// A window that takes a sentence to describe is left to the example.
+std::string short_words(const std::string& column, const Window& window) {
+  constexpr size_t kLongestWindow = 70;
+  const std::string words = describe(window);
+  return words.size() <= kLongestWindow ? formatted("`{}` {}", column, words) : formatted("a window of `{}`", column);
 }
 
 std::string price_of(const Read& read) {
@@ -165,10 +171,9 @@ Draft& StatementCheck::on_rows(Severity stake, std::string_view at, std::string 
   return draft;
 }
 
-Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::string& message,
-                                std::string_view verb) const {
-  const std::string target = formatted("{} `{}` {}", verb, conflict.column, describe(conflict.target));
-  const std::string source = formatted("the source has `{}` {}", conflict.column, describe(conflict.source));
+Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb, std::string_view harm, bool may_be_repaired) const {
+  const std::string target = formatted("{} {}", verb, short_words(conflict.column, conflict.target));
+  const std::string source = "the source has " + short_words(conflict.column, conflict.source);
   // The labels have both windows in full, so the message has them only where they are short.
   const std::string stored = describe_briefly(conflict.target);
   const std::string loaded = describe_briefly(conflict.source);
@@ -180,8 +185,11 @@ Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::strin
   relate(draft, conflict.source.test(), source);
   draft.remedy = conflict.remedy;
   draft.conflict = &conflict;
-  if (conflict.doubt == WindowConflict::Doubt::kNone) return draft;
-  draft.message.append("; ").append(words_for(conflict.doubt));
+  draft.example = example_of(conflict, verb, harm);
+  if (draft.example.empty())
+    draft.example = formatted("rows whose `{}` is {} {}", conflict.column, conflict.gap.bounded() ? describe(conflict.gap) : "in the one window but not the other", harm);
+  if (conflict.doubt == WindowConflict::Doubt::kNone && !may_be_repaired) return draft;
+  draft.message.append("; ").append(words_for(may_be_repaired ? WindowConflict::Doubt::kNone : conflict.doubt));
   draft.certainty = Certainty::kDoubtful;
   draft.remedy->may_edit = false;
   return draft;
@@ -194,12 +202,6 @@ Draft& StatementCheck::unbounded(const Read& target) const {
                           : formatted("nothing here bounds `{}` by a constant", target.column);
   if (target.verdict == Verdict::kUnknown) message += ": " + (label = target.evidence->reason);
   return cost(target, std::move(message), std::move(label));
-}
-
-std::string rows_between(const WindowConflict& conflict) {
-  if (conflict.is_between_readings) return "between the two statements' readings of the clock";
-  if (conflict.gap.bounded()) return describe(conflict.gap);
-  return conflict.target.bounded() ? "in the one window but not the other" : "outside the source's window";
 }
 
 std::string shown(const Read& read) {
@@ -219,6 +221,8 @@ std::string_view words_for(UnmatchedValue::Origin origin) {
     using enum UnmatchedValue::Origin;
     case kRandom: return "a random value";
     case kClock: return "the time of the run";
+    case kFigure: return "a figure that is still growing";
+    case kTimeOfChange: return "a time of change";
     case kOuterJoin: return "the far side of an outer join";
     case kSafeCall: return "a function that may give NULL";
     default: return "a branch that gives NULL";

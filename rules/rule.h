@@ -6,6 +6,8 @@
 #include "lint/suppression.h"
 #include "lint/words.h"
 #include "text/format.h"
+#include "edits/data_probes.h"
+#include "catalog/table_name.h"
 
 namespace prunelint::rules {
 
@@ -15,6 +17,7 @@ struct Draft : Finding {
   Basis basis = Basis::kShown;
   const Read* read = nullptr;
   const WindowConflict* conflict = nullptr;
+  std::optional<Probe> data_probe;  // It tests the finding's premise.
 };
 
 // How a rule words one kind of fault in a framework's config. `{}` stands for the fault's name.
@@ -65,12 +68,10 @@ struct StatementCheck : UnitCheck {
   // A finding on the rows that the statement loads.
   Draft& on_rows(Severity stake, std::string_view at, std::string message, std::string label,
                  std::string advice = {}) const;
-  // An error on two windows that disagree, showing both.
-  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb) const;
+  // An error on two windows that disagree, showing both. `harm` is what befalls the rows between them.
+  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb, std::string_view harm, bool may_be_repaired) const;
 };
 
-// The values that lie between the two windows.
-std::string rows_between(const WindowConflict& conflict);
 void relate_layout(Draft& draft, const Table& table);
 
 // The table's name as its user knows it: a model's own name, or else the dataset and the table.

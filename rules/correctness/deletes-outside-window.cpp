@@ -1,13 +1,13 @@
 #include "rules/checks.h"
+#include "rules/causes.h"
 
 namespace prunelint::rules {
 
 void deletes_outside_window(const StatementCheck& check) {
-  if (!check.load.loss) return;
+  if (!loses_rows(check.load)) return;
   const WindowConflict& found = *check.load.loss;
   const std::string message = formatted("each run loses rows of `{}`", shown(*check.facts.target()));
-  check.conflict(found, message, "deletes").consequence =
-      formatted("rows with `{}` {} are deleted and not put back", found.column, rows_between(found));
+  check.conflict(found, message, "deletes", "are lost", check.load.later.refills).consequence = "those rows are deleted and not put back";
 }
 
 }  // namespace prunelint::rules

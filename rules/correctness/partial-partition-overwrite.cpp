@@ -1,36 +1,63 @@
+#include <algorithm>
+
+#include "lint/examples.h"
+#include "rules/causes.h"
 #include "rules/checks.h"
+#include "text/format.h"
 
 namespace prunelint::rules {
+namespace {
+
+void report_split_unit(const StatementCheck& check, const BatchFilter& filter, const Split& split) {
+  const std::string table = shown(*check.facts.target());
+  const std::string& column = check.load.replaced->column;
+  if (split.cause == Split::Cause::kCut || split.cause == Split::Cause::kCutAtEnd) {
+    const bool is_at_end = split.cause == Split::Cause::kCutAtEnd;
+    const bool is_at_watermark = filter.source == BatchFilter::Source::kWatermark && filter.touched.empty();
+    Draft& draft = check.on_rows(
+        Severity::kError, filter.test,
+        is_at_watermark ? formatted("the first partition of `{}` is replaced without its rows from before the watermark", table)
+                        : formatted("each run replaces a partition of `{}` with only part of its rows", table),
+        formatted("this {} inside a partition", is_at_end ? "ends" : "starts"),
+        is_at_watermark ? "cut the watermark back to the start of its partition, as `TIMESTAMP_TRUNC(..., DAY)` does"
+                        : formatted("pick whole periods of `{}`", column));
+    draft.consequence = "each run cuts a partition short, and no later run repairs it";
+    draft.example = example_of_cut(filter, split);
+    draft.basis = split.basis;
+    if (check.load.later.refills) draft.certainty = Certainty::kDoubtful;
+    return;
+  }
+  Draft& draft = check.on_rows(
+      Severity::kWarning, filter.test,
+      formatted("`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows", table, column, filter.time.name),
+      formatted("this need not take whole periods of `{}`", column),
+      formatted("use this test to find the touched `{0}`, and load all their rows: `{0} IN (SELECT {0} FROM ... WHERE <this test>)`; or merge on a key", column));
+  draft.consequence = "the other rows of that partition are lost";
+  draft.example = example_of_disagreement(filter, split);
+  draft.basis = disagreement_in(filter, split);
+  draft.data_probe = agreement_probe(filter.time, split.time);
+  if (check.load.later.refills) draft.certainty = Certainty::kDoubtful;
+}
+
+}  // namespace
 
 void partial_partition_overwrite(const StatementCheck& check) {
-  if (const std::string_view test = check.rows.leaves_out_stored;
-      !test.empty() && !check.load.partial_partition) {
-    check
-        .on_rows(
-            Severity::kError, test,
-            formatted(
-                "whole partitions of `{}` are replaced by a batch that leaves out the rows which they hold",
-                shown(*check.facts.target())),
-            "this keeps stored rows out of the batch",
-            "remove this test, or merge on the key instead of overwriting")
-        .consequence = "a partition that gets one new row loses all its old ones";
+  const Load& load = check.load;
+  if (cuts_a_partition(load)) {
+    const std::string message =
+        formatted("each run replaces a partition of `{}` with only part of its rows", shown(*check.facts.target()));
+    check.conflict(*load.partial_partition, message, "deletes", "are lost", load.later.refills).consequence =
+        "no later run brings those rows back";
+  } else if (!load.leaves_out_stored.empty()) {
+    Draft& draft = check.on_rows(
+        Severity::kError, load.leaves_out_stored,
+        formatted("whole partitions of `{}` are replaced by a batch that leaves out the rows which they hold", shown(*check.facts.target())),
+        "this keeps stored rows out of the batch", "remove this test, or merge on the key instead of overwriting");
+    draft.consequence = "a partition that gets one new row loses all its old ones";
+    draft.example = "15 March 2026 holds the rows 1 and 2; when row 3 arrives for that day, only row 3 is left";
+  } else if (const auto [filter, split] = unit_shown_to_be_split(load); split != nullptr && !load.loss) {
+    report_split_unit(check, *filter, *split);
   }
-  if (const std::string_view test = check.rows.starts_at_instant; !test.empty()) {
-    check
-        .on_rows(
-            Severity::kError, test,
-            formatted("the first partition of `{}` is replaced without its rows from before the watermark",
-                      shown(*check.facts.target())),
-            "this starts at an instant, inside a partition",
-            "cut the watermark back to the start of its partition, as `TIMESTAMP_TRUNC(..., DAY)` does")
-        .consequence = "each run cuts its oldest partition short, and no later run repairs it";
-  }
-  if (!check.load.partial_partition) return;
-  const WindowConflict& found = *check.load.partial_partition;
-  const std::string message = formatted("each run replaces a partition of `{}` with only part of its rows",
-                                        shown(*check.facts.target()));
-  check.conflict(found, message, "deletes").consequence =
-      formatted("its rows {} are lost, and no later run brings them back", rows_between(found));
 }
 
 }  // namespace prunelint::rules

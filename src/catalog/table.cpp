@@ -38,6 +38,7 @@ void Table::fill_from(const Table& weaker) {
   fill(procedure, weaker.procedure);
   fill(built_by, weaker.built_by);
   if (keys.empty()) keys = weaker.keys;
+  restates_rows = restates_rows || weaker.restates_rows;
   if (required.empty()) required = weaker.required;
   fill(bytes, weaker.bytes);
   fill(rows, weaker.rows);

@@ -13,6 +13,9 @@
 #include "rules/table.h"
 #include "syntax/dialect.h"
 #include "text/input_limits.h"
+#include "check/load_list.h"
+#include "check/probes.h"
+#include "edits/data_probes.h"
 
 namespace prunelint {
 namespace {
@@ -66,9 +69,7 @@ bool is_excused(const Read& read, const Config& config) {
 
 class VariantCheck {
  public:
-  VariantCheck(const Checker& checker, const Unit& unit, bool has_siblings, Results& results)
-      : checker_(checker),
-        unit_(unit),
+  VariantCheck(const Checker& checker, const Unit& unit, const Unit* first_build, bool has_siblings, Results& results) : checker_(checker), unit_(unit), first_build_(first_build != nullptr ? first_build->script : ""),
         has_siblings_(has_siblings),
         results_(results),
         catalog_(checker.catalog),
@@ -88,8 +89,9 @@ class VariantCheck {
       config.explained.location.file = unit_.map->file();
     }
     for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;
-    if (!unit_.script.empty())
-      analyze_script(unit_.script, *unit_.take_parser(), unit_.regions, unit_.map, catalog_, options_,
+    Regions regions = unit_.regions;
+    regions.first_build = first_build_;
+    if (!unit_.script.empty()) analyze_script(unit_.script, *unit_.take_parser(), regions, unit_.map, catalog_, options_,
                      [this](const StatementFacts& facts) { return take(facts); });
     if (unit_.schedule) yield_to_callees(statements_);
     return {std::move(statements_), unit_.assumed};
@@ -163,6 +165,14 @@ class VariantCheck {
     statement.if_disputed = findings_for(&disputed, unit_, checker_.policy);
   }
 
+  ExplainedLoad load_of(const StatementFacts& facts) const {
+    ExplainedLoad load = explained_load(facts);
+    if (!checker_.policy.selection.probes || facts.call) return load;
+    for (Probe& probe : probes_of(facts, load.scenarios))
+      load.probes.push_back(made_runnable(std::move(probe), {*unit_.map, facts, *facts.target()}, unit_, catalog_));
+    return load;
+  }
+
   ExplainedStatement explained(const StatementFacts& facts) const {
     ExplainedStatement statement{.location = locate(facts.call ? facts.call->source : facts.source),
                                  .kind = facts.kind,
@@ -173,7 +183,8 @@ class VariantCheck {
                                  .procedure = facts.call ? facts.call->name : "",
                                  .defines = facts.defines};
     if (!options_.explain) return statement;
-    if (facts.rows) std::tie(statement.key, statement.grain) = std::tie(facts.rows->key, facts.rows->grain);
+    if (facts.load && facts.distrust.empty()) std::tie(statement.key, statement.grain) = std::tie(facts.load->key, facts.load->grain);
+    if (facts.load && facts.load->is_listed) statement.load = std::make_shared<ExplainedLoad>(load_of(facts));
     if (!facts.copies.empty()) statement.stated_inputs = {facts.copies};
     statement.pricing = pricing_for(facts, checker_.policy.config);
     if (!facts.problem) statement.bytes = total_bytes(facts.reads);
@@ -191,6 +202,7 @@ class VariantCheck {
 
   const Checker& checker_;
   const Unit& unit_;
+  std::string_view first_build_;
   bool has_siblings_;
   Results& results_;
   Catalog catalog_;
@@ -205,7 +217,7 @@ class VariantCheck {
 void add_first_build(const Checker& checker, const Unit& unit, std::vector<CheckedStatement>& statements) {
   Results unused;
   CheckedStatement failures{.counts = false};
-  for (CheckedStatement& statement : VariantCheck(checker, unit, false, unused).run().statements) {
+  for (CheckedStatement& statement : VariantCheck(checker, unit, nullptr, false, unused).run().statements) {
     for (Finding& finding : statement.findings) {
       const auto has_its_like = [&finding](const CheckedStatement& other) {
         return std::ranges::count(other.findings, finding.rule, &Finding::rule) > 0;
@@ -229,7 +241,7 @@ Results Checker::check(const Variants& units) const {
   if (units.empty()) return results;
   std::vector<CheckedVariant> variants;
   for (const Unit& unit : units)
-    variants.push_back(VariantCheck(*this, unit, units.size() > 1, results).run());
+    variants.push_back(VariantCheck(*this, unit, units[0].first_build.get(), units.size() > 1, results).run());
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];

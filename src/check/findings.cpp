@@ -77,10 +77,11 @@ Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Un
 void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy,
                const Catalog& catalog) {
   const Occasion occasion = occasion_of(draft, facts, unit);
-  if (facts.call || facts.is_doubted || !has_probe(*draft.remedy, occasion)) return;
+  const bool tests_remedy = draft.remedy && has_probe(*draft.remedy, occasion);
+  if (facts.call || facts.is_doubted || (!tests_remedy && !draft.data_probe)) return;
   draft.has_probe = true;
   if (!policy.selection.probes) return;
-  draft.probe = runnable_probe(*draft.remedy, occasion, unit, catalog);
+  draft.probe = made_runnable(tests_remedy ? probe_for(*draft.remedy, occasion, unit.speller.get()) : *draft.data_probe, occasion, unit, catalog);
 }
 
 void hold_to_basis(rules::Draft& draft) {
@@ -130,8 +131,7 @@ std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit,
   std::vector<rules::Draft> drafts;
   const rules::StatementCheck check{{*unit.map, unit.faults, nullptr, facts.keyword, drafts},
                                     facts,
-                                    facts.load ? *facts.load : kNoLoad,
-                                    facts.rows ? *facts.rows : kNoRows,
+                                    facts.load && facts.distrust.empty() ? *facts.load : kNoLoad, facts.rows && facts.distrust.empty() ? *facts.rows : kNoRows,
                                     facts.call ? Terms() : unit.terms,
                                     policy.selection.strict,
                                     policy.config.min_table_bytes,

@@ -6,9 +6,8 @@
 
 namespace prunelint {
 
-// The probe for a remedy, which either runs as it is printed and only reads, or has the reason why there is
-// none.
-Probe runnable_probe(const Remedy& remedy, const Occasion& occasion, const Unit& unit,
+// The probe either runs as it is printed and only reads, or has the reason why there is none.
+Probe made_runnable(Probe probe, const Occasion& occasion, const Unit& unit,
                      const Catalog& catalog);
 
 }  // namespace prunelint

@@ -8,6 +8,7 @@
 #include "analysis/facts/facts.h"
 #include "lint/finding.h"
 #include "lint/suppression.h"
+#include "analysis/facts/scenarios.h"
 
 namespace prunelint {
 
@@ -29,6 +30,20 @@ struct ExplainedRead {
   bool is_excused = false;      // A scan of the table is expected, or too small to matter.
 };
 
+struct ExplainedLoad {
+  std::string table;
+  WriteMode mode = WriteMode::kUnknown;
+  std::vector<std::string> unit;  // It is the key, or the column by which rows are deleted.
+  std::string batch;              // It is in words, and is empty if it is not known.
+  std::vector<std::string> inputs;
+  Verdict target_read = Verdict::kUnknown;
+  bool keeps_history = false;
+  bool is_conditional = false;
+  bool is_models_own = false;  // Otherwise a hook fills another table.
+  Scenarios scenarios;
+  std::vector<Probe> probes;  // They are set only if the selection asks for probes.
+};
+
 struct ExplainedStatement {
   Location location;
   StatementKind kind = StatementKind::kOther;
@@ -47,6 +62,8 @@ struct ExplainedStatement {
   std::vector<std::string> stated_inputs;
   std::vector<std::string> key;
   std::vector<std::string> grain;  // The source has one row for each value of these.
+
+  std::shared_ptr<ExplainedLoad> load;
 
   const ExplainedRead* target() const {
     return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;

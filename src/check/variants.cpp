@@ -7,6 +7,7 @@
 
 #include "analysis/facts/evidence.h"
 #include "text/ascii.h"
+#include "check/load_list.h"
 
 namespace prunelint {
 namespace {
@@ -74,6 +75,7 @@ void merge_reads(ExplainedStatement& merged, const ExplainedStatement& other) {
       kept.cost.reset();
     }
   }
+  if (merged.load && other.load) merge_variant(*merged.load, *other.load);
   if (merged.bytes != other.bytes) merged.bytes.reset();
   if (merged.problem.empty()) merged.problem = other.problem;
 }

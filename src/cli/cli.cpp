@@ -68,7 +68,7 @@ void add_output_options(CLI::App& command, Arguments& given, const std::vector<s
 void add_path_option(CLI::App& command, Arguments& given) {
   command
       .add_option("PATH", given.request.paths,
-                  "Files, folders, manifests, compiled graphs and exported schedules, or - for standard "
+                  "Files, folders, names of models, manifests, compiled graphs and exported schedules, or - for standard "
                   "input (default: this folder)")
       ->type_name("PATH");
 }
@@ -260,11 +260,14 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   add_common_options(check, given,
                      {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"});
   add_check_options(check, given);
+  CLI::App& loads = *app.add_subcommand("loads", "Say for each load whether it gives the same table as a full refresh");
+  add_common_options(loads, given, {"text", "json"});
+  loads.add_flag("-v,--verbose", given.presentation.verbose, "Give each verdict as a sentence");
   CLI::App& explain =
       *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
   add_common_options(explain, given, {"text", "json"});
   CLI::App& probe = *app.add_subcommand(
-      "probe", "Print read-only SQL that tests the conditions of unsafe fixes on your data");
+      "probe", "Print read-only SQL that tests the conditions of fixes and verdicts on your data");
   add_probe_options(probe, given);
   CLI::App& audit = *app.add_subcommand("audit", "Rank the waste that recurs in exported job history");
   add_audit_options(audit, given);
@@ -291,6 +294,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     settle(given, console);
     if (check) return check_command(given.request, given.presentation, given.gate, console);
     if (init) return init_command(console);
+    if (loads) return loads_command(given.request, given.presentation, console);
     if (explain) return explain_command(given.request, given.presentation, console);
     if (probe) return probe_command(given.request, given.only, console);
     if (rule) return rule_command(given.rule, console);

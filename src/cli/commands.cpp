@@ -13,6 +13,7 @@
 #include "workspace/configs.h"
 #include "workspace/disk.h"
 #include "workspace/starter.h"
+#include "report/loads.h"
 
 namespace prunelint {
 namespace {
@@ -200,16 +201,28 @@ int explain_command(Request request, const Presentation& presentation, const Con
   return finish(results, false, console);
 }
 
+int loads_command(Request request, const Presentation& presentation, const Console& console) {
+  const RunResults results = explained(std::move(request), console);
+  if (presentation.format == "json") {
+    write_loads_json(console.out, results);
+  } else if (results.files > 0 || results.errors.empty()) {
+    write_loads_text(console.out, results, {presentation.colour}, presentation.verbose);
+  }
+  return finish(results, false, console);
+}
+
 int probe_command(Request request, std::optional<size_t> only, const Console& console) {
   DiskFiles files;
   request.selection.probes = true;
+  // A whole project has too many verdicts to ask about.
+  request.analysis.explain = std::ranges::none_of(request.paths, [&files](const std::string& path) { return files.is_folder(path); });
   const RunResults results = run(request, files, console.in);
-  const std::vector<const Finding*> probed = probed_findings(results);
+  const std::vector<ListedProbe> probed = list_probes(results);
   if (only > probed.size())
     throw InputError(formatted("--only {}: these files have {}", *only, counted(probed.size(), "probe")));
   for (size_t number = only.value_or(1); number <= only.value_or(probed.size()); ++number) {
     if (number > only.value_or(1)) console.out << '\n';
-    write_probe(console.out, *probed[number - 1], number);
+    write_probe(console.out, probed[number - 1], number);
   }
   if (probed.empty() && results.errors.empty())
     console.err << (results.files == 0 ? summary_line(results, {})

@@ -40,13 +40,6 @@ struct ProbeTerms {
   bool is_model = false;
 };
 
-// A table that demands a filter on its partitions takes this one, which leaves out no row.
-std::string demanded_filter(const Read& read, const std::string& column) {
-  return read.layout->requires_partition_filter == true || read.layout->may_require_partition_filter
-             ? formatted("\nWHERE {0} IS NULL OR {0} IS NOT NULL", column)
-             : "";
-}
-
 Probe stability_probe(const Read& read, const ProbeTerms& terms) {
   const Pairing& pairing = *read.pairing;
   return {formatted("Does a source row carry the same `{}` as the stored row with its key?", read.column),
@@ -128,6 +121,12 @@ Probe older_rows_probe(const remedy::LoadIncrementally& load, const Occasion& oc
 }
 
 }  // namespace
+
+std::string demanded_filter(const Read& read, const std::string& column) {
+  return read.layout->requires_partition_filter == true || read.layout->may_require_partition_filter
+             ? formatted("\nWHERE {0} IS NULL OR {0} IS NOT NULL", column)
+             : "";
+}
 
 bool has_probe(const Remedy& remedy, const Occasion& occasion) {
   return question_for(remedy, occasion) != Question::kNone;

@@ -13,6 +13,9 @@ struct Probe {
   Runnable script;
 };
 
+// A table that demands a filter on its partitions takes this WHERE, which leaves out no row.
+std::string demanded_filter(const Read& read, const std::string& column);
+
 // Whether a query can test the condition of this remedy, or find the filter that this read lacks.
 bool has_probe(const Remedy& remedy, const Occasion& occasion);
 

@@ -54,6 +54,7 @@ struct Finding {
   std::string message;
   Label primary;
   std::string consequence;
+  std::string example;  // A finding about data shows it with real dates, or with two rows.
   std::vector<Label> related;
   std::string table;
   std::optional<Role> role;

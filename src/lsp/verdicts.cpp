@@ -3,6 +3,8 @@
 
 #include "lsp/features.h"
 #include "report/formats.h"
+#include "report/loads.h"
+#include "catalog/generated_names.h"
 
 namespace prunelint::lsp {
 namespace {
@@ -24,6 +26,14 @@ bool is_spelled_out(const ExplainedStatement& statement, const ExplainedRead& re
   return statement.model.empty() || read.role == Role::kSource;
 }
 
+// A user wrote a model, and knows nothing of the table in which its framework stages the batch.
+ExplainedStatement in_users_words(ExplainedStatement statement) {
+  if (statement.target() != nullptr && is_generated_batch(statement.target()->table)) statement.verb = "query";
+  std::erase_if(statement.reads, [](const ExplainedRead& read) { return is_generated_batch(read.table); });
+  for (ExplainedRead& read : statement.reads) read.table = std::string(known_part_of(read.table));
+  return statement;
+}
+
 }  // namespace
 
 Json hover(Session& session, OpenDocument& document, const Json& params) {
@@ -31,13 +41,22 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
   std::ostringstream on_table;
   std::ostringstream on_statement;
   Location table;
-  for (const ExplainedStatement& statement : document.results->explained) {
+  std::ostringstream on_load;
+  for (const ListedLoad& each : list_loads(document.results->explained)) {
+    if (!covers(document, each.statement->scope, offset)) continue;
+    on_load << printable(known_part_of(each.load.table)) << '\n';
+    write_load_details(on_load, each.load, {});
+    on_load << '\n';
+  }
+  for (const ExplainedStatement& each : document.results->explained) {
+    if (!covers(document, each.scope, offset)) continue;
+    const ExplainedStatement statement = in_users_words(each);
     for (const ExplainedRead& read : statement.reads) {
       if (!is_spelled_out(statement, read) || !covers(document, read.name_span, offset)) continue;
       write_read(on_table, read, {});
       table = read.name_span;
     }
-    if (!covers(document, statement.scope, offset) || (statement.reads.empty() && statement.problem.empty()))
+    if (statement.reads.empty() && statement.problem.empty())
       continue;
     on_statement << printable(statement.verb) << '\n';
     write_statement_details(on_statement, statement, {});
@@ -45,7 +64,7 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
   if (table.file)
     return {{"contents", markup(session.client, on_table.str())}, {"range", session.range_of(table)}};
   return on_statement.view().empty() ? Json()
-                                     : Json{{"contents", markup(session.client, on_statement.str())}};
+                                     : Json{{"contents", markup(session.client, on_load.str() + on_statement.str())}};
 }
 
 Json inlay_hints(Session& session, OpenDocument& document, const Json& params) {

@@ -53,9 +53,15 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style);
 void write_explanation_text(std::ostream& out, const Results& results, const Style& style);
 
-// The findings that have a probe or an unsafe fix. `probe` numbers them from 1.
-std::vector<const Finding*> probed_findings(const Results& results);
-void write_probe(std::ostream& out, const Finding& finding, size_t number);
+// A probe, or an unsafe fix whose condition no query can test.
+struct ListedProbe {
+  std::string heading;
+  const Probe* probe;
+  std::string condition;
+};
+// Those of the findings come before those of the loads' verdicts. `probe` numbers them from 1.
+std::vector<ListedProbe> list_probes(const Results& results);
+void write_probe(std::ostream& out, const ListedProbe& listed, size_t number);
 
 // Reports for CI services. Each keeps names and SQL from the checked files as plain text.
 void write_github(std::ostream& out, const Results& results);

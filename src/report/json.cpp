@@ -57,6 +57,7 @@ Json to_json(const Finding& finding) {
               {"severity", name_of(finding.severity)},
               {"message", valid_utf8(finding.message)}};
   add_place(object, *location.file, location.span);
+  object["example"] = text_or_null(finding.example);
   object["table"] = text_or_null(finding.table);
   object["role"] = finding.role ? Json(name_of(*finding.role)) : Json();
   object["model"] = text_or_null(finding.model);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include "report/formats.h"
 #include "text/format.h"
+#include "report/loads.h"
 
 namespace prunelint {
 namespace {
@@ -16,31 +17,37 @@ void write_comment(std::ostream& out, std::string_view text) {
 
 }  // namespace
 
-std::vector<const Finding*> probed_findings(const Results& results) {
-  std::vector<const Finding*> probed;
+std::vector<ListedProbe> list_probes(const Results& results) {
+  std::vector<ListedProbe> probes;
   for (const Finding& finding : results.findings) {
-    if (finding.probe || (finding.fix && finding.fix->safety == Safety::kUnsafe)) probed.push_back(&finding);
+    if (!finding.probe && (!finding.fix || finding.fix->safety != Safety::kUnsafe)) continue;
+    const bool is_own_table = !finding.model.empty() && finding.table.find('{') != std::string::npos && finding.role == Role::kTarget;
+    probes.push_back({formatted("{}: {}{}{}", place_of(finding.primary.location), finding.rule, finding.table.empty() ? "" : " on ", is_own_table ? finding.model : finding.table),
+                      finding.probe ? &*finding.probe : nullptr, finding.fix ? finding.fix->condition : ""});
   }
-  return probed;
+  for (const ExplainedStatement& statement : results.explained) {
+    for (const Probe& probe : statement.load ? std::span(statement.load->probes) : std::span<Probe>()) {
+      const auto asks_it = [&probe](const ListedProbe& each) { return each.probe != nullptr && each.probe->question == probe.question; };
+      if (std::ranges::none_of(probes, asks_it))
+        probes.push_back({formatted("{}: the load of {}", place_of(statement.scope), known_part_of(statement.load->table)), &probe});
+    }
+  }
+  return probes;
 }
 
-void write_probe(std::ostream& out, const Finding& finding, size_t number) {
-  const bool is_own_table =
-      !finding.model.empty() && finding.table.find('{') != std::string::npos && finding.role == Role::kTarget;
-  write_comment(out,
-                formatted("{}. {}: {}{}{}", number, place_of(finding.primary.location), finding.rule,
-                          finding.table.empty() ? "" : " on ", is_own_table ? finding.model : finding.table));
-  if (!finding.probe) {
-    write_comment(out, formatted("No query can test this fix. It is right if {}.", finding.fix->condition));
+void write_probe(std::ostream& out, const ListedProbe& listed, size_t number) {
+  write_comment(out, formatted("{}. {}", number, listed.heading));
+  if (listed.probe == nullptr) {
+    write_comment(out, formatted("No query can test this fix. It is right if {}.", listed.condition));
     return;
   }
-  write_comment(out, finding.probe->question);
-  const Runnable& script = finding.probe->script;
+  write_comment(out, listed.probe->question);
+  const Runnable& script = listed.probe->script;
   if (script.sql.empty()) {
     write_comment(out, formatted("There is no query for this, because {}.", script.obstacle));
     return;
   }
-  for (const std::string& line : finding.probe->reading) write_comment(out, line);
+  for (const std::string& line : listed.probe->reading) write_comment(out, line);
   if (script.is_template)
     write_comment(out, formatted("Run it with `dbt show --limit -1 --inline \"$(prunelint probe --only {} "
                                  "PATH)\"`, with the same PATH as now.",

@@ -49,6 +49,7 @@ std::string concise_line(const Finding& finding) {
 std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& finding) {
   std::vector<std::pair<std::string_view, std::string>> lines;
   if (finding.schedule) lines.emplace_back("scheduled query", describe_schedule(*finding.schedule));
+  if (!finding.example.empty()) lines.emplace_back("example", finding.example);
   if (!finding.consequence.empty()) lines.emplace_back("cost", finding.consequence);
   if (const std::optional<ReadCost>& cost = finding.cost) {
     lines.emplace_back("now", describe_price(cost->bytes, cost->pricing));

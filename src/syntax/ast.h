@@ -72,6 +72,7 @@ struct Window {
   bool descends = false;  // The first key of its order is DESC.
   bool has_frame = false;
   bool looks_back = true;           // Its frame starts before the current row.
+  bool looks_ahead = false;         // Its frame ends after the current row.
   const Expr* preceding = nullptr;  // It is null if the frame starts at the first row.
 };
 

@@ -303,6 +303,7 @@ ast::Window Lowering::window(const G::WindowContext& node) {
   const auto& start = *frame->child<G::FrameBoundContext>();
   result.has_frame = true;
   result.looks_back = same_name(text_between(start.last(), start.last()), "PRECEDING");
+  result.looks_ahead = same_name(text_between(frame->last(), frame->last()), "FOLLOWING");
   if (const auto* count = start.child<G::ValueContext>()) result.preceding = value(*count);
   return result;
 }

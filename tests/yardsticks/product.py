@@ -13,6 +13,7 @@ from typing import Any
 from linter import BINARY
 
 Files = dict[str, str]
+Verdicts = dict[str, dict[str, Any]]  # By scenario.
 DATA_RULES = {page.stem for page in (Path(__file__).resolve().parents[2] / "rules" / "correctness").glob("*.md")}
 
 
@@ -78,6 +79,15 @@ class Product:
         for entry in report["findings"]:
             checked[int(entry["path"].split("/")[0])].findings.append(finding_of(entry))
         return checked
+
+    def verdicts(self, projects: Sequence[Files]) -> list[Verdicts]:
+        """Those on each project's table `facts`. There are none from a build that lacks `loads`."""
+        with self.laid_out(projects) as root:
+            if "loads" not in self.run(root, "--help").split():
+                return []
+            loads = json.loads(self.run(root, "loads", "--format=json", "--jobs=1"))["loads"]
+        found = {int(each["path"].split("/")[0]): each["scenarios"] for each in loads if each["table"].endswith("facts")}
+        return [found[number] for number in range(len(projects))]
 
     def probes(self, projects: Sequence[Files]) -> list[list[str]]:
         with self.laid_out(projects) as root:

@@ -7,6 +7,7 @@ from authoring import project_of
 from loads import Load
 from product import Checked, Product
 from score import Score
+from score_verdicts import judge_verdicts
 from sent import scripts_sent
 from series import Outcome, Series
 from world import Scenario
@@ -61,6 +62,8 @@ def score_series(products: Sequence[Product], loads: Sequence[Load]) -> list[Sco
         edited = [place for place, files in enumerate(projects) if after[place].files != files]
         for load, checked, outcome in zip(loads, before, outcomes, strict=True):
             judge_findings(score, load, checked, outcome)
+        for load, files, verdicts, outcome in zip(loads, projects, product.verdicts(projects), outcomes, strict=False):
+            judge_verdicts(score, load, files, verdicts, outcome)
         for place, script in zip(
             edited, scripts_sent([(loads[each], after[each].files) for each in edited]), strict=True
         ):

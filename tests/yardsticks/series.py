@@ -13,9 +13,10 @@ from loads import RUN_DATE, Load
 from queries import Relation, Scope, Translator
 from scenes import TICK
 from scripts import Execute, Program, Tick, compile_script
-from world import ALL_ROWS, DAILY, HOURLY, RUNS_BEFORE_THE_EVENT, TABLES, Cadence, Scenario, snapshot
+from world import ALL_ROWS, ANY_AGE, DAILY, HOURLY, NEWEST_ONLY, RUNS_BEFORE_THE_EVENT, TABLES, Cadence, Scenario, snapshot
 
 SOURCES = {f"raw.{name}": Relation(name, columns) for name, columns in TABLES.items()}
+Ages = tuple[int, ...]
 MISSED_RUNS = 5
 WITHOUT_A_CHANGE = (Scenario.NEXT_RUN, Scenario.RETRY, Scenario.MISSED_RUN)
 
@@ -26,6 +27,7 @@ class Outcome:
 
     cadences: tuple[Cadence, ...]
     differs: dict[Scenario, set[Cadence]] = field(default_factory=lambda: {each: set() for each in Scenario})
+    differs_for_newest_row: set[Scenario] = field(default_factory=set)
     failure: str = ""  # A run failed with this message.
 
     @property
@@ -53,28 +55,29 @@ class Series(Engine):
     def __init__(self) -> None:
         super().__init__()
         self.db.execute(ALL_ROWS)
-        self.schemas: dict[tuple[Scenario, datetime], str] = {}
+        self.schemas: dict[tuple[Scenario, datetime, Ages], str] = {}
         self.refreshes: dict[tuple[str, str, datetime], list[tuple[Any, ...]]] = {}
         # They are all made now, since a schema that is made in a trial would be undone with it.
         for cadence in (DAILY, HOURLY):
             for number in range(RUNS_BEFORE_THE_EVENT + MISSED_RUNS + 2):
                 self.add_snapshot(Scenario.NEXT_RUN, cadence.run(number))
         for scenario in set(Scenario) - set(WITHOUT_A_CHANGE):
-            self.add_snapshot(scenario, DAILY.run(RUNS_BEFORE_THE_EVENT + 1))
+            for ages in (ANY_AGE, NEWEST_ONLY):
+                self.add_snapshot(scenario, DAILY.run(RUNS_BEFORE_THE_EVENT + 1), ages)
 
-    def add_snapshot(self, scenario: Scenario, moment: datetime) -> None:
-        schema = self.schemas[scenario, moment] = f"sources_{len(self.schemas)}"
-        self.db.execute(snapshot(schema, scenario, moment))
+    def add_snapshot(self, scenario: Scenario, moment: datetime, ages: Ages = ANY_AGE) -> None:
+        schema = self.schemas[scenario, moment, ages] = f"sources_{len(self.schemas)}"
+        self.db.execute(snapshot(schema, scenario, moment, ages))
 
-    def enter(self, scenario: Scenario, moment: datetime) -> str:
-        schema = self.schemas[Scenario.NEXT_RUN if scenario in WITHOUT_A_CHANGE else scenario, moment]
+    def enter(self, scenario: Scenario, moment: datetime, ages: Ages = ANY_AGE) -> str:
+        schema = self.schemas[Scenario.NEXT_RUN if scenario in WITHOUT_A_CHANGE else scenario, moment, ages]
         self.db.execute(f"SET search_path = '{schema},main'")
         return schema
 
     def refresh(self, whole: str, table: str, now: datetime) -> None:
         self.execute(Program([Execute(f"CREATE OR REPLACE TABLE {table} AS {whole}")]), Run(now))
 
-    def differs_after(self, program: Program, whole: str, scenario: Scenario, cadence: Cadence) -> bool:
+    def differs_after(self, program: Program, whole: str, scenario: Scenario, cadence: Cadence, ages: Ages = ANY_AGE) -> bool:
         """The event and a run, then a run with no change. It starts from the table that the earlier runs have left."""
         last = cadence.run(RUNS_BEFORE_THE_EVENT)
         if scenario is Scenario.RETRY:
@@ -83,7 +86,7 @@ class Series(Engine):
             self.execute(program, Run(last + timedelta(minutes=1), tick=TICK))
             return self.digest(["main.facts"]) != before
         moment = last + cadence.period * (1 + MISSED_RUNS * (scenario is Scenario.MISSED_RUN))
-        schema, end = self.enter(scenario, moment), moment + cadence.period
+        schema, end = self.enter(scenario, moment, ages), moment + cadence.period
         for now in (moment, end):
             self.execute(program, Run(now, tick=TICK))
         if (whole, schema, end) not in self.refreshes:
@@ -108,9 +111,14 @@ class Series(Engine):
                     with self.trial():
                         if self.differs_after(program, whole.sql, scenario, cadence):
                             outcome.differs[scenario].add(cadence)
+                    if scenario not in WITHOUT_A_CHANGE and outcome.differs[scenario]:
+                        with self.trial():
+                            if self.differs_after(program, whole.sql, scenario, cadence, NEWEST_ONLY):
+                                outcome.differs_for_newest_row.add(scenario)
         except InvalidError as error:
             outcome.failure = str(error)
             outcome.differs = {each: set(outcome.cadences) for each in Scenario}
+            outcome.differs_for_newest_row = set(Scenario)
         # The last four are the next run plus their event, so none is better than it.
         for scenario in set(Scenario) - {Scenario.RETRY}:
             outcome.differs[scenario] |= outcome.differs[Scenario.NEXT_RUN]

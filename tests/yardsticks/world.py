@@ -44,6 +44,9 @@ class Cadence:
 DAILY = Cadence(datetime(2024, 2, 27, 6, 30), DAY)
 HOURLY = Cadence(datetime(2024, 2, 29, 21, 30), HOUR)
 RUNS_BEFORE_THE_EVENT = 2
+# An event befalls the newest row that the last run saw, one from the day before, and one from before every lookback.
+# A limit in time is tested with the first of them alone.
+ANY_AGE, NEWEST_ONLY = (0, 1, 9), (0,)
 
 # Each day has an order at these minutes, loaded so many minutes later. Runs are at half past, and none falls between
 # an order's two times, so every row is on time. One is loaded on the next day, one lies on a midnight, and two lie
@@ -69,12 +72,11 @@ ALL_ROWS = f"""
 """
 
 
-def event(scenario: Scenario, schema: str) -> str:
+def event(scenario: Scenario, schema: str, ages: tuple[int, ...]) -> str:
     """It happens between two daily runs, after the newest row that is on time."""
     last_run = DAILY.run(RUNS_BEFORE_THE_EVENT)
     now = f"TIMESTAMP '{DAILY.run(RUNS_BEFORE_THE_EVENT + 1)}' - INTERVAL 1 MINUTE"
-    # The newest row that the last run saw, one from the day before, and one from before every lookback.
-    times = ", ".join(f"TIMESTAMP '{last_run - days * DAY}'" for days in (0, 1, 9))
+    times = ", ".join(f"TIMESTAMP '{last_run - days * DAY}'" for days in ages)
     orders, some = f"{schema}.orders", f"ordered_at IN ({times})"
     return {
         Scenario.LATE_ROW: f"""INSERT INTO {orders} FROM all_orders
@@ -85,10 +87,10 @@ def event(scenario: Scenario, schema: str) -> str:
     }.get(scenario, "")
 
 
-def snapshot(schema: str, scenario: Scenario, moment: datetime) -> str:
+def snapshot(schema: str, scenario: Scenario, moment: datetime, ages: tuple[int, ...]) -> str:
     """Fills a schema with the rows that have arrived by then, and with the scenario's event."""
     arrived = {
         name: f"WHERE loaded_at <= '{moment}'" if "loaded_at" in columns else "" for name, columns in TABLES.items()
     }
     tables = "".join(f"CREATE TABLE {schema}.{name} AS FROM all_{name} {test};" for name, test in arrived.items())
-    return f"CREATE SCHEMA {schema}; {tables} {event(scenario, schema)}"
+    return f"CREATE SCHEMA {schema}; {tables} {event(scenario, schema, ages)}"

@@ -15,17 +15,9 @@ bool is_present(const Anchor& anchor) {
          anchor.is_run_time || is_generated_watermark(anchor.name);
 }
 
-Micros value_at(const Point& point, Micros now) {
-  Micros time = point.literal;
-  if (point.anchor)
-    time = point.anchor->type == Type::kTimestamp && is_present(*point.anchor) ? now
-                                                                               : floor_to(now, Grain::kDay);
-  for (const Step& step : point.steps) {
-    if (step.kind == Step::Kind::kShift) time += step.amount;
-    if (step.kind == Step::Kind::kMonths) time = add_months(time, step.amount);
-    if (step.kind == Step::Kind::kFloor) time = floor_to(time, step.grain);
-  }
-  return std::clamp(time, -kAllTime, kAllTime);
+Micros present_value_of(const Point& point, Micros now) {
+  const bool has_time_of_day = point.anchor && point.anchor->type == Type::kTimestamp && is_present(*point.anchor);
+  return std::clamp(value_at(point, has_time_of_day ? now : floor_to(now, Grain::kDay)), -kAllTime, kAllTime);
 }
 
 // A window as stretches of time, or of integers.
@@ -78,7 +70,7 @@ class Counter {
  private:
   Micros edge(const End& end, bool is_past, Type type) const {
     if (by_range_) return std::clamp<int64_t>(end.point.literal, -kAllTime, kAllTime) + (is_past ? 1 : 0);
-    return value_at(end.point, now_) + (is_past ? unit_of(type == Type::kString ? Type::kDate : type) : 0);
+    return present_value_of(end.point, now_) + (is_past ? unit_of(type == Type::kString ? Type::kDate : type) : 0);
   }
 
   Micros start_of(Micros value) const {

@@ -9,6 +9,7 @@
 #include "analysis/facts/verdict.h"
 #include "analysis/values/gap.h"
 #include "text/ascii.h"
+#include "analysis/facts/load.h"
 
 namespace prunelint {
 
@@ -78,53 +79,6 @@ struct Read {
   }
 };
 
-// A column with the values that it is held to.
-struct ColumnWindow {
-  std::string column;
-  Window window;
-};
-
-// An append whose window is longer than the time between two runs, which is a day unless `period` is known.
-struct Overlap : ColumnWindow {
-  std::optional<Micros> period;
-};
-
-// Whole partitions are deleted, and the window of the inputs cannot be followed to their column.
-struct UnprovenOverwrite {
-  ColumnWindow deleted;
-  ColumnWindow input;
-};
-
-struct Watermark {
-  std::string column;
-  std::string_view source;
-};
-
-struct WatermarkMismatch {
-  ColumnWindow filter;
-  Watermark watermark;
-};
-
-struct ShortLookback : ColumnWindow {
-  std::string table;
-  Micros late_data = 0;
-  bool is_stated = false;  // Otherwise the delay is the usual one for such tables.
-};
-
-// How a statement that inserts rows fits with those it replaces.
-struct Load {
-  std::optional<WindowConflict> duplicates;
-  std::optional<WindowConflict> loss;
-  std::optional<WindowConflict> partial_partition;
-  std::optional<Overlap> overlap;
-  std::optional<UnprovenOverwrite> unproven_overwrite;
-  std::optional<WatermarkMismatch> watermark_mismatch;
-  std::optional<Watermark> null_checkpoint;
-  std::optional<ColumnWindow> clock_only;
-  std::vector<ShortLookback> short_lookbacks;
-  std::string_view cleared_outside_transaction;
-};
-
 // A CALL in the script itself, which leads into a procedure.
 struct ProcedureCall {
   std::string name;
@@ -180,15 +134,9 @@ struct StatementFacts {
   bool is_models_load = false;  // A framework wrote it to fill a model's table.
   bool is_doubted = false;      // It holds a body that was guessed at, so nothing in it is edited.
   std::optional<Problem> problem;
+  std::string_view distrust;  // It says why `load` and `rows` may not be those of the statement that is sent.
 
   bool has_lower_case_keywords() const { return !keyword.empty() && keyword[0] >= 'a'; }
-  // Something else is there to take out the rows that an append repeats.
-  void forget_repeats() const {
-    if (load) load->overlap.reset();
-    if (rows) rows->repetition.reset();
-    if (rows && rows->watermark_edge && rows->watermark_edge->harm != WatermarkEdge::Harm::kDropsRestOfDay)
-      rows->watermark_edge.reset();
-  }
   const Read* target() const {
     return !reads.empty() && reads[0].role == Role::kTarget ? reads.data() : nullptr;
   }

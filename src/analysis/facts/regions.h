@@ -52,6 +52,7 @@ struct UpdateList {
 // Each view is a view into the script.
 struct Regions {
   std::string_view body;                   // This is the user's query.
+  std::string_view first_build;  // This is the script of a first build, if it has other text. It lies elsewhere.
   std::string_view load;                   // This statement writes the model's table.
   std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.

@@ -7,6 +7,7 @@
 #include "analysis/windows/conditions.h"
 #include "catalog/table_name.h"
 #include "syntax/keywords.h"
+#include "analysis/windows/constants.h"
 
 namespace prunelint {
 namespace {
@@ -34,6 +35,56 @@ std::optional<LiteralTest> literal_test(Context& context, const ast::Expr& test,
   std::ranges::sort(found.values);
   return !found.column.empty() && time_filters_in(context, &test, scope).empty() ? std::optional(found)
                                                                                  : std::nullopt;
+}
+
+Erasure erased_rows(Context& context, const ast::Expr* condition, Scope& scope, const Source& target) {
+  const auto is_true = [](const ast::Expr* conjunct) { return literal_truth(*conjunct) == true; };
+  if (std::ranges::all_of(conjuncts(condition), is_true)) return {Erasure::Kind::kEverything};
+  std::vector<ColumnRef> columns;
+  std::vector<LiteralTest> shares;
+  const std::vector<TimeFilter> filters = time_filters_in(context, condition, scope);
+  const bool has_window = !filters.empty();
+  for (const ast::Expr* test : conjuncts(condition)) {
+    if (std::optional<LiteralTest> share = has_window ? literal_test(context, *test, scope) : std::nullopt) {
+      shares.push_back(std::move(*share));
+    } else {
+      collect_columns(context.graph, *test, scope, columns);
+    }
+  }
+  const bool one_column = !columns.empty() &&
+                          std::ranges::count(columns, columns[0]) == std::ssize(columns) &&
+                          columns[0].source == &target;
+  if (one_column) {
+    const std::string_view name = columns[0].column->name;
+    const Partitioning* partitions = target.relation->table->facts->partitions();
+    TargetWindow bound = target_window(context, condition, scope, columns[0]);
+    bound.shares = shares;
+    const bool loads_by_it =
+        !filters.empty() || (partitions != nullptr && same_name(partitions->column, name));
+    if (loads_by_it && bound.window.has_lower_bound()) return {Erasure::Kind::kWindow, std::move(bound)};
+    if (!bound.window.exact && !bound.window.bounded()) return {};
+  }
+  const bool starts_somewhere =
+      std::ranges::any_of(filters, [](const TimeFilter& filter) { return filter.window.has_lower_bound(); });
+  if (!picks_by_literals(*condition) || starts_somewhere) return {};
+  return {Erasure::Kind::kUnrelated, one_column && shares.empty()
+                                         ? target_window(context, condition, scope, columns[0])
+                                         : TargetWindow()};
+}
+
+std::optional<ListedErasure> listed_erasure(Context& context, const ast::Expr* condition, Scope& scope, const Source& target) {
+  if (condition == nullptr || condition->kind != ast::Kind::kInQuery || condition->negated) return std::nullopt;
+  Graph& graph = context.graph;
+  const Relation& list = *graph.subqueries.at(condition->query).relation;
+  std::vector<ColumnRef> named;
+  collect_columns(graph, (*condition)[0], scope, named);
+  if (named.size() != 1 || named[0].source != &target || list.select == nullptr || list.select->where != nullptr ||
+      list.scope->sources.size() != 1 || list.scope->sources[0]->relation->table == nullptr)
+    return std::nullopt;
+  const std::optional<Carrier> carrier = trace(graph, (*condition)[0], scope, subject_for(graph, named[0]));
+  const std::optional<Transforms> steps = carrier ? transforms_of(context, *carrier) : std::nullopt;
+  if (!steps) return std::nullopt;
+  return ListedErasure{std::string(named[0].column->name), cut_of(*steps), list.scope->sources[0]->relation->table};
 }
 
 }  // namespace
@@ -80,38 +131,9 @@ TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& 
 }
 
 Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, const Source& target) {
-  const auto is_true = [](const ast::Expr* conjunct) { return literal_truth(*conjunct) == true; };
-  if (std::ranges::all_of(conjuncts(condition), is_true)) return {Erasure::Kind::kEverything};
-  std::vector<ColumnRef> columns;
-  std::vector<LiteralTest> shares;
-  const std::vector<TimeFilter> filters = time_filters_in(context, condition, scope);
-  const bool has_window = !filters.empty();
-  for (const ast::Expr* test : conjuncts(condition)) {
-    if (std::optional<LiteralTest> share = has_window ? literal_test(context, *test, scope) : std::nullopt) {
-      shares.push_back(std::move(*share));
-    } else {
-      collect_columns(context.graph, *test, scope, columns);
-    }
-  }
-  const bool one_column = !columns.empty() &&
-                          std::ranges::count(columns, columns[0]) == std::ssize(columns) &&
-                          columns[0].source == &target;
-  if (one_column) {
-    const std::string_view name = columns[0].column->name;
-    const Partitioning* partitions = target.relation->table->facts->partitions();
-    TargetWindow bound = target_window(context, condition, scope, columns[0]);
-    bound.shares = shares;
-    const bool loads_by_it =
-        !filters.empty() || (partitions != nullptr && same_name(partitions->column, name));
-    if (loads_by_it && bound.window.has_lower_bound()) return {Erasure::Kind::kWindow, std::move(bound)};
-    if (!bound.window.exact && !bound.window.bounded()) return {};
-  }
-  const bool starts_somewhere =
-      std::ranges::any_of(filters, [](const TimeFilter& filter) { return filter.window.has_lower_bound(); });
-  if (!picks_by_literals(*condition) || starts_somewhere) return {};
-  return {Erasure::Kind::kUnrelated, one_column && shares.empty()
-                                         ? target_window(context, condition, scope, columns[0])
-                                         : TargetWindow()};
+  Erasure erasure = erased_rows(context, condition, scope, target);
+  erasure.listed = listed_erasure(context, condition, scope, target);
+  return erasure;
 }
 
 }  // namespace prunelint

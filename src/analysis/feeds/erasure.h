@@ -34,6 +34,13 @@ struct TargetWindow {
 TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& scope,
                            const ColumnRef& column);
 
+// `DATE(ts) IN (SELECT DATE(ts) FROM staged)`: the rows that share a value with those of a staged batch.
+struct ListedErasure {
+  std::string column;
+  Grain period = Grain::kMicrosecond;
+  const KnownTable* staged = nullptr;
+};
+
 struct Erasure {
   enum class Kind : uint8_t {
     kEverything,
@@ -44,6 +51,7 @@ struct Erasure {
 
   Kind kind = Kind::kUnknown;
   TargetWindow bound;
+  std::optional<ListedErasure> listed;
 };
 
 Erasure erasure_by(Context& context, const ast::Expr* condition, Scope& scope, const Source& target);

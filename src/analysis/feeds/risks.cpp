@@ -27,10 +27,6 @@ bool is_analytics_export(std::string_view name) {
          std::ranges::all_of(dataset.substr(kPrefix.size()), is_digit);
 }
 
-const End* first_low(const Window& window) {
-  return window.has_lower_bound() ? &*window.intervals[0].low : nullptr;
-}
-
 bool starts_at(const Window& window, Anchor::Kind kind) {
   return window.has_lower_bound() && std::ranges::all_of(window.intervals, [kind](const Interval& each) {
            return each.low->point.anchored_on(kind);
@@ -59,7 +55,7 @@ bool picks_plain_rows(const LoadContext& loading, const TimeFilter& filter) {
     is_above = is_above && node != &*found;
     const auto* join = node->as<plan::Join>();
     const bool keeps_rows =
-        join != nullptr ? join->is_outer || node->inputs[1]->as<plan::Unnest>() != nullptr
+        join != nullptr ? join->is_outer() || node->inputs[1]->as<plan::Unnest>() != nullptr
                         : node->as<plan::Filter>() != nullptr || node->as<plan::Analytic>() != nullptr;
     if (!keeps_rows || (node->as<plan::Filter>() != nullptr && may_trim(node->tests()[0]))) return false;
   }
@@ -104,63 +100,12 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
   return found;
 }
 
-std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
-                                                         const TargetWindow& erased) {
-  // A placeholder for the columns hides the way, and is no sign of a fault.
-  const auto is_hole = [](std::string_view column) { return column.find('{') != std::string_view::npos; };
-  if (!inputs.windowed || std::ranges::any_of(loading.feed.columns(), is_hole) ||
-      loading.feed.window_for(erased.column, Feed::Rows::kInserted).bounded())
-    return std::nullopt;
-  UnprovenOverwrite result{{erased.column, erased.window}};
-  if (!inputs.filters.empty()) result.input = column_window(inputs.filters[0]);
-  return result;
-}
-
-std::optional<WatermarkMismatch> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
-                                                         std::string_view target) {
-  std::optional<WatermarkMismatch> found;
-  for (const TimeFilter& filter : inputs.filters) {
-    if (!starts_at(filter.window, Anchor::Kind::kWatermark)) continue;
-    const Anchor& watermark = *first_low(filter.window)->point.anchor;
-    if (!same_table(watermark.table, target)) continue;
-    const std::vector<const Column*> loaded = loading.feed.bases_for(watermark.column);
-    const auto is_related = [&loaded](const Column* filtered) {
-      // Shards and ingestion time follow the data's own dates; what an opaque relation holds is anyone's
-      // guess.
-      if (filtered->name.starts_with('_') || filtered->name.empty()) return true;
-      return std::ranges::any_of(loaded, [filtered](const Column* source) {
-        return same_name(source->name, filtered->name) || source->name.empty();
-      });
-    };
-    // The newest of the groups' first rows is older than the rest of its group, which is then read again.
-    const bool is_a_start = !loaded.empty() &&
-                            loading.feed.bases_for(watermark.column, Minimums::kStop).empty() &&
-                            first_low(filter.window)->point.steps.empty() && !inputs.reads_rows_of(target);
-    // A second filter that only helps pruning is fine beside the true one.
-    if (loaded.empty() ||
-        (!is_a_start &&
-         std::ranges::any_of(base_columns(loading.context.graph, *filter.column.column), is_related)))
-      return std::nullopt;
-    if (!found) found = {column_window(filter), {watermark.column, watermark.source}};
-  }
-  return found;
-}
-
-std::optional<Watermark> find_null_checkpoint(const Inputs& inputs, std::string_view target) {
+std::optional<Watermark> find_bare_watermark(const Inputs& inputs, std::string_view target) {
   for (const std::shared_ptr<const Anchor>& watermark : inputs.watermarks) {
     if (!watermark->has_fallback && same_table(watermark->table, target))
       return Watermark{watermark->column, watermark->source};
   }
   return std::nullopt;
-}
-
-std::optional<ColumnWindow> find_clock_only_window(const Inputs& inputs) {
-  if (!inputs.watermarks.empty()) return std::nullopt;
-  const auto on_clock = [](const TimeFilter& filter) {
-    return starts_at(filter.window, Anchor::Kind::kClock);
-  };
-  const auto found = std::ranges::find_if(inputs.filters, on_clock);
-  return found == inputs.filters.end() ? std::nullopt : std::optional(column_window(*found));
 }
 
 std::optional<Micros> late_data_of(const Table& table, std::string_view name) {
@@ -172,7 +117,7 @@ Micros lookback_for(const Table& source, std::string_view name) {
   return late_data_of(source, name).value_or(kUsualLookback);
 }
 
-std::optional<ShortLookback> find_short_lookback(const Read& read, const Window& window) {
+std::optional<LateRead> find_late_read(const Read& read, const Window& window) {
   const std::optional<Micros> late = late_data_of(*read.layout, read.table);
   if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark)))
     return std::nullopt;
@@ -182,7 +127,7 @@ std::optional<ShortLookback> find_short_lookback(const Read& read, const Window&
     if (lookback(whole_days ? lower_edge(*interval.low, type) : interval.low->point).least >= *late)
       return std::nullopt;
   }
-  return ShortLookback{{read.column, window}, read.table, *late, read.layout->late_data.has_value()};
+  return LateRead{{read.column, window}, read.table, *late, read.layout->late_data.has_value()};
 }
 
 }  // namespace prunelint

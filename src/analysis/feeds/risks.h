@@ -14,13 +14,7 @@ namespace prunelint {
 std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& inputs,
                                     const Schedule* schedule);
 
-std::optional<UnprovenOverwrite> find_unproven_overwrite(const LoadContext& loading, const Inputs& inputs,
-                                                         const TargetWindow& erased);
-std::optional<WatermarkMismatch> find_watermark_mismatch(const LoadContext& loading, const Inputs& inputs,
-                                                         std::string_view target);
-std::optional<Watermark> find_null_checkpoint(const Inputs& inputs, std::string_view target);
-std::optional<ColumnWindow> find_clock_only_window(const Inputs& inputs);
-
+std::optional<Watermark> find_bare_watermark(const Inputs& inputs, std::string_view target);
 // How late the table's rows may arrive, if that is configured or known for its kind.
 std::optional<Micros> late_data_of(const Table& table, std::string_view name);
 
@@ -28,6 +22,6 @@ std::optional<Micros> late_data_of(const Table& table, std::string_view name);
 Micros lookback_for(const Table& source, std::string_view name);
 
 // `window` is the union of those that a statement reads the table with.
-std::optional<ShortLookback> find_short_lookback(const Read& read, const Window& window);
+std::optional<LateRead> find_late_read(const Read& read, const Window& window);
 
 }  // namespace prunelint

@@ -63,6 +63,7 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   history.refilled = false;
   if (!in_transaction_ && history.exposed_by.empty()) history.exposed_by = keyword;
   if (erasure.kind == Erasure::Kind::kEverything) history.empty = true;
+  history.listed = follows_delete ? std::nullopt : std::move(erasure.listed);
   const bool is_window = erasure.kind == Erasure::Kind::kWindow;
   if (is_window && !follows_delete) {
     history.erased = std::move(erasure.bound);
@@ -122,6 +123,7 @@ LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outco
   outcome.rebuilds = history.empty;
   outcome.follows_delete = history.deleting;
   outcome.follows_insert = history.refilled;
+  outcome.is_guarded = history.guarded;
   if (!table.staging) outcome.load->cleared_outside_transaction = history.exposed_by;
   return std::exchange(
       history, {.path = path_, .guarded = history.guarded, .refilled = history.refilled || history.deleting});
@@ -138,15 +140,11 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
   Load& load = *outcome.load;
   outcome.replaced = history.erased;
   outcome.only_appends = appends && !history.deleting && !history.refilled && !lost_track_;
-  load.null_checkpoint = find_null_checkpoint(inputs, table.key);
-  if (!history.empty) load.clock_only = find_clock_only_window(inputs);
+  load.bare_watermark = find_bare_watermark(inputs, table.key);
+  if (history.listed && inputs.reads_rows_of(history.listed->staged->key)) outcome.cleared_by_batch = history.listed;
   // Rows carried forward from the target have no window that can be told from the text.
-  if (history.erased && !inputs.reads_rows_of(table.key)) {
+  if (history.erased && !inputs.reads_rows_of(table.key))
     compare_with_erasure(loading, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
-    load.unproven_overwrite = find_unproven_overwrite(loading, inputs, *history.erased);
-  }
-  if (appends && !history.deleting)
-    load.watermark_mismatch = find_watermark_mismatch(loading, inputs, table.key);
   if (appends && !history.guarded && !lost_track_ && !inputs.reads(table.key))
     load.overlap = find_overlap(loading, inputs, schedule_);
   return outcome;
@@ -189,11 +187,13 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
         compare_with_wipe(loading, *clause, merge, target, load);
       if (erasure.kind == Erasure::Kind::kWindow && keeps_to(context, erasure.bound.shares)) {
         compare_with_erasure(loading, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
-        load.unproven_overwrite = find_unproven_overwrite(loading, inputs, erasure.bound);
+        if (keyed) outcome.synced = erasure.bound;
         replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
                                      erasure.bound.window, now_);
       }
     }
+    if (by_source == 1 && keyed && clause->action == Clause::Action::kDelete && clause->condition == nullptr)
+      outcome.is_whole_table = true;
     if (by_source == 1 && !keyed && clause->action == Clause::Action::kDelete) {
       Erasure erasure = erasure_by(context, clause->condition, *merge.target_scope, target);
       if (erasure.kind == Erasure::Kind::kEverything) outcome.is_whole_table = true;

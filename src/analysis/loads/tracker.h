@@ -28,6 +28,9 @@ class LoadTracker {
     std::optional<ColumnWindow> expired;
     bool follows_delete = false;
     bool only_appends = false;
+    bool is_guarded = false;      // The script has read the table before.
+    std::optional<ListedErasure> cleared_by_batch;
+    std::optional<TargetWindow> synced;  // A keyed MERGE deletes the unmatched rows of this window.
     bool is_whole_table = false;  // The statement itself deletes every stored row.
     std::optional<TargetWindow> replaced;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
@@ -50,6 +53,7 @@ class LoadTracker {
  private:
   struct History {
     std::optional<TargetWindow> erased;
+    std::optional<ListedErasure> listed;
     size_t path = 0;
     bool empty = false;
     bool guarded = false;  // a delete or a read may be there to keep an append from repeating rows

@@ -16,18 +16,21 @@ struct HintWords {
 };
 
 // The loaders are Fivetran, Airbyte, Stitch and dlt. `#d` stands for a number of days, as in `7d`.
+// A word with `$` has to end the name, as in `valid_from`.
 constexpr std::array kHintWords = {
     HintWords{Hint::kChange,
               "update updated lastupdate lastupdated updatedat modified modification lastmodified change "
               "changed edited revised atualizacao atualizado actualizacion actualizado"},
     HintWords{Hint::kLoading,
               "load loaded sync synced ingested ingestion extracted extraction emitted batched"},
-    HintWords{Hint::kInstant, "time timestamp datetime ts at tstamp partitiontime"},
+    HintWords{Hint::kInstant, "time timestamp datetime ts at tstamp partitiontime from$ until$ since$"},
     HintWords{Hint::kPeriod, "date day dt ds week month quarter year suffix partitiondate",
               "time timestamp ts at id key hash sk"},
     HintWords{Hint::kRecentPeriod, "#d #h #w days hours last recent past today yesterday daily weekly"},
     HintWords{Hint::kProgress,
               "new pending queued dirty processed unprocessed loaded synced exported imported consumed"},
+    HintWords{Hint::kStatus, "status state", "code http country address"},
+    HintWords{Hint::kDeletion, "deleted isdeleted removed"},
     HintWords{Hint::kRun, "run execution logical ds ts batch airflow",
               "query last prev previous max watermark"},
     HintWords{Hint::kFirstDay, "start first earliest", "range interval window run execution logical batch"},
@@ -71,7 +74,7 @@ bool hints_at(Hint hint, std::string_view name) {
   const HintWords& entry = *std::ranges::find(kHintWords, hint, &HintWords::hint);
   const std::vector<std::string> words = words_of(name);
   const auto has_one_of = [&words](std::string_view listed) {
-    return std::ranges::any_of(words, [listed](const std::string& word) { return lists(listed, word); });
+    return std::ranges::any_of(words, [listed](const std::string& word) { return lists(listed, word); }) || (words.size() > 1 && lists(listed, words.back() + "$"));
   };
   return has_one_of(entry.words) && !has_one_of(entry.unless);
 }

@@ -18,6 +18,8 @@ enum class Hint : uint8_t {
   kPeriod,        // `order_month`
   kRecentPeriod,  // `orders_7d`
   kProgress,      // `is_processed` marks the rows that wait for a load.
+  kStatus,        // `order_status`
+  kDeletion,      // `_fivetran_deleted`
   kRun,           // `{{ ds }}`
   kFirstDay,      // `var('start_date')`
 };

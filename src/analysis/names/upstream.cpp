@@ -9,12 +9,6 @@
 namespace prunelint {
 namespace {
 
-std::shared_ptr<const View> query_behind(ScriptState& script, const KnownTable& table) {
-  if (const StagedRows* rows = script.rows_of(table)) return rows->query;
-  const auto& definition = table.facts->built_by ? table.facts->built_by : table.facts->loaded_by;
-  return definition ? definition() : nullptr;
-}
-
 // `DATE(TIMESTAMP_TRUNC(ts, MONTH))` gives first days too.
 Grain grid_of(const ast::Expr* value) {
   while (value->kind == ast::Kind::kCast || (value->calls(Builtin::kConstruct) && value->arity == 1))
@@ -38,6 +32,12 @@ UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left
 }
 
 }  // namespace
+
+std::shared_ptr<const View> query_behind(ScriptState& script, const KnownTable& table) {
+  if (const StagedRows* rows = script.rows_of(table)) return rows->query;
+  const auto& definition = table.facts->built_by ? table.facts->built_by : table.facts->loaded_by;
+  return definition ? definition() : nullptr;
+}
 
 UpstreamColumn upstream_of(Graph& graph, const Column& base) {
   // A model may read its own table.

@@ -11,6 +11,9 @@ struct UpstreamColumn {
   Grain grid = Grain::kMicrosecond;  // Every value is the start of such a period.
 };
 
+// It is null if the query is not known.
+std::shared_ptr<const View> query_behind(ScriptState& script, const KnownTable& table);
+
 // It renders the model, so it is asked only just before a fault is reported.
 UpstreamColumn upstream_of(Graph& graph, const Column& base);
 

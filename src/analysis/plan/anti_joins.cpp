@@ -30,7 +30,7 @@ std::vector<const Column*> compared_in_subquery(Graph& graph, const ast::Expr& t
 bool is_optional(const Node& node) {
   const Node* step = &node;
   while (step->reader != nullptr && step->reader->as<Join>() == nullptr) step = step->reader;
-  return step->reader != nullptr && step->reader->as<Join>()->is_outer && step->reader->inputs[1] == step;
+  return step->reader != nullptr && step->reader->as<Join>()->is_outer() && step->reader->inputs[1] == step;
 }
 
 }  // namespace

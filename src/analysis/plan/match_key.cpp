@@ -35,6 +35,17 @@ const Expr* equality_in(const Expr& conjunct) {
   return equality != nullptr && std::ranges::all_of(equality->children, is_found_null) ? equality : nullptr;
 }
 
+bool ends_a_version(Graph& graph, const ast::Assignment& update, const std::vector<const Expr*>& tests,
+                    Scope& scope, const Source& target) {
+  // `SET fare = s.fare WHERE t.fare IS NULL` only fills a gap.
+  if (update.value != nullptr && same_name(update.value->text, update.column)) return false;
+  return std::ranges::any_of(tests, [&](const Expr* test) {
+    std::vector<ColumnRef> named;
+    collect_columns(graph, *test, scope, named);
+    return named.size() == 1 && named[0].source == &target && same_name(named[0].column->name, update.column);
+  });
+}
+
 std::vector<KeyPart> key_of(Graph& graph, Scope& scope, const Source& target) {
   std::vector<KeyPart> parts;
   for (const Expr* conjunct : conjuncts(scope.where)) {

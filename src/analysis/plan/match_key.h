@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/names/graph.h"
+#include "syntax/statement.h"
 
 namespace prunelint {
 
@@ -18,6 +19,11 @@ struct KeyPart {
 
 // `scope` holds the condition. It is the statement's own, or that of its EXISTS.
 std::vector<KeyPart> key_of(Graph& graph, Scope& scope, const Source& target);
+
+// `SET valid_to = ... WHERE valid_to IS NULL` ends a stored version, which began before the source's row.
+// `tests` are those that a matched row has met.
+bool ends_a_version(Graph& graph, const ast::Assignment& update, const std::vector<const ast::Expr*>& tests,
+                    Scope& scope, const Source& target);
 
 // The equality that a conjunct stands for, also in its null-safe spellings. It is null for any other.
 const ast::Expr* equality_in(const ast::Expr& conjunct);

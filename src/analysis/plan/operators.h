@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <variant>
+#include <array>
 
 #include "analysis/plan/term.h"
 
@@ -44,8 +45,10 @@ struct Filter {
 
 // The second input is the one that is joined.
 struct Join {
-  bool is_outer = false;
+  std::array<bool, 2> keeps_all_of = {};  // A LEFT JOIN keeps all the rows of its first input.
   std::vector<Test> on;  // It is set for an outer join.
+
+  bool is_outer() const { return keeps_all_of[0] || keeps_all_of[1]; }
 };
 
 // GROUP BY and DISTINCT.
@@ -62,6 +65,7 @@ struct Analytic {
   Operands order;
   bool descends = false;
   bool looks_back = true;
+  bool looks_ahead = false;
   const ast::Expr* preceding = nullptr;  // It is null if the frame starts at the first row.
 };
 
@@ -79,7 +83,9 @@ struct Union {
 };
 
 // What is not understood: LIMIT, PIVOT, EXCEPT, a table function, recursion, and all past the limit on size.
-struct Opaque {};
+struct Opaque {
+  bool only_drops_copies = false;  // `SELECT DISTINCT *`
+};
 
 using Operator = std::variant<Scan, Unnest, Filter, Join, Aggregate, Analytic, TopPerGroup, Union, Opaque>;
 
@@ -100,6 +106,16 @@ struct Node {
     return above != nullptr;
   }
 
+  bool is_within(const Node& other) const { return this == &other || lies_under(other); }
+  // Whether the rows of one of the two pass through the other.
+  bool is_in_line_with(const Node& other) const { return is_within(other) || other.lies_under(*this); }
+  // In `JOIN (SELECT MAX(day) FROM t WHERE day >= ...)`, the test shapes a single value and picks no rows.
+  bool feeds_a_single_value() const {
+    for (const Node* above = reader; above != nullptr; above = above->reader) {
+      if (above->as<Aggregate>() != nullptr && above->keys()->empty() && above->reader != nullptr) return true;
+    }
+    return false;
+  }
   const Analytic* window() const {
     return as<TopPerGroup>() != nullptr ? &as<TopPerGroup>()->window : as<Analytic>();
   }
@@ -108,6 +124,8 @@ struct Node {
     if (const Analytic* own = window()) return &own->keys;
     return as<Aggregate>() != nullptr ? &as<Aggregate>()->keys : nullptr;
   }
+  // Whether it leaves one row, or a few, of each group.
+  bool thins_out_groups() const { return keys() != nullptr && as<Analytic>() == nullptr; }
   std::span<const Test> tests() const {
     if (const auto* filter = as<Filter>()) return {&filter->test, 1};
     return as<Join>() != nullptr ? std::span<const Test>(as<Join>()->on) : std::span<const Test>();

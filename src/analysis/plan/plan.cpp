@@ -33,8 +33,7 @@ ast::Window spelled_out(const Expr& call, const ast::Select& select) {
     if (window.order_by.empty())
       std::tie(window.order_by, window.descends) = std::tie(base->order_by, base->descends);
     if (!window.has_frame)
-      std::tie(window.has_frame, window.looks_back, window.preceding) =
-          std::tie(base->has_frame, base->looks_back, base->preceding);
+      std::tie(window.has_frame, window.looks_back, window.looks_ahead, window.preceding) = std::tie(base->has_frame, base->looks_back, base->looks_ahead, base->preceding);
   }
   return window;
 }
@@ -63,6 +62,15 @@ std::optional<Test::Comparison> comparison_in(const Test& test) {
 
 }  // namespace
 
+Test test_of(const Operand& condition) {
+  Test test{condition.expr, condition};
+  for (; test.core.expr->kind == ast::Kind::kNot; test.core = parts_of(test.core)[0])
+    test.is_negated = !test.is_negated;
+  test.is_negated = test.is_negated != (test.core.expr->negated && test.core.expr->kind != ast::Kind::kBool);
+  test.comparison = comparison_in(test);
+  return test;
+}
+
 Plan::Plan(Graph& graph, Relation& rows) : graph_(graph), numbering_(graph) {
   Reading& reading = readings_.emplace_back(Reading{&rows});
   top_ = &read(reading, nullptr);
@@ -70,6 +78,8 @@ Plan::Plan(Graph& graph, Relation& rows) : graph_(graph), numbering_(graph) {
 }
 
 const Term& Plan::term_of(const Expr& value, Scope& scope) { return numbering_.of(statement_, value, scope); }
+
+const Term& Plan::term_of(const Column& column) { return numbering_.of(readings_.front(), column); }
 
 Node& Plan::add(Operator op, std::vector<Node*> inputs, const Reading& reading) {
   graph_.spend();
@@ -135,12 +145,15 @@ Node& Plan::read_sources(Reading& reading) {
   Node* rows = inputs[0];
   auto condition = scope.joins.begin();
   for (size_t place = 1; place < inputs.size(); ++place) {
-    Join join{scope.sources[place]->null_extended || scope.sources[0]->null_extended};
+    Join join;
     const auto first = condition;
     for (; condition != scope.joins.end() && condition->end <= place + 1; ++condition) {
-      if (condition->kind != ast::Join::kInner)
-        std::ranges::move(tests_in(reading, condition->on, scope), std::back_inserter(join.on));
+      if (condition->kind == ast::Join::kInner) continue;
+      join.keeps_all_of = {condition->kind != ast::Join::kRight, condition->kind != ast::Join::kLeft};
+      std::ranges::move(tests_in(reading, condition->on, scope), std::back_inserter(join.on));
     }
+    // `LEFT JOIN UNNEST(items)` needs no condition.
+    if (first == condition) join.keeps_all_of[0] = scope.sources[place]->null_extended;
     rows = &add(std::move(join), {rows, inputs[place]}, reading);
     for (const JoinCondition& inner : std::ranges::subrange(first, condition)) {
       if (inner.kind == ast::Join::kInner) rows = &filtered(*rows, reading, inner.on, &scope);
@@ -154,12 +167,7 @@ Node& Plan::read_sources(Reading& reading) {
 std::vector<Test> Plan::tests_in(Reading& reading, const Expr* condition, Scope& scope) {
   std::vector<Test> tests;
   for (const Expr* conjunct : conjuncts(condition)) {
-    Test test{conjunct};
-    const Expr* core = conjunct;
-    for (; core->kind == ast::Kind::kNot; core = core->children[0]) test.is_negated = !test.is_negated;
-    test.is_negated = test.is_negated != (core->negated && core->kind != ast::Kind::kBool);
-    test.core = numbering_.operand(reading, *core, scope);
-    test.comparison = comparison_in(test);
+    const Test test = test_of(numbering_.operand(reading, *conjunct, scope));
     if (!literal_truth(*conjunct).value_or(false) && !apply_pick(test)) tests.push_back(test);
   }
   return tests;
@@ -210,7 +218,7 @@ Node& Plan::windowed(Node& input, Reading& reading, const Expr* value, Scope* sc
     const ast::Window window = spelled_out(call, *reading.relation->select);
     Analytic analytic{.call = numbering_.operand(reading, call, *scope),
                       .descends = window.descends,
-                      .looks_back = window.looks_back,
+                      .looks_back = window.looks_back, .looks_ahead = window.looks_ahead,
                       .preceding = window.preceding};
     for (const Expr* key : window.partition_by)
       analytic.keys.push_back(numbering_.operand(reading, *key, *scope));
@@ -226,7 +234,7 @@ Node& Plan::made_distinct(Node& input, Reading& reading) {
   const Relation& relation = *reading.relation;
   Aggregate group;
   for (const ast::SelectItem& item : relation.select->items) {
-    if (item.star) return add(Opaque{}, {&input}, reading);
+    if (item.star) return add(Opaque{.only_drops_copies = true}, {&input}, reading);
     group.keys.push_back(numbering_.operand(reading, *item.value, *relation.scope));
   }
   return add(std::move(group), {&input}, reading);

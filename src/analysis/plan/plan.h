@@ -8,6 +8,8 @@
 
 namespace prunelint::plan {
 
+Test test_of(const Operand& condition);
+
 class Plan {
  public:
   Plan(Graph& graph, Relation& rows);
@@ -22,6 +24,8 @@ class Plan {
 
   // An expression of the statement around the query, such as its ON.
   const Term& term_of(const ast::Expr& value, Scope& scope);
+  // A column of the query itself.
+  const Term& term_of(const Column& column);
   // The columns of the rows that are named somewhere, also under a star.
   std::vector<std::pair<std::string_view, const Term*>> outputs();
 

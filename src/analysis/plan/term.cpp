@@ -1,4 +1,5 @@
 #include "analysis/plan/term.h"
+#include "analysis/names/resolve.h"
 
 namespace prunelint::plan {
 
@@ -6,6 +7,20 @@ Terms terms_of(const Operands& operands) {
   Terms terms(operands.size());
   std::ranges::transform(operands, terms.begin(), &Operand::term);
   return terms;
+}
+
+Operands parts_of(const Operand& whole) {
+  Operands parts;
+  for (size_t place = 0; place < whole.expr->children.size(); ++place)
+    parts.push_back({whole.term->inputs[place], whole.expr->children[place], whole.scope});
+  return parts;
+}
+
+bool tells_of_the_run(Graph& graph, const Term& term) {
+  const ast::Expr* value = term.expr;
+  return value != nullptr && (value->calls(Builtin::kCurrent) || value->calls(Builtin::kVolatile) ||
+                              value->kind == ast::Kind::kParameter || value->traits.hole ||
+                              value->templated || resolve(graph, *value, *term.scope).variable != nullptr);
 }
 
 Terms terms_behind(Terms terms) {
@@ -17,6 +32,12 @@ Terms terms_behind(Terms terms) {
     }
   }
   return terms;
+}
+
+bool holds_a_figure(const Term& term) {
+  return std::ranges::any_of(terms_behind({&term}), [](const Term* part) {
+    return part->kind == Term::Kind::kFigure || part->kind == Term::Kind::kAnalytic;
+  });
 }
 
 Terms columns_behind(Terms terms) {

@@ -42,8 +42,14 @@ struct Operand {
 using Operands = std::vector<Operand>;
 
 Terms terms_of(const Operands& operands);
+// The operands of an operation. A name has none.
+Operands parts_of(const Operand& whole);
+// Whether it is the clock, a parameter, a variable, a placeholder or a random value.
+bool tells_of_the_run(Graph& graph, const Term& term);
 // The terms and all that they are computed from, each once.
 Terms terms_behind(Terms terms);
 Terms columns_behind(Terms terms);
+// Whether an aggregate or a window function is behind it.
+bool holds_a_figure(const Term& term);
 
 }  // namespace prunelint::plan

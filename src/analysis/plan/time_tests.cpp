@@ -1,6 +1,7 @@
 #include "analysis/plan/time_tests.h"
 
 #include "analysis/names/lineage.h"
+#include "analysis/names/resolve.h"
 #include "analysis/names/subject.h"
 #include "analysis/names/types.h"
 #include "analysis/windows/conditions.h"
@@ -29,14 +30,19 @@ std::optional<TimeTest> against(Context& context, const plan::Test& test, const 
   if (!point || bound_value(context, *tested.expr, scope, Type::kUnknown)) return std::nullopt;
   const std::string_view name = last_name_in(*tested.expr);
   const bool is_watermark = point->anchor && point->anchor->is_watermark();
-  if (!is_watermark && !is_temporal(type) && !is_about_time(Window::at(*point), name)) return std::nullopt;
+  Window range = Window::at(*point, test.written->source);
+  if (!is_watermark && !is_temporal(type) && !is_about_time(range, name)) return std::nullopt;
+  Interval& only = range.intervals[0];
+  only.low->inclusive = how != kGt;
+  only.high->inclusive = how != kLt;
+  if (how == kLt || how == kLe) only.low.reset();
+  if (how == kGt || how == kGe) only.high.reset();
+  range.type = type;
   TimeTest found{.test = test.written,
                  .tested = tested,
                  .bases = base_columns(context.graph, *tested.expr, scope),
                  .name = name,
-                 .has_end = how != kGt && how != kGe,
-                 .start = &value};
-  if (how != kLt && how != kLe) found.from = End{*point, how != kGt, test.written->source};
+                 .range = std::move(range)};
   if (test.written->kind == ast::Kind::kCompare)
     found.sign = first_token(between((*test.written)[0].source, (*test.written)[1].source));
   return found;
@@ -44,45 +50,52 @@ std::optional<TimeTest> against(Context& context, const plan::Test& test, const 
 
 std::optional<TimeTest> compared_in(Context& context, const plan::Test& test) {
   const ast::Expr& core = *test.core.expr;
-  if (core.kind == ast::Kind::kBetween && !test.is_negated)
-    return against(context, test, {test.core.term->inputs[0], core.children[0], test.core.scope},
-                   ast::Compare::kEq, core[1]);
+  if (core.kind == ast::Kind::kBetween && !test.is_negated) {
+    const plan::Operand tested{test.core.term->inputs[0], core.children[0], test.core.scope};
+    std::optional<TimeTest> found = against(context, test, tested, ast::Compare::kGe, core[1]);
+    const std::optional<Point> last =
+        found ? bound_value(context, core[2], *tested.scope, found->range.type) : std::nullopt;
+    if (last) found->range.intervals[0].high = End{*last, true, test.written->source};
+    return found;
+  }
   if (!test.comparison) return std::nullopt;
   const auto& [left, how, right] = *test.comparison;
   const std::optional<TimeTest> found = against(context, test, left, how, *right.expr);
   return found ? found : against(context, test, right, flipped(how), *left.expr);
 }
 
-// In `JOIN (SELECT MAX(day) FROM t WHERE day >= ...)`, the test shapes a single value and picks no rows.
-bool feeds_a_single_value(const plan::Node& node) {
-  for (const plan::Node* above = node.reader; above != nullptr; above = above->reader) {
-    if (above->as<plan::Aggregate>() != nullptr && above->keys()->empty() && above->reader != nullptr)
-      return true;
+std::optional<plan::Operand> mention_of(Graph& graph, const ColumnRef& column, const plan::Operand& value) {
+  if (value.expr->kind == ast::Kind::kName)
+    return resolve(graph, *value.expr, *value.scope).ref == column ? std::optional(value) : std::nullopt;
+  for (const plan::Operand& part : plan::parts_of(value)) {
+    if (std::optional<plan::Operand> found = mention_of(graph, column, part)) return found;
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace
+
+std::vector<TimeTest> time_tests_in(Context& context, const plan::Test& test, const plan::Node& node) {
+  std::vector<TimeTest> tests;
+  if (std::optional<TimeTest> found = compared_in(context, test)) {
+    tests.emplace_back(std::move(*found)).node = &node;
+    return tests;
+  }
+  // A list of days, or `DATE_DIFF(today, day, DAY) < 3`.
+  for (TimeFilter& filter : time_filters_in(context, test.written, *test.core.scope)) {
+    if (const std::optional<plan::Operand> tested = mention_of(context.graph, filter.column, test.core))
+      tests.push_back({&node, test.written, *tested, base_columns(context.graph, *filter.column.column),
+                       filter.column.column->name, std::move(filter.window)});
+  }
+  return tests;
+}
 
 std::vector<TimeTest> time_tests_of(Context& context, const plan::Plan& plan) {
   std::vector<TimeTest> tests;
   for (const plan::Node& node : plan.nodes()) {
     for (const plan::Test& test : node.tests()) {
-      if (feeds_a_single_value(node)) continue;
-      if (std::optional<TimeTest> found = compared_in(context, test)) {
-        tests.emplace_back(std::move(*found)).node = &node;
-        continue;
-      }
-      for (const TimeFilter& filter : time_filters_in(context, test.written, *test.core.scope)) {
-        const Interval& first = filter.window.intervals[0];
-        tests.push_back({&node,
-                         test.written,
-                         {},
-                         base_columns(context.graph, *filter.column.column),
-                         filter.column.column->name,
-                         first.low,
-                         first.high.has_value()});
-      }
+      if (!node.feeds_a_single_value())
+        std::ranges::move(time_tests_in(context, test, node), std::back_inserter(tests));
     }
   }
   return tests;

@@ -1,6 +1,9 @@
 // The tests on time that pick a plan's rows. One whose start moves with the run picks a batch.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "analysis/names/context.h"
 #include "analysis/plan/plan.h"
 
@@ -9,17 +12,18 @@ namespace prunelint {
 struct TimeTest {
   const plan::Node* node;
   const ast::Expr* test;
-  plan::Operand tested;  // It is empty for a list, and for a test such as `DATE_DIFF(today, day, DAY) < 3`.
+  plan::Operand tested;
   std::vector<const Column*> bases;
   std::string_view name;
-  std::optional<End> from;
-  bool has_end = false;
-  const ast::Expr* start = nullptr;  // These two are set for a plain comparison.
-  std::string_view sign;
+  Window range;
+  std::string_view sign;  // It is set for a plain comparison.
 
-  const Anchor* anchor() const { return from ? from->point.anchor.get() : nullptr; }
+  const End* from() const { return range.has_lower_bound() ? &*range.intervals[0].low : nullptr; }
+  const Anchor* anchor() const { return from() != nullptr ? from()->point.anchor.get() : nullptr; }
 };
 
+// `test` is one of the node's, or a part of one.
+std::vector<TimeTest> time_tests_in(Context& context, const plan::Test& test, const plan::Node& node);
 std::vector<TimeTest> time_tests_of(Context& context, const plan::Plan& plan);
 
 }  // namespace prunelint

@@ -1,55 +1,216 @@
 #include "analysis/plan/wholeness.h"
 
-#include "analysis/names/hints.h"
-#include "analysis/names/lineage.h"
-#include "analysis/names/types.h"
-#include "analysis/plan/dependencies.h"
+#include <algorithm>
+
+#include "analysis/names/subject.h"
+#include "analysis/plan/group_fit.h"
+#include "analysis/plan/group_laws.h"
+#include "analysis/plan/timeline.h"
 
 namespace prunelint::plan {
-
 namespace {
 
-bool holds_a_join(const Node* node) {
-  while (node->inputs.size() == 1) node = node->inputs[0];
-  return node->as<Join>() != nullptr || std::ranges::any_of(node->inputs, holds_a_join);
+using WindowFit = BatchFilter::Fit;
+
+// The ON of an outer join, or the filters right above an inner one.
+std::vector<const Test*> conditions_of(const Node& join) {
+  std::vector<const Test*> tests;
+  for (const Test& test : join.tests()) tests.push_back(&test);
+  for (const Node* above = join.reader; above != nullptr && above->as<Filter>() != nullptr; above = above->reader)
+    tests.push_back(above->tests().data());
+  return tests;
 }
+
+bool comes_from_side(const Term& term, const Node& side) {
+  return std::ranges::any_of(columns_behind({&term}), [&side](const Term* column) {
+    return column->origin != nullptr && column->origin->is_within(side);
+  });
+}
+
+// `earlier` says which way is the looser one.
+WindowFit fit_of(const std::optional<Point>& own, const std::optional<Point>& deleted, bool earlier) {
+  if (!own || !deleted) return own ? WindowFit::kTighter : (deleted ? WindowFit::kLooser : WindowFit::kEqual);
+  const std::optional<Range> apart = earlier ? distance(*own, *deleted) : distance(*deleted, *own);
+  if (!apart) return WindowFit::kUnknown;
+  if (apart->least == 0 && apart->most == 0) return WindowFit::kEqual;
+  if (apart->least >= 0) return WindowFit::kLooser;
+  return apart->most <= 0 ? WindowFit::kTighter : WindowFit::kUnknown;
+}
+
+class Lift {
+ public:
+  Lift(Context& context, const Plan& plan, const Batch& batch, const BatchTest& test, const Write& write)
+      : context_(context), plan_(plan), batch_(batch), test_(test), write_(write), filter_(test.filter) {}
+
+  BatchFilter run() && {
+    if (write_.stamp) {
+      filter_.start_fit = filter_.end_fit = WindowFit::kEqual;
+      return std::move(filter_);
+    }
+    const GroupLaws laws{context_, plan_, test_, write_, filter_};
+    for (const Node& step : plan_.nodes()) {
+      if (step.keys() != nullptr && step.lies_under(*test_.node) && shapes_subject(step)) laws.apply_below(step);
+    }
+    const bool is_in_outer_on = test_.touched.empty() && test_.node->as<Join>() != nullptr;
+    if (is_in_outer_on && !passes_join(*test_.node, *test_.node->inputs[1])) return std::move(filter_);
+    for (const Node* from = test_.node; from->reader != nullptr; from = from->reader) {
+      const Node& step = *from->reader;
+      if (is_outdone_under(&step)) return std::move(filter_);
+      const size_t known = filter_.splits.size();
+      if (step.keys() != nullptr) laws.apply_above(step);
+      if (step.as<Union>() != nullptr) pass_union(step);
+      const bool goes_on = step.as<Join>() == nullptr || passes_join(step, *from);
+      if (filter_.splits.size() > known) filter_.splits.back().has_margin = has_margin(&step);
+      if (!goes_on) return std::move(filter_);
+    }
+    if (write_.replaces() && !write_.unit.empty() && !is_outdone_under(nullptr)) pass_unit();
+    return std::move(filter_);
+  }
+
+ private:
+  bool shapes_subject(const Node& step) const {
+    const Terms parts = terms_behind(test_.subject());
+    const auto is_from_it = [&step](const Term* part) {
+      return part->origin != nullptr && part->origin->is_within(step);
+    };
+    return std::ranges::any_of(parts, is_from_it);
+  }
+
+  bool is_a_range(const BatchTest& test) const { return test.touched.empty() && test.filter.window.start; }
+
+  bool is_rival(const BatchTest& other) const {
+    return &other != &test_ && is_a_range(other) && is_a_range(test_) && other.node->is_in_line_with(*test_.node);
+  }
+
+  // Of `day >= today - 9` and `day >= today - 2`, only the second shapes the rows above them both.
+  bool is_outdone_under(const Node* step) const {
+    return std::ranges::any_of(batch_.tests, [&](const BatchTest& other) {
+      if (!is_rival(other) || (step != nullptr && !other.node->lies_under(*step)) ||
+          !kinship_of(context_, *test_.time, *other.time, *test_.node))
+        return false;
+      const std::optional<Range> apart = distance(*filter_.window.start, *other.filter.window.start);
+      return apart && apart->least >= 0 && (apart->most > 0 || &other > &test_);
+    });
+  }
+
+  // A later start, also on another column, leaves the rows before it to fill the groups.
+  bool has_margin(const Node* step) const {
+    return std::ranges::any_of(batch_.tests, [&](const BatchTest& later) {
+      if (!is_rival(later)) return false;
+      const Point& start = *filter_.window.start;
+      const bool is_above = step != nullptr && step->lies_under(*later.node);
+      const std::optional<Range> margin = distance(start, *later.filter.window.start);
+      if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
+      return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
+                      : margin->least >= 0 && margin->most > 0;
+    });
+  }
+
+  void add(Split::Step step, Split::Cause cause, std::string_view at) {
+    filter_.splits.push_back({.step = step, .cause = cause, .at = at});
+  }
+
+  // The filter that keeps the other side of a join within this one's window, `reach` earlier.
+  bool is_matched_by(const Term& other_side, const Node& join, const Node& own_side, Micros reach) const {
+    return std::ranges::any_of(batch_.tests, [&](const BatchTest& other) {
+      if (&other == &test_ || other.node->is_within(own_side) || !other.node->is_in_line_with(join) ||
+          split_of(context_, plan_, other, {{&other_side}, &join}))
+        return false;
+      if (!is_a_range(other) || !is_a_range(test_)) return other.filter.touched == filter_.touched;
+      const std::optional<Range> apart = distance(*filter_.window.start, *other.filter.window.start);
+      return apart ? apart->least >= reach : reach_of(*filter_.window.start) >= reach_of(*other.filter.window.start) + reach;
+    });
+  }
+
+  // `seen.day BETWEEN days.day - 6 AND days.day` needs six more days of `seen`.
+  std::optional<bool> covers_range(const Test& test, const Node& join, const Node& side) const {
+    const Terms& parts = test.core.term->inputs;
+    const Term* own = nullptr;
+    const Term* start = nullptr;
+    if (test.core.expr->kind == ast::Kind::kBetween && !test.is_negated) std::tie(own, start) = std::tie(parts[0], parts[1]);
+    if (test.comparison && test.comparison->how >= ast::Compare::kLt && test.comparison->how <= ast::Compare::kGe) {
+      std::tie(own, start) = std::tie(test.comparison->left.term, test.comparison->right.term);
+      if (test.comparison->how <= ast::Compare::kLe) std::swap(own, start);
+    }
+    if (own == nullptr || !is_a_range(test_) || !comes_from_side(*own, side) || comes_from_side(*start, side) ||
+        !kinship_of(context_, *test_.time, *own, *test_.node))
+      return std::nullopt;
+    const Timeline line = timeline_of(context_, *start, join);
+    Micros reach = 0;
+    for (const Transform& step : line.steps)
+      reach -= step.kind == Transform::Kind::kMonths ? step.amount * 28 * kDay : step.amount;
+    if (reach <= 0 || line.base->kind == Term::Kind::kFixed) return std::nullopt;
+    return is_matched_by(*line.base, join, side, reach);
+  }
+
+  // Returns whether the filter still shapes the rows above the join.
+  bool passes_join(const Node& join, const Node& side) {
+    const size_t place = &side == join.inputs[0] ? 0 : 1;
+    bool is_carried = false;
+    for (const Test* test : conditions_of(join)) {
+      if (const std::optional<bool> covers = covers_range(*test, join, side)) {
+        if (!*covers) add(Split::Step::kRangeJoin, Split::Cause::kCut, test->written->source);
+        return false;
+      }
+      if (!test->is_equality()) continue;
+      const Term* own = test->comparison->left.term;
+      const Term* other = test->comparison->right.term;
+      if (!comes_from_side(*own, side)) std::swap(own, other);
+      is_carried = is_carried || (!split_of(context_, plan_, test_, {{own}, &join}) && is_matched_by(*other, join, side, 0));
+    }
+    const bool is_optional = join.as<Join>()->keeps_all_of[1 - place];
+    const auto filters_first_side = [&join](const BatchTest& other) { return other.node->is_within(*join.inputs[0]); };
+    if (!is_carried && (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side))))
+      add(Split::Step::kJoinedSide, Split::Cause::kNoTime, filter_.test);
+    return !is_optional || join.as<Join>()->keeps_all_of[place];
+  }
+
+  // An unfiltered branch brings old groups and partitions into the batch, without this branch's rows of them.
+  void pass_union(const Node& step) {
+    const auto is_unfiltered = [this](const Node* branch) {
+      return branch->written_in->reads_tables &&
+             std::ranges::none_of(batch_.tests, [branch](const BatchTest& each) { return each.node->is_in_line_with(*branch); });
+    };
+    bool is_taken_together = write_.mode == WriteMode::kReplacePartitions;
+    for (const Node* above = step.reader; above != nullptr; above = above->reader)
+      is_taken_together = is_taken_together || above->keys() != nullptr;
+    if (is_taken_together && std::ranges::any_of(step.inputs, is_unfiltered))
+      add(Split::Step::kBranch, Split::Cause::kNoTime, filter_.test);
+  }
+
+  void pass_unit() {
+    std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, nullptr, write_.period});
+    if (write_.deleted) fit_to_deleted_range();
+    if (!split) return;
+    split->step = Split::Step::kUnit;
+    split->at = filter_.test;
+    split->has_margin = has_margin(nullptr);
+    filter_.splits.push_back(std::move(*split));
+  }
+
+  // The window on another time is compared as if the two times agreed.
+  void fit_to_deleted_range() {
+    filter_.start_fit = filter_.end_fit = WindowFit::kUnknown;
+    if (!is_a_range(test_)) return;
+    const Stretch own = window_on(context_, test_, *write_.unit[0]).value_or(filter_.window);
+    filter_.start_fit = fit_of(own.start, write_.deleted->start, true);
+    // After `DELETE ... WHERE day >= start`, a load that stops at yesterday has never stored a later day.
+    filter_.end_fit = write_.deleted->end ? fit_of(own.end, write_.deleted->end, false) : WindowFit::kEqual;
+  }
+
+  Context& context_;
+  const Plan& plan_;
+  const Batch& batch_;
+  const BatchTest& test_;
+  const Write& write_;
+  BatchFilter filter_;
+};
 
 }  // namespace
 
-bool may_be_a_time(Graph& graph, const Term& term, const std::vector<TimeTest>& all_tests) {
-  return std::ranges::any_of(terms_behind({&term}), [&](const Term* part) {
-    if (part->expr != nullptr)
-      return part->expr->traits.hole || is_temporal(type_of(graph, *part->expr, *part->scope));
-    const auto tests_it = [part](const TimeTest& test) { return share_a_column(test.bases, {part->column}); };
-    return part->column != nullptr &&
-           (is_temporal(part->column->type.value_or(Type::kUnknown)) || hints_at_a_time(part->column->name) ||
-            std::ranges::any_of(all_tests, tests_it));
-  });
-}
-
-Wholeness keeps_whole(const Plan& plan, const TimeTest& test, const Node& group,
-                      const std::vector<TimeTest>& all_tests) {
-  const Terms keys = terms_of(*group.keys());
-  // `day = @run_date` holds the day to one value within a batch only.
-  if (test.tested.term != nullptr && Dependencies(plan, keys, test.node).decides(*test.tested.term, group))
-    return Wholeness::kWhole;
-  const auto is_a_time = [&](const Operand& key) {
-    return may_be_a_time(plan.graph(), *key.term, all_tests) ||
-           std::ranges::any_of(prunelint::columns_behind(plan.graph(), *key.expr, *key.scope),
-                               hints_at_a_time, &Column::name);
-  };
-  return std::ranges::any_of(*group.keys(), is_a_time) ? Wholeness::kIfInStep : Wholeness::kCut;
-}
-
-const TimeTest* start_that_thins_out(const Term& figure, const std::vector<TimeTest>& tests) {
-  const bool is_joined = holds_a_join(figure.origin);
-  std::optional<Terms> inputs;
-  const auto found = std::ranges::find_if(tests, [&](const TimeTest& test) {
-    if (test.anchor() == nullptr || !test.node->lies_under(*figure.origin)) return false;
-    if (is_joined && !inputs) inputs = columns_behind({&figure});
-    return !is_joined || std::ranges::find_first_of(*inputs, test.bases, {}, &Term::column) != inputs->end();
-  });
-  return found != tests.end() ? &*found : nullptr;
+BatchFilter keeps_whole(Context& context, const Plan& plan, const Batch& batch, const BatchTest& test,
+                        const Write& write) {
+  return Lift(context, plan, batch, test, write).run();
 }
 
 }  // namespace prunelint::plan

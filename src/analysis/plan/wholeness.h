@@ -1,25 +1,31 @@
-// Whether a batch holds all the rows of each group that it has a row of.
+// Whether a batch holds all of what it replaces. A filter is moved up the plan, and has to reach the top.
 #pragma once
 
-#include "analysis/plan/time_tests.h"
+#include <functional>
+
+#include "analysis/facts/load.h"
+#include "analysis/plan/batch.h"
 
 namespace prunelint::plan {
 
-enum class Wholeness : uint8_t {
-  kWhole,     // The group's keys decide what is tested.
-  kIfInStep,  // The group is by a time, which may or may not keep in step with the test.
-  kCut,       // The group holds no time at all.
+// What a write does with the stored value of a column, when it meets the stored row.
+enum class Update : uint8_t { kKept, kReplaced, kAdded, kCombined };
+
+struct Write {
+  WriteMode mode = WriteMode::kUnknown;
+  Terms unit;  // It is the key, or the one column by which rows are deleted.
+  Grain period = Grain::kMicrosecond;
+  std::optional<Stretch> deleted;
+  std::optional<Point> stamp;  // The unit is this date of the run, so the whole batch is one.
+  std::function<Update(const Term&)> update_of;
+  // The name of a stored column that is worked out from the term. It is empty if there is none.
+  std::function<std::string_view(const Term&)> stored_as;
+
+  bool replaces() const { return mode == WriteMode::kReplaceRange || mode == WriteMode::kReplacePartitions; }
 };
 
-// `group` is a node that takes rows together, and the test lies under it.
-Wholeness keeps_whole(const Plan& plan, const TimeTest& test, const Node& group,
-                      const std::vector<TimeTest>& all_tests);
-
-// The moving start that takes rows away from a figure. One that picks their parents does not, as the time of
-// an order leaves all its lines. It is null if there is none.
-const TimeTest* start_that_thins_out(const Term& figure, const std::vector<TimeTest>& tests);
-
-// Any date may go with the filtered one, as `event_date` goes with a shard.
-bool may_be_a_time(Graph& graph, const Term& term, const std::vector<TimeTest>& all_tests);
+// Gives the test's filter with the steps that it cannot pass, and with the order of rows that it leans on.
+BatchFilter keeps_whole(Context& context, const Plan& plan, const Batch& batch, const BatchTest& test,
+                        const Write& write);
 
 }  // namespace prunelint::plan

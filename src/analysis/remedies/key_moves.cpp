@@ -138,15 +138,6 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
   }
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
-  // `SET valid_to = ... WHERE valid_to IS NULL` ends a stored version, which began before the source's row.
-  const auto closes_a_version = [&](const ast::Assignment& update) {
-    return std::ranges::any_of(conditions, [&](const Expr* test) {
-      std::vector<ColumnRef> named;
-      collect_columns(graph, *test, scope, named);
-      return named.size() == 1 && named[0].source == &request.target &&
-             same_name(named[0].column->name, update.column);
-    });
-  };
   std::optional<KeyMove> move;
   for (const ast::Assignment& update : updates) {
     if (same_name(update.column, column)) return KeyMove::kUpdated;
@@ -155,9 +146,7 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
       move = KeyMove::kMayChange;
     if (update.value != nullptr && overlap(base_columns(graph, *update.value, scope), time))
       move = KeyMove::kFirstSeen;
-    // `SET fare = s.fare WHERE t.fare IS NULL` only fills a gap.
-    const bool takes_source_value = update.value != nullptr && same_name(update.value->text, update.column);
-    if (!takes_source_value && closes_a_version(update)) return KeyMove::kClosesVersions;
+    if (ends_a_version(graph, update, conditions, scope, request.target)) return KeyMove::kClosesVersions;
   }
   return move;
 }

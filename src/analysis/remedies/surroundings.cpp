@@ -25,29 +25,12 @@ bool has_second_reader(const remedy::StartOnPartition& move, const ScriptOutline
 
 // After `QUALIFY ROW_NUMBER() OVER (PARTITION BY depot ORDER BY day DESC) = 1`, a wider DELETE takes out
 // older days that the source does not give back.
-bool picks_across_dates(Graph& graph, const Feed& feed, std::string_view column) {
-  NameMap<bool> dates = {{column, true}};
-  for (const Column* base : feed.bases_for(column)) dates[base->name] = true;
-  const auto is_dated = [&dates](const plan::Operand& key) {
-    return has_part(*key.expr, [&dates](const ast::Expr& part) {
-      return part.kind == ast::Kind::kName && dates.contains(part.text);
-    });
-  };
-  const auto picks_in = [&](Graph& within, Relation& rows) {
-    return std::ranges::any_of(plan::Plan(within, rows).nodes(), [&](const plan::Node& step) {
-      // An aggregate with no keys gives a single value, such as a watermark.
-      return step.keys() != nullptr && (step.window() != nullptr || !step.keys()->empty()) &&
-             std::ranges::none_of(*step.keys(), is_dated);
-    });
-  };
-  const auto picks_while_staging = [&](const Relation* scan) {
-    const StagedRows* rows = graph.script.rows_of(*scan->table);
-    if (rows == nullptr) return false;
-    if (!rows->query || rows->query->query() == nullptr) return true;
-    Graph staged(graph.script);
-    return picks_in(staged, Binder(staged, Binder::Staged::kFollow).bind_result(*rows->query->query()));
-  };
-  return picks_in(graph, feed.rows()) || std::ranges::any_of(graph.scans, picks_while_staging);
+bool picks_across_dates(const Load& load) {
+  return std::ranges::any_of(load.batch, [](const BatchFilter& filter) {
+    return filter.order != BatchFilter::Order::kNone || std::ranges::any_of(filter.splits, [](const Split& split) {
+             return split.step != Split::Step::kUnit && !split.is_below_filter;
+           });
+  });
 }
 
 // In `orders JOIN payments`, with three days of each, more days of orders would find no payments.
@@ -130,7 +113,7 @@ void hold_deletion(Context& context, const Feed& feed, const Placement& placemen
   if (widens && conflict.source.has_lower_bound() && remedy.hindrance == Hindrance::kNone)
     remedy.hindrance = hindrance_to_reach(context, placement, table, conflict.source.intervals[0].low->point,
                                           0, starts_of(context, feed, conflict.column));
-  if (widens && picks_across_dates(context.graph, feed, conflict.column))
+  if (widens && (picks_across_dates(*facts.load) || !facts.load->unseen.empty()))
     remedy.hindrance = Hindrance::kPicksAcrossDates;
   if (lies_within(conflict.target_test, placement.statement)) return;
   if (!placement.is_generated && placement.outline->count_writers(table.name) > 2)
@@ -176,17 +159,18 @@ void hold_to_surroundings(Context& context, const Feed& feed, const Placement& p
     if (replace != nullptr && replace->aim == remedy::ReplaceTest::Aim::kAlignDelete)
       hold_deletion(context, feed, placement, facts, **each);
   }
-  RowFacts& rows = *facts.rows;
-  if (rows.partial_aggregate) hold_start(rows.partial_aggregate->remedy);
-  if (rows.partial_aggregate && rows.watermark_edge) rows.watermark_edge->absorbs_repeats = false;
+  Load& load = *facts.load;
+  for (BatchFilter& filter : load.batch) {
+    for (Split& split : filter.splits) hold_start(split.remedy);
+  }
   if (const auto* batch = facts.reads[0].remedy.as<remedy::BoundByBatch>();
       batch != nullptr && !batch->is_staged && matches_by_the_clock(context, facts))
     facts.reads[0].remedy.hindrance = Hindrance::kSplitsTheClock;
   // A key that never matches, or matches twice, is the fault to mend first.
-  if (rows.unstable_key) facts.reads[0].remedy.hindrance = Hindrance::kUnstableKey;
-  if (rows.unstable_key && rows.hidden_row)
-    rows.hidden_row->conflict.remedy.hindrance = Hindrance::kUnstableKey;
-  if (rows.split_key || rows.nullable_key)
+  if (load.unstable_key) facts.reads[0].remedy.hindrance = Hindrance::kUnstableKey;
+  if (load.unstable_key && load.hidden_row)
+    load.hidden_row->conflict.remedy.hindrance = Hindrance::kUnstableKey;
+  if (load.split_key || load.nullable_key)
     std::erase_if(facts.reads[0].remedy.otherwise,
                   [](const Remedy& other) { return other.as<remedy::Overwrite>() != nullptr; });
 }

@@ -5,7 +5,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/plan/dependencies.h"
-#include "analysis/rows/faults.h"
+#include "analysis/rows/describe.h"
 #include "text/ascii.h"
 
 // Finds the step that leaves a MERGE's source with several rows for one key.
@@ -54,11 +54,10 @@ bool holds_one_element(const Term& array) {
 // Walks from the loaded rows down to the first steps that set their grain.
 class GrainSearch {
  public:
-  GrainSearch(const LoadedRows& loaded, plan::Dependencies& key, RowFacts& facts)
-      : loaded_(loaded), graph_(loaded.graph()), key_(key), facts_(facts), time_tests_(loaded.time_tests()) {}
+  GrainSearch(const LoadedRows& loaded, const Terms& asked, plan::Dependencies& key, Load& load) : loaded_(loaded), graph_(loaded.graph()), asked_(asked), key_(key), load_(load), time_tests_(loaded.time_tests()) {}
 
   void visit(const Node& node, bool is_joined) {
-    if (facts_.split_key) return;
+    if (load_.split_key) return;
     const Descent descent(graph_);
     const Node* step = &node;
     while (step->as<plan::Filter>() != nullptr || step->as<plan::Analytic>() != nullptr)
@@ -74,7 +73,7 @@ class GrainSearch {
 
  private:
   void note_grain(std::vector<std::string> grain, bool is_joined) {
-    if (facts_.grain.empty() && !is_joined && !has_branched_) facts_.grain = std::move(grain);
+    if (load_.grain.empty() && !is_joined && !has_branched_) load_.grain = std::move(grain);
   }
 
   // With `PARTITION BY basket_id, sku` under the key `(basket_id, line_id)`, `line_id` may make the key
@@ -219,7 +218,7 @@ class GrainSearch {
   // The test of a branch that takes a table's plain rows by nothing but a start on time.
   const TimeTest* only_start_of(const Node& branch) const {
     const auto found = std::ranges::find(time_tests_, &branch, &TimeTest::node);
-    const bool is_plain = found != time_tests_.end() && found->from && branch.as<plan::Filter>() != nullptr &&
+    const bool is_plain = found != time_tests_.end() && found->from() != nullptr && branch.as<plan::Filter>() != nullptr &&
                           branch.inputs[0]->as<plan::Scan>() != nullptr;
     return is_plain ? &*found : nullptr;
   }
@@ -241,8 +240,7 @@ class GrainSearch {
 
   // A key with `'created' AS event` in one branch and `'closed'` in the next has other values in each.
   bool is_told_apart(size_t branch) const {
-    const Terms parts = plan::terms_behind(
-        {&loaded_.plan().term_of(*loaded_.statement.scope->where, *loaded_.statement.scope)});
+    const Terms parts = plan::terms_behind(asked_);
     return std::ranges::any_of(parts, [branch](const Term* part) {
       return part->kind == Term::Kind::kMerged && branch < part->inputs.size() &&
              part->inputs[branch]->kind != Term::Kind::kColumn;
@@ -288,30 +286,27 @@ class GrainSearch {
         return;
     }
     split.is_joined = is_joined;
-    if (!facts_.split_key) facts_.split_key = std::move(split);
+    if (!load_.split_key) load_.split_key = std::move(split);
   }
 
   const LoadedRows& loaded_;
   Graph& graph_;
+  const Terms& asked_;
   plan::Dependencies& key_;
-  RowFacts& facts_;
-  std::vector<TimeTest> time_tests_;
+  Load& load_;
+  const std::vector<TimeTest>& time_tests_;
   bool has_branched_ = false;
 };
 
-}  // namespace
-
-void compare_grain_with_key(const LoadedRows& loaded, RowFacts& facts) {
+Terms asked_by_match(const LoadedRows& loaded) {
   plan::Plan& plan = loaded.plan();
   // Whatever else ON or a WHEN clause asks of the source may tell its rows apart.
   Terms asked;
   for (const ast::Expr* test : conjuncts(loaded.statement.scope->where))
     asked.push_back(&plan.term_of(*test, *loaded.statement.scope));
-  bool updates = false;
   for (const ast::MergeClause& clause : loaded.statement.merge->clauses) {
     if (clause.when != ast::MergeClause::When::kMatched || clause.action != ast::MergeClause::Action::kUpdate)
       continue;
-    updates = true;
     if (clause.condition != nullptr && equality_in(*clause.condition) != nullptr)
       asked.push_back(&plan.term_of(*clause.condition, *loaded.statement.matched_scope));
   }
@@ -324,10 +319,28 @@ void compare_grain_with_key(const LoadedRows& loaded, RowFacts& facts) {
     return test->expr != nullptr && equality_in(*test->expr) == nullptr &&
            std::ranges::none_of(plan::terms_behind({test}), is_of_rows);
   });
-  plan::Dependencies key(plan, asked);
-  GrainSearch(loaded, key, facts).visit(plan.top(), false);
-  // Without an UPDATE, a match on part of the grain is a way to skip what has been loaded.
-  if (!updates || key.is_in_doubt()) facts.split_key.reset();
+  return asked;
+}
+
+void compare_grain_with(const LoadedRows& loaded, const Terms& asked, Load& load) {
+  plan::Dependencies key(loaded.plan(), asked);
+  if (!key.is_in_doubt() || !load.key.empty()) GrainSearch(loaded, asked, key, load).visit(loaded.plan().top(), false);
+  if (key.is_in_doubt()) load.split_key.reset();
+}
+
+}  // namespace
+
+void compare_grain_with_key(const LoadedRows& loaded, Load& load) {
+  const auto compare_with_columns = [&](const std::vector<std::string>& names) {
+    Terms columns;
+    for (const std::string& name : names) columns.push_back(loaded.stored_term(name));
+    if (std::ranges::count(columns, nullptr) == 0) compare_grain_with(loaded, columns, load);
+  };
+  load.updates_matches = !load.key.empty() && std::ranges::count(loaded.statement.merge->clauses, std::pair(ast::MergeClause::When::kMatched, ast::MergeClause::Action::kUpdate),
+      [](const ast::MergeClause& clause) { return std::pair(clause.when, clause.action); }) > 0;
+  if (!load.key.empty()) return compare_grain_with(loaded, asked_by_match(loaded), load);
+  if (!load.absent_key.empty()) return compare_with_columns(load.absent_key);
+  if (!load.tested_key.empty()) compare_with_columns(load.tested_key);
 }
 
 }  // namespace prunelint

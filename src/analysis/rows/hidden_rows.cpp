@@ -7,7 +7,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/remedies/key_moves.h"
 #include "analysis/remedies/remedies.h"
-#include "analysis/rows/faults.h"
+#include "analysis/rows/describe.h"
 
 #include "analysis/plan/anti_joins.h"
 #include "analysis/windows/conditions.h"
@@ -68,12 +68,12 @@ std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<T
   const Point& start = bound.window.intervals[0].low->point;
   if (!start.anchored_on(Anchor::Kind::kClock) || contains(bound.window, source)) return std::nullopt;
   const auto is_on_it = [&bases](const TimeTest& test) {
-    return test.from && share_a_column(test.bases, bases);
+    return test.from() != nullptr && share_a_column(test.bases, bases);
   };
   const auto keeps_within = [&](const TimeTest& test) {
     return is_on_it(test) && test.anchor() != nullptr && !test.anchor()->is_watermark() &&
            (test.anchor()->kind != Anchor::Kind::kClock ||
-            lookback(test.from->point).least <= lookback(start).most);
+            lookback(test.from()->point).least <= lookback(start).most);
   };
   if (std::ranges::any_of(tests, keeps_within)) return std::nullopt;
   std::optional<HiddenRow> surest;
@@ -136,15 +136,6 @@ std::optional<HiddenRow> left_in_old_partition(const LoadedRows& loaded, const T
   return std::nullopt;
 }
 
-// Whether the text states its ends, rather than the batch.
-bool is_stated(const Window& window) {
-  bool stated = window.bounded() && !window.observed;
-  window.for_each_end([&stated](const End& end) {
-    stated = stated && !end.point.sql.from_data && !end.point.anchored_on(Anchor::Kind::kOpaque);
-  });
-  return stated;
-}
-
 // The bounds in ON that a run moves along, and that were not taken from the batch.
 std::vector<TimeFilter> moving_bounds(const LoadedRows& loaded) {
   if (loaded.key().empty() || !loaded.feed.inserts()) return {};
@@ -158,52 +149,35 @@ std::vector<TimeFilter> moving_bounds(const LoadedRows& loaded) {
 
 }  // namespace
 
-void find_hidden_row(const LoadedRows& loaded, const std::vector<TimeTest>& tests, RowFacts& facts) {
+void find_hidden_row(const LoadedRows& loaded, Load& load) {
+  const std::vector<TimeTest>& tests = loaded.time_tests();
   if (loaded.arrival.replaced) {
     if (std::ranges::any_of(tests, &TimeTest::anchor) && !loaded.reads_stored_rows())
-      facts.hidden_row = left_in_old_partition(loaded, *loaded.arrival.replaced);
+      load.hidden_row = left_in_old_partition(loaded, *loaded.arrival.replaced);
     return;
   }
-  for (const TimeFilter& bound : moving_bounds(loaded)) {
-    facts.hidden_row = hidden_by(loaded, tests, bound);
-    if (!facts.hidden_row) continue;
-    if (facts.hidden_row->reason <= HiddenBy::kUpdates)
-      facts.hidden_row->conflict.remedy = mended_bound(loaded, *facts.hidden_row, bound.column);
-    return;
-  }
-}
-
-void find_missing_filter(const LoadedRows& loaded, RowFacts& facts) {
-  const std::optional<Basis> basis =
-      loaded.arrival.is_incremental_model ? loaded.ignores_the_run() : std::nullopt;
-  if (!basis || (basis == Basis::kUnknown && !loaded.arrival.appends)) return;
-  const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
   const std::vector<TimeFilter> bounds = moving_bounds(loaded);
+  for (const TimeFilter& bound : bounds) {
+    load.hidden_row = hidden_by(loaded, tests, bound);
+    if (!load.hidden_row) continue;
+    if (load.hidden_row->reason <= HiddenBy::kUpdates)
+      load.hidden_row->conflict.remedy = mended_bound(loaded, *load.hidden_row, bound.column);
+    return;
+  }
   // A source without partitions may well hold the latest rows only.
   const auto holds_history = [](const plan::Node& node) {
-    return node.as<plan::Scan>() != nullptr &&
-           node.as<plan::Scan>()->table->table->facts->partitions() != nullptr;
+    return node.as<plan::Scan>() != nullptr && node.as<plan::Scan>()->table->table->facts->partitions() != nullptr;
   };
-  if (loaded.arrival.appends) {
-    facts.repetition = {Repetition::Cause::kNoFilter, {}, *basis};
-  } else if (replaced && is_stated(replaced->window)) {
-    if (!loaded.feed.window_for(replaced->column, Feed::Rows::kInserted).filtered)
-      facts.repetition = {Repetition::Cause::kBesideListedPartitions, replaced->window.test()};
-  } else if (!bounds.empty() && bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
-             !facts.hidden_row && std::ranges::any_of(loaded.plan().nodes(), holds_history)) {
+  if (load.ignores_the_run == Basis::kShown && !bounds.empty() &&
+      bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
+      std::ranges::any_of(loaded.plan().nodes(), holds_history)) {
     const Window& window = bounds[0].window;
-    facts.hidden_row = {HiddenBy::kNoFilter,
-                        {WindowConflict::Shape::kKeyedMerge,
-                         std::string(bounds[0].column.column->name),
-                         {},
-                         window,
-                         window.test()}};
-  } else {
-    facts.reloads_everything = true;
+    load.hidden_row = {HiddenBy::kNoFilter,
+                       {WindowConflict::Shape::kKeyedMerge, std::string(bounds[0].column.column->name), {}, window, window.test()}};
   }
 }
 
-void find_stored_rows_left_out(const LoadedRows& loaded, RowFacts& facts) {
+void find_stored_rows_left_out(const LoadedRows& loaded, Load& load) {
   // After a DELETE of its own, the table no longer has the rows that such a test would find.
   if (!loaded.arrival.replaced || loaded.target == nullptr) return;
   const std::vector<plan::AntiJoin> anti_joins = plan::anti_joins_with(loaded.plan(), loaded.table);
@@ -218,7 +192,7 @@ void find_stored_rows_left_out(const LoadedRows& loaded, RowFacts& facts) {
     return same_name(column->name, loaded.arrival.replaced->column);
   };
   for (const plan::AntiJoin& each : anti_joins) {
-    if (std::ranges::none_of(each.compared, is_partition)) facts.leaves_out_stored = each.test->source;
+    if (std::ranges::none_of(each.compared, is_partition)) load.leaves_out_stored = each.test->source;
   }
 }
 

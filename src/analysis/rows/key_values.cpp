@@ -8,6 +8,8 @@
 #include "analysis/rows/faults.h"
 #include "analysis/windows/flow.h"
 #include "text/ascii.h"
+#include "analysis/rows/describe.h"
+#include "analysis/plan/timeline.h"
 
 // Finds the parts of a match that cannot work: values that never equal a stored one, and subqueries.
 namespace prunelint {
@@ -102,6 +104,24 @@ class OriginSearch {
   std::unordered_set<const Column*> seen_;
 };
 
+// `t.hits = s.hits` on a count that still grows, and `DATE(t.updated_at) = DATE(s.updated_at)` beside an
+// UPDATE of `updated_at`.
+std::optional<UnmatchedValue> changing_with_rows(const LoadedRows& loaded, const KeyPart& part, const Load& load) {
+  const plan::Term& sent = loaded.plan().term_of(*part.sent, *loaded.statement.scope);
+  const bool can_grow = std::ranges::none_of(load.batch, &BatchFilter::has_end) &&
+                        std::ranges::none_of(load.batch, &BatchFilter::starts_after_watermark);
+  if (sent.kind == plan::Term::Kind::kFigure && can_grow && !load.batch.empty() &&
+      (sent.expr->calls(Builtin::kCount) || sent.expr->calls(Builtin::kOtherAggregate)))
+    return UnmatchedValue{ValueOrigin::kFigure, std::string(part.name), part.test->source};
+  const plan::Timeline line = plan::timeline_of(loaded.context, sent, loaded.plan().top());
+  if (loaded.placement.is_generated || load.key.size() < 2 || cut_of(line.steps) == Grain::kMicrosecond ||
+      loaded.update_of(*line.base) != plan::Update::kReplaced)
+    return std::nullopt;
+  const TimeColumn time = plan::time_column_of(loaded.context, sent, loaded.plan().top(), part.name);
+  if (time.role != TimeColumn::Role::kChange) return std::nullopt;
+  return UnmatchedValue{ValueOrigin::kTimeOfChange, std::string(part.name), part.test->source, false, time.role_basis};
+}
+
 bool is_required(const Table& table, std::string_view column) {
   return std::ranges::any_of(table.required,
                              [column](const std::string& name) { return same_name(name, column); });
@@ -109,7 +129,7 @@ bool is_required(const Table& table, std::string_view column) {
 
 }  // namespace
 
-void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts) {
+void find_unmatched_values(const LoadedRows& loaded, Load& load) {
   using Trouble = OriginSearch::Trouble;
   const Table& table = *loaded.table.facts;
   for (const KeyPart& part : loaded.key()) {
@@ -119,21 +139,22 @@ void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts) {
                     : OriginSearch(loaded.context, trouble).in(*part.sent, *loaded.statement.source_scope))
         fault = {found->first, std::string(part.name), found->second};
     };
-    note(Trouble::kChanges, facts.unstable_key);
-    if (!part.matches_null && !is_required(table, part.name)) note(Trouble::kIsNull, facts.nullable_key);
+    note(Trouble::kChanges, load.unstable_key);
+    if (!load.unstable_key) load.unstable_key = changing_with_rows(loaded, part, load);
+    if (!part.matches_null && !is_required(table, part.name)) note(Trouble::kIsNull, load.nullable_key);
   }
   // A key need not match where `NOT EXISTS (SELECT ... FROM this ...)` keeps the stored rows out of the
   // batch.
-  const auto is_by_other_columns = [&facts](const plan::AntiJoin& test) {
-    return std::ranges::none_of(test.compared, [&facts](const Column* each) {
-      return same_name(each->name, facts.unstable_key->column);
+  const auto is_by_other_columns = [&load](const plan::AntiJoin& test) {
+    return std::ranges::none_of(test.compared, [&load](const Column* each) {
+      return same_name(each->name, load.unstable_key->column);
     });
   };
-  if (facts.unstable_key &&
+  if (load.unstable_key &&
       std::ranges::any_of(plan::anti_joins_with(loaded.plan(), loaded.table), is_by_other_columns))
-    facts.unstable_key.reset();
+    load.unstable_key.reset();
   const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
-  if (!replaced || facts.nullable_key || is_required(table, replaced->column) ||
+  if (!replaced || load.nullable_key || is_required(table, replaced->column) ||
       (replaced->window.admits_null && !replaced->window.observed) ||
       !loaded.feed.window_for(replaced->column, Feed::Rows::kInserted).admits_null)
     return;
@@ -141,7 +162,7 @@ void find_unmatched_values(const LoadedRows& loaded, RowFacts& facts) {
   if (column == nullptr) return;
   if (const Found found =
           OriginSearch(loaded.context, Trouble::kIsNull).in({nullptr, column}, *loaded.statement.scope, {}))
-    facts.nullable_key = {found->first, replaced->column, found->second, true};
+    load.nullable_key = {found->first, replaced->column, found->second, true};
 }
 
 void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RowFacts& facts) {

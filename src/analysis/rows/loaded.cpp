@@ -8,19 +8,13 @@
 #include "analysis/pruning/purpose.h"
 #include "catalog/table_name.h"
 #include "text/ascii.h"
+#include "analysis/pruning/merge.h"
 
 namespace prunelint {
 namespace {
 
 using ast::Compare;
 using ast::Expr;
-
-bool tells_of_the_run(Graph& graph, const plan::Term* term) {
-  const Expr* value = term->expr;
-  return value != nullptr && (value->calls(Builtin::kCurrent) || value->calls(Builtin::kVolatile) ||
-                              value->kind == ast::Kind::kParameter || value->traits.hole ||
-                              value->templated || resolve(graph, *value, *term->scope).variable != nullptr);
-}
 
 // Something else moves a mark such as `NOT is_processed` or `state = 'new'` between runs.
 bool may_pick_waiting_rows(const plan::Test& test) {
@@ -30,6 +24,21 @@ bool may_pick_waiting_rows(const plan::Test& test) {
   };
   return (!test.comparison || test.is_equality() || test.comparison->how == Compare::kNe) &&
          has_part(*test.written, is_mark);
+}
+
+// `total = t.total + s.total` adds, and `first_seen = LEAST(t.first_seen, s.first_seen)` combines.
+plan::Update update_by(const LoadedRows& loaded, const Expr& value) {
+  const auto sides_of = [&loaded](const Expr& part) {
+    std::vector<ColumnRef> named;
+    collect_columns(loaded.graph(), part, *loaded.statement.matched_scope, named);
+    const auto stored = std::ranges::count(named, loaded.target, &ColumnRef::source);
+    return std::pair(stored > 0, stored < std::ssize(named));
+  };
+  if (!sides_of(value).first) return plan::Update::kReplaced;
+  const bool adds = has_part(value, [&](const Expr& part) {
+    return part.kind == ast::Kind::kArithmetic && part[1].op == ast::Operator::kPlus && sides_of(part) == std::pair(true, true);
+  });
+  return adds ? plan::Update::kAdded : plan::Update::kCombined;
 }
 
 bool may_hold_one_batch(const Relation& scan) {
@@ -44,45 +53,59 @@ std::vector<KeyPart> LoadedRows::key() const {
   return target != nullptr ? key_of(graph(), *statement.scope, *target) : std::vector<KeyPart>();
 }
 
-bool LoadedRows::updates_with(const plan::Term& value) const {
-  plan::Terms written;
+const plan::Term* LoadedRows::stored_term(std::string_view column) const {
+  const auto [value, passed] = feed.only_value_for(column);
+  if (value != nullptr) return &plan().term_of(*value, *statement.source_scope);
+  return passed != nullptr ? &plan().term_of(*passed) : nullptr;
+}
+
+std::string_view LoadedRows::stored_as(const plan::Term& value) const {
+  if (stored_names.empty()) {
+    const auto outputs = plan().outputs();
+    // A column that is the figure itself names it better than one that is computed from it.
+    for (const auto& [name, term] : outputs) stored_names.emplace(term, name.empty() ? kUnnamedColumn : name);
+    for (const auto& [name, term] : outputs) {
+      const plan::Terms behind = plan::terms_behind({term});
+      graph().spend(behind.size());
+      for (const plan::Term* part : behind) stored_names.emplace(part, name.empty() ? kUnnamedColumn : name);
+    }
+  }
+  const auto found = stored_names.find(&value);
+  return found != stored_names.end() ? found->second : "";
+}
+
+const std::vector<StoredUpdate>& LoadedRows::updates() const {
+  if (made_updates) return *made_updates;
+  made_updates.emplace();
+  if (key().empty()) return *made_updates;
+  plan::Terms replaced;
   for (const ast::MergeClause& clause : statement.merge->clauses) {
     for (const ast::Assignment& assignment : clause.assignments) {
-      if (clause.when == ast::MergeClause::When::kMatched && assignment.value != nullptr)
-        written.push_back(&plan().term_of(*assignment.value, *statement.matched_scope));
+      if (clause.when != ast::MergeClause::When::kMatched || assignment.value == nullptr) continue;
+      const plan::Term* value = &plan().term_of(*assignment.value, *statement.matched_scope);
+      const plan::Update kind = update_by(*this, *assignment.value);
+      if (kind == plan::Update::kReplaced) replaced.push_back(value);
+      if (kind != plan::Update::kReplaced) made_updates->push_back({kind, plan::terms_behind({value})});
     }
   }
-  if (placement.is_generated) {
-    for (const auto& [name, term] : plan().outputs()) {
-      if (placement.regions->updates.has(name)) written.push_back(term);
-    }
+  for (const auto& [name, term] : placement.is_generated ? plan().outputs() : decltype(plan().outputs())()) {
+    if (placement.regions->updates.has(name)) replaced.push_back(term);
   }
-  return std::ranges::count(plan::terms_behind(std::move(written)), &value) > 0;
+  made_updates->push_back({plan::Update::kReplaced, plan::terms_behind(std::move(replaced))});
+  return *made_updates;
 }
 
-bool LoadedRows::adds_to_stored(const ast::MergeClause& clause) const {
-  return std::ranges::any_of(clause.assignments, [this](const ast::Assignment& assignment) {
-    std::vector<ColumnRef> named;
-    if (assignment.value != nullptr)
-      collect_columns(graph(), *assignment.value, *statement.matched_scope, named);
-    return std::ranges::count(named, target, &ColumnRef::source) > 0;
+plan::Update LoadedRows::update_of(const plan::Term& value) const {
+  if (arrival.deleted || arrival.cleared_by_batch) return plan::Update::kReplaced;
+  const auto found = std::ranges::find_if(updates(), [&value](const StoredUpdate& update) {
+    return std::ranges::count(update.parts, &value) > 0;
   });
-}
-
-bool LoadedRows::absorbs_repeats() const {
-  if (arrival.replaced) return arrival.replaced->window.observed;
-  return !key().empty() &&
-         std::ranges::none_of(statement.merge->clauses, [this](const ast::MergeClause& clause) {
-           return clause.when == ast::MergeClause::When::kMatched && adds_to_stored(clause);
-         });
+  return found != updates().end() ? found->kind : plan::Update::kKept;
 }
 
 bool LoadedRows::replaces_matches() const {
-  return target != nullptr &&
-         std::ranges::any_of(statement.merge->clauses, [&](const ast::MergeClause& clause) {
-           return clause.when == ast::MergeClause::When::kMatched &&
-                  clause.action == ast::MergeClause::Action::kUpdate && !adds_to_stored(clause);
-         });
+  return !key().empty() && has_clause(*statement.merge, ast::MergeClause::When::kMatched) &&
+         !updates().back().parts.empty() && updates().size() == 1;
 }
 
 bool LoadedRows::reads_stored_rows() const {
@@ -111,7 +134,7 @@ std::optional<Basis> LoadedRows::ignores_the_run() const {
     }
   }
   for (const auto& output : plan().outputs()) shaping.push_back(output.second);
-  const auto tells = [this](const plan::Term* term) { return tells_of_the_run(graph(), term); };
+  const auto tells = [this](const plan::Term* term) { return plan::tells_of_the_run(graph(), *term); };
   return std::ranges::any_of(plan::terms_behind(std::move(shaping)), tells) ? std::nullopt
                                                                             : std::optional(basis);
 }

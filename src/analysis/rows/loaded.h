@@ -10,6 +10,7 @@
 #include "analysis/plan/match_key.h"
 #include "analysis/plan/time_tests.h"
 #include "analysis/remedies/placement.h"
+#include "analysis/plan/wholeness.h"
 
 // The rows that a statement loads, and the tests on time that pick them.
 namespace prunelint {
@@ -19,10 +20,21 @@ using ColumnList = std::vector<const Column*>;
 // How the rows meet those that are stored.
 struct Arrival {
   bool appends = false;  // Nothing has made room for them, and no key matches them.
-  bool is_rebuild = false;
+  bool empties_table = false;
+  bool syncs = false;  // A keyed MERGE with NOT MATCHED BY SOURCE brings the whole of whatever it covers.
   bool is_incremental_model = false;
-  bool follows_trim = false;  // A DELETE has just taken out a window that does not come from the batch.
-  std::optional<TargetWindow> replaced;
+  bool follows_delete = false;
+  bool follows_insert = false;  // An earlier insert shares the room that a DELETE made.
+  bool is_guarded = false;      // The script has read the table before.
+  std::optional<TargetWindow> deleted;
+  std::optional<TargetWindow> replaced;  // It is the same, unless a key matches the rows too.
+  std::optional<ListedErasure> cleared_by_batch;
+};
+
+// One column that a MERGE sets in a matched row.
+struct StoredUpdate {
+  plan::Update kind;
+  plan::Terms parts;  // The new value is worked out from these.
 };
 
 struct LoadedRows {
@@ -34,22 +46,26 @@ struct LoadedRows {
   const KnownTable& table;
   const Placement& placement;
   const Arrival& arrival;
+  // These are made when they are first asked for.
   mutable std::optional<plan::Plan> made_plan;
+  mutable std::optional<std::vector<TimeTest>> made_time_tests;
+  mutable std::optional<std::vector<StoredUpdate>> made_updates;
+  mutable std::unordered_map<const plan::Term*, std::string_view> stored_names;
 
   Graph& graph() const { return context.graph; }
   plan::Plan& plan() const { return made_plan ? *made_plan : made_plan.emplace(graph(), rows); }
   std::vector<KeyPart> key() const;
-  // Whether a MERGE writes the value over the stored one.
-  bool updates_with(const plan::Term& value) const;
-  // Whether a clause sets a column from what the row holds already.
-  bool adds_to_stored(const ast::MergeClause& clause) const;
+  // What is inserted into a column of the target. It is null if that is not known.
+  const plan::Term* stored_term(std::string_view column) const;
+  // The name of a stored column that is worked out from the value. It is empty if there is none.
+  std::string_view stored_as(const plan::Term& value) const;
+  const std::vector<StoredUpdate>& updates() const;
+  plan::Update update_of(const plan::Term& value) const;
   // Whether a MERGE writes the source's values over those of a matched row.
   bool replaces_matches() const;
-  // Whether a row that comes a second time leaves the table as if it had come once.
-  bool absorbs_repeats() const;
   // Whether it reads more of its own table than a watermark.
   bool reads_stored_rows() const;
-  std::vector<TimeTest> time_tests() const { return time_tests_of(context, plan()); }
+  const std::vector<TimeTest>& time_tests() const { return made_time_tests ? *made_time_tests : made_time_tests.emplace(time_tests_of(context, plan())); }
   // It is set if nothing that shapes the rows differs from one run to the next, and unknown if a test may
   // pick the rows that wait.
   std::optional<Basis> ignores_the_run() const;

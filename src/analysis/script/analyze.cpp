@@ -129,14 +129,12 @@ class ScriptWalker {
         statement.body);
     previous_ = statement.source;
     emptied_ = analysis.emptied;
-    if (analysis.changed != nullptr) pending_.doubt_conflicts(analysis.changed, analysis.repair);
-    if (analysis.follows_insert) pending_.retract_loss(*analysis.written);
+    if (analysis.changed != nullptr) pending_.note_write(analysis.changed, analysis.repair);
     // Windows assume the default time zone, which is UTC.
-    if (zone_changed_) analysis.facts.load.reset();
-    if (zone_changed_) analysis.facts.rows.reset();
+    if (zone_changed_) analysis.facts.distrust = "the script sets `@@time_zone`";
     for (Read& read : analysis.facts.reads) read.remedy.may_edit = read.remedy.may_edit && !zone_changed_;
     if (counts || !analysis.facts.reads.empty()) {
-      pending_.post(in_context(std::move(analysis.facts)), analysis.role, analysis.written,
+      pending_.post(in_context(std::move(analysis.facts)), analysis.role, analysis.written, analysis.changed,
                     std::move(analysis.staged_inputs));
     }
     if (const auto* execute = std::get_if<ast::ExecuteImmediate>(&statement.body))
@@ -156,7 +154,7 @@ class ScriptWalker {
     StatementFacts facts{StatementKind::kOther, "unknown", statement.source, statement.keyword};
     facts.problem = {std::string(why.message), why.where, why.is_syntax_error};
     if (why.is_templated) facts.problem->cause = Problem::Cause::kTemplate;
-    pending_.post(in_context(std::move(facts)), StatementRole::kQuery, nullptr, {});
+    pending_.post(in_context(std::move(facts)), StatementRole::kQuery, nullptr, nullptr, {});
     lose_track();
   }
 
@@ -224,7 +222,7 @@ class ScriptWalker {
         loads_.set_in_transaction(false);
         loads_.break_path();
         script_.forget_rows();
-        if (!blocks_.conditional()) pending_.doubt_conflicts(nullptr, {true, true});
+        if (!blocks_.conditional()) pending_.note_write(nullptr, {.refills = true, .clears = true});
         break;
       case Marker::kReturn:
         if (!blocks_.skipping()) blocks_.jump_out(floor_, !calls_.empty());
@@ -324,7 +322,7 @@ class ScriptWalker {
   }
 
   void lose_tables() {
-    pending_.doubt_conflicts(nullptr, {true, true});
+    pending_.note_write(nullptr, {.refills = true, .clears = true});
     script_.forget_rows();
     loads_.lose_track();
   }

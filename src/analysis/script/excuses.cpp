@@ -58,10 +58,10 @@ Excuse excuse_for_target(Context& context, const Relation& statement, const Stat
     return Excuse::kRetention;
   if (statement.merge == nullptr) return Excuse::kNone;
   if (gives_no_rows(context, *statement.scope->sources[1]->relation)) return Excuse::kEmptyBatch;
-  const std::vector<std::string>& key = facts.rows->key;
+  const std::vector<std::string>& key = facts.load->key;
   // A match on a day alone is also a way to skip days, unless the source has one row for each.
   const bool is_whole_key =
-      is_generated || facts.rows->grain.size() == key.size() ||
+      is_generated || facts.load->grain.size() == key.size() ||
       (!target.layout->layout_known() && has_clause(*statement.merge, ast::MergeClause::When::kMatched));
   return !key.empty() && is_whole_key &&
                  std::ranges::all_of(key,

@@ -2,14 +2,28 @@
 
 #include <algorithm>
 #include <utility>
+#include <ranges>
 
 #include "text/input_limits.h"
 
 namespace prunelint {
 
-void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTable* written,
+namespace {
+
+// A statement that takes rows out of a table by looking at its other rows may be there to remove the copies.
+bool drops_copies(const StatementFacts& facts) {
+  const Read* target = facts.target();
+  if (target == nullptr || facts.kind == StatementKind::kInsert || facts.kind == StatementKind::kUpdate) return false;
+  return std::ranges::any_of(facts.reads, [target](const Read& read) {
+    return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
+  });
+}
+
+}  // namespace
+
+void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTable* written, const KnownTable* changed,
                         std::vector<const KnownTable*> inputs) {
-  retract_overlap_by(facts);
+  if (drops_copies(facts)) note_write(changed, {.drops_copies = true});
   const bool stages = written != nullptr && written->staging;
   if (role == StatementRole::kRebuild && facts.reads.size() == 2 && inputs.size() == 1)
     mark_as_rebuilding(inputs[0], facts.reads[0].table);
@@ -20,21 +34,11 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
     mark_as_loading(std::move(inputs));
   }
   const bool may_drive_load = stages && std::ranges::any_of(facts.reads, &Read::drives_load);
-  const bool loses_rows = facts.load && (facts.load->loss || facts.load->partial_partition) &&
-                          facts.kind == StatementKind::kInsert;
-  const bool overlaps = (facts.load && facts.load->overlap) ||
-                        (facts.rows && (facts.rows->repetition || facts.rows->watermark_edge));
-  const bool conflicts =
-      facts.load && (facts.load->loss || facts.load->partial_partition || facts.load->duplicates);
-  if ((!may_drive_load && !conflicts && !overlaps) || held_.size() >= limits::kFindingsPerFile) {
-    send(facts, role);
-    return;
-  }
-  Held& held = held_.emplace_back(Held{std::move(facts), role});
+  const bool is_a_load = facts.load && facts.load->is_listed;
+  if (!may_drive_load && !is_a_load) return send(facts, role);
+  if (held_.size() >= limits::kFindingsPerFile) flush();
+  Held& held = held_.emplace_back(Held{std::move(facts), role, is_a_load ? written->key : "", writes_.size()});
   if (may_drive_load) staging_[written].statements.push_back(&held);
-  if (overlaps) overlaps_[held.facts.reads[0].layout->name].push_back(&held.facts);
-  if (conflicts) conflicts_[written->key].push_back(held.facts.load.get());
-  if (loses_rows) losses_[written] = held.facts.load.get();
 }
 
 // What fills a staging table drives the DML that reads it.
@@ -59,47 +63,25 @@ void PendingFacts::mark_as_rebuilding(const KnownTable* table, const std::string
   }
 }
 
-// A statement that takes rows out of a table by looking at its other rows may be there to remove the copies.
-void PendingFacts::retract_overlap_by(const StatementFacts& facts) {
-  const Read* target = facts.target();
-  if (overlaps_.empty() || target == nullptr || facts.kind == StatementKind::kInsert ||
-      facts.kind == StatementKind::kUpdate)
-    return;
-  const auto is_of_target = [target](const Read& read) {
-    return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
-  };
-  if (std::ranges::none_of(facts.reads, is_of_target)) return;
-  for (const StatementFacts* append : overlaps_[target->layout->name]) append->forget_repeats();
+void PendingFacts::note_write(const KnownTable* table, const LaterWrites& write) {
+  if (!held_.empty()) writes_.push_back({table != nullptr ? table->key : "", write});
 }
 
-void PendingFacts::retract_loss(const KnownTable& table) {
-  const auto loss = losses_.extract(&table);
-  if (!loss) return;
-  loss.mapped()->loss.reset();
-  loss.mapped()->partial_partition.reset();
-}
-
-void PendingFacts::doubt_conflicts(const KnownTable* table, Repair repair) {
-  const auto doubt = [](std::optional<WindowConflict>& conflict, bool may_be_repaired) {
-    if (conflict && may_be_repaired) conflict->doubt = WindowConflict::Doubt::kRepairedLater;
-  };
-  const auto doubt_all = [&](const std::vector<Load*>& loads) {
-    for (Load* load : loads) {
-      doubt(load->duplicates, repair.clears);
-      doubt(load->loss, repair.refills);
-      doubt(load->partial_partition, repair.refills);
-    }
-  };
-  if (table == nullptr) {
-    for (const auto& [key, loads] : std::exchange(conflicts_, {})) doubt_all(loads);
-  } else if (const auto found = conflicts_.find(table->key); found != conflicts_.end()) {
-    doubt_all(found->second);
+void PendingFacts::add_later_writes() {
+  std::unordered_map<std::string_view, LaterWrites> since;
+  auto write = writes_.rbegin();
+  for (Held& held : std::views::reverse(held_)) {
+    for (; std::cmp_greater(writes_.rend() - write, held.writes_before); ++write) since[write->table] += write->effects;
+    if (!held.table.empty()) (held.facts.load->later = since[held.table]) += since[""];
   }
 }
 
 void PendingFacts::flush() {
+  add_later_writes();
   for (Held& held : held_) send(held.facts, held.role);
   held_.clear();
+  staging_.clear();
+  writes_.clear();
 }
 
 void PendingFacts::send(StatementFacts& facts, StatementRole role) {

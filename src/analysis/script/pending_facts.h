@@ -32,19 +32,12 @@ class PendingFacts {
   PendingFacts(FactsSink sink, bool strict) : sink_(std::move(sink)), strict_(strict) {}
 
   // `written` is the table that the statement fills, if any; `inputs` are the staging tables it reads.
-  void post(StatementFacts facts, StatementRole role, const KnownTable* written,
+  void post(StatementFacts facts, StatementRole role, const KnownTable* written, const KnownTable* changed,
             std::vector<const KnownTable*> inputs);
 
-  // A second insert may put back what the first one left out.
-  void retract_loss(const KnownTable& table);
-
-  // What a later statement may do about an earlier load of the table, or of any table if it is null.
-  struct Repair {
-    bool refills = false;
-    bool clears = false;
-  };
-  void doubt_conflicts(const KnownTable* table, Repair repair);
-
+  // What a statement does about the earlier loads of a table, or of every table if it is null.
+  void note_write(const KnownTable* table, const LaterWrites& write);
+  // Hands on all that waits, each load with what the script has done to its table since.
   void flush();
   bool closed() const { return closed_; }
 
@@ -52,6 +45,12 @@ class PendingFacts {
   struct Held {
     StatementFacts facts;
     StatementRole role;
+    std::string table;  // It is set for a load.
+    size_t writes_before = 0;
+  };
+  struct Write {
+    std::string table;  // It is empty for any table.
+    LaterWrites effects;
   };
 
   struct Staging {
@@ -59,7 +58,7 @@ class PendingFacts {
     std::vector<const KnownTable*> inputs;
   };
 
-  void retract_overlap_by(const StatementFacts& facts);
+  void add_later_writes();
   void send(StatementFacts& facts, StatementRole role);
   void mark_as_loading(std::vector<const KnownTable*> tables);
   void mark_as_rebuilding(const KnownTable* table, const std::string& rebuilt);
@@ -69,9 +68,7 @@ class PendingFacts {
   bool closed_ = false;
   std::deque<Held> held_;
   std::unordered_map<const KnownTable*, Staging> staging_;
-  std::unordered_map<const KnownTable*, Load*> losses_;
-  std::unordered_map<std::string, std::vector<Load*>> conflicts_;
-  std::unordered_map<std::string, std::vector<const StatementFacts*>> overlaps_;
+  std::vector<Write> writes_;
 };
 
 }  // namespace prunelint

@@ -286,8 +286,8 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
                        has_own_filter;
   }
   for (const auto& [table, late] : late_windows) {
-    if (std::optional<ShortLookback> risk = find_short_lookback(facts_.reads[late.first], late.second))
-      short_lookbacks_.push_back(std::move(*risk));
+    if (std::optional<LateRead> risk = find_late_read(facts_.reads[late.first], late.second))
+      late_reads_.push_back(std::move(*risk));
   }
   return scans;
 }

@@ -27,7 +27,7 @@ class ReadCollector {
   // Once every read is there: the columns that each takes from a table of known size.
   void measure(const Relation& statement, ast::List<const ast::Expr*> values);
 
-  std::vector<ShortLookback> take_short_lookbacks() { return std::move(short_lookbacks_); }
+  std::vector<LateRead> take_late_reads() { return std::move(late_reads_); }
 
  private:
   Read& add(const Relation& scan, Role role);
@@ -43,7 +43,7 @@ class ReadCollector {
   const AnalysisOptions& options_;
   const Placement& placement_;
   StatementFacts& facts_;
-  std::vector<ShortLookback> short_lookbacks_;
+  std::vector<LateRead> late_reads_;
   std::vector<std::pair<const Relation*, Usage*>> metered_;
   std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
       filters_by_scan_;

@@ -5,6 +5,7 @@
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/binder.h"
 #include "analysis/rows/faults.h"
+#include "analysis/rows/describe.h"
 
 namespace prunelint {
 namespace {
@@ -33,16 +34,22 @@ void with_inputs(const LoadedRows& loaded, const ast::Statement& statement, Bind
                    loaded.arrival});
 }
 
-void check_batch(const LoadedRows& loaded, const Load& load, RowFacts& facts) {
-  const std::vector<TimeTest> tests = loaded.time_tests();
-  find_unmatched_values(loaded, facts);
-  find_stored_rows_left_out(loaded, facts);
-  find_open_start(loaded, tests, facts);
-  // A proof about the same rows says more.
-  if (!load.duplicates) find_hidden_row(loaded, tests, facts);
-  if (!load.partial_partition && !load.watermark_mismatch) find_watermark_edge(loaded, tests, facts);
-  if (!load.partial_partition && !load.loss) find_start_at_instant(loaded, tests, facts);
-  if (!load.partial_partition) find_partial_aggregate(loaded, tests, facts);
+void describe_load(const LoadedRows& loaded, Load& load) {
+  load.is_incremental_model = loaded.arrival.is_incremental_model;
+  load.reads_stored_rows = loaded.reads_stored_rows();
+  if (load.is_incremental_model) load.ignores_the_run = loaded.ignores_the_run();
+  if (const auto& keys = loaded.table.facts->keys; !keys.empty()) load.tested_key = keys[0];
+  const bool deletes_a_range = loaded.arrival.deleted && !loaded.arrival.deleted->window.observed;
+  plan::Batch batch = plan::batch_of({loaded.context, loaded.table, *loaded.placement.regions, deletes_a_range},
+                                     loaded.plan(), loaded.time_tests());
+  const plan::Write write = describe_write(loaded, batch, load);
+  find_contradiction(loaded, load);
+  if (load.mode != WriteMode::kRebuild) {
+    describe_batch(loaded, batch, write, load);
+    describe_inputs(loaded, batch, write, load);
+    find_stored_rows_left_out(loaded, load);
+  }
+  describe_unseen(loaded, batch, load);
 }
 
 }  // namespace
@@ -51,20 +58,26 @@ void check_rows(const LoadedRows& loaded, const ast::Statement& statement, State
   RowFacts& rows = *facts.rows;
   if (loaded.target != nullptr) find_subquery_in_on(loaded, facts.reads[0], rows);
   if (loaded.table.staging) return;
-  if (loaded.feed.inserts() && !loaded.arrival.is_rebuild)
-    with_inputs(loaded, statement, Binder::Staged::kFollow,
-                [&](const LoadedRows& whole) { check_batch(whole, *facts.load, rows); });
+  Load& load = *facts.load;
+  load.is_listed = loaded.feed.inserts();
   with_inputs(loaded, statement, Binder::Staged::kFollowModels, [&](const LoadedRows& whole) {
-    for (const KeyPart& part : whole.key()) rows.key.emplace_back(part.name);
-    if (!rows.key.empty()) compare_grain_with_key(whole, rows);
+    for (const KeyPart& part : whole.key()) load.key.emplace_back(part.name);
+    if (load.is_listed) describe_load(whole, load);
+    compare_grain_with_key(whole, load);
     find_missing_columns(whole, loaded.placement.script, rows);
-    find_missing_filter(whole, rows);
+    
     // A model's own statement is where the types of the models that it reads first show.
     if (&whole != &loaded && loaded.placement.is_generated && !reads_staged_query(loaded.graph())) {
       rows.type_mismatches.clear();
       find_type_mismatches(whole.graph(), whole.statement, statement.source, rows);
     }
     find_unfit_partitioning(whole, rows);
+  });
+  if (!load.is_listed || loaded.arrival.empties_table || loaded.arrival.syncs) return;
+  // An upstream model's outer joins and windows say little of the values that it has stored.
+  with_inputs(loaded, statement, Binder::Staged::kFollow, [&load](const LoadedRows& own) {
+    find_unmatched_values(own, load);
+    find_hidden_row(own, load);
   });
 }
 

@@ -60,14 +60,18 @@ Arrival StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome o
   repair.refills = true;
   role = outcome.rebuilds ? StatementRole::kRebuild : StatementRole::kLoad;
   if (table.temporary) role = StatementRole::kQuery;
-  follows_insert = outcome.follows_insert;
+  repair.fills_same_room = outcome.follows_insert;
   facts.load = std::move(outcome.load);
-  facts.load->short_lookbacks = reads_.take_short_lookbacks();
+  facts.load->late_reads = reads_.take_late_reads();
   return {.appends = outcome.only_appends,
-          .is_rebuild = outcome.rebuilds || outcome.is_whole_table,
+          .empties_table = outcome.rebuilds || outcome.is_whole_table,
           .is_incremental_model = placement_.is_incremental_model && placement_.is_generated,
-          .follows_trim = outcome.follows_delete && outcome.replaced && !outcome.replaced->window.observed,
-          .replaced = std::move(outcome.replaced)};
+          .follows_delete = outcome.follows_delete,
+          .follows_insert = outcome.follows_insert,
+          .is_guarded = outcome.is_guarded,
+          .deleted = outcome.synced ? outcome.synced : outcome.replaced,
+          .replaced = outcome.replaced,
+          .cleared_by_batch = std::move(outcome.cleared_by_batch)};
 }
 
 void StatementAnalysis::excuse_target() {
@@ -94,16 +98,14 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   Arrival arrival = record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
   // After a DELETE, a key only keeps the batch from repeating itself.
   if (!never_matches(merge)) arrival.replaced.reset();
-  // A sync brings the whole of whatever it covers.
-  if (!never_matches(merge) && has_clause(merge, ast::MergeClause::When::kNotMatchedBySource))
-    arrival.is_rebuild = true;
+  arrival.syncs = !never_matches(merge) && has_clause(merge, ast::MergeClause::When::kNotMatchedBySource);
   check_rows({context_, binder_.statement(), &target, *scope().sources[1]->relation, feed, table, placement_,
               arrival},
              statement_, facts);
   hold_to_surroundings(context_, feed, placement_, facts);
   excuse_target();
-  repair = {feed.inserts(), std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete,
-                                               &ast::MergeClause::action) > 0};
+  repair.refills = feed.inserts();
+  repair.clears = std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete, &ast::MergeClause::action) > 0;
   if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
   // The edit that keeps an overwrite from deleting history is also the one that prunes it.
   const std::optional<WindowConflict>& loss = facts.load->loss;
@@ -213,7 +215,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
                         scans);
   KnownTable& table = script_.create(created, create.temporary);
   changed = &table;
-  repair = {true, true};
+  repair = {.refills = true, .clears = true};
   if (!create.copies_rows && (feed || table.temporary || create.replaces))
     loads_.created(context_, table, feed && !placement_.is_last ? &*feed : nullptr,
                    feed ? create.query->source : "");
@@ -235,7 +237,12 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   written = &table;
   role = create.replaces && !table.temporary ? StatementRole::kRebuild : StatementRole::kQuery;
   facts.load = std::make_unique<Load>();
-  facts.load->short_lookbacks = reads_.take_short_lookbacks();
+  if (role == StatementRole::kRebuild && !table.is_framework_batch()) {
+    facts.load->mode = WriteMode::kRebuild;
+    facts.load->is_listed = true;
+    if (std::ranges::any_of(context_.graph.scans, is_own)) facts.load->unseen = "it reads back rows of its own table";
+  }
+  facts.load->late_reads = reads_.take_late_reads();
 }
 
 void StatementAnalysis::analyze_reads(const ast::Query* query, ast::List<const ast::Expr*> values) {

@@ -31,9 +31,9 @@ class StatementAnalysis {
   StatementRole role = StatementRole::kQuery;
   const KnownTable* written = nullptr;
   std::vector<const KnownTable*> staged_inputs;
-  bool follows_insert = false;
+  
   const KnownTable* changed = nullptr;
-  PendingFacts::Repair repair;
+  LaterWrites repair;  // This is what it does about an earlier load of `changed`.
   const KnownTable* emptied = nullptr;
 
  private:

@@ -37,8 +37,7 @@ void judge_load(StatementFacts& facts, const Regions& regions, const SourceMap& 
   if (trust == LoadTrust::kUnknown ||
       (trust == LoadTrust::kMayLackBound && target.cost_rule != CostRule::kNone)) {
     settle(Verdict::kUnknown, evidence::kForeignStatement);
-    facts.rows.reset();
-    facts.load.reset();
+    facts.distrust = evidence::kForeignStatement.reason;
   } else if (trust == LoadTrust::kCopyJobs) {
     settle(Verdict::kNotRead, evidence::kCopyJobs);
     facts.kind = StatementKind::kCopyJobs;
@@ -54,14 +53,13 @@ StatementFacts within_trust(StatementFacts facts, const Regions& regions, const 
     facts.problem = {formatted("a template shapes this statement ({})", facts.problem->message),
                      facts.problem->at};
   if (facts.problem) return facts;
-  if (regions.appends_are_guarded) facts.forget_repeats();
+  if (regions.appends_are_guarded && facts.load) facts.load->later.drops_copies = true;
   facts.is_models_load = lies_within(facts.keyword, regions.load) && facts.target() != nullptr;
   if (facts.is_models_load) judge_load(facts, regions, map);
   facts.is_doubted =
       regions.body_trust < Trust::kWhole && (facts.is_models_load || lies_within(regions.body, facts.source));
   if (!facts.is_doubted) return facts;
-  facts.load.reset();
-  facts.rows.reset();
+  if (facts.distrust.empty()) facts.distrust = "a part of its query is only known when it runs";
   for (Read& read : facts.reads) {
     read.accepted = Acceptance::kUnsure;
     read.drives_load = false;

@@ -43,7 +43,7 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
 }
 
 // The grain that the transform cuts its argument to, if it does.
-std::optional<Grain> cut_of(const Transform& transform) {
+std::optional<Grain> period_cut_by(const Transform& transform) {
   if (transform.kind == TransformKind::kFloor || transform.kind == TransformKind::kToUnix)
     return transform.grain;
   if (transform.kind == TransformKind::kFormat) return transform.format.grain;
@@ -68,11 +68,11 @@ std::optional<Point> uncut(const Transform& transform, Point start) {
     return converted(std::move(start), transform.to == Type::kDate ? Type::kDatetime : transform.to,
                      transform.zone);
   }
-  return cut_of(transform) ? std::optional(std::move(start)) : apply_one(transform, std::move(start));
+  return period_cut_by(transform) ? std::optional(std::move(start)) : apply_one(transform, std::move(start));
 }
 
 std::optional<End> forward(const Transform& transform, End end, bool is_low, Type type) {
-  const std::optional<Grain> cut = cut_of(transform);
+  const std::optional<Grain> cut = period_cut_by(transform);
   const bool merges_values = cut || transform.kind == TransformKind::kMonths;
   const bool whole_days = type == Type::kDate;
   end.point = as_argument(transform, std::move(end.point));
@@ -146,7 +146,7 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low, bo
         transform.from == Type::kDate && (past_the_value || local.aligned_to(Grain::kDay));
     point = day_will_do ? converted(std::move(*point), Type::kDate, transform.zone) : std::move(local);
   }
-  std::optional<Grain> cut = cut_of(transform);
+  std::optional<Grain> cut = period_cut_by(transform);
   if (transform.from == Type::kDate) {
     // Every DATE is a whole day, so only a time of day needs rounding.
     if (!cut || *cut <= Grain::kDay)
@@ -204,6 +204,12 @@ bool loses_order(const Transform& transform) {
 
 }  // namespace
 
+Grain cut_of(const Transforms& transforms) {
+  Grain longest = Grain::kMicrosecond;
+  for (const Transform& transform : transforms) longest = std::max(longest, period_cut_by(transform).value_or(longest));
+  return longest;
+}
+
 std::optional<Point> apply(const Transforms& transforms, Point point) {
   std::optional<Point> result = std::move(point);
   for (const Transform& transform : transforms) {
@@ -220,9 +226,9 @@ Window image(const Transforms& transforms, Window window) {
     for (const Interval& interval : window.intervals) {
       const bool open_day =
           interval.low && !interval.low->inclusive && interval.low->point.type == Type::kDate;
-      if (transform.assumed && open_day && cut_of(transform)) window.exact = false;
+      if (transform.assumed && open_day && period_cut_by(transform)) window.exact = false;
       // Cutting would make a value of an interval that has none.
-      if (cut_of(transform) && may_be_empty(interval)) window.exact = false;
+      if (period_cut_by(transform) && may_be_empty(interval)) window.exact = false;
     }
     // A column that is compared with dates only, and then given a time of day, is most likely a DATE.
     bool holds_days = transform.assumed && transform.kind == TransformKind::kConvert &&
@@ -249,7 +255,7 @@ Window image(const Transforms& transforms, Window window) {
           window.lag - (transform.amount * (transform.kind == TransformKind::kMonths ? 31 * kDay : 1)));
     const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
     if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
-    window.grid = std::max(window.grid, cut_of(transform).value_or(window.grid));
+    window.grid = std::max(window.grid, period_cut_by(transform).value_or(window.grid));
     window.lenient = window.lenient || is_lenient(transform) ||
                      (window.may_be_text && transform.assumed && transform.kind == TransformKind::kConvert);
     window.type = transform.assumed && transform.from == transform.to ? Type::kUnknown : transform.to;

@@ -26,6 +26,9 @@ struct Transform {
 
 using Transforms = std::vector<Transform>;
 
+// The longest period that the steps cut a time to.
+Grain cut_of(const Transforms& transforms);
+
 std::optional<Point> apply(const Transforms& transforms, Point point);
 Window image(const Transforms& transforms, Window window);
 Window preimage(const Transforms& transforms, Window window);

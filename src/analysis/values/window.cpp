@@ -136,6 +136,14 @@ bool Window::has_lower_bound() const {
          std::ranges::all_of(intervals, [](const Interval& interval) { return interval.low.has_value(); });
 }
 
+bool Window::is_stated() const {
+  bool stated = bounded() && !observed;
+  for_each_end([&stated](const End& end) {
+    stated = stated && !end.point.sql.from_data && !end.point.anchored_on(Anchor::Kind::kOpaque);
+  });
+  return stated;
+}
+
 std::string_view Window::test() const {
   std::string_view first;
   for_each_end([&first](const End& end) {

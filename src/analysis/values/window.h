@@ -63,6 +63,8 @@ struct Window {
     return stamped && !filtered && has_lower_bound() && intervals[0].low->point.anchor &&
            intervals[0].low->point.aligned_to(Grain::kDay);
   }
+  // Whether the text states its ends, rather than the batch.
+  bool is_stated() const;
   // Returns the first predicate that set one of the ends.
   std::string_view test() const;
 

@@ -127,7 +127,7 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
   anchor.table = scan.table->key;
   anchor.name = anchor.column = bases[0]->name;
   anchor.source = call.source;
-  anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name);
+  anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name.find('{') == std::string_view::npos ? scan.table_name : last_part(scan.table_name));
   return anchored_point(std::move(anchor));
 }
 

@@ -1,0 +1,53 @@
+#include "rules/causes.h"
+
+#include <algorithm>
+
+#include "lint/examples.h"
+#include "text/format.h"
+
+namespace prunelint::rules {
+
+const BatchFilter* mismatched_watermark(const Load& load) {
+  if (load.mode != WriteMode::kAppend || load.replaced) return nullptr;
+  const BatchFilter* found = nullptr;
+  for (const BatchFilter& filter : load.batch) {
+    if (filter.source != BatchFilter::Source::kWatermark || !filter.touched.empty()) continue;
+    // The newest of the groups' first rows is older than the rest of its group, which is then read again.
+    const bool is_a_start = filter.mark == BatchFilter::Mark::kItsOldest && filter.shift() == 0 && !load.reads_stored_rows;
+    // A second filter that only helps pruning is fine beside the true one.
+    if (!is_a_start && filter.mark != BatchFilter::Mark::kAnotherTime) return nullptr;
+    if (found == nullptr) found = &filter;
+  }
+  return found;
+}
+
+Basis disagreement_in(const BatchFilter& filter, const Split& split) {
+  const TimeColumn& picked = filter.time;
+  const TimeColumn& grouped = split.time;
+  if (split.cause == Split::Cause::kMixedTime) return Basis::kShown;
+  // A shard, or the day of an ingestion, goes with the day of its events.
+  if (split.cause != Split::Cause::kOtherTime || picked.is_pseudo || grouped.is_pseudo || !filter.touched.empty()) return Basis::kUnknown;
+  if (!split.starts_on_a_period) return Basis::kShown;
+  if (picked.is_of_arrival() != grouped.is_of_arrival()) return std::min(picked.role_basis, grouped.role_basis);
+  return picked.comes_from_an_instant() && grouped.comes_from_an_instant() ? std::max(picked.precision_basis, grouped.precision_basis)
+                                                                           : Basis::kUnknown;
+}
+
+SplitOfFilter unit_shown_to_be_split(const Load& load) {
+  if (load.later.fills_same_room) return {};
+  return find_split(load, [&load](const BatchFilter& filter, const Split& split) {
+    const bool is_cut = split.cause == Split::Cause::kCut || split.cause == Split::Cause::kCutAtEnd;
+    // A DELETE of a stated range is compared with the source's window, and may rightly start inside a day.
+    return split.step == Split::Step::kUnit && (is_cut ? load.mode == WriteMode::kReplacePartitions : disagreement_in(filter, split) != Basis::kUnknown);
+  });
+}
+
+std::string example_of_disagreement(const BatchFilter& filter, const Split& split) {
+  if (!split.starts_on_a_period) return example_of_cut(filter, split);
+  const Micros today = floor_to(kExampleRun, Grain::kDay);
+  const Micros old = today - (40 * kDay);
+  return formatted("a row whose `{}` is {} and whose `{}` is {} enters the batch without the other rows of {}", filter.time.name,
+                   date_words(today), split.time.name, date_words(old), period_words(old, std::max(split.unit, Grain::kDay)));
+}
+
+}  // namespace prunelint::rules

@@ -1,0 +1,192 @@
+// One statement's load of a table: how it writes, what picks its batch, and what the script does afterwards.
+// It says what is so. The rules decide what is a fault, and `analysis/refresh/` gives the verdicts.
+// Every string_view is a view into the script, or into the text of a view or a model.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/facts/batch.h"
+
+namespace prunelint {
+
+enum class WriteMode : uint8_t {
+  kUnknown,
+  kAppend,
+  kInsertMissing,
+  kUpsert,
+  kAddToStored,        // `SET total = t.total + s.total`
+  kReplaceRange,       // It deletes a window that the text states.
+  kReplacePartitions,  // It deletes those that the batch has rows of.
+  kRebuild,
+};
+
+// A column with the values that it is held to.
+struct ColumnWindow {
+  std::string column;
+  Window window;
+};
+
+// Two windows on one column of the target that should agree and do not.
+struct WindowConflict {
+  enum class Shape : uint8_t { kKeyedMerge, kOverwrite, kDeleteInsert };
+  // Why the disagreement need not do harm.
+  enum class Doubt : uint8_t { kNone, kWholeSnapshot, kNeverLoaded };
+
+  Shape shape = Shape::kKeyedMerge;
+  std::string column;
+  Window source;
+  Window target;
+  std::string_view target_test;
+  Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
+  Remedy remedy;
+  Doubt doubt = Doubt::kNone;
+  bool is_between_readings = false;  // The windows are alike, but two statements read the clock for them.
+};
+
+// An append whose window is longer than the time between two runs, which is a day unless `period` is known.
+struct Overlap : ColumnWindow {
+  std::optional<Micros> period;
+};
+
+struct Watermark {
+  std::string column;
+  std::string_view source;
+};
+
+// A read of a table whose rows are known to arrive late.
+struct LateRead : ColumnWindow {
+  std::string table;
+  Micros late_data = 0;
+  bool is_stated = false;  // Otherwise the delay is the usual one for such tables.
+};
+
+// A step that leaves several rows for one key.
+struct SplitKey {
+  enum class Step : uint8_t { kDedup, kTies, kSeveral, kGroup, kDeclared, kUnnest, kUnion };
+  Step step;
+  std::string_view at;
+  std::vector<std::string> finer;  // The rows also differ in these.
+  std::string table;               // It is set for a declared key.
+  bool is_joined = false;
+  Basis basis = Basis::kShown;  // It is unknown where the key may well decide the other columns.
+  std::string_view function;
+};
+
+// A value of a key that matches no stored one.
+struct UnmatchedValue {
+  enum class Origin : uint8_t { kRandom, kClock, kFigure, kTimeOfChange, kOuterJoin, kSafeCall, kNull };
+  Origin origin;
+  std::string column;
+  std::string_view at;
+  bool is_partition = false;
+  Basis basis = Basis::kShown;
+};
+
+struct HiddenRow {
+  enum class Reason : uint8_t { kWatermark, kUpdates, kKeysMove, kOpenRows, kNoFilter, kOverwrite };
+  Reason reason;
+  WindowConflict conflict;
+  std::string_view at;  // This is what the source does.
+  std::string source_column;
+  KeyMove move = KeyMove::kPickedByIt;
+  Basis basis = Basis::kShown;
+};
+
+// A bound in ON, outside which no stored row is matched.
+struct MatchBound : ColumnWindow {
+  bool covers_batch = false;  // The stored row of each of the batch's keys lies inside it.
+};
+
+// A condition that no row can meet, and the test that rules it out.
+struct Contradiction {
+  std::string_view test;
+  std::string_view other;
+  std::string column;
+  bool is_in_clause = false;  // Otherwise it is a filter of the query.
+  Stretch window;  // It is set for one that ends before it starts.
+};
+
+// A dedup keeps the oldest row by the time that a WHEN MATCHED clause wants to be newer.
+struct OldestKept {
+  std::string_view pick;
+  std::string_view guard;
+  std::string column;
+};
+
+// What the rest of the script, or something outside it, does to the table.
+struct LaterWrites {
+  bool fills_same_room = false;  // Another insert follows the same DELETE.
+  bool refills = false;
+  bool clears = false;
+  bool drops_copies = false;  // It takes rows out by looking at the table's other rows.
+
+  LaterWrites& operator+=(const LaterWrites& other) {
+    fills_same_room = fills_same_room || other.fills_same_room;
+    refills = refills || other.refills;
+    clears = clears || other.clears;
+    drops_copies = drops_copies || other.drops_copies;
+    return *this;
+  }
+};
+
+struct Load {
+  WriteMode mode = WriteMode::kUnknown;
+  bool is_listed = false;  // It fills a lasting table from a query.
+  bool is_incremental_model = false;
+  bool keeps_history = false;  // It stamps a copy with the run's date, or closes old versions.
+  std::string unseen;          // It says what keeps the load from being understood as a whole.
+
+  std::vector<std::string> key;
+  std::vector<std::string> absent_key;  // An anti-join keeps out the rows that the table has these values of.
+  std::vector<std::string> tested_key;  // A test says so, whether or not the write matches by it.
+  std::vector<std::string> grain;       // The source has one row for each value of these.
+  std::optional<SplitKey> split_key;
+  std::optional<UnmatchedValue> unstable_key;
+  std::optional<UnmatchedValue> nullable_key;
+  bool key_is_numbered = false;  // A window function makes it.
+  bool key_holds_batch_time = false;  // The tested key is made from a time that picks the batch, among others.
+  bool updates_matches = false;
+  bool removes_matches = false;  // It has WHEN MATCHED THEN DELETE.
+  std::string kept_column;       // An upsert leaves this stored value as it is.
+  std::optional<MatchBound> match_bound;
+  std::optional<HiddenRow> hidden_row;
+  std::optional<OldestKept> oldest_kept;
+
+  std::optional<ColumnWindow> replaced;  // Under an append, a DELETE has taken it out before the watermark is read.
+  TimeColumn replaced_time;
+  std::string_view cleared_outside_transaction;
+  std::string_view leaves_out_stored;  // This test keeps stored rows out of a batch that replaces them.
+
+  std::vector<BatchFilter> batch;
+  std::vector<Split> splits_without_filter;  // Even a batch of all rows may not replace the groups that are stored.
+  std::vector<LoadInput> inputs;
+  std::vector<ValueTest> value_tests;
+  std::optional<Contradiction> contradiction;
+  // It is set if nothing that shapes the rows differs from run to run, and unknown if a test such as
+  // `NOT is_processed` may pick the rows that wait.
+  std::optional<Basis> ignores_the_run;
+  bool has_day_of_the_run = false;
+  bool has_figures = false;  // It has a GROUP BY with an aggregate.
+  bool has_groups = false;   // That, a dedup or a window function takes rows together.
+  bool reads_stored_rows = false;  // It reads more of its own table than a watermark.
+  std::optional<Watermark> bare_watermark;  // It has no fallback.
+  std::vector<LateRead> late_reads;
+
+  // Where the source's window and the target's are shown to differ.
+  std::optional<WindowConflict> duplicates;
+  std::optional<WindowConflict> loss;
+  std::optional<WindowConflict> partial_partition;
+  std::optional<Overlap> overlap;
+
+  LaterWrites later;
+
+  bool replaces() const { return mode == WriteMode::kReplaceRange || mode == WriteMode::kReplacePartitions; }
+  // Whether a row that comes a second time is stored, or counted, a second time.
+  bool repeats_overlap() const {
+    return mode == WriteMode::kAppend || mode == WriteMode::kAddToStored || unstable_key;
+  }
+};
+
+}  // namespace prunelint

@@ -1,0 +1,207 @@
+#include "analysis/plan/group_fit.h"
+
+#include <algorithm>
+
+#include "analysis/plan/dependencies.h"
+#include "analysis/plan/timeline.h"
+#include "catalog/table_name.h"
+
+namespace prunelint::plan {
+namespace {
+
+using SplitCause = Split::Cause;
+
+// Where the rows from `edge` on start among the values of the second time.
+std::optional<End> landing_of(const Kinship& kin, const Point& edge) {
+  const Window landed = image(kin.to_second, preimage(kin.to_first, {{Interval{End{edge}}}}));
+  return landed.has_lower_bound() ? landed.intervals[0].low : std::nullopt;
+}
+
+bool has_zone(const Transforms& steps) {
+  return std::ranges::any_of(steps, [](const Transform& step) { return !step.zone.empty(); });
+}
+
+// Days lie within weeks and months, but weeks not within months.
+bool lies_within_periods(const Kinship& kin) {
+  const Grain tested = cut_of(kin.to_first);
+  const Grain grouped = cut_of(kin.to_second);
+  if (grouped == Grain::kMicrosecond) return true;
+  return !has_zone(kin.to_first) && !has_zone(kin.to_second) && grouped <= tested &&
+         (grouped == tested || grouped <= Grain::kDay || grouped >= Grain::kMonth);
+}
+
+// Google Analytics dates each row of a shard by the shard.
+bool is_date_of_shard(const Term& suffix, const Term& date) {
+  const Terms shards = columns_behind({&suffix});
+  const Terms days = columns_behind({&date});
+  return shards.size() == 1 && days.size() == 1 && same_name(shards[0]->column->name, kTableSuffix) &&
+         same_name(days[0]->column->name, "event_date") &&
+         last_part(shards[0]->column->owner->table_name).starts_with("events_");
+}
+
+bool chooses_among_columns(const Term& term) {
+  const ast::Expr* value = term.kind == Term::Kind::kComputed ? term.expr : nullptr;
+  return value != nullptr && columns_behind({&term}).size() > 1 &&
+         (value->kind == ast::Kind::kCase || value->kind == ast::Kind::kOr || value->calls(Builtin::kIf) ||
+          value->calls(Builtin::kCoalesce) || value->calls(Builtin::kLeastOrGreatest));
+}
+
+class GroupFit {
+ public:
+  GroupFit(Context& context, const Plan& plan, const BatchTest& test, const Grouping& groups)
+      : context_(context), plan_(plan), test_(test), groups_(groups), toward_(*test.node) {}
+
+  std::optional<Split> split() {
+    Terms plain_keys;
+    for (const Term* key : groups_.keys) {
+      if (is_whole_by(*key, kinship_of)) return std::nullopt;
+      const Timeline line = timeline_of(context_, *key, toward_);
+      const bool is_cut = std::max(cut_of(line.steps), groups_.unit) > Grain::kDay || key == cut_key_;
+      const bool is_subject = std::ranges::count(test_.subject(), key) > 0 && groups_.unit <= Grain::kDay;
+      if (is_subject || (!is_cut && !holds_a_figure(*key) && !chooses_among_columns(*line.base)))
+        plain_keys.push_back(key);
+    }
+    if (is_whole_by_calendar_parts() || is_decided_by(plain_keys)) return std::nullopt;
+    if (cut_) return cut_;
+    const auto is_a_time = [this](const Term* key) { return may_be_a_time(context_.graph, *key); };
+    for (const Term* key : groups_.keys) {
+      if (is_a_time(key) && is_whole_by(*key, kinship_upstream)) return std::nullopt;
+    }
+    const auto time = std::ranges::find_if(groups_.keys, is_a_time);
+    if (cut_ || time == groups_.keys.end() || (!test_.touched.empty() && !is_a_time(&tested()))) return cut_.value_or(Split());
+    return by_other_time(**time);
+  }
+
+ private:
+  const Term& tested() const { return test_.touched.empty() ? *test_.time : *test_.touched[0]; }
+
+  bool is_whole_by(const Term& key, const auto& find_kinship) {
+    if (test_.touched.size() > 1) return false;
+    std::optional<Kinship> kin = find_kinship(context_, tested(), key, toward_);
+    if (!kin) return groups_.unit <= Grain::kDay && is_date_of_shard(tested(), key);
+    if (groups_.unit > cut_of(kin->to_second)) {
+      const Type type = groups_.unit >= Grain::kDay && test_.filter.time.precision == TimeColumn::Precision::kDate &&
+                                test_.touched.empty()
+                            ? Type::kDate
+                            : Type::kUnknown;
+      kin->to_second.push_back({.kind = Transform::Kind::kFloor, .from = type, .to = type, .grain = groups_.unit});
+    }
+    return is_whole_in(*kin, key);
+  }
+
+  bool is_whole_in(const Kinship& kin, const Term& key) {
+    if (lies_within_periods(kin)) return true;
+    const TimeColumn tested_time =
+        test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
+    const Grain unit = cut_of(kin.to_second);
+    if (unit <= Grain::kDay && tested_time.precision == TimeColumn::Precision::kDate &&
+        (tested_time.precision_basis == Basis::kShown || !test_.touched.empty()) && !has_zone(kin.to_second))
+      return true;
+    const std::optional<SplitCause> cause = test_.touched.empty() ? cut_by_window(kin) : SplitCause::kCut;
+    if (!cause) return true;
+    cut_key_ = &key;
+    cut_ = {.cause = *cause, .time = time_column_of(context_, key, toward_, {}), .unit = unit};
+    // `day >= MAX(day)` cuts no `DATE(day)` if `day` is a DATE already.
+    if (unit <= Grain::kDay && test_.filter.source != BatchFilter::Source::kClock)
+      cut_->basis = tested_time.precision_basis;
+    if (cut_->basis != Basis::kShown && !tested_time.comes_from_an_instant()) cut_->cause = SplitCause::kMayCut;
+    return false;
+  }
+
+  std::optional<SplitCause> cut_by_window(const Kinship& kin) const {
+    const BatchFilter& filter = test_.filter;
+    const bool is_known = filter.source == BatchFilter::Source::kClock ||
+                          (filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved);
+    const std::optional<End> start = landing_of(kin, *filter.window.start);
+    if (!start || start->rows_from) return start && is_known ? SplitCause::kCut : SplitCause::kMayCut;
+    // The period that an end lies in is read again by the next run, unless that one starts later.
+    const std::optional<End> end = filter.window.end ? landing_of(kin, *filter.window.end) : std::nullopt;
+    if (end && end->rows_from && filter.source == BatchFilter::Source::kClock &&
+        filter.window.end->anchored_on(Anchor::Kind::kClock) && succession_of(filter.window, kDay).gap_before)
+      return SplitCause::kCutAtEnd;
+    return std::nullopt;
+  }
+
+  // `EXTRACT(YEAR FROM day)` and `EXTRACT(MONTH FROM day)` together are the month.
+  bool is_whole_by_calendar_parts() {
+    std::vector<Grain> parts;
+    const Term* whole = nullptr;
+    for (const Term* key : groups_.keys) {
+      if (key->expr == nullptr || key->expr->kind != ast::Kind::kExtract || key->inputs.size() != 1 ||
+          !kinship_of(context_, tested(), *key->inputs[0], toward_))
+        continue;
+      parts.push_back(grain_named(key->expr->text).value_or(Grain::kYear));
+      whole = key->inputs[0];
+    }
+    Grain unit = Grain::kMicrosecond;
+    for (const Grain each : {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour}) {
+      if (std::ranges::count(parts, each) == 0) break;
+      unit = each;
+    }
+    if (unit == Grain::kMicrosecond) return false;
+    Kinship kin = *kinship_of(context_, tested(), *whole, toward_);
+    kin.to_second.push_back({.kind = Transform::Kind::kFloor, .grain = unit});
+    return is_whole_in(kin, *whole);
+  }
+
+  bool is_decided_by(const Terms& keys) const {
+    // `day = @run_date` holds the day to one value within a batch only.
+    Dependencies known(plan_, keys, test_.touched.empty() ? test_.node : nullptr);
+    return std::ranges::all_of(test_.subject(), [&](const Term* term) {
+      return groups_.step != nullptr ? known.decides(*term, *groups_.step)
+                                     : known.decides_in_result(*term, plan_.top());
+    });
+  }
+
+  Split by_other_time(const Term& key) const {
+    const Timeline line = timeline_of(context_, key, toward_);
+    const Term& own = *timeline_of(context_, tested(), toward_).base;
+    const Terms grouped = columns_behind({&key});
+    const Terms filtered = columns_behind({&own});
+    const bool is_mixed = (chooses_among_columns(*line.base) || chooses_among_columns(own)) &&
+                          std::ranges::find_first_of(grouped, filtered) != grouped.end();
+    Split split{.cause = is_mixed ? SplitCause::kMixedTime : SplitCause::kOtherTime,
+                .time = time_column_of(context_, key, toward_, {}),
+                .unit = std::max(cut_of(line.steps), groups_.unit)};
+    if (split.unit == Grain::kMicrosecond && split.time.precision == TimeColumn::Precision::kDate)
+      split.unit = Grain::kDay;
+    const BatchFilter& filter = test_.filter;
+    // A local midnight is no multiple of a day.
+    const auto is_floor = [&split](const Step& step) {
+      return step.kind == Step::Kind::kFloor && step.grain >= split.unit;
+    };
+    const bool is_known = filter.source == BatchFilter::Source::kClock ||
+                          (filter.source == BatchFilter::Source::kWatermark &&
+                           (split.unit > Grain::kDay || filter.time.precision == TimeColumn::Precision::kInstant));
+    if (!test_.touched.empty()) return split;
+    split.starts_on_a_period = !is_known || filter.window.start->aligned_to(split.unit) ||
+                               std::ranges::any_of(filter.window.start->steps, is_floor);
+    return split;
+  }
+
+  Context& context_;
+  const Plan& plan_;
+  const BatchTest& test_;
+  const Grouping& groups_;
+  const Node& toward_;
+  std::optional<Split> cut_;
+  const Term* cut_key_ = nullptr;
+};
+
+}  // namespace
+
+std::optional<Split> split_of(Context& context, const Plan& plan, const BatchTest& test, const Grouping& groups) {
+  return GroupFit(context, plan, test, groups).split();
+}
+
+std::optional<Stretch> window_on(Context& context, const BatchTest& test, const Term& time) {
+  const std::optional<Kinship> kin = kinship_upstream(context, *test.time, time, *test.node);
+  if (!kin) return std::nullopt;
+  const auto landed = [&kin](const std::optional<Point>& edge) -> std::optional<Point> {
+    const std::optional<End> end = edge ? landing_of(*kin, *edge) : std::nullopt;
+    return end ? std::optional(end->point) : edge;
+  };
+  return Stretch{landed(test.filter.window.start), landed(test.filter.window.end)};
+}
+
+}  // namespace prunelint::plan

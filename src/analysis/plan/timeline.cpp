@@ -1,0 +1,159 @@
+#include "analysis/plan/timeline.h"
+
+#include <algorithm>
+
+#include "analysis/names/binder.h"
+#include "analysis/names/columns.h"
+#include "analysis/names/hints.h"
+#include "analysis/names/types.h"
+#include "analysis/names/upstream.h"
+#include "analysis/windows/constants.h"
+#include "catalog/view.h"
+
+namespace prunelint::plan {
+namespace {
+
+// A model may read its own table.
+constexpr int kMostModelsAsked = 3;
+
+const Term& branch_toward(const Term& merged, const Node& toward) {
+  for (const Node* step = &toward; step->reader != nullptr; step = step->reader) {
+    const Node& above = *step->reader;
+    if (above.as<Union>() != nullptr && above.written_in == merged.column->owner)
+      return *merged.inputs[std::ranges::find(above.inputs, step) - above.inputs.begin()];
+  }
+  return *merged.inputs[0];
+}
+
+Type type_of_term(Graph& graph, const Term& term) {
+  if (term.expr != nullptr) return type_of(graph, *term.expr, *term.scope);
+  Column* column = term.column != nullptr ? find_column(graph, *term.column->owner, term.column->name) : nullptr;
+  return column != nullptr ? type_of(graph, *column) : Type::kUnknown;
+}
+
+std::string_view name_of_term(const Term& term) {
+  if (term.column != nullptr) return term.column->name;
+  return term.expr != nullptr && term.expr->kind == ast::Kind::kName ? term.expr->text : "";
+}
+
+bool are_columns(const Term& a, const Term& b) {
+  return a.kind == Term::Kind::kColumn && b.kind == Term::Kind::kColumn;
+}
+
+// A name whose table cannot be told may be any column of that name.
+bool is_one_value(const Term& a, const Term& b) {
+  return &a == &b || (are_columns(a, b) && (a.origin == nullptr || b.origin == nullptr) &&
+                      same_name(a.column->name, b.column->name));
+}
+
+std::optional<Kinship> kinship_within(Context& context, const Term& first, const Term& second,
+                                      const Node& toward, int models_left) {
+  Timeline a = timeline_of(context, first, toward);
+  Timeline b = timeline_of(context, second, toward);
+  if (is_one_value(*a.base, *b.base)) return Kinship{std::move(a.steps), std::move(b.steps)};
+  if (models_left == 0 || !are_columns(*a.base, *b.base) || a.base->origin != b.base->origin ||
+      a.base->column->owner->table == nullptr)
+    return std::nullopt;
+  const std::shared_ptr<const View> view = query_behind(context.graph.script, *a.base->column->owner->table);
+  if (view == nullptr || view->query() == nullptr) return std::nullopt;
+  Context upstream(context.graph.script, {});
+  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
+  const Column* one = find_column(upstream.graph, rows, a.base->column->name);
+  const Column* other = find_column(upstream.graph, rows, b.base->column->name);
+  if (one == nullptr || other == nullptr) return std::nullopt;
+  Plan plan(upstream.graph, rows);
+  std::optional<Kinship> found =
+      kinship_within(upstream, plan.term_of(*one), plan.term_of(*other), plan.top(), models_left - 1);
+  if (!found) return found;
+  found->to_first.insert(found->to_first.end(), a.steps.begin(), a.steps.end());
+  found->to_second.insert(found->to_second.end(), b.steps.begin(), b.steps.end());
+  return found;
+}
+
+// Of a value whose type is not known, only its name can tell.
+std::pair<TimeColumn::Precision, Basis> precision_of(Graph& graph, const Term& base, Type compared_with) {
+  using enum TimeColumn::Precision;
+  const Type own = type_of_term(graph, base);
+  if (const Type type = is_temporal(own) ? own : compared_with; is_temporal(type))
+    return {type == Type::kDate ? kDate : kInstant, Basis::kShown};
+  const Terms parts = terms_behind({&base});
+  const auto is_named = [&parts](Hint hint) {
+    return std::ranges::any_of(parts, [hint](const Term* part) { return hints_at(hint, name_of_term(*part)); });
+  };
+  if (is_named(Hint::kInstant)) return {kInstant, Basis::kName};
+  return is_named(Hint::kPeriod) ? std::pair(kDate, Basis::kName) : std::pair(kUnknown, Basis::kUnknown);
+}
+
+}  // namespace
+
+Timeline timeline_of(Context& context, const Term& term, const Node& toward) {
+  const Descent descent(context.graph);
+  if (term.kind == Term::Kind::kMerged && !term.inputs.empty())
+    return timeline_of(context, branch_toward(term, toward), toward);
+  const size_t place = term.kind == Term::Kind::kComputed ? main_operand(*term.expr) : SIZE_MAX;
+  if (place >= term.inputs.size() || place >= term.expr->children.size()) return {&term};
+  const std::optional<Transforms> own = transforms_of(context, {term.expr, place, term.scope},
+                                                      type_of(context.graph, (*term.expr)[place], *term.scope));
+  if (!own) return {&term};
+  Timeline line = timeline_of(context, *term.inputs[place], toward);
+  line.steps.insert(line.steps.end(), own->begin(), own->end());
+  return line;
+}
+
+std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second, const Node& toward) {
+  return kinship_within(context, first, second, toward, 0);
+}
+
+std::optional<Kinship> kinship_upstream(Context& context, const Term& first, const Term& second,
+                                        const Node& toward) {
+  return kinship_within(context, first, second, toward, kMostModelsAsked);
+}
+
+const Term& without_extremes(Context& context, const Term& term, const Node& toward) {
+  const Descent descent(context.graph);
+  const Timeline line = timeline_of(context, term, toward);
+  const Term& base = *line.base;
+  const bool is_extreme = base.kind == Term::Kind::kFigure && !base.inputs.empty() &&
+                          (base.expr->calls(Builtin::kMax) || base.expr->calls(Builtin::kMin) ||
+                           base.expr->calls(Builtin::kAnyValue));
+  return is_extreme && line.steps.empty() ? without_extremes(context, *base.inputs[0], toward) : term;
+}
+
+bool may_be_a_time(Graph& graph, const Term& term) {
+  return std::ranges::any_of(terms_behind({&term}), [&graph](const Term* part) {
+    return part->kind != Term::Kind::kFixed &&
+           ((part->expr != nullptr && part->expr->traits.hole) || is_temporal(type_of_term(graph, *part)) ||
+            hints_at_a_time(name_of_term(*part)));
+  });
+}
+
+TimeColumn time_column_of(Context& context, const Term& term, const Node& toward, std::string_view name,
+                          Type compared_with) {
+  using enum TimeColumn::Precision;
+  const Timeline line = timeline_of(context, without_extremes(context, term, toward), toward);
+  const Term& base = without_extremes(context, *line.base, toward);
+  TimeColumn time{std::string(name.empty() ? name_of_term(base) : name)};
+  if (base.kind == Term::Kind::kColumn && base.column->owner->table != nullptr) {
+    time.table = base.column->owner->table_name;
+    time.base = base.column->name;
+  }
+  std::vector<const Column*> bases;
+  for (const Term* each : columns_behind({&base})) bases.push_back(each->column);
+  time.is_pseudo = !bases.empty() && is_pseudo_column(bases[0]->name);
+  const std::string_view own_name = name_of_term(base);
+  const Basis changes = std::min(is_time_of_change(time.name, bases), is_time_of_change(own_name, {}));
+  time.role_basis =
+      std::min(is_time_of_change_or_loading(time.name, bases), is_time_of_change_or_loading(own_name, {}));
+  if (time.role_basis != Basis::kUnknown)
+    time.role = changes != Basis::kUnknown ? TimeColumn::Role::kChange : TimeColumn::Role::kLoading;
+
+  const Grain cut = cut_of(line.steps);
+  std::tie(time.precision, time.precision_basis) =
+      precision_of(context.graph, base, line.steps.empty() ? compared_with : Type::kUnknown);
+  if (cut > Grain::kDay) time.precision_basis = Basis::kShown;
+  if (cut > Grain::kDay || (cut >= Grain::kHour && time.precision != kDate && !time.is_pseudo))
+    time.precision = kCutFromInstant;
+  return time;
+}
+
+}  // namespace prunelint::plan

@@ -1,0 +1,176 @@
+// What a load's batch filters start from, and how far they keep its groups whole.
+#include <algorithm>
+
+#include "analysis/feeds/starts.h"
+#include "analysis/names/binder.h"
+#include "analysis/names/columns.h"
+#include "analysis/names/upstream.h"
+#include "analysis/plan/group_fit.h"
+#include "analysis/plan/timeline.h"
+#include "analysis/rows/describe.h"
+#include "catalog/view.h"
+#include "analysis/plan/group_laws.h"
+
+namespace prunelint {
+namespace {
+
+using StoredMark = BatchFilter::Mark;
+
+// After a dedup by another order, the newest row of the batch need not be among those that are stored.
+bool may_drop_newest(const LoadedRows& loaded, const plan::BatchTest& test) {
+  for (const plan::Node* step = test.node->reader; step != nullptr; step = step->reader) {
+    const auto* pick = step->as<plan::TopPerGroup>();
+    if (pick == nullptr || !plan::split_of(loaded.context, loaded.plan(), test, {plan::terms_of(*step->keys()), step})) continue;
+    if (!pick->window.descends || pick->window.order[0].term != test.time) return true;
+  }
+  return false;
+}
+
+StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const plan::Term& stored) {
+  Context& context = loaded.context;
+  const plan::Term& kept = plan::without_extremes(context, stored, *test.node);
+  const plan::Term* tested = test.time;
+  if (tested == nullptr) {
+    // The time of a list lies in another reading of its table.
+    const plan::Terms columns = plan::columns_behind({&kept});
+    const auto is_it = [&test](const plan::Term* each) { return same_name(each->column->name, test.filter.time.base); };
+    return std::ranges::any_of(columns, is_it) ? StoredMark::kMayLag : StoredMark::kAnotherTime;
+  }
+  if (tested == &stored) return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
+  const std::optional<plan::Kinship> kin =
+      plan::kinship_upstream(context, plan::without_extremes(context, *tested, *test.node), kept, *test.node);
+  if (!kin) {
+    const plan::Terms own = plan::columns_behind({tested});
+    const plan::Terms other = plan::columns_behind({&stored});
+    const auto may_be_one = [](const plan::Term* a, const plan::Term* b) {
+      return same_name(a->column->name, b->column->name) || a->column->name.empty() || b->column->name.empty();
+    };
+    const bool is_apart = !other.empty() && !test.filter.time.is_pseudo &&
+                          std::ranges::find_first_of(own, other, may_be_one) == own.end();
+    return is_apart ? StoredMark::kAnotherTime : StoredMark::kUnknown;
+  }
+  const plan::Term& figure = *plan::timeline_of(context, stored, *test.node).base;
+  if (figure.kind == plan::Term::Kind::kFigure && figure.expr->calls(Builtin::kMin) && test.node->lies_under(*figure.origin))
+    return StoredMark::kItsOldest;
+  if (cut_of(kin->to_second) > std::max(cut_of(kin->to_first), test.filter.time.precision == TimeColumn::Precision::kDate ? Grain::kDay : Grain::kMicrosecond))
+    return StoredMark::kItsPeriod;
+  return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
+}
+
+// The newest of the stored months is the first day of one.
+Point on_grid(const Point& point, Grain grid) {
+  const auto has_zone = [](const Step& step) { return !step.zone.empty(); };
+  if (point.aligned_to(grid) || std::ranges::any_of(point.steps, has_zone)) return point;
+  Point moved = floored({.anchor = point.anchor, .type = point.type, .format = point.format}, grid);
+  for (const Step& step : point.steps) {
+    if (step.kind == Step::Kind::kShift) moved = shifted(std::move(moved), step.amount);
+    if (step.kind == Step::Kind::kMonths) moved = shifted_months(std::move(moved), step.amount);
+    if (step.kind == Step::Kind::kFloor) moved = floored(std::move(moved), step.grain);
+  }
+  return moved;
+}
+
+Grain grid_of_term(Context& context, const plan::Term& term, const plan::Node& toward) {
+  const plan::Timeline line = plan::timeline_of(context, plan::without_extremes(context, term, toward), toward);
+  const Grain own = cut_of(line.steps);
+  return own == Grain::kMicrosecond && line.base->kind == plan::Term::Kind::kColumn ? upstream_of(context.graph, *line.base->column).grid : own;
+}
+
+void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
+  BatchFilter& filter = test.filter;
+  if (!filter.window.start) return;
+  const plan::Term* stored = filter.source == BatchFilter::Source::kWatermark ? loaded.stored_term(filter.anchor()->column) : nullptr;
+  if (stored != nullptr) {
+    filter.window.start = on_grid(*filter.window.start, grid_of_term(loaded.context, *stored, *test.node));
+    filter.mark = mark_of(loaded, test, *stored);
+  }
+  // `month >= today - 3` takes no row before the first of the next month.
+  const Grain own = test.time != nullptr ? grid_of_term(loaded.context, *test.time, *test.node) : Grain::kMicrosecond;
+  for (std::optional<Point>* edge : {&filter.window.start, &filter.window.end}) {
+    if (*edge && own > Grain::kDay) *edge = ceiled(std::move(**edge), own);
+  }
+}
+
+// How much of the filtered column the model that fills its table loads anew.
+std::optional<Micros> upstream_reach_of(const LoadedRows& loaded, const plan::BatchTest& test) {
+  const plan::Term* base = test.time != nullptr ? plan::timeline_of(loaded.context, *test.time, *test.node).base : nullptr;
+  const KnownTable* table = base != nullptr && base->kind == plan::Term::Kind::kColumn ? base->column->owner->table : nullptr;
+  if (table == nullptr || !table->facts->loaded_by || !table->facts->restates_rows || test.filter.time.is_of_arrival()) return std::nullopt;
+  const std::shared_ptr<const View> view = table->facts->loaded_by();
+  if (view == nullptr || view->query() == nullptr) return std::nullopt;
+  Context upstream(loaded.graph().script, {});
+  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
+  const Column* column = find_column(upstream.graph, rows, base->column->name);
+  if (column == nullptr) return std::nullopt;
+  plan::Plan plan(upstream.graph, rows);
+  const Regions none;
+  std::optional<Micros> least;
+  for (const plan::BatchTest& each : plan::batch_of({upstream, *table, none}, plan, time_tests_of(upstream, plan)).tests) {
+    const BatchFilter& filter = each.filter;
+    if (!each.touched.empty() || filter.time.is_of_arrival() ||
+        (filter.source != BatchFilter::Source::kClock && filter.source != BatchFilter::Source::kWatermark))
+      return std::nullopt;
+    if (plan::kinship_of(upstream, *each.time, plan.term_of(*column), *each.node))
+      least = std::min(least.value_or(kAllTime), reach_of(*filter.window.start));
+  }
+  return least;
+}
+
+// The key has `DATE(ts)`, and the batch starts at an instant inside a day.
+Remedy start_on_period(const LoadedRows& loaded) {
+  for (const KeyPart& part : loaded.key()) {
+    const Window window = loaded.feed.window_for(part.name, Feed::Rows::kInserted);
+    if (window.has_lower_bound() && !window.stamped && window.intervals[0].low->rows_from)
+      return {.action = remedy::StartOnPartition{remedy::StartOnPartition::Fault::kStartsInside, std::max(window.grid, Grain::kHour),
+                                                 starts_of(loaded.context, loaded.feed, part.name)},
+              .assumptions = {{Assumption::Kind::kSourceKeepsRows}}};
+  }
+  return {};
+}
+
+// A day's rows come one by one if they are counted by it.
+bool is_counted_by(const plan::Plan& plan, const plan::Term* time) {
+  return std::ranges::any_of(plan.nodes(), [time](const plan::Node& node) {
+    const auto* group = node.as<plan::Aggregate>();
+    return group != nullptr && std::ranges::count(group->keys, time, &plan::Operand::term) > 0 &&
+           std::ranges::any_of(group->figures, [](const plan::Operand& figure) { return figure.expr->calls(Builtin::kCount); });
+  });
+}
+
+// In `SUM(...) ... WHERE day >= today - 365`, beside a watermark, a filter that a first build has too is the
+// figure's own period.
+bool is_period_of_a_figure(const LoadedRows& loaded, const plan::Batch& batch, const BatchFilter& filter) {
+  const std::string_view first_build = loaded.placement.regions->first_build;
+  const auto is_in_first_build = [first_build](const BatchFilter& each) { return first_build.find(each.test) != std::string_view::npos; };
+  return filter.source == BatchFilter::Source::kClock && is_in_first_build(filter) && !filter.splits.empty() &&
+         !filter.splits[0].figure.empty() && !std::ranges::all_of(batch.tests, is_in_first_build, &plan::BatchTest::filter);
+}
+
+}  // namespace
+
+void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Write& write, Load& load) {
+  for (plan::BatchTest& test : batch.tests) {
+    TimeColumn& time = test.filter.time;
+    if (time.precision == TimeColumn::Precision::kCutFromInstant && is_counted_by(loaded.plan(), test.time)) time.precision_basis = Basis::kShown;
+    place_window(loaded, test);
+  }
+  std::vector<plan::BatchTest> kept;
+  for (const plan::BatchTest& test : batch.tests) {
+    BatchFilter filter = plan::keeps_whole(loaded.context, loaded.plan(), batch, test, write);
+    if (is_period_of_a_figure(loaded, batch, filter)) continue;
+    for (Split& split : filter.splits) {
+      if (split.cause == Split::Cause::kCut && split.step == Split::Step::kGroup) split.remedy = start_on_period(loaded);
+    }
+    for (const std::string& column : load.tested_key) {
+      const plan::Term* part = loaded.stored_term(column);
+      load.key_holds_batch_time = load.key_holds_batch_time || part == nullptr || test.time == nullptr || !plan::split_of(loaded.context, loaded.plan(), test, {{part}, &loaded.plan().top()});
+    }
+    filter.upstream_reach = upstream_reach_of(loaded, test);
+    load.batch.push_back(std::move(filter));
+    kept.push_back(test);
+  }
+  batch.tests = std::move(kept);
+  if (batch.tests.empty()) load.splits_without_filter = plan::splits_without_filter(loaded.context, loaded.plan(), write);
+}
+
+}  // namespace prunelint
