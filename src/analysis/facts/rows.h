@@ -31,12 +31,14 @@ struct WindowConflict {
 };
 
 struct MissingColumn {
-  enum class Use : uint8_t { kKey, kPartition, kClustering, kWatermark, kPredicate };
+  enum class Use : uint8_t { kKey, kPartition, kClustering, kWatermark, kPredicate, kValue, kWrite };
   Use use;
   std::string name;
   std::string_view at;
   std::string renamed;     // The select list gives the column this name instead.
   bool is_by_ddl = false;  // A declaration closes the list, and may be out of date.
+  size_t values = 0;       // Without a name, the fault is that so many values go into so many columns.
+  size_t columns = 0;
 };
 
 struct TypeMismatch {

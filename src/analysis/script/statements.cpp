@@ -8,6 +8,7 @@
 #include "analysis/pruning/merge.h"
 #include "analysis/remedies/surroundings.h"
 #include "analysis/rows/faults.h"
+#include "analysis/rows/missing_columns.h"
 #include "analysis/script/excuses.h"
 #include "analysis/script/row_checks.h"
 #include "text/input_limits.h"
@@ -91,6 +92,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   const Feed feed(context_, *table.facts, binder_.statement());
   reads_.add_target(binder_.statement(), target, &feed, false, nullptr);
   read_sources(target.relation);
+  find_unfit_inserts(binder_.statement(), placement_, *facts.rows);
   Arrival arrival = record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
   // After a DELETE, a key only keeps the batch from repeating itself.
   if (!never_matches(merge)) arrival.replaced.reset();
@@ -124,6 +126,7 @@ void StatementAnalysis::analyze(const ast::Change& change) {
   std::vector<const ast::Expr*> values;
   for (const ast::Assignment& assignment : change.assignments) values.push_back(assignment.value);
   read_sources(target.relation, values);
+  find_missing_columns(context_.graph, binder_.statement(), change, placement_, *facts.rows);
   excuse_target();
   role = table.temporary ? StatementRole::kQuery : StatementRole::kLoad;
   if (change.deletes) {
@@ -144,6 +147,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   Relation* rows = insert.query != nullptr ? &binder_.bind_result(*insert.query) : nullptr;
   if (rows != nullptr) feed.emplace(context_, *table.facts, *rows, insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
+  find_unfit_insert(context_.graph, insert, rows, placement_, *facts.rows);
   const Arrival arrival = record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
   if (feed)
     check_rows({context_, binder_.statement(), nullptr, *rows, *feed, table, placement_, arrival}, statement_,
