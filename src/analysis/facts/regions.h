@@ -56,6 +56,7 @@ struct Regions {
   std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
   std::vector<Asked> asked;
+  std::vector<std::string> run_dates;  // An orchestrator fills each of these holes with its run's date.
   UpdateList updates;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
   Trust body_trust = Trust::kWhole;

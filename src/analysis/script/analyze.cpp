@@ -44,6 +44,7 @@ class ScriptWalker {
   void run(std::string_view text, ScriptParser& parser) {
     outline_.emplace(text);
     script_.has_own_parameters = regions_.has_own_parameters;
+    script_.run_dates = regions_.run_dates;
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
     for (const Asked& asked : regions_.asked) {
       try {

@@ -67,6 +67,7 @@ class ScriptState {
   Variables variables;
   // These are the watermarks that a template has asked for, each with the marker of its holes.
   std::vector<std::pair<std::string, Anchor>> asked;
+  std::vector<std::string> run_dates;
   // These tell apart one subquery's values in two statements, and one @name's in two EXECUTE IMMEDIATEs.
   uint64_t statement_number = 0;
   uint64_t parameter_set = 0;

@@ -256,7 +256,8 @@ bool mixes_numbers_and_times(const Window& a, const Window& b) {
 
 bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
   const Anchor* anchor = interval.low ? interval.low->point.anchor.get() : nullptr;
-  return anchor != nullptr && (anchor->kind == Anchor::Kind::kClock || (is_scheduled && anchor->is_run_time));
+  return anchor != nullptr && (anchor->kind == Anchor::Kind::kClock ||
+                               (is_scheduled && (anchor->is_run_time || anchor->is_run_date)));
 }
 
 }  // namespace
@@ -313,7 +314,9 @@ bool spans_more_than(const Window& window, Micros length, bool is_scheduled) {
         interval.low->rows_from.value_or(whole_days ? lower_edge(*interval.low, type) : interval.low->point);
     // A start that was cut to its day lies somewhat further back than its shift alone.
     const Range back = lookback(start);
-    const bool is_cut = back.most > back.least || (start.anchor && start.anchor->type == Type::kDate);
+    const bool is_cut =
+        back.most > back.least ||
+        (start.anchor && (start.anchor->type == Type::kDate || (start.anchor->is_run_date && whole_days)));
     Micros span = back.least + (is_cut ? 1 : -1);
     if (interval.high) {
       const Point end =

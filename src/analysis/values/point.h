@@ -33,6 +33,7 @@ struct Anchor {
       0;             // Of two readings of the clock, the one with the higher number is a moment later.
   std::string name;  // The SQL calls it so.
   bool is_run_time = false;  // It is `@run_date` or `@run_time`, as a schedule sets them.
+  bool is_run_date = false;  // It moves with the schedule too, like `{{ ds }}`, but newer rows may exist.
   // These fields are set for a watermark, and for a hole that a template has filled with one.
   std::string table;
   std::string column;

@@ -38,6 +38,7 @@ Point input_point(const Context& context, uint64_t identity, const Expr& expr, T
   Anchor anchor = anchor_for(expr, Anchor::Kind::kInput, identity, type);
   // Only a schedule's parameters have a type of their own.
   anchor.is_run_time = expr.kind == Kind::kParameter && is_temporal(type);
+  anchor.is_run_date = std::ranges::count(context.graph.script.run_dates, expr.text) > 0;
   for (const auto& [marker, asked] : context.graph.script.asked) {
     const size_t at = expr.text.find(marker);
     if (at == std::string_view::npos) continue;

@@ -1,9 +1,12 @@
 #include "frontends/hosts/airflow.h"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "catalog/calendar.h"
+#include "syntax/holes.h"
+#include "text/ascii.h"
 #include "text/format.h"
 
 namespace prunelint::hosts {
@@ -36,7 +39,30 @@ std::string timetable_words(const Value& schedule) {
   return parse_integer(hour) ? formatted("every day {:0>2}:{:0>2}", hour, minute) : "";
 }
 
+// Airflow's template variables for the times of a run. Most have a twin that ends in `_nodash`.
+constexpr auto kRunDates = std::to_array<std::string_view>(
+    {"ds", "ts", "logical_date", "execution_date", "data_interval_start", "data_interval_end", "next_ds",
+     "prev_ds", "yesterday_ds", "tomorrow_ds", "next_execution_date", "prev_execution_date"});
+
+// As in `ds_nodash`, `logical_date | ds`, `data_interval_end.date()` and `macros.ds_add(ds, -7)`.
+bool is_run_date(std::string_view expression) {
+  constexpr std::string_view kMoved = "macros.ds_add(";
+  if (expression.starts_with(kMoved)) expression = trim(expression.substr(kMoved.size()));
+  const std::string_view name(expression.begin(), std::ranges::find_if_not(expression, is_word_char));
+  return std::ranges::count(kRunDates, name.substr(0, name.find("_nodash"))) > 0;
+}
+
 }  // namespace
+
+std::vector<std::string> run_dates_in(std::string_view sql) {
+  std::vector<std::string> holes;
+  for (size_t at = sql.find("{{"); at != std::string_view::npos; at = sql.find("{{", at + 2)) {
+    const std::string_view hole = sql.substr(at, hole_length(sql.substr(at), true));
+    if (!hole.empty() && is_run_date(hole_content(hole)) && std::ranges::count(holes, hole) == 0)
+      holes.emplace_back(hole);
+  }
+  return holes;
+}
 
 std::shared_ptr<const Schedule> dag_schedule(const PythonModule& module, const SourcePtr& file) {
   if (std::ranges::count(module.calls, "DAG", &Value::callee) != 1) return nullptr;

@@ -146,6 +146,7 @@ FileUnits units_in(const SourcePtr& file, const TemplateValues& values) {
     removes = removes || outline.removes;
     for (Unit& unit : units) {
       unit.schedule = schedule;
+      if (schedule) unit.regions.run_dates = run_dates_in(unit.script);
       unit.may_edit = !text.is_shared;
       unit.regions.has_own_parameters = has_any(file->text(), {"QueryParameter", "queryParameters"});
       unit.delivery.may_be_changed = !is_sent_as_it_is(text);
