@@ -61,6 +61,14 @@ DerivedText traced_through(const DerivedText& rendered, const DerivedText& sourc
   return result;
 }
 
+// The list in `{{ columns.append(x) or '' }}` and `{% set _ = columns.extend(xs) %}`, or else nothing.
+std::string_view list_grown_by(const Expr& expr) {
+  if (expr.kind == Expr::Kind::kOr) return list_grown_by(expr.children[0]);
+  const bool grows = expr.kind == Expr::Kind::kChain && expr.children.size() > 2 &&
+                     (expr.children[1].name == "append" || expr.children[1].name == "extend");
+  return grows ? expr.children[0].name : std::string_view();
+}
+
 }  // namespace
 
 Value* Frame::find(std::string_view name) {
@@ -227,6 +235,8 @@ void Evaluator::unsettle_targets(const Body& body) {
     } else if (node.kind == Node::Kind::kSet && node.values[0].kind == Expr::Kind::kChain) {
       name = node.values[0].children[0].name;  // as in `do columns.append(...)`
     }
+    const bool has_value = node.kind == Node::Kind::kSet || node.kind == Node::Kind::kOutput;
+    if (Value* grown = has_value ? frame_->find(list_grown_by(node.values[0])) : nullptr) will_change(*grown);
     Value* value = name.empty() ? nullptr : frame_->find(name);
     if (value == nullptr) continue;
     value->setting = unsettled_setting(*value);
