@@ -37,10 +37,22 @@ constexpr auto kFrozen = std::to_array<FaultWords>({
      "`_dbt_max_partition`"},
 });
 
+// `dataform run` compiles each time, and no file says how the project is run.
+constexpr auto kFrozenInRelease = std::to_array<FaultWords>({
+    {kCompileTimeClock,
+     "JavaScript works this value out while Dataform compiles, so every run of one compiled release has the "
+     "same",
+     "this is as old as the release",
+     "read the clock in SQL, with `current_date()` or `current_timestamp()`"},
+});
+
 }  // namespace
 
 void frozen_predicate(const UnitCheck& check) {
-  for (const ConfigFault& fault : check.faults) check.report(Severity::kWarning, fault, kFrozen);
+  for (const ConfigFault& fault : check.faults) {
+    check.report(Severity::kWarning, fault, kFrozen);
+    check.report(Severity::kNote, fault, kFrozenInRelease);
+  }
 }
 
 }  // namespace prunelint::rules

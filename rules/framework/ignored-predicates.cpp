@@ -23,6 +23,14 @@ constexpr auto kIgnored = std::to_array<FaultWords>({
      "`execute` are false",
      "this has more predicates only when the model runs",
      "set the predicate without that condition; dbt uses it on incremental runs only"},
+    {kMisspeltUniqueKey, "dbt has no setting `{}`, so the model has no key and each run appends", "ignored",
+     "name it `unique_key`"},
+    {kMisplacedUniqueKey, "dbt does not look for `{}` here, so the model has no key and each run appends",
+     "ignored", "set `unique_key` in the model's config, as `materialized` is set"},
+    {kLateUniqueKey,
+     "the model has no key and each run appends: dbt takes `{}` while it parses, when `is_incremental()` and "
+     "`execute` are false",
+     "this is set only when the model runs", "set the key without that condition"},
     {kHookOutsideTransaction,
      "this hook never runs: on BigQuery, dbt runs no hook with `transaction: false`, `before_begin` or "
      "`after_commit`",

@@ -68,6 +68,8 @@ constexpr auto kInvalid = std::to_array<FaultWords>({
      "refused", "keep one of them"},
     {kUnknownSetting, "there is no setting `{}`, so Dataform refuses the action", "refused",
      "correct its spelling"},
+    {kKeyAmongOptions, "`{}` is no option of `bigquery`, so Dataform refuses the action", "refused",
+     "move it out of `bigquery`, beside `type`"},
     {kAmbiguousInPredicate,
      "`{}` is on both sides of the MERGE, so it is ambiguous in a predicate, and the MERGE fails",
      "this gets no alias", "write `DATAFORM_DEST.{}`"},
@@ -85,6 +87,13 @@ constexpr auto kPassedOver = std::to_array<FaultWords>({
     {kIgnoredPartitioning, "dbt knows no `data_type` `{}`, so it builds the table without partitions",
      "not a type that BigQuery partitions by",
      "partition on a date, a time or an integer, or use `cluster_by`"},
+    {kUncalledTest, "`{}` is tested but not called, so a full refresh takes the same branch as any other run",
+     "this is the function, and not its answer", "write `{}()`"},
+});
+
+constexpr auto kFailsOnSomeRuns = std::to_array<FaultWords>({
+    {kEmptyQueriedList, "when its query finds no row, this list leaves `in ()`, so the run fails",
+     "this may be empty", "test the list's length first, and write `false` for an empty one"},
 });
 
 }  // namespace
@@ -92,6 +101,7 @@ constexpr auto kPassedOver = std::to_array<FaultWords>({
 void invalid_incremental_config(const UnitCheck& check) {
   for (const ConfigFault& fault : check.faults) {
     check.report(Severity::kWarning, fault, kPassedOver);
+    check.report(Severity::kNote, fault, kFailsOnSomeRuns);
     Draft* draft = check.report(Severity::kError, fault, kInvalid);
     const std::string_view text = fault.editable;
     if (draft == nullptr) continue;

@@ -29,6 +29,7 @@ struct ConfigFault {
     kNotAnArray,
     kFilterBesidePredicates,
     kUnknownSetting,
+    kKeyAmongOptions,
     kAmbiguousInPredicate,
     kOverwriteNeedsPartitionBy,
     kMergeNeedsKey,
@@ -39,6 +40,13 @@ struct ConfigFault {
     kMaxPartitionInFirstBuild,
     // The table is built, but without partitions.
     kIgnoredPartitioning,
+    // The template does not write what it seems to.
+    kUncalledTest,
+    kEmptyQueriedList,
+    // The key never reaches the statement, so the model appends.
+    kMisspeltUniqueKey,
+    kMisplacedUniqueKey,
+    kLateUniqueKey,
     // A predicate never reaches the statement.
     kPredicatesUnderOverwrite,
     kPredicatesInSnapshot,
@@ -55,6 +63,7 @@ struct ConfigFault {
     kRefInConfig,
     kParseTimeValue,
     kParseTimeClock,
+    kCompileTimeClock,
     kHeaderNeverSent,
     kParseTimeHeader,
     kHeaderReadsOwnTable,

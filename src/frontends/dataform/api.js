@@ -6,7 +6,8 @@
  * @typedef {{database?: string, schema?: string, name: string}} Target
  * @typedef {(module: {exports: any}, exports: any, require: (name: string) => any, file: string, folder: string) => void} Module
  * @typedef {{kind: string, config: Config, file: string, stack: string, query?: any, where?: any, preOps: any[],
- *   postOps: any[], sections?: (context: object, section: string) => string[], target?: Target}} Action
+ *   postOps: any[], sections?: (context: object, section: string) => string[], target?: Target,
+ *   testsFunction?: boolean}} Action
  */
 
 /** @param {(path: string) => Module | undefined} load */
@@ -285,7 +286,10 @@
         schema: () => target.schema,
         database: () => target.database,
         incremental: () => incremental,
-        when: (/** @type {unknown} */ test, /** @type {unknown} */ yes, no = "") => (test ? yes : no),
+        when: (/** @type {unknown} */ test, /** @type {unknown} */ yes, no = "") => {
+          if (test === context.incremental) action.testsFunction = true;
+          return test ? yes : no;
+        },
         apply: (/** @type {unknown} */ value) => (typeof value === "function" ? value(context) : value),
       },
       action,
@@ -315,6 +319,10 @@
       assertedKey: config.assertions?.uniqueKey,
       nonNull: config.assertions?.nonNull,
       tested: action.kind === "test" ? String(config.dataset?.name ?? config.dataset) : undefined,
+      writtenName: targetOf(action).name,
+      settingNames: Object.keys(config),
+      optionNames: Object.keys(config.bigquery ?? {}),
+      testsFunction: action.testsFunction,
       misspeltKey: Object.keys({ ...config, ...config.bigquery }).find(
         (key) =>
           /^(updatePart|uniqueKey|incrementalPred|partitionBy)/i.test(key) && key !== "uniqueKey" && !(key in bigquery),

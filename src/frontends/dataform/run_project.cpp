@@ -8,6 +8,7 @@
 #include "frontends/dataform/frontend.h"
 #include "frontends/dataform/graph.h"
 #include "frontends/dataform/sandbox.h"
+#include "frontends/jinja/template.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/input_limits.h"
@@ -38,6 +39,21 @@ std::vector<std::string> scripts_of(const Sources& sources) {
       scripts.push_back("definitions/" + below);
   }
   return scripts;
+}
+
+constexpr std::string_view kSyntaxError = "SyntaxError: ";
+
+// Whether the engine could not parse the file at a place that its author wrote.
+bool is_syntax_slip(const Sandbox::Reply& reply, const Sources::Place& place) {
+  // An error of `JSON.parse` or `eval` has a frame of its own above the file's.
+  if (!reply.error.starts_with(kSyntaxError) || reply.error.ends_with("stack overflow") || place.at.empty() ||
+      !trim(reply.stack).starts_with("at " + place.source->relative + ":"))
+    return false;
+  // Another tool may fill in `schema: {{ dataset }}` before Dataform gets the file.
+  const SourceFile& file = *place.source->file;
+  const size_t offset = span_in(place.at, file.text()).begin;
+  const size_t start = file.text().rfind('\n', offset) + 1;
+  return !jinja::has_markup(file.text().substr(start, file.text().find('\n', offset) - start));
 }
 
 // The part of a project that a run is about.
@@ -181,6 +197,14 @@ class ProjectRun {
   void fail(const std::string& relative, const Sandbox::Reply& reply) {
     const Source& source = sources_.at(relative);
     const Sources::Place place = sources_.innermost(reply.stack);
+    if (place.source == &source && is_syntax_slip(reply, place)) {
+      graph_.failures.push_back(
+          {relative,
+           source.file,
+           {"this is not valid JavaScript: " + excerpt(reply.error.substr(kSyntaxError.size()), 200),
+            place.at, true}});
+      return;
+    }
     const bool is_elsewhere =
         place.source != nullptr && place.source != &source && place.at.data() != nullptr;
     const std::string within =

@@ -1,5 +1,9 @@
+#include <algorithm>
+
 #include "frontends/dataform/frontend.h"
 #include "frontends/dataform/script.h"
+#include "frontends/dataform/script_slips.h"
+#include "frontends/key_setting.h"
 #include "syntax/parser.h"
 
 namespace prunelint::dataform {
@@ -23,6 +27,15 @@ std::vector<ConfigFault> refusals(const Build& build) {
     add(Fault::kFilterBesidePredicates, kFilterKey);
   if (const std::string& key = (*action.config)["misspeltKey"].text; !key.empty())
     add(Fault::kUnknownSetting, key);
+  for (const char* names : {"settingNames", "optionNames"}) {
+    for (const std::string& key : (*action.config)[names].texts()) {
+      if (build.shape == Shape::kAppend && faults.empty() && key != "uniqueKey" && resembles_unique_key(key))
+        add(Fault::kUnknownSetting, key);
+    }
+  }
+  if (std::ranges::count((*action.config)["optionNames"].texts(), "uniqueKey") > 0 &&
+      build.shape == Shape::kAppend)
+    add(Fault::kKeyAmongOptions, "uniqueKey");
   for (const std::string& predicate : action.option(kPredicatesKey).texts()) {
     const std::string column =
         build.shape == Shape::kMerge ? ambiguous_column(predicate, build.pre_operations.text()) : "";
@@ -115,6 +128,8 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
     if (build.fault)
       unit.faults.push_back({build.fault->kind, build.config.place(kFilterKey), build.fault->name});
   }
+
+  std::ranges::move(script_slips(build), std::back_inserter(unit.faults));
 
   build.script = write_script(graph, build);
   unit.script = build.script.text->text();

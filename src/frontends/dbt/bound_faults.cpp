@@ -5,6 +5,7 @@
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/script.h"
 #include "frontends/jinja/spelling.h"
+#include "frontends/key_setting.h"
 #include "syntax/holes.h"
 #include "syntax/parser.h"
 #include "text/ascii.h"
@@ -45,6 +46,12 @@ size_t mentions(const Texts& texts, const std::string& name) {
   return count;
 }
 
+bool reads_clock(const ConfigEntry& entry) {
+  Setting flags;
+  jinja::gather_flags(entry.value, flags);
+  return flags.reads_clock;
+}
+
 class Inspection {
  public:
   Inspection(const Rendering& rendering, const Plan& plan)
@@ -63,6 +70,7 @@ class Inspection {
       check_frozen(rendering_.inline_config.find("partitions"), rendering_.late_config.find("partitions"));
     if (plan_.is_incremental()) check_max_partition();
     if (plan_.is_incremental() && header_is_frozen) check_header();
+    if (plan_.is_incremental()) check_clock_before_load(header_is_frozen);
     return std::move(faults_);
   }
 
@@ -88,7 +96,7 @@ class Inspection {
 
   void check_strays() {
     for (const ConfigEntry& stray : config_.strays) {
-      if (stray.key != "partition_by")
+      if (stray.key != "partition_by" && !resembles_unique_key(stray.key))
         add(shapes_statement(stray.key) ? Kind::kOutsideConfig : Kind::kMisspeltKey, stray.at, stray.key);
     }
   }
@@ -121,11 +129,9 @@ class Inspection {
     const Texts sent = comparable(early);
     const Texts wanted = comparable(late);
     if (check_relation(*early, sent, wanted)) return;
-    Setting flags;
-    jinja::gather_flags(early->value, flags);
     if (!holds_all(wanted, sent) && late != nullptr) {
       add(Kind::kParseTimeValue, early->at, early->key);
-    } else if (flags.reads_clock) {
+    } else if (reads_clock(*early)) {
       add(Kind::kParseTimeClock, early->at, early->key);
     }
   }
@@ -149,6 +155,14 @@ class Inspection {
       add(Kind::kHeaderNeverSent, late->at);
     } else if (!check_relation(*early, sent, wanted)) {
       add(Kind::kParseTimeHeader, early->at);
+    }
+  }
+
+  // A hook's own `{{ }}` is rendered when it runs, but `"... day = '" ~ run_started_at ~ "'"` is not.
+  void check_clock_before_load(bool header_is_frozen) {
+    for (const ConfigEntry& entry : rendering_.inline_config.entries) {
+      if ((entry.key == "pre-hook" || (entry.key == "sql_header" && header_is_frozen)) && reads_clock(entry))
+        add(Kind::kParseTimeClock, entry.at, entry.key == "pre-hook" ? "pre_hook" : entry.key);
     }
   }
 

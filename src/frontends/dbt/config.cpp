@@ -5,6 +5,7 @@
 
 #include "frontends/dbt/project.h"
 #include "frontends/jinja/spelling.h"
+#include "frontends/key_setting.h"
 
 namespace prunelint::dbt {
 namespace {
@@ -190,7 +191,7 @@ Config yaml_config(const Project& project, const Model& model) {
   if (entry.node == nullptr) return config;
   for (const auto& [key, value] : entry.node->entries) {
     const bool is_predicates = key->text == "predicates" || key->text == "incremental_predicates";
-    if (is_predicates)
+    if (is_predicates || resembles_unique_key(key->text))
       config.strays.push_back({key->text, {}, Layer::kProperties, key->source, entry.file, value});
     if (key->text == "meta" || key->text == "relation")
       config.add({key->text, {}, Layer::kProperties, key->source, entry.file, value});

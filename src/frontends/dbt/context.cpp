@@ -15,6 +15,10 @@ using jinja::Value;
 
 constexpr std::string_view kDbt = "dbt";
 
+bool tests_the_run(std::string_view name) {
+  return name == "is_incremental" || name == "should_full_refresh";
+}
+
 class PlainObject final : public jinja::Object {
  public:
   PlainObject(std::string_view name, jinja::Dict attributes, jinja::Function function)
@@ -112,6 +116,7 @@ Value Context::look_up(std::string_view name) {
 }
 
 Value Context::find(std::string_view name, Evaluator& /*evaluator*/) {
+  if (tests_the_run(name)) run_test_ = name;
   auto found = known_.find(name);
   if (found == known_.end()) found = known_.emplace(name, look_up(name)).first;
   return found->second.is_undefined() ? jinja::Undefined{name} : found->second;
@@ -119,6 +124,17 @@ Value Context::find(std::string_view name, Evaluator& /*evaluator*/) {
 
 const jinja::Stencils* Context::stencils() {
   return phase >= Phase::kParse ? &project.macros(package).stencils : nullptr;
+}
+
+void Context::note_test_of(const jinja::Object& object, std::string_view tag) {
+  if (phase != Phase::kRun || uncalled_test || !tests_the_run(object.text())) return;
+  const ModelText& text = project.text_of(*model);
+  const auto is_in_model = [&text](std::string_view part) {
+    return !part.empty() && lies_within(part, text.file->text());
+  };
+  uncalled_test = {ConfigFault::Kind::kUncalledTest, is_in_model(tag) ? tag : first_line(*model, text),
+                   object.text()};
+  if (is_in_model(run_test_)) uncalled_test->at = run_test_;
 }
 
 Value object_value(std::string_view name, jinja::Dict attributes, jinja::Function function) {

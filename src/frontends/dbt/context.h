@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "frontends/config_fault.h"
 #include "frontends/dbt/config.h"
 #include "frontends/jinja/evaluator.h"
 
@@ -21,6 +22,7 @@ class Context final : public jinja::Globals {
 
   jinja::Value find(std::string_view name, jinja::Evaluator& evaluator) override;
   const jinja::Stencils* stencils() override;
+  void note_test_of(const jinja::Object& object, std::string_view tag) override;
 
   // The macro that `adapter.dispatch` picks.
   std::optional<jinja::Value> dispatch(std::string_view name, std::string_view package_name) const;
@@ -43,6 +45,8 @@ class Context final : public jinja::Globals {
   bool is_given_a_date = false;
   std::vector<std::string> undefined;  // No macro or package has these names.
   std::vector<SentQuery> queries;
+  std::vector<std::string> settings_read;  // `config.get` and its kin have asked for these.
+  std::optional<ConfigFault> uncalled_test;
   Config configured;
   References references;
   std::vector<DerivedText> changes;  // the DML that it has sent by `run_query` or `statement`
@@ -53,6 +57,7 @@ class Context final : public jinja::Globals {
   jinja::Value look_up(std::string_view name);
 
   std::map<std::string, jinja::Value, std::less<>> known_;
+  std::string_view run_test_;  // Where `is_incremental` or `should_full_refresh` was last named.
 };
 
 // Looks up `var`, `env_var`, `target` and the clock, which may differ from one run of dbt to the next.

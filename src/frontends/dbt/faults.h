@@ -1,6 +1,8 @@
 // Config that dbt accepts, and that does not do what it says.
 #pragma once
 
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "frontends/dbt/plan.h"
@@ -12,7 +14,11 @@ namespace prunelint::dbt {
 std::vector<ConfigFault> fatal_faults(const Rendering& rendering, const Plan& plan);
 // Settings that dbt passes over in silence.
 std::vector<ConfigFault> idle_settings(const Rendering& rendering, const Plan& plan);
-// The same for a rendering in which `is_incremental()` is false.
+// A key that dbt passes over, in a model that then appends.
+std::optional<ConfigFault> lost_key(const Rendering& rendering, const Plan& plan);
+// Slips in the template itself. `assumed` has the unknown conditions that it has tested.
+std::vector<ConfigFault> template_slips(const Rendering& rendering, std::string_view assumed);
+// The faults of a rendering in which `is_incremental()` is false.
 std::vector<ConfigFault> first_build_faults(const Rendering& rendering);
 
 // Uses of the installed macros in a project that lacks them.

@@ -74,6 +74,7 @@ Value config_object(Context& context) {
         "config.get", [&context, in_meta](Evaluator& /*evaluator*/, const Call& call) -> Value {
           if (context.phase == Phase::kParse) return Value::of_text("");
           const Value& key = call.get(0, "name");
+          context.settings_read.emplace_back(key.characters());
           Value value = configured_value(context, in_meta ? "meta" : key.characters());
           if (in_meta && !value.is_absent()) value = jinja::item_at(value, key);
           if (value.is_absent()) value = call.get(1, "default");

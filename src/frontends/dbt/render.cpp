@@ -194,6 +194,8 @@ Rendering render_model(const Project& project, const Model& model, const Relatio
   rendering.first_constant = context.first_constant;
   rendering.queries = std::move(context.queries);
   rendering.undefined = std::move(context.undefined);
+  rendering.settings_read = std::move(context.settings_read);
+  rendering.uncalled_test = std::move(context.uncalled_test);
   rendering.asks_if_incremental = context.asks_if_incremental;
   rendering.reads_empty_var = context.reads_empty_var;
   rendering.is_given_a_date = context.is_given_a_date;

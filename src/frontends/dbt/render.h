@@ -2,9 +2,12 @@
 // jinja::Allowance, and throw LimitExceeded.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "frontends/config_fault.h"
 #include "frontends/dbt/config.h"
 #include "frontends/jinja/variant_search.h"
 
@@ -32,6 +35,8 @@ struct Rendering : Parsed {
   std::vector<SentQuery> queries;
   std::vector<std::string> undefined;
   std::vector<std::string_view> idle_hooks;  // These would change rows, and never run.
+  std::vector<std::string> settings_read;
+  std::optional<ConfigFault> uncalled_test;
   bool asks_if_incremental = false;
   bool reads_empty_var = false;
   bool is_given_a_date = false;

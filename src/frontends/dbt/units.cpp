@@ -146,6 +146,9 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
     unit.faults = run == Run::kFirst ? first_build_faults(rendering) : bound_faults(project, rendering, plan);
 
   if (!plan.foreign) std::ranges::move(idle_settings(rendering, plan), std::back_inserter(unit.faults));
+  if (std::optional<ConfigFault> key = is_judged ? lost_key(rendering, plan) : std::nullopt)
+    unit.faults.push_back(std::move(*key));
+  std::ranges::move(template_slips(rendering, unit.assumed), std::back_inserter(unit.faults));
   const Body body = write_and_parse(build, compiled, anchor, is_judged, unit);
   if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
     unit.problems.insert(unit.problems.begin(),

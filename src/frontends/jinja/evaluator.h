@@ -24,6 +24,8 @@ class Globals {
   virtual Value find(std::string_view name, Evaluator& evaluator) = 0;
   // It is null if each macro is to be run at each call.
   virtual const Stencils* stencils() { return nullptr; }
+  // The template has tested or compared the object itself, as in `{% if f %}`, under this outermost tag.
+  virtual void note_test_of(const Object& /*object*/, std::string_view /*tag*/) {}
 };
 
 struct Frame {
@@ -102,6 +104,7 @@ class Evaluator {
   // Call these before a value is looked into, rather than passed on or pasted.
   void inspect(const Value& value) const;
   void inspect(const Call& call) const;
+  void note_test_of(const Value& value);
   Value look_up(std::string_view name);
   Value operate_on(std::string_view sign, const Value& left, const Value& right) const;
   Value evaluate_arithmetic(const Expr& expr);

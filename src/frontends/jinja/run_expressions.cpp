@@ -41,8 +41,15 @@ void Evaluator::inspect(const Call& call) const {
   for (const Call::Keyword& keyword : call.keywords) inspect(keyword.value);
 }
 
+void Evaluator::note_test_of(const Value& value) {
+  if (value.object() == nullptr) return;
+  if (cuts_stencil) throw NoStencil();
+  globals_.note_test_of(*value.object(), tag_);
+}
+
 bool Evaluator::truth_of(const Value& given) {
   inspect(given);
+  note_test_of(given);
   const Value& value = revealed(given);
   if (value.unknown() != nullptr) return variants_.decide(*value.unknown());
   if (const List* list = value.list();
@@ -140,6 +147,7 @@ Value Evaluator::evaluate_comparison(const Expr& expr) {
   Value result;
   for (size_t i = 1; i < expr.children.size() && (i == 1 || truth_of(result)); ++i) {
     Value right = evaluate(expr.children[i]);
+    if (right.boolean() != nullptr) note_test_of(left);
     result = chosen_by(result, operate_on(expr.children[i].lead, left, right));
     left = std::move(right);
   }
