@@ -59,6 +59,8 @@ class FrameworkProject {
   virtual std::optional<std::vector<Task>> tasks_for(const std::string& relative,
                                                      InputOrigin origin) const = 0;
   virtual std::vector<Task> all_tasks() const = 0;
+  // The relative paths of the files that define a model or an action of this name.
+  virtual std::set<std::string> files_defining(std::string_view name) const = 0;
 
   virtual Variants units(const Task& task, const TemplateValues& values) const = 0;
   // The other target under which the project would build that table, if one is known to.

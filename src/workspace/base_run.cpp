@@ -8,6 +8,7 @@
 #include "catalog/table_name.h"
 #include "check/comparison.h"
 #include "workspace/discovery.h"
+#include "workspace/model_names.h"
 #include "workspace/revision.h"
 
 namespace prunelint {
@@ -55,10 +56,9 @@ Words names_made_by(const Results& results, const std::function<bool(const std::
 class BaseRun {
  public:
   BaseRun(const std::string& base, Request request, Files& files)
-      : request_(std::move(request)),
-        files_(files),
-        differences_(differences_from(base, request_.paths, files)),
-        configs_(files, request_.config, request_.catalogs) {
+      : request_(std::move(request)), files_(files), configs_(files, request_.config, request_.catalogs) {
+    request_.paths = paths_for(request_, files, configs_);
+    differences_ = differences_from(base, request_.paths, files);
     for (const std::string& path : request_.paths) named_.push_back(absolute_path(path));
   }
 

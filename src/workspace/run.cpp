@@ -16,6 +16,7 @@
 #include "workspace/disk.h"
 #include "workspace/fence.h"
 #include "workspace/framework_run.h"
+#include "workspace/model_names.h"
 #include "workspace/overlay.h"
 
 namespace prunelint {
@@ -37,9 +38,8 @@ struct Job {
   }
 };
 
-std::vector<std::string> named_in(const Request& request) {
-  std::vector<std::string> paths = request.paths;
-  std::ranges::replace(paths, std::string("-"), request.stdin_name);
+std::vector<std::string> with_stdin_named(std::vector<std::string> paths, const std::string& stdin_name) {
+  std::ranges::replace(paths, std::string("-"), stdin_name);
   return paths;
 }
 
@@ -47,7 +47,8 @@ class Run {
  public:
   Run(const Request& request, Files& files, Configs& configs, std::istream& standard_input)
       : request_(request),
-        fenced_(files, named_in(request)),
+        paths_(paths_for(request, files, configs)),
+        fenced_(files, with_stdin_named(paths_, request.stdin_name)),
         files_(fenced_, {}),
         standard_input_(standard_input),
         configs_(configs),
@@ -100,7 +101,7 @@ class Run {
 
  private:
   void plan() {
-    std::vector<std::string> paths = request_.paths;
+    std::vector<std::string> paths = paths_;
     if (std::erase(paths, "-") > 0) plan_standard_input();
     Discovery found = discover(paths, configs_, frameworks_, files_, workers_);
     total_.errors.insert(total_.errors.end(), found.errors.begin(), found.errors.end());
@@ -333,6 +334,7 @@ class Run {
   }
 
   const Request& request_;
+  std::vector<std::string> paths_;
   FencedFiles fenced_;
   OverlayFiles files_;
   std::istream& standard_input_;

@@ -46,6 +46,20 @@ class DataformProject final : public FrameworkProject {
     return tasks;
   }
 
+  std::set<std::string> files_defining(std::string_view name) const override {
+    std::set<std::string> files;
+    const std::string ending = "." + std::string(name);
+    for (const Action& action : graph().actions) {
+      if ((*action.config)["writtenName"].text == name || ("." + action.target()).ends_with(ending))
+        files.insert(action.file());
+    }
+    // A SQLX file that could not be run would have given its own name to its action.
+    for (const Failure& failure : graph().failures) {
+      if (failure.relative.ends_with("/" + std::string(name) + ".sqlx")) files.insert(failure.relative);
+    }
+    return files;
+  }
+
   Variants units(const Task& task, const TemplateValues& /*values*/) const override {
     const bool is_failure = task.name.starts_with(kFailure);
     const auto index = static_cast<size_t>(parse_integer(task.name.substr(is_failure ? 1 : 0)).value_or(-1));

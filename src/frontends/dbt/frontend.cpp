@@ -5,6 +5,7 @@
 
 #include "catalog/table_name.h"
 #include "frontends/dbt/context.h"
+#include "frontends/dbt/identity.h"
 #include "frontends/dbt/manifest.h"
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/project_hooks.h"
@@ -76,6 +77,18 @@ class DbtProject final : public FrameworkProject {
   Tasks all_tasks() const override {
     if (skipped_) return {{}};
     return tasks_of(project_.own_models());
+  }
+
+  std::set<std::string> files_defining(std::string_view name) const override {
+    std::set<std::string> enabled;
+    std::set<std::string> disabled;
+    for (const Model* model : project_.own_models()) {
+      if (model->name != name &&
+          (!model->name.starts_with(name) || version_of(project_, *model).name != name))
+        continue;
+      (identity_of(project_, *model).is_enabled ? enabled : disabled).insert(model->path);
+    }
+    return enabled.empty() ? disabled : enabled;
   }
 
   Variants units(const Task& task, const TemplateValues& values) const override {
