@@ -5,10 +5,6 @@
 
 namespace prunelint::rules {
 
-// A second insert after the same DELETE may put back what the first one leaves out.
-inline bool loses_rows(const Load& load) { return load.loss && !load.later.fills_same_room; }
-inline bool cuts_a_partition(const Load& load) { return load.partial_partition && !load.later.fills_same_room; }
-
 // The watermark of an append is not the newest of the times that it is compared with.
 const BatchFilter* mismatched_watermark(const Load& load);
 

@@ -311,8 +311,8 @@ CREATE TEMP TABLE b AS SELECT * EXCEPT (loaded_at) FROM stage.clicks WHERE DATE(
 SET days = ARRAY(SELECT DISTINCT click_day FROM b);
 MERGE mart.clicks t USING (SELECT * FROM b) s ON FALSE
 WHEN NOT MATCHED BY SOURCE AND t.click_day IN UNNEST(days) THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
--- expect: nothing
--- note: overwrite-window-unproven
+-- expect: partial-partition-overwrite
+-- says: going by its name
 
 -- case: delete-narrower
 DELETE mart.clicks WHERE click_day >= CURRENT_DATE() - 2;

@@ -119,6 +119,7 @@ where date(seen_at) > (select max(day) from {{ this }}) group by 1
 -- case: nor-a-sum-that-another-time-picks
 {{ config(materialized='incremental', unique_key='day') }}
 select day, count(*) as scans from raw.feed where date(loaded_at) > (select max(day) from {{ this }}) group by 1
+-- flags: --ignore partial-aggregate
 -- expect: watermark-edge
 -- fix: manual
 

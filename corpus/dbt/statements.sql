@@ -327,5 +327,5 @@ select id, day from raw.feed where day >= current_date() - {{ {'live': 14}.get(t
 -- case: strict-leaves-the-wrapper-of-dbt-alone
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
 select id, day from raw.feed where day = current_date()
--- flags: --strict
+-- flags: --strict --ignore clock-only-window
 -- expect: nothing

@@ -34,9 +34,9 @@ std::optional<Basis> evidence_for(const Load& load, const BatchFilter& filter, c
   if (split.is_below_filter || !split.needs_earlier_rows || (!is_figure && split.step != kFirstRows)) return std::nullopt;
   if (split.step != kGroup && spans_batches(load, filter, split)) return Basis::kShown;
   // An append of a figure for each batch adds up, and one that is only inserted is a first sighting.
-  if (!is_figure || (load.mode != WriteMode::kUpsert && !load.replaces())) return std::nullopt;
+  if (load.mode != WriteMode::kUpsert && !load.replaces()) return std::nullopt;
   if (split.cause == Split::Cause::kCut || split.cause == Split::Cause::kCutAtEnd) return split.basis;
-  if (const Basis basis = disagreement_in(filter, split); basis != Basis::kUnknown) return basis;
+  if (const Basis basis = disagreement_in(filter, split); is_figure && basis != Basis::kUnknown) return basis;
   if (split.step != kGroup || split.cause != Split::Cause::kNoTime || split.keys.empty() || load.has_day_of_the_run ||
       filter.source == BatchFilter::Source::kGiven || !is_a_batch(filter, kLongestBatch))
     return std::nullopt;

@@ -43,7 +43,7 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
 
 void partial_partition_overwrite(const StatementCheck& check) {
   const Load& load = check.load;
-  if (cuts_a_partition(load)) {
+  if (load.cuts_a_partition()) {
     const std::string message =
         formatted("each run replaces a partition of `{}` with only part of its rows", shown(*check.facts.target()));
     check.conflict(*load.partial_partition, message, "deletes", "are lost", load.later.refills).consequence =

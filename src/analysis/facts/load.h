@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <algorithm>
 
 #include "analysis/facts/batch.h"
 
@@ -135,6 +136,7 @@ struct Load {
   WriteMode mode = WriteMode::kUnknown;
   bool is_listed = false;  // It fills a lasting table from a query.
   bool is_incremental_model = false;
+  bool is_written_by_package = false;
   bool keeps_history = false;  // It stamps a copy with the run's date, or closes old versions.
   std::string unseen;          // It says what keeps the load from being understood as a whole.
 
@@ -183,6 +185,13 @@ struct Load {
   LaterWrites later;
 
   bool replaces() const { return mode == WriteMode::kReplaceRange || mode == WriteMode::kReplacePartitions; }
+  // The windows show it. But where a partition keeps only its newest row, any part of it will do.
+  bool cuts_a_partition() const {
+    const auto keeps_newest = [](const BatchFilter& filter) { return filter.splits.empty() && filter.order == BatchFilter::Order::kNewestWins; };
+    return partial_partition && !later.fills_same_room && (batch.empty() || !std::ranges::all_of(batch, keeps_newest));
+  }
+  // A second insert after the same DELETE may put back what the first one leaves out.
+  bool loses_rows() const { return loss && !later.fills_same_room; }
   // Whether a row that comes a second time is stored, or counted, a second time.
   bool repeats_overlap() const {
     return mode == WriteMode::kAppend || mode == WriteMode::kAddToStored || unstable_key;

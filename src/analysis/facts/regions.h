@@ -23,6 +23,7 @@ enum class LoadTrust : uint8_t {
   kAsSent,
   kMayLackBound,  // A header that cannot be read may declare the names in its bound.
   kUnknown,
+  kForeignMerge,  // A package writes it, so only its batch and its key are known.
   kCopyJobs,        // Copy jobs do its work.
   kRefusedFilter,   // A filter is left out that makes the statement invalid.
   kEscapingFilter,  // A filter is left out whose OR escapes the rest of the condition.
@@ -60,6 +61,7 @@ struct Regions {
   std::vector<std::string> run_dates;  // An orchestrator fills each of these holes with its run's date.
   UpdateList updates;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
+  bool keeps_history = false;  // It is a snapshot.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;
   SyntaxTrust syntax_trust = SyntaxTrust::kAll;

@@ -78,7 +78,7 @@ class BatchReader {
 
   bool is_only_in_later_runs(const Expr& test) const {
     const Regions& regions = question_.regions;
-    return !regions.first_build.empty() && lies_within(regions.body, test.source) &&
+    return !regions.first_build.empty() && lies_within(test.source, regions.body) &&
            regions.first_build.find(test.source) == std::string_view::npos;
   }
 

@@ -101,8 +101,11 @@ class GroupFit {
     if (!cause) return true;
     cut_key_ = &key;
     cut_ = {.cause = *cause, .time = time_column_of(context_, key, toward_, {}), .unit = unit};
-    // `day >= MAX(day)` cuts no `DATE(day)` if `day` is a DATE already.
-    if (unit <= Grain::kDay && test_.filter.source != BatchFilter::Source::kClock)
+    // `day >= MAX(day)` cuts no `DATE(day)` if `day` is a DATE already. A table that keeps both `picked` and
+    // `DATE(picked)` shows by that that `picked` is an instant.
+    const bool keeps_both = test_.filter.mark <= BatchFilter::Mark::kMayLag && test_.filter.mark != BatchFilter::Mark::kItsPeriod &&
+                            cut_of(timeline_of(context_, key, toward_).steps) == unit && tested_time.precision != TimeColumn::Precision::kDate;
+    if (unit <= Grain::kDay && test_.filter.source != BatchFilter::Source::kClock && !keeps_both)
       cut_->basis = tested_time.precision_basis;
     if (cut_->basis != Basis::kShown && !tested_time.comes_from_an_instant()) cut_->cause = SplitCause::kMayCut;
     return false;
@@ -111,7 +114,7 @@ class GroupFit {
   std::optional<SplitCause> cut_by_window(const Kinship& kin) const {
     const BatchFilter& filter = test_.filter;
     const bool is_known = filter.source == BatchFilter::Source::kClock ||
-                          (filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved);
+                          (filter.mark != BatchFilter::Mark::kUnknown && !filter.anchor()->is_moved);
     const std::optional<End> start = landing_of(kin, *filter.window.start);
     if (!start || start->rows_from) return start && is_known ? SplitCause::kCut : SplitCause::kMayCut;
     // The period that an end lies in is read again by the next run, unless that one starts later.

@@ -48,7 +48,9 @@ class StepLaws : GroupLaws {
 
   void apply() {
     split_ = is_own_figure() ? Split() : split_of(context, plan, test, {terms_of(*step_.keys()), &step_});
-    if (!split_) return check_whole_groups();
+    // Even if two times agree, the group has to be replaced as it grows.
+    if (!split_ || split_->cause == Split::Cause::kOtherTime) check_whole_groups();
+    if (!split_) return check_key_holds_period();
     switch (kind_) {
       case Split::Step::kGroup: return check_figures();
       case Split::Step::kNewestRows: return check_newest_rows();
@@ -75,7 +77,7 @@ class StepLaws : GroupLaws {
   bool is_grouped_again() const {
     for (const Node* above = step_.reader; above != nullptr; above = above->reader) {
       if (above->keys() != nullptr &&
-          !Dependencies(plan, terms_of(*above->keys())).undecided(*step_.keys(), step_).empty())
+          !Dependencies(plan, terms_of(*above->keys()), test.node).undecided(*step_.keys(), step_).empty())
         return true;
     }
     return false;
@@ -83,7 +85,8 @@ class StepLaws : GroupLaws {
 
   // Whether a group keeps its key, or its partition, whichever of its rows is the newest.
   bool keeps_its_place() const {
-    Dependencies known(plan, terms_of(*step_.keys()));
+    // `day = @run_date` holds the day to one value within a batch only.
+    Dependencies known(plan, terms_of(*step_.keys()), test.node);
     const auto is_settled = [&](const Term* part) {
       if (part->origin == &step_) return false;
       return part->kind != Term::Kind::kColumn || part->origin == nullptr || !part->origin->lies_under(step_) ||
@@ -156,7 +159,10 @@ class StepLaws : GroupLaws {
     if (write.mode == WriteMode::kUpsert && !keeps_its_place()) return add(Split::Cause::kMoves, nullptr);
     // A group that has ended, or that lies at one instant, is stored once and for all.
     if (filter.has_end && write.mode != WriteMode::kAddToStored) return;
-    if (write.mode == WriteMode::kAddToStored && !is_below_ && kind_ == Split::Step::kGroup) return check_figures();
+    if (write.mode == WriteMode::kAddToStored && !is_below_ && kind_ == Split::Step::kGroup) {
+      if (!split_) check_figures();
+      return;
+    }
     const Operands figures = kind_ == Split::Step::kGroup ? step_.as<Aggregate>()->figures : Operands{step_.window()->call};
     for (const Operand& figure : figures) {
       const bool is_first = choice_in(*figure.term, true).second == RowOrder::kOldestStays && kind_ == Split::Step::kGroup;
@@ -164,6 +170,13 @@ class StepLaws : GroupLaws {
                            (!write.stored_as(*figure.term).empty() && write.update_of(*figure.term) == Update::kKept);
       if (is_left && !is_first) return add(Split::Cause::kNeverUpdated, figure.term);
     }
+  }
+
+  // With `day = @run_date`, a batch has one row for each customer, and a full refresh one for each day too.
+  void check_key_holds_period() const {
+    if (absorbs_by_key() && step_.thins_out_groups() && filter.window.end && test.touched.empty() && !is_grouped_again() &&
+        std::ranges::count(terms_of(*step_.keys()), test.time) > 0 && split_of(context, plan, test, {write.unit, &step_}))
+      add(Split::Cause::kMoves, nullptr);
   }
 
   // The newest rows settle the group, so the write has to put it in the place of the stored one.
@@ -179,7 +192,8 @@ class StepLaws : GroupLaws {
     const Term* order = pick.window.order[0].term;
     const bool is_settled = is_below_ ? is_a_time(*order) : has_new_rows_last(*order);
     if (pick.keeps_several || !is_settled || !test.touched.empty()) {
-      add(*split_, nullptr);
+      // A row that ties with the newest stored one may win or lose.
+      add(is_a_time(*order) && !pick.keeps_several ? Split::Cause::kNoTime : split_->cause, nullptr);
       filter.splits.back().needs_earlier_rows = false;
       return;
     }

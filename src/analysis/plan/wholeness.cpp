@@ -60,7 +60,7 @@ class Lift {
       if (step.keys() != nullptr) laws.apply_above(step);
       if (step.as<Union>() != nullptr) pass_union(step);
       const bool goes_on = step.as<Join>() == nullptr || passes_join(step, *from);
-      if (filter_.splits.size() > known) filter_.splits.back().has_margin = has_margin(&step);
+      for (Split& split : std::span(filter_.splits).subspan(known)) split.has_margin = has_margin(&step);
       if (!goes_on) return std::move(filter_);
     }
     if (write_.replaces() && !write_.unit.empty() && !is_outdone_under(nullptr)) pass_unit();
@@ -179,7 +179,9 @@ class Lift {
   }
 
   void pass_unit() {
-    std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, nullptr, write_.period});
+    // A stated range is compared row by row. It does not help that a dedup leaves one row of each day.
+    const Node* any_row = write_.deleted ? &plan_.nodes().front() : nullptr;
+    std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, any_row, write_.period});
     if (write_.deleted) fit_to_deleted_range();
     if (!split) return;
     split->step = Split::Step::kUnit;

@@ -93,7 +93,8 @@ void check_for_gaps(const Series& series, const BatchFilter& filter, Tally& tall
   if (filter.source == Source::kWatermark) return check_watermark(series.load, filter, tally);
   if (filter.source == Source::kOtherWatermark)
     return tally.unknown(formatted("its watermark is kept in `{}`", last_part(filter.anchor()->table)));
-  if (filter.source == Source::kComputed || !filter.window.end)
+  // `month = @day` takes a row only on the first of a month.
+  if (filter.source == Source::kComputed || !filter.window.end || width_of(filter.window).value_or(kDay) <= 0)
     tally.needs(Condition::Kind::kValue, formatted("each run's start on `{}` lies before all the rows that are new", filter.time.name));
 }
 

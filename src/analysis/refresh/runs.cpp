@@ -50,12 +50,13 @@ void check_conflicts(const Load& load, Tally& tally) {
   };
   check(load.duplicates, "each run inserts rows that are stored already");
   check(load.loss, "each run deletes rows that it does not put back");
-  check(load.partial_partition, "a partition is replaced by a part of its rows");
+  if (load.cuts_a_partition()) check(load.partial_partition, "a partition is replaced by a part of its rows");
   if (!load.leaves_out_stored.empty()) tally.differs("a partition that gets a new row loses its old ones");
   if (load.contradiction && !load.contradiction->is_in_clause) tally.differs("no row passes its filter");
 }
 
 void check_key(const Load& load, Tally& tally) {
+  if (load.is_written_by_package) tally.needs(Kind::kValue, "the package's MERGE does what dbt's own does");
   if (load.replaces() || load.mode == WriteMode::kAppend) return;
   if (load.split_key && load.split_key->basis == Basis::kShown) tally.differs("the source has several rows for one key");
   if (load.split_key || load.key_is_numbered) tally.needs(Kind::kKey, "the key tells the source's rows apart, in the same way on each run");

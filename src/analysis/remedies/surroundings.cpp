@@ -28,7 +28,7 @@ bool has_second_reader(const remedy::StartOnPartition& move, const ScriptOutline
 bool picks_across_dates(const Load& load) {
   return std::ranges::any_of(load.batch, [](const BatchFilter& filter) {
     return filter.order != BatchFilter::Order::kNone || std::ranges::any_of(filter.splits, [](const Split& split) {
-             return split.step != Split::Step::kUnit && !split.is_below_filter;
+             return split.step != Split::Step::kUnit && split.step != Split::Step::kJoinedSide && !split.is_below_filter;
            });
   });
 }

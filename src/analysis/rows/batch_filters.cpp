@@ -79,7 +79,8 @@ Grain grid_of_term(Context& context, const plan::Term& term, const plan::Node& t
 void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
   BatchFilter& filter = test.filter;
   if (!filter.window.start) return;
-  const plan::Term* stored = filter.source == BatchFilter::Source::kWatermark ? loaded.stored_term(filter.anchor()->column) : nullptr;
+  const bool is_stored = filter.source == BatchFilter::Source::kWatermark || (filter.anchor() != nullptr && filter.anchor()->oldest_of == loaded.table.key);
+  const plan::Term* stored = is_stored ? loaded.stored_term(filter.anchor()->column) : nullptr;
   if (stored != nullptr) {
     filter.window.start = on_grid(*filter.window.start, grid_of_term(loaded.context, *stored, *test.node));
     filter.mark = mark_of(loaded, test, *stored);

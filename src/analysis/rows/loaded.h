@@ -29,6 +29,13 @@ struct Arrival {
   std::optional<TargetWindow> deleted;
   std::optional<TargetWindow> replaced;  // It is the same, unless a key matches the rows too.
   std::optional<ListedErasure> cleared_by_batch;
+
+  // `day IN UNNEST(days)` takes its values from the batch, whether or not they have a window.
+  bool deletes_a_stated_range() const {
+    if (!deleted || deleted->window.observed || cleared_by_batch) return false;
+    const Window& window = deleted->window;
+    return !window.has_lower_bound() || !window.intervals[0].low->point.is_array || window.intervals[0].low->point.sql.variables.empty();
+  }
 };
 
 // One column that a MERGE sets in a matched row.

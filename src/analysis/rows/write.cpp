@@ -40,7 +40,7 @@ WriteMode mode_of(const LoadedRows& loaded, const plan::Batch& batch) {
   if (arrival.cleared_by_batch) return kReplacePartitions;
   const bool is_keyed = !loaded.key().empty();
   if (arrival.deleted && !resumes_after_delete(loaded, batch))
-    return arrival.deleted->window.observed ? kReplacePartitions : kReplaceRange;
+    return arrival.deletes_a_stated_range() ? kReplaceRange : kReplacePartitions;
   if (!is_keyed && !arrival.appends && !arrival.deleted) return kUnknown;
   if (!is_keyed) return plan::anti_joins_with(loaded.plan(), loaded.table).empty() ? kAppend : kInsertMissing;
   if (has_clause(*loaded.statement.merge, Clause::When::kNotMatchedBySource)) return kUnknown;

@@ -39,8 +39,8 @@ void describe_load(const LoadedRows& loaded, Load& load) {
   load.reads_stored_rows = loaded.reads_stored_rows();
   if (load.is_incremental_model) load.ignores_the_run = loaded.ignores_the_run();
   if (const auto& keys = loaded.table.facts->keys; !keys.empty()) load.tested_key = keys[0];
-  const bool deletes_a_range = loaded.arrival.deleted && !loaded.arrival.deleted->window.observed;
-  plan::Batch batch = plan::batch_of({loaded.context, loaded.table, *loaded.placement.regions, deletes_a_range},
+  
+  plan::Batch batch = plan::batch_of({loaded.context, loaded.table, *loaded.placement.regions, loaded.arrival.deletes_a_stated_range()},
                                      loaded.plan(), loaded.time_tests());
   const plan::Write write = describe_write(loaded, batch, load);
   find_contradiction(loaded, load);

@@ -32,6 +32,11 @@ void judge_load(StatementFacts& facts, const Regions& regions, const SourceMap& 
               .remedy = std::move(target.remedy)};
   };
   const LoadTrust trust = regions.load_trust;
+  if (facts.load) {
+    facts.load->is_written_by_package = trust == LoadTrust::kForeignMerge;
+    facts.load->keeps_history = facts.load->keeps_history || regions.keeps_history;
+  }
+  if (trust == LoadTrust::kForeignMerge) settle(Verdict::kUnknown, evidence::kForeignStatement);
   if (trust == LoadTrust::kRefusedFilter) settle(Verdict::kUnknown, evidence::kRefusedFilter);
   if (trust == LoadTrust::kEscapingFilter) settle(Verdict::kFull, evidence::kOrBranch);
   if (trust == LoadTrust::kUnknown ||

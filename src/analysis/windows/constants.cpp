@@ -124,9 +124,14 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
   if (bases.size() != 1 || bases[0]->owner->kind != Relation::Kind::kScan) return std::nullopt;
   const Relation& scan = *bases[0]->owner;
   Anchor anchor = *statement_value(context, call, scope).anchor;
+  anchor.column = bases[0]->name;
+  if (call.calls(Builtin::kMin)) {
+    anchor.oldest_of = scan.table->key;
+    return anchored_point(std::move(anchor));
+  }
   anchor.kind = Anchor::Kind::kWatermark;
   anchor.table = scan.table->key;
-  anchor.name = anchor.column = bases[0]->name;
+  anchor.name = anchor.column;
   anchor.source = call.source;
   anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name.find('{') == std::string_view::npos ? scan.table_name : last_part(scan.table_name));
   return anchored_point(std::move(anchor));
@@ -138,7 +143,8 @@ std::optional<Point> with_fallback(Context& context, const Expr& call, Scope& sc
   const auto is_plain = [](const Step& step) {
     return step.kind == Step::Kind::kShift || (step.kind == Step::Kind::kFloor && step.grain == Grain::kDay);
   };
-  if (!first.anchored_on(Anchor::Kind::kWatermark) || !std::ranges::all_of(first.steps, is_plain))
+  const bool is_stored = first.anchored_on(Anchor::Kind::kWatermark) || (first.anchor && !first.anchor->oldest_of.empty());
+  if (!is_stored || !std::ranges::all_of(first.steps, is_plain))
     return std::nullopt;
   Anchor anchor = *first.anchor;
   anchor.identity = unread_value(context, call, scope).identity();
@@ -200,7 +206,7 @@ std::optional<Point> transformed(Context& context, const Expr& expr, Scope& scop
 
 std::optional<Point> call_value(Context& context, const Expr& call, Scope& scope) {
   if (call.calls(Builtin::kCurrent)) return clock_value(context, call, scope);
-  if (call.arity > 0 && call.calls(Builtin::kMax)) {
+  if (call.arity > 0 && (call.calls(Builtin::kMax) || call.calls(Builtin::kMin))) {
     if (std::optional<Point> newest = watermark(context, call, scope)) return newest;
   }
   if (is_aggregate(call.function.builtin) || call.over != nullptr || call.calls(Builtin::kVolatile)) {

@@ -84,7 +84,10 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
     if (plan.bounds_by_batch) plan.stages = true;
     if (plan.bounds_by_batch && plan.partitions->field.empty())
       plan.foreign = Problem{"the model's `partition_by` is not known"};
-    if (!plan.foreign) plan.foreign = overridden_writer(project, plan.shape);
+    if (!plan.foreign) {
+      plan.foreign = overridden_writer(project, plan.shape);
+      plan.only_merge_is_foreign = plan.foreign && !config.in_doubt && kind == "incremental";
+    }
     if (config.in_doubt)
       plan.foreign = {.message = "a missing macro or a broken file may add to the model's config",
                       .cause = Problem::Cause::kUnknownConfig};
@@ -93,6 +96,7 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
     plan.custom_materialization = kind != "view" && kind != "ephemeral" && kind != "materialized_view";
   }
   if (plan.custom_materialization) plan.foreign = Problem{"a custom materialization writes the statement"};
+  plan.only_merge_is_foreign = plan.only_merge_is_foreign && !plan.custom_materialization;
   return plan;
 }
 

@@ -20,6 +20,7 @@ struct Plan {
   bool bounds_by_batch = false;  // The marker among its predicates takes effect.
   // Says why the statement is not dbt's own or cannot be known. If it is set, the target is not judged.
   std::optional<Problem> foreign;
+  bool only_merge_is_foreign = false;  // A package writes it, from the same batch and key.
   bool custom_materialization = false;
 
   bool overwrites() const { return shape == Shape::kStaticOverwrite || shape == Shape::kDynamicOverwrite; }

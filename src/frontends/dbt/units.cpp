@@ -113,7 +113,7 @@ void blame_missing_macro(Problem& problem, const Build& build) {
 }
 
 LoadTrust trust_in_load(const Build& build, bool is_judged, bool lacks_header) {
-  if (!is_judged) return LoadTrust::kUnknown;
+  if (!is_judged) return build.plan.only_merge_is_foreign ? LoadTrust::kForeignMerge : LoadTrust::kUnknown;
   if (build.plan.copies()) return LoadTrust::kCopyJobs;
   return lacks_header && (!build.script.predicates.empty() || build.plan.overwrites())
              ? LoadTrust::kMayLackBound
@@ -149,7 +149,8 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   if (std::optional<ConfigFault> key = is_judged ? lost_key(rendering, plan) : std::nullopt)
     unit.faults.push_back(std::move(*key));
   std::ranges::move(template_slips(rendering, unit.assumed), std::back_inserter(unit.faults));
-  const Body body = write_and_parse(build, compiled, anchor, is_judged, unit);
+  if (rendering.inline_config.in_doubt) build.plan.only_merge_is_foreign = false;
+  const Body body = write_and_parse(build, compiled, anchor, is_judged || plan.only_merge_is_foreign, unit);
   if (body.problem && !build.text.is_on_disk && build.text.file->text().empty()) {
     unit.problems.insert(unit.problems.begin(),
                          {"the model's query, which is neither in the manifest nor in a file"});
@@ -175,6 +176,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   // A snapshot has to read all of its source, and a custom materialization may filter it.
   const bool is_doubted = lacks_header || plan.custom_materialization || plan.shape == Plan::Shape::kSnapshot;
   unit.regions.body_trust = std::min(body.trust, is_doubted ? Trust::kGuessed : Trust::kWhole);
+  unit.regions.keeps_history = plan.shape == Plan::Shape::kSnapshot;
   unit.regions.load_trust = trust_in_load(build, is_judged, lacks_header);
   unit.regions.syntax_trust = unit.assumed.empty() ? SyntaxTrust::kAll : SyntaxTrust::kNone;
   unit.terms = {.create = "the model",
