@@ -26,11 +26,14 @@ Basis disagreement_in(const BatchFilter& filter, const Split& split) {
   const TimeColumn& grouped = split.time;
   if (split.cause == Split::Cause::kMixedTime) return Basis::kShown;
   // A shard, or the day of an ingestion, goes with the day of its events.
-  if (split.cause != Split::Cause::kOtherTime || picked.is_pseudo || grouped.is_pseudo || !filter.touched.empty()) return Basis::kUnknown;
+  if (split.cause != Split::Cause::kOtherTime || !split.is_time_of_same_row || picked.is_pseudo || grouped.is_pseudo || !filter.touched.empty())
+    return Basis::kUnknown;
   if (!split.starts_on_a_period) return Basis::kShown;
-  if (picked.is_of_arrival() != grouped.is_of_arrival()) return std::min(picked.role_basis, grouped.role_basis);
-  return picked.comes_from_an_instant() && grouped.comes_from_an_instant() ? std::max(picked.precision_basis, grouped.precision_basis)
-                                                                           : Basis::kUnknown;
+  if (picked.is_of_arrival() && !grouped.is_of_arrival()) return picked.role_basis;
+  // A stored DATE that picks the rows of `DATE(loaded_at)` is most often the day of their loading.
+  const bool is_own_instant = grouped.precision == TimeColumn::Precision::kCutFromInstant || grouped.precision_basis == Basis::kShown || grouped.is_of_arrival();
+  return picked.comes_from_an_instant() && grouped.comes_from_an_instant() && is_own_instant && !picked.is_of_arrival()
+             ? std::max(picked.precision_basis, grouped.precision_basis) : Basis::kUnknown;
 }
 
 SplitOfFilter unit_shown_to_be_split(const Load& load) {

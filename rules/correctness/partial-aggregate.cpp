@@ -59,7 +59,7 @@ std::string example_of_figure(const BatchFilter& filter, const Split& split) {
 void partial_aggregate(const StatementCheck& check) {
   const Load& load = check.load;
   // Where a whole partition is replaced by a part, that is the fault.
-  if (load.partial_partition || load.loss || unit_shown_to_be_split(load)) return;
+  if (load.mode == WriteMode::kUnknown || load.partial_partition || load.loss || unit_shown_to_be_split(load)) return;
   const auto [filter, split] = find_split(
       load, [&load](const BatchFilter& each, const Split& step) { return evidence_for(load, each, step).has_value(); });
   if (split == nullptr) return;

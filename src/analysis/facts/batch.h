@@ -73,6 +73,7 @@ struct Split {
   bool needs_earlier_rows = true;  // It is false for MAX, and for a frame that only looks ahead.
   bool runs_through_time = false;  // It is ordered by a time, or stands beside MIN or MAX of the filtered one.
   bool is_ordered_by_filter = false;
+  bool is_time_of_same_row = false;  // Otherwise `time` is that of a joined table.
   bool starts_on_a_period = true;  // The window starts where a period of `time` does.
   Remedy remedy;
 };

@@ -8,6 +8,7 @@
 #include "analysis/plan/anti_joins.h"
 #include "analysis/plan/timeline.h"
 #include "catalog/table_name.h"
+#include "analysis/windows/flow.h"
 
 namespace prunelint::plan {
 namespace {
@@ -39,11 +40,7 @@ class BatchReader {
     for (const Node& node : plan_.nodes()) {
       if (node.feeds_a_single_value()) continue;
       for (const Test& test : node.tests()) read(test, node);
-      // A calendar such as `UNNEST(GENERATE_DATE_ARRAY(start, CURRENT_DATE()))`.
-      const auto* unnest = node.as<Unnest>();
-      if (unnest != nullptr && unnest->array != nullptr && unnest->array->calls(Builtin::kGenerateDates) &&
-          unnest->array->arity > 0 && may_differ_by_run(*unnest->elements->inputs[0]))
-        may_pick_ = unnest->array->source;
+      if (const auto* unnest = node.as<Unnest>()) read_calendar(*unnest, node);
     }
     for (BatchTest& test : batch_.tests) {
       add_ends(test);
@@ -64,9 +61,21 @@ class BatchReader {
       is_about_time = true;
       is_read = add_range(each);
     }
+    // Whatever a later run alone starts from picks its batch, be it a time or a serial number.
+    if (const std::optional<TimeTest> start = !is_read && !is_about_time && is_only_in_later_runs(*test.written) ? bound_in(context_, test, node) : std::nullopt)
+      is_read = start->anchor() != nullptr && !start->range.intervals[0].high && add_range(*start);
     if (!is_read && !is_about_time && test.core.expr->kind == ast::Kind::kOr && !test.is_negated)
       is_read = read_alternatives(test, node);
     if (is_read || is_about_time || note_unread(test)) batch_.about_the_run.push_back(test.written);
+  }
+
+  // `UNNEST(GENERATE_DATE_ARRAY(start, CURRENT_DATE())) AS day`
+  void read_calendar(const Unnest& unnest, const Node& node) {
+    if (unnest.element == nullptr || !unnest.array->calls(Builtin::kGenerateDates)) return;
+    Scope& scope = *unnest.elements->scope;
+    const Window days = elements_of(context_, *unnest.elements->expr, scope, Type::kUnknown);
+    const bool is_read = days.has_lower_bound() && add_range({&node, unnest.array, {unnest.element}, {}, "calendar", days});
+    if (!is_read && unnest.array->arity > 0 && may_differ_by_run(*unnest.elements->inputs[0])) may_pick_ = unnest.array->source;
   }
 
   // `LEFT JOIN this AS old ON ... AND old.day >= ...` only narrows what is read back.
@@ -92,7 +101,7 @@ class BatchReader {
     const Expr& core = *test.core.expr;
     const bool reads_clock = has_part(core, [](const Expr& part) { return part.calls(Builtin::kCurrent); });
     const bool is_sure = is_only_in_later_runs(*test.written) || core.kind == ast::Kind::kHole;
-    const bool is_possible = core.traits.query || may_differ_by_run(*test.core.term);
+    const bool is_possible = (core.traits.query || may_differ_by_run(*test.core.term)) && !holds_a_figure(*test.core.term);
     if (is_sure && (is_possible || !test.comparison)) batch_.unread = test.written->source;
     if (is_possible && may_pick_.empty()) may_pick_ = test.written->source;
     return is_sure || reads_clock;

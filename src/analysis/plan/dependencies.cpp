@@ -11,12 +11,17 @@ bool is_coarser_than_its_input(const Term& term) {
            term.expr->arity <= 2));
 }
 
-Dependencies::Dependencies(const Plan& plan, const Terms& given, const Node* ignored) : graph_(plan.graph()) {
+Dependencies::Dependencies(const Plan& plan, const Terms& given, Equalities followed)
+    : graph_(plan.graph()), equalities_(followed == Equalities::kOfGivenTerms ? &plan : nullptr) {
   for (const Term* term : given) hold(*roots_.emplace_back(term, nullptr).first);
+  if (followed == Equalities::kOfDecidedTerms) follow_all(plan);
+}
+
+void Dependencies::follow_all(const Plan& plan) {
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (const Node& node : std::views::reverse(plan.nodes())) {
-      for (const Test& test : node.tests()) has_grown = (&node != ignored && follow(test, node)) || has_grown;
+      for (const Test& test : node.tests()) has_grown = follow(test, node) || has_grown;
     }
   }
 }
@@ -25,10 +30,11 @@ Dependencies::Dependencies(const Plan& plan, const Terms& given, const Node* ign
 void Dependencies::hold(const Term& term) {
   if (!held_.insert(&term).second) return;
   const Descent descent(graph_);
-  known_.clear();
+  if (!known_.empty()) known_.clear();
   // Two reads of a table, and a name whose table cannot be told, may be one column.
   if (term.kind == Term::Kind::kColumn) names_.insert(term.column->name);
   is_in_doubt_ = is_in_doubt_ || term.kind == Term::Kind::kHidden || term.kind == Term::Kind::kAnalytic;
+  for (const Term* equal : equalities_ != nullptr ? equalities_->equals_of(term) : Terms()) hold(*equal);
   if (is_coarser_than_its_input(term)) return;
   for (const Term* input : term.inputs) hold(*input);
 }

@@ -11,8 +11,10 @@ namespace prunelint::plan {
 // In doubt a term counts as decided, which keeps the rules quiet.
 class Dependencies {
  public:
-  // The tests of the node `ignored` are not followed.
-  Dependencies(const Plan& plan, const Terms& given, const Node* ignored = nullptr);
+  // An equality always hands on a term that is given. To see that it also hands on one which the given terms
+  // only decide takes many passes over the whole plan.
+  enum class Equalities : uint8_t { kOfGivenTerms, kOfDecidedTerms };
+  Dependencies(const Plan& plan, const Terms& given, Equalities followed = Equalities::kOfGivenTerms);
 
   // Whether the given terms decide this one, in the rows that reach the node.
   bool decides(const Term& term, const Node& at);
@@ -28,11 +30,13 @@ class Dependencies {
 
  private:
   void hold(const Term& term);
+  void follow_all(const Plan& plan);
   bool follow(const Test& test, const Node& node);
   bool follows_from_inputs(const Term& term, const Node& at);
   bool is_settled_by_a_key(const Term& term, const Node& at);
 
   Graph& graph_;
+  const Plan* equalities_ = nullptr;  // It is set if each term that is held brings its equals.
   std::vector<std::pair<const Term*, const Node*>> roots_;  // Each has the node whose test holds it.
   std::unordered_set<const Term*> held_;
   std::unordered_set<std::string_view, NameHash, NameEqual> names_;

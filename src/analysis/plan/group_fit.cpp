@@ -107,14 +107,17 @@ class GroupFit {
                             cut_of(timeline_of(context_, key, toward_).steps) == unit && tested_time.precision != TimeColumn::Precision::kDate;
     if (unit <= Grain::kDay && test_.filter.source != BatchFilter::Source::kClock && !keeps_both)
       cut_->basis = tested_time.precision_basis;
+    // A DATE in a table that is partitioned by month may hold first days only.
+    const bool may_hold_first_days = unit > cut_of(timeline_of(context_, key, toward_).steps) && test_.filter.source != BatchFilter::Source::kClock && test_.touched.empty();
+    if (may_hold_first_days && !tested_time.comes_from_an_instant()) cut_->basis = Basis::kUnknown;
     if (cut_->basis != Basis::kShown && !tested_time.comes_from_an_instant()) cut_->cause = SplitCause::kMayCut;
     return false;
   }
 
   std::optional<SplitCause> cut_by_window(const Kinship& kin) const {
     const BatchFilter& filter = test_.filter;
-    const bool is_known = filter.source == BatchFilter::Source::kClock ||
-                          (filter.mark != BatchFilter::Mark::kUnknown && !filter.anchor()->is_moved);
+    // A template may have asked for the start of the newest partition.
+    const bool is_known = filter.source == BatchFilter::Source::kClock || (filter.mark != BatchFilter::Mark::kUnknown && filter.anchor()->kind != Anchor::Kind::kInput);
     const std::optional<End> start = landing_of(kin, *filter.window.start);
     if (!start || start->rows_from) return start && is_known ? SplitCause::kCut : SplitCause::kMayCut;
     // The period that an end lies in is read again by the next run, unless that one starts later.
@@ -148,8 +151,7 @@ class GroupFit {
   }
 
   bool is_decided_by(const Terms& keys) const {
-    // `day = @run_date` holds the day to one value within a batch only.
-    Dependencies known(plan_, keys, test_.touched.empty() ? test_.node : nullptr);
+    Dependencies known(plan_, keys);
     return std::ranges::all_of(test_.subject(), [&](const Term* term) {
       return groups_.step != nullptr ? known.decides(*term, *groups_.step)
                                      : known.decides_in_result(*term, plan_.top());
@@ -166,6 +168,8 @@ class GroupFit {
     Split split{.cause = is_mixed ? SplitCause::kMixedTime : SplitCause::kOtherTime,
                 .time = time_column_of(context_, key, toward_, {}),
                 .unit = std::max(cut_of(line.steps), groups_.unit)};
+    const auto share_a_row = [](const Term* a, const Term* b) { return a->origin == b->origin && a->origin != nullptr; };
+    split.is_time_of_same_row = std::ranges::find_first_of(grouped, filtered, share_a_row) != grouped.end();
     if (split.unit == Grain::kMicrosecond && split.time.precision == TimeColumn::Precision::kDate)
       split.unit = Grain::kDay;
     const BatchFilter& filter = test_.filter;

@@ -77,7 +77,7 @@ class StepLaws : GroupLaws {
   bool is_grouped_again() const {
     for (const Node* above = step_.reader; above != nullptr; above = above->reader) {
       if (above->keys() != nullptr &&
-          !Dependencies(plan, terms_of(*above->keys()), test.node).undecided(*step_.keys(), step_).empty())
+          !Dependencies(plan, terms_of(*above->keys())).undecided(*step_.keys(), step_).empty())
         return true;
     }
     return false;
@@ -85,8 +85,7 @@ class StepLaws : GroupLaws {
 
   // Whether a group keeps its key, or its partition, whichever of its rows is the newest.
   bool keeps_its_place() const {
-    // `day = @run_date` holds the day to one value within a batch only.
-    Dependencies known(plan, terms_of(*step_.keys()), test.node);
+    Dependencies known(plan, terms_of(*step_.keys()));
     const auto is_settled = [&](const Term* part) {
       if (part->origin == &step_) return false;
       return part->kind != Term::Kind::kColumn || part->origin == nullptr || !part->origin->lies_under(step_) ||

@@ -36,6 +36,7 @@ struct Unnest {
   const ast::Expr* array;  // It is null for an offset, and for `FROM t, t.items`.
   bool has_alias;
   const Term* elements = nullptr;  // It is the array's term.
+  const Term* element = nullptr;
 };
 
 // WHERE, HAVING, QUALIFY, and the ON of an inner join.
@@ -94,18 +95,16 @@ struct Node {
   std::vector<Node*> inputs;
   const Node* reader = nullptr;
   const Relation* written_in = nullptr;
+  // A node is numbered after its inputs, so all that lie under it have the numbers from `first_below` on.
+  size_t number = 0;
+  size_t first_below = 0;
 
   template <typename Kind>
   const Kind* as() const {
     return std::get_if<Kind>(&op);
   }
 
-  bool lies_under(const Node& other) const {
-    const Node* above = reader;
-    while (above != nullptr && above != &other) above = above->reader;
-    return above != nullptr;
-  }
-
+  bool lies_under(const Node& other) const { return other.first_below <= number && number < other.number; }
   bool is_within(const Node& other) const { return this == &other || lies_under(other); }
   // Whether the rows of one of the two pass through the other.
   bool is_in_line_with(const Node& other) const { return is_within(other) || other.lies_under(*this); }

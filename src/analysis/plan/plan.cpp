@@ -38,6 +38,22 @@ ast::Window spelled_out(const Expr& call, const ast::Select& select) {
   return window;
 }
 
+void number_nodes(Node& top) {
+  size_t next = 0;
+  std::vector<std::pair<Node*, size_t>> path = {{&top, 0}};
+  while (!path.empty()) {
+    const auto [node, inputs_done] = path.back();
+    if (inputs_done == 0) node->first_below = next;
+    if (inputs_done < node->inputs.size()) {
+      ++path.back().second;
+      path.emplace_back(node->inputs[inputs_done], 0);
+    } else {
+      node->number = next++;
+      path.pop_back();
+    }
+  }
+}
+
 // It also sees through a name, as in `WHERE is_last` over `place = 1 AS is_last`.
 std::optional<Test::Comparison> comparison_in(const Test& test) {
   const Term* term = test.core.term;
@@ -73,7 +89,9 @@ Test test_of(const Operand& condition) {
 
 Plan::Plan(Graph& graph, Relation& rows) : graph_(graph), numbering_(graph) {
   Reading& reading = readings_.emplace_back(Reading{&rows});
-  top_ = &read(reading, nullptr);
+  Node& top = read(reading, nullptr);
+  top_ = &top;
+  number_nodes(top);
   for (const Use& use : rows.uses) statement_.sources[use.source] = &reading;
 }
 
@@ -81,10 +99,23 @@ const Term& Plan::term_of(const Expr& value, Scope& scope) { return numbering_.o
 
 const Term& Plan::term_of(const Column& column) { return numbering_.of(readings_.front(), column); }
 
+Terms Plan::equals_of(const Term& term) const {
+  const auto found = equals_.find(&term);
+  return found != equals_.end() ? found->second : Terms();
+}
+
 Node& Plan::add(Operator op, std::vector<Node*> inputs, const Reading& reading) {
   graph_.spend();
   Node& node = nodes_.emplace_back(Node{std::move(op), std::move(inputs), nullptr, reading.relation});
   for (Node* input : node.inputs) input->reader = &node;
+  for (const Test& test : node.tests()) {
+    const Term* left = test.is_equality() ? test.comparison->left.term : nullptr;
+    const Term* right = test.is_equality() ? test.comparison->right.term : nullptr;
+    const auto is_a_value = [](const Term* side) { return side->kind == Term::Kind::kFixed || side->kind == Term::Kind::kHidden; };
+    if (left == nullptr || is_a_value(left) || is_a_value(right)) continue;
+    equals_[left].push_back(right);
+    equals_[right].push_back(left);
+  }
   return node;
 }
 
@@ -131,16 +162,19 @@ Node& Plan::read_select(Reading& reading) {
 Node& Plan::read_sources(Reading& reading) {
   Scope& scope = *reading.relation->scope;
   std::vector<Node*> inputs;
-  std::vector<Unnest*> arrays;
+  std::vector<std::pair<Unnest*, Reading*>> arrays;
   for (const Source* source : scope.sources) {
     Reading& own = readings_.emplace_back(Reading{source->relation});
     reading.sources[source] = &own;
     inputs.push_back(&read(own, source));
     if (auto* unnest = std::get_if<Unnest>(&inputs.back()->op);
         unnest != nullptr && unnest->array != nullptr && own.leaf != nullptr)
-      arrays.push_back(unnest);
+      arrays.emplace_back(unnest, &own);
   }
-  for (Unnest* unnest : arrays) unnest->elements = &numbering_.of(reading, *unnest->array, scope);
+  for (const auto& [unnest, own] : arrays) {
+    unnest->elements = &numbering_.of(reading, *unnest->array, scope);
+    if (const Column* element = find_column(graph_, *own->relation, {})) unnest->element = &numbering_.of(*own, *element);
+  }
   if (inputs.empty()) return add(Aggregate{}, {}, reading);
   Node* rows = inputs[0];
   auto condition = scope.joins.begin();

@@ -26,6 +26,9 @@ class Plan {
   const Term& term_of(const ast::Expr& value, Scope& scope);
   // A column of the query itself.
   const Term& term_of(const Column& column);
+  // The terms that some test equates with this one. A value such as `@run_date` is equal to none.
+  Terms equals_of(const Term& term) const;
+
   // The columns of the rows that are named somewhere, also under a star.
   std::vector<std::pair<std::string_view, const Term*>> outputs();
 
@@ -47,6 +50,7 @@ class Plan {
   Numbering numbering_;
   std::deque<Reading> readings_;
   std::deque<Node> nodes_;
+  std::unordered_map<const Term*, Terms> equals_;
   Reading statement_;
   const Node* top_ = nullptr;
 };

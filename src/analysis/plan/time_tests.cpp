@@ -29,9 +29,9 @@ std::optional<TimeTest> against(Context& context, const plan::Test& test, const 
   const std::optional<Point> point = bound_value(context, value, scope, type);
   if (!point || bound_value(context, *tested.expr, scope, Type::kUnknown)) return std::nullopt;
   const std::string_view name = last_name_in(*tested.expr);
-  const bool is_watermark = point->anchor && point->anchor->is_watermark();
+  
   Window range = Window::at(*point, test.written->source);
-  if (!is_watermark && !is_temporal(type) && !is_about_time(range, name)) return std::nullopt;
+  
   Interval& only = range.intervals[0];
   only.low->inclusive = how != kGt;
   only.high->inclusive = how != kLt;
@@ -64,6 +64,15 @@ std::optional<TimeTest> compared_in(Context& context, const plan::Test& test) {
   return found ? found : against(context, test, right, flipped(how), *left.expr);
 }
 
+// `id > (SELECT MAX(id) FROM this)` counts too.
+bool is_on_time(const TimeTest& test) {
+  bool has_watermark = false;
+  test.range.for_each_end([&has_watermark](const End& end) { has_watermark = has_watermark || (end.point.anchor && end.point.anchor->is_watermark()); });
+  Window untyped = test.range;
+  untyped.type = Type::kUnknown;
+  return has_watermark || is_temporal(test.range.type) || is_about_time(untyped, test.name);
+}
+
 std::optional<plan::Operand> mention_of(Graph& graph, const ColumnRef& column, const plan::Operand& value) {
   if (value.expr->kind == ast::Kind::kName)
     return resolve(graph, *value.expr, *value.scope).ref == column ? std::optional(value) : std::nullopt;
@@ -75,12 +84,15 @@ std::optional<plan::Operand> mention_of(Graph& graph, const ColumnRef& column, c
 
 }  // namespace
 
+std::optional<TimeTest> bound_in(Context& context, const plan::Test& test, const plan::Node& node) {
+  std::optional<TimeTest> found = compared_in(context, test);
+  if (found) found->node = &node;
+  return found;
+}
+
 std::vector<TimeTest> time_tests_in(Context& context, const plan::Test& test, const plan::Node& node) {
   std::vector<TimeTest> tests;
-  if (std::optional<TimeTest> found = compared_in(context, test)) {
-    tests.emplace_back(std::move(*found)).node = &node;
-    return tests;
-  }
+  if (std::optional<TimeTest> found = bound_in(context, test, node); found && is_on_time(*found)) return {std::move(*found)};
   // A list of days, or `DATE_DIFF(today, day, DAY) < 3`.
   for (TimeFilter& filter : time_filters_in(context, test.written, *test.core.scope)) {
     if (const std::optional<plan::Operand> tested = mention_of(context.graph, filter.column, test.core))

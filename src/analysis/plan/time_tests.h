@@ -24,6 +24,8 @@ struct TimeTest {
 
 // `test` is one of the node's, or a part of one.
 std::vector<TimeTest> time_tests_in(Context& context, const plan::Test& test, const plan::Node& node);
+// A comparison with one value, whether or not it is about time.
+std::optional<TimeTest> bound_in(Context& context, const plan::Test& test, const plan::Node& node);
 std::vector<TimeTest> time_tests_of(Context& context, const plan::Plan& plan);
 
 }  // namespace prunelint

@@ -25,6 +25,20 @@ const Term& branch_toward(const Term& merged, const Node& toward) {
   return *merged.inputs[0];
 }
 
+// `COALESCE(a.day, b.day)` over a FULL JOIN, or over two columns of one name, is the day of whichever is there.
+const Term* side_toward(const Term& term, const Node& toward) {
+  if (term.kind != Term::Kind::kComputed || !term.expr->calls(Builtin::kCoalesce)) return nullptr;
+  const auto is_named_alike = [&term](const ast::Expr* each) { return each->kind == ast::Kind::kName && same_name(each->text, (*term.expr)[0].text); };
+  bool is_either = std::ranges::all_of(term.expr->children, is_named_alike);
+  for (const Node* above = toward.reader; above != nullptr && !is_either; above = above->reader)
+    is_either = above->as<Join>() != nullptr && above->as<Join>()->keeps_all_of == std::array{true, true};
+  const auto is_under_it = [&toward](const Term* column) { return column->origin != nullptr && column->origin->is_within(toward); };
+  const auto side = std::ranges::find_if(is_either ? term.inputs.begin() : term.inputs.end(), term.inputs.end(), [&](const Term* input) {
+    return std::ranges::any_of(columns_behind({input}), is_under_it);
+  });
+  return side != term.inputs.end() ? *side : nullptr;
+}
+
 Type type_of_term(Graph& graph, const Term& term) {
   if (term.expr != nullptr) return type_of(graph, *term.expr, *term.scope);
   Column* column = term.column != nullptr ? find_column(graph, *term.column->owner, term.column->name) : nullptr;
@@ -90,6 +104,7 @@ Timeline timeline_of(Context& context, const Term& term, const Node& toward) {
   const Descent descent(context.graph);
   if (term.kind == Term::Kind::kMerged && !term.inputs.empty())
     return timeline_of(context, branch_toward(term, toward), toward);
+  if (const Term* side = side_toward(term, toward)) return timeline_of(context, *side, toward);
   const size_t place = term.kind == Term::Kind::kComputed ? main_operand(*term.expr) : SIZE_MAX;
   if (place >= term.inputs.size() || place >= term.expr->children.size()) return {&term};
   const std::optional<Transforms> own = transforms_of(context, {term.expr, place, term.scope},
@@ -120,10 +135,10 @@ const Term& without_extremes(Context& context, const Term& term, const Node& tow
 }
 
 bool may_be_a_time(Graph& graph, const Term& term) {
-  return std::ranges::any_of(terms_behind({&term}), [&graph](const Term* part) {
-    return part->kind != Term::Kind::kFixed &&
-           ((part->expr != nullptr && part->expr->traits.hole) || is_temporal(type_of_term(graph, *part)) ||
-            hints_at_a_time(name_of_term(*part)));
+  return std::ranges::any_of(terms_behind({&term}), [&](const Term* part) {
+    const bool makes_a_time = part->expr != nullptr && (part->expr->traits.hole || is_temporal(part->expr->type) || is_time_function(part->expr->function.builtin));
+    const bool is_leaf = part == &term || part->kind == Term::Kind::kColumn;
+    return part->kind != Term::Kind::kFixed && (makes_a_time || hints_at_a_time(name_of_term(*part)) || (is_leaf && is_temporal(type_of_term(graph, *part))));
   });
 }
 
@@ -151,7 +166,7 @@ TimeColumn time_column_of(Context& context, const Term& term, const Node& toward
   std::tie(time.precision, time.precision_basis) =
       precision_of(context.graph, base, line.steps.empty() ? compared_with : Type::kUnknown);
   if (cut > Grain::kDay) time.precision_basis = Basis::kShown;
-  if (cut > Grain::kDay || (cut >= Grain::kHour && time.precision != kDate && !time.is_pseudo))
+  if (cut > Grain::kDay || (cut >= Grain::kHour && time.precision != kDate ))
     time.precision = kCutFromInstant;
   return time;
 }

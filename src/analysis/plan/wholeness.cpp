@@ -12,6 +12,9 @@ namespace {
 
 using WindowFit = BatchFilter::Fit;
 
+// More of them change no verdict.
+constexpr size_t kMostSplits = 6;
+
 // The ON of an outer join, or the filters right above an inner one.
 std::vector<const Test*> conditions_of(const Node& join) {
   std::vector<const Test*> tests;
@@ -40,7 +43,11 @@ WindowFit fit_of(const std::optional<Point>& own, const std::optional<Point>& de
 class Lift {
  public:
   Lift(Context& context, const Plan& plan, const Batch& batch, const BatchTest& test, const Write& write)
-      : context_(context), plan_(plan), batch_(batch), test_(test), write_(write), filter_(test.filter) {}
+      : context_(context), plan_(plan), batch_(batch), test_(test), write_(write), filter_(test.filter) {
+    for (const BatchTest& other : batch.tests) {
+      if (&other != &test && is_a_range(other) && is_a_range(test) && other.node->is_in_line_with(*test.node)) rivals_.push_back(&other);
+    }
+  }
 
   BatchFilter run() && {
     if (write_.stamp) {
@@ -48,8 +55,8 @@ class Lift {
       return std::move(filter_);
     }
     const GroupLaws laws{context_, plan_, test_, write_, filter_};
-    for (const Node& step : plan_.nodes()) {
-      if (step.keys() != nullptr && step.lies_under(*test_.node) && shapes_subject(step)) laws.apply_below(step);
+    for (const Node* step : steps_that_shape_subject()) {
+      if (filter_.splits.size() < kMostSplits) laws.apply_below(*step);
     }
     const bool is_in_outer_on = test_.touched.empty() && test_.node->as<Join>() != nullptr;
     if (is_in_outer_on && !passes_join(*test_.node, *test_.node->inputs[1])) return std::move(filter_);
@@ -57,7 +64,7 @@ class Lift {
       const Node& step = *from->reader;
       if (is_outdone_under(&step)) return std::move(filter_);
       const size_t known = filter_.splits.size();
-      if (step.keys() != nullptr) laws.apply_above(step);
+      if (step.keys() != nullptr && known < kMostSplits) laws.apply_above(step);
       if (step.as<Union>() != nullptr) pass_union(step);
       const bool goes_on = step.as<Join>() == nullptr || passes_join(step, *from);
       for (Split& split : std::span(filter_.splits).subspan(known)) split.has_margin = has_margin(&step);
@@ -68,24 +75,26 @@ class Lift {
   }
 
  private:
-  bool shapes_subject(const Node& step) const {
-    const Terms parts = terms_behind(test_.subject());
-    const auto is_from_it = [&step](const Term* part) {
-      return part->origin != nullptr && part->origin->is_within(step);
-    };
-    return std::ranges::any_of(parts, is_from_it);
+  std::vector<const Node*> steps_that_shape_subject() const {
+    std::vector<const Node*> steps;
+    for (const Term* part : terms_behind(test_.subject())) {
+      if (part->origin == nullptr || !part->origin->lies_under(*test_.node)) continue;
+      for (const Node* step = part->origin; step != test_.node; step = step->reader) {
+        if (step->keys() != nullptr && std::ranges::count(steps, step) == 0) steps.push_back(step);
+      }
+    }
+    return steps;
   }
 
-  bool is_a_range(const BatchTest& test) const { return test.touched.empty() && test.filter.window.start; }
+  static bool is_a_range(const BatchTest& test) { return test.touched.empty() && test.filter.window.start; }
 
-  bool is_rival(const BatchTest& other) const {
-    return &other != &test_ && is_a_range(other) && is_a_range(test_) && other.node->is_in_line_with(*test_.node);
-  }
+  
 
   // Of `day >= today - 9` and `day >= today - 2`, only the second shapes the rows above them both.
   bool is_outdone_under(const Node* step) const {
-    return std::ranges::any_of(batch_.tests, [&](const BatchTest& other) {
-      if (!is_rival(other) || (step != nullptr && !other.node->lies_under(*step)) ||
+    return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
+ const BatchTest& other = *rival;
+ if ((step != nullptr && !other.node->lies_under(*step)) ||
           !kinship_of(context_, *test_.time, *other.time, *test_.node))
         return false;
       const std::optional<Range> apart = distance(*filter_.window.start, *other.filter.window.start);
@@ -95,8 +104,8 @@ class Lift {
 
   // A later start, also on another column, leaves the rows before it to fill the groups.
   bool has_margin(const Node* step) const {
-    return std::ranges::any_of(batch_.tests, [&](const BatchTest& later) {
-      if (!is_rival(later)) return false;
+    return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
+ const BatchTest& later = *rival;
       const Point& start = *filter_.window.start;
       const bool is_above = step != nullptr && step->lies_under(*later.node);
       const std::optional<Range> margin = distance(start, *later.filter.window.start);
@@ -146,6 +155,9 @@ class Lift {
   // Returns whether the filter still shapes the rows above the join.
   bool passes_join(const Node& join, const Node& side) {
     const size_t place = &side == join.inputs[0] ? 0 : 1;
+    const bool is_optional = join.as<Join>()->keeps_all_of[1 - place];
+    const auto filters_first_side = [&join](const BatchTest& other) { return other.node->is_within(*join.inputs[0]); };
+    const bool may_fail = filter_.splits.size() < kMostSplits && (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side)));
     bool is_carried = false;
     for (const Test* test : conditions_of(join)) {
       if (const std::optional<bool> covers = covers_range(*test, join, side)) {
@@ -156,12 +168,9 @@ class Lift {
       const Term* own = test->comparison->left.term;
       const Term* other = test->comparison->right.term;
       if (!comes_from_side(*own, side)) std::swap(own, other);
-      is_carried = is_carried || (!split_of(context_, plan_, test_, {{own}, &join}) && is_matched_by(*other, join, side, 0));
+      is_carried = is_carried || (may_fail && !split_of(context_, plan_, test_, {{own}, &join}) && is_matched_by(*other, join, side, 0));
     }
-    const bool is_optional = join.as<Join>()->keeps_all_of[1 - place];
-    const auto filters_first_side = [&join](const BatchTest& other) { return other.node->is_within(*join.inputs[0]); };
-    if (!is_carried && (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side))))
-      add(Split::Step::kJoinedSide, Split::Cause::kNoTime, filter_.test);
+    if (may_fail && !is_carried) add(Split::Step::kJoinedSide, Split::Cause::kNoTime, filter_.test);
     return !is_optional || join.as<Join>()->keeps_all_of[place];
   }
 
@@ -206,6 +215,7 @@ class Lift {
   const BatchTest& test_;
   const Write& write_;
   BatchFilter filter_;
+  std::vector<const BatchTest*> rivals_;  // These ranges narrow the same rows.
 };
 
 }  // namespace

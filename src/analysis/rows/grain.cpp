@@ -323,7 +323,7 @@ Terms asked_by_match(const LoadedRows& loaded) {
 }
 
 void compare_grain_with(const LoadedRows& loaded, const Terms& asked, Load& load) {
-  plan::Dependencies key(loaded.plan(), asked);
+  plan::Dependencies key(loaded.plan(), asked, plan::Dependencies::Equalities::kOfDecidedTerms);
   if (!key.is_in_doubt() || !load.key.empty()) GrainSearch(loaded, asked, key, load).visit(loaded.plan().top(), false);
   if (key.is_in_doubt()) load.split_key.reset();
 }

@@ -11,11 +11,12 @@ namespace prunelint {
 namespace {
 
 using InputRole = LoadInput::Role;
+using Equalities = std::vector<std::pair<const plan::Term*, const plan::Term*>>;
 
 class InputReader {
  public:
   InputReader(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write, const plan::Node& scan)
-      : loaded_(loaded), batch_(batch), write_(write), scan_(scan), table_(*scan.as<plan::Scan>()->table) {}
+      : loaded_(loaded), batch_(batch), write_(write), scan_(scan), table_(*scan.as<plan::Scan>()->table), equalities_(batch.tests.empty() ? Equalities() : equalities()) {}
 
   LoadInput read() const {
     LoadInput input{std::string(table_.table_name)};
@@ -23,8 +24,9 @@ class InputReader {
       const plan::BatchTest& test = batch_.tests[place];
       if (!narrows(test)) continue;
       input.narrowed_by.push_back(place);
-      if (picks(test)) input.picked_by.push_back(place);
-      input.is_picked_by_arrival = input.is_picked_by_arrival || (picks(test) && is_by_own_arrival(test));
+      if (!picks(test)) continue;
+      input.picked_by.push_back(place);
+      input.is_picked_by_arrival = input.is_picked_by_arrival || is_by_own_arrival(test);
     }
     if (!input.picked_by.empty()) input.role = InputRole::kPicked;
     if (input.picked_by.empty() && !input.narrowed_by.empty()) input.role = InputRole::kJoined;
@@ -66,9 +68,8 @@ class InputReader {
     const auto is_tested = [&](const plan::Term* column) { return is_own(column, test.node); };
     if (std::ranges::any_of(plan::columns_behind(test.subject()), is_tested) || (test.listed_from == table_.table)) return true;
     // `ON b.day = a.day` carries a filter on the one to the other.
-    return std::ranges::any_of(equalities(), [&](const auto& sides) {
-      return test.touched.empty() && !plan::split_of(loaded_.context, loaded_.plan(), test, {{sides.second}, &loaded_.plan().top()}) &&
-             plan::may_be_a_time(loaded_.graph(), *sides.first);
+    return std::ranges::any_of(equalities_, [&](const auto& sides) {
+      return test.touched.empty() && plan::kinship_of(loaded_.context, *test.time, *sides.second, *test.node);
     });
   }
 
@@ -81,8 +82,8 @@ class InputReader {
   }
 
   // The equalities that tie it to other inputs, its own side first.
-  std::vector<std::pair<const plan::Term*, const plan::Term*>> equalities() const {
-    std::vector<std::pair<const plan::Term*, const plan::Term*>> found;
+  Equalities equalities() const {
+ Equalities found;
     const auto has_own = [this](const plan::Term* term) {
       return std::ranges::any_of(plan::columns_behind({term}), [this](const plan::Term* each) { return is_own(each); });
     };
@@ -110,8 +111,8 @@ class InputReader {
       if (!is_joined && above->thins_out_groups()) return above->as<plan::Aggregate>() != nullptr && above->as<plan::Aggregate>()->figures.empty();
     }
     std::vector<const Column*> tied;
-    for (const auto& [own, other] : equalities()) {
-      for (const plan::Term* each : plan::columns_behind({own})) tied.push_back(each->column);
+    for (const auto& [own, other] : equalities_) {
+ for (const plan::Term* each : plan::columns_behind({own})) tied.push_back(each->column);
     }
     const auto is_tied = [&tied](const std::string& name) {
       return std::ranges::any_of(tied, [&name](const Column* each) { return same_name(each->name, name); });
@@ -146,6 +147,7 @@ class InputReader {
   const plan::Write& write_;
   const plan::Node& scan_;
   const Relation& table_;
+  Equalities equalities_;
 };
 
 // The one column that a test sets against constants. It is null for a time, which a row keeps.
@@ -167,7 +169,8 @@ void add_value_tests(const LoadedRows& loaded, const plan::Batch& batch, const p
   bool keeps_newest = false;
   const size_t first = load.value_tests.size();
   for (const plan::Node* step = scan.reader; step != nullptr; step = step->reader) {
-    keeps_newest = keeps_newest || (step->as<plan::TopPerGroup>() != nullptr && step->window()->descends);
+    keeps_newest = keeps_newest || (step->as<plan::TopPerGroup>() != nullptr && step->window()->descends &&
+        plan::time_column_of(loaded.context, *step->window()->order[0].term, *step, {}).is_of_arrival());
     const auto* filter = step->as<plan::Filter>();
     if (filter == nullptr || std::ranges::count(batch.about_the_run, filter->test.written) > 0) continue;
     if (const plan::Term* column = tested_value(loaded, filter->test); column != nullptr && reader.is_own(column, step))

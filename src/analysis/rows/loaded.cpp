@@ -65,9 +65,11 @@ std::string_view LoadedRows::stored_as(const plan::Term& value) const {
     // A column that is the figure itself names it better than one that is computed from it.
     for (const auto& [name, term] : outputs) stored_names.emplace(term, name.empty() ? kUnnamedColumn : name);
     for (const auto& [name, term] : outputs) {
-      const plan::Terms behind = plan::terms_behind({term});
-      graph().spend(behind.size());
-      for (const plan::Term* part : behind) stored_names.emplace(part, name.empty() ? kUnnamedColumn : name);
+      for (plan::Terms pending = term->inputs; !pending.empty();) {
+        const plan::Term* part = pending.back();
+        pending.pop_back();
+        if (stored_names.emplace(part, name.empty() ? kUnnamedColumn : name).second) pending.insert(pending.end(), part->inputs.begin(), part->inputs.end());
+      }
     }
   }
   const auto found = stored_names.find(&value);

@@ -40,7 +40,7 @@ std::string unseen_in_plan(const LoadedRows& loaded, const plan::Batch& batch) {
         (hides_filter || (!node.inputs.empty() && std::ranges::any_of(batch.tests, is_in_line))))
       return "its rows pass through a LIMIT, a PIVOT, an EXCEPT, a table function or recursion";
     const auto* scan = node.as<plan::Scan>();
-    if (scan != nullptr && batch.tests.empty() && (scan->table->table->staging || scan->table->table->facts->rebuilt))
+    if (scan != nullptr && &node == &loaded.plan().nodes().front() && batch.tests.empty() && (scan->table->table->staging || scan->table->table->facts->rebuilt))
       return formatted("`{}` may hold only one run's rows", last_part(scan->table->table_name));
   }
   return {};
