@@ -4,6 +4,7 @@
 
 #include "lint/examples.h"
 #include "text/format.h"
+#include "text/ascii.h"
 
 namespace prunelint::rules {
 
@@ -22,15 +23,17 @@ const BatchFilter* mismatched_watermark(const Load& load) {
 }
 
 Basis disagreement_in(const BatchFilter& filter, const Split& split) {
-  const TimeColumn& picked = filter.time;
+  const TimeColumn& picked = split.picked_by;
   const TimeColumn& grouped = split.time;
   if (split.cause == Split::Cause::kMixedTime) return Basis::kShown;
   // A shard, or the day of an ingestion, goes with the day of its events.
-  if (split.cause != Split::Cause::kOtherTime || !split.is_time_of_same_row || picked.is_pseudo || grouped.is_pseudo || !filter.touched.empty())
+  if (split.cause != Split::Cause::kOtherTime || !split.is_time_of_same_row || picked.is_pseudo || grouped.is_pseudo ||
+      (!picked.base.empty() && same_name(picked.base, grouped.base)))
     return Basis::kUnknown;
   if (!split.starts_on_a_period) return Basis::kShown;
   if (picked.is_of_arrival() && !grouped.is_of_arrival()) return picked.role_basis;
-  // A stored DATE that picks the rows of `DATE(loaded_at)` is most often the day of their loading.
+  // A stored DATE beside a time of loading is most often the day of that loading. A change may come on any day.
+  if (grouped.role == TimeColumn::Role::kChange && !picked.is_of_arrival() && filter.touched.empty()) return grouped.role_basis;
   const bool is_own_instant = grouped.precision == TimeColumn::Precision::kCutFromInstant || grouped.precision_basis == Basis::kShown || grouped.is_of_arrival();
   return picked.comes_from_an_instant() && grouped.comes_from_an_instant() && is_own_instant && !picked.is_of_arrival()
              ? std::max(picked.precision_basis, grouped.precision_basis) : Basis::kUnknown;
@@ -49,7 +52,7 @@ std::string example_of_disagreement(const BatchFilter& filter, const Split& spli
   if (!split.starts_on_a_period) return example_of_cut(filter, split);
   const Micros today = floor_to(kExampleRun, Grain::kDay);
   const Micros old = today - (40 * kDay);
-  return formatted("a row whose `{}` is {} and whose `{}` is {} enters the batch without the other rows of {}", filter.time.name,
+  return formatted("a row whose `{}` is {} and whose `{}` is {} enters the batch without the other rows of {}", split.picked_by.name,
                    date_words(today), split.time.name, date_words(old), period_words(old, std::max(split.unit, Grain::kDay)));
 }
 

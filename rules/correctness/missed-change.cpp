@@ -8,16 +8,22 @@
 namespace prunelint::rules {
 namespace {
 
+bool never_looks_back(const Load& load, const BatchFilter& filter) {
+  // A stored DATE, like a shard, is often the day of loading itself.
+  return filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved && filter.shift() >= 0 && filter.touched.empty() &&
+         !filter.time.is_pseudo && !filter.time.is_of_arrival() && filter.time.comes_from_an_instant() &&
+         reach_of(*filter.window.start) <= 0 && lookback(*filter.window.start).most <= kDay &&
+         filter.mark != BatchFilter::Mark::kAnotherTime && (!load.replaced || load.replaces());
+}
+
 // `read_at > (SELECT MAX(read_at) FROM this)`, where the source also has a time of loading.
 bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
   const Load& load = check.load;
-  const std::optional<TimeColumn>& arrival = input.loaded_at || load.mode != WriteMode::kUpsert ? input.loaded_at : input.changed_at;
-  if (!arrival || input.is_picked_by_arrival || input.picked_by.empty()) return false;
+  if (input.is_picked_by_arrival || input.picked_by.empty()) return false;
   const BatchFilter& filter = load.batch[input.picked_by[0]];
-  if (filter.source != BatchFilter::Source::kWatermark || filter.anchor()->is_moved || filter.time.is_pseudo ||
-      filter.time.is_of_arrival() || filter.time.precision != TimeColumn::Precision::kInstant || filter.shift() < 0 ||
-      lookback(*filter.window.start).most > 0 || filter.mark == BatchFilter::Mark::kAnotherTime || load.replaced)
-    return false;
+  std::optional<TimeColumn> arrival = input.loaded_at;
+  if (!arrival && load.mode == WriteMode::kUpsert) arrival = input.changed_at ? input.changed_at : filter.upstream_changed_at;
+  if (!arrival || !never_looks_back(load, filter)) return false;
   const bool is_late = arrival->role == TimeColumn::Role::kLoading;
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,

@@ -23,7 +23,7 @@ void overwrite_window_unproven(const StatementCheck& check) {
       "whole partitions are deleted here", formatted("filter the output on `{}` with the window that is deleted", column));
   check.relate(draft, filter->test, "inputs windowed here");
   draft.example = formatted("a row of the batch whose `{}` is 3 February 2026 replaces all the stored rows of that day", column);
-  draft.data_probe = agreement_probe(filter->time, split->time);
+  draft.data_probe = agreement_probe(split->picked_by, split->time);
 }
 
 }  // namespace prunelint::rules

@@ -79,7 +79,7 @@ void partial_aggregate(const StatementCheck& check) {
   draft.example = example_of_figure(*filter, *split);
   check.relate(draft, filter->test, formatted("this filter on `{}` cuts them off", filter->time.name));
   draft.basis = *evidence_for(load, *filter, *split);
-  if (split->cause == Split::Cause::kOtherTime) draft.data_probe = agreement_probe(filter->time, split->time);
+  if (split->cause == Split::Cause::kOtherTime) draft.data_probe = agreement_probe(split->picked_by, split->time);
   if (split->remedy.as<remedy::StartOnPartition>() != nullptr) draft.remedy = split->remedy;
 }
 

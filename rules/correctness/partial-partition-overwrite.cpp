@@ -29,13 +29,13 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
   }
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,
-      formatted("`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows", table, column, filter.time.name),
+      formatted("`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows", table, column, split.picked_by.name),
       formatted("this need not take whole periods of `{}`", column),
       formatted("use this test to find the touched `{0}`, and load all their rows: `{0} IN (SELECT {0} FROM ... WHERE <this test>)`; or merge on a key", column));
   draft.consequence = "the other rows of that partition are lost";
   draft.example = example_of_disagreement(filter, split);
   draft.basis = disagreement_in(filter, split);
-  draft.data_probe = agreement_probe(filter.time, split.time);
+  draft.data_probe = agreement_probe(split.picked_by, split.time);
   if (check.load.later.refills) draft.certainty = Certainty::kDoubtful;
 }
 

@@ -93,6 +93,11 @@ void watermark_edge(const StatementCheck& check) {
   draft.example = drops ? "a run on 15 March 2026 at 06:00 stores a part of that day, and no later run loads the row of 09:00"
                         : formatted("{} appends the rows {}, some of which are stored", run_words(*filter->window.start), stretch_words(filter->window));
   if (drops) draft.basis = filter->time.precision_basis;
+  // A watermark that is cut to the second repeats rows only if their times have a fraction.
+  if (!drops && !filter->written_start()->inclusive && lookback(*filter->window.start).most < kSecond && filter->mark != BatchFilter::Mark::kItsPeriod) {
+    draft.basis = Basis::kUnknown;
+    draft.message += ", if their times have a fraction of a second";
+  }
   draft.remedy = {step_for(check, *filter, harm)};
 }
 

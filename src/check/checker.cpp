@@ -113,6 +113,7 @@ class VariantCheck {
     for (const Read& read : facts.reads) {
       if (lacks_layout(read)) ++results_.unknown_layouts[read.layout->name];
     }
+    if (facts.load && !facts.load->inputs.empty()) results_.fills.push_back(fill_of(facts));
     if (facts.is_models_load) note_catalog_match(*facts.target());
     const bool is_past_limit =
         facts.problem && facts.problem->is_syntax_error && ++syntax_errors_ > limits::kReportedSyntaxErrors;

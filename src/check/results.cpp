@@ -28,6 +28,7 @@ void Results::take(Results other) {
   move_append(changed_paths, other.changed_paths);
   move_append(warnings, other.warnings);
   move_append(timed, other.timed);
+  move_append(fills, other.fills);
   move_append(scopes, other.scopes);
   move_append(stated_suppressions, other.stated_suppressions);
   diff += other.diff;

@@ -122,6 +122,7 @@ struct Results {
   std::vector<LoadChange> load_changes;
   std::vector<std::pair<std::string, TablePtr>> declared;  // Each table has the path of its file.
 
+  std::vector<Fill> fills;
   std::vector<Location> timed;  // A schedule of known period calls these statements.
 
   // These are the statements of files that may hold suppressions, and the suppressions found elsewhere.

@@ -1,4 +1,5 @@
 #include "lint/finding.h"
+#include "catalog/table_name.h"
 
 namespace prunelint {
 
@@ -28,6 +29,12 @@ std::optional<Severity> severity_named(std::string_view name) {
     if (name == name_of(severity)) return severity;
   }
   return std::nullopt;
+}
+
+Fill fill_of(const StatementFacts& statement) {
+  Fill fill{table_key(statement.target()->table)};
+  for (const LoadInput& input : statement.load->inputs) fill.inputs.push_back(table_key(input.table));
+  return fill;
 }
 
 std::string advice_of(const Help& help) {

@@ -48,6 +48,14 @@ struct Fix : Help {
 // The advice, followed by its condition.
 std::string advice_of(const Help& help);
 
+// A load, by the keys of its table and of those that it reads.
+struct Fill {
+  std::string table;
+  std::vector<std::string> inputs;
+};
+// The statement must have a load.
+Fill fill_of(const StatementFacts& statement);
+
 struct Finding {
   std::string_view rule;
   Severity stake = Severity::kWarning;  // The rule says how bad it is, if it is so.
@@ -64,6 +72,7 @@ struct Finding {
   bool depends_on_period = false;  // It holds for one time between runs, and need not for another.
   bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.
 
+  std::optional<Fill> unrelated_to;  // It stands only if that table is filled, and from none of those inputs.
   std::optional<Fix> fix;
   bool has_probe = false;
   std::string written;         // Its statement writes this table.

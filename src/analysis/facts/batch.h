@@ -65,7 +65,8 @@ struct Split {
   std::string_view at;
   std::string figure;              // This stored column is worked out by the step.
   std::vector<std::string> keys;   // The step takes rows together by these.
-  TimeColumn time;                 // It is the time among them.
+  TimeColumn time;  // It is the time among them.
+  TimeColumn picked_by;  // This other time picks the rows: the filtered one, or the one that is touched.
   Grain unit = Grain::kMicrosecond;
   Basis basis = Basis::kShown;     // A cut by the day needs the column to hold instants.
   bool is_below_filter = false;    // It sees every row, but the stored rows that it changes are not loaded.
@@ -105,6 +106,7 @@ struct BatchFilter {
   std::string touched;     // The test finds these values, and all the rows that have them are loaded.
   std::string_view escape;  // Rows that pass this branch of an OR are in every batch.
   Mark mark = Mark::kUnknown;
+  bool has_own_mark = false;  // The loaded table stores the very column that another table gives the watermark of.
   Fit start_fit = Fit::kLooser;
   Fit end_fit = Fit::kLooser;
   std::vector<Split> splits;
@@ -114,6 +116,7 @@ struct BatchFilter {
   bool is_above_order = false;  // The ordered step sees every row.
   // The model that fills the filtered table loads so much of this column anew on each run.
   std::optional<Micros> upstream_reach;
+  std::optional<TimeColumn> upstream_changed_at;  // It picks its own batch by this time of change.
 
   const Anchor* anchor() const { return window.start ? window.start->anchor.get() : nullptr; }
   const End* written_start() const { return written.has_lower_bound() ? &*written.intervals[0].low : nullptr; }

@@ -181,6 +181,7 @@ struct Load {
   std::optional<WindowConflict> loss;
   std::optional<WindowConflict> partial_partition;
   std::optional<Overlap> overlap;
+  std::optional<ColumnWindow> several_days;  // The source gives these, and its job names one partition.
 
   LaterWrites later;
 

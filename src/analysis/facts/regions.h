@@ -61,6 +61,7 @@ struct Regions {
   std::vector<std::string> run_dates;  // An orchestrator fills each of these holes with its run's date.
   UpdateList updates;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
+  bool fills_one_day = false;  // Its job names one partition of a day, as in `orders$20260315`.
   bool keeps_history = false;  // It is a snapshot.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;

@@ -64,11 +64,6 @@ bool Dependencies::decides(const Term& term, const Node& at) {
   return is_decided;
 }
 
-bool Dependencies::decides_in_result(const Term& term, const Node& top) {
-  const auto* pick = top.as<TopPerGroup>();
-  return decides(term, top) || (pick != nullptr && pick->keeps_one() && pick->window.descends && undecided(*top.keys(), top).empty());
-}
-
 bool Dependencies::follows_from_inputs(const Term& term, const Node& at) {
   if (term.kind == Term::Kind::kColumn) {
     const KnownTable* table = term.column->owner->table;

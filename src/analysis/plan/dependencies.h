@@ -18,8 +18,6 @@ class Dependencies {
 
   // Whether the given terms decide this one, in the rows that reach the node.
   bool decides(const Term& term, const Node& at);
-  // The same for the rows that leave the plan's top, where the newest row of a group is a row of the batch.
-  bool decides_in_result(const Term& term, const Node& top);
   Operands undecided(const Operands& operands, const Node& at);
   bool holds_column(std::string_view name) const { return names_.contains(name); }
   // The columns of the node's rows that the given terms are made from, or that a test further up equates with

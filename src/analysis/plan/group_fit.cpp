@@ -17,8 +17,10 @@ std::optional<End> landing_of(const Kinship& kin, const Point& edge) {
   return landed.has_lower_bound() ? landed.intervals[0].low : std::nullopt;
 }
 
-bool has_zone(const Transforms& steps) {
-  return std::ranges::any_of(steps, [](const Transform& step) { return !step.zone.empty(); });
+std::string zones_in(const Transforms& steps) {
+  std::string zones;
+  for (const Transform& step : steps) zones += step.zone;
+  return zones;
 }
 
 // Days lie within weeks and months, but weeks not within months.
@@ -26,7 +28,7 @@ bool lies_within_periods(const Kinship& kin) {
   const Grain tested = cut_of(kin.to_first);
   const Grain grouped = cut_of(kin.to_second);
   if (grouped == Grain::kMicrosecond) return true;
-  return !has_zone(kin.to_first) && !has_zone(kin.to_second) && grouped <= tested &&
+  return zones_in(kin.to_first) == zones_in(kin.to_second) && grouped <= tested &&
          (grouped == tested || grouped <= Grain::kDay || grouped >= Grain::kMonth);
 }
 
@@ -61,7 +63,7 @@ class GroupFit {
       if (is_subject || (!is_cut && !holds_a_figure(*key) && !chooses_among_columns(*line.base)))
         plain_keys.push_back(key);
     }
-    if (is_whole_by_calendar_parts() || is_decided_by(plain_keys)) return std::nullopt;
+    if (is_whole_by_calendar_parts() || is_decided_by(plain_keys) || keeps_newest_row_of_unit()) return std::nullopt;
     if (cut_) return cut_;
     const auto is_a_time = [this](const Term* key) { return may_be_a_time(context_.graph, *key); };
     for (const Term* key : groups_.keys) {
@@ -95,7 +97,7 @@ class GroupFit {
         test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
     const Grain unit = cut_of(kin.to_second);
     if (unit <= Grain::kDay && tested_time.precision == TimeColumn::Precision::kDate &&
-        (tested_time.precision_basis == Basis::kShown || !test_.touched.empty()) && !has_zone(kin.to_second))
+        (tested_time.precision_basis == Basis::kShown || !test_.touched.empty()) && zones_in(kin.to_second).empty())
       return true;
     const std::optional<SplitCause> cause = test_.touched.empty() ? cut_by_window(kin) : SplitCause::kCut;
     if (!cause) return true;
@@ -153,9 +155,18 @@ class GroupFit {
   bool is_decided_by(const Terms& keys) const {
     Dependencies known(plan_, keys);
     return std::ranges::all_of(test_.subject(), [&](const Term* term) {
-      return groups_.step != nullptr ? known.decides(*term, *groups_.step)
-                                     : known.decides_in_result(*term, plan_.top());
+      return known.decides(*term, groups_.step != nullptr ? *groups_.step : plan_.top());
     });
+  }
+
+  // A partition that has one row, the newest of its day, is whole in any batch that has that row.
+  bool keeps_newest_row_of_unit() const {
+    const Node* top = &plan_.top();
+    while (top->as<Filter>() != nullptr) top = top->inputs[0];
+    const auto* pick = top->as<TopPerGroup>();
+    if (groups_.step != nullptr || pick == nullptr || !pick->keeps_one() || !pick->window.descends) return false;
+    return groups_.unit <= std::max(Grain::kDay, cut_of(timeline_of(context_, *groups_.keys[0], toward_).steps)) &&
+           Dependencies(plan_, groups_.keys).undecided(*top->keys(), *top).empty();
   }
 
   Split by_other_time(const Term& key) const {
@@ -180,6 +191,7 @@ class GroupFit {
     const bool is_known = filter.source == BatchFilter::Source::kClock ||
                           (filter.source == BatchFilter::Source::kWatermark &&
                            (split.unit > Grain::kDay || filter.time.precision == TimeColumn::Precision::kInstant));
+    split.picked_by = test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
     if (!test_.touched.empty()) return split;
     split.starts_on_a_period = !is_known || filter.window.start->aligned_to(split.unit) ||
                                std::ranges::any_of(filter.window.start->steps, is_floor);

@@ -60,11 +60,22 @@ bool is_one_value(const Term& a, const Term& b) {
                       same_name(a.column->name, b.column->name));
 }
 
+// Two times that are both made from `DATETIME(ts, 'Asia/Tokyo')` are compared in that zone.
+Kinship without_shared_steps(Kinship kin) {
+  const auto is_shared = [](const Transform& a, const Transform& b) {
+    return a.kind == b.kind && a.to == b.to && a.amount == b.amount && a.zone == b.zone && cut_of({a}) == Grain::kMicrosecond;
+  };
+  const auto [first, second] = std::ranges::mismatch(kin.to_first, kin.to_second, is_shared);
+  kin.to_first.erase(kin.to_first.begin(), first);
+  kin.to_second.erase(kin.to_second.begin(), second);
+  return kin;
+}
+
 std::optional<Kinship> kinship_within(Context& context, const Term& first, const Term& second,
                                       const Node& toward, int models_left) {
   Timeline a = timeline_of(context, first, toward);
   Timeline b = timeline_of(context, second, toward);
-  if (is_one_value(*a.base, *b.base)) return Kinship{std::move(a.steps), std::move(b.steps)};
+  if (is_one_value(*a.base, *b.base)) return without_shared_steps({std::move(a.steps), std::move(b.steps)});
   if (models_left == 0 || !are_columns(*a.base, *b.base) || a.base->origin != b.base->origin ||
       a.base->column->owner->table == nullptr)
     return std::nullopt;

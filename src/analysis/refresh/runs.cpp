@@ -33,7 +33,7 @@ void check_split(const BatchFilter& filter, const Split& split, Tally& tally) {
     case kMixedTime:
       if (!split.starts_on_a_period) return tally.differs(part);
       if (split.unit > Grain::kDay && (filter.source != BatchFilter::Source::kClock || !filter.touched.empty())) tally.needs(Kind::kOnePeriod, one_batch);
-      return tally.needs(agreement_of(filter.time, split.time));
+      return tally.needs(agreement_of(split.picked_by, split.time));
     case kNoTime: return tally.needs(Kind::kOnePeriod, one_batch);
     case kNeverUpdated:
       if (filter.touched.empty() && filter.time.precision == TimeColumn::Precision::kCutFromInstant && filter.time.comes_from_an_instant())

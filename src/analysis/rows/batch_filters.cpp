@@ -49,9 +49,11 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
                           std::ranges::find_first_of(own, other, may_be_one) == own.end();
     return is_apart ? StoredMark::kAnotherTime : StoredMark::kUnknown;
   }
-  const plan::Term& figure = *plan::timeline_of(context, stored, *test.node).base;
-  if (figure.kind == plan::Term::Kind::kFigure && figure.expr->calls(Builtin::kMin) && test.node->lies_under(*figure.origin))
-    return StoredMark::kItsOldest;
+  
+  const auto is_oldest = [&test](const plan::Term* part) {
+    return part->kind == plan::Term::Kind::kFigure && part->expr->calls(Builtin::kMin) && part->origin != nullptr && test.node->lies_under(*part->origin);
+  };
+  if (std::ranges::any_of(plan::terms_behind({&stored}), is_oldest)) return StoredMark::kItsOldest;
   if (cut_of(kin->to_second) > std::max(cut_of(kin->to_first), test.filter.time.precision == TimeColumn::Precision::kDate ? Grain::kDay : Grain::kMicrosecond))
     return StoredMark::kItsPeriod;
   return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
@@ -81,6 +83,10 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
   if (!filter.window.start) return;
   const bool is_stored = filter.source == BatchFilter::Source::kWatermark || (filter.anchor() != nullptr && filter.anchor()->oldest_of == loaded.table.key);
   const plan::Term* stored = is_stored ? loaded.stored_term(filter.anchor()->column) : nullptr;
+  if (filter.source == BatchFilter::Source::kOtherWatermark) {
+    const plan::Term* own = loaded.stored_term(filter.anchor()->column);
+    filter.has_own_mark = own != nullptr && own == test.time;
+  }
   if (stored != nullptr) {
     filter.window.start = on_grid(*filter.window.start, grid_of_term(loaded.context, *stored, *test.node));
     filter.mark = mark_of(loaded, test, *stored);
@@ -92,29 +98,26 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
   }
 }
 
-// How much of the filtered column the model that fills its table loads anew.
-std::optional<Micros> upstream_reach_of(const LoadedRows& loaded, const plan::BatchTest& test) {
+// What the model that fills the filtered table loads anew.
+void describe_upstream(const LoadedRows& loaded, const plan::BatchTest& test, BatchFilter& filter) {
   const plan::Term* base = test.time != nullptr ? plan::timeline_of(loaded.context, *test.time, *test.node).base : nullptr;
   const KnownTable* table = base != nullptr && base->kind == plan::Term::Kind::kColumn ? base->column->owner->table : nullptr;
-  if (table == nullptr || !table->facts->loaded_by || !table->facts->restates_rows || test.filter.time.is_of_arrival()) return std::nullopt;
+  if (table == nullptr || !table->facts->loaded_by || !table->facts->restates_rows || test.filter.time.is_of_arrival()) return;
   const std::shared_ptr<const View> view = table->facts->loaded_by();
-  if (view == nullptr || view->query() == nullptr) return std::nullopt;
+  if (view == nullptr || view->query() == nullptr) return;
   Context upstream(loaded.graph().script, {});
   Relation& rows = Binder(upstream.graph).bind_result(*view->query());
   const Column* column = find_column(upstream.graph, rows, base->column->name);
-  if (column == nullptr) return std::nullopt;
+  if (column == nullptr) return;
   plan::Plan plan(upstream.graph, rows);
   const Regions none;
-  std::optional<Micros> least;
   for (const plan::BatchTest& each : plan::batch_of({upstream, *table, none}, plan, time_tests_of(upstream, plan)).tests) {
-    const BatchFilter& filter = each.filter;
-    if (!each.touched.empty() || filter.time.is_of_arrival() ||
-        (filter.source != BatchFilter::Source::kClock && filter.source != BatchFilter::Source::kWatermark))
-      return std::nullopt;
-    if (plan::kinship_of(upstream, *each.time, plan.term_of(*column), *each.node))
-      least = std::min(least.value_or(kAllTime), reach_of(*filter.window.start));
+    const BatchFilter& own = each.filter;
+    if (own.time.role == TimeColumn::Role::kChange) filter.upstream_changed_at = own.time;
+    const bool moves = own.source == BatchFilter::Source::kClock || own.source == BatchFilter::Source::kWatermark;
+    if (moves && each.touched.empty() && plan::kinship_of(upstream, *each.time, plan.term_of(*column), *each.node))
+      filter.upstream_reach = std::min(filter.upstream_reach.value_or(kAllTime), reach_of(*own.window.start));
   }
-  return least;
 }
 
 // The key has `DATE(ts)`, and the batch starts at an instant inside a day.
@@ -166,7 +169,7 @@ void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Wr
       const plan::Term* part = loaded.stored_term(column);
       load.key_holds_batch_time = load.key_holds_batch_time || part == nullptr || test.time == nullptr || !plan::split_of(loaded.context, loaded.plan(), test, {{part}, &loaded.plan().top()});
     }
-    filter.upstream_reach = upstream_reach_of(loaded, test);
+    describe_upstream(loaded, test, filter);
     load.batch.push_back(std::move(filter));
     kept.push_back(test);
   }

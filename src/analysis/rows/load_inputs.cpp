@@ -32,7 +32,10 @@ class InputReader {
     if (input.picked_by.empty() && !input.narrowed_by.empty()) input.role = InputRole::kJoined;
     if (scan_.feeds_a_single_value() || (input.role == InputRole::kJoined && is_lookup())) input.role = InputRole::kLookup;
     const plan::Terms key = plan::columns_behind(write_.unit);
-    input.holds_key = !write_.replaces() && !key.empty() && std::ranges::all_of(key, [this](const plan::Term* each) { return is_own(each); });
+    const auto has_own_column = [this](const plan::Term* part) {
+      return part->kind == plan::Term::Kind::kFixed || std::ranges::any_of(plan::columns_behind({part}), [this](const plan::Term* each) { return is_own(each); });
+    };
+    input.holds_key = !write_.replaces() && !key.empty() && std::ranges::all_of(write_.unit, has_own_column);
     if (input.holds_key && key == write_.unit) {
       for (const plan::Term* each : key) input.key_columns.emplace_back(each->column->name);
     }

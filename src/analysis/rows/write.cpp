@@ -120,6 +120,15 @@ void describe_deletion(const LoadedRows& loaded, plan::Write& write, Load& load)
   }
 }
 
+std::optional<ColumnWindow> days_beside_partition(const LoadedRows& loaded) {
+  const Partitioning* partitions = loaded.table.facts->partitions();
+  if (!loaded.placement.regions->fills_one_day || partitions == nullptr || partitions->kind != Partitioning::Kind::kTimeColumn) return std::nullopt;
+  Window window = loaded.feed.window_for(partitions->column, Feed::Rows::kInserted);
+  const std::optional<Stretch> days = window.exact && window.filtered && !window.stamped ? stretch_of(window, common_type(window, window)) : std::nullopt;
+  const std::optional<Range> length = days && days->start && days->end ? distance(*days->start, *days->end) : std::nullopt;
+  return length && length->least >= 2 * kDay ? std::optional<ColumnWindow>({partitions->column, std::move(window)}) : std::nullopt;
+}
+
 void describe_match(const LoadedRows& loaded, const plan::Write& write, Load& load) {
   plan::Plan& plan = loaded.plan();
   for (const TimeFilter& bound : time_filters(loaded.context, *loaded.statement.scope)) {
@@ -186,6 +195,7 @@ plan::Write describe_write(const LoadedRows& loaded, const plan::Batch& batch, L
       load.oldest_kept = oldest_kept_by(loaded, clause);
   }
   describe_deletion(loaded, write, load);
+  load.several_days = days_beside_partition(loaded);
   describe_stamp(loaded, batch, write, load);
   load.keeps_history = load.keeps_history || closes_versions(loaded);
   load.has_day_of_the_run = loaded.feed.has_day_of_the_run();

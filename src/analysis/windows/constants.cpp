@@ -39,21 +39,29 @@ Point input_point(const Context& context, uint64_t identity, const Expr& expr, T
   // Only a schedule's parameters have a type of their own.
   anchor.is_run_time = expr.kind == Kind::kParameter && is_temporal(type);
   anchor.is_run_date = std::ranges::count(context.graph.script.run_dates, expr.text) > 0;
+  constexpr std::string_view kFormatCall = ".strftime('";
+  std::optional<TimeFormat> format;
   for (const auto& [marker, asked] : context.graph.script.asked) {
     const size_t at = expr.text.find(marker);
     if (at == std::string_view::npos) continue;
     anchor.table = asked.table;
     anchor.name = anchor.column = asked.column;
     anchor.source = expr.source;
-    // Anything but a look-up of the result's first cell may change the value.
-    const bool is_plain =
-        trim(expr.text.substr(0, at)).ends_with("{{") &&
-        expr.text.find_first_of("+-|,123456789", at + marker.size()) == std::string_view::npos;
-    anchor.has_fallback = asked.has_fallback || !is_plain;
+    // Anything but a look-up of the result's first cell may change the value. `.strftime('%F')` only cuts it.
+    const std::string_view lookup = expr.text.substr(0, expr.text.find(kFormatCall));
+    if (lookup.size() < expr.text.size()) {
+      const std::string_view pattern = expr.text.substr(lookup.size() + kFormatCall.size());
+      format = TimeFormat::from(pattern.substr(0, pattern.find("') }}")));
+    }
+    const bool is_plain = trim(expr.text.substr(0, at)).ends_with("{{") && (format || lookup.size() == expr.text.size()) &&
+                          lookup.find_first_of("+-|,123456789", at + marker.size()) == std::string_view::npos;
+    anchor.has_fallback = asked.has_fallback || !is_plain || format;
     anchor.is_moved = asked.is_moved || !is_plain;
     anchor.label = formatted("{}the newest `{}`", anchor.is_moved ? "a date near " : "", asked.column);
   }
-  return anchored_point(std::move(anchor));
+  const bool loses_fraction = format && format->grain < Grain::kDay && !anchor.is_moved && anchor.type != Type::kDate;
+  Point point = anchored_point(std::move(anchor));
+  return loses_fraction ? floored(assume_type(std::move(point), Type::kTimestamp), format->grain) : point;
 }
 
 // Returns an opaque value that equals only the same text in the same statement.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <array>
 
 #include "catalog/ddl.h"
 #include "frontends/schedules/configs.h"
@@ -14,6 +15,7 @@ struct Destination {
   std::string table;
   bool is_rebuilt = false;
   bool may_overlap = false;
+  bool is_one_day = false;
 };
 
 // `t${run_date}` is a partition of `t`, and `t_{run_date}` a shard of `t_*`.
@@ -27,10 +29,11 @@ Destination destination_of(const Query& query) {
   // Runs on one day share a partition that is named for the day.
   const bool is_by_day =
       name.find("%H") == std::string_view::npos && name.find("{run_time}") == std::string_view::npos;
+  const bool names_a_day = std::ranges::any_of(std::array{"run_date", "ds_nodash", "%d"}, [name](const char* part) { return name.find(part) != std::string_view::npos; });
   const bool is_shared =
       is_whole || (is_by_day && query.schedule && query.schedule->period.value_or(kDay) < kDay);
   return {std::move(table), is_whole && query.disposition == "WRITE_TRUNCATE",
-          is_shared && query.disposition == "WRITE_APPEND"};
+          is_shared && query.disposition == "WRITE_APPEND", name.substr(end).starts_with('$') && is_by_day && names_a_day};
 }
 
 // Temporary functions may come before it. Empty if the last statement is anything else.
@@ -85,6 +88,7 @@ void add_writes(const Query& query, Unit& unit, std::vector<TablePtr>& declared)
   unit.tables = [own = declared.back()](std::string_view key) { return key == own->name ? own : nullptr; };
   unit.terms = {"the query", "the query"};
   unit.delivery.has_destination = true;
+  unit.regions.fills_one_day = destination.is_one_day;
   unit.regions.appends_are_guarded = !destination.may_overlap;
 }
 
