@@ -89,6 +89,11 @@ class Run {
     std::vector<Job*> exports;
     std::ranges::copy_if(queue, std::back_inserter(exports), &Job::has_schedules);
     check_exports(exports);
+    workers_.for_each(queue.size(), [&](size_t index) {
+      Job& job = *queue[index];
+      job.results.take(check(job, std::exchange(job.units, {}), files_));
+    });
+    for (const Job& job : jobs_) std::ranges::copy(job.results.fills, std::back_inserter(fills_));
     workers_.for_each(queue.size(), [&](size_t index) { finish(*queue[index]); });
     for (Job& job : jobs_) total_.take(std::move(job.results));
     for (const FrameworkRun& run : framework_runs_) total_.take(finish(run));
@@ -260,12 +265,14 @@ class Run {
           timed_.contains({absolute_path(finding.scope.file->path()), finding.scope.span.begin}))
         finding.certainty = Certainty::kSuperseded;
     }
+    // The table that a watermark is read from may be filled in any file.
+    if (std::ranges::any_of(results.findings, [](const Finding& each) { return each.unrelated_to.has_value(); }))
+      std::ranges::copy(fills_, std::back_inserter(results.fills));
     return policies_.at(&config).applied(std::move(results));
   }
 
   void finish(Job& job) {
     const Input& input = job.input;
-    job.results.take(check(job, std::exchange(job.units, {}), files_));
     job.results = settled(std::move(job.results), *input.config);
     fix(job.results, input.from_stdin ? input.path : "", [&](Files& edited) {
       Results results = settled(check(job, read(input, edited), edited), *input.config);
@@ -347,6 +354,7 @@ class Run {
   Declarations shared_ddl_;
   Declarations exported_ddl_;
   std::set<std::pair<std::string, uint32_t>> timed_;
+  std::vector<Fill> fills_;
   Lazy<std::set<std::string>> checked_paths_;
   RunResults total_;
 };

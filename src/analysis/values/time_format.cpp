@@ -8,8 +8,8 @@
 namespace prunelint {
 namespace {
 
-constexpr std::string_view kFields = "YmdH";
-constexpr std::array<Grain, 4> kFieldGrains = {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour};
+constexpr std::string_view kFields = "YmdHMS";
+constexpr std::array<Grain, 6> kFieldGrains = {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour, Grain::kMinute, Grain::kSecond};
 
 }  // namespace
 
@@ -30,7 +30,7 @@ std::optional<TimeFormat> TimeFormat::from(std::string_view pattern) {
 }
 
 std::optional<Micros> TimeFormat::read(std::string_view text) const {
-  std::array<int64_t, 4> values = {0, 1, 1, 0};
+  std::array<int64_t, 6> values = {0, 1, 1, 0, 0, 0};
   for (size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] != '%') {
       if (!text.starts_with(pattern[i])) return std::nullopt;
@@ -44,8 +44,8 @@ std::optional<Micros> TimeFormat::read(std::string_view text) const {
     text.remove_prefix(width);
   }
   const std::optional<Micros> date = civil_time(values[0], values[1], values[2]);
-  if (!date || !text.empty() || values[0] < 1000 || values[3] > 23) return std::nullopt;
-  return *date + (values[3] * kHour);
+  if (!date || !text.empty() || values[0] < 1000 || values[3] > 23 || values[4] > 59 || values[5] > 59) return std::nullopt;
+  return *date + (values[3] * kHour) + (values[4] * kMinute) + (values[5] * kSecond);
 }
 
 }  // namespace prunelint
