@@ -138,7 +138,7 @@ create
 createTable
   : variety=(SNAPSHOT | EXTERNAL)? TABLE ifNotExists? path
     (LPAREN (tableElement (COMMA tableElement)* COMMA?)? RPAREN)? ((LIKE | COPY | CLONE) original=path systemTime?)?
-    tableClause* (AS query)?
+    (tableClause+ systemTime?)? (AS query)?  // BigQuery prints the time of a snapshot after its options.
   ;
 
 // The body is absent only when the catalog reads the header alone.

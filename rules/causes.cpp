@@ -51,6 +51,9 @@ SplitOfFilter unit_shown_to_be_split(const Load& load) {
 std::string example_of_disagreement(const BatchFilter& filter, const Split& split) {
   if (!split.starts_on_a_period) return example_of_cut(filter, split);
   const Micros today = floor_to(kExampleRun, Grain::kDay);
+  // Which of two times of an event is the later one is not known.
+  if (!split.picked_by.is_of_arrival())
+    return formatted("a row has its `{}` and its `{}` on either side of midnight on {}, and is loaded without the other rows of its `{}`", split.picked_by.name, split.time.name, date_words(floor_to(today, std::max(split.unit, Grain::kDay))), split.time.name);
   const Micros old = today - (40 * kDay);
   return formatted("a row whose `{}` is {} and whose `{}` is {} enters the batch without the other rows of {}", split.picked_by.name,
                    date_words(today), split.time.name, date_words(old), period_words(old, std::max(split.unit, Grain::kDay)));

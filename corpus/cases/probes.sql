@@ -68,7 +68,7 @@ INSERT mart.loads (day, kg) SELECT day, SUM(kg) AS total FROM raw.loads GROUP BY
 -- case: a-range-of-integers-has-no-lag
 INSERT other.lanes SELECT * FROM raw.lanes WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 DAY);
 -- expect: nothing
--- probe: nothing to probe
+-- probe: a condition that a query could test
 
 -- case: a-date-has
 INSERT other.scans SELECT * FROM raw.scans WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 DAY);

@@ -23,7 +23,9 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
   const BatchFilter& filter = load.batch[input.picked_by[0]];
   std::optional<TimeColumn> arrival = input.loaded_at;
   if (!arrival && load.mode == WriteMode::kUpsert) arrival = input.changed_at ? input.changed_at : filter.upstream_changed_at;
-  if (!arrival || !never_looks_back(load, filter)) return false;
+  // A model that never looks back itself passes on no late or changed row.
+  const bool input_only_grows = filter.upstream_reach.value_or(1) <= 0;
+  if (!arrival || input_only_grows || !never_looks_back(load, filter)) return false;
   const bool is_late = arrival->role == TimeColumn::Role::kLoading;
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,

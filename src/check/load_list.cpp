@@ -19,7 +19,7 @@ std::string window_words(const BatchFilter& filter) {
   switch (filter.source) {
     case BatchFilter::Source::kClock: {
       const std::string brief = describe_briefly(filter.written);
-      return formatted("{} of {}", brief.empty() ? "a window on the clock" : brief, time);
+      return formatted("{}: {}", time, brief.empty() ? "a recent window" : brief);
     }
     case BatchFilter::Source::kWatermark:
       if (reach > 0) return formatted("{} from {} before the newest", time, describe_duration(reach));
@@ -89,6 +89,8 @@ std::vector<ListedLoad> list_loads(const std::vector<ExplainedStatement>& statem
     }
     for (ScenarioVerdict& verdict : known.load.scenarios) make_unknown(verdict, "other statements write the table too");
   }
+  // A rebuild is a full refresh, so there is little to say of it.
+  std::ranges::stable_partition(loads, [](const ListedLoad& each) { return each.load.mode != WriteMode::kRebuild; });
   return loads;
 }
 

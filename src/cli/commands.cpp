@@ -226,7 +226,7 @@ int probe_command(Request request, std::optional<size_t> only, const Console& co
   }
   if (probed.empty() && results.errors.empty())
     console.err << (results.files == 0 ? summary_line(results, {})
-                                       : "No fix rests on a condition, so there is nothing to probe.")
+                                       : "No fix or verdict here rests on a condition that a query could test.")
                 << '\n';
   return finish(results, false, console);
 }

@@ -36,11 +36,14 @@ std::string write_words(const ExplainedLoad& load) {
 
 std::string read_words(const ExplainedLoad& load) {
   const std::string batch = load.batch.empty() ? "unknown" : load.batch;
-  return load.target_read == Verdict::kFull && load.mode != WriteMode::kRebuild ? batch + ", and its whole table" : batch;
+  return load.target_read == Verdict::kFull && load.mode != WriteMode::kRebuild ? batch + ", and all of the target" : batch;
 }
 
 std::string name_of(const ListedLoad& listed) {
-  return !listed.statement->model.empty() && listed.load.is_models_own ? listed.statement->model : std::string(known_part_of(listed.load.table));
+  if (!listed.statement->model.empty() && listed.load.is_models_own) return listed.statement->model;
+  const std::string_view table = known_part_of(listed.load.table);
+  // `{{ table }}` says less than the file does.
+  return std::string(table.starts_with('{') ? listed.statement->scope.file->path() : table);
 }
 
 std::string padded(const std::string& text, size_t width) {
@@ -71,8 +74,7 @@ void write_load_table(std::ostream& out, const std::vector<ListedLoad>& loads, c
     line += padded(rows[place][1], widths[1]) + rows[place][2];
     out << (place == 0 ? style(Ink::kBold, line) : line) << '\n';
   }
-  out << "\nEach column says whether the table equals a full refresh after that event: yes, if a condition holds, no, or "
-         "not known (?).\n`prunelint loads NAME` gives the reasons.\n";
+  out << "\nDoes the table equal a full refresh after that event? `if` stands for a condition, and `?` for not known.\n`prunelint loads NAME` gives the reasons.\n";
 }
 
 Json to_json(const ScenarioVerdict& verdict) {

@@ -13,7 +13,7 @@ from loads import RUN_DATE, Load
 from queries import Relation, Scope, Translator
 from scenes import TICK
 from scripts import Execute, Program, Tick, compile_script
-from world import ALL_ROWS, ANY_AGE, DAILY, HOURLY, NEWEST_ONLY, RUNS_BEFORE_THE_EVENT, TABLES, Cadence, Scenario, snapshot
+from world import LONG, LONG_RUNS, THINNINGS, thinned, ALL_ROWS, ANY_AGE, DAILY, HOURLY, NEWEST_ONLY, RUNS_BEFORE_THE_EVENT, TABLES, Cadence, Scenario, snapshot
 
 SOURCES = {f"raw.{name}": Relation(name, columns) for name, columns in TABLES.items()}
 Ages = tuple[int, ...]
@@ -94,26 +94,53 @@ class Series(Engine):
             self.refreshes[whole, schema, end] = self.digest(["main.refreshed"])
         return self.digest(["main.facts"]) != self.refreshes[whole, schema, end]
 
+    def compiled(self, load: Load, script: str) -> tuple[Program, str]:
+        """The load's script, and its whole query."""
+        whole = Translator(SOURCES, checks_range=False).query(parse(whole_query(load)), Scope())
+        tables = SOURCES | {TARGET: Relation("main.facts", types_of(load.columns)), STAGED: Relation("main.staged", {})}
+        return without_early_ticks(compile_script(script, tables)), whole.sql
+
+    def differs_in_a_long_series(self, load: Load, script: str) -> bool:
+        """It costs as much as a hundred outcomes, so it is asked only where an error has no other proof."""
+        program, whole = self.compiled(load, script)
+        for step, offset in THINNINGS:
+            with self.trial():
+                self.db.execute(thinned("thin", step, offset) + "SET search_path = 'thin,main'")
+                differs = any(self.differs_at(number, program, whole) for number in range(LONG_RUNS))
+                self.db.execute("SET search_path = 'main'")
+            if differs:
+                return True
+        return False
+
+    def differs_at(self, number: int, program: Program, whole: str) -> bool:
+        """The first build is made anew until it has a row."""
+        now = LONG.run(number)
+        self.db.execute(f"DELETE FROM thin.clock; INSERT INTO thin.clock VALUES ('{now}')")
+        if number == 0 or not self.rows("FROM main.facts LIMIT 1"):
+            self.refresh(whole, "main.facts", now)
+            return False
+        self.execute(program, Run(now, tick=TICK))
+        self.refresh(whole, "main.refreshed", now)
+        return self.digest(["main.facts"]) != self.digest(["main.refreshed"])
+
     def outcome(self, load: Load, script: str, scenarios: tuple[Scenario, ...] = tuple(Scenario)) -> Outcome:
         """A run date gives each run one day, so such a load runs only daily. Events come only in the daily series."""
         outcome = Outcome((DAILY,) if RUN_DATE in load.batch.test else (DAILY, HOURLY))
-        whole = Translator(SOURCES, checks_range=False).query(parse(whole_query(load)), Scope())
-        tables = SOURCES | {TARGET: Relation("main.facts", types_of(load.columns)), STAGED: Relation("main.staged", {})}
         try:
-            program = without_early_ticks(compile_script(script, tables))
+            program, whole = self.compiled(load, script)
             for cadence in outcome.cadences:
                 self.enter(Scenario.NEXT_RUN, cadence.first)
-                self.refresh(whole.sql, "main.facts", cadence.first)
+                self.refresh(whole, "main.facts", cadence.first)
                 for number in range(1, RUNS_BEFORE_THE_EVENT + 1):
                     self.enter(Scenario.NEXT_RUN, cadence.run(number))
                     self.execute(program, Run(cadence.run(number), tick=TICK))
                 for scenario in (each for each in scenarios if cadence is DAILY or each in WITHOUT_A_CHANGE):
                     with self.trial():
-                        if self.differs_after(program, whole.sql, scenario, cadence):
+                        if self.differs_after(program, whole, scenario, cadence):
                             outcome.differs[scenario].add(cadence)
                     if scenario not in WITHOUT_A_CHANGE and outcome.differs[scenario]:
                         with self.trial():
-                            if self.differs_after(program, whole.sql, scenario, cadence, NEWEST_ONLY):
+                            if self.differs_after(program, whole, scenario, cadence, NEWEST_ONLY):
                                 outcome.differs_for_newest_row.add(scenario)
         except InvalidError as error:
             outcome.failure = str(error)

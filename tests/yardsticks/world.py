@@ -94,3 +94,19 @@ def snapshot(schema: str, scenario: Scenario, moment: datetime, ages: tuple[int,
     }
     tables = "".join(f"CREATE TABLE {schema}.{name} AS FROM all_{name} {test};" for name, test in arrived.items())
     return f"CREATE SCHEMA {schema}; {tables} {event(scenario, schema, ages)}"
+
+
+# Some faults show only in a long series, or where a group has few rows. Each pair keeps every so many-th order.
+LONG = Cadence(datetime(2024, 2, 18, 6, 30), DAY)
+LONG_RUNS = 20
+THINNINGS = [(step, offset) for step in (1, 3, 10, 17, 31) for offset in range(min(step, 10))]
+
+
+def thinned(schema: str, step: int, offset: int) -> str:
+    """Fills a schema with views of the rows that have arrived by the time in its table `clock`."""
+    arrived = f"WHERE loaded_at <= (FROM {schema}.clock) AND abs(order_id) % {step} = {offset}"
+    views = "".join(
+        f"CREATE VIEW {schema}.{name} AS FROM main.all_{name} {arrived * ('loaded_at' in columns)};"
+        for name, columns in TABLES.items()
+    )
+    return f"CREATE SCHEMA {schema}; CREATE TABLE {schema}.clock AS SELECT NULL::TIMESTAMP; {views}"

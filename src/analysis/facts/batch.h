@@ -110,6 +110,7 @@ struct BatchFilter {
   Fit start_fit = Fit::kLooser;
   Fit end_fit = Fit::kLooser;
   std::vector<Split> splits;
+  bool keeps_unit_whole = false;  // The write replaces partitions, and the batch has all the rows of each.
   Order order = Order::kNone;
   TimeColumn ordered_by;
   bool is_ordered_by_itself = true;

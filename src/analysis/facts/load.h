@@ -186,10 +186,10 @@ struct Load {
   LaterWrites later;
 
   bool replaces() const { return mode == WriteMode::kReplaceRange || mode == WriteMode::kReplacePartitions; }
-  // The windows show it. But where a partition keeps only its newest row, any part of it will do.
+  // The windows show it. But they do not see that a partition has only one row, or keeps only its newest.
   bool cuts_a_partition() const {
-    const auto keeps_newest = [](const BatchFilter& filter) { return filter.splits.empty() && filter.order == BatchFilter::Order::kNewestWins; };
-    return partial_partition && !later.fills_same_room && (batch.empty() || !std::ranges::all_of(batch, keeps_newest));
+    const auto is_whole = [](const BatchFilter& filter) { return filter.splits.empty() && filter.keeps_unit_whole; };
+    return partial_partition && !later.fills_same_room && (batch.empty() || !std::ranges::all_of(batch, is_whole));
   }
   // A second insert after the same DELETE may put back what the first one leaves out.
   bool loses_rows() const { return loss && !later.fills_same_room; }

@@ -153,12 +153,12 @@ class BatchReader {
     const bool is_tuple = core[0].kind == ast::Kind::kTuple || core[0].fields != nullptr;
     BatchTest list{.node = &node, .time = nullptr};
     if (core.kind == ast::Kind::kInQuery) {
-      const Plan listed(graph_, *graph_.subqueries.at(core.query).relation);
+      Plan listed(graph_, *graph_.subqueries.at(core.query).relation);
       Batch inner = batch_of(question_, listed, time_tests_of(context_, listed));
       if (!inner.tests.empty() && inner.tests[0].time != nullptr) {
         const Terms columns = columns_behind({inner.tests[0].time});
         list.listed_from = columns.empty() ? nullptr : columns[0]->column->owner->table;
-        list.filter = std::move(inner.tests[0].filter);
+        if (is_tuple || lists_whole_periods(listed, *member, node)) list.filter = std::move(inner.tests[0].filter);
       } else if (!is_only_in_later_runs(*test.written)) {
         return false;
       }
@@ -174,6 +174,14 @@ class BatchReader {
     list.filter.touched = excerpt(core[0].kind == ast::Kind::kName ? core[0].text : core[0].source, 40);
     batch_.tests.push_back(std::move(list));
     return true;
+  }
+
+  // `DATE_TRUNC(day, MONTH) IN (SELECT day ...)` finds a month only if its first day is touched.
+  bool lists_whole_periods(Plan& listed, const Term& member, const Node& node) const {
+    const Grain period = cut_of(timeline_of(context_, member, node).steps);
+    if (period <= Grain::kDay) return true;
+    const auto outputs = listed.outputs();
+    return !outputs.empty() && cut_of(timeline_of(context_, *outputs[0].second, listed.top()).steps) == period;
   }
 
   // `updated_at > start OR created_at > start`, and `voided OR grade = 'F' AND seen_at > start`.

@@ -56,12 +56,8 @@ class GroupFit {
   std::optional<Split> split() {
     Terms plain_keys;
     for (const Term* key : groups_.keys) {
-      if (is_whole_by(*key, kinship_of)) return std::nullopt;
-      const Timeline line = timeline_of(context_, *key, toward_);
-      const bool is_cut = std::max(cut_of(line.steps), groups_.unit) > Grain::kDay || key == cut_key_;
-      const bool is_subject = std::ranges::count(test_.subject(), key) > 0 && groups_.unit <= Grain::kDay;
-      if (is_subject || (!is_cut && !holds_a_figure(*key) && !chooses_among_columns(*line.base)))
-        plain_keys.push_back(key);
+      if (is_whole_by(*key, kinship_of) || is_whole_by_an_equal(*key)) return std::nullopt;
+ if (stands_for_itself(*key)) plain_keys.push_back(key);
     }
     if (is_whole_by_calendar_parts() || is_decided_by(plain_keys) || keeps_newest_row_of_unit()) return std::nullopt;
     if (cut_) return cut_;
@@ -89,6 +85,21 @@ class GroupFit {
       kin->to_second.push_back({.kind = Transform::Kind::kFloor, .from = type, .to = type, .grain = groups_.unit});
     }
     return is_whole_in(*kin, key);
+  }
+
+  // Whether the rows of a group share the key's very value, so that it may decide the filtered time. A partition
+  // of a day holds many values of `seen_at`.
+  bool stands_for_itself(const Term& key) const {
+    const bool is_cut = &key == cut_key_;
+    if (groups_.unit > Grain::kDay) return false;
+    if (std::ranges::count(test_.subject(), &key) > 0) return !is_cut || cut_->cause == SplitCause::kMayCut;
+    const Timeline line = timeline_of(context_, key, toward_);
+    return cut_of(line.steps) <= Grain::kDay && (!is_cut || cut_->unit <= Grain::kDay) && !holds_a_figure(key) && !chooses_among_columns(*line.base);
+  }
+
+  // `JOIN slots ON slots.minute = jobs.minute` carries a filter on the one to groups of the other.
+  bool is_whole_by_an_equal(const Term& key) {
+    return std::ranges::any_of(plan_.equals_of(key), [this](const Term* equal) { return is_whole_by(*equal, kinship_of); });
   }
 
   bool is_whole_in(const Kinship& kin, const Term& key) {

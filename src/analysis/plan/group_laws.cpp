@@ -94,15 +94,16 @@ class StepLaws : GroupLaws {
     return std::ranges::all_of(write.unit, [&](const Term* term) {
       const Terms parts = terms_behind({term});
       return std::ranges::all_of(parts, is_settled) ||
-             (std::ranges::count(parts, &step_, &Term::origin) == 0 && known.decides(*term, step_));
+             (std::ranges::count(parts, &step_, &Term::origin) == 0 && !holds_a_figure(*term) && known.decides(*term, step_));
     });
   }
 
   void add(Split split, const Term* figure) const {
     split.step = kind_;
     split.is_below_filter = is_below_;
-    for (const Operand& key : *step_.keys())
-      split.keys.push_back(excerpt(key.expr->kind == ast::Kind::kName ? key.expr->text : key.expr->source, 40));
+    for (const Operand& key : *step_.keys()) {
+      if (key.term->kind != Term::Kind::kFixed) split.keys.push_back(excerpt(key.expr->kind == ast::Kind::kName ? key.expr->text : key.expr->source, 40));
+    }
     if (figure == nullptr && step_.window() != nullptr) figure = step_.window()->call.term;
     split.at = figure != nullptr ? figure->expr->source : step_.as<Aggregate>()->source;
     if (figure != nullptr) split.figure = write.stored_as(*figure);

@@ -179,6 +179,7 @@ TimeColumn time_column_of(Context& context, const Term& term, const Node& toward
   if (cut > Grain::kDay) time.precision_basis = Basis::kShown;
   if (cut > Grain::kDay || (cut >= Grain::kHour && time.precision != kDate ))
     time.precision = kCutFromInstant;
+  if (time.name.empty()) time.name = term.expr != nullptr ? excerpt(term.expr->source, 40) : std::string(name_of_term(term.inputs.empty() ? term : *term.inputs[0]));
   return time;
 }
 

@@ -192,6 +192,7 @@ class Lift {
     const Node* any_row = write_.deleted ? &plan_.nodes().front() : nullptr;
     std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, any_row, write_.period});
     if (write_.deleted) fit_to_deleted_range();
+    filter_.keeps_unit_whole = !split && write_.mode == WriteMode::kReplacePartitions && write_.period > Grain::kMicrosecond;
     if (!split) return;
     split->step = Split::Step::kUnit;
     split->at = filter_.test;

@@ -73,7 +73,7 @@ void check_by_arrival(const Load& load, const BatchFilter& filter, const Event& 
 void check_seen(const Load& load, const Event& event, Tally& tally) {
   for (const LoadInput& input : load.inputs) {
     const bool is_unfiltered = input.role == Role::kJoined || (input.role == Role::kLookup && &event != &kLate && !load.batch.empty());
-    if (is_unfiltered) tally.differs(formatted("{} of {} brings nothing into a batch", event.row, name_of(input)));
+    if (is_unfiltered) tally.differs(formatted("no run looks for {} of {}", event.row, name_of(input)));
     if (input.role != Role::kPicked) continue;
     for (const size_t place : input.narrowed_by) {
       const BatchFilter& filter = load.batch[place];

@@ -83,7 +83,8 @@ Overlap overlap_of(const Series& series, const BatchFilter& filter) {
 Micros longest_pause(const BatchFilter& filter) {
   const Micros reach = reach_of(*filter.window.start);
   const std::optional<Micros> width = width_of(filter.window);
-  return width ? std::min(reach, *width) : reach;
+  // `>` leaves out one microsecond.
+  return (std::min(reach, width.value_or(reach)) + 1) / kSecond * kSecond;
 }
 
 void check_for_gaps(const Series& series, const BatchFilter& filter, Tally& tally) {

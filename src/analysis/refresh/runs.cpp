@@ -1,5 +1,6 @@
 // The scenarios in which the sources only gain rows, on time.
 #include <algorithm>
+#include <numeric>
 
 #include "analysis/refresh/once.h"
 #include "analysis/refresh/tally.h"
@@ -11,24 +12,36 @@ namespace {
 using Kind = Condition::Kind;
 using Fit = BatchFilter::Fit;
 
-bool drives_the_load(const LoadInput& input) {
-  return input.role == LoadInput::Role::kPicked || input.role == LoadInput::Role::kWhole;
+// The inputs that bring rows into a batch. A calendar, or `SELECT 1`, makes its rows itself.
+std::vector<LoadInput> drivers_of(const Load& load) {
+  std::vector<LoadInput> drivers;
+  std::ranges::copy_if(load.inputs, std::back_inserter(drivers), [](const LoadInput& input) {
+    return input.role == LoadInput::Role::kPicked || input.role == LoadInput::Role::kWhole;
+  });
+  if (!drivers.empty()) return drivers;
+  LoadInput& query = drivers.emplace_back();
+  query.narrowed_by.resize(load.batch.size());
+  std::iota(query.narrowed_by.begin(), query.narrowed_by.end(), 0);
+  return drivers;
 }
+
+// `INSERT INTO log SELECT @message` has other rows each time.
+bool is_made_of_given_values(const Load& load) { return load.mode != WriteMode::kRebuild && load.inputs.empty() && load.batch.empty() && !load.ignores_the_run; }
 
 void check_split(const BatchFilter& filter, const Split& split, Tally& tally) {
   using enum Split::Cause;
-  const std::string one_batch = formatted("all the rows of {} lie in one batch", group_of(split));
+  const std::string one_batch = formatted("all the rows of {} are picked by the same run", group_of(split));
   const std::string part = split.step == Split::Step::kUnit
                                ? "a partition is replaced by a part of its rows"
                                : formatted("{} is worked out from a part of its rows",
                                            split.figure.empty() || split.figure == kUnnamedColumn ? group_of(split) : "`" + split.figure + "`");
   if (split.has_margin) return tally.needs(Kind::kOnePeriod, formatted("the rows of {} lie within the margin that is read", group_of(split)));
-  if (split.step == Split::Step::kJoinedSide) return tally.needs(Kind::kOnePeriod, "rows that are joined lie in one batch");
+  if (split.step == Split::Step::kJoinedSide) return tally.needs(Kind::kOnePeriod, "the rows that a join puts together are picked by the same run");
   if (split.step == Split::Step::kBranch) return tally.needs(Kind::kOnePeriod, "the branch with no filter shares no group or partition with the others");
   switch (split.cause) {
     case kCut:
     case kCutAtEnd: return tally.differs(part);
-    case kMayCut: return tally.needs(Kind::kValue, formatted("each window starts where a period of `{}` does", split.time.name));
+    case kMayCut: return tally.needs(Kind::kValue, formatted("each run starts on the edge of a whole {} of `{}`", split.unit == Grain::kMondayWeek ? "week" : lower_case(grain_name(std::max(split.unit, Grain::kHour))), split.time.name));
     case kOtherTime:
     case kMixedTime:
       if (!split.starts_on_a_period) return tally.differs(part);
@@ -41,6 +54,16 @@ void check_split(const BatchFilter& filter, const Split& split, Tally& tally) {
       return tally.needs(Kind::kOnePeriod, formatted("all the rows of {} arrive together", group_of(split)));
     case kMoves: return tally.needs(Kind::kOnePeriod, formatted("a new row of {} never gives it another key or partition", group_of(split)));
   }
+}
+
+void check_joined_inputs(const Load& load, Tally& tally) {
+  constexpr size_t kMostTablesNamed = 2;
+  std::vector<std::string> names;
+  for (const LoadInput& input : load.inputs) {
+    if (input.role == LoadInput::Role::kJoined && std::ranges::count(names, name_of(input)) == 0) names.push_back(name_of(input));
+  }
+  if (names.empty()) return;
+  tally.needs(Kind::kOnePeriod, formatted("no row of {} comes after a row that it is joined to", names.size() > kMostTablesNamed ? "a joined table" : joined(names, " or ")));
 }
 
 void check_conflicts(const Load& load, Tally& tally) {
@@ -123,10 +146,12 @@ Tally next_run(const Series& series) {
     check_for_gaps(series, filter, tally);
   }
   for (const Split& split : load.splits_without_filter) check_split({}, split, tally);
-  for (const LoadInput& input : load.inputs) {
-    if (input.role == LoadInput::Role::kJoined)
-      tally.needs(Kind::kOnePeriod, formatted("the rows of {} are there before those that they are joined to", name_of(input)));
-    if (!drives_the_load(input)) continue;
+  check_joined_inputs(load, tally);
+  if (is_made_of_given_values(load)) {
+    tally.unknown("it reads no table, so its rows are whatever each run is given");
+    return tally;
+  }
+  for (const LoadInput& input : drivers_of(load)) {
     if (load.repeats_overlap() && !load.replaces()) check_for_overlaps(series, input, tally);
     if (load.mode == WriteMode::kReplaceRange) check_deleted_range(load, input, true, tally);
   }
@@ -137,15 +162,15 @@ Tally next_run(const Series& series) {
 Tally retry(const Series& series) {
   const Load& load = series.load;
   Tally tally;
-  const bool is_empty = !load.inputs.empty() && !load.replaced && std::ranges::all_of(load.inputs, [&load](const LoadInput& input) {
-    return !drives_the_load(input) || std::ranges::any_of(input.narrowed_by, [&load](size_t place) { return gives_empty_batch(load.batch[place]); });
+  const std::vector<LoadInput> drivers = drivers_of(load);
+  const bool is_empty = !load.replaced && std::ranges::all_of(drivers, [&load](const LoadInput& input) {
+    return std::ranges::any_of(input.narrowed_by, [&load](size_t place) { return gives_empty_batch(load.batch[place]); });
   });
   if (is_empty) return tally;
   if (load.duplicates && load.duplicates->doubt == WindowConflict::Doubt::kNone) tally.differs("a retry stores some of its rows a second time");
   if (!load.leaves_out_stored.empty()) tally.unknown("its batch depends on the rows that are stored");
   check_key(load, tally);
-  for (const LoadInput& input : load.inputs) {
-    if (!drives_the_load(input)) continue;
+  for (const LoadInput& input : drivers) {
     if (load.repeats_overlap() && !load.replaces()) check_repeat_of_append(load, input, tally);
     if (load.mode == WriteMode::kReplaceRange) check_deleted_range(load, input, false, tally);
   }
@@ -155,7 +180,7 @@ Tally retry(const Series& series) {
     for (const Split& split : filter.splits) {
       const bool is_outside_range = load.mode == WriteMode::kReplaceRange && !split.is_below_filter;
       if (split.is_below_filter && split.cause != Split::Cause::kMoves) continue;
-      if (!gives_same_batch(filter)) tally.needs(Kind::kOnePeriod, formatted("all the rows of {} lie in its batch, which starts later", group_of(split)));
+      if (!gives_same_batch(filter)) tally.needs(Kind::kOnePeriod, formatted("it picks all the rows of {} again, although its window has moved on", group_of(split)));
       if (is_outside_range && split.step == Split::Step::kUnit) tally.needs(Kind::kOnePeriod, "each row that it inserts lies in the range that it deletes");
     }
     if (load.mode == WriteMode::kReplaceRange && !gives_same_batch(filter) && filter.start_fit == Fit::kTighter)

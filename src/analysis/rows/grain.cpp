@@ -255,8 +255,8 @@ class GrainSearch {
     if (is_on_time && !is_joined) return false;
     if (core.traits.hole) return true;
     if (std::ranges::count(plan::terms_behind({test.core.term}), Term::Kind::kAnalytic, &Term::kind) > 0 &&
-        at.as<plan::Filter>() != nullptr)
-      return true;
+        (at.as<plan::Filter>() != nullptr || comes_from(*test.core.term, step)))
+ return true;
     if (!comes_from(*test.core.term, step) || (core.kind == ast::Kind::kIsNull && test.is_negated))
       return false;
     const Terms& operands = test.core.term->inputs;

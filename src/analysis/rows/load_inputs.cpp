@@ -134,7 +134,8 @@ class InputReader {
     if (!declared.empty()) return column(declared, Basis::kDeclared);
     std::vector<std::string_view> names;
     for (const auto& [name, each] : table_.by_name) {
-      if (each != nullptr) names.push_back(name);
+      // A name is tried as a column before it is found to be a variable.
+      if (each != nullptr && (each->certain || loaded_.graph().script.variables.find(name) == nullptr)) names.push_back(name);
     }
     for (const TableColumn& each : table_.table->facts->columns) names.emplace_back(each.name);
     std::ranges::sort(names);

@@ -46,6 +46,18 @@ std::string unseen_in_plan(const LoadedRows& loaded, const plan::Batch& batch) {
   return {};
 }
 
+// Whatever else makes a later run differ from the first is no filter that could be followed.
+std::string unseen_without_filter(const LoadedRows& loaded, const Load& load) {
+  const Regions& regions = *loaded.placement.regions;
+  if (!load.batch.empty() || load.mode == WriteMode::kInsertMissing) return {};
+  const auto reads_own_table = [&loaded](Relation* scan) {
+    return scan->table == &loaded.table && (loaded.target == nullptr || scan != loaded.target->relation) && is_live(*scan);
+  };
+  if (std::ranges::any_of(loaded.graph().scans, reads_own_table)) return "its rows depend on what is stored, in a way that is not followed";
+  const bool is_first_query = regions.first_build.empty() || regions.first_build.find(trim(regions.body)) != std::string_view::npos;
+  return is_first_query ? "" : "its later runs send another query than its first build, with no filter that tells how";
+}
+
 }  // namespace
 
 void describe_unseen(const LoadedRows& loaded, const plan::Batch& batch, Load& load) {
@@ -57,6 +69,7 @@ void describe_unseen(const LoadedRows& loaded, const plan::Batch& batch, Load& l
     return;
   }
   load.unseen = unseen_in_plan(loaded, batch);
+  if (load.unseen.empty()) load.unseen = unseen_without_filter(loaded, load);
 }
 
 }  // namespace prunelint

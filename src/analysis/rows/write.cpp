@@ -73,7 +73,8 @@ bool is_period_of_batch(const Window& stamp, const plan::Batch& batch) {
 }
 
 void describe_stamp(const LoadedRows& loaded, const plan::Batch& batch, plan::Write& write, Load& load) {
-  std::vector<std::string_view> columns(load.key.begin(), load.key.end());
+  const std::vector<std::string>& key = load.key.empty() ? load.absent_key : load.key;
+  std::vector<std::string_view> columns(key.begin(), key.end());
   if (load.replaced) columns = {load.replaced->column};
   const bool is_unkeyed = columns.empty();
   if (is_unkeyed) columns = loaded.feed.columns();
