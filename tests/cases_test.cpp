@@ -67,6 +67,14 @@ void check_probes(const Case& test, const std::string& paths) {
   }
 }
 
+void check_verdicts(const Case& test, const std::string& arguments) {
+  for (const std::string& wanted : test.all("load")) CHECK(run("loads" + arguments).scenarios() == wanted);
+  for (const std::string& words : test.all("reason")) {
+    const std::string printed = run("loads" + arguments).out;
+    CHECK_MESSAGE(contains(printed, words), printed);
+  }
+}
+
 // Every fix must parse, settle, clear its finding and raise no new error.
 void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
   const Outcome after = run(command + " --fix --unsafe-fixes");
@@ -88,7 +96,7 @@ void check_fixes(const Case& test, const std::string& command, const Outcome& be
 
 void check_file_case(const Case& test) {
   const Sandbox sandbox;
-  REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() > 0,
+  REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() + test.all("load").size() > 0,
                   "the case expects nothing");
   const std::string arguments = test.prepare(test.sql);
   const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
@@ -97,6 +105,7 @@ void check_file_case(const Case& test) {
   REQUIRE(checked.status != 2);
   if (test.all("expect").empty()) CHECK(checked.summary("not_analyzed") == 0);
   check_reads(test, arguments);
+  check_verdicts(test, arguments);
   check_findings(test, checked);
   check_probes(test, "case.sql --catalog schema.sql");
   check_fixes(test, command, checked);
@@ -114,7 +123,8 @@ void check_project_case(Case test, const std::string& main_path) {
   const Outcome checked = run("check" + arguments);
   INFO(checked.err, checked.out);
   check_reads(test, std::string(" ").append(main_path).append(arguments));
-  check_findings(test, checked);
+  check_verdicts(test, std::string(" ").append(main_path).append(arguments));
+ check_findings(test, checked);
   check_probes(test, main_path);
   check_fixes(test, "check" + arguments, checked);
 }

@@ -47,6 +47,7 @@ class Formats(unittest.TestCase):
         report = json.loads(self.output("check", "--format", "json", "--statistics"))
         validate(report, "check")
         validate(json.loads(self.output("explain", "--format", "json")), "explain")
+        validate(json.loads(self.output("loads", "--format", "json")), "loads")
         self.output("check", "--write-baseline", "baseline.json")
         validate(json.loads((self.work / "baseline.json").read_text()), "baseline")
         (self.work / "gone.sql").unlink()

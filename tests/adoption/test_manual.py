@@ -39,5 +39,8 @@ class Manual(unittest.TestCase):
     def test_readme(self) -> None:
         self.follow("README.md", 3)
 
+    def test_the_page_on_loads(self) -> None:
+        self.follow("docs/loads.md", 2)
+
     def test_walkthrough(self) -> None:
         self.follow("docs/walkthrough.md", 9)

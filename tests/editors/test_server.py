@@ -128,7 +128,9 @@ class Server(unittest.TestCase):
         for part in ("source d.t: pruned", "layout: partitioned by day on `day`", "from 3 days before today", "why: "):
             self.assertIn(part, on_table)
         self.assertNotIn("d.u", on_table)
-        self.assertIn("target d.u: not-read", self.ask("hover", position=place(1, 13))["contents"]["value"])
+        on_load = self.ask("hover", position=place(1, 13))["contents"]["value"]
+        for part in ("target d.u: not-read", "a retry stores its rows a second time"):
+            self.assertIn(part, on_load)
         self.assertIsNone(self.ask("hover", position=place(2, 0)))
         hints = [(hint["position"]["line"], hint["label"]) for hint in self.ask("inlayHint", range=WHOLE)]
         self.assertEqual(hints, [(1, "insert target: not-read"), (3, "delete target: full")])

@@ -42,6 +42,13 @@ std::vector<std::vector<ReportedRead>> Outcome::statements() const {
   return result;
 }
 
+std::string Outcome::scenarios() const {
+  const auto scenarios = nlohmann::ordered_json::parse(out).at("loads").at(0).at("scenarios");
+  std::string verdicts;
+  for (const auto& each : scenarios) verdicts += (verdicts.empty() ? "" : " ") + each.at("verdict").get<std::string>();
+  return verdicts;
+}
+
 int Outcome::summary(const std::string& field) const {
   return json::parse(out).at("summary").at(field).get<int>();
 }

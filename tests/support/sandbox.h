@@ -36,6 +36,8 @@ struct Outcome {
   // These read JSON output.
   std::vector<Reported> findings() const;
   std::vector<std::vector<ReportedRead>> statements() const;
+  // The six verdicts of the first load, joined by spaces.
+  std::string scenarios() const;
   int summary(const std::string& field) const;
   // The rules of the errors and warnings, sorted and joined by commas; `nothing` if there are none.
   std::string alarms() const;

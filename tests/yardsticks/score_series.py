@@ -23,10 +23,11 @@ def series() -> Series:
     return Series()
 
 
-def judge_findings(score: Score, load: Load, checked: Checked, outcome: Outcome) -> None:
+def judge_findings(score: Score, load: Load, script: str, checked: Checked, outcome: Outcome) -> None:
     alarms = [each for each in checked.findings if each.is_data_alarm]
     if errors := sorted({each.rule for each in checked.findings if each.severity == "error"}):
-        score.judge(FALSE_ERRORS, load.name, "" if outcome.can_go_wrong else ", ".join(errors), checked.files)
+        is_true = outcome.can_go_wrong or series().differs_in_a_long_series(load, script)
+        score.judge(FALSE_ERRORS, load.name, "" if is_true else ", ".join(errors), checked.files)
     if outcome.is_faulty:
         score.judge(
             MISSED_FAULTS, load.name, "" if alarms else outcome.failure or "; ".join(load.traits), checked.files
@@ -60,8 +61,8 @@ def score_series(products: Sequence[Product], loads: Sequence[Load]) -> list[Sco
     for product in products:
         score, before, after = Score(), product.check(projects), product.check(projects, fix=True)
         edited = [place for place, files in enumerate(projects) if after[place].files != files]
-        for load, checked, outcome in zip(loads, before, outcomes, strict=True):
-            judge_findings(score, load, checked, outcome)
+        for load, script, checked, outcome in zip(loads, scripts, before, outcomes, strict=True):
+            judge_findings(score, load, script, checked, outcome)
         for load, files, verdicts, outcome in zip(loads, projects, product.verdicts(projects), outcomes, strict=False):
             judge_verdicts(score, load, files, verdicts, outcome)
         for place, script in zip(

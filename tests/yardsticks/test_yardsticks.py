@@ -10,7 +10,8 @@ import sqlglot
 import measure
 from authoring import project_of, whole_query
 from loads import BATCH, Filter, Framework, Load, Write, generate_load
-from product import Checked, Files, Finding, Product
+from product import Checked, Files, Finding, Product, Verdicts
+from score_verdicts import REFUTED_CONDITIONAL, REFUTED_SAME, UNCONFIRMED
 from real_projects import report
 from rewrites import REWRITES
 from score import Score
@@ -25,7 +26,7 @@ from world import DAILY, Scenario
 SEED = 1
 # For each measure: how many inputs fall short, which may only fall, and the fewest that it must be taken on.
 PINNED = {
-    "series": {FALSE_ERRORS: (3, 14), MISSED_FAULTS: (111, 135), FAILED_MENDS: (8, 16), HARMFUL_EDITS: (0, 79)},
+    "series": {FALSE_ERRORS: (3, 14), MISSED_FAULTS: (111, 135), FAILED_MENDS: (8, 16), HARMFUL_EDITS: (0, 79), REFUTED_SAME: (0, 1), REFUTED_CONDITIONAL: (0, 1), UNCONFIRMED: (0, 1)},
     "spelling": {RESPELLED: (1, 1263), RENAMED: (0, 112)},
     "spelling of the corpus": {RESPELLED: (6, 3030), RENAMED: (0, 592)},
     "validity": {REFUSED_EDITS: (0, 83), REFUSED_PROBES: (0, 18), FALSE_CLAIMS: (0, 33)},
@@ -61,11 +62,16 @@ class Planted(Product):
     finds: Callable[[str], list[Finding]] = lambda _sql: []
     edit: tuple[str, str] = ("", "")
     probe: str = ""
+    verdict: str = "unknown"
 
     def check(self, projects: Sequence[Files], *, fix: bool = False) -> list[Checked]:
         if fix:
             return [Checked(each | {"facts.sql": each["facts.sql"].replace(*self.edit)}, []) for each in projects]
         return [Checked(each, self.finds(each["facts.sql"])) for each in projects]
+
+    def verdicts(self, projects: Sequence[Files]) -> list[Verdicts]:
+        verdict = {"verdict": self.verdict, "reason": "planted", "conditions": []}
+        return [{each.value: verdict for each in Scenario} for _ in projects]
 
     def probes(self, projects: Sequence[Files]) -> list[list[str]]:
         return [[self.probe] if self.probe else [] for _ in projects]
@@ -123,6 +129,12 @@ class TheYardsticksThemselves(unittest.TestCase):
         quiet, loud = Planted(), Planted(finds=lambda _: [ERROR])
         self.assert_catches(FALSE_ERRORS, score_series([quiet, loud], [SOUND]))
         self.assert_catches(MISSED_FAULTS, score_series([loud, quiet], [DOUBLING]))
+
+    def test_a_wrong_verdict_is_caught(self) -> None:
+        same, conditional, differs = (Planted(verdict=each) for each in ("same", "conditional", "differs"))
+        self.assert_catches(REFUTED_SAME, score_series([differs, same], [DOUBLING]))
+        self.assert_catches(REFUTED_CONDITIONAL, score_series([differs, conditional], [DOUBLING]))
+        self.assert_catches(UNCONFIRMED, score_series([same, differs], [load_of(Write.REBUILD, "")]))
 
     def test_a_failed_mend_is_caught(self) -> None:
         edits = [Planted(finds=lambda _: [ERROR], edit=("- 1", new)) for new in ("- 2", "- 3")]

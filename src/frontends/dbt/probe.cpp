@@ -15,10 +15,12 @@ constexpr size_t kLongestProbe = size_t{1} << 20;
 
 class ReferenceWriter {
  public:
-  ReferenceWriter(const Build& build, const Read& read) : project_(build.project) {
+  ReferenceWriter(const Build& build, const Occasion& occasion) : project_(build.project) {
     const Identity& own = identity_of(project_, build.model);
     names_.emplace_back(build.rendering.relation.sql(), own.table->reference);
-    names_.emplace_back(formatted("`{}`", read.table), read.layout->reference);
+    for (const Read& read : occasion.statement.reads) {
+      if (read.layout) names_.emplace_back(formatted("`{}`", read.table), read.layout->reference);
+    }
     std::erase_if(names_, [](const auto& name) { return name.second.empty(); });
   }
 
@@ -70,8 +72,8 @@ class ReferenceWriter {
 
 }  // namespace
 
-Runnable with_references(const Build& build, std::string_view sql, const Read& read) {
-  ReferenceWriter writer(build, read);
+Runnable with_references(const Build& build, std::string_view sql, const Occasion& occasion) {
+  ReferenceWriter writer(build, occasion);
   if (!writer.write(sql, build.rendering.references)) return {.obstacle = std::string(kOnlyARunKnows)};
   return {std::move(writer.text), {}, true};
 }

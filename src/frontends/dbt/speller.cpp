@@ -54,7 +54,7 @@ class DbtSpeller final : public ModelSpeller {
   }
 
   Runnable probe_in_own_terms(const std::string& sql, const Occasion& occasion) const override {
-    return with_references(build_, sql, occasion.read);
+    return with_references(build_, sql, occasion);
   }
 
  private:

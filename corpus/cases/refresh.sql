@@ -1,0 +1,153 @@
+CREATE TABLE raw.rides (ride_id INT64, dock_id INT64, fare INT64, status STRING, began_at TIMESTAMP, day DATE, updated_at TIMESTAMP);
+CREATE TABLE raw.taps (tap_id INT64, dock_id INT64, tapped_at TIMESTAMP, _loaded_at TIMESTAMP);
+CREATE TABLE raw.pings (dock_id INT64, pinged_at TIMESTAMP);
+
+-- case: a-rebuild-is-a-full-refresh
+TRUNCATE TABLE mart.docks;
+INSERT mart.docks SELECT dock_id, COUNT(*) FROM raw.pings GROUP BY 1;
+-- load: same same same same same same
+
+-- case: an-append-after-the-watermark
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings WHERE pinged_at > (SELECT MAX(pinged_at) FROM mart.pings);
+-- expect: nothing
+-- load: same same same differs differs differs
+-- reason: a retry is safe
+
+-- case: an-append-from-the-watermark
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings WHERE pinged_at >= (SELECT MAX(pinged_at) FROM mart.pings);
+-- expect: watermark-edge
+-- load: differs differs differs differs differs differs
+
+-- case: an-append-of-constants-repeats-them
+INSERT mart.docks SELECT 1 AS dock_id, 0 AS pings;
+-- load: unknown differs unknown unknown differs differs
+
+-- case: a-reload-of-three-days
+DELETE mart.rides WHERE day >= CURRENT_DATE() - 3;
+INSERT mart.rides SELECT ride_id, day FROM raw.rides WHERE day >= CURRENT_DATE() - 3;
+-- load: same same conditional conditional conditional conditional
+-- reason: a late row is picked up if it arrives within 3 days of `day`
+-- probe: How long after its `day` does a row of `rides` get its `updated_at`?
+
+-- case: a-strict-start-is-said-in-days
+DELETE mart.pings WHERE pinged_at > TIMESTAMP(CURRENT_DATE() - 2);
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings WHERE pinged_at > TIMESTAMP(CURRENT_DATE() - 2);
+-- load: same same conditional conditional conditional conditional
+-- reason: no more than 2 days pass between two runs
+
+-- case: an-upsert-by-the-time-of-change
+-- config: tables."raw.rides".changed_at = "updated_at"
+MERGE mart.rides t
+USING (SELECT ride_id, fare, updated_at FROM raw.rides WHERE updated_at >= (SELECT MAX(updated_at) FROM mart.rides)) s
+ON t.ride_id = s.ride_id
+WHEN MATCHED THEN UPDATE SET fare = s.fare, updated_at = s.updated_at WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same same same same differs
+-- probe: Does `rides` hold two rows with one key now?
+-- probe: Does `rides` hold rows that a full refresh would not?
+
+-- case: a-name-alone-gives-a-condition
+MERGE mart.rides t
+USING (SELECT ride_id, fare, updated_at FROM raw.rides WHERE updated_at >= (SELECT MAX(updated_at) FROM mart.rides)) s
+ON t.ride_id = s.ride_id
+WHEN MATCHED THEN UPDATE SET fare = s.fare, updated_at = s.updated_at WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same same conditional conditional differs
+
+-- case: a-stamped-copy-keeps-history
+DELETE mart.copies WHERE copied_on = CURRENT_DATE();
+INSERT mart.copies (copied_on, dock_id) SELECT CURRENT_DATE(), dock_id FROM raw.pings;
+-- load: unknown same unknown unknown unknown unknown
+-- reason: it keeps history
+
+-- case: a-stamp-on-missing-rows-is-no-history
+INSERT mart.docks (added_at, dock_id)
+SELECT CURRENT_TIMESTAMP(), dock_id FROM raw.docks d WHERE NOT EXISTS (SELECT 1 FROM mart.docks m WHERE m.dock_id = d.dock_id);
+-- load: same same same same differs differs
+
+-- case: a-watermark-in-another-table-hides-the-answer
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings WHERE pinged_at > (SELECT MAX(done_at) FROM ops.checkpoints);
+-- expect: nothing
+-- load: unknown conditional unknown differs differs differs
+-- reason: its watermark is kept in `checkpoints`
+
+-- case: a-watermark-that-is-no-filter-hides-the-answer
+INSERT mart.days (day)
+SELECT DATE_ADD((SELECT MAX(day) FROM mart.days), INTERVAL n DAY) FROM raw.numbers;
+-- load: unknown unknown unknown unknown unknown unknown
+
+-- case: a-source-with-a-time-of-loading-has-late-rows
+INSERT mart.taps SELECT tap_id, tapped_at FROM raw.taps WHERE tapped_at > (SELECT MAX(tapped_at) FROM mart.taps);
+-- expect: missed-change
+-- probe: does a row of `taps` get its `_loaded_at`?
+
+-- case: a-variable-is-no-time-of-loading
+DECLARE last_load_timestamp TIMESTAMP DEFAULT (SELECT MAX(created_at) FROM mart.jobs);
+INSERT mart.jobs SELECT * FROM raw.jobs WHERE created_at > last_load_timestamp;
+-- expect: nothing
+
+-- case: a-filter-on-a-status-leaves-stale-rows
+-- flags: --ignore cost
+MERGE mart.rides t USING (SELECT ride_id, fare FROM raw.rides WHERE status != 'void' AND updated_at >= @since) s ON t.ride_id = s.ride_id
+WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: stale-row
+-- reason: a row that no longer passes `status != 'void'` stays in the table
+
+-- case: a-filter-on-a-kind-is-only-a-verdict
+-- flags: --ignore cost
+MERGE mart.rides t USING (SELECT ride_id, fare FROM raw.rides WHERE dock_id != 0 AND updated_at >= @since) s ON t.ride_id = s.ride_id
+WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- reason: a row that no longer passes `dock_id != 0` stays in the table
+
+-- case: a-window-that-ends-before-it-starts
+INSERT mart.rides SELECT ride_id, day FROM raw.rides WHERE day BETWEEN CURRENT_DATE() - 1 AND CURRENT_DATE() - 3;
+-- expect: impossible-condition
+
+-- case: a-test-of-no-column-is-meant
+INSERT mart.rides SELECT ride_id, day FROM raw.rides WHERE 1 = 0;
+-- expect: nothing
+
+-- case: days-that-are-picked-by-a-time-of-change
+-- flags: --ignore cost
+CREATE TEMP TABLE b AS SELECT ride_id, day FROM raw.rides WHERE updated_at >= TIMESTAMP(CURRENT_DATE() - 2);
+DELETE mart.rides WHERE day IN (SELECT day FROM b);
+INSERT mart.rides SELECT ride_id, day FROM b;
+-- expect: partial-partition-overwrite
+
+-- case: days-that-are-touched
+-- flags: --ignore cost
+CREATE TEMP TABLE b AS SELECT ride_id, day FROM raw.rides
+WHERE day IN (SELECT day FROM raw.rides WHERE updated_at >= TIMESTAMP(CURRENT_DATE() - 2));
+DELETE mart.rides WHERE day IN (SELECT day FROM b);
+INSERT mart.rides SELECT ride_id, day FROM b;
+-- expect: nothing
+-- no note: overwrite-window-unproven
+-- load: same same conditional conditional conditional differs
+
+-- case: months-are-not-found-in-a-list-of-days
+-- flags: --ignore cost
+CREATE TEMP TABLE b AS SELECT * FROM (SELECT DATE_TRUNC(day, MONTH) AS month, COUNT(*) AS n FROM raw.rides GROUP BY 1)
+WHERE month IN (SELECT day FROM raw.rides WHERE updated_at >= TIMESTAMP(CURRENT_DATE() - 2));
+DELETE mart.months WHERE month IN (SELECT month FROM b);
+INSERT mart.months SELECT month, n FROM b;
+-- load: conditional same conditional conditional conditional differs
+-- reason: the list holds each `month` that has new rows
+
+-- case: a-join-carries-a-filter-to-the-group
+-- flags: --ignore cost
+MERGE mart.days t
+USING (SELECT c.day, SUM(fare) AS fare FROM raw.calendar c JOIN raw.rides r ON DATE(r.began_at) = c.day
+  WHERE r.began_at >= TIMESTAMP(CURRENT_DATE() - 2) GROUP BY 1) s
+ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: a-join-carries-a-cut-too
+-- flags: --ignore cost
+MERGE mart.days t
+USING (SELECT c.day, SUM(fare) AS fare FROM raw.calendar c JOIN raw.rides r ON DATE(r.began_at) = c.day
+  WHERE r.began_at >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 2 DAY) GROUP BY 1) s
+ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: partial-aggregate
+
+-- case: a-snapshot-as-bigquery-prints-it
+CREATE SNAPSHOT TABLE mart.old_rides CLONE raw.rides OPTIONS(description = 'kept') FOR SYSTEM_TIME AS OF TIMESTAMP '2026-01-01';
+-- expect: nothing
