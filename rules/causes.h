@@ -14,7 +14,8 @@ struct SplitOfFilter {
   explicit operator bool() const { return split != nullptr; }
 };
 
-// The first split that passes the test. A load that reads its stored rows may carry them forward, and has none.
+// The first split that passes the test. A load that reads its stored rows may carry them forward, and has
+// none.
 SplitOfFilter find_split(const Load& load, const auto& test) {
   if (load.reads_stored_rows) return {};
   for (const BatchFilter& filter : load.batch) {
@@ -25,8 +26,8 @@ SplitOfFilter find_split(const Load& load, const auto& test) {
   return {};
 }
 
-// Where a group or a partition is by one time and is picked by another: what shows that the two disagree. It is
-// unknown if nothing does.
+// Where a group or a partition is by one time and is picked by another: what shows that the two disagree. It
+// is unknown if nothing does.
 Basis disagreement_in(const BatchFilter& filter, const Split& split);
 
 // The filter is shown to pick a part of what an overwrite replaces.

@@ -56,14 +56,16 @@ void weigh(const StatementCheck& check, const Read& read, Draft& draft) {
 
 std::string_view words_for(WindowConflict::Doubt doubt) {
   if (doubt == WindowConflict::Doubt::kNone) return "a later statement may make up for it";
-  return doubt == WindowConflict::Doubt::kNeverLoaded ? "that is right if nothing else loads those later rows" : "that is right if each batch is a whole snapshot";
+  return doubt == WindowConflict::Doubt::kNeverLoaded ? "that is right if nothing else loads those later rows"
+                                                      : "that is right if each batch is a whole snapshot";
 }
 
 // A window that takes a sentence to describe is left to the example.
-std::string short_words(const std::string& column, const Window& window) {
+std::string short_words(const std::string& column, const ValueRange& window) {
   constexpr size_t kLongestWindow = 70;
   const std::string words = describe(window);
-  return words.size() <= kLongestWindow ? formatted("`{}` {}", column, words) : formatted("a window of `{}`", column);
+  return words.size() <= kLongestWindow ? formatted("`{}` {}", column, words)
+                                        : formatted("a window of `{}`", column);
 }
 
 std::string price_of(const Read& read) {
@@ -171,7 +173,8 @@ Draft& StatementCheck::on_rows(Severity stake, std::string_view at, std::string 
   return draft;
 }
 
-Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb, std::string_view harm, bool may_be_repaired) const {
+Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::string& message,
+                                std::string_view verb, std::string_view harm, bool may_be_repaired) const {
   const std::string target = formatted("{} {}", verb, short_words(conflict.column, conflict.target));
   const std::string source = "the source has " + short_words(conflict.column, conflict.source);
   // The labels have both windows in full, so the message has them only where they are short.
@@ -187,9 +190,12 @@ Draft& StatementCheck::conflict(const WindowConflict& conflict, const std::strin
   draft.conflict = &conflict;
   draft.example = example_of(conflict, verb, harm);
   if (draft.example.empty())
-    draft.example = formatted("rows whose `{}` is {} {}", conflict.column, conflict.gap.bounded() ? describe(conflict.gap) : "in the one window but not the other", harm);
+    draft.example = formatted(
+        "rows whose `{}` is {} {}", conflict.column,
+        conflict.gap.bounded() ? describe(conflict.gap) : "in the one window but not the other", harm);
   if (conflict.doubt == WindowConflict::Doubt::kNone && !may_be_repaired) return draft;
-  draft.message.append("; ").append(words_for(may_be_repaired ? WindowConflict::Doubt::kNone : conflict.doubt));
+  draft.message.append("; ").append(
+      words_for(may_be_repaired ? WindowConflict::Doubt::kNone : conflict.doubt));
   draft.certainty = Certainty::kDoubtful;
   draft.remedy->may_edit = false;
   return draft;

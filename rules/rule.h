@@ -1,13 +1,13 @@
 // What a rule is given at each of its three entry points, and the wording that several rules share.
 #pragma once
 
+#include "catalog/table_name.h"
+#include "edits/data_probes.h"
 #include "frontends/unit.h"
 #include "lint/finding.h"
 #include "lint/suppression.h"
 #include "lint/words.h"
 #include "text/format.h"
-#include "edits/data_probes.h"
-#include "catalog/table_name.h"
 
 namespace prunelint::rules {
 
@@ -47,7 +47,7 @@ struct UnitCheck {
 struct StatementCheck : UnitCheck {
   const StatementFacts& facts;
   const Load& load;  // It is empty for a statement that inserts nothing.
-  const RowFacts& rows;
+  const RefusedParts& rows;
   Terms terms;
   bool strict;
   std::optional<int64_t> min_table_bytes;
@@ -69,7 +69,8 @@ struct StatementCheck : UnitCheck {
   Draft& on_rows(Severity stake, std::string_view at, std::string message, std::string label,
                  std::string advice = {}) const;
   // An error on two windows that disagree, showing both. `harm` is what befalls the rows between them.
-  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb, std::string_view harm, bool may_be_repaired) const;
+  Draft& conflict(const WindowConflict& conflict, const std::string& message, std::string_view verb,
+                  std::string_view harm, bool may_be_repaired) const;
 };
 
 void relate_layout(Draft& draft, const Table& table);

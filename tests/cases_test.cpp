@@ -96,7 +96,9 @@ void check_fixes(const Case& test, const std::string& command, const Outcome& be
 
 void check_file_case(const Case& test) {
   const Sandbox sandbox;
-  REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() + test.all("load").size() > 0,
+  REQUIRE_MESSAGE(test.all("expect").size() + test.all("verdict").size() + test.all("window").size() +
+                          test.all("load").size() >
+                      0,
                   "the case expects nothing");
   const std::string arguments = test.prepare(test.sql);
   const std::string command = "check" + arguments + (test.all("flags").empty() ? "" : test.all("flags")[0]);
@@ -124,7 +126,7 @@ void check_project_case(Case test, const std::string& main_path) {
   INFO(checked.err, checked.out);
   check_reads(test, std::string(" ").append(main_path).append(arguments));
   check_verdicts(test, std::string(" ").append(main_path).append(arguments));
- check_findings(test, checked);
+  check_findings(test, checked);
   check_probes(test, main_path);
   check_fixes(test, "check" + arguments, checked);
 }

@@ -6,7 +6,8 @@ namespace prunelint::testing {
 namespace {
 
 constexpr const char* kAppendOfPayments =
-    "INSERT mart.payments SELECT id, synced_at FROM raw.payments WHERE synced_at > (SELECT MAX(synced_at) FROM mart.payments);";
+    "INSERT mart.payments SELECT id, synced_at FROM raw.payments WHERE synced_at > (SELECT MAX(synced_at) "
+    "FROM mart.payments);";
 
 TEST_CASE("`loads` prints a line for each load, and rebuilds last") {
   const Sandbox sandbox;
@@ -15,7 +16,8 @@ TEST_CASE("`loads` prints a line for each load, and rebuilds last") {
   const Outcome listed = run("loads");
   CHECK(listed.status == 0);
   const Strings lines = split(listed.out, '\n');
-  CHECK(lines.at(1) == "mart.payments  yes   yes    yes     if    no       no       append   synced_at after the newest");
+  CHECK(lines.at(1) ==
+        "mart.payments  yes   yes    yes     if    no       no       append   synced_at after the newest");
   CHECK(lines.at(2).starts_with("mart.totals    yes"));
   CHECK_FALSE(contains(listed.out, "a retry is safe"));
   CHECK(contains(run("loads --verbose").out, "a retry is safe"));
@@ -25,7 +27,8 @@ TEST_CASE("`loads` prints a line for each load, and rebuilds last") {
 TEST_CASE("a watermark of another table is reported only where another source fills that table") {
   const Sandbox sandbox;
   write_file("refunds.sql",
-             "INSERT mart.refunds SELECT id, synced_at FROM raw.refunds WHERE synced_at > (SELECT MAX(synced_at) FROM mart.payments);");
+             "INSERT mart.refunds SELECT id, synced_at FROM raw.refunds WHERE synced_at > (SELECT "
+             "MAX(synced_at) FROM mart.payments);");
   CHECK(check("--select correctness").alarms() == "nothing");
   write_file("payments.sql", kAppendOfPayments);
   CHECK(check("--select correctness").alarms() == "watermark-mismatch");

@@ -40,7 +40,8 @@ void bound_misses_stored_row(const StatementCheck& check) {
         "merge on the key, or partition on a date that never changes for a key");
     draft.basis = hidden.basis;
     draft.consequence = "the table gets a row for each version of a key";
-    draft.example = "key 7 is stored under 2 March 2026; when it changes on 15 March, it is stored under that day too";
+    draft.example =
+        "key 7 is stored under 2 March 2026; when it changes on 15 March, it is stored under that day too";
     return;
   }
   const auto [cause, advice] = words_for(hidden);
@@ -50,8 +51,14 @@ void bound_misses_stored_row(const StatementCheck& check) {
                 describe_briefly(bound.target).empty() ? "a bound" : describe_briefly(bound.target), cause),
       "this can hide the stored row of a key", advice);
   draft.consequence = "a key whose stored row is hidden is inserted again";
-  draft.example = formatted("key 7 is stored with the `{}` 2 March 2025; when it comes again on 15 March 2026, it is not found and gets a second row", bound.column);
-  if (hidden.reason == HiddenRow::Reason::kOpenRows) draft.example = formatted("key 7 is stored with no `{}`; when it comes again, it is not found and gets a second row", bound.column);
+  draft.example = formatted(
+      "key 7 is stored with the `{}` 2 March 2025; when it comes again on 15 March 2026, it is not found and "
+      "gets a second row",
+      bound.column);
+  if (hidden.reason == HiddenRow::Reason::kOpenRows)
+    draft.example =
+        formatted("key 7 is stored with no `{}`; when it comes again, it is not found and gets a second row",
+                  bound.column);
   draft.basis = hidden.basis;
   check.relate(draft, hidden.at, "this picks the source's rows");
   if (!advice.empty()) return;

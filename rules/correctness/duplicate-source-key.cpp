@@ -34,15 +34,20 @@ std::pair<std::string, std::string> words_for(const SplitKey& split) {
 // An append that is picked by a time of change stores each version of a row.
 void report_versions(const StatementCheck& check) {
   const Load& load = check.load;
-  const auto by_change = [](const BatchFilter& filter) { return filter.time.role == TimeColumn::Role::kChange; };
+  const auto by_change = [](const BatchFilter& filter) {
+    return filter.time.role == TimeColumn::Role::kChange;
+  };
   const auto filter = std::ranges::find_if(load.batch, by_change);
-  
-  if (load.mode != WriteMode::kAppend || load.replaced || load.tested_key.empty() || filter == load.batch.end() || load.later.drops_copies ||
-      load.later.clears || load.reads_stored_rows || !load.unseen.empty() || load.key_holds_batch_time)
+
+  if (load.mode != WriteMode::kAppend || load.replaced || load.tested_key.empty() ||
+      filter == load.batch.end() || load.later.drops_copies || load.later.clears || load.reads_stored_rows ||
+      !load.unseen.empty() || load.key_holds_batch_time)
     return;
-  Draft& draft = check.on_rows(Severity::kWarning, filter->test,
-      formatted("{} of `{}` is meant to be unique, but each change of a row is appended", listed(load.tested_key), shown(*check.facts.target())),
-      "this takes a row again when it changes", "merge on that key instead of appending");
+  Draft& draft =
+      check.on_rows(Severity::kWarning, filter->test,
+                    formatted("{} of `{}` is meant to be unique, but each change of a row is appended",
+                              listed(load.tested_key), shown(*check.facts.target())),
+                    "this takes a row again when it changes", "merge on that key instead of appending");
   draft.basis = filter->time.role_basis;
   draft.consequence = "the key is stored twice, which its test forbids";
   draft.example = "the key 7 is stored on 14 March 2026, and again when it changes on 15 March";
@@ -55,18 +60,22 @@ void duplicate_source_key(const StatementCheck& check) {
   const Load& load = check.load;
   // Without an UPDATE, a match on part of the grain is a way to skip what has been loaded.
   const bool updates = load.updates_matches;
-  if (!load.split_key || (!updates && (!load.key.empty() || !load.absent_key.empty()))) return report_versions(check);
+  if (!load.split_key || (!updates && (!load.key.empty() || !load.absent_key.empty())))
+    return report_versions(check);
   const SplitKey& split = *load.split_key;
   const std::vector<std::string>& key = updates ? load.key : load.tested_key;
   const auto [label, advice] = words_for(split);
   Draft& draft = check.on_rows(
       Severity::kWarning, split.at,
       formatted("the source of `{}` can hold several rows for one {}{}", shown(*check.facts.target()),
-                key.size() > 2 ? "key" : listed(key),
-                split.is_joined ? ", through a join" : ""),
+                key.size() > 2 ? "key" : listed(key), split.is_joined ? ", through a join" : ""),
       label, advice);
-  draft.consequence = updates ? "a new key is inserted twice, and a stored one makes the MERGE fail" : "the key is stored twice, which its test forbids";
-  draft.example = split.finer.empty() ? "two rows with the key 7 both reach the table" : formatted("the key 7 gets one row with the `{0}` A, and one with the `{0}` B", split.finer[0]);
+  draft.consequence = updates ? "a new key is inserted twice, and a stored one makes the MERGE fail"
+                              : "the key is stored twice, which its test forbids";
+  draft.example =
+      split.finer.empty()
+          ? "two rows with the key 7 both reach the table"
+          : formatted("the key 7 gets one row with the `{0}` A, and one with the `{0}` B", split.finer[0]);
   draft.data_probe = stored_copies_probe(*check.facts.target(), key);
   draft.basis = split.basis;
   if (split.function.empty() || !lies_within(split.function, check.facts.source)) return;

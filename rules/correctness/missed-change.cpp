@@ -10,8 +10,9 @@ namespace {
 
 bool never_looks_back(const Load& load, const BatchFilter& filter) {
   // A stored DATE, like a shard, is often the day of loading itself.
-  return filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved && filter.shift() >= 0 && filter.touched.empty() &&
-         !filter.time.is_pseudo && !filter.time.is_of_arrival() && filter.time.comes_from_an_instant() &&
+  return filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved &&
+         filter.shift() >= 0 && filter.touched.empty() && !filter.time.is_pseudo &&
+         !filter.time.is_of_arrival() && filter.time.comes_from_an_instant() &&
          reach_of(*filter.window.start) <= 0 && lookback(*filter.window.start).most <= kDay &&
          filter.mark != BatchFilter::Mark::kAnotherTime && (!load.replaced || load.replaces());
 }
@@ -22,19 +23,26 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
   if (input.is_picked_by_arrival || input.picked_by.empty()) return false;
   const BatchFilter& filter = load.batch[input.picked_by[0]];
   std::optional<TimeColumn> arrival = input.loaded_at;
-  if (!arrival && load.mode == WriteMode::kUpsert) arrival = input.changed_at ? input.changed_at : filter.upstream_changed_at;
+  if (!arrival && load.mode == WriteMode::kUpsert)
+    arrival = input.changed_at ? input.changed_at : filter.upstream_changed_at;
   // A model that never looks back itself passes on no late or changed row.
   const bool input_only_grows = filter.upstream_reach.value_or(1) <= 0;
   if (!arrival || input_only_grows || !never_looks_back(load, filter)) return false;
   const bool is_late = arrival->role == TimeColumn::Role::kLoading;
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,
-      formatted("`{}` resumes from its newest `{}`, so it misses a row of `{}` that {} later, as its `{}` would show", shown(*check.facts.target()),
-                filter.anchor()->column, last_part(input.table), is_late ? "arrives" : "changes", arrival->name),
-      "this does not look back", formatted("store `{0}`, and pick the batch by it: `{0} > (SELECT MAX({0}) FROM ...)`", arrival->name));
+      formatted("`{}` resumes from its newest `{}`, so it misses a row of `{}` that {} later, as its `{}` "
+                "would show",
+                shown(*check.facts.target()), filter.anchor()->column, last_part(input.table),
+                is_late ? "arrives" : "changes", arrival->name),
+      "this does not look back",
+      formatted("store `{0}`, and pick the batch by it: `{0} > (SELECT MAX({0}) FROM ...)`", arrival->name));
   draft.basis = arrival->role_basis;
   draft.consequence = is_late ? "a late row is never loaded" : "a changed row keeps its old values";
-  draft.example = formatted("once a row of 15 March 2026 is stored, no run loads one whose `{}` is 14 March and whose `{}` is 16 March", filter.time.name, arrival->name);
+  draft.example = formatted(
+      "once a row of 15 March 2026 is stored, no run loads one whose `{}` is 14 March and whose `{}` is 16 "
+      "March",
+      filter.time.name, arrival->name);
   draft.data_probe = lateness_probe(filter.time, *arrival, 0);
   return true;
 }
@@ -43,18 +51,26 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
 bool report_other_input(const StatementCheck& check, const LoadInput& input) {
   const Load& load = check.load;
   const std::optional<TimeColumn>& own = input.changed_at;
-  if (load.mode != WriteMode::kUpsert || !input.holds_key || !own || !input.picked_by.empty() || input.narrowed_by.empty()) return false;
+  if (load.mode != WriteMode::kUpsert || !input.holds_key || !own || !input.picked_by.empty() ||
+      input.narrowed_by.empty())
+    return false;
   const BatchFilter& filter = load.batch[input.narrowed_by[0]];
-  if (!filter.time.is_of_arrival() || !filter.touched.empty() || filter.time.table.empty() || filter.time.table == input.table) return false;
-  Draft& draft = check.on_rows(
-      Severity::kWarning, filter.test,
-      formatted("the rows of `{}` are those of `{}`, but only the `{}` of `{}` picks them", shown(*check.facts.target()), last_part(input.table),
-                filter.time.name, last_part(filter.time.table)),
-      formatted("a change in `{}` does not move this", last_part(input.table)),
-      formatted("pick the batch by `GREATEST` of both tables' times, and store that"));
-  draft.basis = std::max(own->role_basis, filter.time.role_basis) == Basis::kDeclared ? Basis::kDeclared : Basis::kName;
+  if (!filter.time.is_of_arrival() || !filter.touched.empty() || filter.time.table.empty() ||
+      filter.time.table == input.table)
+    return false;
+  Draft& draft =
+      check.on_rows(Severity::kWarning, filter.test,
+                    formatted("the rows of `{}` are those of `{}`, but only the `{}` of `{}` picks them",
+                              shown(*check.facts.target()), last_part(input.table), filter.time.name,
+                              last_part(filter.time.table)),
+                    formatted("a change in `{}` does not move this", last_part(input.table)),
+                    formatted("pick the batch by `GREATEST` of both tables' times, and store that"));
+  draft.basis =
+      std::max(own->role_basis, filter.time.role_basis) == Basis::kDeclared ? Basis::kDeclared : Basis::kName;
   draft.consequence = "a row that is added or changed by itself is never loaded";
-  draft.example = formatted("a row of `{}` changes on 15 March 2026, while its row of `{}` last changed on 2 March", last_part(input.table), last_part(filter.time.table));
+  draft.example =
+      formatted("a row of `{}` changes on 15 March 2026, while its row of `{}` last changed on 2 March",
+                last_part(input.table), last_part(filter.time.table));
   return true;
 }
 
@@ -64,12 +80,16 @@ void missed_change(const StatementCheck& check) {
   const Load& load = check.load;
   if (load.reads_stored_rows || load.keeps_history) return;
   if (const std::optional<OldestKept>& kept = load.oldest_kept) {
-    Draft& draft = check.on_rows(Severity::kWarning, kept->pick,
-                                 formatted("`{}` is updated only from a newer `{}`, but the dedup keeps the oldest", shown(*check.facts.target()), kept->column),
-                                 "this ranks the oldest row first", formatted("order by `{} DESC`", kept->column));
+    Draft& draft =
+        check.on_rows(Severity::kWarning, kept->pick,
+                      formatted("`{}` is updated only from a newer `{}`, but the dedup keeps the oldest",
+                                shown(*check.facts.target()), kept->column),
+                      "this ranks the oldest row first", formatted("order by `{} DESC`", kept->column));
     check.relate(draft, kept->guard, "this wants a newer row");
     draft.consequence = "a correction never reaches the table while the first version is in the batch";
-    draft.example = formatted("of two versions whose `{}` is 14 and 15 March 2026, the first is kept, and it is stored already", kept->column);
+    draft.example = formatted(
+        "of two versions whose `{}` is 14 and 15 March 2026, the first is kept, and it is stored already",
+        kept->column);
     return;
   }
   for (const LoadInput& input : load.inputs) {

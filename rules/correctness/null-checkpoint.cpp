@@ -9,8 +9,10 @@ void null_checkpoint(const StatementCheck& check) {
       formatted("while `{1}` is empty its newest `{0}` is NULL, so {2} loads nothing", risk.column,
                 shown(*check.facts.target()),
                 check.terms.has_incremental_runs ? "an incremental run" : "the first run");
-  check.on_rows(Severity::kNote, risk.source, message, "has no fallback",
-                "wrap the watermark in `IFNULL(..., <the first date to load>)`").example = "a row of 15 March 2026 is compared with NULL, which is never true";
+  check
+      .on_rows(Severity::kNote, risk.source, message, "has no fallback",
+               "wrap the watermark in `IFNULL(..., <the first date to load>)`")
+      .example = "a row of 15 March 2026 is compared with NULL, which is never true";
 }
 
 }  // namespace prunelint::rules

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "analysis/names/hints.h"
-#include "lint/words.h"
 #include "lint/examples.h"
+#include "lint/words.h"
 #include "rules/causes.h"
 #include "rules/checks.h"
 #include "text/format.h"
@@ -10,8 +10,10 @@
 namespace prunelint::rules {
 namespace {
 
-Draft& report_repeats(const StatementCheck& check, std::string_view at, std::string message, std::string label, std::string advice) {
-  Draft& draft = check.on_rows(Severity::kWarning, at, std::move(message), std::move(label), std::move(advice));
+Draft& report_repeats(const StatementCheck& check, std::string_view at, std::string message,
+                      std::string label, std::string advice) {
+  Draft& draft =
+      check.on_rows(Severity::kWarning, at, std::move(message), std::move(label), std::move(advice));
   draft.consequence = "a row is inserted again by every run that reads it";
   draft.example = "a row that the run of 14 March 2026 has stored is stored again on 15 March";
   return draft;
@@ -19,20 +21,25 @@ Draft& report_repeats(const StatementCheck& check, std::string_view at, std::str
 
 void report_long_window(const StatementCheck& check, const Overlap& risk) {
   const std::string message =
-      formatted("each run appends `{}` {} to `{}`, so {} insert the same rows again", risk.column, describe(risk.window),
-                shown(*check.facts.target()), risk.period ? formatted("runs {} apart", describe_duration(*risk.period)) : "daily runs");
-  Draft& draft = report_repeats(check, risk.window.test(), message,
-                                risk.period ? "longer than the time between two runs" : "longer than 24 hours", {});
-  if (const std::optional<Stretch> window = stretch_of(risk.window, common_type(risk.window, risk.window)); window && window->start)
-    draft.example = formatted("{} appends {}, and the next one {}", run_words(*window->start), stretch_words(*window),
-                              stretch_words(*window, kExampleRun + risk.period.value_or(kDay)));
+      formatted("each run appends `{}` {} to `{}`, so {} insert the same rows again", risk.column,
+                describe(risk.window), shown(*check.facts.target()),
+                risk.period ? formatted("runs {} apart", describe_duration(*risk.period)) : "daily runs");
+  Draft& draft =
+      report_repeats(check, risk.window.test(), message,
+                     risk.period ? "longer than the time between two runs" : "longer than 24 hours", {});
+  if (const std::optional<Stretch> window = stretch_of(risk.window, common_type(risk.window, risk.window));
+      window && window->start)
+    draft.example =
+        formatted("{} appends {}, and the next one {}", run_words(*window->start), stretch_words(*window),
+                  stretch_words(*window, kExampleRun + risk.period.value_or(kDay)));
   draft.remedy = {remedy::StopOverlap{risk.period}};
   draft.depends_on_period = true;
 }
 
 bool is_open_from_the_run(const BatchFilter& filter) {
-  return filter.source == BatchFilter::Source::kGiven && filter.anchor() != nullptr && filter.touched.empty() &&
-         hints_at(Hint::kRun, filter.anchor()->name) && filter.written_start()->inclusive && !filter.has_end;
+  return filter.source == BatchFilter::Source::kGiven && filter.anchor() != nullptr &&
+         filter.touched.empty() && hints_at(Hint::kRun, filter.anchor()->name) &&
+         filter.written_start()->inclusive && !filter.has_end;
 }
 
 }  // namespace
@@ -43,21 +50,29 @@ void overlapping_append(const StatementCheck& check) {
   if (load.overlap) return report_long_window(check, *load.overlap);
   const std::string table = shown(*check.facts.target());
   const std::string add_a_filter = "filter the source to the rows that are new, or that are replaced";
-  if (load.ignores_the_run == Basis::kShown && load.replaced && load.replaced->window.is_stated() && load.batch.empty() && load.key.empty())
-    report_repeats(check, load.replaced->window.test(),
-                   formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all", table),
-                   "nothing filters the source", add_a_filter);
-  if (load.mode != WriteMode::kAppend || load.reads_stored_rows || load.has_day_of_the_run || load.replaced) return;
+  if (load.ignores_the_run == Basis::kShown && load.replaced && load.replaced->window.is_stated() &&
+      load.batch.empty() && load.key.empty())
+    report_repeats(
+        check, load.replaced->window.test(),
+        formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all", table),
+        "nothing filters the source", add_a_filter);
+  if (load.mode != WriteMode::kAppend || load.reads_stored_rows || load.has_day_of_the_run || load.replaced)
+    return;
   const auto escapes = [](const BatchFilter& filter) { return !filter.escape.empty(); };
   if (load.ignores_the_run) {
-    report_repeats(check, {}, formatted("each run appends the whole source to `{}`", table), "nothing filters the source", add_a_filter).basis =
-        *load.ignores_the_run;
+    report_repeats(check, {}, formatted("each run appends the whole source to `{}`", table),
+                   "nothing filters the source", add_a_filter)
+        .basis = *load.ignores_the_run;
   } else if (!load.batch.empty() && std::ranges::all_of(load.batch, escapes)) {
-    report_repeats(check, load.batch[0].escape, formatted("each run appends to `{}` all the rows that pass this side of the OR", table),
-                   formatted("the filter on `{}` does not bind to this", load.batch[0].time.name), "put brackets round the OR, since AND binds first");
-  } else if (load.is_incremental_model && !load.batch.empty() && std::ranges::all_of(load.batch, is_open_from_the_run)) {
-    report_repeats(check, load.batch[0].test, formatted("each run appends everything from the run's date on to `{}`", table), "this has no end",
-                   "end the window where the next run's starts, or add a key");
+    report_repeats(check, load.batch[0].escape,
+                   formatted("each run appends to `{}` all the rows that pass this side of the OR", table),
+                   formatted("the filter on `{}` does not bind to this", load.batch[0].time.name),
+                   "put brackets round the OR, since AND binds first");
+  } else if (load.is_incremental_model && !load.batch.empty() &&
+             std::ranges::all_of(load.batch, is_open_from_the_run)) {
+    report_repeats(check, load.batch[0].test,
+                   formatted("each run appends everything from the run's date on to `{}`", table),
+                   "this has no end", "end the window where the next run's starts, or add a key");
   }
 }
 

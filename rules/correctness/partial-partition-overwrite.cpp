@@ -16,11 +16,14 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
     const bool is_at_watermark = filter.source == BatchFilter::Source::kWatermark && filter.touched.empty();
     Draft& draft = check.on_rows(
         Severity::kError, filter.test,
-        is_at_watermark ? formatted("the first partition of `{}` is replaced without its rows from before the watermark", table)
-                        : formatted("each run replaces a partition of `{}` with only part of its rows", table),
+        is_at_watermark
+            ? formatted("the first partition of `{}` is replaced without its rows from before the watermark",
+                        table)
+            : formatted("each run replaces a partition of `{}` with only part of its rows", table),
         formatted("this {} inside a partition", is_at_end ? "ends" : "starts"),
-        is_at_watermark ? "cut the watermark back to the start of its partition, as `TIMESTAMP_TRUNC(..., DAY)` does"
-                        : formatted("pick whole periods of `{}`", column));
+        is_at_watermark
+            ? "cut the watermark back to the start of its partition, as `TIMESTAMP_TRUNC(..., DAY)` does"
+            : formatted("pick whole periods of `{}`", column));
     draft.consequence = "each run cuts a partition short, and no later run repairs it";
     draft.example = example_of_cut(filter, split);
     draft.basis = split.basis;
@@ -29,9 +32,13 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
   }
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,
-      formatted("`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows", table, column, split.picked_by.name),
+      formatted(
+          "`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows",
+          table, column, split.picked_by.name),
       formatted("this need not take whole periods of `{}`", column),
-      formatted("use this test to find the touched `{0}`, and load all their rows: `{0} IN (SELECT {0} FROM ... WHERE <this test>)`; or merge on a key", column));
+      formatted("use this test to find the touched `{0}`, and load all their rows: `{0} IN (SELECT {0} FROM "
+                "... WHERE <this test>)`; or merge on a key",
+                column));
   draft.consequence = "the other rows of that partition are lost";
   draft.example = example_of_disagreement(filter, split);
   draft.basis = disagreement_in(filter, split);
@@ -44,17 +51,20 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
 void partial_partition_overwrite(const StatementCheck& check) {
   const Load& load = check.load;
   if (load.cuts_a_partition()) {
-    const std::string message =
-        formatted("each run replaces a partition of `{}` with only part of its rows", shown(*check.facts.target()));
+    const std::string message = formatted("each run replaces a partition of `{}` with only part of its rows",
+                                          shown(*check.facts.target()));
     check.conflict(*load.partial_partition, message, "deletes", "are lost", load.later.refills).consequence =
         "no later run brings those rows back";
   } else if (!load.leaves_out_stored.empty()) {
     Draft& draft = check.on_rows(
         Severity::kError, load.leaves_out_stored,
-        formatted("whole partitions of `{}` are replaced by a batch that leaves out the rows which they hold", shown(*check.facts.target())),
-        "this keeps stored rows out of the batch", "remove this test, or merge on the key instead of overwriting");
+        formatted("whole partitions of `{}` are replaced by a batch that leaves out the rows which they hold",
+                  shown(*check.facts.target())),
+        "this keeps stored rows out of the batch",
+        "remove this test, or merge on the key instead of overwriting");
     draft.consequence = "a partition that gets one new row loses all its old ones";
-    draft.example = "15 March 2026 holds the rows 1 and 2; when row 3 arrives for that day, only row 3 is left";
+    draft.example =
+        "15 March 2026 holds the rows 1 and 2; when row 3 arrives for that day, only row 3 is left";
   } else if (const auto [filter, split] = unit_shown_to_be_split(load); split != nullptr && !load.loss) {
     report_split_unit(check, *filter, *split);
   }

@@ -57,25 +57,25 @@ std::optional<int64_t> take_field(std::string_view& text, char separator, size_t
 
 }  // namespace
 
-std::optional<Grain> grain_named(std::string_view part) {
+std::optional<TimeUnit> grain_named(std::string_view part) {
   for (size_t i = 0; i < kGrains.size(); ++i) {
-    if (same_name(part, kGrains[i].name)) return static_cast<Grain>(i);
+    if (same_name(part, kGrains[i].name)) return static_cast<TimeUnit>(i);
   }
   std::string packed(part);
   std::erase_if(packed, is_space);
-  if (same_name(packed, "WEEK(SUNDAY)")) return Grain::kSundayWeek;
-  if (same_name(packed, "WEEK(MONDAY)")) return Grain::kMondayWeek;
+  if (same_name(packed, "WEEK(SUNDAY)")) return TimeUnit::kSundayWeek;
+  if (same_name(packed, "WEEK(MONDAY)")) return TimeUnit::kMondayWeek;
   return std::nullopt;
 }
 
-std::string_view grain_name(Grain grain) { return kGrains[static_cast<size_t>(grain)].name; }
-Micros length_of(Grain grain) { return kGrains[static_cast<size_t>(grain)].length; }
-int months_in(Grain grain) { return kGrains[static_cast<size_t>(grain)].months; }
+std::string_view grain_name(TimeUnit grain) { return kGrains[static_cast<size_t>(grain)].name; }
+Micros length_of(TimeUnit grain) { return kGrains[static_cast<size_t>(grain)].length; }
+int months_in(TimeUnit grain) { return kGrains[static_cast<size_t>(grain)].months; }
 
-Micros floor_to(Micros time, Grain grain) {
-  if (grain <= Grain::kDay) return floor_multiple(time, length_of(grain));
-  if (grain < Grain::kMonth) {
-    const Micros first_week = (grain == Grain::kSundayWeek ? 3 : 4) * kDay;  // 1970 began on a Thursday
+Micros floor_to(Micros time, TimeUnit grain) {
+  if (grain <= TimeUnit::kDay) return floor_multiple(time, length_of(grain));
+  if (grain < TimeUnit::kMonth) {
+    const Micros first_week = (grain == TimeUnit::kSundayWeek ? 3 : 4) * kDay;  // 1970 began on a Thursday
     return floor_multiple(time - first_week, length_of(grain)) + first_week;
   }
   const chrono::year_month_day date = date_of(time);
@@ -91,11 +91,11 @@ Micros add_months(Micros time, int64_t months) {
   return time_of(date) + (time - floor_multiple(time, kDay));
 }
 
-Micros add_one(Micros time, Grain grain) {
-  return grain >= Grain::kMonth ? add_months(time, months_in(grain)) : time + length_of(grain);
+Micros add_one(Micros time, TimeUnit grain) {
+  return grain >= TimeUnit::kMonth ? add_months(time, months_in(grain)) : time + length_of(grain);
 }
 
-Micros ceil_to(Micros time, Grain grain) { return add_one(floor_to(time - 1, grain), grain); }
+Micros ceil_to(Micros time, TimeUnit grain) { return add_one(floor_to(time - 1, grain), grain); }
 
 std::optional<Micros> civil_time(int64_t year, int64_t month, int64_t day) {
   if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
@@ -146,7 +146,7 @@ std::string format_time(Micros time) {
 }
 
 std::string describe_duration(Micros length) {
-  auto index = static_cast<size_t>(Grain::kDay);
+  auto index = static_cast<size_t>(TimeUnit::kDay);
   while (length % kGrains[index].length != 0) --index;
   return counted(length / kGrains[index].length, lower_case(kGrains[index].name));
 }

@@ -21,7 +21,7 @@ inline constexpr Micros kAllTime = kDay * 366 * 12'000;
 inline constexpr int kEpochYear = 1970;
 
 // Grains are ordered from fine to coarse. A week is named for its first day.
-enum class Grain : uint8_t {
+enum class TimeUnit : uint8_t {
   kMicrosecond,
   kMillisecond,
   kSecond,
@@ -35,17 +35,17 @@ enum class Grain : uint8_t {
   kYear,
 };
 
-std::optional<Grain> grain_named(std::string_view part);
-std::string_view grain_name(Grain grain);
+std::optional<TimeUnit> grain_named(std::string_view part);
+std::string_view grain_name(TimeUnit grain);
 // Returns 0 for months, quarters and years, whose length varies.
-Micros length_of(Grain grain);
+Micros length_of(TimeUnit grain);
 // Returns 0 for weeks and finer grains.
-int months_in(Grain grain);
+int months_in(TimeUnit grain);
 
-Micros floor_to(Micros time, Grain grain);
+Micros floor_to(Micros time, TimeUnit grain);
 Micros add_months(Micros time, int64_t months);
-Micros add_one(Micros time, Grain grain);
-Micros ceil_to(Micros time, Grain grain);
+Micros add_one(Micros time, TimeUnit grain);
+Micros ceil_to(Micros time, TimeUnit grain);
 
 std::optional<Micros> civil_time(int64_t year, int64_t month, int64_t day);
 int year_of(Micros time);

@@ -52,7 +52,9 @@ void Declarations::add(TablePtr table) {
     }
   } else if (!same_layout(*entry->second, *table)) {
     entry->second = std::make_shared<Table>(Table{table->name});
-  } else if (entry->second->all_columns_known && !std::ranges::equal(entry->second->columns, table->columns, same_name, &TableColumn::name, &TableColumn::name)) {
+  } else if (entry->second->all_columns_known &&
+             !std::ranges::equal(entry->second->columns, table->columns, same_name, &TableColumn::name,
+                                 &TableColumn::name)) {
     // One of the two is out of date, so a column that either lacks may well be there.
     auto layout = std::make_shared<Table>(*entry->second);
     layout->all_columns_known = false;

@@ -33,13 +33,14 @@ bool read_partition_function(const Expr& call, Partitioning& result) {
     }
     return true;
   }
-  const std::optional<Grain> grain = grain_named(call[1].text);
+  const std::optional<TimeUnit> grain = grain_named(call[1].text);
   if (!call.calls(Builtin::kTruncate) || !grain) return false;
   // A DATE is partitioned by day as it is, so `DATE_TRUNC(c, DAY)` is there for a time of either type.
   result.type =
-      call.function.family == Type::kDate && *grain <= Grain::kDay ? Type::kUnknown : call.function.family;
+      call.function.family == Type::kDate && *grain <= TimeUnit::kDay ? Type::kUnknown : call.function.family;
   result.grain = *grain;
-  return *grain == Grain::kHour || *grain == Grain::kDay || *grain == Grain::kMonth || *grain == Grain::kYear;
+  return *grain == TimeUnit::kHour || *grain == TimeUnit::kDay || *grain == TimeUnit::kMonth ||
+         *grain == TimeUnit::kYear;
 }
 
 Partitioning partitioning_from(const Expr& expression) {

@@ -8,7 +8,7 @@
 namespace prunelint {
 
 std::optional<Period> period_of(std::string_view id) {
-  constexpr std::array kGrainsByLength = {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour};
+  constexpr std::array kGrainsByLength = {TimeUnit::kYear, TimeUnit::kMonth, TimeUnit::kDay, TimeUnit::kHour};
   if (id.size() < 4 || id.size() > 10 || id.size() % 2 != 0 || !std::ranges::all_of(id, is_digit))
     return std::nullopt;
   const auto field = [id](size_t at, int64_t missing) {

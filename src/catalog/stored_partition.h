@@ -21,7 +21,7 @@ struct StoredPartition {
 
 struct Period {
   Micros start = 0;
-  Grain grain = Grain::kDay;
+  TimeUnit grain = TimeUnit::kDay;
 
   Micros end() const { return add_one(start, grain); }
 };

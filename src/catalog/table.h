@@ -29,7 +29,7 @@ struct Partitioning {
   std::string column;
   // The column type that the expression implies. It is unknown for DATE(x), where x may have two types.
   Type type = Type::kUnknown;
-  Grain grain = Grain::kDay;
+  TimeUnit grain = TimeUnit::kDay;
   int64_t range_width = 0;  // It is 0 unless the width is a literal.
   Location declared;
   bool is_date_of_column = false;  // It is `DATE(column)`.
@@ -68,7 +68,7 @@ struct Table {
   std::function<std::shared_ptr<const View>()> built_by;
   // The same for a table that a framework loads a batch at a time. Its rows are those of many such queries.
   std::function<std::shared_ptr<const View>()> loaded_by;
-  bool restates_rows = false;  // That load replaces rows, by a key or by their partition.
+  bool restates_rows = false;   // That load replaces rows, by a key or by their partition.
   std::string reference;        // A framework's template names it so, as in `{{ ref('orders') }}`.
   bool is_opaque_view = false;  // It is a view. If it is read as a table, its query was unreadable.
 

@@ -16,11 +16,11 @@ constexpr double kDaysInMonth = 30;
 
 bool Timetable::runs_on(Micros day) const {
   if (weekdays.all() && weeks.all() && days.all() && months.all()) return true;
-  const Micros month = floor_to(day, Grain::kMonth);
+  const Micros month = floor_to(day, TimeUnit::kMonth);
   const auto of_month = static_cast<size_t>((day - month) / kDay);
   // Months are so alike in length that rounding gives their number.
-  const auto of_year = static_cast<size_t>((((month - floor_to(day, Grain::kYear)) / kDay) + 5) / 30);
-  return weekdays[static_cast<size_t>((day - floor_to(day, Grain::kSundayWeek)) / kDay)] &&
+  const auto of_year = static_cast<size_t>((((month - floor_to(day, TimeUnit::kYear)) / kDay) + 5) / 30);
+  return weekdays[static_cast<size_t>((day - floor_to(day, TimeUnit::kSundayWeek)) / kDay)] &&
          weeks[of_month / 7] && days[of_month] && months[of_year];
 }
 
@@ -52,7 +52,7 @@ std::optional<Micros> Timetable::next_run(Micros time) const {
   if (interval > 0)
     return phase ? std::optional(time + ((((*phase - time) % interval) + interval) % interval))
                  : std::nullopt;
-  for (Micros day = floor_to(time, Grain::kDay); day <= time + (kSampleDays * kDay); day += kDay) {
+  for (Micros day = floor_to(time, TimeUnit::kDay); day <= time + (kSampleDays * kDay); day += kDay) {
     const auto run = std::ranges::lower_bound(times, time - day);
     if (run != times.end() && runs_on(day)) return day + *run;
   }
@@ -61,7 +61,7 @@ std::optional<Micros> Timetable::next_run(Micros time) const {
 
 std::optional<Micros> Timetable::last_run(Micros time) const {
   if (interval > 0) return next_run(time - interval + 1);
-  for (Micros day = floor_to(time, Grain::kDay); day >= time - ((kSampleDays + 1) * kDay); day -= kDay) {
+  for (Micros day = floor_to(time, TimeUnit::kDay); day >= time - ((kSampleDays + 1) * kDay); day -= kDay) {
     const auto after = std::ranges::upper_bound(times, time - day);
     if (after != times.begin() && runs_on(day)) return day + *(after - 1);
   }

@@ -73,7 +73,7 @@ Micros Zone::to_local(Micros instant) const {
 }
 
 Micros Zone::from_local(Micros time) const {
-  const Micros whole = floor_to(time, Grain::kSecond);
+  const Micros whole = floor_to(time, TimeUnit::kSecond);
   return absl::ToUnixMicros(rules_->zone.At(absl::CivilSecond(1970) + (whole / kSecond)).pre) +
          (time - whole);
 }

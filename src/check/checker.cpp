@@ -9,13 +9,13 @@
 #include "catalog/table_name.h"
 #include "check/calls.h"
 #include "check/findings.h"
+#include "check/load_list.h"
+#include "check/probes.h"
 #include "check/variants.h"
+#include "edits/data_probes.h"
 #include "rules/table.h"
 #include "syntax/dialect.h"
 #include "text/input_limits.h"
-#include "check/load_list.h"
-#include "check/probes.h"
-#include "edits/data_probes.h"
 
 namespace prunelint {
 namespace {
@@ -69,7 +69,11 @@ bool is_excused(const Read& read, const Config& config) {
 
 class VariantCheck {
  public:
-  VariantCheck(const Checker& checker, const Unit& unit, const Unit* first_build, bool has_siblings, Results& results) : checker_(checker), unit_(unit), first_build_(first_build != nullptr ? first_build->script : ""),
+  VariantCheck(const Checker& checker, const Unit& unit, const Unit* first_build, bool has_siblings,
+               Results& results)
+      : checker_(checker),
+        unit_(unit),
+        first_build_(first_build != nullptr ? first_build->script : ""),
         has_siblings_(has_siblings),
         results_(results),
         catalog_(checker.catalog),
@@ -91,7 +95,8 @@ class VariantCheck {
     for (const Problem& problem : unit_.problems) add_problem(problem).is_problem = true;
     Regions regions = unit_.regions;
     regions.first_build = first_build_;
-    if (!unit_.script.empty()) analyze_script(unit_.script, *unit_.take_parser(), regions, unit_.map, catalog_, options_,
+    if (!unit_.script.empty())
+      analyze_script(unit_.script, *unit_.take_parser(), regions, unit_.map, catalog_, options_,
                      [this](const StatementFacts& facts) { return take(facts); });
     if (unit_.schedule) yield_to_callees(statements_);
     return {std::move(statements_), unit_.assumed};
@@ -170,7 +175,8 @@ class VariantCheck {
     ExplainedLoad load = explained_load(facts);
     if (!checker_.policy.selection.probes || facts.call) return load;
     for (Probe& probe : probes_of(facts, load.scenarios))
-      load.probes.push_back(made_runnable(std::move(probe), {*unit_.map, facts, *facts.target()}, unit_, catalog_));
+      load.probes.push_back(
+          made_runnable(std::move(probe), {*unit_.map, facts, *facts.target()}, unit_, catalog_));
     return load;
   }
 
@@ -184,7 +190,8 @@ class VariantCheck {
                                  .procedure = facts.call ? facts.call->name : "",
                                  .defines = facts.defines};
     if (!options_.explain) return statement;
-    if (facts.load && facts.distrust.empty()) std::tie(statement.key, statement.grain) = std::tie(facts.load->key, facts.load->grain);
+    if (facts.load && facts.distrust.empty())
+      std::tie(statement.key, statement.grain) = std::tie(facts.load->key, facts.load->grain);
     if (facts.load && facts.load->is_listed) statement.load = std::make_shared<ExplainedLoad>(load_of(facts));
     if (!facts.copies.empty()) statement.stated_inputs = {facts.copies};
     statement.pricing = pricing_for(facts, checker_.policy.config);
@@ -242,7 +249,8 @@ Results Checker::check(const Variants& units) const {
   if (units.empty()) return results;
   std::vector<CheckedVariant> variants;
   for (const Unit& unit : units)
-    variants.push_back(VariantCheck(*this, unit, units[0].first_build.get(), units.size() > 1, results).run());
+    variants.push_back(
+        VariantCheck(*this, unit, units[0].first_build.get(), units.size() > 1, results).run());
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];

@@ -38,7 +38,7 @@ Remedy without_predicate(Remedy remedy) {
   return remedy;
 }
 
-Occasion occasion_of(const rules::Draft& draft, const StatementFacts& facts, const Unit& unit) {
+FixContext occasion_of(const rules::Draft& draft, const StatementFacts& facts, const Unit& unit) {
   return {*unit.map, facts, draft.read != nullptr ? *draft.read : facts.reads[0], draft.conflict};
 }
 
@@ -76,12 +76,14 @@ Spelled best_spelling(rules::Draft& draft, const StatementFacts* facts, const Un
 
 void add_probe(rules::Draft& draft, const StatementFacts& facts, const Unit& unit, const Policy& policy,
                const Catalog& catalog) {
-  const Occasion occasion = occasion_of(draft, facts, unit);
+  const FixContext occasion = occasion_of(draft, facts, unit);
   const bool tests_remedy = draft.remedy && has_probe(*draft.remedy, occasion);
   if (facts.call || facts.is_doubted || (!tests_remedy && !draft.data_probe)) return;
   draft.has_probe = true;
   if (!policy.selection.probes) return;
-  draft.probe = made_runnable(tests_remedy ? probe_for(*draft.remedy, occasion, unit.speller.get()) : *draft.data_probe, occasion, unit, catalog);
+  draft.probe =
+      made_runnable(tests_remedy ? probe_for(*draft.remedy, occasion, unit.speller.get()) : *draft.data_probe,
+                    occasion, unit, catalog);
 }
 
 void hold_to_basis(rules::Draft& draft) {
@@ -127,11 +129,12 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
 std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit, const Policy& policy,
                                   const Catalog& catalog) {
   static const Load kNoLoad;
-  static const RowFacts kNoRows;
+  static const RefusedParts kNoRows;
   std::vector<rules::Draft> drafts;
   const rules::StatementCheck check{{*unit.map, unit.faults, nullptr, facts.keyword, drafts},
                                     facts,
-                                    facts.load && facts.distrust.empty() ? *facts.load : kNoLoad, facts.rows && facts.distrust.empty() ? *facts.rows : kNoRows,
+                                    facts.load && facts.distrust.empty() ? *facts.load : kNoLoad,
+                                    facts.rows && facts.distrust.empty() ? *facts.rows : kNoRows,
                                     facts.call ? Terms() : unit.terms,
                                     policy.selection.strict,
                                     policy.config.min_table_bytes,

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/facts/evidence.h"
 #include "analysis/refresh/compare.h"
 #include "catalog/table_name.h"
 #include "lint/words.h"
 #include "text/format.h"
-#include "analysis/facts/evidence.h"
 
 namespace prunelint {
 namespace {
@@ -23,9 +23,13 @@ std::string window_words(const BatchFilter& filter) {
     }
     case BatchFilter::Source::kWatermark:
       if (reach > 0) return formatted("{} from {} before the newest", time, describe_duration(reach));
-      return formatted("{} {} the newest", time, filter.anchor()->is_moved ? "near" : (filter.starts_after_watermark ? "after" : "from"));
-    case BatchFilter::Source::kOtherWatermark: return formatted("{} since {}", time, last_part(filter.anchor()->table));
-    case BatchFilter::Source::kGiven: return filter.window.end ? "a given period of " + time : time + " from a given start";
+      return formatted(
+          "{} {} the newest", time,
+          filter.anchor()->is_moved ? "near" : (filter.starts_after_watermark ? "after" : "from"));
+    case BatchFilter::Source::kOtherWatermark:
+      return formatted("{} since {}", time, last_part(filter.anchor()->table));
+    case BatchFilter::Source::kGiven:
+      return filter.window.end ? "a given period of " + time : time + " from a given start";
     default: return formatted("{} from a computed start", time);
   }
 }
@@ -36,23 +40,30 @@ std::string batch_words(const StatementFacts& statement) {
   if (load.batch.empty()) return "all rows";
   // The last filter is the one nearest to the result.
   const BatchFilter& filter = load.batch.back();
-  return filter.touched.empty() ? window_words(filter) : formatted("each {} touched by {}", filter.touched, window_words(filter));
+  return filter.touched.empty() ? window_words(filter)
+                                : formatted("each {} touched by {}", filter.touched, window_words(filter));
 }
 
-void make_unknown(ScenarioVerdict& verdict, std::string reason) { verdict = {Likeness::kUnknown, std::move(reason)}; }
+void make_unknown(ScenarioVerdict& verdict, std::string reason) {
+  verdict = {Likeness::kUnknown, std::move(reason)};
+}
 
 }  // namespace
 
 ExplainedLoad explained_load(const StatementFacts& statement) {
   const Load& load = *statement.load;
-  ExplainedLoad explained{.table = statement.target()->table,
-                          .mode = statement.distrust.empty() || load.mode == WriteMode::kRebuild || !load.key.empty() ? load.mode : WriteMode::kUnknown,
-                          .unit = load.key.empty() ? load.absent_key : load.key,
-                          .batch = batch_words(statement),
-                          .target_read = statement.target()->verdict,
-                          .keeps_history = load.keeps_history,
-                          .is_conditional = statement.is_conditional, .is_models_own = statement.is_models_load,
-                          .scenarios = compare_with_refresh(statement)};
+  ExplainedLoad explained{
+      .table = statement.target()->table,
+      .mode = statement.distrust.empty() || load.mode == WriteMode::kRebuild || !load.key.empty()
+                  ? load.mode
+                  : WriteMode::kUnknown,
+      .unit = load.key.empty() ? load.absent_key : load.key,
+      .batch = batch_words(statement),
+      .target_read = statement.target()->verdict,
+      .keeps_history = load.keeps_history,
+      .is_conditional = statement.is_conditional,
+      .is_models_own = statement.is_models_load,
+      .scenarios = compare_with_refresh(statement)};
   if (load.replaces()) explained.unit = {load.replaced->column};
   for (const LoadInput& input : load.inputs) {
     if (std::ranges::count(explained.inputs, input.table) == 0) explained.inputs.push_back(input.table);
@@ -63,10 +74,12 @@ ExplainedLoad explained_load(const StatementFacts& statement) {
 void merge_variant(ExplainedLoad& merged, const ExplainedLoad& other) {
   for (size_t place = 0; place < merged.scenarios.size(); ++place) {
     if (merged.scenarios[place].likeness == other.scenarios[place].likeness) continue;
-    
+
     // What holds under a condition in one variant, and always in the other, holds under that condition.
-    ScenarioVerdict both = std::ranges::max(merged.scenarios[place], other.scenarios[place], {}, &ScenarioVerdict::likeness);
-    if (both.likeness == Likeness::kDiffers) make_unknown(both, std::string(evidence::kTemplateBranch.reason));
+    ScenarioVerdict both =
+        std::ranges::max(merged.scenarios[place], other.scenarios[place], {}, &ScenarioVerdict::likeness);
+    if (both.likeness == Likeness::kDiffers)
+      make_unknown(both, std::string(evidence::kTemplateBranch.reason));
     merged.scenarios[place] = std::move(both);
   }
 }
@@ -76,21 +89,29 @@ std::vector<ListedLoad> list_loads(const std::vector<ExplainedStatement>& statem
   std::map<std::tuple<const SourceFile*, std::string, const Schedule*, std::string>, size_t> places;
   for (const ExplainedStatement& statement : statements) {
     if (!statement.load || (!statement.procedure.empty() && !statement.schedule)) continue;
-    const auto [place, is_new] = places.try_emplace(
-        {statement.scope.file.get(), statement.model, statement.schedule.get(), table_key(statement.load->table)}, loads.size());
+    const auto [place, is_new] =
+        places.try_emplace({statement.scope.file.get(), statement.model, statement.schedule.get(),
+                            table_key(statement.load->table)},
+                           loads.size());
     if (is_new) loads.push_back({&statement, *statement.load});
     ListedLoad& known = loads[place->second];
-    const auto is_first_build = [](const ExplainedLoad& load) { return load.mode == WriteMode::kRebuild && load.is_conditional; };
+    const auto is_first_build = [](const ExplainedLoad& load) {
+      return load.mode == WriteMode::kRebuild && load.is_conditional;
+    };
     // An insert into a table that has just been rebuilt is a part of that rebuild.
-    if (is_new || is_first_build(*statement.load) || (known.load.mode == WriteMode::kRebuild && !known.load.is_conditional)) continue;
+    if (is_new || is_first_build(*statement.load) ||
+        (known.load.mode == WriteMode::kRebuild && !known.load.is_conditional))
+      continue;
     if (is_first_build(known.load)) {
       known = {&statement, *statement.load};
       continue;
     }
-    for (ScenarioVerdict& verdict : known.load.scenarios) make_unknown(verdict, "other statements write the table too");
+    for (ScenarioVerdict& verdict : known.load.scenarios)
+      make_unknown(verdict, "other statements write the table too");
   }
   // A rebuild is a full refresh, so there is little to say of it.
-  std::ranges::stable_partition(loads, [](const ListedLoad& each) { return each.load.mode != WriteMode::kRebuild; });
+  std::ranges::stable_partition(loads,
+                                [](const ListedLoad& each) { return each.load.mode != WriteMode::kRebuild; });
   return loads;
 }
 

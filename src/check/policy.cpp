@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "catalog/table_name.h"
 #include "lint/words.h"
 #include "text/ascii.h"
 #include "text/files.h"
 #include "text/suggest.h"
-#include "catalog/table_name.h"
 
 namespace prunelint {
 namespace {
@@ -31,7 +31,9 @@ bool is_borne_out(const Finding& finding, const std::vector<Fill>& fills) {
   bool is_filled = false;
   for (const Fill& fill : fills) {
     if (!same_table(fill.table, finding.unrelated_to->table)) continue;
-    if (std::ranges::find_first_of(fill.inputs, finding.unrelated_to->inputs, same_table) != fill.inputs.end()) return false;
+    if (std::ranges::find_first_of(fill.inputs, finding.unrelated_to->inputs, same_table) !=
+        fill.inputs.end())
+      return false;
     is_filled = true;
   }
   return is_filled;
@@ -98,7 +100,9 @@ bool Policy::is_ignored_by_path(const Finding& finding) const {
 
 Results Policy::applied(Results results) const {
   const auto is_left_out = [this](const Finding& finding) { return !reports(finding.rule); };
-  std::erase_if(results.findings, [&](const Finding& finding) { return is_left_out(finding) || !is_borne_out(finding, results.fills); });
+  std::erase_if(results.findings, [&](const Finding& finding) {
+    return is_left_out(finding) || !is_borne_out(finding, results.fills);
+  });
   std::vector<rules::UnusedSuppression> unused = suppress(results);
   std::erase_if(unused, [this](const rules::UnusedSuppression& each) { return !may_have_run(each.name); });
   run_rules(rules::ProjectCheck{{}, unused, results.findings}, results.findings);

@@ -32,7 +32,7 @@ std::string fault_in(const std::string& sql, const Catalog& catalog) {
 
 }  // namespace
 
-Probe made_runnable(Probe probe, const Occasion& occasion, const Unit& unit, const Catalog& catalog) {
+Probe made_runnable(Probe probe, const FixContext& occasion, const Unit& unit, const Catalog& catalog) {
   Runnable& script = probe.script;
   const Read* target = occasion.statement.target();
   script = with_preparations(script.sql, occasion.statement.source, unit.script,

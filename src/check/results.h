@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "analysis/facts/facts.h"
+#include "analysis/facts/scenarios.h"
 #include "lint/finding.h"
 #include "lint/suppression.h"
-#include "analysis/facts/scenarios.h"
 
 namespace prunelint {
 

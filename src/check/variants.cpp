@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "analysis/facts/evidence.h"
-#include "text/ascii.h"
 #include "check/load_list.h"
+#include "text/ascii.h"
 
 namespace prunelint {
 namespace {

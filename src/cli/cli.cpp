@@ -68,7 +68,8 @@ void add_output_options(CLI::App& command, Arguments& given, const std::vector<s
 void add_path_option(CLI::App& command, Arguments& given) {
   command
       .add_option("PATH", given.request.paths,
-                  "Files, folders, names of models, manifests, compiled graphs and exported schedules, or - for standard "
+                  "Files, folders, names of models, manifests, compiled graphs and exported schedules, or - "
+                  "for standard "
                   "input (default: this folder)")
       ->type_name("PATH");
 }
@@ -260,7 +261,8 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   add_common_options(check, given,
                      {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"});
   add_check_options(check, given);
-  CLI::App& loads = *app.add_subcommand("loads", "Say for each load whether it gives the same table as a full refresh");
+  CLI::App& loads =
+      *app.add_subcommand("loads", "Say for each load whether it gives the same table as a full refresh");
   add_common_options(loads, given, {"text", "json"});
   loads.add_flag("-v,--verbose", given.presentation.verbose, "Give each verdict as a sentence");
   CLI::App& explain =

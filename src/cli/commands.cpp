@@ -6,6 +6,7 @@
 #include "check/baseline.h"
 #include "report/formats.h"
 #include "report/graph.h"
+#include "report/loads.h"
 #include "text/ascii.h"
 #include "text/suggest.h"
 #include "text/unicode.h"
@@ -13,7 +14,6 @@
 #include "workspace/configs.h"
 #include "workspace/disk.h"
 #include "workspace/starter.h"
-#include "report/loads.h"
 
 namespace prunelint {
 namespace {
@@ -215,7 +215,8 @@ int probe_command(Request request, std::optional<size_t> only, const Console& co
   DiskFiles files;
   request.selection.probes = true;
   // A whole project has too many verdicts to ask about.
-  request.analysis.explain = std::ranges::none_of(request.paths, [&files](const std::string& path) { return files.is_folder(path); });
+  request.analysis.explain = std::ranges::none_of(
+      request.paths, [&files](const std::string& path) { return files.is_folder(path); });
   const RunResults results = run(request, files, console.in);
   const std::vector<ListedProbe> probed = list_probes(results);
   if (only > probed.size())
@@ -225,8 +226,9 @@ int probe_command(Request request, std::optional<size_t> only, const Console& co
     write_probe(console.out, probed[number - 1], number);
   }
   if (probed.empty() && results.errors.empty())
-    console.err << (results.files == 0 ? summary_line(results, {})
-                                       : "No fix or verdict here rests on a condition that a query could test.")
+    console.err << (results.files == 0
+                        ? summary_line(results, {})
+                        : "No fix or verdict here rests on a condition that a query could test.")
                 << '\n';
   return finish(results, false, console);
 }

@@ -23,7 +23,7 @@ std::string_view words_for(KeyMove move) {
 
 }  // namespace
 
-std::string why_keys_move(KeyMove move, const Occasion& occasion) {
+std::string why_keys_move(KeyMove move, const FixContext& occasion) {
   return formatted("`{}` {}, so a key's stored row may lie in any partition and a bound could {}",
                    occasion.read.column, words_for(move),
                    occasion.statement.inserts ? "insert it again" : "miss it");

@@ -12,7 +12,7 @@ constexpr size_t kLongestShownQuery = 600;
 
 class ResumedLoad {
  public:
-  ResumedLoad(const remedy::LoadIncrementally& load, const Occasion& occasion)
+  ResumedLoad(const remedy::LoadIncrementally& load, const FixContext& occasion)
       : load_(load),
         statement_(occasion.statement),
         editor_(occasion.map, statement_.keyword),
@@ -115,7 +115,7 @@ class ResumedLoad {
     };
     std::string start = formatted("{}{}, {} {} {})", word("DATE_SUB("), as_date(word("MAX(") + column_ + ")"),
                                   word("INTERVAL"), (load_.lookback + kDay - 1) / kDay, word("DAY"));
-    if (own_ != nullptr && own_->grain > Grain::kDay)
+    if (own_ != nullptr && own_->grain > TimeUnit::kDay)
       start = formatted("{}{}, {})", word("DATE_TRUNC("), start, word(grain_name(own_->grain)));
     return formatted("{} {} {}{}  {}{}, {} '1000-01-01'){}  {} {} {} {} <= {}{})", word("DECLARE"), variable_,
                      word("DATE DEFAULT ("), line, word("SELECT IFNULL("), start, word("DATE"), line,
@@ -154,7 +154,7 @@ class ResumedLoad {
 
 }  // namespace
 
-Spelled incremental_load(const remedy::LoadIncrementally& load, const Occasion& occasion) {
+Spelled incremental_load(const remedy::LoadIncrementally& load, const FixContext& occasion) {
   // Overwriting recent days of `QUALIFY ROW_NUMBER() OVER (PARTITION BY id ...) = 1` would leave a key's old
   // row.
   if (!load.is_by_period)

@@ -10,7 +10,7 @@ namespace {
 
 enum class Question : uint8_t { kNone, kStability, kLag, kSpread, kUniqueKeys, kOlderRows };
 
-Question question_for(const Remedy& remedy, const Occasion& occasion) {
+Question question_for(const Remedy& remedy, const FixContext& occasion) {
   const Read& read = occasion.read;
   const auto assumes = [&remedy](Assumption::Kind kind) {
     return std::ranges::count(remedy.assumptions, kind, &Assumption::kind) > 0;
@@ -99,7 +99,7 @@ Probe unique_keys_probe(const Read& read, const ProbeTerms& terms) {
                      keys, terms.target, demanded_filter(read, read.pairing->stored))}};
 }
 
-Probe older_rows_probe(const remedy::LoadIncrementally& load, const Occasion& occasion) {
+Probe older_rows_probe(const remedy::LoadIncrementally& load, const FixContext& occasion) {
   const std::string column = quoted_if_needed(load.date_column);
   const Read& target = occasion.statement.reads[0];
   // UNION pairs the columns by position and gives them one type, as INSERT does.
@@ -128,11 +128,11 @@ std::string demanded_filter(const Read& read, const std::string& column) {
              : "";
 }
 
-bool has_probe(const Remedy& remedy, const Occasion& occasion) {
+bool has_probe(const Remedy& remedy, const FixContext& occasion) {
   return question_for(remedy, occasion) != Question::kNone;
 }
 
-Probe probe_for(const Remedy& remedy, const Occasion& occasion, const Speller* speller) {
+Probe probe_for(const Remedy& remedy, const FixContext& occasion, const Speller* speller) {
   ProbeTerms terms{.is_model = occasion.statement.is_models_load &&
                                occasion.read.layout->reference.starts_with("{{")};
   if (const std::optional<Pairing>& pairing = occasion.read.pairing) {

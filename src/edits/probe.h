@@ -17,10 +17,10 @@ struct Probe {
 std::string demanded_filter(const Read& read, const std::string& column);
 
 // Whether a query can test the condition of this remedy, or find the filter that this read lacks.
-bool has_probe(const Remedy& remedy, const Occasion& occasion);
+bool has_probe(const Remedy& remedy, const FixContext& occasion);
 
 // It needs `has_probe` to hold. The script is one query in the terms of the analysed SQL. `speller` may be
 // null.
-Probe probe_for(const Remedy& remedy, const Occasion& occasion, const Speller* speller);
+Probe probe_for(const Remedy& remedy, const FixContext& occasion, const Speller* speller);
 
 }  // namespace prunelint

@@ -25,7 +25,7 @@ void Spelled::add_condition(std::string_view text) {
   condition.append(condition.empty() ? "" : ", and ").append(text);
 }
 
-Runnable Speller::probe_in_own_terms(const std::string& sql, const Occasion& /*occasion*/) const {
+Runnable Speller::probe_in_own_terms(const std::string& sql, const FixContext& /*occasion*/) const {
   return without_placeholders(sql);
 }
 

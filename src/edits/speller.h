@@ -36,7 +36,7 @@ inline Spelled advice(std::string text, std::string snippet = {}) {
 }
 
 // What a remedy is for: a read of a statement, or a conflict between its windows.
-struct Occasion {
+struct FixContext {
   const SourceMap& map;
   const StatementFacts& statement;
   const Read& read;
@@ -57,16 +57,16 @@ class Speller {
   Speller& operator=(const Speller&) = delete;
   virtual ~Speller() = default;
 
-  virtual Spelled spell(const Remedy& remedy, const Occasion& occasion) const = 0;
+  virtual Spelled spell(const Remedy& remedy, const FixContext& occasion) const = 0;
   // The rows that a probe pairs with the target, with their alias.
-  virtual std::string batch_for_probe(const Occasion& occasion) const {
+  virtual std::string batch_for_probe(const FixContext& occasion) const {
     return std::string(occasion.read.pairing->source);
   }
   // A probe as the framework's user runs it.
-  virtual Runnable probe_in_own_terms(const std::string& sql, const Occasion& occasion) const;
+  virtual Runnable probe_in_own_terms(const std::string& sql, const FixContext& occasion) const;
 };
 
-Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion);
+Spelled spell_in_sql(const Remedy& remedy, const FixContext& occasion);
 
 void add_assumptions(const Remedy& remedy, Spelled& fix);
 void note_hindrance(const Remedy& remedy, Spelled& fix);
@@ -74,22 +74,22 @@ void note_hindrance(const Remedy& remedy, Spelled& fix);
 // Whether the remedy adds a predicate, as against replacing one.
 bool adds_predicate(const Remedy& remedy);
 // The help for such a remedy, around a `step` that says where the predicate goes.
-std::string advice_around(const std::string& step, const Remedy& remedy, const Occasion& occasion);
+std::string advice_around(const std::string& step, const Remedy& remedy, const FixContext& occasion);
 
 // A line break in the style of the text around `at`, with the indentation of the line that holds it.
 std::string line_break_at(std::string_view at, std::string_view text);
 
 // Each of these spells one remedy that rewrites more than a condition.
-Spelled incremental_load(const remedy::LoadIncrementally& load, const Occasion& occasion);
-Spelled staged_batch(const Remedy& remedy, const Occasion& occasion);
-Spelled aligned_start(const remedy::StartOnPartition& start, const Occasion& occasion);
+Spelled incremental_load(const remedy::LoadIncrementally& load, const FixContext& occasion);
+Spelled staged_batch(const Remedy& remedy, const FixContext& occasion);
+Spelled aligned_start(const remedy::StartOnPartition& start, const FixContext& occasion);
 
 // Why the analysis has ruled staging out. It is empty if it has not.
 std::string obstacle_to(const remedy::BoundByBatch& batch, const Read& target);
 // What staging adds to a run and saves, as the end of a sentence, if sizes are known.
 std::string staging_price(const remedy::BoundByBatch& batch);
 // Why a key's stored row may lie in any partition.
-std::string why_keys_move(KeyMove move, const Occasion& occasion);
+std::string why_keys_move(KeyMove move, const FixContext& occasion);
 // The command that clusters an existing table.
 std::string clustering_command(const std::vector<std::string>& columns, std::string_view table);
 // The columns to cluster on so that the key comes first. There are none if the key is no column.

@@ -76,7 +76,7 @@ std::string_view words_for(Hindrance hindrance) {
 // Each call operator spells one kind of remedy.
 class SqlSpelling {
  public:
-  SqlSpelling(const Remedy& remedy, const Occasion& occasion)
+  SqlSpelling(const Remedy& remedy, const FixContext& occasion)
       : remedy_(remedy),
         occasion_(occasion),
         statement_(occasion.statement),
@@ -309,7 +309,7 @@ class SqlSpelling {
   }
 
   const Remedy& remedy_;
-  const Occasion& occasion_;
+  const FixContext& occasion_;
   const StatementFacts& statement_;
   const Read& read_;
   const std::string& bound_;
@@ -318,7 +318,7 @@ class SqlSpelling {
 
 }  // namespace
 
-Spelled spell_in_sql(const Remedy& remedy, const Occasion& occasion) {
+Spelled spell_in_sql(const Remedy& remedy, const FixContext& occasion) {
   Spelled fix = std::visit(SqlSpelling(remedy, occasion), remedy.action);
 
   if (!fix.edits.empty() || remedy.as<remedy::StartOnPartition>() == nullptr) add_assumptions(remedy, fix);
@@ -338,7 +338,7 @@ bool adds_predicate(const Remedy& remedy) {
   return remedy.as<remedy::AddBound>() != nullptr || remedy.as<remedy::BoundByBatch>() != nullptr;
 }
 
-std::string advice_around(const std::string& step, const Remedy& remedy, const Occasion& occasion) {
+std::string advice_around(const std::string& step, const Remedy& remedy, const FixContext& occasion) {
   const std::string& column = occasion.read.column;
   if (const auto* batch = remedy.as<remedy::BoundByBatch>()) {
     if (batch->obstacle == remedy::BoundByBatch::Obstacle::kNoSource)

@@ -9,7 +9,7 @@ namespace {
 
 class StagingBlock {
  public:
-  StagingBlock(const Remedy& remedy, const Occasion& occasion)
+  StagingBlock(const Remedy& remedy, const FixContext& occasion)
       : remedy_(remedy),
         batch_(*remedy.as<remedy::BoundByBatch>()),
         staging_(batch_.staging),
@@ -125,7 +125,7 @@ class StagingBlock {
   const Remedy& remedy_;
   const remedy::BoundByBatch& batch_;
   const remedy::BoundByBatch::Staging& staging_;
-  const Occasion& occasion_;
+  const FixContext& occasion_;
   std::string_view statement_;
   ScriptEditor editor_;
   std::string line_;
@@ -157,7 +157,7 @@ std::string staging_price(const remedy::BoundByBatch& batch) {
                    describe_bytes(batch.saved_bytes));
 }
 
-Spelled staged_batch(const Remedy& remedy, const Occasion& occasion) {
+Spelled staged_batch(const Remedy& remedy, const FixContext& occasion) {
   const remedy::BoundByBatch& batch = *remedy.as<remedy::BoundByBatch>();
   const std::string& column = occasion.read.column;
   const std::string_view clause = occasion.statement.kind == StatementKind::kMerge ? "ON" : "WHERE";

@@ -16,12 +16,12 @@ std::string words_for(const remedy::StartOnPartition& start) {
   if (start.fault == StartFault::kMissesFirstInstant)
     return "compare with `>=`, so that the rows at the partition's first instant are loaded again too";
   const Type type = start.starts.empty() ? Type::kUnknown : start.starts[0].type;
-  const Type usual = start.grain > Grain::kDay ? Type::kDate : Type::kTimestamp;
+  const Type usual = start.grain > TimeUnit::kDay ? Type::kDate : Type::kTimestamp;
   return formatted("start the source's window where a partition starts, with `>= {}_TRUNC(<start>, {})`",
                    type_name(is_temporal(type) ? type : usual), grain_name(start.grain));
 }
 
-Edits edits_at(const WindowStart& start, const remedy::StartOnPartition& move, const Occasion& occasion) {
+Edits edits_at(const WindowStart& start, const remedy::StartOnPartition& move, const FixContext& occasion) {
   const bool is_flipped = start.value.data() < start.tested.data();
   const std::string_view sign =
       is_flipped ? between(start.value, start.tested) : between(start.tested, start.value);
@@ -42,8 +42,8 @@ Edits edits_at(const WindowStart& start, const remedy::StartOnPartition& move, c
   if (move.fault == StartFault::kMissesFirstInstant || (!takes_zone && start.point.aligned_to(move.grain)))
     return editor.edits();
   if (!is_temporal(start.type)) return {};
-  if (const std::optional<Grain> own = grain_named(start.unit);
-      own && *own < move.grain && *own <= Grain::kDay && !takes_zone) {
+  if (const std::optional<TimeUnit> own = grain_named(start.unit);
+      own && *own < move.grain && *own <= TimeUnit::kDay && !takes_zone) {
     editor.replace(start.unit, grain);
   } else {
     editor.before(start.value, word(formatted("{}_TRUNC(", type_name(start.type))));
@@ -55,7 +55,7 @@ Edits edits_at(const WindowStart& start, const remedy::StartOnPartition& move, c
 }  // namespace
 
 // The edit needs each start to be the user's own text and of a known type, and nothing else to read the rows.
-Spelled aligned_start(const remedy::StartOnPartition& start, const Occasion& occasion) {
+Spelled aligned_start(const remedy::StartOnPartition& start, const FixContext& occasion) {
   Spelled fix = advice(words_for(start));
   for (const WindowStart& each : start.starts) {
     for (ScriptEdit& edit : edits_at(each, start, occasion)) {

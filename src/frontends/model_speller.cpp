@@ -4,7 +4,7 @@
 
 namespace prunelint {
 
-Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) const {
+Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) const {
   const bool is_load = occasion.statement.is_models_load;
   if (remedy.as<remedy::StopOverlap>() != nullptr) return advice(std::string(phrases_.stop_overlap));
   if (const auto* load = remedy.as<remedy::LoadIncrementally>();
@@ -30,7 +30,7 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const Occasion& occasion) cons
   return fix.predicate.empty() ? advice(fix.advice) : bound_in_config(remedy, occasion, std::move(fix));
 }
 
-Spelled ModelSpeller::by_batch(const Remedy& remedy, const Occasion& occasion) const {
+Spelled ModelSpeller::by_batch(const Remedy& remedy, const FixContext& occasion) const {
   const remedy::BoundByBatch& batch = *remedy.as<remedy::BoundByBatch>();
   Spelled fix;
   fix.obstacle = obstacle_to(batch, occasion.read);
@@ -52,7 +52,7 @@ Spelled ModelSpeller::by_batch(const Remedy& remedy, const Occasion& occasion) c
   return manual;
 }
 
-Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const Occasion& occasion) const {
+Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const FixContext& occasion) const {
   const Table& table = *occasion.read.layout;
   const std::vector<std::string> columns = clustering_with_key(cluster, table);
   Spelled fix = advice(formatted(

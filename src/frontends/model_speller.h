@@ -11,7 +11,7 @@ namespace prunelint {
 
 class ModelSpeller : public Speller {
  public:
-  Spelled spell(const Remedy& remedy, const Occasion& occasion) const override;
+  Spelled spell(const Remedy& remedy, const FixContext& occasion) const override;
 
  protected:
   // The framework's help for the remedies that always read the same.
@@ -26,18 +26,18 @@ class ModelSpeller : public Speller {
   ModelSpeller(Phrases phrases, bool merges_by_key) : phrases_(phrases), merges_by_key_(merges_by_key) {}
 
   // Each of these is given the remedy as it would be in SQL.
-  virtual Spelled in_own_sql(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
-  virtual Spelled bound_in_config(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
+  virtual Spelled in_own_sql(const Remedy& remedy, const FixContext& occasion, Spelled fix) const = 0;
+  virtual Spelled bound_in_config(const Remedy& remedy, const FixContext& occasion, Spelled fix) const = 0;
   virtual Spelled lift_in_config(const remedy::LiftSubquery& lift, const Read& target,
                                  const Spelled& fix) const = 0;
   // These two give the edits, or say what stands in their way.
-  virtual Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const = 0;
+  virtual Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const = 0;
   virtual Edits set_clustering(const std::vector<std::string>& columns) const = 0;
-  virtual Spelled on_other_load(const Remedy& remedy, const Occasion& occasion, Spelled fix) const = 0;
+  virtual Spelled on_other_load(const Remedy& remedy, const FixContext& occasion, Spelled fix) const = 0;
 
  private:
-  Spelled by_batch(const Remedy& remedy, const Occasion& occasion) const;
-  Spelled clustered(const remedy::ClusterOnKey& cluster, const Occasion& occasion) const;
+  Spelled by_batch(const Remedy& remedy, const FixContext& occasion) const;
+  Spelled clustered(const remedy::ClusterOnKey& cluster, const FixContext& occasion) const;
 
   Phrases phrases_;
   bool merges_by_key_;

@@ -53,7 +53,7 @@ bool marks_a_project(std::string_view name) {
       frontends(), [name](const Frontend& each) { return std::ranges::count(each.markers, name) > 0; });
 }
 
-Spelled spell_for(const Unit& unit, const Remedy& remedy, const Occasion& occasion) {
+Spelled spell_for(const Unit& unit, const Remedy& remedy, const FixContext& occasion) {
   if (unit.speller && !occasion.statement.call) return unit.speller->spell(remedy, occasion);
   return occasion.statement.target_alias == dbt::kTargetAlias ? dbt::spell_for_output(remedy, occasion)
                                                               : spell_in_sql(remedy, occasion);

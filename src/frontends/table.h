@@ -43,6 +43,6 @@ bool marks_a_project(std::string_view name);
 
 // Picks the speller for a statement of a unit. A procedure's statements are plain SQL wherever they are
 // called.
-Spelled spell_for(const Unit& unit, const Remedy& remedy, const Occasion& occasion);
+Spelled spell_for(const Unit& unit, const Remedy& remedy, const FixContext& occasion);
 
 }  // namespace prunelint

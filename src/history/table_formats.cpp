@@ -36,7 +36,7 @@ void add_layout(Table& table, const DataNode& node) {
   const DataNode& range = block(either(node["rangePartitioning"], node["range_partitioning"]));
   const std::string& column = (time.is_null() ? range : time)["field"].text;
   const bool has_column = !column.empty() && !time["field"].is_null() && !same_name(column, kPartitionTime);
-  const Grain grain = grain_named(time["type"].text).value_or(Grain::kDay);
+  const TimeUnit grain = grain_named(time["type"].text).value_or(TimeUnit::kDay);
   table.partitioning.emplace();
   if (!time.is_null())
     table.partitioning = {Layout::kIngestionTime, std::string(kPartitionTime), Type::kTimestamp, grain};

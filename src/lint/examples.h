@@ -13,7 +13,7 @@ inline constexpr Micros kExampleRun = (20'527 * kDay) + (6 * kHour);
 // "15 March 2026", "15 March 2026 at 06:00".
 std::string date_words(Micros time);
 // "February 2025", "the week of 9 March 2026".
-std::string period_words(Micros time, Grain unit);
+std::string period_words(Micros time, TimeUnit unit);
 // "a run on 15 March 2026", "when the newest `day` is 15 March 2026, a run".
 std::string run_words(const Point& start, Micros at = kExampleRun);
 // "from 12 March 2026 on", "12 March 2026 to 14 March 2026".

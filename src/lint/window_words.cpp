@@ -22,9 +22,9 @@ std::string describe_step(const Step& step, const std::string& base) {
       return formatted("{} {} {}", counted(std::abs(step.amount), "month"), direction, base);
     case Step::Kind::kFloor: {
       const std::string grain =
-          step.grain == Grain::kMondayWeek ? "week" : lower_case(grain_name(step.grain));
+          step.grain == TimeUnit::kMondayWeek ? "week" : lower_case(grain_name(step.grain));
       if (base == "now" || base.starts_with("now in ")) {
-        return (step.grain == Grain::kDay ? "today" : "the start of this " + grain) + base.substr(3);
+        return (step.grain == TimeUnit::kDay ? "today" : "the start of this " + grain) + base.substr(3);
       }
       const std::string start = formatted("the start of the {} of ", grain);
       if (!base.starts_with(start)) return start + base;
@@ -76,12 +76,13 @@ std::string describe(const Point& point) {
   return words;
 }
 
-std::string describe_briefly(const Window& window) {
+std::string describe_briefly(const ValueRange& window) {
   if (window.intervals.size() != 1 || !window.intervals[0].low) return {};
   const Interval& only = window.intervals[0];
   const Point start = shown(*only.low, true, common_type(window, window)).point;
   const bool is_in_months = std::ranges::any_of(start.steps, [](const Step& step) {
-    return step.kind == Step::Kind::kMonths || (step.kind == Step::Kind::kFloor && step.grain > Grain::kDay);
+    return step.kind == Step::Kind::kMonths ||
+           (step.kind == Step::Kind::kFloor && step.grain > TimeUnit::kDay);
   });
   if (start.anchored_on(Anchor::Kind::kClock) && !only.high && !is_in_months) {
     const Micros back = lookback(start).least;
@@ -93,7 +94,7 @@ std::string describe_briefly(const Window& window) {
   return words.size() <= kLongestBrief ? words : "";
 }
 
-std::string describe(const Window& window) {
+std::string describe(const ValueRange& window) {
   if (window.intervals.empty()) return window.admits_null ? "NULL" : "of no value";
   std::string words;
   for (const Interval& interval :

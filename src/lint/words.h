@@ -12,10 +12,10 @@ namespace prunelint {
 std::string describe(const Point& point);
 
 // "from 3 days before today onward", "on 2026-03-01".
-std::string describe(const Window& window);
+std::string describe(const ValueRange& window);
 
 // "the last 3 days", "yesterday". It is empty for a window that has no such short name.
-std::string describe_briefly(const Window& window);
+std::string describe_briefly(const ValueRange& window);
 // "$22.74", "$0.002", "$1,364".
 std::string describe_dollars(double dollars);
 // "7.2 GB to 4 TB ($0.04 to $22.74) a run"

@@ -1,10 +1,10 @@
 // What `explain` says, as hover text and as inlay hints.
 #include <sstream>
 
+#include "catalog/generated_names.h"
 #include "lsp/features.h"
 #include "report/formats.h"
 #include "report/loads.h"
-#include "catalog/generated_names.h"
 
 namespace prunelint::lsp {
 namespace {
@@ -28,7 +28,8 @@ bool is_spelled_out(const ExplainedStatement& statement, const ExplainedRead& re
 
 // A user wrote a model, and knows nothing of the table in which its framework stages the batch.
 ExplainedStatement in_users_words(ExplainedStatement statement) {
-  if (statement.target() != nullptr && is_generated_batch(statement.target()->table)) statement.verb = "query";
+  if (statement.target() != nullptr && is_generated_batch(statement.target()->table))
+    statement.verb = "query";
   std::erase_if(statement.reads, [](const ExplainedRead& read) { return is_generated_batch(read.table); });
   for (ExplainedRead& read : statement.reads) read.table = std::string(known_part_of(read.table));
   return statement;
@@ -56,15 +57,15 @@ Json hover(Session& session, OpenDocument& document, const Json& params) {
       write_read(on_table, read, {});
       table = read.name_span;
     }
-    if (statement.reads.empty() && statement.problem.empty())
-      continue;
+    if (statement.reads.empty() && statement.problem.empty()) continue;
     on_statement << printable(statement.verb) << '\n';
     write_statement_details(on_statement, statement, {});
   }
   if (table.file)
     return {{"contents", markup(session.client, on_table.str())}, {"range", session.range_of(table)}};
-  return on_statement.view().empty() ? Json()
-                                     : Json{{"contents", markup(session.client, on_load.str() + on_statement.str())}};
+  return on_statement.view().empty()
+             ? Json()
+             : Json{{"contents", markup(session.client, on_load.str() + on_statement.str())}};
 }
 
 Json inlay_hints(Session& session, OpenDocument& document, const Json& params) {

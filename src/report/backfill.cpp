@@ -30,7 +30,7 @@ std::string setting_for(Micros lookback) { return formatted("{}h", lookback / kH
 
 std::string roughly(Micros delay) {
   if (delay == 0) return "0 hours";
-  return describe_duration(ceil_to(delay, delay > 7 * kDay ? Grain::kDay : Grain::kHour));
+  return describe_duration(ceil_to(delay, delay > 7 * kDay ? TimeUnit::kDay : TimeUnit::kHour));
 }
 
 std::string priced(int64_t bytes, const Pricing& pricing) {

@@ -23,20 +23,25 @@ constexpr auto kWriteWords = std::to_array<WriteWords>({{"unknown", "unknown"},
                                                         {"replace_range", "replace a range of"},
                                                         {"replace_partitions", "overwrite by"},
                                                         {"rebuild", "rebuild"}});
-constexpr std::array<std::string_view, 6> kScenarioHeads = {"NEXT", "RETRY", "MISSED", "LATE", "CHANGED", "DELETED"};
-constexpr std::array<std::string_view, 6> kScenarioLabels = {"next run", "retry", "missed run", "late row", "changed row", "deleted row"};
+constexpr std::array<std::string_view, 6> kScenarioHeads = {"NEXT", "RETRY",   "MISSED",
+                                                            "LATE", "CHANGED", "DELETED"};
+constexpr std::array<std::string_view, 6> kScenarioLabels = {"next run", "retry",       "missed run",
+                                                             "late row", "changed row", "deleted row"};
 constexpr std::array<std::string_view, 4> kGlances = {"yes", "if", "?", "no"};
 constexpr std::array kLikenessInks = {Ink::kGreen, Ink::kYellow, Ink::kBlue, Ink::kRed};
 
 std::string write_words(const ExplainedLoad& load) {
   const std::string_view words = kWriteWords[static_cast<size_t>(load.mode)].words;
-  const bool has_unit = !load.unit.empty() && load.mode != WriteMode::kUnknown && load.mode != WriteMode::kRebuild;
+  const bool has_unit =
+      !load.unit.empty() && load.mode != WriteMode::kUnknown && load.mode != WriteMode::kRebuild;
   return has_unit ? formatted("{} {}", words, joined(load.unit, ", ")) : std::string(words);
 }
 
 std::string read_words(const ExplainedLoad& load) {
   const std::string batch = load.batch.empty() ? "unknown" : load.batch;
-  return load.target_read == Verdict::kFull && load.mode != WriteMode::kRebuild ? batch + ", and all of the target" : batch;
+  return load.target_read == Verdict::kFull && load.mode != WriteMode::kRebuild
+             ? batch + ", and all of the target"
+             : batch;
 }
 
 std::string name_of(const ListedLoad& listed) {
@@ -55,10 +60,12 @@ void write_load_table(std::ostream& out, const std::vector<ListedLoad>& loads, c
   constexpr size_t kWidestCell = 44;
   std::vector<std::array<std::string, 3>> rows = {{"LOAD", "WRITES", "A RUN READS"}};
   for (const ListedLoad& each : loads)
-    rows.push_back({printable(name_of(each)), printable(excerpt(write_words(each.load), kWidestCell - 12)), printable(read_words(each.load))});
+    rows.push_back({printable(name_of(each)), printable(excerpt(write_words(each.load), kWidestCell - 12)),
+                    printable(read_words(each.load))});
   std::array<size_t, 2> widths = {};
   for (const auto& row : rows) {
-    for (size_t cell = 0; cell < widths.size(); ++cell) widths[cell] = std::max(widths[cell], std::min(row[cell].size(), kWidestCell));
+    for (size_t cell = 0; cell < widths.size(); ++cell)
+      widths[cell] = std::max(widths[cell], std::min(row[cell].size(), kWidestCell));
   }
   for (size_t place = 0; place < rows.size(); ++place) {
     std::string line = padded(rows[place][0], widths[0]);
@@ -74,7 +81,8 @@ void write_load_table(std::ostream& out, const std::vector<ListedLoad>& loads, c
     line += padded(rows[place][1], widths[1]) + rows[place][2];
     out << (place == 0 ? style(Ink::kBold, line) : line) << '\n';
   }
-  out << "\nDoes the table equal a full refresh after that event? `if` stands for a condition, and `?` for not known.\n`prunelint loads NAME` gives the reasons.\n";
+  out << "\nDoes the table equal a full refresh after that event? `if` stands for a condition, and `?` for "
+         "not known.\n`prunelint loads NAME` gives the reasons.\n";
 }
 
 Json to_json(const ScenarioVerdict& verdict) {
@@ -94,14 +102,17 @@ Json to_json(const ScenarioVerdict& verdict) {
 
 Json to_json(const ListedLoad& listed) {
   const ExplainedLoad& load = listed.load;
-  const Location& place = listed.statement->location.file == listed.statement->scope.file ? listed.statement->location : listed.statement->scope;
+  const Location& place = listed.statement->location.file == listed.statement->scope.file
+                              ? listed.statement->location
+                              : listed.statement->scope;
   const auto texts = [](const std::vector<std::string>& names) {
     Json list = Json::array();
     for (const std::string& name : names) list.push_back(valid_utf8(name));
     return list;
   };
   Json scenarios = Json::object();
-  for (size_t each = 0; each < kScenarioNames.size(); ++each) scenarios[kScenarioNames[each]] = to_json(load.scenarios[each]);
+  for (size_t each = 0; each < kScenarioNames.size(); ++each)
+    scenarios[kScenarioNames[each]] = to_json(load.scenarios[each]);
   return {{"path", valid_utf8(place.file->path())},
           {"line", place.file->position(place.span.begin).line},
           {"model", text_or_null(listed.statement->model)},
@@ -123,32 +134,41 @@ std::string_view known_part_of(std::string_view table) {
 }
 
 void write_load_details(std::ostream& out, const ExplainedLoad& load, const Style& style) {
-  out << printable(formatted("  writes: {}", write_words(load))) << '\n' << printable(formatted("  a run reads: {}", read_words(load))) << '\n';
-  const auto is_alike = [&load](const ScenarioVerdict& verdict) { return verdict.reason == load.scenarios[0].reason; };
+  out << printable(formatted("  writes: {}", write_words(load))) << '\n'
+      << printable(formatted("  a run reads: {}", read_words(load))) << '\n';
+  const auto is_alike = [&load](const ScenarioVerdict& verdict) {
+    return verdict.reason == load.scenarios[0].reason;
+  };
   const bool is_one_answer = std::ranges::all_of(load.scenarios, is_alike);
   for (size_t each = 0; each < (is_one_answer ? 1 : load.scenarios.size()); ++each) {
     const auto likeness = static_cast<size_t>(load.scenarios[each].likeness);
     out << formatted("  {:<13}", is_one_answer ? "all scenarios" : kScenarioLabels[each]) << ' '
-        << style(kLikenessInks[likeness], formatted("{:<12}", kLikenessNames[likeness])) << printable(load.scenarios[each].reason) << '\n';
+        << style(kLikenessInks[likeness], formatted("{:<12}", kLikenessNames[likeness]))
+        << printable(load.scenarios[each].reason) << '\n';
   }
 }
 
 void write_loads_text(std::ostream& out, const Results& results, const Style& style, bool in_full) {
   const std::vector<ListedLoad> loads = list_loads(results.explained);
-  if (loads.empty()) out << (results.files == 0 ? "No SQL files were found.\n" : "Nothing here loads a table.\n");
+  if (loads.empty())
+    out << (results.files == 0 ? "No SQL files were found.\n" : "Nothing here loads a table.\n");
   if (loads.size() > 1 && !in_full) write_load_table(out, loads, style);
-  for (const ListedLoad& each : loads.size() == 1 || in_full ? std::span(loads) : std::span<const ListedLoad>()) {
-    out << (&each == loads.data() ? "" : "\n") << style(Ink::kBold, name_of(each)) << printable(formatted(" ({})", each.statement->scope.file->path())) << '\n';
+  for (const ListedLoad& each :
+       loads.size() == 1 || in_full ? std::span(loads) : std::span<const ListedLoad>()) {
+    out << (&each == loads.data() ? "" : "\n") << style(Ink::kBold, name_of(each))
+        << printable(formatted(" ({})", each.statement->scope.file->path())) << '\n';
     write_load_details(out, each.load, style);
   }
   if (results.not_analyzed > 0)
     out << formatted("{} not analysed, and may load more; `prunelint check --show note` names them.\n",
-                     results.not_analyzed == 1 ? "1 statement was" : formatted("{} statements were", results.not_analyzed));
+                     results.not_analyzed == 1 ? "1 statement was"
+                                               : formatted("{} statements were", results.not_analyzed));
 }
 
 void write_loads_json(std::ostream& out, const Results& results) {
   out << kJsonOpening;
-  write_json_list(out, "loads", list_loads(results.explained), [](const ListedLoad& each) { return to_json(each); });
+  write_json_list(out, "loads", list_loads(results.explained),
+                  [](const ListedLoad& each) { return to_json(each); });
   out << ",\n \"not_analyzed\": " << results.not_analyzed << "}\n";
 }
 

@@ -1,8 +1,8 @@
 // Prints the probes of a run as SQL that can be run as it stands, with all else in comments.
 #include <algorithm>
 #include "report/formats.h"
-#include "text/format.h"
 #include "report/loads.h"
+#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -21,15 +21,22 @@ std::vector<ListedProbe> list_probes(const Results& results) {
   std::vector<ListedProbe> probes;
   for (const Finding& finding : results.findings) {
     if (!finding.probe && (!finding.fix || finding.fix->safety != Safety::kUnsafe)) continue;
-    const bool is_own_table = !finding.model.empty() && finding.table.find('{') != std::string::npos && finding.role == Role::kTarget;
-    probes.push_back({formatted("{}: {}{}{}", place_of(finding.primary.location), finding.rule, finding.table.empty() ? "" : " on ", is_own_table ? finding.model : finding.table),
-                      finding.probe ? &*finding.probe : nullptr, finding.fix ? finding.fix->condition : ""});
+    const bool is_own_table = !finding.model.empty() && finding.table.find('{') != std::string::npos &&
+                              finding.role == Role::kTarget;
+    probes.push_back(
+        {formatted("{}: {}{}{}", place_of(finding.primary.location), finding.rule,
+                   finding.table.empty() ? "" : " on ", is_own_table ? finding.model : finding.table),
+         finding.probe ? &*finding.probe : nullptr, finding.fix ? finding.fix->condition : ""});
   }
   for (const ExplainedStatement& statement : results.explained) {
     for (const Probe& probe : statement.load ? std::span(statement.load->probes) : std::span<Probe>()) {
-      const auto asks_it = [&probe](const ListedProbe& each) { return each.probe != nullptr && each.probe->question == probe.question; };
+      const auto asks_it = [&probe](const ListedProbe& each) {
+        return each.probe != nullptr && each.probe->question == probe.question;
+      };
       if (std::ranges::none_of(probes, asks_it))
-        probes.push_back({formatted("{}: the load of {}", place_of(statement.scope), known_part_of(statement.load->table)), &probe});
+        probes.push_back(
+            {formatted("{}: the load of {}", place_of(statement.scope), known_part_of(statement.load->table)),
+             &probe});
     }
   }
   return probes;

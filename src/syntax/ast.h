@@ -63,7 +63,7 @@ struct Traits {
   bool window : 1 = false;
 };
 
-struct Window {
+struct WindowSpec {
   std::string_view name;
   std::string_view base;
   List<const Expr*> partition_by;
@@ -97,7 +97,7 @@ struct Expr {
   List<std::string_view> path;
   const List<std::string_view>* fields = nullptr;  // the names that STRUCT gives its children
   const Query* query = nullptr;
-  const Window* over = nullptr;
+  const WindowSpec* over = nullptr;
 
   const Expr& operator[](size_t index) const { return *children[index]; }
   bool calls(Builtin builtin) const {
@@ -156,7 +156,7 @@ struct Select {
   List<const Expr*> group_by;
   const Expr* having = nullptr;
   const Expr* qualify = nullptr;
-  List<Window> windows;
+  List<WindowSpec> windows;
 };
 
 struct Cte {

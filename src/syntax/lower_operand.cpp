@@ -252,7 +252,7 @@ Expr* Lowering::call(std::string_view name, std::string_view source, const G::Ca
     result->descends = order->child<G::OrderingContext>()->first().type == G::DESC;
   result->is_limited = has_modifiers && inside.child<G::LimitContext>() != nullptr;
   if (over != nullptr) {
-    result->over = arena_.make<ast::Window>(window(*over));
+    result->over = arena_.make<ast::WindowSpec>(window(*over));
     result->traits.window = true;
   } else if (is_aggregate(function.builtin) || has_modifiers || inside.distinct != nullptr) {
     result->traits.aggregate = true;
@@ -293,9 +293,9 @@ void Lowering::collect_nested(const ParseNode& node, std::vector<const Expr*>& o
   }
 }
 
-ast::Window Lowering::window(const G::WindowContext& node) {
+ast::WindowSpec Lowering::window(const G::WindowContext& node) {
   const auto* base = node.child<G::NameContext>();
-  ast::Window result{{}, base == nullptr ? std::string_view() : unquoted(base->first()), exprs(&node)};
+  ast::WindowSpec result{{}, base == nullptr ? std::string_view() : unquoted(base->first()), exprs(&node)};
   if (const auto* order = node.child<G::OrderByContext>())
     result.descends = order->child<G::OrderingContext>()->first().type == G::DESC;
   const auto* frame = node.child<G::FrameContext>();

@@ -138,9 +138,9 @@ void Lowering::group_by(const G::GroupByContext* node, ast::Select& body) {
   body.group_by = arena_.copy(keys);
 }
 
-ast::List<ast::Window> Lowering::windows(const G::WindowClauseContext* node) {
+ast::List<ast::WindowSpec> Lowering::windows(const G::WindowClauseContext* node) {
   return each<G::NamedWindowContext>(node, [this](const G::NamedWindowContext& named) {
-    ast::Window result = window(*named.child<G::WindowContext>());
+    ast::WindowSpec result = window(*named.child<G::WindowContext>());
     result.name = unquoted(named.first());
     result.order_by = exprs(named.child<G::WindowContext>()->child<G::OrderByContext>());
     return result;

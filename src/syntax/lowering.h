@@ -80,7 +80,7 @@ class Lowering {
   const ast::Expr* argument(const G::ArgumentContext& node);
   Exprs arguments(const ParseNode* node);
   void collect_nested(const ParseNode& node, std::vector<const ast::Expr*>& out);
-  ast::Window window(const G::WindowContext& node);
+  ast::WindowSpec window(const G::WindowContext& node);
 
   // lower_query.cpp
   const ast::Query* query(const ParseNode* node);
@@ -94,7 +94,7 @@ class Lowering {
   ast::Select select_star(ast::List<ast::FromItem> from);
   ast::SelectItem select_item(const G::SelectItemContext& node);
   void group_by(const G::GroupByContext* node, ast::Select& body);
-  ast::List<ast::Window> windows(const G::WindowClauseContext* node);
+  ast::List<ast::WindowSpec> windows(const G::WindowClauseContext* node);
   ast::List<ast::Cte> ctes(const G::WithClauseContext* node);
 
   // lower_from.cpp

@@ -39,7 +39,7 @@ void set_value(Leaf& leaf, int64_t number) {
   leaf.value = {Value::State::kKnown, leaf.type, number};
   if (leaf.type == Type::kInt64) return;
   leaf.value.number = std::clamp(number, kFirstInstant, kLastInstant);
-  if (leaf.type == Type::kDate) leaf.value.number = floor_to(leaf.value.number, Grain::kDay);
+  if (leaf.type == Type::kDate) leaf.value.number = floor_to(leaf.value.number, TimeUnit::kDay);
   if (leaf.type == Type::kString)
     leaf.value = formatted_time(leaf.value, leaf.is_compact ? "%Y%m%d" : "%F", nullptr);
   if (!is_temporal(leaf.type) && leaf.type != Type::kString) leaf.value = {};
@@ -79,7 +79,7 @@ class Trial {
       if (term.node != nullptr && is_evaluated) {
         reads_clock_ = reads_clock_ || term.node->calls(Builtin::kCurrent);
         cuts_to_periods_ =
-            cuts_to_periods_ || (term.grain > Grain::kDay && term.node->calls(Builtin::kTruncate));
+            cuts_to_periods_ || (term.grain > TimeUnit::kDay && term.node->calls(Builtin::kTruncate));
         const size_t zone = zone_position(*term.node);
         if (zone < term.node->children.size()) zones_.insert((*term.node)[zone].text);
       }
@@ -251,7 +251,7 @@ class Trial {
         grid.insert(grid.end(), {center - (hours * kHour), center + (hours * kHour)});
     }
     if (unit == kDay)
-      std::ranges::transform(grid, grid.begin(), [](Micros time) { return floor_to(time, Grain::kDay); });
+      std::ranges::transform(grid, grid.begin(), [](Micros time) { return floor_to(time, TimeUnit::kDay); });
     sort_unique(grid);
     edges_.insert(edges_.end(), {grid.front(), grid[grid.size() / 2], grid.back()});
     if (!is_integer) edges_.insert(edges_.end(), {kFirstInstant, kLastInstant});

@@ -130,12 +130,12 @@ class Evaluation {
         sum = product(sum, next);
       } else if (node_[index].kind == Kind::kInterval) {
         // The operator takes weeks on a TIMESTAMP, which the function does not.
-        const bool is_week = term_[index].grain == Grain::kSundayWeek;
+        const bool is_week = term_[index].grain == TimeUnit::kSundayWeek;
         sum = moved(as_argument(sum, Type::kDatetime, world_),
                     is_week ? product(next, {kKnown, Type::kInt64, 7}) : next,
-                    is_week ? Grain::kDay : *term_[index].grain, sign);
+                    is_week ? TimeUnit::kDay : *term_[index].grain, sign);
       } else if (sum.type == Type::kDate || sum.is_literal) {
-        sum = moved(coerced(sum, Type::kDate, world_), next, Grain::kDay, sign);
+        sum = moved(coerced(sum, Type::kDate, world_), next, TimeUnit::kDay, sign);
       } else {
         const Value left = product(sum, {kKnown, Type::kInt64, 1});
         const Value right = product(next, {kKnown, Type::kInt64, sign});

@@ -56,7 +56,7 @@ Value converted(Value value, Type type, const Zone* zone) {
     return kRefused;
   Micros time = value.number;
   if (zone != nullptr) time = type == Type::kTimestamp ? zone->from_local(time) : zone->to_local(time);
-  return time_value(value.state, type, type == Type::kDate ? floor_to(time, Grain::kDay) : time);
+  return time_value(value.state, type, type == Type::kDate ? floor_to(time, TimeUnit::kDay) : time);
 }
 
 Value as_argument(Value value, Type family, World& world) {
@@ -66,38 +66,38 @@ Value as_argument(Value value, Type family, World& world) {
   return is_temporal(value.type) || value.type == Type::kUnknown ? value : kRefused;
 }
 
-Value moved(const Value& time, const Value& count, Grain unit, int64_t sign) {
-  if ((time.type == Type::kDate && unit < Grain::kDay) ||
-      (time.type == Type::kTimestamp && unit > Grain::kDay))
+Value moved(const Value& time, const Value& count, TimeUnit unit, int64_t sign) {
+  if ((time.type == Type::kDate && unit < TimeUnit::kDay) ||
+      (time.type == Type::kTimestamp && unit > TimeUnit::kDay))
     return kRefused;
   if (count.type != Type::kInt64 && count.type != Type::kUnknown) return kRefused;
   const State state = std::max(time.state, count.state);
-  const int64_t most = unit >= Grain::kMonth ? 12'000 : kAllTime / length_of(unit);
+  const int64_t most = unit >= TimeUnit::kMonth ? 12'000 : kAllTime / length_of(unit);
   if (count.number > most || count.number < -most) return {std::max(state, State::kFails), time.type};
   const int64_t steps = sign * count.number;
   return time_value(state, time.type,
-                    unit >= Grain::kMonth ? add_months(time.number, steps * months_in(unit))
-                                          : time.number + (steps * length_of(unit)));
+                    unit >= TimeUnit::kMonth ? add_months(time.number, steps * months_in(unit))
+                                             : time.number + (steps * length_of(unit)));
 }
 
-Value truncated(const Value& time, Grain grain, const Zone* zone) {
-  if ((time.type == Type::kDate && grain < Grain::kDay) ||
+Value truncated(const Value& time, TimeUnit grain, const Zone* zone) {
+  if ((time.type == Type::kDate && grain < TimeUnit::kDay) ||
       (zone != nullptr && time.type != Type::kTimestamp && time.type != Type::kUnknown))
     return kRefused;
   if (zone == nullptr) return time_value(time.state, time.type, floor_to(time.number, grain));
   const Micros local = zone->to_local(time.number);
   // An hour that comes twice is two hours.
-  const Micros start = grain < Grain::kDay ? time.number - (local - floor_to(local, grain))
-                                           : zone->from_local(floor_to(local, grain));
+  const Micros start = grain < TimeUnit::kDay ? time.number - (local - floor_to(local, grain))
+                                              : zone->from_local(floor_to(local, grain));
   return time_value(time.state, Type::kTimestamp, start);
 }
 
-Value difference(const Value& later, const Value& earlier, Grain unit) {
-  if ((later.type == Type::kDate && unit < Grain::kDay) ||
-      (later.type == Type::kTimestamp && unit > Grain::kDay))
+Value difference(const Value& later, const Value& earlier, TimeUnit unit) {
+  if ((later.type == Type::kDate && unit < TimeUnit::kDay) ||
+      (later.type == Type::kTimestamp && unit > TimeUnit::kDay))
     return kRefused;
   const State state =
-      std::max({later.state, earlier.state, unit >= Grain::kMonth ? State::kUnknown : State::kKnown});
+      std::max({later.state, earlier.state, unit >= TimeUnit::kMonth ? State::kUnknown : State::kKnown});
   if (state != State::kKnown) return {state, Type::kInt64};
   // Timestamps count whole units, and the other types count the boundaries between the two.
   const Micros apart = later.type == Type::kTimestamp

@@ -18,9 +18,9 @@ Value converted(Value value, Type type, const Zone* zone);
 
 // The first argument of a function such as DATE_ADD, whose `family` is DATE.
 Value as_argument(Value value, Type family, World& world);
-Value moved(const Value& time, const Value& count, Grain unit, int64_t sign);
-Value truncated(const Value& time, Grain grain, const Zone* zone);
-Value difference(const Value& later, const Value& earlier, Grain unit);
+Value moved(const Value& time, const Value& count, TimeUnit unit, int64_t sign);
+Value truncated(const Value& time, TimeUnit grain, const Zone* zone);
+Value difference(const Value& later, const Value& earlier, TimeUnit unit);
 Value formatted_time(const Value& time, std::string_view pattern, const Zone* zone);
 Value parsed_time(const Value& text, std::string_view pattern, Type type);
 

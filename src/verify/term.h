@@ -50,7 +50,7 @@ struct Term {
   const ast::Expr* node = nullptr;
   std::vector<const Term*> operands;
   Leaf* leaf = nullptr;
-  std::optional<Grain> grain;
+  std::optional<TimeUnit> grain;
   uint64_t identity = 0;
   size_t size = 1;
   size_t statement = 0;  // It reads the clock of this statement.

@@ -266,7 +266,8 @@ class Run {
         finding.certainty = Certainty::kSuperseded;
     }
     // The table that a watermark is read from may be filled in any file.
-    if (std::ranges::any_of(results.findings, [](const Finding& each) { return each.unrelated_to.has_value(); }))
+    if (std::ranges::any_of(results.findings,
+                            [](const Finding& each) { return each.unrelated_to.has_value(); }))
       std::ranges::copy(fills_, std::back_inserter(results.fills));
     return policies_.at(&config).applied(std::move(results));
   }

@@ -10,9 +10,9 @@ namespace {
 namespace fs = std::filesystem;
 
 void read_cases(const fs::path& path, std::vector<Case>& cases) {
-  const std::set<std::string> known = {"catalog", "config",  "flags",  "expect", "note",
-                                       "no note", "verdict", "window", "says",   "avoids",
-                                       "fix",     "fixed",   "at",     "kept", "probe", "load", "reason"};
+  const std::set<std::string> known = {"catalog", "config", "flags", "expect", "note",  "no note",
+                                       "verdict", "window", "says",  "avoids", "fix",   "fixed",
+                                       "at",      "kept",   "probe", "load",   "reason"};
   std::string schema;
   std::map<std::string, std::string> shared_files;
   Case* current = nullptr;

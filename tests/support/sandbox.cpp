@@ -45,7 +45,8 @@ std::vector<std::vector<ReportedRead>> Outcome::statements() const {
 std::string Outcome::scenarios() const {
   const auto scenarios = nlohmann::ordered_json::parse(out).at("loads").at(0).at("scenarios");
   std::string verdicts;
-  for (const auto& each : scenarios) verdicts += (verdicts.empty() ? "" : " ") + each.at("verdict").get<std::string>();
+  for (const auto& each : scenarios)
+    verdicts += (verdicts.empty() ? "" : " ") + each.at("verdict").get<std::string>();
   return verdicts;
 }
 

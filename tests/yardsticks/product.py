@@ -86,7 +86,9 @@ class Product:
             if "loads" not in self.run(root, "--help").split():
                 return []
             loads = json.loads(self.run(root, "loads", "--format=json", "--jobs=1"))["loads"]
-        found = {int(each["path"].split("/")[0]): each["scenarios"] for each in loads if each["table"].endswith("facts")}
+        found = {
+            int(each["path"].split("/")[0]): each["scenarios"] for each in loads if each["table"].endswith("facts")
+        }
         return [found[number] for number in range(len(projects))]
 
     def probes(self, projects: Sequence[Files]) -> list[list[str]]:

@@ -13,7 +13,22 @@ from loads import RUN_DATE, Load
 from queries import Relation, Scope, Translator
 from scenes import TICK
 from scripts import Execute, Program, Tick, compile_script
-from world import LONG, LONG_RUNS, THINNINGS, thinned, ALL_ROWS, ANY_AGE, DAILY, HOURLY, NEWEST_ONLY, RUNS_BEFORE_THE_EVENT, TABLES, Cadence, Scenario, snapshot
+from world import (
+    LONG,
+    LONG_RUNS,
+    THINNINGS,
+    thinned,
+    ALL_ROWS,
+    ANY_AGE,
+    DAILY,
+    HOURLY,
+    NEWEST_ONLY,
+    RUNS_BEFORE_THE_EVENT,
+    TABLES,
+    Cadence,
+    Scenario,
+    snapshot,
+)
 
 SOURCES = {f"raw.{name}": Relation(name, columns) for name, columns in TABLES.items()}
 Ages = tuple[int, ...]
@@ -77,7 +92,9 @@ class Series(Engine):
     def refresh(self, whole: str, table: str, now: datetime) -> None:
         self.execute(Program([Execute(f"CREATE OR REPLACE TABLE {table} AS {whole}")]), Run(now))
 
-    def differs_after(self, program: Program, whole: str, scenario: Scenario, cadence: Cadence, ages: Ages = ANY_AGE) -> bool:
+    def differs_after(
+        self, program: Program, whole: str, scenario: Scenario, cadence: Cadence, ages: Ages = ANY_AGE
+    ) -> bool:
         """The event and a run, then a run with no change. It starts from the table that the earlier runs have left."""
         last = cadence.run(RUNS_BEFORE_THE_EVENT)
         if scenario is Scenario.RETRY:

@@ -26,7 +26,15 @@ from world import DAILY, Scenario
 SEED = 1
 # For each measure: how many inputs fall short, which may only fall, and the fewest that it must be taken on.
 PINNED = {
-    "series": {FALSE_ERRORS: (3, 14), MISSED_FAULTS: (111, 135), FAILED_MENDS: (8, 16), HARMFUL_EDITS: (0, 79), REFUTED_SAME: (0, 1), REFUTED_CONDITIONAL: (0, 1), UNCONFIRMED: (0, 1)},
+    "series": {
+        FALSE_ERRORS: (3, 14),
+        MISSED_FAULTS: (111, 135),
+        FAILED_MENDS: (8, 16),
+        HARMFUL_EDITS: (0, 79),
+        REFUTED_SAME: (0, 1),
+        REFUTED_CONDITIONAL: (0, 1),
+        UNCONFIRMED: (0, 1),
+    },
     "spelling": {RESPELLED: (1, 1263), RENAMED: (0, 112)},
     "spelling of the corpus": {RESPELLED: (6, 3030), RENAMED: (0, 592)},
     "validity": {REFUSED_EDITS: (0, 83), REFUSED_PROBES: (0, 18), FALSE_CLAIMS: (0, 33)},

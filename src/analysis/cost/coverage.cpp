@@ -16,8 +16,10 @@ bool is_present(const Anchor& anchor) {
 }
 
 Micros present_value_of(const Point& point, Micros now) {
-  const bool has_time_of_day = point.anchor && point.anchor->type == Type::kTimestamp && is_present(*point.anchor);
-  return std::clamp(value_at(point, has_time_of_day ? now : floor_to(now, Grain::kDay)), -kAllTime, kAllTime);
+  const bool has_time_of_day =
+      point.anchor && point.anchor->type == Type::kTimestamp && is_present(*point.anchor);
+  return std::clamp(value_at(point, has_time_of_day ? now : floor_to(now, TimeUnit::kDay)), -kAllTime,
+                    kAllTime);
 }
 
 // A window as stretches of time, or of integers.
@@ -36,7 +38,7 @@ class Counter {
         by_range_(layout_.kind == Partitioning::Kind::kIntegerRange),
         now_(now) {}
 
-  std::optional<Stretches> stretches_of(const Window& window) const {
+  std::optional<Stretches> stretches_of(const ValueRange& window) const {
     const Type type = common_type(window, window);
     Stretches result;
     for (const auto& [low, high] : window.intervals) {
@@ -70,7 +72,8 @@ class Counter {
  private:
   Micros edge(const End& end, bool is_past, Type type) const {
     if (by_range_) return std::clamp<int64_t>(end.point.literal, -kAllTime, kAllTime) + (is_past ? 1 : 0);
-    return present_value_of(end.point, now_) + (is_past ? unit_of(type == Type::kString ? Type::kDate : type) : 0);
+    return present_value_of(end.point, now_) +
+           (is_past ? unit_of(type == Type::kString ? Type::kDate : type) : 0);
   }
 
   Micros start_of(Micros value) const {
@@ -148,13 +151,13 @@ class Counter {
 
 }  // namespace
 
-std::optional<Coverage> coverage_of(const Window& window, const Table& table, Micros now) {
+std::optional<Coverage> coverage_of(const ValueRange& window, const Table& table, Micros now) {
   if (table.partitions() == nullptr || !window.bounded() || window.intervals.empty()) return std::nullopt;
   const Counter counter(table, now);
   std::optional<Stretches> stretches = counter.stretches_of(window);
   std::optional<Coverage> coverage = stretches ? counter.count(std::move(*stretches)) : std::nullopt;
   // A batch need not hold every value of its window.
-  if (coverage && (window.observed || window.coarse)) coverage->least = 0;
+  if (coverage && (window.is_from_batch || window.coarse)) coverage->least = 0;
   return coverage;
 }
 

@@ -64,7 +64,7 @@ class Demand {
     for (const ast::List<const ast::Expr*> keys : {select.group_by, relation.query->order_by}) {
       for (const ast::Expr* key : keys) use_key(*key, relation);
     }
-    for (const ast::Window& window : select.windows) {
+    for (const ast::WindowSpec& window : select.windows) {
       for (const ast::Expr* key : window.partition_by) use(key, *relation.scope);
     }
     for (const ast::Expr* condition : {select.having, select.qualify}) {

@@ -12,7 +12,7 @@
 namespace prunelint {
 
 // Returns the share of the table that the window covers, or nothing if that cannot be counted.
-std::optional<Coverage> coverage_of(const Window& window, const Table& table, Micros now);
+std::optional<Coverage> coverage_of(const ValueRange& window, const Table& table, Micros now);
 std::optional<Coverage> coverage_since(Micros start, const Table& table, Micros now);
 
 // The result is keyed by scan. `values` are the statement's expressions outside conditions and MERGE clauses.

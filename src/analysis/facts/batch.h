@@ -63,19 +63,20 @@ struct Split {
   Step step = Step::kGroup;
   Cause cause = Cause::kNoTime;
   std::string_view at;
-  std::string figure;              // This stored column is worked out by the step.
-  std::vector<std::string> keys;   // The step takes rows together by these.
-  TimeColumn time;  // It is the time among them.
+  std::string figure;             // This stored column is worked out by the step.
+  std::vector<std::string> keys;  // The step takes rows together by these.
+  TimeColumn time;                // It is the time among them.
   TimeColumn picked_by;  // This other time picks the rows: the filtered one, or the one that is touched.
-  Grain unit = Grain::kMicrosecond;
+  TimeUnit unit = TimeUnit::kMicrosecond;
   Basis basis = Basis::kShown;     // A cut by the day needs the column to hold instants.
   bool is_below_filter = false;    // It sees every row, but the stored rows that it changes are not loaded.
   bool has_margin = false;         // A later start above it leaves earlier rows to fill the groups.
   bool needs_earlier_rows = true;  // It is false for MAX, and for a frame that only looks ahead.
-  bool runs_through_time = false;  // It is ordered by a time, or stands beside MIN or MAX of the filtered one.
+  bool runs_through_time =
+      false;  // It is ordered by a time, or stands beside MIN or MAX of the filtered one.
   bool is_ordered_by_filter = false;
   bool is_time_of_same_row = false;  // Otherwise `time` is that of a joined table.
-  bool starts_on_a_period = true;  // The window starts where a period of `time` does.
+  bool starts_on_a_period = true;    // The window starts where a period of `time` does.
   Remedy remedy;
 };
 
@@ -99,14 +100,15 @@ struct BatchFilter {
   std::string_view sign;  // It is set for a plain comparison.
   TimeColumn time;
   Source source = Source::kComputed;
-  Stretch window;          // Only a list whose values are not known has no start.
-  Window written;          // This is the range as the test states it.
-  bool has_end = false;    // This or another test ends the batch before the present.
+  Stretch window;                       // Only a list whose values are not known has no start.
+  ValueRange written;                   // This is the range as the test states it.
+  bool has_end = false;                 // This or another test ends the batch before the present.
   bool starts_after_watermark = false;  // `ts > (SELECT MAX(ts) FROM this)`
-  std::string touched;     // The test finds these values, and all the rows that have them are loaded.
+  std::string touched;      // The test finds these values, and all the rows that have them are loaded.
   std::string_view escape;  // Rows that pass this branch of an OR are in every batch.
   Mark mark = Mark::kUnknown;
-  bool has_own_mark = false;  // The loaded table stores the very column that another table gives the watermark of.
+  bool has_own_mark =
+      false;  // The loaded table stores the very column that another table gives the watermark of.
   Fit start_fit = Fit::kLooser;
   Fit end_fit = Fit::kLooser;
   std::vector<Split> splits;
@@ -120,10 +122,12 @@ struct BatchFilter {
   std::optional<TimeColumn> upstream_changed_at;  // It picks its own batch by this time of change.
 
   const Anchor* anchor() const { return window.start ? window.start->anchor.get() : nullptr; }
-  const End* written_start() const { return written.has_lower_bound() ? &*written.intervals[0].low : nullptr; }
+  const End* written_start() const {
+    return written.has_lower_bound() ? &*written.intervals[0].low : nullptr;
+  }
   // How far the SQL moves the start from its anchor, roundings aside.
   Micros shift() const;
-  };
+};
 
 // A table whose rows reach a load.
 struct LoadInput {

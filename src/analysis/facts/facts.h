@@ -2,6 +2,7 @@
 // Every string_view is a view into the script's text.
 #pragma once
 
+#include "analysis/facts/load.h"
 #include "analysis/facts/options.h"
 #include "analysis/facts/remedy.h"
 #include "analysis/facts/rows.h"
@@ -9,7 +10,6 @@
 #include "analysis/facts/verdict.h"
 #include "analysis/values/gap.h"
 #include "text/ascii.h"
-#include "analysis/facts/load.h"
 
 namespace prunelint {
 
@@ -50,7 +50,7 @@ struct Read {
   std::string_view wrapper;     // It stands around the column in the test at `span`.
   bool wrapper_prunes = false;  // The wrapper is harmless, and the other side is the cause.
   bool disputed = false;
-  std::optional<Window> window;  // It is kept only if the options ask for it.
+  std::optional<ValueRange> window;  // It is kept only if the options ask for it.
 
   std::string view;        // The statement names this view in the table's place.
   uint64_t temporary = 0;  // It is the same for each read of one temporary table, and 0 for any other.
@@ -119,7 +119,7 @@ struct StatementFacts {
   bool deletes_unmatched = false;  // It is a MERGE with NOT MATCHED BY SOURCE.
   std::string target_alias;
   std::unique_ptr<Load> load;
-  std::unique_ptr<RowFacts> rows;
+  std::unique_ptr<RefusedParts> rows;
   std::string rebuilds;  // This table is rebuilt from the temporary one which the statement fills.
   std::optional<Remedy> incremental_form;
 

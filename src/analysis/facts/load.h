@@ -3,10 +3,10 @@
 // Every string_view is a view into the script, or into the text of a view or a model.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
-#include <algorithm>
 
 #include "analysis/facts/batch.h"
 
@@ -26,7 +26,7 @@ enum class WriteMode : uint8_t {
 // A column with the values that it is held to.
 struct ColumnWindow {
   std::string column;
-  Window window;
+  ValueRange window;
 };
 
 // Two windows on one column of the target that should agree and do not.
@@ -37,10 +37,10 @@ struct WindowConflict {
 
   Shape shape = Shape::kKeyedMerge;
   std::string column;
-  Window source;
-  Window target;
+  ValueRange source;
+  ValueRange target;
   std::string_view target_test;
-  Window gap;  // These values lie between the two. It is unbounded if they are no single interval.
+  ValueRange gap;  // These values lie between the two. It is unbounded if they are no single interval.
   Remedy remedy;
   Doubt doubt = Doubt::kNone;
   bool is_between_readings = false;  // The windows are alike, but two statements read the clock for them.
@@ -106,7 +106,7 @@ struct Contradiction {
   std::string_view other;
   std::string column;
   bool is_in_clause = false;  // Otherwise it is a filter of the query.
-  Stretch window;  // It is set for one that ends before it starts.
+  Stretch window;             // It is set for one that ends before it starts.
 };
 
 // A dedup keeps the oldest row by the time that a WHEN MATCHED clause wants to be newer.
@@ -148,7 +148,8 @@ struct Load {
   std::optional<UnmatchedValue> unstable_key;
   std::optional<UnmatchedValue> nullable_key;
   bool key_is_numbered = false;  // A window function makes it.
-  bool key_holds_batch_time = false;  // The tested key is made from a time that picks the batch, among others.
+  bool key_holds_batch_time =
+      false;  // The tested key is made from a time that picks the batch, among others.
   bool updates_matches = false;
   bool removes_matches = false;  // It has WHEN MATCHED THEN DELETE.
   std::string kept_column;       // An upsert leaves this stored value as it is.
@@ -156,13 +157,15 @@ struct Load {
   std::optional<HiddenRow> hidden_row;
   std::optional<OldestKept> oldest_kept;
 
-  std::optional<ColumnWindow> replaced;  // Under an append, a DELETE has taken it out before the watermark is read.
+  std::optional<ColumnWindow>
+      replaced;  // Under an append, a DELETE has taken it out before the watermark is read.
   TimeColumn replaced_time;
   std::string_view cleared_outside_transaction;
   std::string_view leaves_out_stored;  // This test keeps stored rows out of a batch that replaces them.
 
   std::vector<BatchFilter> batch;
-  std::vector<Split> splits_without_filter;  // Even a batch of all rows may not replace the groups that are stored.
+  std::vector<Split>
+      splits_without_filter;  // Even a batch of all rows may not replace the groups that are stored.
   std::vector<LoadInput> inputs;
   std::vector<ValueTest> value_tests;
   std::optional<Contradiction> contradiction;
@@ -170,9 +173,9 @@ struct Load {
   // `NOT is_processed` may pick the rows that wait.
   std::optional<Basis> ignores_the_run;
   bool has_day_of_the_run = false;
-  bool has_figures = false;  // It has a GROUP BY with an aggregate.
-  bool has_groups = false;   // That, a dedup or a window function takes rows together.
-  bool reads_stored_rows = false;  // It reads more of its own table than a watermark.
+  bool has_figures = false;                 // It has a GROUP BY with an aggregate.
+  bool has_groups = false;                  // That, a dedup or a window function takes rows together.
+  bool reads_stored_rows = false;           // It reads more of its own table than a watermark.
   std::optional<Watermark> bare_watermark;  // It has no fallback.
   std::vector<LateRead> late_reads;
 
@@ -188,8 +191,11 @@ struct Load {
   bool replaces() const { return mode == WriteMode::kReplaceRange || mode == WriteMode::kReplacePartitions; }
   // The windows show it. But they do not see that a partition has only one row, or keeps only its newest.
   bool cuts_a_partition() const {
-    const auto is_whole = [](const BatchFilter& filter) { return filter.splits.empty() && filter.keeps_unit_whole; };
-    return partial_partition && !later.fills_same_room && (batch.empty() || !std::ranges::all_of(batch, is_whole));
+    const auto is_whole = [](const BatchFilter& filter) {
+      return filter.splits.empty() && filter.keeps_unit_whole;
+    };
+    return partial_partition && !later.fills_same_room &&
+           (batch.empty() || !std::ranges::all_of(batch, is_whole));
   }
   // A second insert after the same DELETE may put back what the first one leaves out.
   bool loses_rows() const { return loss && !later.fills_same_room; }

@@ -23,7 +23,7 @@ enum class LoadTrust : uint8_t {
   kAsSent,
   kMayLackBound,  // A header that cannot be read may declare the names in its bound.
   kUnknown,
-  kForeignMerge,  // A package writes it, so only its batch and its key are known.
+  kForeignMerge,    // A package writes it, so only its batch and its key are known.
   kCopyJobs,        // Copy jobs do its work.
   kRefusedFilter,   // A filter is left out that makes the statement invalid.
   kEscapingFilter,  // A filter is left out whose OR escapes the rest of the condition.
@@ -33,7 +33,7 @@ enum class LoadTrust : uint8_t {
 enum class SyntaxTrust : uint8_t { kAll, kAtWrittenTokens, kInWrittenStatements, kNone };
 
 // A template has sent this query, and each hole that holds the marker stands for something in its result.
-struct Asked {
+struct TemplateQuery {
   std::string marker;
   std::string query;
   bool is_tested = false;  // The template looks at the result before it uses it.
@@ -52,17 +52,18 @@ struct UpdateList {
 
 // Each view is a view into the script.
 struct Regions {
-  std::string_view body;                   // This is the user's query.
-  std::string_view first_build;  // This is the script of a first build, if it has other text. It lies elsewhere.
-  std::string_view load;                   // This statement writes the model's table.
-  std::string_view match;                  // These are the keys in its ON.
+  std::string_view body;  // This is the user's query.
+  std::string_view
+      first_build;         // This is the script of a first build, if it has other text. It lies elsewhere.
+  std::string_view load;   // This statement writes the model's table.
+  std::string_view match;  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
-  std::vector<Asked> asked;
+  std::vector<TemplateQuery> asked;
   std::vector<std::string> run_dates;  // An orchestrator fills each of these holes with its run's date.
   UpdateList updates;
   bool is_incremental = false;  // The framework sends this script on each run but the first.
-  bool fills_one_day = false;  // Its job names one partition of a day, as in `orders$20260315`.
-  bool keeps_history = false;  // It is a snapshot.
+  bool fills_one_day = false;   // Its job names one partition of a day, as in `orders$20260315`.
+  bool keeps_history = false;   // It is a snapshot.
   Trust body_trust = Trust::kWhole;
   LoadTrust load_trust = LoadTrust::kAsSent;
   SyntaxTrust syntax_trust = SyntaxTrust::kAll;

@@ -234,7 +234,7 @@ struct StartOnPartition {
   enum class Fault : uint8_t { kStartsInside, kZonesDiffer, kMissesFirstInstant };
 
   Fault fault;
-  Grain grain;
+  TimeUnit grain;
   std::vector<WindowStart> starts;
 };
 

@@ -38,10 +38,10 @@ struct SubqueryInOn {
   Remedy remedy;
 };
 
-struct RowFacts {
+struct RefusedParts {
   std::vector<MissingColumn> missing_columns;
   std::vector<TypeMismatch> type_mismatches;
   std::optional<SubqueryInOn> subquery_in_on;
-  };
+};
 
 }  // namespace prunelint

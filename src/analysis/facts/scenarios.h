@@ -15,7 +15,8 @@ inline constexpr std::array<std::string_view, 6> kScenarioNames = {"next_run", "
 
 // From best to worst.
 enum class Likeness : uint8_t { kSame, kConditional, kUnknown, kDiffers };
-inline constexpr std::array<std::string_view, 4> kLikenessNames = {"same", "conditional", "unknown", "differs"};
+inline constexpr std::array<std::string_view, 4> kLikenessNames = {"same", "conditional", "unknown",
+                                                                   "differs"};
 
 struct Condition {
   enum class Kind : uint8_t {

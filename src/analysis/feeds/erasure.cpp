@@ -5,9 +5,9 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/windows/conditions.h"
+#include "analysis/windows/constants.h"
 #include "catalog/table_name.h"
 #include "syntax/keywords.h"
-#include "analysis/windows/constants.h"
 
 namespace prunelint {
 namespace {
@@ -72,19 +72,24 @@ Erasure erased_rows(Context& context, const ast::Expr* condition, Scope& scope, 
                                          : TargetWindow()};
 }
 
-std::optional<ListedErasure> listed_erasure(Context& context, const ast::Expr* condition, Scope& scope, const Source& target) {
-  if (condition == nullptr || condition->kind != ast::Kind::kInQuery || condition->negated) return std::nullopt;
+std::optional<ListedErasure> listed_erasure(Context& context, const ast::Expr* condition, Scope& scope,
+                                            const Source& target) {
+  if (condition == nullptr || condition->kind != ast::Kind::kInQuery || condition->negated)
+    return std::nullopt;
   Graph& graph = context.graph;
   const Relation& list = *graph.subqueries.at(condition->query).relation;
   std::vector<ColumnRef> named;
   collect_columns(graph, (*condition)[0], scope, named);
-  if (named.size() != 1 || named[0].source != &target || list.select == nullptr || list.select->where != nullptr ||
-      list.scope->sources.size() != 1 || list.scope->sources[0]->relation->table == nullptr)
+  if (named.size() != 1 || named[0].source != &target || list.select == nullptr ||
+      list.select->where != nullptr || list.scope->sources.size() != 1 ||
+      list.scope->sources[0]->relation->table == nullptr)
     return std::nullopt;
-  const std::optional<Carrier> carrier = trace(graph, (*condition)[0], scope, subject_for(graph, named[0]));
+  const std::optional<WrappedColumn> carrier =
+      trace(graph, (*condition)[0], scope, subject_for(graph, named[0]));
   const std::optional<Transforms> steps = carrier ? transforms_of(context, *carrier) : std::nullopt;
   if (!steps) return std::nullopt;
-  return ListedErasure{std::string(named[0].column->name), cut_of(*steps), list.scope->sources[0]->relation->table};
+  return ListedErasure{std::string(named[0].column->name), cut_of(*steps),
+                       list.scope->sources[0]->relation->table};
 }
 
 }  // namespace

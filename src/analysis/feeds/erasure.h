@@ -24,7 +24,7 @@ bool keeps_to(Context& context, const std::vector<LiteralTest>& shares);
 struct TargetWindow {
   std::string column;
   std::string column_sql;
-  Window window;
+  ValueRange window;
   uint32_t variables_version = 0;   // variables assigned later have other values here
   bool rewritable = false;          // each test behind the window is a top-level conjunct
   Scope* scope = nullptr;           // null once its statement is over
@@ -37,7 +37,7 @@ TargetWindow target_window(Context& context, const ast::Expr* condition, Scope& 
 // `DATE(ts) IN (SELECT DATE(ts) FROM staged)`: the rows that share a value with those of a staged batch.
 struct ListedErasure {
   std::string column;
-  Grain period = Grain::kMicrosecond;
+  TimeUnit period = TimeUnit::kMicrosecond;
   const KnownTable* staged = nullptr;
 };
 

@@ -28,7 +28,8 @@ NameMap<size_t> positions_of(const std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns)
+InsertedValues::InsertedValues(Context& context, const Table& target, Relation& query,
+                               ast::List<std::string_view> columns)
     : context_(context) {
   Scope& scope = context.graph.add_scope(*query.host, nullptr);
   scope.sources = {&context.graph.add_source(query)};
@@ -37,7 +38,8 @@ Feed::Feed(Context& context, const Table& target, Relation& query, ast::List<std
   routes_[0].positions = positions_of(routes_[0].names);
 }
 
-Feed::Feed(Context& context, const Table& target, const Relation& merge) : context_(context) {
+InsertedValues::InsertedValues(Context& context, const Table& target, const Relation& merge)
+    : context_(context) {
   for (const ast::MergeClause& clause : merge.merge->clauses) {
     if (clause.action != ast::MergeClause::Action::kInsert) continue;
     Scope& inserted = context.graph.add_scope(*merge.source_scope->owner, nullptr);
@@ -53,7 +55,7 @@ Feed::Feed(Context& context, const Table& target, const Relation& merge) : conte
   }
 }
 
-Feed::Inflow Feed::inflow(const Route& route, std::string_view column) const {
+InsertedValues::Inflow InsertedValues::inflow(const Route& route, std::string_view column) const {
   Graph& graph = context_.graph;
   graph.spend();
   const auto named = route.positions.find(column);
@@ -70,12 +72,12 @@ Feed::Inflow Feed::inflow(const Route& route, std::string_view column) const {
   return ordered->size() == route.names.size() ? Inflow{nullptr, {source, (*ordered)[position]}} : Inflow();
 }
 
-Window Feed::window_for(std::string_view column, Rows rows) const {
-  Window window = Window::none();
+ValueRange InsertedValues::window_for(std::string_view column, Rows rows) const {
+  ValueRange window = ValueRange::none();
   for (const Route& route : routes_) {
     Scope& scope = rows == Rows::kInserted ? *route.inserted_rows : *route.all_rows;
     const Inflow in = inflow(route, column);
-    Window own;
+    ValueRange own;
     if (in.value != nullptr) own = window_of(context_, *in.value, scope);
     if (in.column.column != nullptr) own = window_of(context_, in.column, scope);
     window = unite(std::move(window), own);
@@ -83,7 +85,7 @@ Window Feed::window_for(std::string_view column, Rows rows) const {
   return window;
 }
 
-std::vector<const Column*> Feed::bases_for(std::string_view column, Minimums minimums) const {
+std::vector<const Column*> InsertedValues::bases_for(std::string_view column, Minimums minimums) const {
   std::vector<const Column*> bases;
   for (const Route& route : routes_) {
     const Inflow in = inflow(route, column);
@@ -95,7 +97,7 @@ std::vector<const Column*> Feed::bases_for(std::string_view column, Minimums min
   return bases;
 }
 
-std::vector<const ast::Expr*> Feed::expressions_for(std::string_view column) const {
+std::vector<const ast::Expr*> InsertedValues::expressions_for(std::string_view column) const {
   std::vector<const ast::Expr*> expressions;
   for (const Route& route : routes_) {
     const Inflow in = inflow(route, column);
@@ -110,18 +112,18 @@ std::vector<const ast::Expr*> Feed::expressions_for(std::string_view column) con
   return expressions;
 }
 
-std::pair<const ast::Expr*, Column*> Feed::only_value_for(std::string_view column) const {
+std::pair<const ast::Expr*, Column*> InsertedValues::only_value_for(std::string_view column) const {
   const Inflow in = routes_.size() == 1 ? inflow(routes_[0], column) : Inflow();
   return {in.value, in.column.column};
 }
 
-bool Feed::has_day_of_the_run() const {
+bool InsertedValues::has_day_of_the_run() const {
   return std::ranges::any_of(columns(), [this](std::string_view column) {
     return window_for(column, Rows::kInserted).is_day_of_the_run();
   });
 }
 
-std::vector<std::string_view> Feed::columns() const {
+std::vector<std::string_view> InsertedValues::columns() const {
   Graph& graph = context_.graph;
   std::vector<std::string_view> names;
   std::unordered_set<std::string_view, NameHash, NameEqual> seen;

@@ -11,18 +11,18 @@
 
 namespace prunelint {
 
-class Feed {
+class InsertedValues {
  public:
   // INSERT ... SELECT, or CREATE ... AS SELECT.
-  Feed(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns);
+  InsertedValues(Context& context, const Table& target, Relation& query, ast::List<std::string_view> columns);
   // The INSERT clauses of a MERGE.
-  Feed(Context& context, const Table& target, const Relation& merge);
+  InsertedValues(Context& context, const Table& target, const Relation& merge);
 
   bool inserts() const { return !routes_.empty(); }
 
   // A condition on an INSERT clause narrows what is inserted, but not what the source holds.
   enum class Rows : uint8_t { kInserted, kAll };
-  Window window_for(std::string_view column, Rows rows) const;
+  ValueRange window_for(std::string_view column, Rows rows) const;
 
   // The table columns that the value is computed from.
   std::vector<const Column*> bases_for(std::string_view column, Minimums minimums = Minimums::kFollow) const;
@@ -68,7 +68,7 @@ class Feed {
 struct LoadContext {
   Context& context;
   const Table& table;
-  const Feed& feed;
+  const InsertedValues& feed;
   Micros now;
 };
 

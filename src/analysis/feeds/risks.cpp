@@ -27,7 +27,7 @@ bool is_analytics_export(std::string_view name) {
          std::ranges::all_of(dataset.substr(kPrefix.size()), is_digit);
 }
 
-bool starts_at(const Window& window, Anchor::Kind kind) {
+bool starts_at(const ValueRange& window, Anchor::Kind kind) {
   return window.has_lower_bound() && std::ranges::all_of(window.intervals, [kind](const Interval& each) {
            return each.low->point.anchored_on(kind);
          });
@@ -73,14 +73,14 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
   if (partitions != nullptr && partitions->kind != Partitioning::Kind::kTimeColumn) {
     // Where each run has a partition of its own, it is a snapshot.
     if (partitions->kind == Partitioning::Kind::kIntegerRange ||
-        period >= (partitions->grain == Grain::kHour ? kHour : kDay))
+        period >= (partitions->grain == TimeUnit::kHour ? kHour : kDay))
       return std::nullopt;
     partitions = nullptr;
   }
   std::optional<Overlap> found;
   for (const std::string_view column :
        partitions != nullptr ? std::vector<std::string_view>{partitions->column} : loading.feed.columns()) {
-    const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
+    const ValueRange window = loading.feed.window_for(column, InsertedValues::Rows::kInserted);
     // A row stamped with the run's date is a snapshot, and repeats on purpose.
     if (window.is_day_of_the_run()) return std::nullopt;
     if (found || !window.filtered || !window.exact || window.intervals.empty()) continue;
@@ -90,8 +90,8 @@ std::optional<Overlap> find_overlap(const LoadContext& loading, const Inputs& in
   }
   // Plain rows repeat whether or not the column that picks them is stored.
   const auto is_stamp = [&loading](std::string_view column) {
-    const Window window = loading.feed.window_for(column, Feed::Rows::kInserted);
-    return window.stamped && window.has_lower_bound() && window.intervals[0].low->point.anchor;
+    const ValueRange window = loading.feed.window_for(column, InsertedValues::Rows::kInserted);
+    return window.is_set_by_run && window.has_lower_bound() && window.intervals[0].low->point.anchor;
   };
   if (!found && inputs.filters.size() == 1 && inputs.filters[0].window.exact &&
       spans_more_than(inputs.filters[0].window, period, schedule != nullptr) &&
@@ -117,7 +117,7 @@ Micros lookback_for(const Table& source, std::string_view name) {
   return late_data_of(source, name).value_or(kUsualLookback);
 }
 
-std::optional<LateRead> find_late_read(const Read& read, const Window& window) {
+std::optional<LateRead> find_late_read(const Read& read, const ValueRange& window) {
   const std::optional<Micros> late = late_data_of(*read.layout, read.table);
   if (!late || (!starts_at(window, Anchor::Kind::kClock) && !starts_at(window, Anchor::Kind::kWatermark)))
     return std::nullopt;

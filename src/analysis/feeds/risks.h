@@ -22,6 +22,6 @@ std::optional<Micros> late_data_of(const Table& table, std::string_view name);
 Micros lookback_for(const Table& source, std::string_view name);
 
 // `window` is the union of those that a statement reads the table with.
-std::optional<LateRead> find_late_read(const Read& read, const Window& window);
+std::optional<LateRead> find_late_read(const Read& read, const ValueRange& window);
 
 }  // namespace prunelint

@@ -42,7 +42,7 @@ std::optional<WindowStart> start_in(Context& context, const Expr& test, Scope& s
 
 }  // namespace
 
-std::vector<WindowStart> starts_of(Context& context, const Feed& feed, std::string_view column) {
+std::vector<WindowStart> starts_of(Context& context, const InsertedValues& feed, std::string_view column) {
   std::vector<WindowStart> starts;
   const std::vector<const Column*> bases = feed.bases_for(column);
   for (Relation* select : context.graph.selects) {
@@ -72,7 +72,7 @@ std::vector<WindowStart> starts_of(Context& context, const Feed& feed, std::stri
   return starts;
 }
 
-std::string_view zone_of(const Feed& feed, std::string_view column) {
+std::string_view zone_of(const InsertedValues& feed, std::string_view column) {
   std::string_view zone;
   for (const Expr* value : feed.expressions_for(column)) {
     has_part(*value, [&zone](const Expr& part) {

@@ -7,9 +7,9 @@
 namespace prunelint {
 
 // They may lie in the earlier statements that staged the rows.
-std::vector<WindowStart> starts_of(Context& context, const Feed& feed, std::string_view column);
+std::vector<WindowStart> starts_of(Context& context, const InsertedValues& feed, std::string_view column);
 
 // The literal that names the time zone in which the column's value is worked out. It is empty for UTC.
-std::string_view zone_of(const Feed& feed, std::string_view column);
+std::string_view zone_of(const InsertedValues& feed, std::string_view column);
 
 }  // namespace prunelint

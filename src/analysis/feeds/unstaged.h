@@ -18,7 +18,7 @@ struct UnstagedMerge {
   Context context;
   Binder binder;
   const Source& target;
-  Feed feed;
+  InsertedValues feed;
 };
 
 inline bool reads_staged_query(const Graph& graph) {

@@ -20,7 +20,7 @@ using Shape = WindowConflict::Shape;
 using Doubt = WindowConflict::Doubt;
 
 template <typename Change>
-Window with_lows(Window window, Change change) {
+ValueRange with_lows(ValueRange window, Change change) {
   for (Interval& interval : window.intervals) {
     if (interval.low) change(*interval.low);
   }
@@ -28,14 +28,14 @@ Window with_lows(Window window, Change change) {
 }
 
 // Where the source's rows really start, when a truncated column hides that.
-Window rows_behind(const Window& source) {
+ValueRange rows_behind(const ValueRange& source) {
   return with_lows(source, [](End& low) {
     if (low.rows_from) low = {std::move(*low.rows_from), true, low.test};
   });
 }
 
 // Only for comparing: a window whose ends need not be whole days.
-Window continuous(Window window, Type type) {
+ValueRange continuous(ValueRange window, Type type) {
   for (Interval& interval : window.intervals) {
     if (interval.low)
       interval.low = End{lower_edge(*interval.low, type), true, interval.low->test, interval.low->rows_from};
@@ -45,17 +45,17 @@ Window continuous(Window window, Type type) {
   return window;
 }
 
-WindowConflict conflict(Shape shape, const TargetWindow& target, const Window& source, Window gap) {
+WindowConflict conflict(Shape shape, const TargetWindow& target, const ValueRange& source, ValueRange gap) {
   return {shape, target.column, source, target.window, target.window.test(), std::move(gap)};
 }
 
-Grain grain_of(const LoadContext& loading, std::string_view column) {
+TimeUnit grain_of(const LoadContext& loading, std::string_view column) {
   const Partitioning* partitions = loading.table.partitions();
-  return partitions != nullptr && same_name(partitions->column, column) ? partitions->grain : Grain::kDay;
+  return partitions != nullptr && same_name(partitions->column, column) ? partitions->grain : TimeUnit::kDay;
 }
 
 // A delete that ends long before the source starts drops what has expired, and makes no room for the load.
-bool is_retention(const Window& erased, const Window& source) {
+bool is_retention(const ValueRange& erased, const ValueRange& source) {
   constexpr Micros kShortestRetention = 5 * kDay;
   if (erased.intervals.size() != 1 || !erased.intervals[0].high || !source.has_lower_bound()) return false;
   return std::ranges::all_of(source.intervals, [&erased](const Interval& loaded) {
@@ -66,15 +66,15 @@ bool is_retention(const Window& erased, const Window& source) {
 }
 
 // A model that selects `DATE_TRUNC(day, MONTH)` holds first days only, so no start can cut one of its months.
-bool holds_whole_periods(const LoadContext& loading, std::string_view column, const Window& source) {
-  const Grain grain = grain_of(loading, column);
+bool holds_whole_periods(const LoadContext& loading, std::string_view column, const ValueRange& source) {
+  const TimeUnit grain = grain_of(loading, column);
   const std::vector<const Column*> bases = loading.feed.bases_for(column);
-  return source.grid <= Grain::kDay && grain > Grain::kDay && bases.size() == 1 &&
+  return source.grid <= TimeUnit::kDay && grain > TimeUnit::kDay && bases.size() == 1 &&
          upstream_of(loading.context.graph, *bases[0]).grid >= grain;
 }
 
 // Values that are off the grid may lie anywhere in their period, so only a gap of whole periods holds one.
-bool spans_a_value_outside(const Window& erased, Window source, Micros now) {
+bool spans_a_value_outside(const ValueRange& erased, ValueRange source, Micros now) {
   if (std::ranges::any_of(erased.intervals, &Interval::is_single_value)) return false;
   const Micros margin = 2 * std::max({kDay, length_of(source.grid), 31 * kDay * months_in(source.grid)});
   for (Interval& interval : source.intervals) {
@@ -85,12 +85,12 @@ bool spans_a_value_outside(const Window& erased, Window source, Micros now) {
 }
 
 void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shape shape, Load& load) {
-  const Window source = loading.feed.window_for(bound.column, Feed::Rows::kInserted);
+  const ValueRange source = loading.feed.window_for(bound.column, InsertedValues::Rows::kInserted);
   // The values that the batch holds cover the batch, so only a bound beside them can leave rows out.
-  Window cover = bound.window;
+  ValueRange cover = bound.window;
   for (Interval& interval : cover.intervals) {
     for (std::optional<End>* end : {&interval.low, &interval.high}) {
-      if (cover.observed && *end && (*end)->point.sql.from_data) end->reset();
+      if (cover.is_from_batch && *end && (*end)->point.sql.from_data) end->reset();
     }
   }
   const std::optional<GapSide> side = find_gap(source, cover, loading.now);
@@ -99,12 +99,13 @@ void find_duplicates(const LoadContext& loading, const TargetWindow& bound, Shap
   // Under a key, a wider bound only costs bytes. A wider delete loses rows, so that one has to be exact.
   load.duplicates->remedy =
       shape == Shape::kKeyedMerge
-          ? widen_to_source(loading, bound, loading.feed.window_for(bound.column, Feed::Rows::kAll), *side)
+          ? widen_to_source(loading, bound, loading.feed.window_for(bound.column, InsertedValues::Rows::kAll),
+                            *side)
           : align_with_source(loading, bound, source, *side);
 }
 
 // Whether the source would start where the delete does, once its start is cut back to the grain.
-bool starts_meet(const Window& erased, const Window& source, Type type, Grain grain) {
+bool starts_meet(const ValueRange& erased, const ValueRange& source, Type type, TimeUnit grain) {
   return std::ranges::all_of(source.intervals, [&](const Interval& loaded) {
     return loaded.low && std::ranges::any_of(erased.intervals, [&](const Interval& deleted) {
              const Point start = floored(lower_edge(*loaded.low, type), grain);
@@ -116,7 +117,7 @@ bool starts_meet(const Window& erased, const Window& source, Type type, Grain gr
 }
 
 // After `DELETE ... WHERE day >= start`, a load that stops at yesterday has never stored a later day.
-bool is_never_loaded(const Window& erased, const Window& source) {
+bool is_never_loaded(const ValueRange& erased, const ValueRange& source) {
   const auto ends_on_the_clock = [](const Interval& each) {
     return each.high && each.high->point.anchored_on(Anchor::Kind::kClock);
   };
@@ -126,22 +127,23 @@ bool is_never_loaded(const Window& erased, const Window& source) {
 
 void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
   // Rows that a key matches are kept whether or not they would be inserted.
-  const Window source = loading.feed.window_for(
-      erased.column, shape == Shape::kKeyedMerge ? Feed::Rows::kAll : Feed::Rows::kInserted);
+  const ValueRange source =
+      loading.feed.window_for(erased.column, shape == Shape::kKeyedMerge ? InsertedValues::Rows::kAll
+                                                                         : InsertedValues::Rows::kInserted);
   const Type type = common_type(erased.window, source);
-  const Grain grain = grain_of(loading, erased.column);
+  const TimeUnit grain = grain_of(loading, erased.column);
   // Behind an outer join, a key may be in the batch whatever its date.
-  if (shape == Shape::kKeyedMerge && source.stamped && source.filtered && source.admits_null) return;
+  if (shape == Shape::kKeyedMerge && source.is_set_by_run && source.filtered && source.admits_null) return;
   if (source.off_grid && !spans_a_value_outside(erased.window, source, loading.now)) return;
   const std::optional<GapSide> side = find_gap(erased.window, source, loading.now);
 
   const bool is_whole_copy =
-      source.stamped && !source.filtered && !inputs_of(loading.context, nullptr).windowed;
+      source.is_set_by_run && !source.filtered && !inputs_of(loading.context, nullptr).windowed;
   bool whole_partitions = type != Type::kInt64;
   for (const Interval& interval : erased.window.intervals) {
     whole_partitions = whole_partitions && interval.low && lower_edge(*interval.low, type).aligned_to(grain);
   }
-  const Window rounded = with_lows(source, [&](End& low) {
+  const ValueRange rounded = with_lows(source, [&](End& low) {
     const Point start = type == Type::kDate ? lower_edge(low, type) : assume_type(low.point, type);
     if (!start.aligned_to(grain)) low = {floored(start, grain), true, low.test};
   });
@@ -156,19 +158,20 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   // A whole copy that is stamped with the run's time takes the place of the earlier copy of its period.
   if (is_whole_copy) return;
   // A deleted value that the source does give may still lack the rows from before its window.
-  Window deleted = continuous(erased.window, type);
-  Window rows = rows_behind(continuous(source, type));
-  if (type == Type::kDate) deleted.grid = std::max(deleted.grid, Grain::kDay);
+  ValueRange deleted = continuous(erased.window, type);
+  ValueRange rows = rows_behind(continuous(source, type));
+  if (type == Type::kDate) deleted.grid = std::max(deleted.grid, TimeUnit::kDay);
   for (Interval& interval : rows.intervals) interval.high.reset();
   if (!side && (!rows.bounded() || find_gap(deleted, rows, loading.now) != GapSide::kBefore)) return;
-  if (erased.window.observed && holds_whole_periods(loading, erased.column, source)) return;
-  const Window& shown = side ? source : rows;
+  if (erased.window.is_from_batch && holds_whole_periods(loading, erased.column, source)) return;
+  const ValueRange& shown = side ? source : rows;
   load.partial_partition = conflict(shape, erased, side ? source : rows_behind(continuous(source, type)),
                                     gap_between(side ? erased.window : deleted, shown, GapSide::kBefore));
   using Fault = remedy::StartOnPartition::Fault;
   // A delete that starts inside a partition has made no room for the rest of it.
-  const Grain least = type == Type::kDate ? Grain::kDay : source.grid;
-  const Grain unit = std::max(whole_partitions || erased.window.observed ? grain : least, source.grid);
+  const TimeUnit least = type == Type::kDate ? TimeUnit::kDay : source.grid;
+  const TimeUnit unit =
+      std::max(whole_partitions || erased.window.is_from_batch ? grain : least, source.grid);
   remedy::StartOnPartition start_anew{Fault::kStartsInside, unit,
                                       starts_of(loading.context, loading.feed, erased.column)};
   const auto is_local_midnight = [](const Interval& interval) {
@@ -192,7 +195,7 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
   };
   if (std::ranges::any_of(source.intervals, misses_first_instant))
     start_anew.fault = Fault::kMissesFirstInstant;
-  if (start_anew.fault == Fault::kStartsInside && !erased.window.observed &&
+  if (start_anew.fault == Fault::kStartsInside && !erased.window.is_from_batch &&
       !starts_meet(erased.window, source, type, unit))
     start_anew.starts.clear();
   load.partial_partition->remedy = {std::move(start_anew), {}, {}, {{Assumption::Kind::kSourceKeepsRows}}};
@@ -200,13 +203,13 @@ void find_loss(const LoadContext& loading, const TargetWindow& erased, Shape sha
 
 // `DELETE ... WHERE ts >= now - 36 hours`, and then a load of the same: the load's `now` is a moment later.
 void find_drift(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
-  const Window source = loading.feed.window_for(erased.column, Feed::Rows::kAll);
-  const auto runs_with_the_clock = [](const Window& window) {
+  const ValueRange source = loading.feed.window_for(erased.column, InsertedValues::Rows::kAll);
+  const auto runs_with_the_clock = [](const ValueRange& window) {
     return window.intervals.size() == 1 && window.has_lower_bound() &&
            window.intervals[0].low->point.runs_with_the_clock();
   };
   if (!runs_with_the_clock(erased.window) || !runs_with_the_clock(source) || !erased.window.exact ||
-      !source.filtered || source.grid > Grain::kSecond)
+      !source.filtered || source.grid > TimeUnit::kSecond)
     return;
   const Point& deleted = erased.window.intervals[0].low->point;
   const Point& loaded = source.intervals[0].low->point;
@@ -238,7 +241,7 @@ void compare_with_on(const LoadContext& loading, const Relation& merge, const So
 }
 
 void compare_with_erasure(const LoadContext& loading, const TargetWindow& erased, Shape shape, Load& load) {
-  if (is_retention(erased.window, loading.feed.window_for(erased.column, Feed::Rows::kAll))) return;
+  if (is_retention(erased.window, loading.feed.window_for(erased.column, InsertedValues::Rows::kAll))) return;
   find_loss(loading, erased, shape, load);
   if (shape != Shape::kKeyedMerge) find_duplicates(loading, erased, shape, load);
   if (!load.loss && !load.duplicates && !load.partial_partition) find_drift(loading, erased, shape, load);
@@ -250,12 +253,12 @@ void compare_with_wipe(const LoadContext& loading, const ast::MergeClause& claus
   if (const Partitioning* partitions = loading.table.partitions())
     columns.insert(columns.begin(), partitions->column);
   for (const std::string_view column : columns) {
-    const Window source = loading.feed.window_for(column, Feed::Rows::kAll);
+    const ValueRange source = loading.feed.window_for(column, InsertedValues::Rows::kAll);
     // A fixed start date is where the table's history begins: that is a full sync.
     const auto moves = [](const Interval& interval) {
       return interval.low->point.anchor != nullptr || interval.high;
     };
-    if (!source.filtered || !source.has_lower_bound() || source.observed ||
+    if (!source.filtered || !source.has_lower_bound() || source.is_from_batch ||
         !std::ranges::all_of(source.intervals, moves))
       continue;
     if (!is_about_time(source, column)) continue;

@@ -22,14 +22,14 @@ std::optional<TargetWindow> replaced_by_batch(Context& context, const ast::Merge
       find_column(context.graph, *target.relation, target.relation->table->facts->partitions()->column);
   if (clause.condition->kind != ast::Kind::kInArray || column == nullptr) return std::nullopt;
   TargetWindow replaced = target_window(context, clause.condition, *merge.target_scope, {&target, column});
-  return replaced.window.observed ? std::optional(std::move(replaced)) : std::nullopt;
+  return replaced.window.is_from_batch ? std::optional(std::move(replaced)) : std::nullopt;
 }
 
 // Rows that a retention has just dropped are not there to be repeated.
 void excuse_expired(LoadTracker::Outcome& outcome) {
   std::optional<WindowConflict>& duplicates = outcome.load->duplicates;
   if (!duplicates || !outcome.expired || !same_name(outcome.expired->column, duplicates->column)) return;
-  const Window& gap = duplicates->gap;
+  const ValueRange& gap = duplicates->gap;
   if (gap.bounded() && contains(outcome.expired->window, gap)) duplicates.reset();
 }
 
@@ -82,17 +82,19 @@ void LoadTracker::updated(KnownTable& table) {
   table.rows.reset();
 }
 
-void LoadTracker::stage(Context& context, KnownTable& table, const Feed& feed, const Inputs& inputs) {
+void LoadTracker::stage(Context& context, KnownTable& table, const InsertedValues& feed,
+                        const Inputs& inputs) {
   const StagedRows* before = script_.rows_of(table);
   if (before == nullptr) return;
   StagedRows rows = *before;
   rows.query.reset();
   for (ColumnWindow& staged : rows.windows) {
-    staged.window = unite(std::move(staged.window), feed.window_for(staged.column, Feed::Rows::kInserted));
+    staged.window =
+        unite(std::move(staged.window), feed.window_for(staged.column, InsertedValues::Rows::kInserted));
   }
   if (std::exchange(rows.empty, false)) {
     for (const std::string_view name : feed.columns()) {
-      Window window = feed.window_for(name, Feed::Rows::kInserted);
+      ValueRange window = feed.window_for(name, InsertedValues::Rows::kInserted);
       if (window.has_lower_bound()) rows.starts.emplace_back(name, starts_of(context, feed, name));
       if (window.bounded()) rows.windows.push_back({std::string(name), std::move(window)});
     }
@@ -108,7 +110,8 @@ void LoadTracker::stage(Context& context, KnownTable& table, const Feed& feed, c
   }
 }
 
-void LoadTracker::created(Context& context, KnownTable& table, const Feed* feed, std::string_view query) {
+void LoadTracker::created(Context& context, KnownTable& table, const InsertedValues* feed,
+                          std::string_view query) {
   const Inputs inputs = feed != nullptr ? inputs_of(context, nullptr) : Inputs();
   erased(table, {Erasure::Kind::kEverything}, {});
   if (feed == nullptr) return;
@@ -141,7 +144,8 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
   outcome.replaced = history.erased;
   outcome.only_appends = appends && !history.deleting && !history.refilled && !lost_track_;
   load.bare_watermark = find_bare_watermark(inputs, table.key);
-  if (history.listed && inputs.reads_rows_of(history.listed->staged->key)) outcome.cleared_by_batch = history.listed;
+  if (history.listed && inputs.reads_rows_of(history.listed->staged->key))
+    outcome.cleared_by_batch = history.listed;
   // Rows carried forward from the target have no window that can be told from the text.
   if (history.erased && !inputs.reads_rows_of(table.key))
     compare_with_erasure(loading, *history.erased, appends ? Shape::kDeleteInsert : Shape::kKeyedMerge, load);
@@ -150,7 +154,7 @@ LoadTracker::Outcome LoadTracker::add_rows(const LoadContext& loading, KnownTabl
   return outcome;
 }
 
-LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, const Feed* feed) {
+LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, const InsertedValues* feed) {
   if (feed == nullptr) {
     Outcome outcome;
     refill(table, outcome);
@@ -164,7 +168,7 @@ LoadTracker::Outcome LoadTracker::inserted(Context& context, KnownTable& table, 
   return outcome;
 }
 
-LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, const Feed& feed,
+LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, const InsertedValues& feed,
                                          const Relation& merge, const Source& target) {
   using Clause = ast::MergeClause;
   Outcome outcome;
@@ -188,7 +192,7 @@ LoadTracker::Outcome LoadTracker::merged(Context& context, KnownTable& table, co
       if (erasure.kind == Erasure::Kind::kWindow && keeps_to(context, erasure.bound.shares)) {
         compare_with_erasure(loading, erasure.bound, keyed ? Shape::kKeyedMerge : Shape::kOverwrite, load);
         if (keyed) outcome.synced = erasure.bound;
-        replaces_outside = !find_gap(feed.window_for(erasure.bound.column, Feed::Rows::kInserted),
+        replaces_outside = !find_gap(feed.window_for(erasure.bound.column, InsertedValues::Rows::kInserted),
                                      erasure.bound.window, now_);
       }
     }

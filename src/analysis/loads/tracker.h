@@ -28,19 +28,19 @@ class LoadTracker {
     std::optional<ColumnWindow> expired;
     bool follows_delete = false;
     bool only_appends = false;
-    bool is_guarded = false;      // The script has read the table before.
+    bool is_guarded = false;  // The script has read the table before.
     std::optional<ListedErasure> cleared_by_batch;
     std::optional<TargetWindow> synced;  // A keyed MERGE deletes the unmatched rows of this window.
-    bool is_whole_table = false;  // The statement itself deletes every stored row.
+    bool is_whole_table = false;         // The statement itself deletes every stored row.
     std::optional<TargetWindow> replaced;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
   };
 
   // A null feed is INSERT ... VALUES.
-  Outcome inserted(Context& context, KnownTable& table, const Feed* feed);
-  Outcome merged(Context& context, KnownTable& table, const Feed& feed, const Relation& merge,
+  Outcome inserted(Context& context, KnownTable& table, const InsertedValues* feed);
+  Outcome merged(Context& context, KnownTable& table, const InsertedValues& feed, const Relation& merge,
                  const Source& target);
-  void created(Context& context, KnownTable& table, const Feed* feed, std::string_view query);
+  void created(Context& context, KnownTable& table, const InsertedValues* feed, std::string_view query);
 
   void set_in_transaction(bool inside) { in_transaction_ = inside; }
   // What follows is not on one path with what came before.
@@ -66,7 +66,7 @@ class LoadTracker {
   History& history_of(const KnownTable& table);
   History refill(const KnownTable& table, Outcome& outcome);
   Outcome add_rows(const LoadContext& loading, KnownTable& table, const Inputs& inputs, bool appends);
-  void stage(Context& context, KnownTable& table, const Feed& feed, const Inputs& inputs);
+  void stage(Context& context, KnownTable& table, const InsertedValues& feed, const Inputs& inputs);
 
   ScriptState& script_;
   Micros now_;

@@ -12,7 +12,7 @@ namespace prunelint {
 // A condition that holds a date or time column within constant bounds.
 struct TimeFilter {
   ColumnRef column;
-  Window window;
+  ValueRange window;
 };
 
 // What the conditions of a scope may narrow without a test that is understood.
@@ -30,10 +30,10 @@ struct Context {
   bool lower_case;  // Whether the statement writes its keywords in lower case, which fixes then follow.
   JunctionIndex junctions;
   std::unordered_map<const ast::Expr*, Point> constants;
-  std::unordered_map<const Column*, Window> column_windows;
+  std::unordered_map<const Column*, ValueRange> column_windows;
   std::unordered_map<const Scope*, std::vector<TimeFilter>> time_filters;
   std::unordered_map<const Scope*, SideFilters> side_filters;
-  std::unordered_map<const Relation*, std::vector<Window>> windows_inside;
+  std::unordered_map<const Relation*, std::vector<ValueRange>> windows_inside;
 };
 
 }  // namespace prunelint

@@ -74,7 +74,8 @@ bool hints_at(Hint hint, std::string_view name) {
   const HintWords& entry = *std::ranges::find(kHintWords, hint, &HintWords::hint);
   const std::vector<std::string> words = words_of(name);
   const auto has_one_of = [&words](std::string_view listed) {
-    return std::ranges::any_of(words, [listed](const std::string& word) { return lists(listed, word); }) || (words.size() > 1 && lists(listed, words.back() + "$"));
+    return std::ranges::any_of(words, [listed](const std::string& word) { return lists(listed, word); }) ||
+           (words.size() > 1 && lists(listed, words.back() + "$"));
   };
   return has_one_of(entry.words) && !has_one_of(entry.unless);
 }

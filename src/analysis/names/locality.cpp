@@ -45,12 +45,13 @@ std::vector<const Expr*> group_keys(const ast::Select& select) {
   return keys;
 }
 
-ast::List<const Expr*> partition_keys(const ast::Window& window, const ast::Select& select) {
-  const ast::Window* current = &window;
+ast::List<const Expr*> partition_keys(const ast::WindowSpec& window, const ast::Select& select) {
+  const ast::WindowSpec* current = &window;
   // The count guards against named windows that refer to each other.
   for (size_t hops = 0; current->partition_by.empty() && hops < select.windows.size(); ++hops) {
-    const auto base = std::ranges::find_if(
-        select.windows, [current](const ast::Window& named) { return same_name(named.name, current->base); });
+    const auto base = std::ranges::find_if(select.windows, [current](const ast::WindowSpec& named) {
+      return same_name(named.name, current->base);
+    });
     if (base == select.windows.end()) break;
     current = &*base;
   }

@@ -18,7 +18,7 @@ bool mixes_periods(Graph& graph, const Relation& scan, std::string_view column);
 std::vector<const ast::Expr*> group_keys(const ast::Select& select);
 
 // The keys of a window, which may be those of a named one.
-ast::List<const ast::Expr*> partition_keys(const ast::Window& window, const ast::Select& select);
+ast::List<const ast::Expr*> partition_keys(const ast::WindowSpec& window, const ast::Select& select);
 
 // Every call with OVER in the select list and in QUALIFY.
 std::vector<const ast::Expr*> window_calls(const ast::Select& select);

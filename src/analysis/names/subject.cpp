@@ -29,23 +29,24 @@ bool has_plain_column(Graph& graph, const Expr& expr, Scope& scope) {
 
 }  // namespace
 
-Subject subject_for(Graph& graph, const ColumnRef& ref) {
+TrackedColumn subject_for(Graph& graph, const ColumnRef& ref) {
   return {ref.source, {{ref, type_of(graph, *ref.column), {}}}};
 }
 
-std::optional<Carrier> trace(Graph& graph, const Expr& expr, Scope& scope, const Subject& subject) {
+std::optional<WrappedColumn> trace(Graph& graph, const Expr& expr, Scope& scope,
+                                   const TrackedColumn& subject) {
   if (!expr.traits.name) return std::nullopt;
   graph.spend();
   if (expr.kind == ast::Kind::kName) {
     const Binding& binding = resolve(graph, expr, scope);
     graph.spend(subject.carriers.size() / 8);
-    const auto found = std::ranges::find(subject.carriers, binding.ref, &Carrier::ref);
+    const auto found = std::ranges::find(subject.carriers, binding.ref, &WrappedColumn::ref);
     return binding.is_part || found == subject.carriers.end() ? std::nullopt : std::optional(*found);
   }
   if (expr.kind == ast::Kind::kCall && (is_aggregate(expr.function.builtin) || expr.over != nullptr))
     return std::nullopt;
   for (size_t i = 0; i < expr.children.size(); ++i) {
-    if (std::optional<Carrier> carrier = trace(graph, expr[i], scope, subject)) {
+    if (std::optional<WrappedColumn> carrier = trace(graph, expr[i], scope, subject)) {
       carrier->layers.push_back({&expr, i, &scope});
       return carrier;
     }
@@ -54,7 +55,7 @@ std::optional<Carrier> trace(Graph& graph, const Expr& expr, Scope& scope, const
 }
 
 std::vector<const Expr*> JunctionIndex::operands_about(Graph& graph, const Expr& junction, Scope& scope,
-                                                       const Subject& subject) {
+                                                       const TrackedColumn& subject) {
   if (junction.children.size() <= kFewOperands) return {junction.children.begin(), junction.children.end()};
   const auto [found, is_new] = entries_.try_emplace(&junction);
   Entry& entry = found->second;
@@ -66,7 +67,7 @@ std::vector<const Expr*> JunctionIndex::operands_about(Graph& graph, const Expr&
       entry.about_anything.push_back(i);
   }
   std::vector<size_t> positions = entry.about_anything;
-  for (const Carrier& carrier : subject.carriers) {
+  for (const WrappedColumn& carrier : subject.carriers) {
     const std::vector<size_t>& own = entry.by_column[carrier.ref.column];
     positions.insert(positions.end(), own.begin(), own.end());
   }

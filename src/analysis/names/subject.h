@@ -16,29 +16,30 @@ struct Layer {
   Scope* scope = nullptr;
 };
 
-struct Carrier {
+struct WrappedColumn {
   ColumnRef ref;
   Type type = Type::kUnknown;  // The type of the column itself, before any layer.
   std::vector<Layer> layers;   // The innermost layer comes first.
 };
 
-struct Subject {
+struct TrackedColumn {
   const Source* source = nullptr;
-  std::vector<Carrier> carriers;
+  std::vector<WrappedColumn> carriers;
   bool clustered = false;
   bool sharded = false;
 };
 
-Subject subject_for(Graph& graph, const ColumnRef& ref);
+TrackedColumn subject_for(Graph& graph, const ColumnRef& ref);
 
 // How the expression wraps the subject, if it holds it outside aggregates and subqueries.
-std::optional<Carrier> trace(Graph& graph, const ast::Expr& expr, Scope& scope, const Subject& subject);
+std::optional<WrappedColumn> trace(Graph& graph, const ast::Expr& expr, Scope& scope,
+                                   const TrackedColumn& subject);
 
 // Finds the operands of an AND or OR that can bear on a subject, without a pass over all of them each time.
 class JunctionIndex {
  public:
   std::vector<const ast::Expr*> operands_about(Graph& graph, const ast::Expr& junction, Scope& scope,
-                                               const Subject& subject);
+                                               const TrackedColumn& subject);
 
  private:
   struct Entry {

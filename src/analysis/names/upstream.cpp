@@ -10,11 +10,11 @@ namespace prunelint {
 namespace {
 
 // `DATE(TIMESTAMP_TRUNC(ts, MONTH))` gives first days too.
-Grain grid_of(const ast::Expr* value) {
+TimeUnit grid_of(const ast::Expr* value) {
   while (value->kind == ast::Kind::kCast || (value->calls(Builtin::kConstruct) && value->arity == 1))
     value = value->children[0];
   const bool is_cut = value->calls(Builtin::kTruncate) && value->arity >= 2;
-  return (is_cut ? grain_named((*value)[1].text) : std::nullopt).value_or(Grain::kMicrosecond);
+  return (is_cut ? grain_named((*value)[1].text) : std::nullopt).value_or(TimeUnit::kMicrosecond);
 }
 
 UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left) {

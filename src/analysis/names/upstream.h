@@ -8,7 +8,7 @@ namespace prunelint {
 
 struct UpstreamColumn {
   Type type = Type::kUnknown;
-  Grain grid = Grain::kMicrosecond;  // Every value is the start of such a period.
+  TimeUnit grid = TimeUnit::kMicrosecond;  // Every value is the start of such a period.
 };
 
 // It is null if the query is not known.

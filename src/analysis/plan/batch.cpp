@@ -7,8 +7,8 @@
 #include "analysis/names/resolve.h"
 #include "analysis/plan/anti_joins.h"
 #include "analysis/plan/timeline.h"
-#include "catalog/table_name.h"
 #include "analysis/windows/flow.h"
+#include "catalog/table_name.h"
 
 namespace prunelint::plan {
 namespace {
@@ -62,7 +62,10 @@ class BatchReader {
       is_read = add_range(each);
     }
     // Whatever a later run alone starts from picks its batch, be it a time or a serial number.
-    if (const std::optional<TimeTest> start = !is_read && !is_about_time && is_only_in_later_runs(*test.written) ? bound_in(context_, test, node) : std::nullopt)
+    if (const std::optional<TimeTest> start =
+            !is_read && !is_about_time && is_only_in_later_runs(*test.written)
+                ? bound_in(context_, test, node)
+                : std::nullopt)
       is_read = start->anchor() != nullptr && !start->range.intervals[0].high && add_range(*start);
     if (!is_read && !is_about_time && test.core.expr->kind == ast::Kind::kOr && !test.is_negated)
       is_read = read_alternatives(test, node);
@@ -73,9 +76,11 @@ class BatchReader {
   void read_calendar(const Unnest& unnest, const Node& node) {
     if (unnest.element == nullptr || !unnest.array->calls(Builtin::kGenerateDates)) return;
     Scope& scope = *unnest.elements->scope;
-    const Window days = elements_of(context_, *unnest.elements->expr, scope, Type::kUnknown);
-    const bool is_read = days.has_lower_bound() && add_range({&node, unnest.array, {unnest.element}, {}, "calendar", days});
-    if (!is_read && unnest.array->arity > 0 && may_differ_by_run(*unnest.elements->inputs[0])) may_pick_ = unnest.array->source;
+    const ValueRange days = elements_of(context_, *unnest.elements->expr, scope, Type::kUnknown);
+    const bool is_read =
+        days.has_lower_bound() && add_range({&node, unnest.array, {unnest.element}, {}, "calendar", days});
+    if (!is_read && unnest.array->arity > 0 && may_differ_by_run(*unnest.elements->inputs[0]))
+      may_pick_ = unnest.array->source;
   }
 
   // `LEFT JOIN this AS old ON ... AND old.day >= ...` only narrows what is read back.
@@ -101,7 +106,8 @@ class BatchReader {
     const Expr& core = *test.core.expr;
     const bool reads_clock = has_part(core, [](const Expr& part) { return part.calls(Builtin::kCurrent); });
     const bool is_sure = is_only_in_later_runs(*test.written) || core.kind == ast::Kind::kHole;
-    const bool is_possible = (core.traits.query || may_differ_by_run(*test.core.term)) && !holds_a_figure(*test.core.term);
+    const bool is_possible =
+        (core.traits.query || may_differ_by_run(*test.core.term)) && !holds_a_figure(*test.core.term);
     if (is_sure && (is_possible || !test.comparison)) batch_.unread = test.written->source;
     if (is_possible && may_pick_.empty()) may_pick_ = test.written->source;
     return is_sure || reads_clock;
@@ -133,7 +139,8 @@ class BatchReader {
                        .source = *source,
                        .window = *window,
                        .written = test.range};
-    filter.starts_after_watermark = source == StartSource::kWatermark && !filter.anchor()->is_moved && lookback(*window->start).most < 0;
+    filter.starts_after_watermark =
+        source == StartSource::kWatermark && !filter.anchor()->is_moved && lookback(*window->start).most < 0;
     if (window->start->anchor && !ends_before_the_present(window->end)) filter.window.end.reset();
     return BatchTest{.node = test.node, .time = test.tested.term, .filter = std::move(filter)};
   }
@@ -148,7 +155,8 @@ class BatchReader {
   // `day IN (SELECT day FROM orders WHERE updated_at > ...)`, or `day IN UNNEST(touched_days)`.
   bool read_list(const Test& test, const Node& node) {
     const Expr& core = *test.core.expr;
-    if (test.is_negated || (core.kind != ast::Kind::kInQuery && core.kind != ast::Kind::kInArray)) return false;
+    if (test.is_negated || (core.kind != ast::Kind::kInQuery && core.kind != ast::Kind::kInArray))
+      return false;
     const Term* member = test.core.term->inputs[0];
     const bool is_tuple = core[0].kind == ast::Kind::kTuple || core[0].fields != nullptr;
     BatchTest list{.node = &node, .time = nullptr};
@@ -158,7 +166,8 @@ class BatchReader {
       if (!inner.tests.empty() && inner.tests[0].time != nullptr) {
         const Terms columns = columns_behind({inner.tests[0].time});
         list.listed_from = columns.empty() ? nullptr : columns[0]->column->owner->table;
-        if (is_tuple || lists_whole_periods(listed, *member, node)) list.filter = std::move(inner.tests[0].filter);
+        if (is_tuple || lists_whole_periods(listed, *member, node))
+          list.filter = std::move(inner.tests[0].filter);
       } else if (!is_only_in_later_runs(*test.written)) {
         return false;
       }
@@ -178,10 +187,11 @@ class BatchReader {
 
   // `DATE_TRUNC(day, MONTH) IN (SELECT day ...)` finds a month only if its first day is touched.
   bool lists_whole_periods(Plan& listed, const Term& member, const Node& node) const {
-    const Grain period = cut_of(timeline_of(context_, member, node).steps);
-    if (period <= Grain::kDay) return true;
+    const TimeUnit period = cut_of(timeline_of(context_, member, node).steps);
+    if (period <= TimeUnit::kDay) return true;
     const auto outputs = listed.outputs();
-    return !outputs.empty() && cut_of(timeline_of(context_, *outputs[0].second, listed.top()).steps) == period;
+    return !outputs.empty() &&
+           cut_of(timeline_of(context_, *outputs[0].second, listed.top()).steps) == period;
   }
 
   // `updated_at > start OR created_at > start`, and `voided OR grade = 'F' AND seen_at > start`.
@@ -216,7 +226,8 @@ class BatchReader {
     filter.has_end = filter.window.end.has_value();
     for (const TimeTest& other : time_tests_) {
       const std::optional<Stretch> window =
-          other.from() == nullptr ? stretch_of(other.range, common_type(other.range, other.range)) : std::nullopt;
+          other.from() == nullptr ? stretch_of(other.range, common_type(other.range, other.range))
+                                  : std::nullopt;
       const bool is_of_a_literal_range = filter.window.start && filter.anchor() == nullptr;
       if (!window || !(is_of_a_literal_range || ends_before_the_present(window->end)) ||
           !other.node->is_in_line_with(*test.node))
@@ -269,7 +280,6 @@ class BatchReader {
   std::vector<AntiJoin> anti_joins_;
   Batch batch_;
   std::string_view may_pick_;
-  
 };
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace prunelint::plan {
 
 struct BatchTest {
   const Node* node;
-  const Term* time;   // It is null for a list whose values are not known.
-  Terms touched;      // With these, the filter takes all the rows that share them with a row of the window.
+  const Term* time;  // It is null for a list whose values are not known.
+  Terms touched;     // With these, the filter takes all the rows that share them with a row of the window.
   const KnownTable* listed_from = nullptr;  // That row is one of this table.
   BatchFilter filter;
 
@@ -22,7 +22,7 @@ struct BatchTest {
 
 struct Batch {
   std::vector<BatchTest> tests;
-  std::string_view unread;  // This depends on the run in a way that is not followed.
+  std::string_view unread;                      // This depends on the run in a way that is not followed.
   std::vector<const ast::Expr*> about_the_run;  // These are all the tests that do.
 };
 

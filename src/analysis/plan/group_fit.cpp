@@ -13,7 +13,7 @@ using SplitCause = Split::Cause;
 
 // Where the rows from `edge` on start among the values of the second time.
 std::optional<End> landing_of(const Kinship& kin, const Point& edge) {
-  const Window landed = image(kin.to_second, preimage(kin.to_first, {{Interval{End{edge}}}}));
+  const ValueRange landed = image(kin.to_second, preimage(kin.to_first, {{Interval{End{edge}}}}));
   return landed.has_lower_bound() ? landed.intervals[0].low : std::nullopt;
 }
 
@@ -25,11 +25,11 @@ std::string zones_in(const Transforms& steps) {
 
 // Days lie within weeks and months, but weeks not within months.
 bool lies_within_periods(const Kinship& kin) {
-  const Grain tested = cut_of(kin.to_first);
-  const Grain grouped = cut_of(kin.to_second);
-  if (grouped == Grain::kMicrosecond) return true;
+  const TimeUnit tested = cut_of(kin.to_first);
+  const TimeUnit grouped = cut_of(kin.to_second);
+  if (grouped == TimeUnit::kMicrosecond) return true;
   return zones_in(kin.to_first) == zones_in(kin.to_second) && grouped <= tested &&
-         (grouped == tested || grouped <= Grain::kDay || grouped >= Grain::kMonth);
+         (grouped == tested || grouped <= TimeUnit::kDay || grouped >= TimeUnit::kMonth);
 }
 
 // Google Analytics dates each row of a shard by the shard.
@@ -57,16 +57,18 @@ class GroupFit {
     Terms plain_keys;
     for (const Term* key : groups_.keys) {
       if (is_whole_by(*key, kinship_of) || is_whole_by_an_equal(*key)) return std::nullopt;
- if (stands_for_itself(*key)) plain_keys.push_back(key);
+      if (stands_for_itself(*key)) plain_keys.push_back(key);
     }
-    if (is_whole_by_calendar_parts() || is_decided_by(plain_keys) || keeps_newest_row_of_unit()) return std::nullopt;
+    if (is_whole_by_calendar_parts() || is_decided_by(plain_keys) || keeps_newest_row_of_unit())
+      return std::nullopt;
     if (cut_) return cut_;
     const auto is_a_time = [this](const Term* key) { return may_be_a_time(context_.graph, *key); };
     for (const Term* key : groups_.keys) {
       if (is_a_time(key) && is_whole_by(*key, kinship_upstream)) return std::nullopt;
     }
     const auto time = std::ranges::find_if(groups_.keys, is_a_time);
-    if (cut_ || time == groups_.keys.end() || (!test_.touched.empty() && !is_a_time(&tested()))) return cut_.value_or(Split());
+    if (cut_ || time == groups_.keys.end() || (!test_.touched.empty() && !is_a_time(&tested())))
+      return cut_.value_or(Split());
     return by_other_time(**time);
   }
 
@@ -76,39 +78,44 @@ class GroupFit {
   bool is_whole_by(const Term& key, const auto& find_kinship) {
     if (test_.touched.size() > 1) return false;
     std::optional<Kinship> kin = find_kinship(context_, tested(), key, toward_);
-    if (!kin) return groups_.unit <= Grain::kDay && is_date_of_shard(tested(), key);
+    if (!kin) return groups_.unit <= TimeUnit::kDay && is_date_of_shard(tested(), key);
     if (groups_.unit > cut_of(kin->to_second)) {
-      const Type type = groups_.unit >= Grain::kDay && test_.filter.time.precision == TimeColumn::Precision::kDate &&
+      const Type type = groups_.unit >= TimeUnit::kDay &&
+                                test_.filter.time.precision == TimeColumn::Precision::kDate &&
                                 test_.touched.empty()
                             ? Type::kDate
                             : Type::kUnknown;
-      kin->to_second.push_back({.kind = Transform::Kind::kFloor, .from = type, .to = type, .grain = groups_.unit});
+      kin->to_second.push_back(
+          {.kind = Transform::Kind::kFloor, .from = type, .to = type, .grain = groups_.unit});
     }
     return is_whole_in(*kin, key);
   }
 
-  // Whether the rows of a group share the key's very value, so that it may decide the filtered time. A partition
-  // of a day holds many values of `seen_at`.
+  // Whether the rows of a group share the key's very value, so that it may decide the filtered time. A
+  // partition of a day holds many values of `seen_at`.
   bool stands_for_itself(const Term& key) const {
     const bool is_cut = &key == cut_key_;
-    if (groups_.unit > Grain::kDay) return false;
+    if (groups_.unit > TimeUnit::kDay) return false;
     if (std::ranges::count(test_.subject(), &key) > 0) return !is_cut || cut_->cause == SplitCause::kMayCut;
     const Timeline line = timeline_of(context_, key, toward_);
-    return cut_of(line.steps) <= Grain::kDay && (!is_cut || cut_->unit <= Grain::kDay) && !holds_a_figure(key) && !chooses_among_columns(*line.base);
+    return cut_of(line.steps) <= TimeUnit::kDay && (!is_cut || cut_->unit <= TimeUnit::kDay) &&
+           !holds_a_figure(key) && !chooses_among_columns(*line.base);
   }
 
   // `JOIN slots ON slots.minute = jobs.minute` carries a filter on the one to groups of the other.
   bool is_whole_by_an_equal(const Term& key) {
-    return std::ranges::any_of(plan_.equals_of(key), [this](const Term* equal) { return is_whole_by(*equal, kinship_of); });
+    return std::ranges::any_of(plan_.equals_of(key),
+                               [this](const Term* equal) { return is_whole_by(*equal, kinship_of); });
   }
 
   bool is_whole_in(const Kinship& kin, const Term& key) {
     if (lies_within_periods(kin)) return true;
     const TimeColumn tested_time =
         test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
-    const Grain unit = cut_of(kin.to_second);
-    if (unit <= Grain::kDay && tested_time.precision == TimeColumn::Precision::kDate &&
-        (tested_time.precision_basis == Basis::kShown || !test_.touched.empty()) && zones_in(kin.to_second).empty())
+    const TimeUnit unit = cut_of(kin.to_second);
+    if (unit <= TimeUnit::kDay && tested_time.precision == TimeColumn::Precision::kDate &&
+        (tested_time.precision_basis == Basis::kShown || !test_.touched.empty()) &&
+        zones_in(kin.to_second).empty())
       return true;
     const std::optional<SplitCause> cause = test_.touched.empty() ? cut_by_window(kin) : SplitCause::kCut;
     if (!cause) return true;
@@ -116,21 +123,28 @@ class GroupFit {
     cut_ = {.cause = *cause, .time = time_column_of(context_, key, toward_, {}), .unit = unit};
     // `day >= MAX(day)` cuts no `DATE(day)` if `day` is a DATE already. A table that keeps both `picked` and
     // `DATE(picked)` shows by that that `picked` is an instant.
-    const bool keeps_both = test_.filter.mark <= BatchFilter::Mark::kMayLag && test_.filter.mark != BatchFilter::Mark::kItsPeriod &&
-                            cut_of(timeline_of(context_, key, toward_).steps) == unit && tested_time.precision != TimeColumn::Precision::kDate;
-    if (unit <= Grain::kDay && test_.filter.source != BatchFilter::Source::kClock && !keeps_both)
+    const bool keeps_both = test_.filter.mark <= BatchFilter::Mark::kMayLag &&
+                            test_.filter.mark != BatchFilter::Mark::kItsPeriod &&
+                            cut_of(timeline_of(context_, key, toward_).steps) == unit &&
+                            tested_time.precision != TimeColumn::Precision::kDate;
+    if (unit <= TimeUnit::kDay && test_.filter.source != BatchFilter::Source::kClock && !keeps_both)
       cut_->basis = tested_time.precision_basis;
     // A DATE in a table that is partitioned by month may hold first days only.
-    const bool may_hold_first_days = unit > cut_of(timeline_of(context_, key, toward_).steps) && test_.filter.source != BatchFilter::Source::kClock && test_.touched.empty();
+    const bool may_hold_first_days = unit > cut_of(timeline_of(context_, key, toward_).steps) &&
+                                     test_.filter.source != BatchFilter::Source::kClock &&
+                                     test_.touched.empty();
     if (may_hold_first_days && !tested_time.comes_from_an_instant()) cut_->basis = Basis::kUnknown;
-    if (cut_->basis != Basis::kShown && !tested_time.comes_from_an_instant()) cut_->cause = SplitCause::kMayCut;
+    if (cut_->basis != Basis::kShown && !tested_time.comes_from_an_instant())
+      cut_->cause = SplitCause::kMayCut;
     return false;
   }
 
   std::optional<SplitCause> cut_by_window(const Kinship& kin) const {
     const BatchFilter& filter = test_.filter;
     // A template may have asked for the start of the newest partition.
-    const bool is_known = filter.source == BatchFilter::Source::kClock || (filter.mark != BatchFilter::Mark::kUnknown && filter.anchor()->kind != Anchor::Kind::kInput);
+    const bool is_known =
+        filter.source == BatchFilter::Source::kClock ||
+        (filter.mark != BatchFilter::Mark::kUnknown && filter.anchor()->kind != Anchor::Kind::kInput);
     const std::optional<End> start = landing_of(kin, *filter.window.start);
     if (!start || start->rows_from) return start && is_known ? SplitCause::kCut : SplitCause::kMayCut;
     // The period that an end lies in is read again by the next run, unless that one starts later.
@@ -143,21 +157,21 @@ class GroupFit {
 
   // `EXTRACT(YEAR FROM day)` and `EXTRACT(MONTH FROM day)` together are the month.
   bool is_whole_by_calendar_parts() {
-    std::vector<Grain> parts;
+    std::vector<TimeUnit> parts;
     const Term* whole = nullptr;
     for (const Term* key : groups_.keys) {
       if (key->expr == nullptr || key->expr->kind != ast::Kind::kExtract || key->inputs.size() != 1 ||
           !kinship_of(context_, tested(), *key->inputs[0], toward_))
         continue;
-      parts.push_back(grain_named(key->expr->text).value_or(Grain::kYear));
+      parts.push_back(grain_named(key->expr->text).value_or(TimeUnit::kYear));
       whole = key->inputs[0];
     }
-    Grain unit = Grain::kMicrosecond;
-    for (const Grain each : {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour}) {
+    TimeUnit unit = TimeUnit::kMicrosecond;
+    for (const TimeUnit each : {TimeUnit::kYear, TimeUnit::kMonth, TimeUnit::kDay, TimeUnit::kHour}) {
       if (std::ranges::count(parts, each) == 0) break;
       unit = each;
     }
-    if (unit == Grain::kMicrosecond) return false;
+    if (unit == TimeUnit::kMicrosecond) return false;
     Kinship kin = *kinship_of(context_, tested(), *whole, toward_);
     kin.to_second.push_back({.kind = Transform::Kind::kFloor, .grain = unit});
     return is_whole_in(kin, *whole);
@@ -175,8 +189,10 @@ class GroupFit {
     const Node* top = &plan_.top();
     while (top->as<Filter>() != nullptr) top = top->inputs[0];
     const auto* pick = top->as<TopPerGroup>();
-    if (groups_.step != nullptr || pick == nullptr || !pick->keeps_one() || !pick->window.descends) return false;
-    return groups_.unit <= std::max(Grain::kDay, cut_of(timeline_of(context_, *groups_.keys[0], toward_).steps)) &&
+    if (groups_.step != nullptr || pick == nullptr || !pick->keeps_one() || !pick->window.descends)
+      return false;
+    return groups_.unit <=
+               std::max(TimeUnit::kDay, cut_of(timeline_of(context_, *groups_.keys[0], toward_).steps)) &&
            Dependencies(plan_, groups_.keys).undecided(*top->keys(), *top).empty();
   }
 
@@ -190,19 +206,23 @@ class GroupFit {
     Split split{.cause = is_mixed ? SplitCause::kMixedTime : SplitCause::kOtherTime,
                 .time = time_column_of(context_, key, toward_, {}),
                 .unit = std::max(cut_of(line.steps), groups_.unit)};
-    const auto share_a_row = [](const Term* a, const Term* b) { return a->origin == b->origin && a->origin != nullptr; };
+    const auto share_a_row = [](const Term* a, const Term* b) {
+      return a->origin == b->origin && a->origin != nullptr;
+    };
     split.is_time_of_same_row = std::ranges::find_first_of(grouped, filtered, share_a_row) != grouped.end();
-    if (split.unit == Grain::kMicrosecond && split.time.precision == TimeColumn::Precision::kDate)
-      split.unit = Grain::kDay;
+    if (split.unit == TimeUnit::kMicrosecond && split.time.precision == TimeColumn::Precision::kDate)
+      split.unit = TimeUnit::kDay;
     const BatchFilter& filter = test_.filter;
     // A local midnight is no multiple of a day.
     const auto is_floor = [&split](const Step& step) {
       return step.kind == Step::Kind::kFloor && step.grain >= split.unit;
     };
-    const bool is_known = filter.source == BatchFilter::Source::kClock ||
-                          (filter.source == BatchFilter::Source::kWatermark &&
-                           (split.unit > Grain::kDay || filter.time.precision == TimeColumn::Precision::kInstant));
-    split.picked_by = test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
+    const bool is_known =
+        filter.source == BatchFilter::Source::kClock ||
+        (filter.source == BatchFilter::Source::kWatermark &&
+         (split.unit > TimeUnit::kDay || filter.time.precision == TimeColumn::Precision::kInstant));
+    split.picked_by =
+        test_.touched.empty() ? test_.filter.time : time_column_of(context_, tested(), toward_, {});
     if (!test_.touched.empty()) return split;
     split.starts_on_a_period = !is_known || filter.window.start->aligned_to(split.unit) ||
                                std::ranges::any_of(filter.window.start->steps, is_floor);
@@ -220,7 +240,8 @@ class GroupFit {
 
 }  // namespace
 
-std::optional<Split> split_of(Context& context, const Plan& plan, const BatchTest& test, const Grouping& groups) {
+std::optional<Split> split_of(Context& context, const Plan& plan, const BatchTest& test,
+                              const Grouping& groups) {
   return GroupFit(context, plan, test, groups).split();
 }
 

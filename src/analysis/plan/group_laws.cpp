@@ -27,7 +27,8 @@ std::pair<const Term*, RowOrder> choice_in(const Term& figure, bool takes_first_
   if (function == Builtin::kMax || function == Builtin::kMin)
     return {figure.inputs[0], function == Builtin::kMax ? RowOrder::kNewestWins : RowOrder::kOldestStays};
   if (function == Builtin::kAnyValue && figure.inputs.size() == 2)
-    return {figure.inputs[1], same_name(call.text, "MIN_BY") ? RowOrder::kOldestStays : RowOrder::kNewestWins};
+    return {figure.inputs[1],
+            same_name(call.text, "MIN_BY") ? RowOrder::kOldestStays : RowOrder::kNewestWins};
   const bool is_ordered = call.children.size() > call.arity + (call.is_limited ? 1 : 0);
   if (function != Builtin::kArrayAgg || !is_ordered || !(call.is_limited || takes_first_element)) return {};
   return {figure.inputs[call.arity], call.descends ? RowOrder::kNewestWins : RowOrder::kOldestStays};
@@ -62,7 +63,7 @@ class StepLaws : GroupLaws {
     }
   }
 
- void apply_to_all_rows() const {
+  void apply_to_all_rows() const {
     if (write.replaces() && can_grow() && !keeps_its_place()) add(Split::Cause::kMoves, nullptr);
     check_whole_groups();
   }
@@ -71,7 +72,9 @@ class StepLaws : GroupLaws {
   const Term* subject_base() const { return timeline_of(context, *test.subject()[0], *test.node).base; }
   // The filter is on `MAX(day)`, which is no function of the group for good.
   bool is_own_figure() const { return is_below_ && subject_base()->origin == &step_; }
-  bool absorbs_by_key() const { return write.mode == WriteMode::kUpsert || write.mode == WriteMode::kInsertMissing; }
+  bool absorbs_by_key() const {
+    return write.mode == WriteMode::kUpsert || write.mode == WriteMode::kInsertMissing;
+  }
 
   // A group by the same keys has one row, and takes nothing together.
   bool is_grouped_again() const {
@@ -88,13 +91,15 @@ class StepLaws : GroupLaws {
     Dependencies known(plan, terms_of(*step_.keys()));
     const auto is_settled = [&](const Term* part) {
       if (part->origin == &step_) return false;
-      return part->kind != Term::Kind::kColumn || part->origin == nullptr || !part->origin->lies_under(step_) ||
-             step_.as<TopPerGroup>() == nullptr || known.decides(*part, step_);
+      return part->kind != Term::Kind::kColumn || part->origin == nullptr ||
+             !part->origin->lies_under(step_) || step_.as<TopPerGroup>() == nullptr ||
+             known.decides(*part, step_);
     };
     return std::ranges::all_of(write.unit, [&](const Term* term) {
       const Terms parts = terms_behind({term});
       return std::ranges::all_of(parts, is_settled) ||
-             (std::ranges::count(parts, &step_, &Term::origin) == 0 && !holds_a_figure(*term) && known.decides(*term, step_));
+             (std::ranges::count(parts, &step_, &Term::origin) == 0 && !holds_a_figure(*term) &&
+              known.decides(*term, step_));
     });
   }
 
@@ -102,7 +107,9 @@ class StepLaws : GroupLaws {
     split.step = kind_;
     split.is_below_filter = is_below_;
     for (const Operand& key : *step_.keys()) {
-      if (key.term->kind != Term::Kind::kFixed) split.keys.push_back(excerpt(key.expr->kind == ast::Kind::kName ? key.expr->text : key.expr->source, 40));
+      if (key.term->kind != Term::Kind::kFixed)
+        split.keys.push_back(
+            excerpt(key.expr->kind == ast::Kind::kName ? key.expr->text : key.expr->source, 40));
     }
     if (figure == nullptr && step_.window() != nullptr) figure = step_.window()->call.term;
     split.at = figure != nullptr ? figure->expr->source : step_.as<Aggregate>()->source;
@@ -122,9 +129,8 @@ class StepLaws : GroupLaws {
   }
 
   bool is_the_filtered_time(const Term& term) const {
-    return test.touched.empty() &&
-           kinship_of(context, without_extremes(context, *test.time, *test.node),
-                      without_extremes(context, term, *test.node), *test.node);
+    return test.touched.empty() && kinship_of(context, without_extremes(context, *test.time, *test.node),
+                                              without_extremes(context, term, *test.node), *test.node);
   }
 
   // A new row comes after all the stored ones of its group, unless it ties with them on a day.
@@ -132,7 +138,8 @@ class StepLaws : GroupLaws {
     if (!is_a_time(order)) return false;
     const TimeColumn time = time_column_of(context, order, *test.node, {});
     if (time.precision == TimeColumn::Precision::kInstant) return true;
-    if (time.precision == TimeColumn::Precision::kUnknown && filter.time.precision == time.precision) return true;
+    if (time.precision == TimeColumn::Precision::kUnknown && filter.time.precision == time.precision)
+      return true;
     return !split_of(context, plan, test, {{&order}, &step_});
   }
 
@@ -147,7 +154,8 @@ class StepLaws : GroupLaws {
   bool can_grow() const {
     if (kind_ == Split::Step::kDistinct) return false;
     const Analytic* window = step_.window();
-    const bool is_final = window != nullptr && (kind_ == Split::Step::kFirstRows || only_looks_back(*window)) &&
+    const bool is_final = window != nullptr &&
+                          (kind_ == Split::Step::kFirstRows || only_looks_back(*window)) &&
                           !window->order.empty() &&
                           time_column_of(context, *window->order[0].term, *test.node, {}).precision ==
                               TimeColumn::Precision::kInstant;
@@ -163,19 +171,23 @@ class StepLaws : GroupLaws {
       if (!split_) check_figures();
       return;
     }
-    const Operands figures = kind_ == Split::Step::kGroup ? step_.as<Aggregate>()->figures : Operands{step_.window()->call};
+    const Operands figures =
+        kind_ == Split::Step::kGroup ? step_.as<Aggregate>()->figures : Operands{step_.window()->call};
     for (const Operand& figure : figures) {
-      const bool is_first = choice_in(*figure.term, true).second == RowOrder::kOldestStays && kind_ == Split::Step::kGroup;
-      const bool is_left = write.mode != WriteMode::kUpsert ||
-                           (!write.stored_as(*figure.term).empty() && write.update_of(*figure.term) == Update::kKept);
+      const bool is_first =
+          choice_in(*figure.term, true).second == RowOrder::kOldestStays && kind_ == Split::Step::kGroup;
+      const bool is_left =
+          write.mode != WriteMode::kUpsert ||
+          (!write.stored_as(*figure.term).empty() && write.update_of(*figure.term) == Update::kKept);
       if (is_left && !is_first) return add(Split::Cause::kNeverUpdated, figure.term);
     }
   }
 
   // With `day = @run_date`, a batch has one row for each customer, and a full refresh one for each day too.
   void check_key_holds_period() const {
-    if (absorbs_by_key() && step_.thins_out_groups() && filter.window.end && test.touched.empty() && !is_grouped_again() &&
-        std::ranges::count(terms_of(*step_.keys()), test.time) > 0 && split_of(context, plan, test, {write.unit, &step_}))
+    if (absorbs_by_key() && step_.thins_out_groups() && filter.window.end && test.touched.empty() &&
+        !is_grouped_again() && std::ranges::count(terms_of(*step_.keys()), test.time) > 0 &&
+        split_of(context, plan, test, {write.unit, &step_}))
       add(Split::Cause::kMoves, nullptr);
   }
 
@@ -209,9 +221,12 @@ class StepLaws : GroupLaws {
     const Term* order = window.order.empty() ? nullptr : window.order[0].term;
     // With no order, any row of the group will do.
     if (is_pick && order == nullptr && (is_below_ || absorbs_by_key())) return;
-    const bool is_in_order = order != nullptr && (is_pick || only_looks_back(window)) && has_new_rows_last(*order);
-    const bool has_ties = is_in_order && time_column_of(context, *order, *test.node, {}).precision == TimeColumn::Precision::kDate;
-    const bool keeps_stored = is_pick && write.mode == WriteMode::kInsertMissing && keeps_its_place() && !is_grouped_again();
+    const bool is_in_order =
+        order != nullptr && (is_pick || only_looks_back(window)) && has_new_rows_last(*order);
+    const bool has_ties = is_in_order && time_column_of(context, *order, *test.node, {}).precision ==
+                                             TimeColumn::Precision::kDate;
+    const bool keeps_stored =
+        is_pick && write.mode == WriteMode::kInsertMissing && keeps_its_place() && !is_grouped_again();
     const bool settles_ties = !has_ties || write.replaces() || write.mode == WriteMode::kUpsert;
     if (is_in_order && settles_ties && (is_below_ || keeps_stored) && (test.touched.empty() || !has_ties))
       return lean_on(is_pick ? RowOrder::kOldestStays : RowOrder::kLooksBack, *order);
@@ -224,8 +239,9 @@ class StepLaws : GroupLaws {
     split.runs_through_time = order != nullptr && may_be_a_time(context.graph, *order);
     split.is_ordered_by_filter = order != nullptr && is_the_filtered_time(*order);
     // `MAX(IF(kind = 'start', ts, NULL)) OVER (ORDER BY ts)` carries an earlier row's value forward.
-    const bool is_settled_by_newest = (function == Builtin::kMax || function == Builtin::kAnyValue) &&
-                                      (window.order.empty() || call.inputs.empty() || call.inputs[0]->inputs.size() <= 1);
+    const bool is_settled_by_newest =
+        (function == Builtin::kMax || function == Builtin::kAnyValue) &&
+        (window.order.empty() || call.inputs.empty() || call.inputs[0]->inputs.size() <= 1);
     split.needs_earlier_rows = !window.descends && window.looks_back && !is_settled_by_newest &&
                                (is_aggregate(function) || is_pick || only_looks_back(window));
     add(std::move(split), nullptr);
@@ -256,7 +272,8 @@ class StepLaws : GroupLaws {
   void check_figures() const {
     const Operands& figures = step_.as<Aggregate>()->figures;
     if (is_below_) {
-      const auto [time, order] = is_own_figure() ? choice_in(*subject_base(), true) : std::pair<const Term*, RowOrder>();
+      const auto [time, order] =
+          is_own_figure() ? choice_in(*subject_base(), true) : std::pair<const Term*, RowOrder>();
       if (order != RowOrder::kNewestWins || !is_a_time(*time) || !test.touched.empty())
         return add(*split_, figures[0].term);
       lean_on(order, *time);

@@ -1,9 +1,9 @@
 // The few operators that every query comes down to. A select list is none of them: it only names terms.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
-#include <array>
 
 #include "analysis/plan/term.h"
 
@@ -47,7 +47,7 @@ struct Filter {
 // The second input is the one that is joined.
 struct Join {
   std::array<bool, 2> keeps_all_of = {};  // A LEFT JOIN keeps all the rows of its first input.
-  std::vector<Test> on;  // It is set for an outer join.
+  std::vector<Test> on;                   // It is set for an outer join.
 
   bool is_outer() const { return keeps_all_of[0] || keeps_all_of[1]; }
 };
@@ -111,7 +111,8 @@ struct Node {
   // In `JOIN (SELECT MAX(day) FROM t WHERE day >= ...)`, the test shapes a single value and picks no rows.
   bool feeds_a_single_value() const {
     for (const Node* above = reader; above != nullptr; above = above->reader) {
-      if (above->as<Aggregate>() != nullptr && above->keys()->empty() && above->reader != nullptr) return true;
+      if (above->as<Aggregate>() != nullptr && above->keys()->empty() && above->reader != nullptr)
+        return true;
     }
     return false;
   }

@@ -20,20 +20,22 @@ using ast::Expr;
 constexpr size_t kMostReadings = 400;
 
 // `OVER (w ORDER BY day)` takes what it leaves out from the window that it names.
-ast::Window spelled_out(const Expr& call, const ast::Select& select) {
-  ast::Window window = *call.over;
+ast::WindowSpec spelled_out(const Expr& call, const ast::Select& select) {
+  ast::WindowSpec window = *call.over;
   window.order_by = call.children.subspan(call.arity);
   // The count guards against named windows that refer to each other.
   for (size_t hops = 0; !window.base.empty() && hops < select.windows.size(); ++hops) {
-    const auto base = std::ranges::find_if(
-        select.windows, [&window](const ast::Window& named) { return same_name(named.name, window.base); });
+    const auto base = std::ranges::find_if(select.windows, [&window](const ast::WindowSpec& named) {
+      return same_name(named.name, window.base);
+    });
     if (base == select.windows.end()) break;
     window.base = base->base;
     if (window.partition_by.empty()) window.partition_by = base->partition_by;
     if (window.order_by.empty())
       std::tie(window.order_by, window.descends) = std::tie(base->order_by, base->descends);
     if (!window.has_frame)
-      std::tie(window.has_frame, window.looks_back, window.looks_ahead, window.preceding) = std::tie(base->has_frame, base->looks_back, base->looks_ahead, base->preceding);
+      std::tie(window.has_frame, window.looks_back, window.looks_ahead, window.preceding) =
+          std::tie(base->has_frame, base->looks_back, base->looks_ahead, base->preceding);
   }
   return window;
 }
@@ -111,7 +113,9 @@ Node& Plan::add(Operator op, std::vector<Node*> inputs, const Reading& reading) 
   for (const Test& test : node.tests()) {
     const Term* left = test.is_equality() ? test.comparison->left.term : nullptr;
     const Term* right = test.is_equality() ? test.comparison->right.term : nullptr;
-    const auto is_a_value = [](const Term* side) { return side->kind == Term::Kind::kFixed || side->kind == Term::Kind::kHidden; };
+    const auto is_a_value = [](const Term* side) {
+      return side->kind == Term::Kind::kFixed || side->kind == Term::Kind::kHidden;
+    };
     if (left == nullptr || is_a_value(left) || is_a_value(right)) continue;
     equals_[left].push_back(right);
     equals_[right].push_back(left);
@@ -173,7 +177,8 @@ Node& Plan::read_sources(Reading& reading) {
   }
   for (const auto& [unnest, own] : arrays) {
     unnest->elements = &numbering_.of(reading, *unnest->array, scope);
-    if (const Column* element = find_column(graph_, *own->relation, {})) unnest->element = &numbering_.of(*own, *element);
+    if (const Column* element = find_column(graph_, *own->relation, {}))
+      unnest->element = &numbering_.of(*own, *element);
   }
   if (inputs.empty()) return add(Aggregate{}, {}, reading);
   Node* rows = inputs[0];
@@ -249,10 +254,11 @@ Node& Plan::windowed(Node& input, Reading& reading, const Expr* value, Scope* sc
   if (value == nullptr || !value->traits.window) return input;
   has_part(*value, [&](const Expr& call) {
     if (call.over == nullptr) return false;
-    const ast::Window window = spelled_out(call, *reading.relation->select);
+    const ast::WindowSpec window = spelled_out(call, *reading.relation->select);
     Analytic analytic{.call = numbering_.operand(reading, call, *scope),
                       .descends = window.descends,
-                      .looks_back = window.looks_back, .looks_ahead = window.looks_ahead,
+                      .looks_back = window.looks_back,
+                      .looks_ahead = window.looks_ahead,
                       .preceding = window.preceding};
     for (const Expr* key : window.partition_by)
       analytic.keys.push_back(numbering_.operand(reading, *key, *scope));

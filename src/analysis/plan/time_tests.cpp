@@ -29,9 +29,9 @@ std::optional<TimeTest> against(Context& context, const plan::Test& test, const 
   const std::optional<Point> point = bound_value(context, value, scope, type);
   if (!point || bound_value(context, *tested.expr, scope, Type::kUnknown)) return std::nullopt;
   const std::string_view name = last_name_in(*tested.expr);
-  
-  Window range = Window::at(*point, test.written->source);
-  
+
+  ValueRange range = ValueRange::at(*point, test.written->source);
+
   Interval& only = range.intervals[0];
   only.low->inclusive = how != kGt;
   only.high->inclusive = how != kLt;
@@ -67,8 +67,10 @@ std::optional<TimeTest> compared_in(Context& context, const plan::Test& test) {
 // `id > (SELECT MAX(id) FROM this)` counts too.
 bool is_on_time(const TimeTest& test) {
   bool has_watermark = false;
-  test.range.for_each_end([&has_watermark](const End& end) { has_watermark = has_watermark || (end.point.anchor && end.point.anchor->is_watermark()); });
-  Window untyped = test.range;
+  test.range.for_each_end([&has_watermark](const End& end) {
+    has_watermark = has_watermark || (end.point.anchor && end.point.anchor->is_watermark());
+  });
+  ValueRange untyped = test.range;
   untyped.type = Type::kUnknown;
   return has_watermark || is_temporal(test.range.type) || is_about_time(untyped, test.name);
 }
@@ -92,7 +94,8 @@ std::optional<TimeTest> bound_in(Context& context, const plan::Test& test, const
 
 std::vector<TimeTest> time_tests_in(Context& context, const plan::Test& test, const plan::Node& node) {
   std::vector<TimeTest> tests;
-  if (std::optional<TimeTest> found = bound_in(context, test, node); found && is_on_time(*found)) return {std::move(*found)};
+  if (std::optional<TimeTest> found = bound_in(context, test, node); found && is_on_time(*found))
+    return {std::move(*found)};
   // A list of days, or `DATE_DIFF(today, day, DAY) < 3`.
   for (TimeFilter& filter : time_filters_in(context, test.written, *test.core.scope)) {
     if (const std::optional<plan::Operand> tested = mention_of(context.graph, filter.column, test.core))

@@ -15,7 +15,7 @@ struct TimeTest {
   plan::Operand tested;
   std::vector<const Column*> bases;
   std::string_view name;
-  Window range;
+  ValueRange range;
   std::string_view sign;  // It is set for a plain comparison.
 
   const End* from() const { return range.has_lower_bound() ? &*range.intervals[0].low : nullptr; }

@@ -25,23 +25,29 @@ const Term& branch_toward(const Term& merged, const Node& toward) {
   return *merged.inputs[0];
 }
 
-// `COALESCE(a.day, b.day)` over a FULL JOIN, or over two columns of one name, is the day of whichever is there.
+// `COALESCE(a.day, b.day)` over a FULL JOIN, or over two columns of one name, is the day of whichever is
+// there.
 const Term* side_toward(const Term& term, const Node& toward) {
   if (term.kind != Term::Kind::kComputed || !term.expr->calls(Builtin::kCoalesce)) return nullptr;
-  const auto is_named_alike = [&term](const ast::Expr* each) { return each->kind == ast::Kind::kName && same_name(each->text, (*term.expr)[0].text); };
+  const auto is_named_alike = [&term](const ast::Expr* each) {
+    return each->kind == ast::Kind::kName && same_name(each->text, (*term.expr)[0].text);
+  };
   bool is_either = std::ranges::all_of(term.expr->children, is_named_alike);
   for (const Node* above = toward.reader; above != nullptr && !is_either; above = above->reader)
     is_either = above->as<Join>() != nullptr && above->as<Join>()->keeps_all_of == std::array{true, true};
-  const auto is_under_it = [&toward](const Term* column) { return column->origin != nullptr && column->origin->is_within(toward); };
-  const auto side = std::ranges::find_if(is_either ? term.inputs.begin() : term.inputs.end(), term.inputs.end(), [&](const Term* input) {
-    return std::ranges::any_of(columns_behind({input}), is_under_it);
-  });
+  const auto is_under_it = [&toward](const Term* column) {
+    return column->origin != nullptr && column->origin->is_within(toward);
+  };
+  const auto side = std::ranges::find_if(
+      is_either ? term.inputs.begin() : term.inputs.end(), term.inputs.end(),
+      [&](const Term* input) { return std::ranges::any_of(columns_behind({input}), is_under_it); });
   return side != term.inputs.end() ? *side : nullptr;
 }
 
 Type type_of_term(Graph& graph, const Term& term) {
   if (term.expr != nullptr) return type_of(graph, *term.expr, *term.scope);
-  Column* column = term.column != nullptr ? find_column(graph, *term.column->owner, term.column->name) : nullptr;
+  Column* column =
+      term.column != nullptr ? find_column(graph, *term.column->owner, term.column->name) : nullptr;
   return column != nullptr ? type_of(graph, *column) : Type::kUnknown;
 }
 
@@ -63,7 +69,8 @@ bool is_one_value(const Term& a, const Term& b) {
 // Two times that are both made from `DATETIME(ts, 'Asia/Tokyo')` are compared in that zone.
 Kinship without_shared_steps(Kinship kin) {
   const auto is_shared = [](const Transform& a, const Transform& b) {
-    return a.kind == b.kind && a.to == b.to && a.amount == b.amount && a.zone == b.zone && cut_of({a}) == Grain::kMicrosecond;
+    return a.kind == b.kind && a.to == b.to && a.amount == b.amount && a.zone == b.zone &&
+           cut_of({a}) == TimeUnit::kMicrosecond;
   };
   const auto [first, second] = std::ranges::mismatch(kin.to_first, kin.to_second, is_shared);
   kin.to_first.erase(kin.to_first.begin(), first);
@@ -103,7 +110,8 @@ std::pair<TimeColumn::Precision, Basis> precision_of(Graph& graph, const Term& b
     return {type == Type::kDate ? kDate : kInstant, Basis::kShown};
   const Terms parts = terms_behind({&base});
   const auto is_named = [&parts](Hint hint) {
-    return std::ranges::any_of(parts, [hint](const Term* part) { return hints_at(hint, name_of_term(*part)); });
+    return std::ranges::any_of(parts,
+                               [hint](const Term* part) { return hints_at(hint, name_of_term(*part)); });
   };
   if (is_named(Hint::kInstant)) return {kInstant, Basis::kName};
   return is_named(Hint::kPeriod) ? std::pair(kDate, Basis::kName) : std::pair(kUnknown, Basis::kUnknown);
@@ -118,15 +126,16 @@ Timeline timeline_of(Context& context, const Term& term, const Node& toward) {
   if (const Term* side = side_toward(term, toward)) return timeline_of(context, *side, toward);
   const size_t place = term.kind == Term::Kind::kComputed ? main_operand(*term.expr) : SIZE_MAX;
   if (place >= term.inputs.size() || place >= term.expr->children.size()) return {&term};
-  const std::optional<Transforms> own = transforms_of(context, {term.expr, place, term.scope},
-                                                      type_of(context.graph, (*term.expr)[place], *term.scope));
+  const std::optional<Transforms> own = transforms_of(
+      context, {term.expr, place, term.scope}, type_of(context.graph, (*term.expr)[place], *term.scope));
   if (!own) return {&term};
   Timeline line = timeline_of(context, *term.inputs[place], toward);
   line.steps.insert(line.steps.end(), own->begin(), own->end());
   return line;
 }
 
-std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second, const Node& toward) {
+std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second,
+                                  const Node& toward) {
   return kinship_within(context, first, second, toward, 0);
 }
 
@@ -147,9 +156,12 @@ const Term& without_extremes(Context& context, const Term& term, const Node& tow
 
 bool may_be_a_time(Graph& graph, const Term& term) {
   return std::ranges::any_of(terms_behind({&term}), [&](const Term* part) {
-    const bool makes_a_time = part->expr != nullptr && (part->expr->traits.hole || is_temporal(part->expr->type) || is_time_function(part->expr->function.builtin));
+    const bool makes_a_time =
+        part->expr != nullptr && (part->expr->traits.hole || is_temporal(part->expr->type) ||
+                                  is_time_function(part->expr->function.builtin));
     const bool is_leaf = part == &term || part->kind == Term::Kind::kColumn;
-    return part->kind != Term::Kind::kFixed && (makes_a_time || hints_at_a_time(name_of_term(*part)) || (is_leaf && is_temporal(type_of_term(graph, *part))));
+    return part->kind != Term::Kind::kFixed && (makes_a_time || hints_at_a_time(name_of_term(*part)) ||
+                                                (is_leaf && is_temporal(type_of_term(graph, *part))));
   });
 }
 
@@ -173,13 +185,16 @@ TimeColumn time_column_of(Context& context, const Term& term, const Node& toward
   if (time.role_basis != Basis::kUnknown)
     time.role = changes != Basis::kUnknown ? TimeColumn::Role::kChange : TimeColumn::Role::kLoading;
 
-  const Grain cut = cut_of(line.steps);
+  const TimeUnit cut = cut_of(line.steps);
   std::tie(time.precision, time.precision_basis) =
       precision_of(context.graph, base, line.steps.empty() ? compared_with : Type::kUnknown);
-  if (cut > Grain::kDay) time.precision_basis = Basis::kShown;
-  if (cut > Grain::kDay || (cut >= Grain::kHour && time.precision != kDate ))
+  if (cut > TimeUnit::kDay) time.precision_basis = Basis::kShown;
+  if (cut > TimeUnit::kDay || (cut >= TimeUnit::kHour && time.precision != kDate))
     time.precision = kCutFromInstant;
-  if (time.name.empty()) time.name = term.expr != nullptr ? excerpt(term.expr->source, 40) : std::string(name_of_term(term.inputs.empty() ? term : *term.inputs[0]));
+  if (time.name.empty())
+    time.name = term.expr != nullptr
+                    ? excerpt(term.expr->source, 40)
+                    : std::string(name_of_term(term.inputs.empty() ? term : *term.inputs[0]));
   return time;
 }
 

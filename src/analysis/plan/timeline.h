@@ -24,7 +24,8 @@ struct Kinship {
   Transforms to_first;
   Transforms to_second;
 };
-std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second, const Node& toward);
+std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second,
+                                  const Node& toward);
 // Two columns of a table are also akin if the model that fills it makes one from the other. This renders it.
 std::optional<Kinship> kinship_upstream(Context& context, const Term& first, const Term& second,
                                         const Node& toward);

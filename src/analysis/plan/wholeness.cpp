@@ -19,7 +19,8 @@ constexpr size_t kMostSplits = 6;
 std::vector<const Test*> conditions_of(const Node& join) {
   std::vector<const Test*> tests;
   for (const Test& test : join.tests()) tests.push_back(&test);
-  for (const Node* above = join.reader; above != nullptr && above->as<Filter>() != nullptr; above = above->reader)
+  for (const Node* above = join.reader; above != nullptr && above->as<Filter>() != nullptr;
+       above = above->reader)
     tests.push_back(above->tests().data());
   return tests;
 }
@@ -45,7 +46,8 @@ class Lift {
   Lift(Context& context, const Plan& plan, const Batch& batch, const BatchTest& test, const Write& write)
       : context_(context), plan_(plan), batch_(batch), test_(test), write_(write), filter_(test.filter) {
     for (const BatchTest& other : batch.tests) {
-      if (&other != &test && is_a_range(other) && is_a_range(test) && other.node->is_in_line_with(*test.node)) rivals_.push_back(&other);
+      if (&other != &test && is_a_range(other) && is_a_range(test) && other.node->is_in_line_with(*test.node))
+        rivals_.push_back(&other);
     }
   }
 
@@ -88,13 +90,11 @@ class Lift {
 
   static bool is_a_range(const BatchTest& test) { return test.touched.empty() && test.filter.window.start; }
 
-  
-
   // Of `day >= today - 9` and `day >= today - 2`, only the second shapes the rows above them both.
   bool is_outdone_under(const Node* step) const {
     return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
- const BatchTest& other = *rival;
- if ((step != nullptr && !other.node->lies_under(*step)) ||
+      const BatchTest& other = *rival;
+      if ((step != nullptr && !other.node->lies_under(*step)) ||
           !kinship_of(context_, *test_.time, *other.time, *test_.node))
         return false;
       const std::optional<Range> apart = distance(*filter_.window.start, *other.filter.window.start);
@@ -105,7 +105,7 @@ class Lift {
   // A later start, also on another column, leaves the rows before it to fill the groups.
   bool has_margin(const Node* step) const {
     return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
- const BatchTest& later = *rival;
+      const BatchTest& later = *rival;
       const Point& start = *filter_.window.start;
       const bool is_above = step != nullptr && step->lies_under(*later.node);
       const std::optional<Range> margin = distance(start, *later.filter.window.start);
@@ -127,7 +127,8 @@ class Lift {
         return false;
       if (!is_a_range(other) || !is_a_range(test_)) return other.filter.touched == filter_.touched;
       const std::optional<Range> apart = distance(*filter_.window.start, *other.filter.window.start);
-      return apart ? apart->least >= reach : reach_of(*filter_.window.start) >= reach_of(*other.filter.window.start) + reach;
+      return apart ? apart->least >= reach
+                   : reach_of(*filter_.window.start) >= reach_of(*other.filter.window.start) + reach;
     });
   }
 
@@ -136,13 +137,15 @@ class Lift {
     const Terms& parts = test.core.term->inputs;
     const Term* own = nullptr;
     const Term* start = nullptr;
-    if (test.core.expr->kind == ast::Kind::kBetween && !test.is_negated) std::tie(own, start) = std::tie(parts[0], parts[1]);
-    if (test.comparison && test.comparison->how >= ast::Compare::kLt && test.comparison->how <= ast::Compare::kGe) {
+    if (test.core.expr->kind == ast::Kind::kBetween && !test.is_negated)
+      std::tie(own, start) = std::tie(parts[0], parts[1]);
+    if (test.comparison && test.comparison->how >= ast::Compare::kLt &&
+        test.comparison->how <= ast::Compare::kGe) {
       std::tie(own, start) = std::tie(test.comparison->left.term, test.comparison->right.term);
       if (test.comparison->how <= ast::Compare::kLe) std::swap(own, start);
     }
-    if (own == nullptr || !is_a_range(test_) || !comes_from_side(*own, side) || comes_from_side(*start, side) ||
-        !kinship_of(context_, *test_.time, *own, *test_.node))
+    if (own == nullptr || !is_a_range(test_) || !comes_from_side(*own, side) ||
+        comes_from_side(*start, side) || !kinship_of(context_, *test_.time, *own, *test_.node))
       return std::nullopt;
     const Timeline line = timeline_of(context_, *start, join);
     Micros reach = 0;
@@ -156,8 +159,12 @@ class Lift {
   bool passes_join(const Node& join, const Node& side) {
     const size_t place = &side == join.inputs[0] ? 0 : 1;
     const bool is_optional = join.as<Join>()->keeps_all_of[1 - place];
-    const auto filters_first_side = [&join](const BatchTest& other) { return other.node->is_within(*join.inputs[0]); };
-    const bool may_fail = filter_.splits.size() < kMostSplits && (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side)));
+    const auto filters_first_side = [&join](const BatchTest& other) {
+      return other.node->is_within(*join.inputs[0]);
+    };
+    const bool may_fail =
+        filter_.splits.size() < kMostSplits &&
+        (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side)));
     bool is_carried = false;
     for (const Test* test : conditions_of(join)) {
       if (const std::optional<bool> covers = covers_range(*test, join, side)) {
@@ -168,7 +175,8 @@ class Lift {
       const Term* own = test->comparison->left.term;
       const Term* other = test->comparison->right.term;
       if (!comes_from_side(*own, side)) std::swap(own, other);
-      is_carried = is_carried || (may_fail && !split_of(context_, plan_, test_, {{own}, &join}) && is_matched_by(*other, join, side, 0));
+      is_carried = is_carried || (may_fail && !split_of(context_, plan_, test_, {{own}, &join}) &&
+                                  is_matched_by(*other, join, side, 0));
     }
     if (may_fail && !is_carried) add(Split::Step::kJoinedSide, Split::Cause::kNoTime, filter_.test);
     return !is_optional || join.as<Join>()->keeps_all_of[place];
@@ -178,7 +186,9 @@ class Lift {
   void pass_union(const Node& step) {
     const auto is_unfiltered = [this](const Node* branch) {
       return branch->written_in->reads_tables &&
-             std::ranges::none_of(batch_.tests, [branch](const BatchTest& each) { return each.node->is_in_line_with(*branch); });
+             std::ranges::none_of(batch_.tests, [branch](const BatchTest& each) {
+               return each.node->is_in_line_with(*branch);
+             });
     };
     bool is_taken_together = write_.mode == WriteMode::kReplacePartitions;
     for (const Node* above = step.reader; above != nullptr; above = above->reader)
@@ -192,7 +202,8 @@ class Lift {
     const Node* any_row = write_.deleted ? &plan_.nodes().front() : nullptr;
     std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, any_row, write_.period});
     if (write_.deleted) fit_to_deleted_range();
-    filter_.keeps_unit_whole = !split && write_.mode == WriteMode::kReplacePartitions && write_.period > Grain::kMicrosecond;
+    filter_.keeps_unit_whole =
+        !split && write_.mode == WriteMode::kReplacePartitions && write_.period > TimeUnit::kMicrosecond;
     if (!split) return;
     split->step = Split::Step::kUnit;
     split->at = filter_.test;

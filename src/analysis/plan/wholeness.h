@@ -14,7 +14,7 @@ enum class Update : uint8_t { kKept, kReplaced, kAdded, kCombined };
 struct Write {
   WriteMode mode = WriteMode::kUnknown;
   Terms unit;  // It is the key, or the one column by which rows are deleted.
-  Grain period = Grain::kMicrosecond;
+  TimeUnit period = TimeUnit::kMicrosecond;
   std::optional<Stretch> deleted;
   std::optional<Point> stamp;  // The unit is this date of the run, so the whole batch is one.
   std::function<Update(const Term&)> update_of;

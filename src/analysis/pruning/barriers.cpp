@@ -67,22 +67,23 @@ void collect_windows(const Expr* expr, std::vector<const Expr*>& out) {
 }
 
 // Whether a filter on the one takes or leaves each group of the key as a whole.
-bool splits_alike(Context& context, const Carrier& key, const Carrier& filtered) {
+bool splits_alike(Context& context, const WrappedColumn& key, const WrappedColumn& filtered) {
   const std::optional<Transforms> of_key = transforms_of(context, key);
   const std::optional<Transforms> of_filter = transforms_of(context, filtered);
   if (!of_key || !of_filter) return true;
   const auto cut_by = [](const Transforms& transforms) {
-    std::pair<std::string, Grain> cut{"", Grain::kMicrosecond};
+    std::pair<std::string, TimeUnit> cut{"", TimeUnit::kMicrosecond};
     for (const Transform& each : transforms) {
       if (cut.first.empty()) cut.first = each.zone;
       if (each.kind == Transform::Kind::kFloor) cut.second = std::max(cut.second, each.grain);
-      if (each.to == Type::kDate && each.from != Type::kDate) cut.second = std::max(cut.second, Grain::kDay);
+      if (each.to == Type::kDate && each.from != Type::kDate)
+        cut.second = std::max(cut.second, TimeUnit::kDay);
     }
     return cut;
   };
   const auto [key_zone, key_grain] = cut_by(*of_key);
   const auto [zone, grain] = cut_by(*of_filter);
-  return key_grain <= grain && (key_zone == zone || key_grain < Grain::kDay);
+  return key_grain <= grain && (key_zone == zone || key_grain < TimeUnit::kDay);
 }
 
 }  // namespace
@@ -99,7 +100,7 @@ std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
 }
 
 bool all_partitioned_by(Context& context, const Relation& select, const std::vector<const Expr*>& windows,
-                        const Subject& subject, const Carrier& filtered) {
+                        const TrackedColumn& subject, const WrappedColumn& filtered) {
   Graph& graph = context.graph;
   return std::ranges::all_of(windows, [&](const Expr* call) {
     graph.spend(select.select->windows.size());
@@ -107,7 +108,7 @@ bool all_partitioned_by(Context& context, const Relation& select, const std::vec
       // In QUALIFY a key may be a select-list alias.
       const bool sees_outputs =
           select.select->qualify != nullptr && lies_within(key->source, select.select->qualify->source);
-      const std::optional<Carrier> carrier =
+      const std::optional<WrappedColumn> carrier =
           trace(graph, *key, sees_outputs ? *select.output_scope : *select.scope, subject);
       return carrier && carrier->layers.size() <= filtered.layers.size() &&
              splits_alike(context, *carrier, filtered);

@@ -20,7 +20,7 @@ constexpr int kLastYear = 9999;
 
 class TestJudge {
  public:
-  TestJudge(Context& context, const Expr& test, Scope& scope, const Subject& subject, bool negated)
+  TestJudge(Context& context, const Expr& test, Scope& scope, const TrackedColumn& subject, bool negated)
       : context_(context),
         graph_(context.graph),
         test_(test),
@@ -39,7 +39,8 @@ class TestJudge {
     }
     const bool is_operator =
         test_.kind >= Kind::kInList && test_.kind <= Kind::kLike && test_.kind != Kind::kIsBool;
-    const std::optional<Carrier> carrier = trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
+    const std::optional<WrappedColumn> carrier =
+        trace(graph_, is_operator ? test_[0] : test_, scope_, subject_);
     if (!carrier || test_.kind == Kind::kName) return {};
     if (test_.kind == Kind::kIsNull) return negated ? vacuous(*carrier) : null_test(*carrier);
     if (!is_operator)
@@ -84,7 +85,8 @@ class TestJudge {
   }
 
   // Judges a comparison of the column with a constant that excludes some values.
-  Judgement bound(const Carrier& carrier, const Evidence& bare_evidence = evidence::kConstantBound) const {
+  Judgement bound(const WrappedColumn& carrier,
+                  const Evidence& bare_evidence = evidence::kConstantBound) const {
     const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
     if (wrapping.verdict == Verdict::kFull) {
       return wrapped(at(Verdict::kFull, Cause::kWrapped, evidence::kBlockingWrapper, Acceptance::kRefused),
@@ -101,12 +103,12 @@ class TestJudge {
                    wrapping);
   }
 
-  Judgement vacuous(const Carrier& carrier) const {
+  Judgement vacuous(const WrappedColumn& carrier) const {
     const Judgement usable = bound(carrier);
     return at(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, usable.accepted);
   }
 
-  Judgement null_test(const Carrier& carrier) const {
+  Judgement null_test(const WrappedColumn& carrier) const {
     // On the far side of an outer join, NULL is what a row without a partner gets.
     if (subject_.source != nullptr && subject_.source->null_extended) return {};
     Judgement result = bound(carrier, evidence::kNullPartition);
@@ -115,7 +117,7 @@ class TestJudge {
     return result;
   }
 
-  Judgement against_data(const Carrier& carrier, Cause cause, const Expr& value) const {
+  Judgement against_data(const WrappedColumn& carrier, Cause cause, const Expr& value) const {
     const Wrapping wrapping = judge_wrapping(graph_, carrier, subject_);
     const bool blocked = wrapping.verdict == Verdict::kFull && wrapping.wrapper->kind != Kind::kTuple;
     Judgement result =
@@ -148,13 +150,13 @@ class TestJudge {
     });
   }
 
-  Judgement against_join(const Carrier& carrier, Compare how, const Expr& value) const {
+  Judgement against_join(const WrappedColumn& carrier, Compare how, const Expr& value) const {
     Judgement result = against_data(carrier, Cause::kJoinOnly, value);
     if (how != Compare::kEq && how != Compare::kNotDistinct) return result;
     if (result.is_blocked_by_wrapper()) return result;
     const Binding& other = resolve(graph_, value, scope_);
     const bool literal_rows = other.ref.source != nullptr && !other.ref.source->relation->reads_tables;
-    const Window window = window_of(context_, value, scope_, Joins::kIgnore);
+    const ValueRange window = window_of(context_, value, scope_, Joins::kIgnore);
     bool constant = window.bounded() && !window.intervals.empty() && !window.staged && !literal_rows;
     window.for_each_end([&constant](const End& end) { constant = constant && !end.point.sql.from_data; });
     if (!constant && is_filtered_elsewhere(value)) result.accepted = Acceptance::kUnsure;
@@ -166,7 +168,7 @@ class TestJudge {
   }
 
   // BigQuery folds an inner join to `(SELECT <constants>)`. Similar forms have not been measured.
-  Judgement against_unsure(const Carrier& carrier, Compare how, const Expr& value) const {
+  Judgement against_unsure(const WrappedColumn& carrier, Compare how, const Expr& value) const {
     Judgement result = bound(carrier, evidence::kConstantRow);
     if (result.verdict == Verdict::kFull) return result;
     const Source* source = resolve(graph_, value, scope_).ref.source;
@@ -234,7 +236,7 @@ class TestJudge {
     return subject_.sharded && test_.kind == Kind::kCall && test_.arity == 2 && names_no_year(test_[1]);
   }
 
-  Judgement against(const Carrier& carrier, Compare how, const Expr& value) const {
+  Judgement against(const WrappedColumn& carrier, Compare how, const Expr& value) const {
     const Dependence dependence = dependence_of(graph_, value, scope_, subject_.source);
     if (how == Compare::kNe || how == Compare::kDistinct)
       return dependence == Dependence::kConstant ? vacuous(carrier) : Judgement();
@@ -264,8 +266,8 @@ class TestJudge {
   }
 
   Judgement compare(const Expr& left, Compare how, const Expr& right) const {
-    const std::optional<Carrier> on_left = trace(graph_, left, scope_, subject_);
-    const std::optional<Carrier> on_right = trace(graph_, right, scope_, subject_);
+    const std::optional<WrappedColumn> on_left = trace(graph_, left, scope_, subject_);
+    const std::optional<WrappedColumn> on_right = trace(graph_, right, scope_, subject_);
     if (on_left && on_right && on_left->layers.empty() && on_right->layers.empty()) {
       return at(Verdict::kFull, Cause::kVacuous, evidence::kVacuous, Acceptance::kUnsure);
     }
@@ -277,13 +279,14 @@ class TestJudge {
   Graph& graph_;
   const Expr& test_;
   Scope& scope_;
-  const Subject& subject_;
+  const TrackedColumn& subject_;
   bool negated_;
 };
 
 }  // namespace
 
-Judgement judge_test(Context& context, const Expr& test, Scope& scope, const Subject& subject, bool negated) {
+Judgement judge_test(Context& context, const Expr& test, Scope& scope, const TrackedColumn& subject,
+                     bool negated) {
   return TestJudge(context, test, scope, subject, negated).run();
 }
 

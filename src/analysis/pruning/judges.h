@@ -17,16 +17,17 @@ struct Wrapping {
   bool about_time = false;
 };
 
-Wrapping judge_wrapping(Graph& graph, const Carrier& carrier, const Subject& subject);
+Wrapping judge_wrapping(Graph& graph, const WrappedColumn& carrier, const TrackedColumn& subject);
 
 // `test` is anything but AND, OR, NOT and EXISTS.
-Judgement judge_test(Context& context, const ast::Expr& test, Scope& scope, const Subject& subject,
+Judgement judge_test(Context& context, const ast::Expr& test, Scope& scope, const TrackedColumn& subject,
                      bool negated);
 
 // A null condition bounds nothing.
-Judgement judge_condition(Context& context, const ast::Expr* condition, Scope& scope, const Subject& subject);
+Judgement judge_condition(Context& context, const ast::Expr* condition, Scope& scope,
+                          const TrackedColumn& subject);
 
 // Returns the scan's partition column, once for each type that it may have. The layout must be known.
-std::vector<Subject> partition_subjects(Graph& graph, Relation& scan, const Source* source);
+std::vector<TrackedColumn> partition_subjects(Graph& graph, Relation& scan, const Source* source);
 
 }  // namespace prunelint

@@ -19,7 +19,7 @@ struct Clauses {
   Judgement best;
 };
 
-Clauses judge_clauses(Context& context, const Relation& statement, When when, const Subject& subject) {
+Clauses judge_clauses(Context& context, const Relation& statement, When when, const TrackedColumn& subject) {
   Clauses result;
   for (const ast::MergeClause& clause : statement.merge->clauses) {
     if (clause.when != when) continue;
@@ -57,7 +57,7 @@ const Column* matched_key(Context& context, const Expr& test, Scope& scope, cons
 }
 
 // dbt adds `p IS NULL OR p IS NOT NULL` to pass require_partition_filter. The user is not blamed for it.
-Judgement judge_on(Context& context, const Relation& statement, const Subject& subject) {
+Judgement judge_on(Context& context, const Relation& statement, const TrackedColumn& subject) {
   Scope& scope = *statement.scope;
   Judgement result = judge_condition(context, scope.where, scope, subject);
   if (result.cause != Cause::kVacuous || !is_generated_target_alias(subject.source->alias)) return result;
@@ -127,7 +127,7 @@ bool never_matches(const ast::Merge& merge) {
                              [](const Expr* conjunct) { return literal_truth(*conjunct) == false; });
 }
 
-Judgement judge_merge_target(Context& context, const Relation& statement, const Subject& subject,
+Judgement judge_merge_target(Context& context, const Relation& statement, const TrackedColumn& subject,
                              ast::List<std::string> clustering) {
   const ast::Merge& merge = *statement.merge;
   const Judgement on = judge_on(context, statement, subject);
@@ -155,7 +155,7 @@ Judgement judge_merge_target(Context& context, const Relation& statement, const 
   return result;
 }
 
-Judgement judge_merge_source(Context& context, const Relation& statement, const Subject& subject) {
+Judgement judge_merge_source(Context& context, const Relation& statement, const TrackedColumn& subject) {
   const ast::Merge& merge = *statement.merge;
   const Judgement inserted = judge_clauses(context, statement, When::kNotMatched, subject).worst;
   if (never_matches(merge)) return inserted.tests_column() ? inserted : Judgement();

@@ -13,8 +13,8 @@ bool has_clause(const ast::Merge& merge, ast::MergeClause::When when);
 bool never_matches(const ast::Merge& merge);
 
 // `clustering` names the target's clustering columns.
-Judgement judge_merge_target(Context& context, const Relation& statement, const Subject& subject,
+Judgement judge_merge_target(Context& context, const Relation& statement, const TrackedColumn& subject,
                              ast::List<std::string> clustering);
-Judgement judge_merge_source(Context& context, const Relation& statement, const Subject& subject);
+Judgement judge_merge_source(Context& context, const Relation& statement, const TrackedColumn& subject);
 
 }  // namespace prunelint

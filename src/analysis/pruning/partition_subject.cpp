@@ -3,17 +3,17 @@
 
 namespace prunelint {
 
-std::vector<Subject> partition_subjects(Graph& graph, Relation& scan, const Source* source) {
+std::vector<TrackedColumn> partition_subjects(Graph& graph, Relation& scan, const Source* source) {
   const Table& table = *scan.table->facts;
   const Partitioning& partitions = *table.partitions();
-  Subject subject{source, {}, table.clustered(), partitions.kind == Partitioning::Kind::kShards};
+  TrackedColumn subject{source, {}, table.clustered(), partitions.kind == Partitioning::Kind::kShards};
   subject.carriers.push_back(
       {{source, find_column(graph, scan, partitions.column)}, table.partition_type(), {}});
   if (partitions.kind == Partitioning::Kind::kIngestionTime) {
     subject.carriers.push_back({{source, find_column(graph, scan, kPartitionDate)}, Type::kDate, {}});
   }
   if (table.partition_type() != Type::kUnknown) return {subject};
-  std::vector<Subject> subjects(2, subject);
+  std::vector<TrackedColumn> subjects(2, subject);
   subjects[0].carriers[0].type = Type::kTimestamp;
   subjects[1].carriers[0].type = Type::kDatetime;
   return subjects;

@@ -26,7 +26,7 @@ struct Branches {
 
 class ConditionJudge {
  public:
-  ConditionJudge(Context& context, const Subject& subject)
+  ConditionJudge(Context& context, const TrackedColumn& subject)
       : context_(context), graph_(context.graph), subject_(subject) {}
 
   Judgement judge(const Expr& condition, Scope& scope, bool negated) {
@@ -78,7 +78,7 @@ class ConditionJudge {
     std::vector<ColumnRef> columns;
     collect_columns(graph_, branch, scope, columns);
     return std::ranges::any_of(columns, [this](const ColumnRef& column) {
-      return std::ranges::find(subject_.carriers, column, &Carrier::ref) == subject_.carriers.end();
+      return std::ranges::find(subject_.carriers, column, &WrappedColumn::ref) == subject_.carriers.end();
     });
   }
 
@@ -113,7 +113,7 @@ class ConditionJudge {
   // Whether the branches together allow every value, as in `day >= x OR day < x`.
   bool covers_everything(const Expr& junction, Scope& scope, bool negated) {
     if (junction.children.size() > 4) return false;
-    const Window window = window_under(context_, junction, scope, subject_, Joins::kIgnore, negated);
+    const ValueRange window = window_under(context_, junction, scope, subject_, Joins::kIgnore, negated);
     for (const Interval& upward : window.intervals) {
       for (const Interval& downward : window.intervals) {
         if (!window.exact || upward.high || downward.low || !upward.low || !downward.high) continue;
@@ -187,12 +187,13 @@ class ConditionJudge {
 
   Context& context_;
   Graph& graph_;
-  const Subject& subject_;
+  const TrackedColumn& subject_;
 };
 
 }  // namespace
 
-Judgement judge_condition(Context& context, const Expr* condition, Scope& scope, const Subject& subject) {
+Judgement judge_condition(Context& context, const Expr* condition, Scope& scope,
+                          const TrackedColumn& subject) {
   return condition == nullptr ? Judgement()
                               : ConditionJudge(context, subject).judge(*condition, scope, false);
 }

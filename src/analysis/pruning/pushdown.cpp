@@ -32,10 +32,10 @@ Reach unmeasured(const Reach& reach) {
   return reach.judgement.prunes() ? Reach{undecided(evidence::kUnmeasured, reach.judgement.span)} : reach;
 }
 
-std::vector<uintptr_t> key_of(const Relation& relation, const Subject& subject) {
+std::vector<uintptr_t> key_of(const Relation& relation, const TrackedColumn& subject) {
   std::vector<uintptr_t> key{std::bit_cast<uintptr_t>(&relation), subject.clustered ? 1U : 0U,
                              subject.sharded ? 1U : 0U};
-  for (const Carrier& carrier : subject.carriers) {
+  for (const WrappedColumn& carrier : subject.carriers) {
     key.push_back(std::bit_cast<uintptr_t>(carrier.ref.column));
     key.push_back(static_cast<uintptr_t>(carrier.type));
     for (const Layer& layer : carrier.layers) key.push_back(std::bit_cast<uintptr_t>(layer.expr));
@@ -53,7 +53,7 @@ bool has_hole_in_list(const ast::Select& select) {
 
 Reach Pushdown::judge_scan(Relation& scan) {
   std::optional<Reach> best;
-  for (const Subject& subject : partition_subjects(graph_, scan, nullptr)) {
+  for (const TrackedColumn& subject : partition_subjects(graph_, scan, nullptr)) {
     Reach reach = above(scan, subject);
     if (!best || reach.judgement.verdict < best->judgement.verdict) best = std::move(reach);
     if (best->judgement.prunes()) break;
@@ -61,12 +61,12 @@ Reach Pushdown::judge_scan(Relation& scan) {
   return std::move(best).value();
 }
 
-Reach Pushdown::above(Relation& relation, const Subject& subject) {
+Reach Pushdown::above(Relation& relation, const TrackedColumn& subject) {
   const Descent descent(graph_);
   std::vector<uintptr_t> key = key_of(relation, subject);
   graph_.spend(key.size());
   if (const auto known = known_.find(key); known != known_.end()) return known->second;
-  Reach result = relation.is_result ? Reach() : Reach{not_read(evidence::kNoRows), Window::none()};
+  Reach result = relation.is_result ? Reach() : Reach{not_read(evidence::kNoRows), ValueRange::none()};
   for (const Use& use : relation.uses) {
     if (!is_live(*use.reader)) continue;
     const Reach own = through(use, subject);
@@ -79,31 +79,32 @@ Reach Pushdown::above(Relation& relation, const Subject& subject) {
   if (relation.limited) {
     const Expr& count = *relation.query->limit;
     result = count.kind == ast::Kind::kInteger && count.text == "0"
-                 ? Reach{not_read(evidence::kNoRows), Window::none()}
+                 ? Reach{not_read(evidence::kNoRows), ValueRange::none()}
                  : blocked(result, evidence::kBehindLimit);
   }
   return known_[std::move(key)] = std::move(result);
 }
 
-Reach Pushdown::through(const Use& use, Subject subject) {
+Reach Pushdown::through(const Use& use, TrackedColumn subject) {
   Relation& reader = *use.reader;
   subject.source = use.source;
-  for (Carrier& carrier : subject.carriers) carrier.ref.source = use.source;
+  for (WrappedColumn& carrier : subject.carriers) carrier.ref.source = use.source;
   switch (reader.kind) {
     case Relation::Kind::kSelect: return through_select(reader, std::move(subject));
     case Relation::Kind::kStatement:
       if (reader.merge == nullptr) return in_from_and_where(*reader.scope, subject);
       return {judge_merge_source(context_, reader, subject)};
     case Relation::Kind::kSet:
-      for (Carrier& carrier : subject.carriers)
+      for (WrappedColumn& carrier : subject.carriers)
         carrier.ref.column = column_above(graph_, reader, *carrier.ref.column);
-      std::erase_if(subject.carriers, [](const Carrier& carrier) { return carrier.ref.column == nullptr; });
+      std::erase_if(subject.carriers,
+                    [](const WrappedColumn& carrier) { return carrier.ref.column == nullptr; });
       return above(reader, subject);
     default: return {undecided(evidence::kOutOfSight)};
   }
 }
 
-Reach Pushdown::under(const Expr* condition, Scope& scope, const Subject& subject) {
+Reach Pushdown::under(const Expr* condition, Scope& scope, const TrackedColumn& subject) {
   if (condition == nullptr) return {};
   Reach reach{judge_condition(context_, condition, scope, subject)};
   if (reach.judgement.tests_column())
@@ -111,7 +112,7 @@ Reach Pushdown::under(const Expr* condition, Scope& scope, const Subject& subjec
   return reach;
 }
 
-Reach Pushdown::in_from_and_where(Scope& scope, const Subject& subject) {
+Reach Pushdown::in_from_and_where(Scope& scope, const TrackedColumn& subject) {
   Reach result = under(scope.where, scope, subject);
   const size_t index = subject.source->index;
   graph_.spend(scope.joins.size());
@@ -130,9 +131,9 @@ Reach Pushdown::in_from_and_where(Scope& scope, const Subject& subject) {
   return result;
 }
 
-std::vector<Carrier> Pushdown::outputs_of(Relation& select, const Subject& subject) {
-  std::vector<Carrier> outputs;
-  const auto add = [&outputs](Carrier carrier, Column* column) {
+std::vector<WrappedColumn> Pushdown::outputs_of(Relation& select, const TrackedColumn& subject) {
+  std::vector<WrappedColumn> outputs;
+  const auto add = [&outputs](WrappedColumn carrier, Column* column) {
     if (column == nullptr) return;
     carrier.ref = {nullptr, column};
     if (carrier.layers.size() > kMaxLayers) carrier.layers.resize(kMaxLayers);
@@ -140,11 +141,11 @@ std::vector<Carrier> Pushdown::outputs_of(Relation& select, const Subject& subje
   };
   if (subject.carriers.empty()) return outputs;
   for (Column* column : item_columns(graph_, select)) {
-    if (std::optional<Carrier> carrier = trace(graph_, *column->value, *select.scope, subject))
+    if (std::optional<WrappedColumn> carrier = trace(graph_, *column->value, *select.scope, subject))
       add(std::move(*carrier), column);
   }
   const bool has_hole = has_hole_in_list(*select.select);
-  for (const Carrier& carrier : subject.carriers) {
+  for (const WrappedColumn& carrier : subject.carriers) {
     // A hole in the select list may pass the column on under its own name.
     add(carrier, has_hole ? find_column(graph_, select, carrier.ref.column->name)
                           : passed_through(graph_, select, carrier.ref));
@@ -152,9 +153,9 @@ std::vector<Carrier> Pushdown::outputs_of(Relation& select, const Subject& subje
   return outputs;
 }
 
-Reach Pushdown::through_select(Relation& select, Subject subject) {
+Reach Pushdown::through_select(Relation& select, TrackedColumn subject) {
   Reach result = in_from_and_where(*select.scope, subject);
-  Subject outputs = subject;
+  TrackedColumn outputs = subject;
   outputs.carriers = outputs_of(select, subject);
   subject.carriers.insert(subject.carriers.end(), outputs.carriers.begin(), outputs.carriers.end());
   const ast::Select& clauses = *select.select;
@@ -162,7 +163,7 @@ Reach Pushdown::through_select(Relation& select, Subject subject) {
     result = both(std::move(result), under(clauses.having, *select.output_scope, subject));
   if (result.judgement.prunes() && outputs.carriers.empty()) return result;
 
-  const auto later = [&](const Subject& inside, const Subject& outside) {
+  const auto later = [&](const TrackedColumn& inside, const TrackedColumn& outside) {
     Reach reach = above(select, outside);
     if (clauses.qualify != nullptr)
       reach = both(std::move(reach), under(clauses.qualify, *select.output_scope, inside));
@@ -176,8 +177,8 @@ Reach Pushdown::through_select(Relation& select, Subject subject) {
   const std::vector<const Expr*> windows =
       rest.judgement.tests_column() ? used_windows(graph_, select) : std::vector<const Expr*>();
   if (!windows.empty() && rest.judgement.verdict != Verdict::kNotRead) {
-    const Subject all = subject;
-    const auto is_blocked = [&](const Carrier& carrier) {
+    const TrackedColumn all = subject;
+    const auto is_blocked = [&](const WrappedColumn& carrier) {
       return !all_partitioned_by(context_, select, windows, all, carrier);
     };
     std::erase_if(subject.carriers, is_blocked);

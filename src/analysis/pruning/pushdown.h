@@ -12,7 +12,7 @@ namespace prunelint {
 
 struct Reach {
   Judgement judgement;
-  Window window;
+  ValueRange window;
   std::string_view entry;  // The statement names a view here, through which the worst path leads.  // The
                            // values that the partition column can take at the scan.
 };
@@ -26,12 +26,12 @@ class Pushdown {
 
  private:
   // Returns the worst result among the relation's readers. The subject's carriers are its output columns.
-  Reach above(Relation& relation, const Subject& subject);
-  Reach through(const Use& use, Subject subject);
-  Reach through_select(Relation& select, Subject subject);
-  Reach in_from_and_where(Scope& scope, const Subject& subject);
-  Reach under(const ast::Expr* condition, Scope& scope, const Subject& subject);
-  std::vector<Carrier> outputs_of(Relation& select, const Subject& subject);
+  Reach above(Relation& relation, const TrackedColumn& subject);
+  Reach through(const Use& use, TrackedColumn subject);
+  Reach through_select(Relation& select, TrackedColumn subject);
+  Reach in_from_and_where(Scope& scope, const TrackedColumn& subject);
+  Reach under(const ast::Expr* condition, Scope& scope, const TrackedColumn& subject);
+  std::vector<WrappedColumn> outputs_of(Relation& select, const TrackedColumn& subject);
 
   Context& context_;
   Graph& graph_;
@@ -43,7 +43,7 @@ std::vector<const ast::Expr*> used_windows(Graph& graph, Relation& select);
 
 // Whether each of the window functions is partitioned by the subject, wrapped at most `layers` times.
 bool all_partitioned_by(Context& context, const Relation& select,
-                        const std::vector<const ast::Expr*>& windows, const Subject& subject,
-                        const Carrier& filtered);
+                        const std::vector<const ast::Expr*>& windows, const TrackedColumn& subject,
+                        const WrappedColumn& filtered);
 
 }  // namespace prunelint

@@ -16,15 +16,15 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-Judgement judge_under(Context& context, const Relation& statement, const Subject& subject,
+Judgement judge_under(Context& context, const Relation& statement, const TrackedColumn& subject,
                       ast::List<std::string> clustering) {
   if (statement.merge != nullptr) return judge_merge_target(context, statement, subject, clustering);
   return judge_condition(context, statement.scope->where, *statement.scope, subject);
 }
 
 // Returns the most favourable verdict over the types that the column may have.
-TargetJudgement judge_best(Context& context, const Relation& statement, const std::vector<Subject>& subjects,
-                           ast::List<std::string> clustering) {
+TargetJudgement judge_best(Context& context, const Relation& statement,
+                           const std::vector<TrackedColumn>& subjects, ast::List<std::string> clustering) {
   TargetJudgement best{judge_under(context, statement, subjects[0], clustering), subjects[0]};
   for (size_t i = 1; i < subjects.size() && !best.judgement.prunes(); ++i) {
     const Judgement other = judge_under(context, statement, subjects[i], clustering);
@@ -61,11 +61,11 @@ class Candidates {
   }
 
   // For each column, a subject for each type that it may have.
-  std::vector<std::vector<Subject>> subjects() const {
-    std::vector<std::vector<Subject>> result;
+  std::vector<std::vector<TrackedColumn>> subjects() const {
+    std::vector<std::vector<TrackedColumn>> result;
     for (Column* column : columns_) {
       const Type known = type_of(context_.graph, *column);
-      std::vector<Subject> typed;
+      std::vector<TrackedColumn> typed;
       for (const Type type : {Type::kTimestamp, Type::kDate, Type::kDatetime, Type::kInt64}) {
         if (known == Type::kUnknown || known == type)
           typed.push_back({&target_, {{{&target_, column}, type, {}}}});
@@ -104,7 +104,7 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
   }
   // A date that only the join ties is not known to prune, whatever the layout.
   std::optional<TargetJudgement> tied;
-  for (const std::vector<Subject>& subjects : candidates.subjects()) {
+  for (const std::vector<TrackedColumn>& subjects : candidates.subjects()) {
     TargetJudgement own = judge_best(context, statement, subjects, {});
     const Judgement& judgement = own.judgement;
     const bool is_joined =
@@ -132,19 +132,19 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
 
 }  // namespace
 
-Window touched_window(Context& context, const Relation& statement, const Subject& subject) {
+ValueRange touched_window(Context& context, const Relation& statement, const TrackedColumn& subject) {
   using When = ast::MergeClause::When;
   const auto under = [&](const ast::Expr* condition, Scope& scope) {
-    return condition == nullptr ? Window()
+    return condition == nullptr ? ValueRange()
                                 : window_under(context, *condition, scope, subject, Joins::kIgnore);
   };
-  Window window = under(statement.scope->where, *statement.scope);
+  ValueRange window = under(statement.scope->where, *statement.scope);
   if (statement.merge == nullptr) return window;
-  Window matched = has_clause(*statement.merge, When::kNotMatched) ? Window() : Window::none();
-  Window unmatched = Window::none();
+  ValueRange matched = has_clause(*statement.merge, When::kNotMatched) ? ValueRange() : ValueRange::none();
+  ValueRange unmatched = ValueRange::none();
   for (const ast::MergeClause& clause : statement.merge->clauses) {
     if (clause.when == When::kNotMatched) continue;
-    Window& own = clause.when == When::kMatched ? matched : unmatched;
+    ValueRange& own = clause.when == When::kMatched ? matched : unmatched;
     own = unite(std::move(own), under(clause.condition, clause_scope(statement, clause)));
   }
   return unite(intersect(std::move(window), matched), unmatched);

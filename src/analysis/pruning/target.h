@@ -8,12 +8,13 @@ namespace prunelint {
 
 struct TargetJudgement {
   Judgement judgement;
-  Subject subject;  // The partition column or, if the layout is unknown, any column that the cause is about.
+  TrackedColumn
+      subject;  // The partition column or, if the layout is unknown, any column that the cause is about.
 };
 
 TargetJudgement judge_target(Context& context, const Relation& statement, const Source& target);
 
 // The values of the subject in the target rows that can affect the statement.
-Window touched_window(Context& context, const Relation& statement, const Subject& subject);
+ValueRange touched_window(Context& context, const Relation& statement, const TrackedColumn& subject);
 
 }  // namespace prunelint

@@ -98,7 +98,7 @@ Verdict verdict_for(const Layer& layer, Type type) {
   return row == kRows.end() ? Verdict::kFull : row->verdict;
 }
 
-Verdict verdict_of_arguments(Graph& graph, const Layer& layer, const Subject& subject) {
+Verdict verdict_of_arguments(Graph& graph, const Layer& layer, const TrackedColumn& subject) {
   Dependence most = Dependence::kConstant;
   for (size_t i = 0; i < layer.expr->children.size(); ++i) {
     if (i != layer.operand)
@@ -130,7 +130,7 @@ Type type_after(const Expr& wrapper, Type type) {
 }
 
 // Two wrappers that each prune need not prune when nested. This is the only nesting that was measured.
-bool is_confirmed_nesting(const Carrier& carrier) {
+bool is_confirmed_nesting(const WrappedColumn& carrier) {
   return carrier.layers.size() == 2 && carrier.type == Type::kTimestamp &&
          same_name(carrier.layers[0].expr->text, "DATE") && carrier.layers[0].expr->kind == Kind::kCall &&
          same_name(carrier.layers[1].expr->text, "DATE_TRUNC");
@@ -138,7 +138,7 @@ bool is_confirmed_nesting(const Carrier& carrier) {
 
 }  // namespace
 
-Wrapping judge_wrapping(Graph& graph, const Carrier& carrier, const Subject& subject) {
+Wrapping judge_wrapping(Graph& graph, const WrappedColumn& carrier, const TrackedColumn& subject) {
   Wrapping result;
   Type type = carrier.type;
   for (const Layer& layer : carrier.layers) {

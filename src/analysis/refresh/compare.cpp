@@ -9,7 +9,9 @@ std::string unseen_in(const StatementFacts& statement) {
   const Load& load = *statement.load;
   if (!statement.distrust.empty()) return std::string(statement.distrust);
   if (!load.unseen.empty() || load.mode == WriteMode::kRebuild) return load.unseen;
-  return load.later.refills || load.later.clears || load.later.drops_copies ? "other statements write the table too" : "";
+  return load.later.refills || load.later.clears || load.later.drops_copies
+             ? "other statements write the table too"
+             : "";
 }
 
 Scenarios verdicts_of(const StatementFacts& statement) {
@@ -25,12 +27,12 @@ Scenarios verdicts_of(const StatementFacts& statement) {
     return tally.verdict(outcome);
   };
   return {next.verdict("the next run gives the table of a full refresh"),
-              (is_rebuild ? Tally() : retry(series)).verdict("a retry is safe"),
-              after_next(missed_run, "a missed run is made up for"),
-              after_next(late_row, "a late row is picked up"),
-              after_next(changed_row, "a changed row is updated"),
-              after_next(deleted_row, "a deleted row is removed")};
-  }
+          (is_rebuild ? Tally() : retry(series)).verdict("a retry is safe"),
+          after_next(missed_run, "a missed run is made up for"),
+          after_next(late_row, "a late row is picked up"),
+          after_next(changed_row, "a changed row is updated"),
+          after_next(deleted_row, "a deleted row is removed")};
+}
 
 }  // namespace
 

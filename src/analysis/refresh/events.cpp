@@ -36,23 +36,30 @@ std::optional<Micros> limit_of(const Load& load, const BatchFilter& filter) {
       (filter.anchor() != nullptr && filter.anchor()->is_moved))
     return std::nullopt;
   if (filter.source != BatchFilter::Source::kGiven) return reach_of(*filter.window.start);
-  const std::optional<Range> width = filter.window.end ? distance(*filter.window.start, *filter.window.end) : std::nullopt;
+  const std::optional<Range> width =
+      filter.window.end ? distance(*filter.window.start, *filter.window.end) : std::nullopt;
   if (width) return width->least - kDay;
   return filter.window.end ? std::optional<Micros>(0) : std::nullopt;
 }
 
-void check_within_window(const Load& load, const BatchFilter& filter, const LoadInput& input, const Event& event, Tally& tally) {
+void check_within_window(const Load& load, const BatchFilter& filter, const LoadInput& input,
+                         const Event& event, Tally& tally) {
   const std::optional<Micros> limit = limit_of(load, filter);
   if (!limit) return tally.needs(Condition::Kind::kValue, "it lies in the window of a later run");
   if (*limit <= 0) return is_missed(event, tally, formatted("no run looks back over `{}`", filter.time.name));
-  Condition within{Condition::Kind::kLimit,
-                   formatted("{} within {} of `{}`", event.happens, describe_duration(*limit), filter.time.name), *limit, {filter.time}};
-  if (const auto& arrival = &event == &kLate && input.loaded_at ? input.loaded_at : input.changed_at; arrival && event.moves_times_of_arrival)
+  Condition within{
+      Condition::Kind::kLimit,
+      formatted("{} within {} of `{}`", event.happens, describe_duration(*limit), filter.time.name),
+      *limit,
+      {filter.time}};
+  if (const auto& arrival = &event == &kLate && input.loaded_at ? input.loaded_at : input.changed_at;
+      arrival && event.moves_times_of_arrival)
     within.columns.push_back(*arrival);
   tally.needs(std::move(within));
   if (filter.order == Order::kOldestStays && !filter.is_above_order && &event == &kLate)
     is_missed(event, tally, "the first row that is stored is never replaced");
-  if (filter.order != Order::kNone && &event == &kDeleted && filter.order != Order::kLooksBack && !load.replaces())
+  if (filter.order != Order::kNone && &event == &kDeleted && filter.order != Order::kLooksBack &&
+      !load.replaces())
     is_missed(event, tally, "no batch brings the row that takes its place");
   if (!filter.is_ordered_by_itself) tally.needs(agreement_of(filter.time, filter.ordered_by));
 }
@@ -60,19 +67,26 @@ void check_within_window(const Load& load, const BatchFilter& filter, const Load
 // The row enters the next batch by its time of arrival, but the rows around it do not.
 void check_by_arrival(const Load& load, const BatchFilter& filter, const Event& event, Tally& tally) {
   if (filter.time.role_basis == Basis::kName)
-    tally.needs(Condition::Kind::kName, formatted("`{}` is set anew when {}", filter.time.name, event.happens));
+    tally.needs(Condition::Kind::kName,
+                formatted("`{}` is set anew when {}", filter.time.name, event.happens));
   const auto is_open = [](const Split& split) { return split.cause != Split::Cause::kNeverUpdated; };
   if (const auto split = std::ranges::find_if(filter.splits, is_open); split != filter.splits.end())
-    return tally.differs(formatted("{} is loaded without the other rows of its {}", event.row, split->step == Split::Step::kUnit ? "partition" : "group"));
-  const bool is_whole_group = filter.is_above_order && load.mode == WriteMode::kUpsert && filter.order != Order::kLooksBack;
-  if (filter.order == Order::kLooksBack) return tally.differs(formatted("the rows after {} are not worked out again", event.row));
-  if (filter.order != Order::kNone && !is_whole_group && (filter.order == Order::kOldestStays || !filter.is_ordered_by_itself))
-    tally.differs(formatted("{} wins or loses by its `{}`, and not by its `{}`", event.row, filter.time.name, filter.ordered_by.name));
+    return tally.differs(formatted("{} is loaded without the other rows of its {}", event.row,
+                                   split->step == Split::Step::kUnit ? "partition" : "group"));
+  const bool is_whole_group =
+      filter.is_above_order && load.mode == WriteMode::kUpsert && filter.order != Order::kLooksBack;
+  if (filter.order == Order::kLooksBack)
+    return tally.differs(formatted("the rows after {} are not worked out again", event.row));
+  if (filter.order != Order::kNone && !is_whole_group &&
+      (filter.order == Order::kOldestStays || !filter.is_ordered_by_itself))
+    tally.differs(formatted("{} wins or loses by its `{}`, and not by its `{}`", event.row, filter.time.name,
+                            filter.ordered_by.name));
 }
 
 void check_seen(const Load& load, const Event& event, Tally& tally) {
   for (const LoadInput& input : load.inputs) {
-    const bool is_unfiltered = input.role == Role::kJoined || (input.role == Role::kLookup && &event != &kLate && !load.batch.empty());
+    const bool is_unfiltered = input.role == Role::kJoined ||
+                               (input.role == Role::kLookup && &event != &kLate && !load.batch.empty());
     if (is_unfiltered) tally.differs(formatted("no run looks for {} of {}", event.row, name_of(input)));
     if (input.role != Role::kPicked) continue;
     for (const size_t place : input.narrowed_by) {
@@ -95,7 +109,8 @@ bool never_updates(const Load& load) {
 }
 
 void needs_a_row(const Load& load, Tally& tally) {
-  if (load.mode == WriteMode::kReplacePartitions) tally.needs(Condition::Kind::kKeepsARow, "its partition still has a row");
+  if (load.mode == WriteMode::kReplacePartitions)
+    tally.needs(Condition::Kind::kKeepsARow, "its partition still has a row");
 }
 
 }  // namespace
@@ -115,13 +130,17 @@ Tally changed_row(const Series& series) {
   if (never_updates(load)) tally.differs("a changed row never replaces its stored version");
   if (load.contradiction) is_missed(kChanged, tally, "the clause that would update it never applies");
   if (!load.value_tests.empty() && load.mode == WriteMode::kUpsert && !load.removes_matches)
-    tally.differs(formatted("a row that no longer passes `{}` stays in the table", excerpt(load.value_tests[0].test)));
+    tally.differs(
+        formatted("a row that no longer passes `{}` stays in the table", excerpt(load.value_tests[0].test)));
   if (!load.value_tests.empty() || load.has_groups) needs_a_row(load, tally);
-  if (!load.kept_column.empty()) is_missed(kChanged, tally, formatted("`{}` is never updated", load.kept_column));
+  if (!load.kept_column.empty())
+    is_missed(kChanged, tally, formatted("`{}` is never updated", load.kept_column));
   if (load.oldest_kept) is_missed(kChanged, tally, "the dedup keeps its oldest version");
   if (load.replaces() && load.replaced_time.is_of_arrival())
-    tally.differs(formatted("a changed row moves to a newer `{}`, and its old version stays", load.replaced->column));
-  if (load.hidden_row && load.hidden_row->basis != Basis::kUnknown && load.hidden_row->reason != HiddenRow::Reason::kWatermark)
+    tally.differs(
+        formatted("a changed row moves to a newer `{}`, and its old version stays", load.replaced->column));
+  if (load.hidden_row && load.hidden_row->basis != Basis::kUnknown &&
+      load.hidden_row->reason != HiddenRow::Reason::kWatermark)
     tally.differs("an older row that changes is not matched, and is stored twice");
   check_seen(load, kChanged, tally);
   return tally;

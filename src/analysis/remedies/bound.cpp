@@ -27,7 +27,7 @@ ColumnRef partition_column(const BoundRequest& request) {
                                        table_of(request).partitions()->column)};
 }
 
-bool excludes_history(const Window& window) {
+bool excludes_history(const ValueRange& window) {
   return window.has_lower_bound() && std::ranges::none_of(window.intervals, [](const Interval& interval) {
            const Point& start = interval.low->point;
            return !start.anchor && is_temporal(start.type) && year_of(start.literal) <= kEpochYear;
@@ -41,11 +41,11 @@ struct Proposal {
 };
 
 std::optional<Proposal> propose(const BoundRequest& request, const Partitioning& partitions, Type type,
-                                const Window& window) {
+                                const ValueRange& window) {
   if (!excludes_history(window)) return std::nullopt;
   Context& context = request.context;
   std::string column = column_sql(request.target, partitions.column);
-  Window source = window;
+  ValueRange source = window;
   // DATE(column) prunes a TIMESTAMP and a DATETIME alike, so it needs no type.
   if (type == Type::kUnknown) {
     type = Type::kDate;
@@ -54,7 +54,7 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
     to_date.assumed = true;
     source = image({to_date}, std::move(source));
   }
-  const std::optional<Window> rounded = rounded_outward(std::move(source), partitions, type);
+  const std::optional<ValueRange> rounded = rounded_outward(std::move(source), partitions, type);
   const std::optional<Predicate> predicate =
       rounded ? spell(*rounded, column, context.lower_case) : std::nullopt;
   if (!predicate) return std::nullopt;
@@ -68,11 +68,11 @@ std::optional<Proposal> propose(const BoundRequest& request, const Partitioning&
 }
 
 // The windows that the condition implies for the partition column, one for each conjunct that equates it.
-std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef& column) {
+std::vector<ValueRange> implied_windows(const BoundRequest& request, const ColumnRef& column) {
   Context& context = request.context;
   Scope& scope = *request.statement.scope;
-  const Subject subject = subject_for(context.graph, column);
-  std::vector<Window> windows;
+  const TrackedColumn subject = subject_for(context.graph, column);
+  std::vector<ValueRange> windows;
   for (const Expr* conjunct : conjuncts(scope.where)) {
     if (conjunct->kind != ast::Kind::kCompare && conjunct->kind != ast::Kind::kOr &&
         conjunct->kind != ast::Kind::kBetween)
@@ -84,15 +84,15 @@ std::vector<Window> implied_windows(const BoundRequest& request, const ColumnRef
   }
   // With no INSERT, a match outside the bounds of all the WHEN clauses has no effect.
   if (request.feed != nullptr && !request.feed->inserts()) {
-    Window touched = touched_window(context, request.statement, subject);
+    ValueRange touched = touched_window(context, request.statement, subject);
     if (touched.has_lower_bound()) windows.push_back(std::move(touched));
   }
   return windows;
 }
 
 // What the source says a key's partition value is, where the condition does not.
-Window claimed_window(const BoundRequest& request, std::string_view column) {
-  if (inserts(request)) return request.feed->window_for(column, Feed::Rows::kAll);
+ValueRange claimed_window(const BoundRequest& request, std::string_view column) {
+  if (inserts(request)) return request.feed->window_for(column, InsertedValues::Rows::kAll);
   // With no INSERT to say which value goes where, only a table's own column of that name counts.
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
@@ -102,7 +102,7 @@ Window claimed_window(const BoundRequest& request, std::string_view column) {
   const bool is_own = !bases.empty() && std::ranges::all_of(bases, [column](const Column* base) {
     return same_name(base->name, column);
   });
-  return is_own ? window_of(request.context, namesake, scope) : Window();
+  return is_own ? window_of(request.context, namesake, scope) : ValueRange();
 }
 
 Remedy adding(const BoundRequest& request, const Proposal& proposal, std::vector<Assumption> assumptions) {
@@ -117,7 +117,7 @@ Remedy adding(const BoundRequest& request, const Proposal& proposal, std::vector
 }
 
 // Why a bound that is right in the text may not be right at run time.
-std::vector<Assumption> caveat(const BoundRequest& request, const Window& window,
+std::vector<Assumption> caveat(const BoundRequest& request, const ValueRange& window,
                                const Partitioning& partitions) {
   bool from_view = false;
   window.for_each_end([&](const End& end) {
@@ -128,8 +128,8 @@ std::vector<Assumption> caveat(const BoundRequest& request, const Window& window
   bool earlier_clock = false;
   window.for_each_end(
       [&](const End& end) { earlier_clock = earlier_clock || (window.staged && end.point.sql.reads_clock); });
-  if (earlier_clock && partitions.grain < Grain::kDay) return {{Assumption::Kind::kPromptStart}};
-  if (window.lenient) return {{Assumption::Kind::kConversionKeepsOrder}};
+  if (earlier_clock && partitions.grain < TimeUnit::kDay) return {{Assumption::Kind::kPromptStart}};
+  if (window.assumes_order_is_kept) return {{Assumption::Kind::kConversionKeepsOrder}};
   return {};
 }
 
@@ -138,9 +138,9 @@ Remedy bound_without_layout(const BoundRequest& request) {
   Remedy unspelled{remedy::AddBound{}};
   for (const std::string_view column :
        request.feed != nullptr ? request.feed->columns() : std::vector<std::string_view>()) {
-    const Window window = request.feed->window_for(column, Feed::Rows::kAll);
+    const ValueRange window = request.feed->window_for(column, InsertedValues::Rows::kAll);
     const Type type = common_type(window, window);
-    if (window.stamped || !is_about_time(window, column)) continue;
+    if (window.is_set_by_run || !is_about_time(window, column)) continue;
     Column* stored = find_column(request.context.graph, *request.target.relation, column);
     if (stored != nullptr && find_key_move(request, {&request.target, stored}, window)) continue;
     const std::optional<Proposal> proposal =
@@ -180,10 +180,10 @@ Remedy bound_target(const BoundRequest& request) {
   const ColumnRef column = partition_column(request);
 
   // The condition implies the bound already, so spelling it out changes no row.
-  const std::vector<Window> implied = implied_windows(request, column);
+  const std::vector<ValueRange> implied = implied_windows(request, column);
   Partitioning unrounded = partitions;
   unrounded.range_width = 1;
-  for (const Window& window : implied) {
+  for (const ValueRange& window : implied) {
     const std::optional<Proposal> proposal = propose(request, unrounded, type, window);
     if (!proposal) continue;
     Remedy remedy = adding(request, *proposal, caveat(request, window, partitions));
@@ -191,7 +191,7 @@ Remedy bound_target(const BoundRequest& request) {
     return remedy;
   }
   const Expr* equal_to = match_on(request.context, request.statement, column).equal_to;
-  Window claimed = equal_to != nullptr ? Window() : claimed_window(request, partitions.column);
+  ValueRange claimed = equal_to != nullptr ? ValueRange() : claimed_window(request, partitions.column);
   if (const std::optional<KeyMove> move = find_key_move(request, column, claimed);
       move && request.statement.scope->sources.size() > 1)
     return cluster_on_key(request, *move);
@@ -199,7 +199,7 @@ Remedy bound_target(const BoundRequest& request) {
 
   const bool has_width = type != Type::kInt64 || partitions.range_width > 0;
   const std::optional<Proposal> proposal =
-      claimed.stamped || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
+      claimed.is_set_by_run || !has_width ? std::nullopt : propose(request, partitions, type, claimed);
   if (!proposal) return bound_by_data(request);
   std::vector<Assumption> assumptions = caveat(request, claimed, partitions);
   // Without an INSERT, nothing but its name ties the source's column to the promise.
@@ -208,16 +208,17 @@ Remedy bound_target(const BoundRequest& request) {
   return adding(request, *proposal, std::move(assumptions));
 }
 
-Window needed_window(const BoundRequest& request) {
+ValueRange needed_window(const BoundRequest& request) {
   const Partitioning* partitions = table_of(request).partitions();
   if (partitions == nullptr) return {};
   const ColumnRef column = partition_column(request);
-  for (Window& window : implied_windows(request, column)) {
+  for (ValueRange& window : implied_windows(request, column)) {
     if (excludes_history(window)) return std::move(window);
   }
-  const Window claimed = claimed_window(request, partitions->column);
-  return claimed.stamped || !excludes_history(claimed) || find_key_move(request, column, claimed) ? Window()
-                                                                                                  : claimed;
+  const ValueRange claimed = claimed_window(request, partitions->column);
+  return claimed.is_set_by_run || !excludes_history(claimed) || find_key_move(request, column, claimed)
+             ? ValueRange()
+             : claimed;
 }
 
 Remedy reshape_target(const BoundRequest& request, const Read& read) {

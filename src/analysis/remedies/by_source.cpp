@@ -78,7 +78,7 @@ std::optional<Remedy> as_overwrite(const BoundRequest& request, const Clause& un
     return std::nullopt;
   const Erasure erasure =
       erasure_by(request.context, unmatched.condition, *request.statement.target_scope, request.target);
-  const Window source = request.feed->window_for(column.column->name, Feed::Rows::kAll);
+  const ValueRange source = request.feed->window_for(column.column->name, InsertedValues::Rows::kAll);
   if (erasure.kind != Erasure::Kind::kWindow || !same_name(erasure.bound.column, column.column->name) ||
       !erasure.bound.window.exact || source.admits_null || source.staged ||
       !contains(erasure.bound.window, source))
@@ -140,7 +140,7 @@ std::optional<Remedy> prune_by_source(const BoundRequest& request) {
     return std::nullopt;
   Graph& graph = request.context.graph;
   const ColumnRef column{&request.target, find_column(graph, *request.target.relation, partitions->column)};
-  const auto prunes = [&](const Subject& subject) {
+  const auto prunes = [&](const TrackedColumn& subject) {
     return judge_condition(request.context, unmatched->condition, *request.statement.target_scope, subject)
         .prunes();
   };

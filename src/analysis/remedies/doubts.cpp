@@ -6,8 +6,8 @@
 
 namespace prunelint {
 
-bool only_starts_history(const BoundRequest& request, const Window& window) {
-  const auto is_fixed = [](const Window& each) {
+bool only_starts_history(const BoundRequest& request, const ValueRange& window) {
+  const auto is_fixed = [](const ValueRange& each) {
     return each.intervals.size() == 1 && each.intervals[0].low && !each.intervals[0].low->point.anchor;
   };
   const auto moves = [&is_fixed](const TimeFilter& filter) {

@@ -8,6 +8,6 @@
 namespace prunelint {
 
 // Whether the window only names the first day of history, while another filter selects the batch.
-bool only_starts_history(const BoundRequest& request, const Window& window);
+bool only_starts_history(const BoundRequest& request, const ValueRange& window);
 
 }  // namespace prunelint

@@ -16,7 +16,7 @@ namespace {
 using Rewrite = remedy::LoadIncrementally::Rewrite;
 
 // The target's column that holds the source's date. It is empty if there is none.
-std::string date_column(const Feed& feed, const Table& target, const Relation& scan,
+std::string date_column(const InsertedValues& feed, const Table& target, const Relation& scan,
                         const Partitioning& source) {
   if (const Partitioning* own = target.partitions()) return own->column;
   const auto is_source_date = [&](const Column* base) {

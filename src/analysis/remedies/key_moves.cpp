@@ -175,7 +175,7 @@ Columns time_behind(const BoundRequest& request, std::string_view column) {
 }
 
 std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef& column,
-                                   const Window& claimed) {
+                                   const ValueRange& claimed) {
   const Match match = match_on(request.context, request.statement, column);
   if (match.equal_to != nullptr) return std::nullopt;
   if (match.is_ordered) return KeyMove::kMatchedAcrossDates;
@@ -195,7 +195,7 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
     return (value->kind == Kind::kCast ? (*value)[0] : *value).kind == Kind::kNull;
   };
   if (!time.empty() && std::ranges::any_of(values, is_null)) return KeyMove::kUndated;
-  if (claimed.stamped && claimed.bounded() && (!claimed.filtered || !claimed.admits_null))
+  if (claimed.is_set_by_run && claimed.bounded() && (!claimed.filtered || !claimed.admits_null))
     return time.empty() ? KeyMove::kLoadTime : KeyMove::kPickedByIt;
   const bool picks =
       has_step(request, [&](const plan::Node& step) { return picks_by_time(graph, step, time, keys); });
@@ -245,7 +245,7 @@ Match match_on(Context& context, const Relation& statement, const ColumnRef& col
 
 Match match_in(Context& context, Scope& scope, const ColumnRef& column) {
   Graph& graph = context.graph;
-  const Subject subject = subject_for(graph, column);
+  const TrackedColumn subject = subject_for(graph, column);
   const auto is_of_source = [&](const Expr* side) {
     std::vector<ColumnRef> named;
     collect_columns(graph, *side, scope, named);
@@ -269,7 +269,7 @@ Match match_in(Context& context, Scope& scope, const ColumnRef& column) {
 }
 
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
-                                     const Window& claimed) {
+                                     const ValueRange& claimed) {
   return ask_unstaged(request, column, [&claimed](const BoundRequest& whole, const ColumnRef& same) {
     return key_move_in(whole, same, claimed);
   });

@@ -20,7 +20,7 @@ Match match_in(Context& context, Scope& scope, const ColumnRef& column);
 
 // Gives nothing if the SQL shows no sign of a move. `claimed` is the source's window for the column.
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
-                                     const Window& claimed);
+                                     const ValueRange& claimed);
 
 // Whether the value looks as if it could change for a key. That is enough to withhold a bound from the data.
 bool may_move(const BoundRequest& request, const ColumnRef& column);

@@ -21,7 +21,7 @@ struct BoundRequest {
   Context& context;
   const Relation& statement;
   const Source& target;
-  const Feed* feed;  // of a MERGE
+  const InsertedValues* feed;  // of a MERGE
   const Placement& placement;
   const ast::Change* change = nullptr;  // It is set for an UPDATE or a DELETE.
   bool is_clustered_on_match = false;
@@ -39,7 +39,7 @@ remedy::AddBound place_of_bound(const ast::Expr& condition);
 std::optional<Remedy> prune_by_source(const BoundRequest& request);
 
 // The values of the partition column that the statement can affect, by its own word or by its source's.
-Window needed_window(const BoundRequest& request);
+ValueRange needed_window(const BoundRequest& request);
 
 // The remedy for a cause that no added bound can mend.
 Remedy reshape_target(const BoundRequest& request, const Read& read);
@@ -52,21 +52,21 @@ Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& r
                      const Placement& placement);
 
 // Makes a bound in ON cover the source's window.
-Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source,
+Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const ValueRange& source,
                        GapSide side);
 
 // Makes a delete cover exactly the source's window.
-Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
+Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const ValueRange& source,
                          GapSide side);
 
 // Gives a NOT MATCHED BY SOURCE clause that has no condition the source's window.
-Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
+Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const ValueRange& source,
                     std::string_view clause_head);
 
 // The self-healing incremental form of a statement that rebuilds `target` from all of the scanned source.
 struct Rebuild {
   Context& context;
-  const Feed& feed;
+  const InsertedValues& feed;
   TablePtr target;
   Relation& rows;
   std::string_view query;

@@ -17,13 +17,13 @@ std::optional<Point> as_type(Point point, Type type) {
 }
 
 // A moment on the clock moves a start by a partition, or by the coarsest unit that it is cut to.
-Point before_the_clock_moved(Point start, Grain partition) {
-  Grain jump = partition;
+Point before_the_clock_moved(Point start, TimeUnit partition) {
+  TimeUnit jump = partition;
   for (const Step& step : start.steps) {
     if (step.kind == Step::Kind::kFloor) jump = std::max(jump, step.grain);
-    if (step.kind == Step::Kind::kMonths) jump = std::max(jump, Grain::kSundayWeek);
+    if (step.kind == Step::Kind::kMonths) jump = std::max(jump, TimeUnit::kSundayWeek);
   }
-  if (jump < Grain::kMonth) return shifted(std::move(start), -length_of(jump));
+  if (jump < TimeUnit::kMonth) return shifted(std::move(start), -length_of(jump));
   if (start.aligned_to(jump)) return shifted_months(std::move(start), -months_in(jump));
   return floored(shifted(std::move(start), -kDay * 31 * months_in(jump)), partition);
 }
@@ -37,7 +37,7 @@ std::optional<End> rounded_low(End low, const Partitioning& partitions, Type typ
     if (partitions.range_width > 1) point = shifted(std::move(*point), 1 - partitions.range_width);
     return End{std::move(*point), true};
   }
-  const bool keeps_form = whole_days && partitions.grain == Grain::kDay;
+  const bool keeps_form = whole_days && partitions.grain == TimeUnit::kDay;
   if (whole_days && !keeps_form && !low.inclusive) point = shifted(std::move(*point), kDay);
   point = floored(std::move(*point), partitions.grain);
   if (clock_moved && point->sql.reads_clock)
@@ -47,13 +47,13 @@ std::optional<End> rounded_low(End low, const Partitioning& partitions, Type typ
 
 std::optional<End> rounded_high(End high, const Partitioning& partitions, Type type) {
   const bool exact_type =
-      high.point.type == type || high.point.type == Type::kUnknown || high.point.aligned_to(Grain::kDay);
+      high.point.type == type || high.point.type == Type::kUnknown || high.point.aligned_to(TimeUnit::kDay);
   std::optional<Point> point = as_type(std::move(high.point), type);
   if (!point || point->sql.text.empty()) return std::nullopt;
   if (type == Type::kInt64)
     return End{shifted(std::move(*point), std::max<int64_t>(partitions.range_width - 1, 0)), true};
   const bool inclusive = high.inclusive || !exact_type;
-  if (inclusive ? type == Type::kDate && partitions.grain == Grain::kDay
+  if (inclusive ? type == Type::kDate && partitions.grain == TimeUnit::kDay
                 : point->aligned_to(partitions.grain)) {
     return End{std::move(*point), inclusive};
   }
@@ -88,14 +88,14 @@ std::optional<Predicate> spell(const Interval& interval, const std::string& colu
 
 }  // namespace
 
-std::optional<Window> retyped(Window window, Type type) {
+std::optional<ValueRange> retyped(ValueRange window, Type type) {
   if (type == Type::kUnknown) return window;
   for (Interval& interval : window.intervals) {
     for (std::optional<End>* end : {&interval.low, &interval.high}) {
       if (!*end) continue;
       Point& point = (*end)->point;
       const bool loses_time =
-          type == Type::kDate && point.type != Type::kUnknown && !point.aligned_to(Grain::kDay);
+          type == Type::kDate && point.type != Type::kUnknown && !point.aligned_to(TimeUnit::kDay);
       std::optional<Point> typed = loses_time ? std::nullopt : as_type(std::move(point), type);
       if (!typed) return std::nullopt;
       point = std::move(*typed);
@@ -104,9 +104,9 @@ std::optional<Window> retyped(Window window, Type type) {
   return window;
 }
 
-std::optional<Window> rounded_outward(Window window, const Partitioning& partitions, Type type) {
+std::optional<ValueRange> rounded_outward(ValueRange window, const Partitioning& partitions, Type type) {
   if (!window.has_lower_bound()) return std::nullopt;
-  Window result = Window::none();
+  ValueRange result = ValueRange::none();
   result.type = type;
   for (Interval& interval : window.intervals) {
     Interval wider{rounded_low(std::move(*interval.low), partitions, type, window.staged)};
@@ -120,7 +120,7 @@ std::optional<Window> rounded_outward(Window window, const Partitioning& partiti
   return result.has_lower_bound() ? std::optional(std::move(result)) : std::nullopt;
 }
 
-std::optional<Predicate> spell(const Window& window, const std::string& column_sql, bool lower_case) {
+std::optional<Predicate> spell(const ValueRange& window, const std::string& column_sql, bool lower_case) {
   if (window.intervals.empty() || !window.bounded()) return std::nullopt;
   std::vector<Predicate> branches;
   std::string listed;
@@ -146,7 +146,7 @@ std::optional<Predicate> spell(const Window& window, const std::string& column_s
   return Predicate{sql + ")"};
 }
 
-Bound bound_from(const Predicate& predicate, const Window& window) {
+Bound bound_from(const Predicate& predicate, const ValueRange& window) {
   Bound bound{predicate.sql, {}, window.route, window.united};
   window.for_each_end([&bound](const End& end) {
     bound.expressions.push_back(end.point.sql.source.empty() ? end.test : end.point.sql.source);
@@ -155,8 +155,8 @@ Bound bound_from(const Predicate& predicate, const Window& window) {
   return bound;
 }
 
-bool means_the_same(Context& context, const Window& window, uint32_t variables_version, const Table& table,
-                    Scope* scope) {
+bool means_the_same(Context& context, const ValueRange& window, uint32_t variables_version,
+                    const Table& table, Scope* scope) {
   bool same = true;
   window.for_each_end([&](const End& end) {
     for (const VariableUse& use : end.point.sql.variables) {
@@ -179,7 +179,7 @@ bool may_have_other_columns(Graph& graph, const Scope& scope) {
          (scope.outer != nullptr && may_have_other_columns(graph, *scope.outer));
 }
 
-std::vector<Assumption> assumptions_of_copy(Graph& graph, const Window& window, const Table& table,
+std::vector<Assumption> assumptions_of_copy(Graph& graph, const ValueRange& window, const Table& table,
                                             const Scope* scope) {
   std::vector<Assumption> assumptions;
   const auto assume = [&assumptions](const Assumption& assumption) {

@@ -27,8 +27,10 @@ bool has_second_reader(const remedy::StartOnPartition& move, const ScriptOutline
 // older days that the source does not give back.
 bool picks_across_dates(const Load& load) {
   return std::ranges::any_of(load.batch, [](const BatchFilter& filter) {
-    return filter.order != BatchFilter::Order::kNone || std::ranges::any_of(filter.splits, [](const Split& split) {
-             return split.step != Split::Step::kUnit && split.step != Split::Step::kJoinedSide && !split.is_below_filter;
+    return filter.order != BatchFilter::Order::kNone ||
+           std::ranges::any_of(filter.splits, [](const Split& split) {
+             return split.step != Split::Step::kUnit && split.step != Split::Step::kJoinedSide &&
+                    !split.is_below_filter;
            });
   });
 }
@@ -104,7 +106,7 @@ void share_start(const Placement& placement, const Table& table, WindowConflict&
 }
 
 // The edit of a DELETE needs the load to be all that fills the room, with a source that gives back each date.
-void hold_deletion(Context& context, const Feed& feed, const Placement& placement,
+void hold_deletion(Context& context, const InsertedValues& feed, const Placement& placement,
                    const StatementFacts& facts, WindowConflict& conflict) {
   Remedy& remedy = conflict.remedy;
   const Table& table = *facts.reads[0].layout;
@@ -139,7 +141,7 @@ bool matches_by_the_clock(Context& context, const StatementFacts& facts) {
 
 }  // namespace
 
-void hold_to_surroundings(Context& context, const Feed& feed, const Placement& placement,
+void hold_to_surroundings(Context& context, const InsertedValues& feed, const Placement& placement,
                           StatementFacts& facts) {
   const auto hold_start = [&](Remedy& remedy) {
     const auto* move = remedy.as<remedy::StartOnPartition>();

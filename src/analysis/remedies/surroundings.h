@@ -9,7 +9,7 @@ namespace prunelint {
 
 // A remedy is made from one statement. This holds each that a load has to what the rest of the script, and
 // the load's other faults, say against it.
-void hold_to_surroundings(Context& context, const Feed& feed, const Placement& placement,
+void hold_to_surroundings(Context& context, const InsertedValues& feed, const Placement& placement,
                           StatementFacts& facts);
 
 }  // namespace prunelint

@@ -68,16 +68,17 @@ Remedy unwrap(Context& context, const Judgement& judgement, std::string_view col
   const Binding& binding = resolve(context.graph, *wrapped.name, scope);
   if (!binding.is_column() || !is_bare(context.graph, binding.ref.column)) return result;
 
-  Subject subject = subject_for(context.graph, binding.ref);
+  TrackedColumn subject = subject_for(context.graph, binding.ref);
   // TIMESTAMP functions take nothing else, whatever the declaration leaves open.
   Type& type = subject.carriers[0].type;
   if (type == Type::kUnknown && judgement.wrapper->kind == ast::Kind::kCall &&
       !judgement.wrapper->calls(Builtin::kConstruct)) {
     type = judgement.wrapper->function.family == Type::kTimestamp ? Type::kTimestamp : Type::kUnknown;
   }
-  const Window window = window_under(context, *test, scope, subject, Joins::kIgnore);
-  const std::optional<Window> typed =
-      window.exact && !window.lenient && type != Type::kUnknown ? retyped(window, type) : std::nullopt;
+  const ValueRange window = window_under(context, *test, scope, subject, Joins::kIgnore);
+  const std::optional<ValueRange> typed =
+      window.exact && !window.assumes_order_is_kept && type != Type::kUnknown ? retyped(window, type)
+                                                                              : std::nullopt;
   const std::optional<Predicate> bare =
       typed ? spell(*typed, std::string(wrapped.name->source), context.lower_case) : std::nullopt;
   if (!bare) return result;

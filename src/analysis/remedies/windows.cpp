@@ -9,7 +9,7 @@ namespace {
 
 using Aim = remedy::ReplaceTest::Aim;
 
-Type column_type(const LoadContext& loading, const TargetWindow& target, const Window& source) {
+Type column_type(const LoadContext& loading, const TargetWindow& target, const ValueRange& source) {
   const Partitioning* partitions = loading.table.partitions();
   if (partitions != nullptr && same_name(partitions->column, target.column))
     return loading.table.partition_type();
@@ -17,18 +17,21 @@ Type column_type(const LoadContext& loading, const TargetWindow& target, const W
 }
 
 // A constant admits NULL only in that a parameter may be left out.
-bool may_lack_date(const Window& source) {
-  return source.admits_null && (source.filtered || !source.stamped);
+bool may_lack_date(const ValueRange& source) {
+  return source.admits_null && (source.filtered || !source.is_set_by_run);
 }
 
 // The source's window as a delete can repeat it: to the instant, and on the same reading of the clock.
-std::optional<Window> exactly(const LoadContext& loading, const TargetWindow& target, const Window& source) {
-  bool whole = source.exact && !source.lenient && source.has_lower_bound() && !may_lack_date(source);
+std::optional<ValueRange> exactly(const LoadContext& loading, const TargetWindow& target,
+                                  const ValueRange& source) {
+  bool whole =
+      source.exact && !source.assumes_order_is_kept && source.has_lower_bound() && !may_lack_date(source);
   source.for_each_end([&](const End& end) {
     whole =
         whole && !end.rows_from && !end.point.sql.overshoots && !(source.staged && end.point.sql.reads_clock);
   });
-  std::optional<Window> window = whole ? retyped(source, column_type(loading, target, source)) : std::nullopt;
+  std::optional<ValueRange> window =
+      whole ? retyped(source, column_type(loading, target, source)) : std::nullopt;
   if (window) window->admits_null = false;
   return window;
 }
@@ -41,7 +44,7 @@ bool is_present(const Point& point) {
 
 // Whether the bound covers the source once its faulty side is mended. No row is taken to be dated in the
 // future.
-bool would_cover(Window bound, const Window& source, GapSide side) {
+bool would_cover(ValueRange bound, const ValueRange& source, GapSide side) {
   for (Interval& interval : bound.intervals) {
     const bool is_one_test =
         interval.low && interval.high && interval.low->test.data() == interval.high->test.data();
@@ -54,7 +57,7 @@ bool would_cover(Window bound, const Window& source, GapSide side) {
 
 // Replaces the one test that sets the faulty side of the target's window. The edit needs that test to be a
 // conjunct of its own, and each name in the source's window to have the same value there.
-Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<Window> wanted,
+Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std::optional<ValueRange> wanted,
                     GapSide side, Aim aim) {
   const bool widens = aim == Aim::kWidenMatch;
   Remedy result{remedy::ReplaceTest{aim}, target.column_sql};
@@ -95,13 +98,14 @@ Remedy replace_test(const LoadContext& loading, const TargetWindow& target, std:
 
 }  // namespace
 
-Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const Window& source,
+Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const ValueRange& source,
                        GapSide side) {
   const Partitioning* partitions = loading.table.partitions();
   const bool on_partitions = partitions != nullptr && same_name(partitions->column, bound.column);
   Type type = column_type(loading, bound, source);
   if (type == Type::kUnknown) type = common_type(bound.window, source);
-  std::optional<Window> wider = rounded_outward(source, on_partitions ? *partitions : Partitioning(), type);
+  std::optional<ValueRange> wider =
+      rounded_outward(source, on_partitions ? *partitions : Partitioning(), type);
   if (!would_cover(bound.window, source, side)) wider.reset();
   if (wider) wider->admits_null = false;
   if (wider) wider->united = source.united;
@@ -109,19 +113,19 @@ Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, co
   return replace_test(loading, bound, std::move(wider), side, Aim::kWidenMatch);
 }
 
-Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const Window& source,
+Remedy align_with_source(const LoadContext& loading, const TargetWindow& erased, const ValueRange& source,
                          GapSide side) {
   return replace_test(loading, erased,
-                      erased.window.observed || !would_cover(erased.window, source, side)
+                      erased.window.is_from_batch || !would_cover(erased.window, source, side)
                           ? std::nullopt
                           : exactly(loading, erased, source),
                       side, Aim::kAlignDelete);
 }
 
-Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const Window& source,
+Remedy bound_clause(const LoadContext& loading, const TargetWindow& target, const ValueRange& source,
                     std::string_view clause_head) {
   Remedy result{remedy::BoundClause{}, target.column_sql, {}, {{Assumption::Kind::kOlderRowsStay}}};
-  const std::optional<Window> window = exactly(loading, target, source);
+  const std::optional<ValueRange> window = exactly(loading, target, source);
   const std::optional<Predicate> predicate =
       window ? spell(*window, target.column_sql, loading.context.lower_case) : std::nullopt;
   if (!predicate) return result;

@@ -6,10 +6,10 @@
 #include "analysis/names/columns.h"
 #include "analysis/names/upstream.h"
 #include "analysis/plan/group_fit.h"
+#include "analysis/plan/group_laws.h"
 #include "analysis/plan/timeline.h"
 #include "analysis/rows/describe.h"
 #include "catalog/view.h"
-#include "analysis/plan/group_laws.h"
 
 namespace prunelint {
 namespace {
@@ -20,7 +20,9 @@ using StoredMark = BatchFilter::Mark;
 bool may_drop_newest(const LoadedRows& loaded, const plan::BatchTest& test) {
   for (const plan::Node* step = test.node->reader; step != nullptr; step = step->reader) {
     const auto* pick = step->as<plan::TopPerGroup>();
-    if (pick == nullptr || !plan::split_of(loaded.context, loaded.plan(), test, {plan::terms_of(*step->keys()), step})) continue;
+    if (pick == nullptr ||
+        !plan::split_of(loaded.context, loaded.plan(), test, {plan::terms_of(*step->keys()), step}))
+      continue;
     if (!pick->window.descends || pick->window.order[0].term != test.time) return true;
   }
   return false;
@@ -33,7 +35,9 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
   if (tested == nullptr) {
     // The time of a list lies in another reading of its table.
     const plan::Terms columns = plan::columns_behind({&kept});
-    const auto is_it = [&test](const plan::Term* each) { return same_name(each->column->name, test.filter.time.base); };
+    const auto is_it = [&test](const plan::Term* each) {
+      return same_name(each->column->name, test.filter.time.base);
+    };
     return std::ranges::any_of(columns, is_it) ? StoredMark::kMayLag : StoredMark::kAnotherTime;
   }
   if (tested == &stored) return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
@@ -43,24 +47,29 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
     const plan::Terms own = plan::columns_behind({tested});
     const plan::Terms other = plan::columns_behind({&stored});
     const auto may_be_one = [](const plan::Term* a, const plan::Term* b) {
-      return same_name(a->column->name, b->column->name) || a->column->name.empty() || b->column->name.empty();
+      return same_name(a->column->name, b->column->name) || a->column->name.empty() ||
+             b->column->name.empty();
     };
     const bool is_apart = !other.empty() && !test.filter.time.is_pseudo &&
                           std::ranges::find_first_of(own, other, may_be_one) == own.end();
     return is_apart ? StoredMark::kAnotherTime : StoredMark::kUnknown;
   }
-  
+
   const auto is_oldest = [&test](const plan::Term* part) {
-    return part->kind == plan::Term::Kind::kFigure && part->expr->calls(Builtin::kMin) && part->origin != nullptr && test.node->lies_under(*part->origin);
+    return part->kind == plan::Term::Kind::kFigure && part->expr->calls(Builtin::kMin) &&
+           part->origin != nullptr && test.node->lies_under(*part->origin);
   };
   if (std::ranges::any_of(plan::terms_behind({&stored}), is_oldest)) return StoredMark::kItsOldest;
-  if (cut_of(kin->to_second) > std::max(cut_of(kin->to_first), test.filter.time.precision == TimeColumn::Precision::kDate ? Grain::kDay : Grain::kMicrosecond))
+  if (cut_of(kin->to_second) >
+      std::max(cut_of(kin->to_first), test.filter.time.precision == TimeColumn::Precision::kDate
+                                          ? TimeUnit::kDay
+                                          : TimeUnit::kMicrosecond))
     return StoredMark::kItsPeriod;
   return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
 }
 
 // The newest of the stored months is the first day of one.
-Point on_grid(const Point& point, Grain grid) {
+Point on_grid(const Point& point, TimeUnit grid) {
   const auto has_zone = [](const Step& step) { return !step.zone.empty(); };
   if (point.aligned_to(grid) || std::ranges::any_of(point.steps, has_zone)) return point;
   Point moved = floored({.anchor = point.anchor, .type = point.type, .format = point.format}, grid);
@@ -72,16 +81,20 @@ Point on_grid(const Point& point, Grain grid) {
   return moved;
 }
 
-Grain grid_of_term(Context& context, const plan::Term& term, const plan::Node& toward) {
-  const plan::Timeline line = plan::timeline_of(context, plan::without_extremes(context, term, toward), toward);
-  const Grain own = cut_of(line.steps);
-  return own == Grain::kMicrosecond && line.base->kind == plan::Term::Kind::kColumn ? upstream_of(context.graph, *line.base->column).grid : own;
+TimeUnit grid_of_term(Context& context, const plan::Term& term, const plan::Node& toward) {
+  const plan::Timeline line =
+      plan::timeline_of(context, plan::without_extremes(context, term, toward), toward);
+  const TimeUnit own = cut_of(line.steps);
+  return own == TimeUnit::kMicrosecond && line.base->kind == plan::Term::Kind::kColumn
+             ? upstream_of(context.graph, *line.base->column).grid
+             : own;
 }
 
 void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
   BatchFilter& filter = test.filter;
   if (!filter.window.start) return;
-  const bool is_stored = filter.source == BatchFilter::Source::kWatermark || (filter.anchor() != nullptr && filter.anchor()->oldest_of == loaded.table.key);
+  const bool is_stored = filter.source == BatchFilter::Source::kWatermark ||
+                         (filter.anchor() != nullptr && filter.anchor()->oldest_of == loaded.table.key);
   const plan::Term* stored = is_stored ? loaded.stored_term(filter.anchor()->column) : nullptr;
   if (filter.source == BatchFilter::Source::kOtherWatermark) {
     const plan::Term* own = loaded.stored_term(filter.anchor()->column);
@@ -92,17 +105,22 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
     filter.mark = mark_of(loaded, test, *stored);
   }
   // `month >= today - 3` takes no row before the first of the next month.
-  const Grain own = test.time != nullptr ? grid_of_term(loaded.context, *test.time, *test.node) : Grain::kMicrosecond;
+  const TimeUnit own =
+      test.time != nullptr ? grid_of_term(loaded.context, *test.time, *test.node) : TimeUnit::kMicrosecond;
   for (std::optional<Point>* edge : {&filter.window.start, &filter.window.end}) {
-    if (*edge && own > Grain::kDay) *edge = ceiled(std::move(**edge), own);
+    if (*edge && own > TimeUnit::kDay) *edge = ceiled(std::move(**edge), own);
   }
 }
 
 // What the model that fills the filtered table loads anew.
 void describe_upstream(const LoadedRows& loaded, const plan::BatchTest& test, BatchFilter& filter) {
-  const plan::Term* base = test.time != nullptr ? plan::timeline_of(loaded.context, *test.time, *test.node).base : nullptr;
-  const KnownTable* table = base != nullptr && base->kind == plan::Term::Kind::kColumn ? base->column->owner->table : nullptr;
-  if (table == nullptr || !table->facts->loaded_by || !table->facts->restates_rows || test.filter.time.is_of_arrival()) return;
+  const plan::Term* base =
+      test.time != nullptr ? plan::timeline_of(loaded.context, *test.time, *test.node).base : nullptr;
+  const KnownTable* table =
+      base != nullptr && base->kind == plan::Term::Kind::kColumn ? base->column->owner->table : nullptr;
+  if (table == nullptr || !table->facts->loaded_by || !table->facts->restates_rows ||
+      test.filter.time.is_of_arrival())
+    return;
   const std::shared_ptr<const View> view = table->facts->loaded_by();
   if (view == nullptr || view->query() == nullptr) return;
   Context upstream(loaded.graph().script, {});
@@ -111,11 +129,14 @@ void describe_upstream(const LoadedRows& loaded, const plan::BatchTest& test, Ba
   if (column == nullptr) return;
   plan::Plan plan(upstream.graph, rows);
   const Regions none;
-  for (const plan::BatchTest& each : plan::batch_of({upstream, *table, none}, plan, time_tests_of(upstream, plan)).tests) {
+  for (const plan::BatchTest& each :
+       plan::batch_of({upstream, *table, none}, plan, time_tests_of(upstream, plan)).tests) {
     const BatchFilter& own = each.filter;
     if (own.time.role == TimeColumn::Role::kChange) filter.upstream_changed_at = own.time;
-    const bool moves = own.source == BatchFilter::Source::kClock || own.source == BatchFilter::Source::kWatermark;
-    if (moves && each.touched.empty() && plan::kinship_of(upstream, *each.time, plan.term_of(*column), *each.node))
+    const bool moves =
+        own.source == BatchFilter::Source::kClock || own.source == BatchFilter::Source::kWatermark;
+    if (moves && each.touched.empty() &&
+        plan::kinship_of(upstream, *each.time, plan.term_of(*column), *each.node))
       filter.upstream_reach = std::min(filter.upstream_reach.value_or(kAllTime), reach_of(*own.window.start));
   }
 }
@@ -123,9 +144,10 @@ void describe_upstream(const LoadedRows& loaded, const plan::BatchTest& test, Ba
 // The key has `DATE(ts)`, and the batch starts at an instant inside a day.
 Remedy start_on_period(const LoadedRows& loaded) {
   for (const KeyPart& part : loaded.key()) {
-    const Window window = loaded.feed.window_for(part.name, Feed::Rows::kInserted);
-    if (window.has_lower_bound() && !window.stamped && window.intervals[0].low->rows_from)
-      return {.action = remedy::StartOnPartition{remedy::StartOnPartition::Fault::kStartsInside, std::max(window.grid, Grain::kHour),
+    const ValueRange window = loaded.feed.window_for(part.name, InsertedValues::Rows::kInserted);
+    if (window.has_lower_bound() && !window.is_set_by_run && window.intervals[0].low->rows_from)
+      return {.action = remedy::StartOnPartition{remedy::StartOnPartition::Fault::kStartsInside,
+                                                 std::max(window.grid, TimeUnit::kHour),
                                                  starts_of(loaded.context, loaded.feed, part.name)},
               .assumptions = {{Assumption::Kind::kSourceKeepsRows}}};
   }
@@ -137,7 +159,9 @@ bool is_counted_by(const plan::Plan& plan, const plan::Term* time) {
   return std::ranges::any_of(plan.nodes(), [time](const plan::Node& node) {
     const auto* group = node.as<plan::Aggregate>();
     return group != nullptr && std::ranges::count(group->keys, time, &plan::Operand::term) > 0 &&
-           std::ranges::any_of(group->figures, [](const plan::Operand& figure) { return figure.expr->calls(Builtin::kCount); });
+           std::ranges::any_of(group->figures, [](const plan::Operand& figure) {
+             return figure.expr->calls(Builtin::kCount);
+           });
   });
 }
 
@@ -145,9 +169,12 @@ bool is_counted_by(const plan::Plan& plan, const plan::Term* time) {
 // figure's own period.
 bool is_period_of_a_figure(const LoadedRows& loaded, const plan::Batch& batch, const BatchFilter& filter) {
   const std::string_view first_build = loaded.placement.regions->first_build;
-  const auto is_in_first_build = [first_build](const BatchFilter& each) { return first_build.find(each.test) != std::string_view::npos; };
-  return filter.source == BatchFilter::Source::kClock && is_in_first_build(filter) && !filter.splits.empty() &&
-         !filter.splits[0].figure.empty() && !std::ranges::all_of(batch.tests, is_in_first_build, &plan::BatchTest::filter);
+  const auto is_in_first_build = [first_build](const BatchFilter& each) {
+    return first_build.find(each.test) != std::string_view::npos;
+  };
+  return filter.source == BatchFilter::Source::kClock && is_in_first_build(filter) &&
+         !filter.splits.empty() && !filter.splits[0].figure.empty() &&
+         !std::ranges::all_of(batch.tests, is_in_first_build, &plan::BatchTest::filter);
 }
 
 }  // namespace
@@ -155,7 +182,8 @@ bool is_period_of_a_figure(const LoadedRows& loaded, const plan::Batch& batch, c
 void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Write& write, Load& load) {
   for (plan::BatchTest& test : batch.tests) {
     TimeColumn& time = test.filter.time;
-    if (time.precision == TimeColumn::Precision::kCutFromInstant && is_counted_by(loaded.plan(), test.time)) time.precision_basis = Basis::kShown;
+    if (time.precision == TimeColumn::Precision::kCutFromInstant && is_counted_by(loaded.plan(), test.time))
+      time.precision_basis = Basis::kShown;
     place_window(loaded, test);
   }
   std::vector<plan::BatchTest> kept;
@@ -163,18 +191,22 @@ void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Wr
     BatchFilter filter = plan::keeps_whole(loaded.context, loaded.plan(), batch, test, write);
     if (is_period_of_a_figure(loaded, batch, filter)) continue;
     for (Split& split : filter.splits) {
-      if (split.cause == Split::Cause::kCut && split.step == Split::Step::kGroup) split.remedy = start_on_period(loaded);
+      if (split.cause == Split::Cause::kCut && split.step == Split::Step::kGroup)
+        split.remedy = start_on_period(loaded);
     }
     for (const std::string& column : load.tested_key) {
       const plan::Term* part = loaded.stored_term(column);
-      load.key_holds_batch_time = load.key_holds_batch_time || part == nullptr || test.time == nullptr || !plan::split_of(loaded.context, loaded.plan(), test, {{part}, &loaded.plan().top()});
+      load.key_holds_batch_time =
+          load.key_holds_batch_time || part == nullptr || test.time == nullptr ||
+          !plan::split_of(loaded.context, loaded.plan(), test, {{part}, &loaded.plan().top()});
     }
     describe_upstream(loaded, test, filter);
     load.batch.push_back(std::move(filter));
     kept.push_back(test);
   }
   batch.tests = std::move(kept);
-  if (batch.tests.empty()) load.splits_without_filter = plan::splits_without_filter(loaded.context, loaded.plan(), write);
+  if (batch.tests.empty())
+    load.splits_without_filter = plan::splits_without_filter(loaded.context, loaded.plan(), write);
 }
 
 }  // namespace prunelint

@@ -11,7 +11,8 @@ plan::Write describe_write(const LoadedRows& loaded, const plan::Batch& batch, L
 // The batch filters, each moved up the plan.
 void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Write& write, Load& load);
 // The tables whose rows reach it, and the tests on their values.
-void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write, Load& load);
+void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write,
+                     Load& load);
 // What keeps it from being understood as a whole.
 void describe_unseen(const LoadedRows& loaded, const plan::Batch& batch, Load& load);
 void find_contradiction(const LoadedRows& loaded, Load& load);

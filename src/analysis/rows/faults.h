@@ -6,9 +6,10 @@
 namespace prunelint {
 
 // These two look at the statement's own text, which is `source`.
-void find_unfit_partitioning(const LoadedRows& loaded, RowFacts& facts);
-void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source, RowFacts& facts);
-void find_missing_columns(const LoadedRows& loaded, std::string_view source, RowFacts& facts);
+void find_unfit_partitioning(const LoadedRows& loaded, RefusedParts& facts);
+void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source,
+                          RefusedParts& facts);
+void find_missing_columns(const LoadedRows& loaded, std::string_view source, RefusedParts& facts);
 
-void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RowFacts& facts);
+void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RefusedParts& facts);
 }  // namespace prunelint

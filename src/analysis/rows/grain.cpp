@@ -54,7 +54,13 @@ bool holds_one_element(const Term& array) {
 // Walks from the loaded rows down to the first steps that set their grain.
 class GrainSearch {
  public:
-  GrainSearch(const LoadedRows& loaded, const Terms& asked, plan::Dependencies& key, Load& load) : loaded_(loaded), graph_(loaded.graph()), asked_(asked), key_(key), load_(load), time_tests_(loaded.time_tests()) {}
+  GrainSearch(const LoadedRows& loaded, const Terms& asked, plan::Dependencies& key, Load& load)
+      : loaded_(loaded),
+        graph_(loaded.graph()),
+        asked_(asked),
+        key_(key),
+        load_(load),
+        time_tests_(loaded.time_tests()) {}
 
   void visit(const Node& node, bool is_joined) {
     if (load_.split_key) return;
@@ -218,7 +224,8 @@ class GrainSearch {
   // The test of a branch that takes a table's plain rows by nothing but a start on time.
   const TimeTest* only_start_of(const Node& branch) const {
     const auto found = std::ranges::find(time_tests_, &branch, &TimeTest::node);
-    const bool is_plain = found != time_tests_.end() && found->from() != nullptr && branch.as<plan::Filter>() != nullptr &&
+    const bool is_plain = found != time_tests_.end() && found->from() != nullptr &&
+                          branch.as<plan::Filter>() != nullptr &&
                           branch.inputs[0]->as<plan::Scan>() != nullptr;
     return is_plain ? &*found : nullptr;
   }
@@ -256,7 +263,7 @@ class GrainSearch {
     if (core.traits.hole) return true;
     if (std::ranges::count(plan::terms_behind({test.core.term}), Term::Kind::kAnalytic, &Term::kind) > 0 &&
         (at.as<plan::Filter>() != nullptr || comes_from(*test.core.term, step)))
- return true;
+      return true;
     if (!comes_from(*test.core.term, step) || (core.kind == ast::Kind::kIsNull && test.is_negated))
       return false;
     const Terms& operands = test.core.term->inputs;
@@ -324,7 +331,8 @@ Terms asked_by_match(const LoadedRows& loaded) {
 
 void compare_grain_with(const LoadedRows& loaded, const Terms& asked, Load& load) {
   plan::Dependencies key(loaded.plan(), asked, plan::Dependencies::Equalities::kOfDecidedTerms);
-  if (!key.is_in_doubt() || !load.key.empty()) GrainSearch(loaded, asked, key, load).visit(loaded.plan().top(), false);
+  if (!key.is_in_doubt() || !load.key.empty())
+    GrainSearch(loaded, asked, key, load).visit(loaded.plan().top(), false);
   if (key.is_in_doubt()) load.split_key.reset();
 }
 
@@ -336,8 +344,12 @@ void compare_grain_with_key(const LoadedRows& loaded, Load& load) {
     for (const std::string& name : names) columns.push_back(loaded.stored_term(name));
     if (std::ranges::count(columns, nullptr) == 0) compare_grain_with(loaded, columns, load);
   };
-  load.updates_matches = !load.key.empty() && std::ranges::count(loaded.statement.merge->clauses, std::pair(ast::MergeClause::When::kMatched, ast::MergeClause::Action::kUpdate),
-      [](const ast::MergeClause& clause) { return std::pair(clause.when, clause.action); }) > 0;
+  load.updates_matches =
+      !load.key.empty() &&
+      std::ranges::count(
+          loaded.statement.merge->clauses,
+          std::pair(ast::MergeClause::When::kMatched, ast::MergeClause::Action::kUpdate),
+          [](const ast::MergeClause& clause) { return std::pair(clause.when, clause.action); }) > 0;
   if (!load.key.empty()) return compare_grain_with(loaded, asked_by_match(loaded), load);
   if (!load.absent_key.empty()) return compare_with_columns(load.absent_key);
   if (!load.tested_key.empty()) compare_with_columns(load.tested_key);

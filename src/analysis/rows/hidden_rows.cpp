@@ -38,7 +38,7 @@ bool reads_open_rows(const LoadedRows& loaded, std::string_view column, std::str
 std::optional<HiddenRow> hidden_by(const LoadedRows& loaded, const std::vector<TimeTest>& tests,
                                    const TimeFilter& bound) {
   const std::string column(bound.column.column->name);
-  const Window source = loaded.feed.window_for(column, Feed::Rows::kAll);
+  const ValueRange source = loaded.feed.window_for(column, InsertedValues::Rows::kAll);
   HiddenRow hidden{HiddenBy::kOpenRows,
                    {WindowConflict::Shape::kKeyedMerge, column, source, bound.window, bound.window.test()}};
   if (!bound.window.admits_null && reads_open_rows(loaded, column, hidden.at)) return hidden;
@@ -141,8 +141,8 @@ std::vector<TimeFilter> moving_bounds(const LoadedRows& loaded) {
   if (loaded.key().empty() || !loaded.feed.inserts()) return {};
   std::vector<TimeFilter> bounds = time_filters(loaded.context, *loaded.statement.scope);
   std::erase_if(bounds, [&loaded](const TimeFilter& bound) {
-    return bound.column.source != loaded.target || !bound.window.has_lower_bound() || bound.window.observed ||
-           !bound.window.intervals[0].low->point.anchor;
+    return bound.column.source != loaded.target || !bound.window.has_lower_bound() ||
+           bound.window.is_from_batch || !bound.window.intervals[0].low->point.anchor;
   });
   return bounds;
 }
@@ -166,14 +166,19 @@ void find_hidden_row(const LoadedRows& loaded, Load& load) {
   }
   // A source without partitions may well hold the latest rows only.
   const auto holds_history = [](const plan::Node& node) {
-    return node.as<plan::Scan>() != nullptr && node.as<plan::Scan>()->table->table->facts->partitions() != nullptr;
+    return node.as<plan::Scan>() != nullptr &&
+           node.as<plan::Scan>()->table->table->facts->partitions() != nullptr;
   };
   if (load.ignores_the_run == Basis::kShown && !bounds.empty() &&
       bounds[0].window.intervals[0].low->point.anchored_on(Anchor::Kind::kClock) &&
       std::ranges::any_of(loaded.plan().nodes(), holds_history)) {
-    const Window& window = bounds[0].window;
+    const ValueRange& window = bounds[0].window;
     load.hidden_row = {HiddenBy::kNoFilter,
-                       {WindowConflict::Shape::kKeyedMerge, std::string(bounds[0].column.column->name), {}, window, window.test()}};
+                       {WindowConflict::Shape::kKeyedMerge,
+                        std::string(bounds[0].column.column->name),
+                        {},
+                        window,
+                        window.test()}};
   }
 }
 

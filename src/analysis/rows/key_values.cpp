@@ -4,12 +4,12 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/plan/anti_joins.h"
+#include "analysis/plan/timeline.h"
 #include "analysis/remedies/remedies.h"
+#include "analysis/rows/describe.h"
 #include "analysis/rows/faults.h"
 #include "analysis/windows/flow.h"
 #include "text/ascii.h"
-#include "analysis/rows/describe.h"
-#include "analysis/plan/timeline.h"
 
 // Finds the parts of a match that cannot work: values that never equal a stored one, and subqueries.
 namespace prunelint {
@@ -106,7 +106,8 @@ class OriginSearch {
 
 // `t.hits = s.hits` on a count that still grows, and `DATE(t.updated_at) = DATE(s.updated_at)` beside an
 // UPDATE of `updated_at`.
-std::optional<UnmatchedValue> changing_with_rows(const LoadedRows& loaded, const KeyPart& part, const Load& load) {
+std::optional<UnmatchedValue> changing_with_rows(const LoadedRows& loaded, const KeyPart& part,
+                                                 const Load& load) {
   const plan::Term& sent = loaded.plan().term_of(*part.sent, *loaded.statement.scope);
   const bool can_grow = std::ranges::none_of(load.batch, &BatchFilter::has_end) &&
                         std::ranges::none_of(load.batch, &BatchFilter::starts_after_watermark);
@@ -114,12 +115,13 @@ std::optional<UnmatchedValue> changing_with_rows(const LoadedRows& loaded, const
       (sent.expr->calls(Builtin::kCount) || sent.expr->calls(Builtin::kOtherAggregate)))
     return UnmatchedValue{ValueOrigin::kFigure, std::string(part.name), part.test->source};
   const plan::Timeline line = plan::timeline_of(loaded.context, sent, loaded.plan().top());
-  if (loaded.placement.is_generated || load.key.size() < 2 || cut_of(line.steps) == Grain::kMicrosecond ||
+  if (loaded.placement.is_generated || load.key.size() < 2 || cut_of(line.steps) == TimeUnit::kMicrosecond ||
       loaded.update_of(*line.base) != plan::Update::kReplaced)
     return std::nullopt;
   const TimeColumn time = plan::time_column_of(loaded.context, sent, loaded.plan().top(), part.name);
   if (time.role != TimeColumn::Role::kChange) return std::nullopt;
-  return UnmatchedValue{ValueOrigin::kTimeOfChange, std::string(part.name), part.test->source, false, time.role_basis};
+  return UnmatchedValue{ValueOrigin::kTimeOfChange, std::string(part.name), part.test->source, false,
+                        time.role_basis};
 }
 
 bool is_required(const Table& table, std::string_view column) {
@@ -155,8 +157,8 @@ void find_unmatched_values(const LoadedRows& loaded, Load& load) {
     load.unstable_key.reset();
   const std::optional<TargetWindow>& replaced = loaded.arrival.replaced;
   if (!replaced || load.nullable_key || is_required(table, replaced->column) ||
-      (replaced->window.admits_null && !replaced->window.observed) ||
-      !loaded.feed.window_for(replaced->column, Feed::Rows::kInserted).admits_null)
+      (replaced->window.admits_null && !replaced->window.is_from_batch) ||
+      !loaded.feed.window_for(replaced->column, InsertedValues::Rows::kInserted).admits_null)
     return;
   Column* column = loaded.feed.only_value_for(replaced->column).second;
   if (column == nullptr) return;
@@ -165,7 +167,7 @@ void find_unmatched_values(const LoadedRows& loaded, Load& load) {
     load.nullable_key = {found->first, replaced->column, found->second, true};
 }
 
-void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RowFacts& facts) {
+void find_subquery_in_on(const LoadedRows& loaded, const Read& target, RefusedParts& facts) {
   Graph& graph = loaded.graph();
   Scope& scope = *loaded.statement.scope;
   for (const Expr* test : conjuncts(scope.where)) {

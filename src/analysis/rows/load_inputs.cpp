@@ -15,8 +15,14 @@ using Equalities = std::vector<std::pair<const plan::Term*, const plan::Term*>>;
 
 class InputReader {
  public:
-  InputReader(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write, const plan::Node& scan)
-      : loaded_(loaded), batch_(batch), write_(write), scan_(scan), table_(*scan.as<plan::Scan>()->table), equalities_(batch.tests.empty() ? Equalities() : equalities()) {}
+  InputReader(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write,
+              const plan::Node& scan)
+      : loaded_(loaded),
+        batch_(batch),
+        write_(write),
+        scan_(scan),
+        table_(*scan.as<plan::Scan>()->table),
+        equalities_(batch.tests.empty() ? Equalities() : equalities()) {}
 
   LoadInput read() const {
     LoadInput input{std::string(table_.table_name)};
@@ -30,10 +36,13 @@ class InputReader {
     }
     if (!input.picked_by.empty()) input.role = InputRole::kPicked;
     if (input.picked_by.empty() && !input.narrowed_by.empty()) input.role = InputRole::kJoined;
-    if (scan_.feeds_a_single_value() || (input.role == InputRole::kJoined && is_lookup())) input.role = InputRole::kLookup;
+    if (scan_.feeds_a_single_value() || (input.role == InputRole::kJoined && is_lookup()))
+      input.role = InputRole::kLookup;
     const plan::Terms key = plan::columns_behind(write_.unit);
     const auto has_own_column = [this](const plan::Term* part) {
-      return part->kind == plan::Term::Kind::kFixed || std::ranges::any_of(plan::columns_behind({part}), [this](const plan::Term* each) { return is_own(each); });
+      return part->kind == plan::Term::Kind::kFixed ||
+             std::ranges::any_of(plan::columns_behind({part}),
+                                 [this](const plan::Term* each) { return is_own(each); });
     };
     input.holds_key = !write_.replaces() && !key.empty() && std::ranges::all_of(write_.unit, has_own_column);
     if (input.holds_key && key == write_.unit) {
@@ -67,9 +76,12 @@ class InputReader {
   }
 
   bool picks(const plan::BatchTest& test) const {
-    if (!test.touched.empty() && test.listed_from != nullptr && test.listed_from != table_.table) return false;
+    if (!test.touched.empty() && test.listed_from != nullptr && test.listed_from != table_.table)
+      return false;
     const auto is_tested = [&](const plan::Term* column) { return is_own(column, test.node); };
-    if (std::ranges::any_of(plan::columns_behind(test.subject()), is_tested) || (test.listed_from == table_.table)) return true;
+    if (std::ranges::any_of(plan::columns_behind(test.subject()), is_tested) ||
+        (test.listed_from == table_.table))
+      return true;
     // `ON b.day = a.day` carries a filter on the one to the other.
     return std::ranges::any_of(equalities_, [&](const auto& sides) {
       return test.touched.empty() && plan::kinship_of(loaded_.context, *test.time, *sides.second, *test.node);
@@ -86,16 +98,19 @@ class InputReader {
 
   // The equalities that tie it to other inputs, its own side first.
   Equalities equalities() const {
- Equalities found;
+    Equalities found;
     const auto has_own = [this](const plan::Term* term) {
-      return std::ranges::any_of(plan::columns_behind({term}), [this](const plan::Term* each) { return is_own(each); });
+      return std::ranges::any_of(plan::columns_behind({term}),
+                                 [this](const plan::Term* each) { return is_own(each); });
     };
     for (const plan::Node* above = scan_.reader; above != nullptr; above = above->reader) {
       for (const plan::Test& test : above->tests()) {
         if (!test.is_equality()) continue;
         const plan::Term* left = test.comparison->left.term;
         const plan::Term* right = test.comparison->right.term;
-        if (has_own(left) == has_own(right) || left->kind == plan::Term::Kind::kFixed || right->kind == plan::Term::Kind::kFixed) continue;
+        if (has_own(left) == has_own(right) || left->kind == plan::Term::Kind::kFixed ||
+            right->kind == plan::Term::Kind::kFixed)
+          continue;
         found.push_back(has_own(left) ? std::pair(left, right) : std::pair(right, left));
       }
     }
@@ -111,19 +126,23 @@ class InputReader {
       is_joined = is_joined || above->as<plan::Join>() != nullptr;
       is_grouped_later = is_grouped_later || (is_joined && above->thins_out_groups());
       // Totals, and the newest of many rows, change as rows are added.
-      if (!is_joined && above->thins_out_groups()) return above->as<plan::Aggregate>() != nullptr && above->as<plan::Aggregate>()->figures.empty();
+      if (!is_joined && above->thins_out_groups())
+        return above->as<plan::Aggregate>() != nullptr && above->as<plan::Aggregate>()->figures.empty();
     }
     std::vector<const Column*> tied;
     for (const auto& [own, other] : equalities_) {
- for (const plan::Term* each : plan::columns_behind({own})) tied.push_back(each->column);
+      for (const plan::Term* each : plan::columns_behind({own})) tied.push_back(each->column);
     }
     const auto is_tied = [&tied](const std::string& name) {
       return std::ranges::any_of(tied, [&name](const Column* each) { return same_name(each->name, name); });
     };
     const plan::Terms key = write_.replaces() ? plan::Terms() : plan::columns_behind(write_.unit);
-    return facts.is_seed || std::ranges::any_of(tied, [](const Column* each) { return hints_at_own_id(*each); }) ||
-           std::ranges::any_of(facts.keys, [&](const auto& columns) { return std::ranges::all_of(columns, is_tied); }) ||
-           (!key.empty() && !is_grouped_later && std::ranges::none_of(key, [this](const plan::Term* each) { return is_own(each); }));
+    return facts.is_seed ||
+           std::ranges::any_of(tied, [](const Column* each) { return hints_at_own_id(*each); }) ||
+           std::ranges::any_of(facts.keys,
+                               [&](const auto& columns) { return std::ranges::all_of(columns, is_tied); }) ||
+           (!key.empty() && !is_grouped_later &&
+            std::ranges::none_of(key, [this](const plan::Term* each) { return is_own(each); }));
   }
 
   // It is declared, or the query or the table's DDL has a column that is named so.
@@ -135,7 +154,8 @@ class InputReader {
     std::vector<std::string_view> names;
     for (const auto& [name, each] : table_.by_name) {
       // A name is tried as a column before it is found to be a variable.
-      if (each != nullptr && (each->certain || loaded_.graph().script.variables.find(name) == nullptr)) names.push_back(name);
+      if (each != nullptr && (each->certain || loaded_.graph().script.variables.find(name) == nullptr))
+        names.push_back(name);
     }
     for (const TableColumn& each : table_.table->facts->columns) names.emplace_back(each.name);
     std::ranges::sort(names);
@@ -162,33 +182,47 @@ const plan::Term* tested_value(const LoadedRows& loaded, const plan::Test& test)
     return part->kind == plan::Term::Kind::kAnalytic || part->kind == plan::Term::Kind::kHidden;
   };
   const bool asks_for_a_value = test.core.expr->kind == ast::Kind::kIsNull && test.is_negated;
-  const auto is_namesake = [&columns](const plan::Term* each) { return same_name(each->column->name, columns[0]->column->name); };
-  if (columns.empty() || asks_for_a_value || !std::ranges::all_of(columns, is_namesake) || std::ranges::any_of(parts, is_of_other_rows) ||
-      (test.comparison && test.comparison->left.term->kind != plan::Term::Kind::kFixed && test.comparison->right.term->kind != plan::Term::Kind::kFixed))
+  const auto is_namesake = [&columns](const plan::Term* each) {
+    return same_name(each->column->name, columns[0]->column->name);
+  };
+  if (columns.empty() || asks_for_a_value || !std::ranges::all_of(columns, is_namesake) ||
+      std::ranges::any_of(parts, is_of_other_rows) ||
+      (test.comparison && test.comparison->left.term->kind != plan::Term::Kind::kFixed &&
+       test.comparison->right.term->kind != plan::Term::Kind::kFixed))
     return nullptr;
-  return test.core.expr->kind != ast::Kind::kIsNull && plan::may_be_a_time(loaded.graph(), *columns[0]) ? nullptr : columns[0];
+  return test.core.expr->kind != ast::Kind::kIsNull && plan::may_be_a_time(loaded.graph(), *columns[0])
+             ? nullptr
+             : columns[0];
 }
 
-void add_value_tests(const LoadedRows& loaded, const plan::Batch& batch, const plan::Node& scan, const InputReader& reader, Load& load) {
+void add_value_tests(const LoadedRows& loaded, const plan::Batch& batch, const plan::Node& scan,
+                     const InputReader& reader, Load& load) {
   bool keeps_newest = false;
   const size_t first = load.value_tests.size();
   for (const plan::Node* step = scan.reader; step != nullptr; step = step->reader) {
-    keeps_newest = keeps_newest || (step->as<plan::TopPerGroup>() != nullptr && step->window()->descends &&
-        plan::time_column_of(loaded.context, *step->window()->order[0].term, *step, {}).is_of_arrival());
+    keeps_newest =
+        keeps_newest ||
+        (step->as<plan::TopPerGroup>() != nullptr && step->window()->descends &&
+         plan::time_column_of(loaded.context, *step->window()->order[0].term, *step, {}).is_of_arrival());
     const auto* filter = step->as<plan::Filter>();
     if (filter == nullptr || std::ranges::count(batch.about_the_run, filter->test.written) > 0) continue;
-    if (const plan::Term* column = tested_value(loaded, filter->test); column != nullptr && reader.is_own(column, step))
-      load.value_tests.push_back({filter->test.written->source, std::string(column->column->name), load.inputs.size() - 1});
+    if (const plan::Term* column = tested_value(loaded, filter->test);
+        column != nullptr && reader.is_own(column, step))
+      load.value_tests.push_back(
+          {filter->test.written->source, std::string(column->column->name), load.inputs.size() - 1});
   }
   for (ValueTest& test : std::span(load.value_tests).subspan(first)) test.is_of_newest_version = keeps_newest;
 }
 
 }  // namespace
 
-void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write, Load& load) {
+void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write,
+                     Load& load) {
   std::vector<const KnownTable*> known = {&loaded.table};
   for (const plan::Node& node : loaded.plan().nodes()) {
-    load.has_figures = load.has_figures || (node.as<plan::Aggregate>() != nullptr && !node.as<plan::Aggregate>()->figures.empty() && !node.keys()->empty());
+    load.has_figures =
+        load.has_figures || (node.as<plan::Aggregate>() != nullptr &&
+                             !node.as<plan::Aggregate>()->figures.empty() && !node.keys()->empty());
     load.has_groups = load.has_groups || load.has_figures || node.window() != nullptr;
     if (node.as<plan::Scan>() == nullptr || node.as<plan::Scan>()->table->table == &loaded.table) continue;
     loaded.graph().spend(batch.tests.size() + 1);
@@ -199,7 +233,9 @@ void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const p
   }
   // The tables of subqueries.
   for (Relation* scan : loaded.graph().scans) {
-    if (std::ranges::count(known, scan->table) > 0 || !is_live(*scan) || purpose_of(loaded.graph(), *scan) != Purpose::kRows) continue;
+    if (std::ranges::count(known, scan->table) > 0 || !is_live(*scan) ||
+        purpose_of(loaded.graph(), *scan) != Purpose::kRows)
+      continue;
     load.inputs.push_back({std::string(scan->table_name), InputRole::kLookup});
     known.push_back(scan->table);
   }

@@ -5,10 +5,10 @@
 #include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
 #include "catalog/table_name.h"
 #include "text/ascii.h"
-#include "analysis/pruning/merge.h"
 
 namespace prunelint {
 namespace {
@@ -36,7 +36,8 @@ plan::Update update_by(const LoadedRows& loaded, const Expr& value) {
   };
   if (!sides_of(value).first) return plan::Update::kReplaced;
   const bool adds = has_part(value, [&](const Expr& part) {
-    return part.kind == ast::Kind::kArithmetic && part[1].op == ast::Operator::kPlus && sides_of(part) == std::pair(true, true);
+    return part.kind == ast::Kind::kArithmetic && part[1].op == ast::Operator::kPlus &&
+           sides_of(part) == std::pair(true, true);
   });
   return adds ? plan::Update::kAdded : plan::Update::kCombined;
 }
@@ -68,7 +69,8 @@ std::string_view LoadedRows::stored_as(const plan::Term& value) const {
       for (plan::Terms pending = term->inputs; !pending.empty();) {
         const plan::Term* part = pending.back();
         pending.pop_back();
-        if (stored_names.emplace(part, name.empty() ? kUnnamedColumn : name).second) pending.insert(pending.end(), part->inputs.begin(), part->inputs.end());
+        if (stored_names.emplace(part, name.empty() ? kUnnamedColumn : name).second)
+          pending.insert(pending.end(), part->inputs.begin(), part->inputs.end());
       }
     }
   }

@@ -9,8 +9,8 @@
 #include "analysis/names/context.h"
 #include "analysis/plan/match_key.h"
 #include "analysis/plan/time_tests.h"
-#include "analysis/remedies/placement.h"
 #include "analysis/plan/wholeness.h"
+#include "analysis/remedies/placement.h"
 
 // The rows that a statement loads, and the tests on time that pick them.
 namespace prunelint {
@@ -32,9 +32,10 @@ struct Arrival {
 
   // `day IN UNNEST(days)` takes its values from the batch, whether or not they have a window.
   bool deletes_a_stated_range() const {
-    if (!deleted || deleted->window.observed || cleared_by_batch) return false;
-    const Window& window = deleted->window;
-    return !window.has_lower_bound() || !window.intervals[0].low->point.is_array || window.intervals[0].low->point.sql.variables.empty();
+    if (!deleted || deleted->window.is_from_batch || cleared_by_batch) return false;
+    const ValueRange& window = deleted->window;
+    return !window.has_lower_bound() || !window.intervals[0].low->point.is_array ||
+           window.intervals[0].low->point.sql.variables.empty();
   }
 };
 
@@ -49,7 +50,7 @@ struct LoadedRows {
   const Relation& statement;
   const Source* target;  // It is set for a MERGE.
   Relation& rows;
-  const Feed& feed;
+  const InsertedValues& feed;
   const KnownTable& table;
   const Placement& placement;
   const Arrival& arrival;
@@ -72,7 +73,9 @@ struct LoadedRows {
   bool replaces_matches() const;
   // Whether it reads more of its own table than a watermark.
   bool reads_stored_rows() const;
-  const std::vector<TimeTest>& time_tests() const { return made_time_tests ? *made_time_tests : made_time_tests.emplace(time_tests_of(context, plan())); }
+  const std::vector<TimeTest>& time_tests() const {
+    return made_time_tests ? *made_time_tests : made_time_tests.emplace(time_tests_of(context, plan()));
+  }
   // It is set if nothing that shapes the rows differs from one run to the next, and unknown if a test may
   // pick the rows that wait.
   std::optional<Basis> ignores_the_run() const;

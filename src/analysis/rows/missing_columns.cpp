@@ -85,7 +85,7 @@ NamePlace place_of_operand(const Expr& expr, size_t index, NamePlace place) {
 
 class ColumnSearch {
  public:
-  ColumnSearch(Graph& graph, const KnownTable& table, const Placement& placement, RowFacts& facts)
+  ColumnSearch(Graph& graph, const KnownTable& table, const Placement& placement, RefusedParts& facts)
       : graph_(graph), table_(table), placement_(placement), facts_(facts) {}
 
   // The table is a model's, and so has the columns of these rows.
@@ -233,7 +233,7 @@ class ColumnSearch {
   Graph& graph_;
   const KnownTable& table_;
   const Placement& placement_;
-  RowFacts& facts_;
+  RefusedParts& facts_;
   Graph* model_graph_ = nullptr;
   Relation* model_rows_ = nullptr;
 };
@@ -262,7 +262,7 @@ bool follows_a_dot(std::string_view name, std::string_view statement) {
 }  // namespace
 
 void find_missing_columns(Graph& graph, const Relation& statement, const ast::Change& change,
-                          const Placement& placement, RowFacts& facts) {
+                          const Placement& placement, RefusedParts& facts) {
   const Source& target = *statement.scope->sources[0];
   ColumnSearch search(graph, *target.relation->table, placement, facts);
   // A model's hook sees the table that the model's query fills.
@@ -280,7 +280,7 @@ void find_missing_columns(Graph& graph, const Relation& statement, const ast::Ch
   search.look_at_selects(placement.statement);
 }
 
-void find_missing_columns(const LoadedRows& loaded, std::string_view source, RowFacts& facts) {
+void find_missing_columns(const LoadedRows& loaded, std::string_view source, RefusedParts& facts) {
   ColumnSearch search(loaded.graph(), loaded.table, loaded.placement, facts);
   const bool has_its_columns = loaded.placement.is_generated;
   if (has_its_columns) search.take_columns_from(loaded.graph(), loaded.rows);

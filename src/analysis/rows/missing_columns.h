@@ -9,12 +9,12 @@
 namespace prunelint {
 
 void find_missing_columns(Graph& graph, const Relation& statement, const ast::Change& change,
-                          const Placement& placement, RowFacts& facts);
+                          const Placement& placement, RefusedParts& facts);
 
 // These compare the values with the columns that they go into. `rows` is null for VALUES.
 void find_unfit_insert(Graph& graph, const ast::Insert& insert, Relation* rows, const Placement& placement,
-                       RowFacts& facts);
-void find_unfit_inserts(const Relation& merge, const Placement& placement, RowFacts& facts);
+                       RefusedParts& facts);
+void find_unfit_inserts(const Relation& merge, const Placement& placement, RefusedParts& facts);
 
 // Whether a placeholder is part of the name, or all of it.
 inline bool is_templated(std::string_view name) {

@@ -75,7 +75,7 @@ class WrittenLists {
 };
 
 void compare_widths(const MaybeWidth& values, const MaybeWidth& columns, std::string_view at,
-                    RowFacts& facts) {
+                    RefusedParts& facts) {
   if (!values || !columns || values->count == columns->count) return;
   facts.missing_columns.push_back({.use = MissingColumn::Use::kWrite,
                                    .at = at,
@@ -85,7 +85,7 @@ void compare_widths(const MaybeWidth& values, const MaybeWidth& columns, std::st
 }
 
 // `_PARTITIONTIME` can be written, and no declaration lists it.
-void require_declared(const Table& table, std::string_view column, RowFacts& facts) {
+void require_declared(const Table& table, std::string_view column, RefusedParts& facts) {
   if (!column.empty() && !is_templated(column) && !is_pseudo_column(column) && declared_width(table) &&
       table.column(column) == nullptr)
     facts.missing_columns.push_back(
@@ -95,7 +95,7 @@ void require_declared(const Table& table, std::string_view column, RowFacts& fac
 }  // namespace
 
 void find_unfit_insert(Graph& graph, const ast::Insert& insert, Relation* rows, const Placement& placement,
-                       RowFacts& facts) {
+                       RefusedParts& facts) {
   if (placement.is_generated || std::ranges::any_of(insert.columns, is_templated)) return;
   const Table& table = *graph.script.table(insert.table.text).facts;
   for (const std::string_view column : insert.columns) require_declared(table, column, facts);
@@ -111,7 +111,7 @@ void find_unfit_insert(Graph& graph, const ast::Insert& insert, Relation* rows, 
   }
 }
 
-void find_unfit_inserts(const Relation& merge, const Placement& placement, RowFacts& facts) {
+void find_unfit_inserts(const Relation& merge, const Placement& placement, RefusedParts& facts) {
   const Table& table = *merge.scope->sources[0]->relation->table->facts;
   for (const ast::MergeClause& clause : merge.merge->clauses) {
     if (placement.is_generated || clause.action != ast::MergeClause::Action::kInsert) continue;

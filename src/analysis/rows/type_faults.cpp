@@ -25,7 +25,7 @@ bool makes_its_type(const Expr& value) {
 
 class TypeSearch {
  public:
-  TypeSearch(Graph& graph, RowFacts& facts) : graph_(graph), facts_(facts) {}
+  TypeSearch(Graph& graph, RefusedParts& facts) : graph_(graph), facts_(facts) {}
 
   void look_at(const Expr* value, Scope& scope) {
     if (value == nullptr) return;
@@ -115,13 +115,13 @@ class TypeSearch {
   }
 
   void check_unit(const Expr& whole, const Expr& time, std::string_view unit, Scope& scope) {
-    const std::optional<Grain> grain = grain_named(unit);
+    const std::optional<TimeUnit> grain = grain_named(unit);
     const Type type = grain ? type_of(graph_, time, scope) : Type::kUnknown;
     const bool is_too_long =
         type == Type::kTimestamp && !whole.calls(Builtin::kTruncate) &&
-        (*grain >= Grain::kMonth || (whole.kind == ast::Kind::kCall && *grain > Grain::kDay));
+        (*grain >= TimeUnit::kMonth || (whole.kind == ast::Kind::kCall && *grain > TimeUnit::kDay));
     const bool is_too_short =
-        type == Type::kDate && whole.function.family == Type::kDate && *grain < Grain::kDay;
+        type == Type::kDate && whole.function.family == Type::kDate && *grain < TimeUnit::kDay;
     if ((is_too_long || is_too_short) && is_firm(time, scope, is_too_long))
       facts_.type_mismatches.push_back({whole.source, type, Type::kUnknown, unit});
   }
@@ -157,12 +157,12 @@ class TypeSearch {
   }
 
   Graph& graph_;
-  RowFacts& facts_;
+  RefusedParts& facts_;
 };
 
 }  // namespace
 
-void find_unfit_partitioning(const LoadedRows& loaded, RowFacts& facts) {
+void find_unfit_partitioning(const LoadedRows& loaded, RefusedParts& facts) {
   const Partitioning* partitions = loaded.table.facts->partitions();
   if (partitions == nullptr || !partitions->is_date_of_column || !loaded.placement.is_generated) return;
   const Column* column = find_column(loaded.graph(), loaded.rows, partitions->column);
@@ -173,7 +173,8 @@ void find_unfit_partitioning(const LoadedRows& loaded, RowFacts& facts) {
         {.at = origin->value->source, .type = Type::kDate, .partition_column = partitions->column});
 }
 
-void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source, RowFacts& facts) {
+void find_type_mismatches(Graph& graph, const Relation& statement, std::string_view source,
+                          RefusedParts& facts) {
   TypeSearch search(graph, facts);
   search.look_at(statement.scope->where, *statement.scope);
   for (const ast::MergeClause& clause :

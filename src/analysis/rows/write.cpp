@@ -7,9 +7,9 @@
 #include "analysis/plan/anti_joins.h"
 #include "analysis/plan/dependencies.h"
 #include "analysis/plan/timeline.h"
+#include "analysis/pruning/merge.h"
 #include "analysis/rows/describe.h"
 #include "analysis/windows/conditions.h"
-#include "analysis/pruning/merge.h"
 
 namespace prunelint {
 namespace {
@@ -17,20 +17,22 @@ namespace {
 using Clause = ast::MergeClause;
 
 bool has_action(const LoadedRows& loaded, Clause::When when, Clause::Action action) {
-  return loaded.target != nullptr && std::ranges::any_of(loaded.statement.merge->clauses, [=](const Clause& clause) {
+  return loaded.target != nullptr &&
+         std::ranges::any_of(loaded.statement.merge->clauses, [=](const Clause& clause) {
            return clause.when == when && clause.action == action;
          });
 }
 
 // `DELETE ... WHERE day >= today - 2`, and then a load from whatever is the newest day now.
 bool resumes_after_delete(const LoadedRows& loaded, const plan::Batch& batch) {
-  const Window& deleted = loaded.arrival.deleted->window;
+  const ValueRange& deleted = loaded.arrival.deleted->window;
   const auto reads_anew = [&](const plan::BatchTest& test) {
     return test.filter.source == BatchFilter::Source::kWatermark &&
            lies_within(test.filter.anchor()->source, loaded.placement.statement);
   };
-  return !deleted.observed && deleted.intervals.size() == 1 && !deleted.intervals[0].high &&
-         !lies_within(deleted.test(), loaded.placement.statement) && std::ranges::any_of(batch.tests, reads_anew);
+  return !deleted.is_from_batch && deleted.intervals.size() == 1 && !deleted.intervals[0].high &&
+         !lies_within(deleted.test(), loaded.placement.statement) &&
+         std::ranges::any_of(batch.tests, reads_anew);
 }
 
 WriteMode mode_of(const LoadedRows& loaded, const plan::Batch& batch) {
@@ -45,7 +47,8 @@ WriteMode mode_of(const LoadedRows& loaded, const plan::Batch& batch) {
   if (!is_keyed) return plan::anti_joins_with(loaded.plan(), loaded.table).empty() ? kAppend : kInsertMissing;
   if (has_clause(*loaded.statement.merge, Clause::When::kNotMatchedBySource)) return kUnknown;
   if (!has_action(loaded, Clause::When::kMatched, Clause::Action::kUpdate)) return kInsertMissing;
-  return std::ranges::count(loaded.updates(), plan::Update::kAdded, &StoredUpdate::kind) > 0 ? kAddToStored : kUpsert;
+  return std::ranges::count(loaded.updates(), plan::Update::kAdded, &StoredUpdate::kind) > 0 ? kAddToStored
+                                                                                             : kUpsert;
 }
 
 // `SET valid_to = ... WHERE valid_to IS NULL`, and `ON ... AND t.is_current` with `SET is_current = FALSE`.
@@ -63,7 +66,7 @@ bool closes_versions(const LoadedRows& loaded) {
 }
 
 // A stamp such as `@day AS day` on the rows of that very day names their period, and makes no copy.
-bool is_period_of_batch(const Window& stamp, const plan::Batch& batch) {
+bool is_period_of_batch(const ValueRange& stamp, const plan::Batch& batch) {
   const Point& day = stamp.intervals[0].low->point;
   return std::ranges::any_of(batch.tests, [&day](const plan::BatchTest& test) {
     const Stretch& window = test.filter.window;
@@ -79,10 +82,11 @@ void describe_stamp(const LoadedRows& loaded, const plan::Batch& batch, plan::Wr
   const bool is_unkeyed = columns.empty();
   if (is_unkeyed) columns = loaded.feed.columns();
   for (const std::string_view column : columns) {
-    const Window window = loaded.feed.window_for(column, Feed::Rows::kInserted);
-    const plan::Term* value = window.stamped && window.has_lower_bound() && window.intervals[0].low->point.anchor
-                                  ? loaded.stored_term(column)
-                                  : nullptr;
+    const ValueRange window = loaded.feed.window_for(column, InsertedValues::Rows::kInserted);
+    const plan::Term* value =
+        window.is_set_by_run && window.has_lower_bound() && window.intervals[0].low->point.anchor
+            ? loaded.stored_term(column)
+            : nullptr;
     if (value == nullptr || value->kind != plan::Term::Kind::kFixed) continue;
     // Beside a watermark or a filter, `CURRENT_TIMESTAMP() AS loaded_at` only says when a row came.
     const bool is_period = is_period_of_batch(window, batch);
@@ -103,13 +107,14 @@ void describe_deletion(const LoadedRows& loaded, plan::Write& write, Load& load)
   write.unit.clear();
   if (const plan::Term* unit = loaded.stored_term(load.replaced->column)) {
     write.unit = {unit};
-    load.replaced_time = plan::time_column_of(loaded.context, *unit, loaded.plan().top(), load.replaced->column);
+    load.replaced_time =
+        plan::time_column_of(loaded.context, *unit, loaded.plan().top(), load.replaced->column);
   }
   const Partitioning* partitions = loaded.table.facts->partitions();
   if (arrival.cleared_by_batch) {
     write.period = arrival.cleared_by_batch->period;
   } else if (load.mode == WriteMode::kReplaceRange) {
-    const Window& deleted = load.replaced->window;
+    const ValueRange& deleted = load.replaced->window;
     write.deleted = stretch_of(deleted, common_type(deleted, deleted));
     if (write.deleted && write.deleted->end && write.deleted->end->anchored_on(Anchor::Kind::kClock) &&
         lookback(*write.deleted->end).most <= 0)
@@ -123,11 +128,18 @@ void describe_deletion(const LoadedRows& loaded, plan::Write& write, Load& load)
 
 std::optional<ColumnWindow> days_beside_partition(const LoadedRows& loaded) {
   const Partitioning* partitions = loaded.table.facts->partitions();
-  if (!loaded.placement.regions->fills_one_day || partitions == nullptr || partitions->kind != Partitioning::Kind::kTimeColumn) return std::nullopt;
-  Window window = loaded.feed.window_for(partitions->column, Feed::Rows::kInserted);
-  const std::optional<Stretch> days = window.exact && window.filtered && !window.stamped ? stretch_of(window, common_type(window, window)) : std::nullopt;
-  const std::optional<Range> length = days && days->start && days->end ? distance(*days->start, *days->end) : std::nullopt;
-  return length && length->least >= 2 * kDay ? std::optional<ColumnWindow>({partitions->column, std::move(window)}) : std::nullopt;
+  if (!loaded.placement.regions->fills_one_day || partitions == nullptr ||
+      partitions->kind != Partitioning::Kind::kTimeColumn)
+    return std::nullopt;
+  ValueRange window = loaded.feed.window_for(partitions->column, InsertedValues::Rows::kInserted);
+  const std::optional<Stretch> days = window.exact && window.filtered && !window.is_set_by_run
+                                          ? stretch_of(window, common_type(window, window))
+                                          : std::nullopt;
+  const std::optional<Range> length =
+      days && days->start && days->end ? distance(*days->start, *days->end) : std::nullopt;
+  return length && length->least >= 2 * kDay
+             ? std::optional<ColumnWindow>({partitions->column, std::move(window)})
+             : std::nullopt;
 }
 
 void describe_match(const LoadedRows& loaded, const plan::Write& write, Load& load) {
@@ -141,13 +153,18 @@ void describe_match(const LoadedRows& loaded, const plan::Write& write, Load& lo
                         (std::ranges::none_of(plan.nodes(), &plan::Node::thins_out_groups) &&
                          !plan::time_column_of(loaded.context, *value, plan.top(), column).is_of_arrival()));
     const bool holds_source =
-        bound.window.observed || contains(bound.window, loaded.feed.window_for(column, Feed::Rows::kAll));
-    if (!load.match_bound || load.match_bound->covers_batch) load.match_bound = {{column, bound.window}, stays && holds_source};
+        bound.window.is_from_batch ||
+        contains(bound.window, loaded.feed.window_for(column, InsertedValues::Rows::kAll));
+    if (!load.match_bound || load.match_bound->covers_batch)
+      load.match_bound = {{column, bound.window}, stays && holds_source};
   }
-  for (const auto& [name, value] : load.mode == WriteMode::kUpsert ? plan.outputs() : decltype(plan.outputs())()) {
+  for (const auto& [name, value] :
+       load.mode == WriteMode::kUpsert ? plan.outputs() : decltype(plan.outputs())()) {
     if (value->kind != plan::Term::Kind::kFixed && write.update_of(*value) == plan::Update::kKept &&
-        std::ranges::count(plan::terms_behind(write.unit), value) == 0 && !plan::may_be_a_time(loaded.graph(), *value) &&
-        std::ranges::any_of(loaded.feed.columns(), [&name](std::string_view each) { return same_name(each, name); }))
+        std::ranges::count(plan::terms_behind(write.unit), value) == 0 &&
+        !plan::may_be_a_time(loaded.graph(), *value) &&
+        std::ranges::any_of(loaded.feed.columns(),
+                            [&name](std::string_view each) { return same_name(each, name); }))
       load.kept_column = name;
   }
 }
@@ -158,12 +175,15 @@ std::optional<OldestKept> oldest_kept_by(const LoadedRows& loaded, const Clause&
   Scope& scope = *loaded.statement.matched_scope;
   for (const ast::Expr* guard : conjuncts(clause.condition)) {
     const plan::Test test = plan::test_of({&plan.term_of(*guard, scope), guard, &scope});
-    if (!test.comparison || test.comparison->how < ast::Compare::kLt || test.comparison->how > ast::Compare::kGe) continue;
-    const plan::Term* newer = (test.comparison->how <= ast::Compare::kLe ? test.comparison->right : test.comparison->left).term;
+    if (!test.comparison || test.comparison->how < ast::Compare::kLt ||
+        test.comparison->how > ast::Compare::kGe)
+      continue;
+    const plan::Term* newer =
+        (test.comparison->how <= ast::Compare::kLe ? test.comparison->right : test.comparison->left).term;
     for (const plan::Node& node : plan.nodes()) {
       const auto* pick = node.as<plan::TopPerGroup>();
-      if (pick != nullptr && !pick->window.descends && !pick->window.order.empty() && pick->window.order[0].term == newer &&
-          plan::may_be_a_time(loaded.graph(), *newer))
+      if (pick != nullptr && !pick->window.descends && !pick->window.order.empty() &&
+          pick->window.order[0].term == newer && plan::may_be_a_time(loaded.graph(), *newer))
         return OldestKept{pick->window.call.expr->source, guard->source,
                           plan::time_column_of(loaded.context, *newer, node, {}).name};
     }
@@ -179,20 +199,26 @@ plan::Write describe_write(const LoadedRows& loaded, const plan::Batch& batch, L
                     .update_of = [&loaded](const plan::Term& value) { return loaded.update_of(value); },
                     .stored_as = [&loaded](const plan::Term& value) { return loaded.stored_as(value); }};
   if (load.mode == WriteMode::kRebuild) return write;
-  for (const KeyPart& part : loaded.key()) write.unit.push_back(&plan.term_of(*part.sent, *loaded.statement.scope));
-  for (const plan::AntiJoin& test : write.unit.empty() ? plan::anti_joins_with(plan, loaded.table) : std::vector<plan::AntiJoin>()) {
+  for (const KeyPart& part : loaded.key())
+    write.unit.push_back(&plan.term_of(*part.sent, *loaded.statement.scope));
+  for (const plan::AntiJoin& test :
+       write.unit.empty() ? plan::anti_joins_with(plan, loaded.table) : std::vector<plan::AntiJoin>()) {
     for (const Column* column : test.compared) {
-      const plan::Term* value = column->owner->table == &loaded.table ? loaded.stored_term(column->name) : nullptr;
+      const plan::Term* value =
+          column->owner->table == &loaded.table ? loaded.stored_term(column->name) : nullptr;
       if (value == nullptr) continue;
       write.unit.push_back(value);
       load.absent_key.emplace_back(column->name);
     }
   }
-  load.key_is_numbered = std::ranges::count(plan::terms_behind(write.unit), plan::Term::Kind::kAnalytic, &plan::Term::kind) > 0;
+  load.key_is_numbered =
+      std::ranges::count(plan::terms_behind(write.unit), plan::Term::Kind::kAnalytic, &plan::Term::kind) > 0;
   load.removes_matches = has_action(loaded, Clause::When::kMatched, Clause::Action::kDelete);
   if (!load.key.empty()) describe_match(loaded, write, load);
-  for (const Clause& clause : loaded.target != nullptr ? loaded.statement.merge->clauses : ast::List<Clause>()) {
-    if (clause.when == Clause::When::kMatched && clause.action == Clause::Action::kUpdate && !load.oldest_kept)
+  for (const Clause& clause :
+       loaded.target != nullptr ? loaded.statement.merge->clauses : ast::List<Clause>()) {
+    if (clause.when == Clause::When::kMatched && clause.action == Clause::Action::kUpdate &&
+        !load.oldest_kept)
       load.oldest_kept = oldest_kept_by(loaded, clause);
   }
   describe_deletion(loaded, write, load);

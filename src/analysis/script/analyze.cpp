@@ -46,7 +46,7 @@ class ScriptWalker {
     script_.has_own_parameters = regions_.has_own_parameters;
     script_.run_dates = regions_.run_dates;
     counts_rows_ = text.find("@@") != std::string_view::npos && !find_name(text, "@@row_count").empty();
-    for (const Asked& asked : regions_.asked) {
+    for (const TemplateQuery& asked : regions_.asked) {
       try {
         note_asked(asked, script_);
       } catch (const LimitExceeded&) {

@@ -40,7 +40,7 @@ std::optional<Anchor> newest_partition(const Relation& select, ScriptState& scri
 
 }  // namespace
 
-void note_asked(const Asked& asked, ScriptState& script) {
+void note_asked(const TemplateQuery& asked, ScriptState& script) {
   const View view(nullptr, asked.query);
   if (view.query() == nullptr) return;
   Context context(script, {});

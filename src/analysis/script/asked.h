@@ -6,6 +6,6 @@
 namespace prunelint {
 
 // Notes the watermark that a template's query gives, if it gives one.
-void note_asked(const Asked& asked, ScriptState& script);
+void note_asked(const TemplateQuery& asked, ScriptState& script);
 
 }  // namespace prunelint

@@ -93,7 +93,7 @@ void set_value(Variable& variable, std::optional<Point> value) {
   variable.value.sql = {};
 }
 
-void set_elements(Variable& variable, Window elements) {
+void set_elements(Variable& variable, ValueRange elements) {
   if (!elements.bounded() || elements.intervals.empty()) return;
   // The bounds were read when the array was made, and may have changed since.
   for (Interval& interval : elements.intervals) {

@@ -1,8 +1,8 @@
 #include "analysis/script/pending_facts.h"
 
 #include <algorithm>
-#include <utility>
 #include <ranges>
+#include <utility>
 
 #include "text/input_limits.h"
 
@@ -13,7 +13,8 @@ namespace {
 // A statement that takes rows out of a table by looking at its other rows may be there to remove the copies.
 bool drops_copies(const StatementFacts& facts) {
   const Read* target = facts.target();
-  if (target == nullptr || facts.kind == StatementKind::kInsert || facts.kind == StatementKind::kUpdate) return false;
+  if (target == nullptr || facts.kind == StatementKind::kInsert || facts.kind == StatementKind::kUpdate)
+    return false;
   return std::ranges::any_of(facts.reads, [target](const Read& read) {
     return read.role == Role::kSource && !read.watermark && read.layout->name == target->layout->name;
   });
@@ -21,8 +22,8 @@ bool drops_copies(const StatementFacts& facts) {
 
 }  // namespace
 
-void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTable* written, const KnownTable* changed,
-                        std::vector<const KnownTable*> inputs) {
+void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTable* written,
+                        const KnownTable* changed, std::vector<const KnownTable*> inputs) {
   if (drops_copies(facts)) note_write(changed, {.drops_copies = true});
   const bool stages = written != nullptr && written->staging;
   if (role == StatementRole::kRebuild && facts.reads.size() == 2 && inputs.size() == 1)
@@ -37,7 +38,8 @@ void PendingFacts::post(StatementFacts facts, StatementRole role, const KnownTab
   const bool is_a_load = facts.load && facts.load->is_listed;
   if (!may_drive_load && !is_a_load) return send(facts, role);
   if (held_.size() >= limits::kFindingsPerFile) flush();
-  Held& held = held_.emplace_back(Held{std::move(facts), role, is_a_load ? written->key : "", writes_.size()});
+  Held& held =
+      held_.emplace_back(Held{std::move(facts), role, is_a_load ? written->key : "", writes_.size()});
   if (may_drive_load) staging_[written].statements.push_back(&held);
 }
 
@@ -71,7 +73,8 @@ void PendingFacts::add_later_writes() {
   std::unordered_map<std::string_view, LaterWrites> since;
   auto write = writes_.rbegin();
   for (Held& held : std::views::reverse(held_)) {
-    for (; std::cmp_greater(writes_.rend() - write, held.writes_before); ++write) since[write->table] += write->effects;
+    for (; std::cmp_greater(writes_.rend() - write, held.writes_before); ++write)
+      since[write->table] += write->effects;
     if (!held.table.empty()) (held.facts.load->later = since[held.table]) += since[""];
   }
 }

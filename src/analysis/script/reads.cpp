@@ -29,7 +29,7 @@ bool changes_rows(const Relation& statement) {
          has_clause(*statement.merge, When::kNotMatchedBySource);
 }
 
-bool runs_up_to_now(const Window& window) {
+bool runs_up_to_now(const ValueRange& window) {
   if (!window.exact || window.intervals.size() != 1 || window.intervals[0].low || !window.intervals[0].high)
     return false;
   const Point& end = window.intervals[0].high->point;
@@ -66,7 +66,7 @@ void ReadCollector::record(const Judgement& judgement, Read& read) {
 }
 
 // Null for a table of unknown size.
-Usage* ReadCollector::meter(Read& read, const Relation& scan, const Window& window) {
+Usage* ReadCollector::meter(Read& read, const Relation& scan, const ValueRange& window) {
   const Table& table = *read.layout;
   if (!table.has_size() || scan.table->temporary) return nullptr;
   const auto usage = std::make_shared<Usage>();
@@ -135,8 +135,8 @@ bool ReadCollector::filters_on_time(const Relation& statement) {
          });
 }
 
-void ReadCollector::add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
-                               const ast::Change* change) {
+void ReadCollector::add_target(const Relation& statement, const Source& target, const InsertedValues* feed,
+                               bool wipes, const ast::Change* change) {
   Read& read = add(*target.relation, Role::kTarget);
   facts_.target_alias = target.alias;
   facts_.inserts = feed != nullptr && feed->inserts();
@@ -148,7 +148,7 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   const auto [judgement, subject] = judge_target(context_, statement, target);
   record(judgement, read);
   if (read.span.empty()) read.span = statement.scope->where->source;
-  Window touched;
+  ValueRange touched;
   if (!subject.carriers.empty()) {
     read.column = subject.carriers[0].ref.column->name;
     if (options_.explain || read.layout->has_size()) touched = touched_window(context_, statement, subject);
@@ -209,7 +209,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
   Pushdown pushdown(context_);
   FeedingSearch feeding;
   std::vector<const Relation*> scans(facts_.reads.size());
-  std::map<std::string, std::pair<size_t, Window>> late_windows;
+  std::map<std::string, std::pair<size_t, ValueRange>> late_windows;
   facts_.reads.reserve(scans.size() + graph_.scans.size());
   for (Relation* scan : graph_.scans) {
     if (scan == target) continue;
@@ -220,7 +220,7 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
       continue;
     }
     const bool may_be_late = facts_.target() != nullptr && late_data_of(*read.layout, read.table).has_value();
-    Window window;
+    ValueRange window;
     if (read.layout->partitions() != nullptr) {
       Reach reach = pushdown.judge_scan(*scan);
       record(reach.judgement, read);
@@ -267,7 +267,8 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
     meter(read, *scan, window);
     if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {
       auto& [index, united] =
-          late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, Window::none()).first->second;
+          late_windows.try_emplace(scan->table->key, facts_.reads.size() - 1, ValueRange::none())
+              .first->second;
       united = unite(std::move(united), window);
     }
   }

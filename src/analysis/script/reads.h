@@ -19,7 +19,7 @@ class ReadCollector {
   // A target that is only written.
   void add_written(const ast::TableName& name, const KnownTable& table);
   // The target of a MERGE, which has a feed, or of an UPDATE or DELETE.
-  void add_target(const Relation& statement, const Source& target, const Feed* feed, bool wipes,
+  void add_target(const Relation& statement, const Source& target, const InsertedValues* feed, bool wipes,
                   const ast::Change* change);
   // Every other scan. Returns the scan behind each read, in order.
   std::vector<const Relation*> add_sources(const Relation* target);
@@ -32,7 +32,7 @@ class ReadCollector {
  private:
   Read& add(const Relation& scan, Role role);
   void record(const Judgement& judgement, Read& read);
-  Usage* meter(Read& read, const Relation& scan, const Window& window);
+  Usage* meter(Read& read, const Relation& scan, const ValueRange& window);
   bool mend_test(const Judgement& judgement, Read& read);
   bool filters_on_time(const Relation& statement);
   const TimeFilter* filter_on(const Relation& scan, std::string_view other_than,

@@ -4,8 +4,8 @@
 
 #include "analysis/feeds/unstaged.h"
 #include "analysis/names/binder.h"
-#include "analysis/rows/faults.h"
 #include "analysis/rows/describe.h"
+#include "analysis/rows/faults.h"
 
 namespace prunelint {
 namespace {
@@ -28,8 +28,8 @@ void with_inputs(const LoadedRows& loaded, const ast::Statement& statement, Bind
   Relation& rows = insert != nullptr ? binder.bind_result(*insert->query)
                                      : *binder.statement().scope->sources[1]->relation;
   const Table& table = *loaded.table.facts;
-  const Feed feed = insert != nullptr ? Feed(context, table, rows, insert->columns)
-                                      : Feed(context, table, binder.statement());
+  const InsertedValues feed = insert != nullptr ? InsertedValues(context, table, rows, insert->columns)
+                                                : InsertedValues(context, table, binder.statement());
   check(LoadedRows{context, binder.statement(), target, rows, feed, loaded.table, loaded.placement,
                    loaded.arrival});
 }
@@ -39,9 +39,10 @@ void describe_load(const LoadedRows& loaded, Load& load) {
   load.reads_stored_rows = loaded.reads_stored_rows();
   if (load.is_incremental_model) load.ignores_the_run = loaded.ignores_the_run();
   if (const auto& keys = loaded.table.facts->keys; !keys.empty()) load.tested_key = keys[0];
-  
-  plan::Batch batch = plan::batch_of({loaded.context, loaded.table, *loaded.placement.regions, loaded.arrival.deletes_a_stated_range()},
-                                     loaded.plan(), loaded.time_tests());
+
+  plan::Batch batch = plan::batch_of(
+      {loaded.context, loaded.table, *loaded.placement.regions, loaded.arrival.deletes_a_stated_range()},
+      loaded.plan(), loaded.time_tests());
   const plan::Write write = describe_write(loaded, batch, load);
   find_contradiction(loaded, load);
   if (load.mode != WriteMode::kRebuild) {
@@ -55,7 +56,7 @@ void describe_load(const LoadedRows& loaded, Load& load) {
 }  // namespace
 
 void check_rows(const LoadedRows& loaded, const ast::Statement& statement, StatementFacts& facts) {
-  RowFacts& rows = *facts.rows;
+  RefusedParts& rows = *facts.rows;
   if (loaded.target != nullptr) find_subquery_in_on(loaded, facts.reads[0], rows);
   if (loaded.table.staging) return;
   Load& load = *facts.load;
@@ -65,7 +66,7 @@ void check_rows(const LoadedRows& loaded, const ast::Statement& statement, State
     if (load.is_listed) describe_load(whole, load);
     compare_grain_with_key(whole, load);
     find_missing_columns(whole, loaded.placement.script, rows);
-    
+
     // A model's own statement is where the types of the models that it reads first show.
     if (&whole != &loaded && loaded.placement.is_generated && !reads_staged_query(loaded.graph())) {
       rows.type_mismatches.clear();

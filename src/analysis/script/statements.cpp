@@ -51,7 +51,7 @@ std::vector<const Relation*> StatementAnalysis::read_sources(const Relation* tar
   }
   std::vector<const Relation*> scans = reads_.add_sources(target);
   reads_.measure(binder_.statement(), values);
-  facts.rows = std::make_unique<RowFacts>();
+  facts.rows = std::make_unique<RefusedParts>();
   find_type_mismatches(context_.graph, binder_.statement(), facts.source, *facts.rows);
   return scans;
 }
@@ -93,7 +93,7 @@ void StatementAnalysis::propose_incremental(const Rebuild& rebuild,
 void StatementAnalysis::analyze(const ast::Merge& merge) {
   KnownTable& table = script_.table(merge.target.table.text);
   const Source& target = binder_.bind_merge(merge);
-  const Feed feed(context_, *table.facts, binder_.statement());
+  const InsertedValues feed(context_, *table.facts, binder_.statement());
   reads_.add_target(binder_.statement(), target, &feed, false, nullptr);
   read_sources(target.relation);
   find_unfit_inserts(binder_.statement(), placement_, *facts.rows);
@@ -107,7 +107,8 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   hold_to_surroundings(context_, feed, placement_, facts);
   excuse_target();
   repair.refills = feed.inserts();
-  repair.clears = std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete, &ast::MergeClause::action) > 0;
+  repair.clears =
+      std::ranges::count(merge.clauses, ast::MergeClause::Action::kDelete, &ast::MergeClause::action) > 0;
   if (role == StatementRole::kRebuild) role = StatementRole::kLoad;
   // The edit that keeps an overwrite from deleting history is also the one that prunes it.
   const std::optional<WindowConflict>& loss = facts.load->loss;
@@ -145,7 +146,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   KnownTable& table = script_.table(insert.table.text);
   reads_.add_written(insert.table, table);
   for (const ast::Expr* value : insert.values) binder_.bind_value(value);
-  std::optional<Feed> feed;
+  std::optional<InsertedValues> feed;
   Relation* rows = insert.query != nullptr ? &binder_.bind_result(*insert.query) : nullptr;
   if (rows != nullptr) feed.emplace(context_, *table.facts, *rows, insert.columns);
   const std::vector<const Relation*> scans = read_sources(nullptr, insert.values);
@@ -212,7 +213,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     return;
   }
   const TablePtr created = std::make_shared<Table>(std::move(declared));
-  std::optional<Feed> feed;
+  std::optional<InsertedValues> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
   if (feed && create.replaces && !create.temporary)
     propose_incremental({context_, *feed, created, *query, create.query->source, nullptr, {}, &create},
@@ -244,7 +245,8 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (role == StatementRole::kRebuild && !table.is_framework_batch()) {
     facts.load->mode = WriteMode::kRebuild;
     facts.load->is_listed = true;
-    if (std::ranges::any_of(context_.graph.scans, is_own)) facts.load->unseen = "it reads back rows of its own table";
+    if (std::ranges::any_of(context_.graph.scans, is_own))
+      facts.load->unseen = "it reads back rows of its own table";
   }
   facts.load->late_reads = reads_.take_late_reads();
 }

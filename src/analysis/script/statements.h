@@ -31,7 +31,7 @@ class StatementAnalysis {
   StatementRole role = StatementRole::kQuery;
   const KnownTable* written = nullptr;
   std::vector<const KnownTable*> staged_inputs;
-  
+
   const KnownTable* changed = nullptr;
   LaterWrites repair;  // This is what it does about an earlier load of `changed`.
   const KnownTable* emptied = nullptr;

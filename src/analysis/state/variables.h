@@ -20,7 +20,7 @@ using NameMap = std::unordered_map<std::string_view, Value, NameHash, NameEqual>
 struct Variable {
   std::string_view name;
   Point value;
-  std::optional<Window> elements;           // It is set for an array.
+  std::optional<ValueRange> elements;       // It is set for an array.
   std::shared_ptr<const DerivedText> text;  // It is set for a constant string.
   uint32_t version = 0;                     // grows with each assignment in the script
   std::optional<Scalar> scalar;

@@ -78,13 +78,14 @@ std::vector<Micros> anchor_values(const Anchor* anchor, bool takes_any_value) {
 
 class GapSearch {
  public:
-  GapSearch(const Window& window, const Window& cover, Micros now)
+  GapSearch(const ValueRange& window, const ValueRange& cover, Micros now)
       : now_(now), lag_(std::max(window.lag, cover.lag)), type_(common_type(window, cover)) {
-    grid_ = std::max({window.grid, cover.grid, type_ == Type::kDate ? Grain::kDay : Grain::kMicrosecond});
+    grid_ =
+        std::max({window.grid, cover.grid, type_ == Type::kDate ? TimeUnit::kDay : TimeUnit::kMicrosecond});
     window_ = edges_of(window);
     cover_ = edges_of(cover);
     // A column that is only ever compared with the start of a month is taken to hold such starts.
-    for (const Grain grain : {Grain::kSundayWeek, Grain::kMondayWeek, Grain::kMonth}) {
+    for (const TimeUnit grain : {TimeUnit::kSundayWeek, TimeUnit::kMondayWeek, TimeUnit::kMonth}) {
       bool all_aligned = true;
       const auto check = [&](const End& end) {
         all_aligned = all_aligned && end.point.anchor && end.point.aligned_to(grain);
@@ -105,7 +106,7 @@ class GapSearch {
   }
 
  private:
-  std::vector<Edges> edges_of(const Window& window) {
+  std::vector<Edges> edges_of(const ValueRange& window) {
     std::vector<Edges> result;
     for (const Interval& interval : window.intervals) {
       Edges& edges = result.emplace_back();
@@ -146,7 +147,7 @@ class GapSearch {
     for (const Micros value : anchor_values(anchor, takes_any_value)) {
       // The newest value of a column that holds only the starts of months is such a start itself.
       const bool on_grid = anchor != nullptr && anchor->kind == Anchor::Kind::kWatermark &&
-                           (grid_ > Grain::kDay || anchor->type == type_);
+                           (grid_ > TimeUnit::kDay || anchor->type == type_);
       sample.value = on_grid ? floor_to(value, grid_) : value;
       side = gap_at(sample);
       if (side.has_value() == takes_any_value) break;
@@ -165,7 +166,7 @@ class GapSearch {
   // Returns the time past which there are no rows to lose or to repeat.
   Micros horizon(const Sample& sample) const {
     if (sample.anchor == nullptr)
-      return type_ == Type::kInt64 ? kForever : floor_to(now_, Grain::kDay) - kDay;
+      return type_ == Type::kInt64 ? kForever : floor_to(now_, TimeUnit::kDay) - kDay;
     if (sample.anchor->kind == Anchor::Kind::kInput && !sample.anchor->is_run_time) return kForever;
     if (looks_ahead(window_, sample) && looks_ahead(cover_, sample)) return kForever;
     Micros earliest = sample.value;
@@ -211,7 +212,7 @@ class GapSearch {
   Micros now_;
   Micros lag_;
   Type type_;
-  Grain grid_;
+  TimeUnit grid_;
   std::vector<Edges> window_;
   std::vector<Edges> cover_;
   std::map<uint64_t, std::shared_ptr<const Anchor>> anchors_;
@@ -219,13 +220,13 @@ class GapSearch {
 };
 
 // The window on each path through the branches that set its variable; the window itself if there are none.
-std::vector<Window> on_each_path(const Window& window) {
+std::vector<ValueRange> on_each_path(const ValueRange& window) {
   std::shared_ptr<const Anchor> branching;
   window.for_each_end([&branching](const End& end) {
     if (end.point.anchor && !end.point.anchor->alternatives.empty()) branching = end.point.anchor;
   });
   if (!branching) return {window};
-  std::vector<Window> paths;
+  std::vector<ValueRange> paths;
   for (const Point& value : branching->alternatives) {
     const auto substitute = [&](std::optional<End>& end) {
       if (!end || end->point.anchor != branching) return;
@@ -242,7 +243,7 @@ std::vector<Window> on_each_path(const Window& window) {
 }
 
 // `n - 2` on a column of unknown type is read as a date, which the other window may show to be wrong.
-bool mixes_numbers_and_times(const Window& a, const Window& b) {
+bool mixes_numbers_and_times(const ValueRange& a, const ValueRange& b) {
   bool has_number = a.type == Type::kInt64 || b.type == Type::kInt64;
   bool has_time = false;
   const auto note = [&](const End& end) {
@@ -262,16 +263,16 @@ bool starts_with_the_run(const Interval& interval, bool is_scheduled) {
 
 }  // namespace
 
-std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micros now) {
+std::optional<GapSide> find_gap(const ValueRange& window, const ValueRange& cover, Micros now) {
   if (!window.exact || !window.bounded() || !cover.bounded() || cover.intervals.empty()) return std::nullopt;
   if (mixes_numbers_and_times(window, cover) || contains(cover, window)) return std::nullopt;
   if (const std::optional<GapSide> side = GapSearch(window, cover, now).run()) return side;
-  const std::vector<Window> windows = on_each_path(window);
-  const std::vector<Window> covers = on_each_path(cover);
+  const std::vector<ValueRange> windows = on_each_path(window);
+  const std::vector<ValueRange> covers = on_each_path(cover);
   if (windows.size() * covers.size() == 1) return std::nullopt;
   std::optional<GapSide> side;
-  for (const Window& one : windows) {
-    for (const Window& other : covers) {
+  for (const ValueRange& one : windows) {
+    for (const ValueRange& other : covers) {
       side = GapSearch(one, other, now).run();
       if (!side) return side;
     }
@@ -279,8 +280,8 @@ std::optional<GapSide> find_gap(const Window& window, const Window& cover, Micro
   return side;
 }
 
-Window gap_between(const Window& window, const Window& cover, GapSide side) {
-  Window gap{.admits_null = false, .type = common_type(window, cover)};
+ValueRange gap_between(const ValueRange& window, const ValueRange& cover, GapSide side) {
+  ValueRange gap{.admits_null = false, .type = common_type(window, cover)};
   if (window.intervals.size() != 1 || cover.intervals.size() != 1) return gap;
   const auto& [low, high] = cover.intervals[0];
   if (side == GapSide::kBefore && low)
@@ -290,7 +291,7 @@ Window gap_between(const Window& window, const Window& cover, GapSide side) {
   return gap;
 }
 
-bool stands_still_for(const Window& window, Micros period) {
+bool stands_still_for(const ValueRange& window, Micros period) {
   return std::ranges::any_of(window.intervals, [period](const Interval& interval) {
     if (!starts_with_the_run(interval, true)) return false;
     const Point& start = interval.low->rows_from ? *interval.low->rows_from : interval.low->point;
@@ -303,7 +304,7 @@ bool stands_still_for(const Window& window, Micros period) {
   });
 }
 
-bool spans_more_than(const Window& window, Micros length, bool is_scheduled) {
+bool spans_more_than(const ValueRange& window, Micros length, bool is_scheduled) {
   const Type type = common_type(window, window);
   Micros total = 0;
   for (const Interval& interval : window.intervals) {

@@ -75,7 +75,7 @@ void push_shift(Point& point, int64_t amount) {
 }
 
 // Whole grains of a shift move after the floor, so that equal values get equal steps.
-void push_floor(Point& point, Grain grain) {
+void push_floor(Point& point, TimeUnit grain) {
   if (point.aligned_to(grain)) return;
   const Micros length = length_of(grain);
   if (point.is_plain_literal()) {
@@ -87,7 +87,7 @@ void push_floor(Point& point, Grain grain) {
       push_shift(point, -whole);
     }
     const auto is_finer_floor = [grain](const Step& step) {
-      return step.kind == Step::Kind::kFloor && step.grain <= std::min(grain, Grain::kDay);
+      return step.kind == Step::Kind::kFloor && step.grain <= std::min(grain, TimeUnit::kDay);
     };
     if (!point.steps.empty() && is_finer_floor(point.steps.back())) point.steps.pop_back();
     point.steps.push_back({Step::Kind::kFloor, 0, grain});
@@ -102,7 +102,7 @@ void push_zone(Point& point, Step::Kind direction, const std::string& zone) {
     push_shift(point, direction == Step::Kind::kToLocal ? *offset : -*offset);
     return;
   }
-  const Step undone{Step::Kind::kFromLocal, 0, Grain::kDay, zone};
+  const Step undone{Step::Kind::kFromLocal, 0, TimeUnit::kDay, zone};
   const bool to_local = direction == Step::Kind::kToLocal;
   if (to_local && !point.steps.empty() && point.steps.back() == undone) {
     point.steps.pop_back();
@@ -110,7 +110,7 @@ void push_zone(Point& point, Step::Kind direction, const std::string& zone) {
   } else if (const Zone* rules = to_local && point.is_plain_literal() ? Zone::named(zone) : nullptr) {
     point.literal = rules->to_local(point.literal);
   } else {
-    point.steps.push_back({direction, 0, Grain::kDay, zone});
+    point.steps.push_back({direction, 0, TimeUnit::kDay, zone});
     point.local_alignment = to_local ? 1 : point.alignment;
     point.alignment = 1;
   }
@@ -135,12 +135,12 @@ uint64_t Point::identity() const {
   return hash;
 }
 
-bool Point::aligned_to(Grain grain) const {
+bool Point::aligned_to(TimeUnit grain) const {
   if (is_plain_literal()) return floor_to(literal, grain) == literal;
-  if (grain <= Grain::kDay) return alignment % length_of(grain) == 0;
+  if (grain <= TimeUnit::kDay) return alignment % length_of(grain) == 0;
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     if (step->kind == Step::Kind::kFloor)
-      return step->grain == grain || (grain >= Grain::kMonth && step->grain > grain);
+      return step->grain == grain || (grain >= TimeUnit::kMonth && step->grain > grain);
     const int64_t period = step->kind == Step::Kind::kMonths ? months_in(grain) : length_of(grain);
     if (step->kind > Step::Kind::kMonths || period == 0 || step->amount % period != 0) break;
   }
@@ -190,10 +190,10 @@ Point shifted(Point point, int64_t amount) {
     if (!point.sql.text.empty())
       point.sql.text = formatted("({}) {} {}", point.sql.text, amount < 0 ? '-' : '+', std::abs(amount));
   } else {
-    Grain part = Grain::kDay;
-    while (amount % length_of(part) != 0) part = static_cast<Grain>(static_cast<int>(part) - 1);
+    TimeUnit part = TimeUnit::kDay;
+    while (amount % length_of(part) != 0) part = static_cast<TimeUnit>(static_cast<int>(part) - 1);
     // Nobody would round with a fraction of a second.
-    if (part < Grain::kSecond && !is_spelled_as_literal(point)) point.sql.text.clear();
+    if (part < TimeUnit::kSecond && !is_spelled_as_literal(point)) point.sql.text.clear();
     spell_interval(point, amount / length_of(part), grain_name(part));
   }
   push_shift(point, amount);
@@ -204,7 +204,7 @@ Point shifted_months(Point point, int64_t months) {
   if (months == 0) return point;
   // TIMESTAMP_ADD takes no months.
   if (point.type == Type::kTimestamp) {
-    const Type civil = point.aligned_to(Grain::kDay) ? Type::kDate : Type::kDatetime;
+    const Type civil = point.aligned_to(TimeUnit::kDay) ? Type::kDate : Type::kDatetime;
     return converted(shifted_months(converted(std::move(point), civil), months), Type::kTimestamp);
   }
   spell_interval(point, months, "MONTH");
@@ -216,15 +216,15 @@ Point shifted_months(Point point, int64_t months) {
   return settled(std::move(point));
 }
 
-Point advanced(Point point, Grain grain) {
-  return grain >= Grain::kMonth ? shifted_months(std::move(point), months_in(grain))
-                                : shifted(std::move(point), length_of(grain));
+Point advanced(Point point, TimeUnit grain) {
+  return grain >= TimeUnit::kMonth ? shifted_months(std::move(point), months_in(grain))
+                                   : shifted(std::move(point), length_of(grain));
 }
 
-Point floored(Point point, Grain grain) {
+Point floored(Point point, TimeUnit grain) {
   if (point.aligned_to(grain)) return point;
   // A parameter that meets a DATETIME may be a DATE, which has no hours to cut.
-  if (grain < Grain::kDay && point.type == Type::kDatetime && point.anchor &&
+  if (grain < TimeUnit::kDay && point.type == Type::kDatetime && point.anchor &&
       point.anchor->type == Type::kUnknown && point.steps.empty())
     point.sql.text.clear();
   spell_call(point, formatted("{}_TRUNC", type_name(point.type)),
@@ -233,7 +233,7 @@ Point floored(Point point, Grain grain) {
   return settled(std::move(point));
 }
 
-Point ceiled(Point point, Grain grain) {
+Point ceiled(Point point, TimeUnit grain) {
   if (point.aligned_to(grain)) return point;
   const int64_t unit = unit_of(point.type);
   return advanced(floored(shifted(std::move(point), -unit), grain), grain);
@@ -257,7 +257,7 @@ Point converted(Point point, Type type, const std::string& zone) {
   if (zone.starts_with('?')) point.sql.text.clear();
   if (from != Type::kString)
     push_zone(point, type == Type::kTimestamp ? Step::Kind::kFromLocal : Step::Kind::kToLocal, zone);
-  if (type == Type::kDate) push_floor(point, Grain::kDay);
+  if (type == Type::kDate) push_floor(point, TimeUnit::kDay);
   point.type = type;
   point.format.clear();
   if (from == Type::kString && point.is_plain_literal() && before.variables.empty())

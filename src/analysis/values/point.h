@@ -53,7 +53,7 @@ struct Step {
 
   Kind kind = Kind::kShift;
   int64_t amount = 0;
-  Grain grain = Grain::kDay;
+  TimeUnit grain = TimeUnit::kDay;
   std::string zone;
 
   bool operator==(const Step&) const = default;
@@ -99,7 +99,7 @@ struct Point {
   // not.
   bool runs_with_the_clock() const;
   uint64_t identity() const;
-  bool aligned_to(Grain grain) const;
+  bool aligned_to(TimeUnit grain) const;
 };
 
 constexpr uint64_t mix(uint64_t hash, uint64_t value) {
@@ -117,9 +117,9 @@ Point assume_type(Point point, Type type);
 Point shifted(Point point, int64_t amount);
 Point shifted_months(Point point, int64_t months);
 // Returns the point one grain later.
-Point advanced(Point point, Grain grain);
-Point floored(Point point, Grain grain);
-Point ceiled(Point point, Grain grain);
+Point advanced(Point point, TimeUnit grain);
+Point floored(Point point, TimeUnit grain);
+Point ceiled(Point point, TimeUnit grain);
 // Converts to DATE, DATETIME or TIMESTAMP. An empty zone is UTC; a leading `?` marks one of unknown name.
 Point converted(Point point, Type type, const std::string& zone = {});
 

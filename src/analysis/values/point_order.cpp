@@ -16,7 +16,7 @@ Range displacement(const Step& step, bool count_zones) {
     }
     case Step::Kind::kFloor: {
       const Micros longest =
-          step.grain >= Grain::kMonth ? kDay * 31 * months_in(step.grain) : length_of(step.grain);
+          step.grain >= TimeUnit::kMonth ? kDay * 31 * months_in(step.grain) : length_of(step.grain);
       return {1 - longest, 0};
     }
     default: return count_zones ? Range{-14 * kHour, 14 * kHour} : Range{};

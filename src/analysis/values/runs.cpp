@@ -17,13 +17,14 @@ void for_each_sample(const auto& visit) {
 
 bool has_long_steps(const Point& point) {
   return std::ranges::any_of(point.steps, [](const Step& step) {
-    return step.kind == Step::Kind::kMonths || (step.kind == Step::Kind::kFloor && step.grain > Grain::kDay);
+    return step.kind == Step::Kind::kMonths ||
+           (step.kind == Step::Kind::kFloor && step.grain > TimeUnit::kDay);
   });
 }
 
 }  // namespace
 
-std::optional<Stretch> stretch_of(const Window& window, Type type) {
+std::optional<Stretch> stretch_of(const ValueRange& window, Type type) {
   std::vector<Stretch> parts;
   for (const Interval& interval : window.intervals) {
     Stretch& part = parts.emplace_back();
@@ -49,7 +50,7 @@ std::optional<Stretch> stretch_of(const Window& window, Type type) {
 
 Micros value_at(const Point& point, Micros anchor) {
   Micros time = point.literal;
-  if (point.anchor) time = point.anchor->type == Type::kDate ? floor_to(anchor, Grain::kDay) : anchor;
+  if (point.anchor) time = point.anchor->type == Type::kDate ? floor_to(anchor, TimeUnit::kDay) : anchor;
   for (const Step& step : point.steps) {
     if (step.kind == Step::Kind::kShift) time += step.amount;
     if (step.kind == Step::Kind::kMonths) time = add_months(time, step.amount);

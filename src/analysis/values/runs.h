@@ -14,7 +14,7 @@ struct Stretch {
 };
 
 // It gives nothing for a window with holes in it, as `day IN (today - 1, today - 7)` has.
-std::optional<Stretch> stretch_of(const Window& window, Type type);
+std::optional<Stretch> stretch_of(const ValueRange& window, Type type);
 
 // The point's value when its anchor has that value. Time zones are left out.
 Micros value_at(const Point& point, Micros anchor);

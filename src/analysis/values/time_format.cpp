@@ -9,7 +9,8 @@ namespace prunelint {
 namespace {
 
 constexpr std::string_view kFields = "YmdHMS";
-constexpr std::array<Grain, 6> kFieldGrains = {Grain::kYear, Grain::kMonth, Grain::kDay, Grain::kHour, Grain::kMinute, Grain::kSecond};
+constexpr std::array<TimeUnit, 6> kFieldGrains = {TimeUnit::kYear, TimeUnit::kMonth,  TimeUnit::kDay,
+                                                  TimeUnit::kHour, TimeUnit::kMinute, TimeUnit::kSecond};
 
 }  // namespace
 
@@ -44,7 +45,8 @@ std::optional<Micros> TimeFormat::read(std::string_view text) const {
     text.remove_prefix(width);
   }
   const std::optional<Micros> date = civil_time(values[0], values[1], values[2]);
-  if (!date || !text.empty() || values[0] < 1000 || values[3] > 23 || values[4] > 59 || values[5] > 59) return std::nullopt;
+  if (!date || !text.empty() || values[0] < 1000 || values[3] > 23 || values[4] > 59 || values[5] > 59)
+    return std::nullopt;
   return *date + (values[3] * kHour) + (values[4] * kMinute) + (values[5] * kSecond);
 }
 

@@ -11,7 +11,7 @@ namespace prunelint {
 
 struct TimeFormat {
   std::string pattern;  // The pattern, with %F expanded.
-  Grain grain = Grain::kDay;
+  TimeUnit grain = TimeUnit::kDay;
   bool keeps_order = false;  // Formatted texts sort in the same order as their times.
 
   // Returns nothing unless the pattern has the year and every finer field down to its finest.

@@ -43,13 +43,13 @@ std::optional<Point> apply_one(const Transform& transform, Point point) {
 }
 
 // The grain that the transform cuts its argument to, if it does.
-std::optional<Grain> period_cut_by(const Transform& transform) {
+std::optional<TimeUnit> period_cut_by(const Transform& transform) {
   if (transform.kind == TransformKind::kFloor || transform.kind == TransformKind::kToUnix)
     return transform.grain;
   if (transform.kind == TransformKind::kFormat) return transform.format.grain;
   if (transform.kind == TransformKind::kConvert && transform.to == Type::kDate &&
       transform.from != Type::kDate)
-    return Grain::kDay;
+    return TimeUnit::kDay;
   return std::nullopt;
 }
 
@@ -72,13 +72,14 @@ std::optional<Point> uncut(const Transform& transform, Point start) {
 }
 
 std::optional<End> forward(const Transform& transform, End end, bool is_low, Type type) {
-  const std::optional<Grain> cut = period_cut_by(transform);
+  const std::optional<TimeUnit> cut = period_cut_by(transform);
   const bool merges_values = cut || transform.kind == TransformKind::kMonths;
   const bool whole_days = type == Type::kDate;
   end.point = as_argument(transform, std::move(end.point));
   if (is_low && cut && !end.rows_from) end.rows_from = lower_edge(end, type);
   // The rows may end inside the last period.
-  if (!is_low && cut && end.inclusive && (!whole_days || *cut > Grain::kDay)) end.point.sql.overshoots = true;
+  if (!is_low && cut && end.inclusive && (!whole_days || *cut > TimeUnit::kDay))
+    end.point.sql.overshoots = true;
   if (merges_values && !end.inclusive && (whole_days || !is_low)) {
     const bool stays_exclusive = !is_low && cut && transform.zone.empty() && end.point.aligned_to(*cut);
     if (!stays_exclusive) {
@@ -109,7 +110,8 @@ std::optional<End> forward(const Transform& transform, End end, bool is_low, Typ
 std::optional<Point> as_time(const Transform& transform, Point point) {
   if (transform.kind == TransformKind::kFormat) {
     if (point.format != transform.format.pattern) return std::nullopt;
-    return converted(std::move(point), transform.format.grain >= Grain::kDay ? Type::kDate : transform.from);
+    return converted(std::move(point),
+                     transform.format.grain >= TimeUnit::kDay ? Type::kDate : transform.from);
   }
   if (transform.kind == TransformKind::kToUnix) {
     const Micros length = length_of(transform.grain);
@@ -143,14 +145,14 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low, bo
   if (is_local && !transform.zone.empty()) {
     Point local = converted(*point, Type::kDatetime, transform.zone);
     const bool day_will_do =
-        transform.from == Type::kDate && (past_the_value || local.aligned_to(Grain::kDay));
+        transform.from == Type::kDate && (past_the_value || local.aligned_to(TimeUnit::kDay));
     point = day_will_do ? converted(std::move(*point), Type::kDate, transform.zone) : std::move(local);
   }
-  std::optional<Grain> cut = period_cut_by(transform);
+  std::optional<TimeUnit> cut = period_cut_by(transform);
   if (transform.from == Type::kDate) {
     // Every DATE is a whole day, so only a time of day needs rounding.
-    if (!cut || *cut <= Grain::kDay)
-      cut = point->aligned_to(Grain::kDay) ? std::nullopt : std::optional(Grain::kDay);
+    if (!cut || *cut <= TimeUnit::kDay)
+      cut = point->aligned_to(TimeUnit::kDay) ? std::nullopt : std::optional(TimeUnit::kDay);
   }
   if (cut) {
     was_rounded = was_rounded || (!point->aligned_to(*cut) && (!point->anchor || !point->steps.empty()));
@@ -165,7 +167,7 @@ std::optional<End> backward(const Transform& transform, End end, bool is_low, bo
 }
 
 template <typename MapEnd>
-void map_ends(Window& window, MapEnd map_end) {
+void map_ends(ValueRange& window, MapEnd map_end) {
   for (Interval& interval : window.intervals) {
     for (const bool is_low : {true, false}) {
       std::optional<End>& end = is_low ? interval.low : interval.high;
@@ -204,9 +206,10 @@ bool loses_order(const Transform& transform) {
 
 }  // namespace
 
-Grain cut_of(const Transforms& transforms) {
-  Grain longest = Grain::kMicrosecond;
-  for (const Transform& transform : transforms) longest = std::max(longest, period_cut_by(transform).value_or(longest));
+TimeUnit cut_of(const Transforms& transforms) {
+  TimeUnit longest = TimeUnit::kMicrosecond;
+  for (const Transform& transform : transforms)
+    longest = std::max(longest, period_cut_by(transform).value_or(longest));
   return longest;
 }
 
@@ -218,9 +221,9 @@ std::optional<Point> apply(const Transforms& transforms, Point point) {
   return result;
 }
 
-Window image(const Transforms& transforms, Window window) {
+ValueRange image(const Transforms& transforms, ValueRange window) {
   for (const Transform& transform : transforms) {
-    if (loses_order(transform)) return Window::obscured();
+    if (loses_order(transform)) return ValueRange::obscured();
     const Type type = transform.assumed ? Type::kUnknown : transform.from;
     // Whether `> day` lets in the rest of that day depends on a type that is not known.
     for (const Interval& interval : window.intervals) {
@@ -238,37 +241,38 @@ Window image(const Transforms& transforms, Window window) {
       holds_days = holds_days && (end.point.type == Type::kDate || end.point.type == Type::kUnknown);
     });
     map_ends(window, [&](End end, bool is_low) { return forward(transform, std::move(end), is_low, type); });
-    if (type == Type::kDate || holds_days) window.grid = std::max(window.grid, Grain::kDay);
+    if (type == Type::kDate || holds_days) window.grid = std::max(window.grid, TimeUnit::kDay);
     const bool moves = transform.kind == TransformKind::kShift || transform.kind == TransformKind::kMonths ||
                        !transform.zone.empty();
     // A shift moves values off their grid but leaves gaps between them, so the window is no longer exact.
     const Micros step = length_of(window.grid);
     const bool moves_by_steps =
         transform.kind == TransformKind::kShift && step != 0 && transform.amount % step == 0;
-    if (moves && window.grid != Grain::kMicrosecond && !moves_by_steps &&
-        (transform.from != Type::kDate || transform.to != Type::kDate || window.grid > Grain::kDay))
+    if (moves && window.grid != TimeUnit::kMicrosecond && !moves_by_steps &&
+        (transform.from != Type::kDate || transform.to != Type::kDate || window.grid > TimeUnit::kDay))
       window.off_grid = true;
     if (window.off_grid) window.exact = false;
     if (transform.amount < 0 && transform.to != Type::kInt64)
       window.lag = std::min(
           kAllTime,
           window.lag - (transform.amount * (transform.kind == TransformKind::kMonths ? 31 * kDay : 1)));
-    const bool stays_on_days = window.grid == Grain::kDay && transform.to == Type::kDate;
-    if (moves && window.grid != Grain::kMicrosecond && !stays_on_days) window.exact = false;
+    const bool stays_on_days = window.grid == TimeUnit::kDay && transform.to == Type::kDate;
+    if (moves && window.grid != TimeUnit::kMicrosecond && !stays_on_days) window.exact = false;
     window.grid = std::max(window.grid, period_cut_by(transform).value_or(window.grid));
-    window.lenient = window.lenient || is_lenient(transform) ||
-                     (window.may_be_text && transform.assumed && transform.kind == TransformKind::kConvert);
+    window.assumes_order_is_kept =
+        window.assumes_order_is_kept || is_lenient(transform) ||
+        (window.may_be_text && transform.assumed && transform.kind == TransformKind::kConvert);
     window.type = transform.assumed && transform.from == transform.to ? Type::kUnknown : transform.to;
   }
   return window;
 }
 
-Window preimage(const Transforms& transforms, Window window) {
+ValueRange preimage(const Transforms& transforms, ValueRange window) {
   for (auto each = transforms.rbegin(); each != transforms.rend(); ++each) {
     const Transform& transform = *each;
     for (const Interval& interval : window.intervals) {
       const bool equality = transform.kind == TransformKind::kFormat && interval.is_single_value();
-      if (loses_order(transform) && !equality) return Window::obscured();
+      if (loses_order(transform) && !equality) return ValueRange::obscured();
     }
     const bool has_single_value = std::ranges::any_of(window.intervals, &Interval::is_single_value);
     bool was_rounded = false;
@@ -276,8 +280,8 @@ Window preimage(const Transforms& transforms, Window window) {
              [&](End end, bool is_low) { return backward(transform, std::move(end), is_low, was_rounded); });
     // A truncated value may never equal a computed one.
     if (has_single_value && was_rounded) window.exact = false;
-    window.grid = Grain::kMicrosecond;
-    window.lenient = window.lenient || is_lenient(transform);
+    window.grid = TimeUnit::kMicrosecond;
+    window.assumes_order_is_kept = window.assumes_order_is_kept || is_lenient(transform);
     window.type = transform.assumed ? Type::kUnknown : transform.from;
   }
   return window;

@@ -18,7 +18,7 @@ struct Transform {
   Type from = Type::kUnknown;
   Type to = Type::kUnknown;
   int64_t amount = 0;
-  Grain grain = Grain::kDay;
+  TimeUnit grain = TimeUnit::kDay;
   std::string zone;
   TimeFormat format;
   bool assumed = false;  // `from` is a guess from the function, not the declared type
@@ -27,10 +27,10 @@ struct Transform {
 using Transforms = std::vector<Transform>;
 
 // The longest period that the steps cut a time to.
-Grain cut_of(const Transforms& transforms);
+TimeUnit cut_of(const Transforms& transforms);
 
 std::optional<Point> apply(const Transforms& transforms, Point point);
-Window image(const Transforms& transforms, Window window);
-Window preimage(const Transforms& transforms, Window window);
+ValueRange image(const Transforms& transforms, ValueRange window);
+ValueRange preimage(const Transforms& transforms, ValueRange window);
 
 }  // namespace prunelint

@@ -19,7 +19,7 @@ Point first_value(const Point& given, bool strictly_after, Type type) {
   // Edges are only compared, so they go without their SQL.
   Point point{given.anchor, given.literal,   given.steps,   given.type,
               given.format, given.alignment, given.is_array};
-  Grain grain = type == Type::kDate ? Grain::kDay : Grain::kMicrosecond;
+  TimeUnit grain = type == Type::kDate ? TimeUnit::kDay : TimeUnit::kMicrosecond;
   if (const auto format = point.format.empty() ? std::nullopt : TimeFormat::from(point.format))
     grain = format->grain;
   point = assume_type(std::move(point), type);
@@ -41,7 +41,7 @@ bool contains(const Interval& outer, const Interval& inner, Type type) {
 
 // If two ends cannot be compared, either is sound, but the choice must not depend on their order.
 std::optional<End> tighter(const std::optional<End>& a, const std::optional<End>& b, Side side,
-                           Window& result) {
+                           ValueRange& result) {
   const bool a_is_looser = reaches_as_far(a, b, side, result.type);
   const bool b_is_looser = reaches_as_far(b, a, side, result.type);
   if (a_is_looser && b_is_looser && a) return a->rows_from || b->point.sql.text.empty() ? a : b;
@@ -67,7 +67,7 @@ void widen(std::optional<End>& end, const std::optional<End>& other, Side side, 
   end = reaches_as_far(other, end, side, type) ? other : std::nullopt;
 }
 
-void limit_size(Window& window) {
+void limit_size(ValueRange& window) {
   if (window.intervals.size() <= (window.coarse ? 1 : kMaxIntervals)) return;
   window.coarse = true;
   Interval hull = window.intervals.front();
@@ -79,17 +79,17 @@ void limit_size(Window& window) {
   window.exact = false;
 }
 
-bool says_nothing(const Window& window) { return window.intervals.size() == 1 && !window.bounded(); }
+bool says_nothing(const ValueRange& window) { return window.intervals.size() == 1 && !window.bounded(); }
 
-void merge_origins(Window& a, const Window& b) {
+void merge_origins(ValueRange& a, const ValueRange& b) {
   if (a.type == Type::kUnknown) a.type = b.type;
   a.exact = a.exact && b.exact;
   a.lag = std::max(a.lag, b.lag);
   a.off_grid = a.off_grid || b.off_grid;
-  a.stamped = a.stamped || b.stamped;
+  a.is_set_by_run = a.is_set_by_run || b.is_set_by_run;
   a.staged = a.staged || b.staged;
-  a.observed = a.observed || b.observed;
-  a.lenient = a.lenient || b.lenient;
+  a.is_from_batch = a.is_from_batch || b.is_from_batch;
+  a.assumes_order_is_kept = a.assumes_order_is_kept || b.assumes_order_is_kept;
   a.may_be_text = a.may_be_text || b.may_be_text;
   a.coarse = a.coarse || b.coarse;
   a.united = a.united || b.united;
@@ -102,7 +102,7 @@ bool Interval::is_single_value() const {
   return low && high && low->inclusive && high->inclusive && low->point.identity() == high->point.identity();
 }
 
-void Window::pass_through(std::string_view expression) {
+void ValueRange::pass_through(std::string_view expression) {
   constexpr size_t kLongestRoute = 16;
   if (route.size() == kLongestRoute) {
     united = true;
@@ -113,38 +113,38 @@ void Window::pass_through(std::string_view expression) {
   }
 }
 
-Window Window::none() { return {{}, false}; }
+ValueRange ValueRange::none() { return {{}, false}; }
 
-Window Window::at(const Point& point, std::string_view test) {
+ValueRange ValueRange::at(const Point& point, std::string_view test) {
   const End end{point, true, test};
   return {{{end, end}}, false};
 }
 
-Window Window::obscured() {
-  Window window;
+ValueRange ValueRange::obscured() {
+  ValueRange window;
   window.exact = false;
   return window;
 }
 
-bool Window::bounded() const {
+bool ValueRange::bounded() const {
   return std::ranges::all_of(intervals,
                              [](const Interval& interval) { return interval.low || interval.high; });
 }
 
-bool Window::has_lower_bound() const {
+bool ValueRange::has_lower_bound() const {
   return !intervals.empty() &&
          std::ranges::all_of(intervals, [](const Interval& interval) { return interval.low.has_value(); });
 }
 
-bool Window::is_stated() const {
-  bool stated = bounded() && !observed;
+bool ValueRange::is_stated() const {
+  bool stated = bounded() && !is_from_batch;
   for_each_end([&stated](const End& end) {
     stated = stated && !end.point.sql.from_data && !end.point.anchored_on(Anchor::Kind::kOpaque);
   });
   return stated;
 }
 
-std::string_view Window::test() const {
+std::string_view ValueRange::test() const {
   std::string_view first;
   for_each_end([&first](const End& end) {
     if (first.empty()) first = end.test;
@@ -152,7 +152,7 @@ std::string_view Window::test() const {
   return first;
 }
 
-Window intersect(Window a, const Window& b) {
+ValueRange intersect(ValueRange a, const ValueRange& b) {
   merge_origins(a, b);
   a.admits_null = a.admits_null && b.admits_null;
   a.filtered = a.filtered || b.filtered;
@@ -175,7 +175,7 @@ Window intersect(Window a, const Window& b) {
   return a;
 }
 
-Window unite(Window a, const Window& b) {
+ValueRange unite(ValueRange a, const ValueRange& b) {
   const bool first = a.intervals.empty();
   const bool mixed_types = !first && a.type != b.type && a.type != Type::kUnknown && b.type != Type::kUnknown;
   merge_origins(a, b);
@@ -206,21 +206,21 @@ Point lower_edge(const End& low, Type type) { return first_value(low.point, !low
 
 Point upper_edge(const End& high, Type type) { return first_value(high.point, high.inclusive, type); }
 
-bool contains(const Window& outer, const Window& inner) {
+bool contains(const ValueRange& outer, const ValueRange& inner) {
   return std::ranges::all_of(inner.intervals, [&outer](const Interval& part) {
     return std::ranges::any_of(outer.intervals,
                                [&](const Interval& whole) { return contains(whole, part, outer.type); });
   });
 }
 
-Type common_type(const Window& a, const Window& b) {
+Type common_type(const ValueRange& a, const ValueRange& b) {
   if (a.type != Type::kUnknown || b.type != Type::kUnknown) return a.type == Type::kUnknown ? b.type : a.type;
   Type guess = Type::kUnknown;
   bool has_time_of_day = false;
   const auto consider = [&](const End& end) {
     const Point& point = end.point;
     if (point.type == Type::kUnknown || has_time_of_day) return;
-    has_time_of_day = is_temporal(point.type) && !point.aligned_to(Grain::kDay);
+    has_time_of_day = is_temporal(point.type) && !point.aligned_to(TimeUnit::kDay);
     if (has_time_of_day || guess != Type::kDate) guess = point.type;
   };
   a.for_each_end(consider);

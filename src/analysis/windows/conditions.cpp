@@ -17,8 +17,8 @@ using ast::Compare;
 using ast::Expr;
 using ast::Kind;
 
-Window half_line(Compare compare, const Point& point, std::string_view test) {
-  Window window = Window::at(point, test);
+ValueRange half_line(Compare compare, const Point& point, std::string_view test) {
+  ValueRange window = ValueRange::at(point, test);
   window.filtered = true;
   Interval& interval = window.intervals[0];
   if (compare == Compare::kLt || compare == Compare::kLe) interval.low.reset();
@@ -29,27 +29,27 @@ Window half_line(Compare compare, const Point& point, std::string_view test) {
 }
 
 // The values that can stand in that order to some value of the window.
-Window beyond(Compare how, Window window) {
+ValueRange beyond(Compare how, ValueRange window) {
   for (Interval& interval : window.intervals)
     (how == Compare::kLt || how == Compare::kLe ? interval.low : interval.high).reset();
   window.exact = false;
-  window.grid = Grain::kMicrosecond;
-  return window.bounded() ? unite(Window::none(), window) : Window::obscured();
+  window.grid = TimeUnit::kMicrosecond;
+  return window.bounded() ? unite(ValueRange::none(), window) : ValueRange::obscured();
 }
 
 class ConditionReader {
  public:
-  ConditionReader(Context& context, Scope& scope, const Subject& subject, Joins joins)
+  ConditionReader(Context& context, Scope& scope, const TrackedColumn& subject, Joins joins)
       : context_(context), graph_(context.graph), scope_(scope), subject_(subject), joins_(joins) {}
 
-  Window read(const Expr& condition, bool negated) {
+  ValueRange read(const Expr& condition, bool negated) {
     const Descent descent(graph_);
     if (const std::optional<bool> truth = literal_truth(condition))
-      return *truth == negated ? Window::none() : Window();
+      return *truth == negated ? ValueRange::none() : ValueRange();
     if (condition.kind == Kind::kNot) return read(condition[0], !negated);
     if (condition.kind == Kind::kAnd || condition.kind == Kind::kOr) return junction(condition, negated);
-    if (hole_hides_test(graph_, condition, scope_)) return Window::obscured();
-    if (condition.kind == Kind::kExists) return Window::obscured();
+    if (hole_hides_test(graph_, condition, scope_)) return ValueRange::obscured();
+    if (condition.kind == Kind::kExists) return ValueRange::obscured();
     if (!trace(graph_, condition, scope_, subject_)) return {};
     negated = negated != condition.negated;
     switch (condition.kind) {
@@ -65,24 +65,24 @@ class ConditionReader {
                          compare(condition[0], Compare::kLe, condition[2], condition));
       case Kind::kInList:
       case Kind::kInArray:
-      case Kind::kInQuery: return negated ? Window::obscured() : membership(condition);
+      case Kind::kInQuery: return negated ? ValueRange::obscured() : membership(condition);
       case Kind::kIsNull: return null_test(condition[0], negated);
-      default: return Window::obscured();
+      default: return ValueRange::obscured();
     }
   }
 
  private:
-  Window junction(const Expr& condition, bool negated) {
+  ValueRange junction(const Expr& condition, bool negated) {
     const bool needs_all = (condition.kind == Kind::kAnd) != negated;
     const std::vector<const Expr*> operands =
         context_.junctions.operands_about(graph_, condition, scope_, subject_);
     if (!needs_all && operands.size() < condition.children.size())
-      return operands.empty() ? Window() : Window::obscured();
-    Window result = needs_all ? Window() : Window::none();
+      return operands.empty() ? ValueRange() : ValueRange::obscured();
+    ValueRange result = needs_all ? ValueRange() : ValueRange::none();
     bool has_bound = false;
     for (const Expr* operand : operands) {
       graph_.spend(result.intervals.size());
-      const Window own = read(*operand, negated);
+      const ValueRange own = read(*operand, negated);
       has_bound = has_bound || own.has_lower_bound();
       result = needs_all ? intersect(std::move(result), own) : unite(std::move(result), own);
     }
@@ -93,15 +93,16 @@ class ConditionReader {
 
   // Maps the window that `bound` gives the wrapped value, from its type and format, back to the column.
   template <typename Bound>
-  Window unwrap(const Carrier& carrier, Bound bound) {
+  ValueRange unwrap(const WrappedColumn& carrier, Bound bound) {
     const std::optional<Transforms> transforms = transforms_of(context_, carrier);
-    if (!transforms) return Window::obscured();
+    if (!transforms) return ValueRange::obscured();
     Type type = carrier.type;
     if (!transforms->empty())
       type = transforms->back().assumed && transforms->back().from == transforms->back().to
                  ? Type::kUnknown
                  : transforms->back().to;
-    Window window = bound(type, transforms->empty() ? std::string_view() : transforms->back().format.pattern);
+    ValueRange window =
+        bound(type, transforms->empty() ? std::string_view() : transforms->back().format.pattern);
     if (!window.bounded()) {
       window.exact = false;
       return window;
@@ -110,8 +111,8 @@ class ConditionReader {
     return preimage(*transforms, std::move(window));
   }
 
-  Window against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
-    Window window;
+  ValueRange against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
+    ValueRange window;
     const auto value_of = test.kind == Kind::kInList ? listed_value : bound_value;
     if (std::optional<Point> point = value_of(context_, value, scope_, type, format)) {
       window = half_line(how, *point, test.source);
@@ -127,11 +128,12 @@ class ConditionReader {
     return window;
   }
 
-  Window compare(const Expr& left, Compare how, const Expr& right, const Expr& test) {
-    std::optional<Carrier> carrier = trace(graph_, left, scope_, subject_);
-    const std::optional<Carrier> opposite = trace(graph_, right, scope_, subject_);
+  ValueRange compare(const Expr& left, Compare how, const Expr& right, const Expr& test) {
+    std::optional<WrappedColumn> carrier = trace(graph_, left, scope_, subject_);
+    const std::optional<WrappedColumn> opposite = trace(graph_, right, scope_, subject_);
     if (!carrier && !opposite) return {};
-    if ((carrier && opposite) || how == Compare::kNe || how == Compare::kDistinct) return Window::obscured();
+    if ((carrier && opposite) || how == Compare::kNe || how == Compare::kDistinct)
+      return ValueRange::obscured();
     if (!carrier) return compare(right, flipped(how), left, test);
     if (left.calls(Builtin::kDifference)) return difference(std::move(*carrier), how, right, test);
     return unwrap(*carrier, [&](Type type, std::string_view format) {
@@ -140,32 +142,32 @@ class ConditionReader {
   }
 
   // DATE_DIFF(today, day, DAY) <= 3 is day >= today - 3.
-  Window difference(Carrier carrier, Compare how, const Expr& count, const Expr& test) {
+  ValueRange difference(WrappedColumn carrier, Compare how, const Expr& count, const Expr& test) {
     const Layer outer = carrier.layers.back();
     const Expr& call = *outer.expr;
     const std::optional<int64_t> days = integer_value(context_, count, scope_);
     const bool in_days =
-        call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == Grain::kDay;
+        call.arity == 3 && call.function.family == Type::kDate && grain_named(call[2].text) == TimeUnit::kDay;
     // A count held in a variable is refused, because a fix would hard-code its current value.
     if (!in_days || !days || count.traits.name || *days > 1'000'000 || *days < -1'000'000)
-      return Window::obscured();
+      return ValueRange::obscured();
     carrier.layers.pop_back();
     return unwrap(carrier, [&](Type type, std::string_view /*format*/) {
       std::optional<Point> origin = bound_value(context_, call[1 - outer.operand], scope_, Type::kDate);
       if (origin) origin = assume_type(std::move(*origin), Type::kDate);
       if (!origin || origin->type != Type::kDate || (type != Type::kDate && type != Type::kUnknown))
-        return Window();
+        return ValueRange();
       const bool is_first = outer.operand == 0;
       return half_line(is_first ? how : flipped(how),
                        shifted(std::move(*origin), (is_first ? kDay : -kDay) * *days), test.source);
     });
   }
 
-  Window membership(const Expr& test) {
-    const std::optional<Carrier> carrier = trace(graph_, test[0], scope_, subject_);
-    if (!carrier) return Window::obscured();
+  ValueRange membership(const Expr& test) {
+    const std::optional<WrappedColumn> carrier = trace(graph_, test[0], scope_, subject_);
+    if (!carrier) return ValueRange::obscured();
     return unwrap(*carrier, [&](Type type, std::string_view format) {
-      Window window = Window::none();
+      ValueRange window = ValueRange::none();
       if (test.kind == Kind::kInList) {
         for (const Expr* value : test.children.subspan(1)) {
           graph_.spend(window.intervals.size());
@@ -180,28 +182,28 @@ class ConditionReader {
       }
       window.admits_null = false;
       window.filtered = true;
-      window.stamped = false;
+      window.is_set_by_run = false;
       return window;
     });
   }
 
-  Window null_test(const Expr& value, bool negated) {
-    const std::optional<Carrier> carrier = trace(graph_, value, scope_, subject_);
-    if (!carrier || !transforms_of(context_, *carrier) || value.safe) return Window::obscured();
-    return negated ? Window{{Interval()}, false} : Window{{}, true};
+  ValueRange null_test(const Expr& value, bool negated) {
+    const std::optional<WrappedColumn> carrier = trace(graph_, value, scope_, subject_);
+    if (!carrier || !transforms_of(context_, *carrier) || value.safe) return ValueRange::obscured();
+    return negated ? ValueRange{{Interval()}, false} : ValueRange{{}, true};
   }
 
   Context& context_;
   Graph& graph_;
   Scope& scope_;
-  const Subject& subject_;
+  const TrackedColumn& subject_;
   Joins joins_;
 };
 
 }  // namespace
 
 // If no type is known, as in `day = @run_day`, the names decide.
-bool is_about_time(const Window& window, std::string_view column) {
+bool is_about_time(const ValueRange& window, std::string_view column) {
   bool typed = is_temporal(window.type);
   bool untyped = window.type == Type::kUnknown || window.type == Type::kString;
   bool named = hints_at_a_time(column);
@@ -213,8 +215,8 @@ bool is_about_time(const Window& window, std::string_view column) {
   return typed || (untyped && named);
 }
 
-Window window_under(Context& context, const Expr& condition, Scope& scope, const Subject& subject,
-                    Joins joins, bool negated) {
+ValueRange window_under(Context& context, const Expr& condition, Scope& scope, const TrackedColumn& subject,
+                        Joins joins, bool negated) {
   return ConditionReader(context, scope, subject, joins).read(condition, negated);
 }
 
@@ -229,7 +231,7 @@ std::vector<TimeFilter> time_filters_in(Context& context, const Expr* condition,
     context.graph.spend(sources.size());
     if (std::ranges::find(sources, column.source) != sources.end()) continue;
     sources.push_back(column.source);
-    Window window =
+    ValueRange window =
         window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
     if (window.bounded() && !window.intervals.empty() && is_about_time(window, column.column->name)) {
       filters.push_back({column, std::move(window)});

@@ -10,11 +10,11 @@ namespace prunelint {
 // Says whether `a.day = b.day` passes the window of one column on to the other.
 enum class Joins : uint8_t { kIgnore, kFollow };
 
-Window window_under(Context& context, const ast::Expr& condition, Scope& scope, const Subject& subject,
-                    Joins joins, bool negated = false);
+ValueRange window_under(Context& context, const ast::Expr& condition, Scope& scope,
+                        const TrackedColumn& subject, Joins joins, bool negated = false);
 
 // Whether a window on the column of that name is one of dates or times.
-bool is_about_time(const Window& window, std::string_view column);
+bool is_about_time(const ValueRange& window, std::string_view column);
 
 // The date and time columns that a condition bounds.
 std::vector<TimeFilter> time_filters_in(Context& context, const ast::Expr* condition, Scope& scope);

@@ -53,13 +53,15 @@ Point input_point(const Context& context, uint64_t identity, const Expr& expr, T
       const std::string_view pattern = expr.text.substr(lookup.size() + kFormatCall.size());
       format = TimeFormat::from(pattern.substr(0, pattern.find("') }}")));
     }
-    const bool is_plain = trim(expr.text.substr(0, at)).ends_with("{{") && (format || lookup.size() == expr.text.size()) &&
+    const bool is_plain = trim(expr.text.substr(0, at)).ends_with("{{") &&
+                          (format || lookup.size() == expr.text.size()) &&
                           lookup.find_first_of("+-|,123456789", at + marker.size()) == std::string_view::npos;
     anchor.has_fallback = asked.has_fallback || !is_plain || format;
     anchor.is_moved = asked.is_moved || !is_plain;
     anchor.label = formatted("{}the newest `{}`", anchor.is_moved ? "a date near " : "", asked.column);
   }
-  const bool loses_fraction = format && format->grain < Grain::kDay && !anchor.is_moved && anchor.type != Type::kDate;
+  const bool loses_fraction =
+      format && format->grain < TimeUnit::kDay && !anchor.is_moved && anchor.type != Type::kDate;
   Point point = anchored_point(std::move(anchor));
   return loses_fraction ? floored(assume_type(std::move(point), Type::kTimestamp), format->grain) : point;
 }
@@ -141,7 +143,9 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
   anchor.table = scan.table->key;
   anchor.name = anchor.column;
   anchor.source = call.source;
-  anchor.label = formatted("the newest `{}` in `{}`", anchor.column, scan.table_name.find('{') == std::string_view::npos ? scan.table_name : last_part(scan.table_name));
+  anchor.label = formatted(
+      "the newest `{}` in `{}`", anchor.column,
+      scan.table_name.find('{') == std::string_view::npos ? scan.table_name : last_part(scan.table_name));
   return anchored_point(std::move(anchor));
 }
 
@@ -149,11 +153,12 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
 std::optional<Point> with_fallback(Context& context, const Expr& call, Scope& scope) {
   Point first = evaluate(context, call[0], scope);
   const auto is_plain = [](const Step& step) {
-    return step.kind == Step::Kind::kShift || (step.kind == Step::Kind::kFloor && step.grain == Grain::kDay);
+    return step.kind == Step::Kind::kShift ||
+           (step.kind == Step::Kind::kFloor && step.grain == TimeUnit::kDay);
   };
-  const bool is_stored = first.anchored_on(Anchor::Kind::kWatermark) || (first.anchor && !first.anchor->oldest_of.empty());
-  if (!is_stored || !std::ranges::all_of(first.steps, is_plain))
-    return std::nullopt;
+  const bool is_stored =
+      first.anchored_on(Anchor::Kind::kWatermark) || (first.anchor && !first.anchor->oldest_of.empty());
+  if (!is_stored || !std::ranges::all_of(first.steps, is_plain)) return std::nullopt;
   Anchor anchor = *first.anchor;
   anchor.identity = unread_value(context, call, scope).identity();
   anchor.has_fallback = true;
@@ -362,7 +367,7 @@ std::optional<Point> bound_value(Context& context, const Expr& expr, Scope& scop
     point.sql.text = point.sql.source = expr.source;
     const bool formats_date =
         expr.calls(Builtin::kFormatTime) && expr.function.family == Type::kDate && expr.arity == 2;
-    if (formats_date && point.aligned_to(Grain::kDay) && point.format.ends_with("%d"))
+    if (formats_date && point.aligned_to(TimeUnit::kDay) && point.format.ends_with("%d"))
       point.sql.date_text = expr[1].source;
     const bool has_plain_zone =
         expr.arity == 1 || (expr.arity == 2 && expr[1].kind == Kind::kString && !expr[1].templated);

@@ -31,6 +31,6 @@ size_t main_operand(const ast::Expr& expr);
 
 // Returns nothing unless the layer keeps order and all its other arguments are constants.
 std::optional<Transforms> transforms_of(Context& context, const Layer& layer, Type input);
-std::optional<Transforms> transforms_of(Context& context, const Carrier& carrier);
+std::optional<Transforms> transforms_of(Context& context, const WrappedColumn& carrier);
 
 }  // namespace prunelint

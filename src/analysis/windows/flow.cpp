@@ -15,18 +15,18 @@ namespace {
 using ast::Expr;
 using ast::Kind;
 
-Window or_null(Window window) {
+ValueRange or_null(ValueRange window) {
   window.admits_null = true;
   return window;
 }
 
-Window passed_through(Window window, const Expr& value) {
+ValueRange passed_through(ValueRange window, const Expr& value) {
   if (window.bounded()) window.pass_through(value.source);
   return window;
 }
 
-Window observed(Window window) {
-  window.observed = true;
+ValueRange is_from_batch(ValueRange window) {
+  window.is_from_batch = true;
   // The values were read when the array was made, so their bounds cannot be repeated later.
   for (Interval& interval : window.intervals) {
     if (interval.low) interval.low->point.sql = {.from_data = true};
@@ -44,7 +44,8 @@ bool must_meet(const JoinCondition& join, const Source& source, const Scope& sco
   return join.kind != ast::Join::kFull && source.index >= begin && source.index < end;
 }
 
-Window filter_output(Context& context, Window window, const Relation& select, const Subject& subject) {
+ValueRange filter_output(Context& context, ValueRange window, const Relation& select,
+                         const TrackedColumn& subject) {
   if (select.output_scope == nullptr) return window;
   for (const Expr* condition : {select.select->having, select.select->qualify}) {
     if (condition == nullptr) continue;
@@ -55,15 +56,15 @@ Window filter_output(Context& context, Window window, const Relation& select, co
 }
 
 // The result is one of the values, but not each of them need occur.
-Window one_of(Context& context, ast::List<const Expr*> values, Scope& scope, Joins joins) {
-  Window window = Window::none();
+ValueRange one_of(Context& context, ast::List<const Expr*> values, Scope& scope, Joins joins) {
+  ValueRange window = ValueRange::none();
   for (const Expr* value : values)
     window = unite(std::move(window), window_of(context, *value, scope, joins));
   window.exact = false;
   return window;
 }
 
-std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& scope, Joins joins) {
+std::optional<ValueRange> chosen_value(Context& context, const Expr& value, Scope& scope, Joins joins) {
   const ast::List<const Expr*> arguments = value.children.first(value.arity);
   if (value.kind == Kind::kCase) return or_null(one_of(context, arguments, scope, joins));
   if (arguments.empty() || value.over != nullptr) return std::nullopt;
@@ -76,9 +77,9 @@ std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& s
     case Builtin::kAnyValue: break;
     default: return std::nullopt;
   }
-  Window window = window_of(context, value[0], scope, joins);
+  ValueRange window = window_of(context, value[0], scope, joins);
   const ast::Select* select = scope.owner->select;
-  window.stamped = window.stamped || !value.calls(Builtin::kAnyValue);
+  window.is_set_by_run = window.is_set_by_run || !value.calls(Builtin::kAnyValue);
   if (select == nullptr || select->having != nullptr || aggregates_everything(*scope.owner))
     window.exact = false;
   if (aggregates_everything(*scope.owner) || value.children.size() > value.arity) window.admits_null = true;
@@ -86,44 +87,44 @@ std::optional<Window> chosen_value(Context& context, const Expr& value, Scope& s
 }
 
 // A function that is not followed may give few of the values, if it is fed dates or a window.
-Window unread_window(Context& context, const Expr& value, Scope& scope) {
+ValueRange unread_window(Context& context, const Expr& value, Scope& scope) {
   std::vector<ColumnRef> inputs;
   collect_columns(context.graph, value, scope, inputs);
   const auto limits_it = [&](const ColumnRef& input) {
-    const Window window = window_of(context, input, scope, Joins::kIgnore);
+    const ValueRange window = window_of(context, input, scope, Joins::kIgnore);
     return window.bounded() || !window.exact || is_temporal(window.type);
   };
-  return value.calls(Builtin::kLastDay) || std::ranges::any_of(inputs, limits_it) ? Window::obscured()
-                                                                                  : Window();
+  return value.calls(Builtin::kLastDay) || std::ranges::any_of(inputs, limits_it) ? ValueRange::obscured()
+                                                                                  : ValueRange();
 }
 
-Window scan_window(Context& context, const Column& column) {
+ValueRange scan_window(Context& context, const Column& column) {
   const StagedRows* rows = context.graph.script.rows_of(*column.owner->table);
   if (rows == nullptr) return {};
   const auto found = std::ranges::find_if(
       rows->windows, [&column](const auto& each) { return same_name(each.column, column.name); });
-  if (found == rows->windows.end()) return rows->inputs_windowed ? Window::obscured() : Window();
-  Window window = found->window;
+  if (found == rows->windows.end()) return rows->inputs_windowed ? ValueRange::obscured() : ValueRange();
+  ValueRange window = found->window;
   window.staged = true;
   return window;
 }
 
-Window select_window(Context& context, Column& column) {
+ValueRange select_window(Context& context, Column& column) {
   const Relation& select = *column.owner;
-  Window window;
+  ValueRange window;
   if (column.value != nullptr) window = window_of(context, *column.value, *select.scope);
   if (column.input.column != nullptr) window = window_of(context, column.input, *select.scope);
   if (select.select->grouping_sets) return or_null(std::move(window));
   return filter_output(context, std::move(window), select, subject_for(context.graph, {nullptr, &column}));
 }
 
-Window set_window(Context& context, const Column& column) {
+ValueRange set_window(Context& context, const Column& column) {
   const ast::Query* query = column.owner->query;
   const bool is_union = query == nullptr || query->set_operator == ast::SetOperator::kUnion;
-  Window window = Window::none();
+  ValueRange window = ValueRange::none();
   for (Column* branch : column.branches) {
     context.graph.spend(window.intervals.size());
-    window = unite(std::move(window), branch != nullptr ? window_of(context, *branch) : Window());
+    window = unite(std::move(window), branch != nullptr ? window_of(context, *branch) : ValueRange());
     if (is_union) continue;
     window.exact = false;
     break;
@@ -131,13 +132,13 @@ Window set_window(Context& context, const Column& column) {
   return window;
 }
 
-Window generated_dates(Context& context, const Expr& call, Scope& scope) {
+ValueRange generated_dates(Context& context, const Expr& call, Scope& scope) {
   const Type type = call.function.family;
   const std::optional<Point> first =
       call.arity < 2 ? std::nullopt : bound_value(context, call[0], scope, type);
   const std::optional<Point> last = first ? bound_value(context, call[1], scope, type) : std::nullopt;
-  if (!last) return Window::obscured();
-  Window window{
+  if (!last) return ValueRange::obscured();
+  ValueRange window{
       {{End{assume_type(*first, type), true, call.source}, End{assume_type(*last, type), true, call.source}}},
       false,
       type};
@@ -146,17 +147,17 @@ Window generated_dates(Context& context, const Expr& call, Scope& scope) {
   // A negative step runs from the later date to the earlier.
   const std::optional<int64_t> step =
       call[2].kind == Kind::kInterval ? integer_value(context, call[2][0], scope) : std::nullopt;
-  if (!step || *step < 1) return Window::obscured();
-  window.exact = *step == 1 && type == Type::kDate && grain_named(call[2].text) == Grain::kDay;
+  if (!step || *step < 1) return ValueRange::obscured();
+  window.exact = *step == 1 && type == Type::kDate && grain_named(call[2].text) == TimeUnit::kDay;
   return window;
 }
 
 }  // namespace
 
-Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins) {
-  Window window = window_of(context, *column.column);
+ValueRange window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins) {
+  ValueRange window = window_of(context, *column.column);
   if (column.source == nullptr) return window;
-  const Subject subject = subject_for(context.graph, column);
+  const TrackedColumn subject = subject_for(context.graph, column);
   context.graph.spend(scope.joins.size());
   for (const JoinCondition& join : scope.joins) {
     if (!must_meet(join, *column.source, scope)) continue;
@@ -172,12 +173,12 @@ Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins 
       (scope.owner->select == nullptr || !scope.owner->select->grouping_sets)) {
     window = filter_output(context, std::move(window), *scope.owner, subject);
   }
-  if (column.source->null_extended && window.admits_null) window.stamped = true;
+  if (column.source->null_extended && window.admits_null) window.is_set_by_run = true;
   window.exact = window.exact && !may_be_narrowed(context, column, scope, window);
   return window;
 }
 
-Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins) {
+ValueRange window_of(Context& context, const Expr& value, Scope& scope, Joins joins) {
   const Descent descent(context.graph);
   if (value.kind == Kind::kNull || (value.kind == Kind::kCast && value[0].kind == Kind::kNull))
     return {{}, true};
@@ -188,35 +189,36 @@ Window window_of(Context& context, const Expr& value, Scope& scope, Joins joins)
   if (std::optional<Point> point =
           value.traits.hole ? std::nullopt : bound_value(context, value, scope, Type::kUnknown)) {
     const bool never_null = point->is_plain_literal() || point->anchored_on(Anchor::Kind::kClock);
-    Window window = Window::at(*point);
-    window.stamped = true;
+    ValueRange window = ValueRange::at(*point);
+    window.is_set_by_run = true;
     window.admits_null = !never_null;
     return window;
   }
   if (value.kind == Kind::kCase || value.kind == Kind::kCall) {
-    if (std::optional<Window> window = chosen_value(context, value, scope, joins)) return std::move(*window);
+    if (std::optional<ValueRange> window = chosen_value(context, value, scope, joins))
+      return std::move(*window);
   }
   const size_t position = main_operand(value);
   if (position >= value.children.size()) return {};
   const std::optional<Transforms> transforms =
       transforms_of(context, {&value, position, &scope}, type_of(context.graph, value[position], scope));
   if (!transforms) return unread_window(context, value, scope);
-  Window window = image(*transforms, window_of(context, value[position], scope, joins));
+  ValueRange window = image(*transforms, window_of(context, value[position], scope, joins));
   // A fix would hard-code the current value of a count that came from a variable.
   const bool freezes = std::ranges::any_of(
       value.children, [&](const Expr* child) { return child != &value[position] && child->traits.name; });
-  if (freezes) window.lenient = true;
+  if (freezes) window.assumes_order_is_kept = true;
   return passed_through(value.safe ? or_null(std::move(window)) : std::move(window), value);
 }
 
-Window window_of(Context& context, Column& column) {
+ValueRange window_of(Context& context, Column& column) {
   // The unbounded window stands in while a column is worked out, in case it is defined by itself.
   const auto [entry, is_new] = context.column_windows.try_emplace(&column);
-  Window& known = entry->second;
+  ValueRange& known = entry->second;
   if (!is_new) return known;
   const Descent descent(context.graph);
   const Relation& owner = *column.owner;
-  Window window;
+  ValueRange window;
   if (owner.kind == Relation::Kind::kScan) window = scan_window(context, column);
   if (owner.kind == Relation::Kind::kSelect) window = select_window(context, column);
   if (owner.kind == Relation::Kind::kSet) window = set_window(context, column);
@@ -227,39 +229,42 @@ Window window_of(Context& context, Column& column) {
   return known = std::move(window);
 }
 
-Window elements_of(Context& context, const Column& column) {
+ValueRange elements_of(Context& context, const Column& column) {
   const Expr* value = column.value;
-  if (value == nullptr || !value->calls(Builtin::kArrayAgg) || value->arity == 0) return Window::obscured();
-  return observed(window_of(context, (*value)[0], *column.owner->scope));
+  if (value == nullptr || !value->calls(Builtin::kArrayAgg) || value->arity == 0)
+    return ValueRange::obscured();
+  return is_from_batch(window_of(context, (*value)[0], *column.owner->scope));
 }
 
-Window elements_of(Context& context, const Expr& array, Scope& scope, Type type) {
+ValueRange elements_of(Context& context, const Expr& array, Scope& scope, Type type) {
   if (array.kind == Kind::kArray) {
-    Window window = Window::none();
+    ValueRange window = ValueRange::none();
     for (const Expr* element : array.children) {
       std::optional<Point> point = listed_value(context, *element, scope, type);
       context.graph.spend(window.intervals.size());
-      window = unite(std::move(window), point ? Window::at(*point, array.source) : Window::obscured());
+      window =
+          unite(std::move(window), point ? ValueRange::at(*point, array.source) : ValueRange::obscured());
     }
     return window;
   }
   if (array.calls(Builtin::kGenerateDates)) return generated_dates(context, array, scope);
   if (array.query != nullptr) {
     Column* column = is_correlated(context.graph, array) ? nullptr : only_column(context.graph, array);
-    if (column == nullptr) return Window::obscured();
+    if (column == nullptr) return ValueRange::obscured();
     return array.kind == Kind::kScalarQuery ? elements_of(context, *column)
-                                            : observed(window_of(context, *column));
+                                            : is_from_batch(window_of(context, *column));
   }
   const Binding& binding = resolve(context.graph, array, scope);
   const Variable* variable = binding.is_part ? nullptr : binding.variable;
   if (variable != nullptr && variable->elements) return *variable->elements;
-  if (variable == nullptr && (array.kind != Kind::kParameter || array.text == "?")) return Window::obscured();
+  if (variable == nullptr && (array.kind != Kind::kParameter || array.text == "?"))
+    return ValueRange::obscured();
   Point any = opaque_point(evaluate(context, array, scope).identity(), array.source, type);
   any.is_array = true;
   any.sql.text = keyword("UNNEST(", context.lower_case) + std::string(array.source) + ")";
   any.sql.lower_case = context.lower_case;
   if (variable != nullptr) any.sql.variables = {{variable->name, variable->version}};
-  return or_null(Window::at(any, array.source));
+  return or_null(ValueRange::at(any, array.source));
 }
 
 }  // namespace prunelint

@@ -7,16 +7,16 @@
 namespace prunelint {
 
 // These return the window over the rows of the scope, after the scope's own conditions.
-Window window_of(Context& context, const ast::Expr& value, Scope& scope, Joins joins = Joins::kFollow);
-Window window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins = Joins::kFollow);
+ValueRange window_of(Context& context, const ast::Expr& value, Scope& scope, Joins joins = Joins::kFollow);
+ValueRange window_of(Context& context, const ColumnRef& column, Scope& scope, Joins joins = Joins::kFollow);
 
 // Returns the window over all rows of the column's relation.
-Window window_of(Context& context, Column& column);
+ValueRange window_of(Context& context, Column& column);
 
 // The elements of an array, or the rows of an IN subquery, that are compared with a value of `type`.
-Window elements_of(Context& context, const ast::Expr& array, Scope& scope, Type type);
+ValueRange elements_of(Context& context, const ast::Expr& array, Scope& scope, Type type);
 
 // The elements of the array that a one-row subquery gives in that column.
-Window elements_of(Context& context, const Column& column);
+ValueRange elements_of(Context& context, const Column& column);
 
 }  // namespace prunelint

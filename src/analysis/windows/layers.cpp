@@ -63,14 +63,14 @@ class LayerReader {
 
   bool shift(const Expr& interval, int64_t sign, Type family, Type to) {
     if (interval.kind != ast::Kind::kInterval || !takes_times()) return false;
-    const std::optional<Grain> part = grain_named(interval.text);
+    const std::optional<TimeUnit> part = grain_named(interval.text);
     const std::optional<int64_t> count = integer_value(context_, interval[0], scope_);
     if (!part || !count) return false;
-    const bool in_months = *part >= Grain::kMonth;
+    const bool in_months = *part >= TimeUnit::kMonth;
     const int64_t unit = in_months ? months_in(*part) : length_of(*part);
     if (std::abs(*count) > (in_months ? 120'000 : kAllTime) / unit) return false;
-    if (family == Type::kDate && *part < Grain::kDay) family = Type::kTimestamp;
-    if (type_ == Type::kDate && to == Type::kUnknown && *part < Grain::kDay) return false;
+    if (family == Type::kDate && *part < TimeUnit::kDay) family = Type::kTimestamp;
+    if (type_ == Type::kDate && to == Type::kUnknown && *part < TimeUnit::kDay) return false;
     if (type_ == Type::kDate && to == Type::kDatetime) add(TransformKind::kConvert, type_, to);
     add(in_months ? TransformKind::kMonths : TransformKind::kShift, family, Type::kUnknown).amount =
         sign * *count * unit;
@@ -96,12 +96,13 @@ class LayerReader {
 
   bool truncate() {
     if (expr_.arity < 2) return false;
-    const std::optional<Grain> grain = grain_named(expr_[1].text);
+    const std::optional<TimeUnit> grain = grain_named(expr_[1].text);
     const std::optional<std::string> zone = zone_at(2);
     if (!grain || !zone || !takes_times()) return false;
     if (!zone->empty()) {
       type_ = Type::kTimestamp;
-      add(TransformKind::kConvert, type_, *grain >= Grain::kDay ? Type::kDate : Type::kDatetime).zone = *zone;
+      add(TransformKind::kConvert, type_, *grain >= TimeUnit::kDay ? Type::kDate : Type::kDatetime).zone =
+          *zone;
     }
     add(TransformKind::kFloor, expr_.function.family, Type::kUnknown).grain = *grain;
     if (!zone->empty()) add(TransformKind::kConvert, type_, Type::kTimestamp).zone = *zone;
@@ -110,7 +111,7 @@ class LayerReader {
 
   bool text(TransformKind kind, std::string_view pattern, Type from, Type to) {
     const std::optional<TimeFormat> format = TimeFormat::from(pattern);
-    if (!format || (from == Type::kDate && format->grain < Grain::kDay)) return false;
+    if (!format || (from == Type::kDate && format->grain < TimeUnit::kDay)) return false;
     add(kind, from, to).format = *format;
     return true;
   }
@@ -133,9 +134,9 @@ class LayerReader {
   }
 
   bool unix_time() {
-    Grain grain = expr_.function.family == Type::kDate ? Grain::kDay : Grain::kSecond;
-    if (same_name(expr_.text, "UNIX_MILLIS")) grain = Grain::kMillisecond;
-    if (same_name(expr_.text, "UNIX_MICROS")) grain = Grain::kMicrosecond;
+    TimeUnit grain = expr_.function.family == Type::kDate ? TimeUnit::kDay : TimeUnit::kSecond;
+    if (same_name(expr_.text, "UNIX_MILLIS")) grain = TimeUnit::kMillisecond;
+    if (same_name(expr_.text, "UNIX_MICROS")) grain = TimeUnit::kMicrosecond;
     add(TransformKind::kToUnix, expr_.function.family, Type::kInt64).grain = grain;
     return true;
   }
@@ -174,7 +175,7 @@ std::optional<Transforms> transforms_of(Context& context, const Layer& layer, Ty
   return LayerReader(context, layer, input).read();
 }
 
-std::optional<Transforms> transforms_of(Context& context, const Carrier& carrier) {
+std::optional<Transforms> transforms_of(Context& context, const WrappedColumn& carrier) {
   Transforms all;
   Type type = carrier.type;
   for (const Layer& layer : carrier.layers) {

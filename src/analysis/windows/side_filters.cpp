@@ -23,16 +23,16 @@ bool lets_no_row_through(Context& context, const Expr* condition, Scope& scope) 
   std::set<const Column*> seen;
   return std::ranges::any_of(columns, [&](const ColumnRef& column) {
     if (!seen.insert(column.column).second) return false;
-    const Window window =
+    const ValueRange window =
         window_under(context, *condition, scope, subject_for(context.graph, column), Joins::kIgnore);
     return window.intervals.empty() && !window.admits_null;
   });
 }
 
 // The windows of the time filters that shape the rows of a relation, at any depth.
-const std::vector<Window>& windows_inside(Context& context, const Relation& relation) {
+const std::vector<ValueRange>& windows_inside(Context& context, const Relation& relation) {
   const auto [entry, is_new] = context.windows_inside.try_emplace(&relation);
-  std::vector<Window>& windows = entry->second;
+  std::vector<ValueRange>& windows = entry->second;
   if (!is_new || aggregates_everything(relation)) return windows;
   const Descent descent(context.graph);
   std::vector<const Relation*> inputs(relation.operands.begin(), relation.operands.end());
@@ -41,20 +41,20 @@ const std::vector<Window>& windows_inside(Context& context, const Relation& rela
     for (size_t index = 0; rows != nullptr && index < rows->windows.size(); ++index) {
       if (rows->windows[index].window.filtered) windows.push_back(rows->windows[index].window);
     }
-    if (rows != nullptr && rows->inputs_windowed && windows.empty()) windows.push_back(Window::none());
+    if (rows != nullptr && rows->inputs_windowed && windows.empty()) windows.push_back(ValueRange::none());
   } else if (relation.kind == Relation::Kind::kSelect) {
     for (const TimeFilter& filter : time_filters(context, *relation.scope)) windows.push_back(filter.window);
     if (lets_no_row_through(context, relation.scope->where, *relation.scope))
-      windows.push_back(Window::none());
+      windows.push_back(ValueRange::none());
     for (const Source* source : relation.scope->sources) {
       if (!source->null_extended) inputs.push_back(source->relation);
     }
   }
   for (const Relation* input : inputs) {
-    const std::vector<Window>& own = windows_inside(context, *input);
+    const std::vector<ValueRange>& own = windows_inside(context, *input);
     windows.insert(windows.end(), own.begin(), own.end());
   }
-  if (windows.size() > kMaxWindowsKept) windows = {Window::none()};
+  if (windows.size() > kMaxWindowsKept) windows = {ValueRange::none()};
   return windows;
 }
 
@@ -123,8 +123,8 @@ const SideFilters& side_filters_of(Context& context, Scope& scope) {
 
 }  // namespace
 
-bool may_be_narrowed(Context& context, const ColumnRef& column, Scope& scope, const Window& window) {
-  const auto is_tighter = [&window](const Window& other) { return !contains(other, window); };
+bool may_be_narrowed(Context& context, const ColumnRef& column, Scope& scope, const ValueRange& window) {
+  const auto is_tighter = [&window](const ValueRange& other) { return !contains(other, window); };
   // Dates in one row are correlated, so a tighter filter on another column may narrow this one too.
   for (const TimeFilter& other : time_filters(context, scope)) {
     context.graph.spend();

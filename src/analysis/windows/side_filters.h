@@ -6,6 +6,6 @@
 namespace prunelint {
 
 // Whether something that is not followed may keep rows of the window out of the scope.
-bool may_be_narrowed(Context& context, const ColumnRef& column, Scope& scope, const Window& window);
+bool may_be_narrowed(Context& context, const ColumnRef& column, Scope& scope, const ValueRange& window);
 
 }  // namespace prunelint

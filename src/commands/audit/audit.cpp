@@ -145,8 +145,9 @@ MeasuredLoads measure_loads(const Request& request, const Options& options, File
   if (sums.empty())
     options.warn(path + ": none of its jobs wrote a table and was billed on demand, so it prices nothing");
   const Micros days =
-      report.first ? (floor_to(*report.last, Grain::kDay) - floor_to(*report.first, Grain::kDay)) / kDay + 1
-                   : 30;
+      report.first
+          ? (floor_to(*report.last, TimeUnit::kDay) - floor_to(*report.first, TimeUnit::kDay)) / kDay + 1
+          : 30;
   MeasuredLoads loads;
   for (const auto& [name, sum] : sums)
     loads[intake.ledger.names[name]] = {

@@ -49,7 +49,7 @@ class Ranker {
       job.slot_ms = sum_of(job.slot_ms, run->slot_ms);
       if (is_waste(run->scan)) cheapest = std::min(cheapest, run->bytes);
       if (!run->created) continue;
-      int64_t& day = job.daily_bytes[floor_to(*run->created, Grain::kDay)];
+      int64_t& day = job.daily_bytes[floor_to(*run->created, TimeUnit::kDay)];
       day = sum_of(day, run->bytes);
     }
     job.evidence = costliest.scan == Scan::kNearSize

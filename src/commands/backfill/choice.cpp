@@ -15,7 +15,7 @@ Period period_given(std::string_view option, const std::string& text) {
   std::erase(digits, '-');
   if (const std::optional<Period> period = period_of(digits)) return *period;
   if (const std::optional<Micros> time = parse_time(text))
-    return {*time, text.size() <= 10 ? Grain::kDay : Grain::kSecond};
+    return {*time, text.size() <= 10 ? TimeUnit::kDay : TimeUnit::kSecond};
   throw InputError(
       formatted("{}: `{}` is not a date such as 2026-03-01, or a partition's id", option, excerpt(text)));
 }
@@ -23,7 +23,7 @@ Period period_given(std::string_view option, const std::string& text) {
 class Chooser {
  public:
   Chooser(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
-          Grain target_grain)
+          TimeUnit target_grain)
       : options_(options), mode_(mode), source_(source), grain_(target_grain) {
     for (const Slice& slice : target.slices) {
       if (slice.stored.rows != 0) copies_[slice.period.start] = &slice.stored;
@@ -75,7 +75,7 @@ class Chooser {
   const Options& options_;
   Mode mode_;
   const Timeline& source_;
-  Grain grain_;
+  TimeUnit grain_;
   std::map<Micros, const StoredPartition*> copies_;
   Micros from_ = -kAllTime;
   Micros to_ = kAllTime;
@@ -101,7 +101,7 @@ Mode mode_of(const Options& options) {
 }
 
 std::vector<Chosen> choose(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
-                           Grain target_grain) {
+                           TimeUnit target_grain) {
   return Chooser(options, mode, source, target, target_grain).choose();
 }
 

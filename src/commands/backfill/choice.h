@@ -16,7 +16,7 @@ constexpr bool compares_with_target(Mode mode) { return mode == Mode::kAuto || m
 
 // A target partition is loaded whole, so choosing one of its source slices chooses them all.
 std::vector<Chosen> choose(const Options& options, Mode mode, const Timeline& source, const Timeline& target,
-                           Grain target_grain);
+                           TimeUnit target_grain);
 
 // Stands for the partition column of a table whose layout is not known.
 inline constexpr std::string_view kUnknownColumn = "partition_column";

@@ -12,7 +12,9 @@ constexpr size_t kBulkPartitions = 10;
 constexpr Micros kBulkHistory = 60 * kDay;
 
 // A lookback is made of whole partitions, or of whole days of a longer one.
-Micros lookback_covering(Micros delay, Grain grain) { return ceil_to(delay, std::min(grain, Grain::kDay)); }
+Micros lookback_covering(Micros delay, TimeUnit grain) {
+  return ceil_to(delay, std::min(grain, TimeUnit::kDay));
+}
 
 }  // namespace
 
@@ -20,7 +22,7 @@ std::optional<Lateness> lateness_of(const Timeline& source) {
   std::map<Micros, std::vector<const Slice*>> by_day_of_change;
   for (const Slice& slice : source.slices) {
     if (slice.stored.modified)
-      by_day_of_change[floor_to(*slice.stored.modified, Grain::kDay)].push_back(&slice);
+      by_day_of_change[floor_to(*slice.stored.modified, TimeUnit::kDay)].push_back(&slice);
   }
   if (by_day_of_change.empty()) return std::nullopt;
 

@@ -24,7 +24,7 @@ void require_partitions(const Timeline& timeline, const std::string& name) {
 }
 
 // Returns nothing if the target's grain is unknown.
-std::optional<Grain> grain_of(const Timeline& target) {
+std::optional<TimeUnit> grain_of(const Timeline& target) {
   if (!target.slices.empty()) return target.grain();
   const Partitioning* partitions = target.table ? target.table->partitions() : nullptr;
   return partitions != nullptr && !partitions->tentative ? std::optional(partitions->grain) : std::nullopt;
@@ -58,7 +58,7 @@ void check_comparable(const Options& options, Mode mode, const Timeline& source,
         "some partitions have no `last_modified_time` in the export, so a change to them is not seen");
 }
 
-size_t partitions_written(const std::vector<Chosen>& chosen, Grain grain) {
+size_t partitions_written(const std::vector<Chosen>& chosen, TimeUnit grain) {
   std::set<Micros> starts;
   for (const auto& [slice, reason] : chosen) {
     for (Micros start = floor_to(slice.period.start, grain); start < slice.period.end();
@@ -105,7 +105,7 @@ Plan plan_backfill(const Options& options, const Catalog& catalog, const Pricing
   Plan plan{options.source, options.target, options.mode, source.slices.size()};
   if (compares_with_target(mode)) check_comparable(options, mode, source, target, plan.warnings);
 
-  const Grain grain = grain_of(target).value_or(source.grain());
+  const TimeUnit grain = grain_of(target).value_or(source.grain());
   plan.chosen = choose(options, mode, source, target, grain);
   plan.target_partitions = partitions_written(plan.chosen, grain);
   plan.predicate = predicate_for(*source.table, plan.chosen);

@@ -32,7 +32,7 @@ std::string predicate_for(const Table& table, const std::vector<Chosen>& chosen)
   std::string predicate;
   for (const auto& [first, last] : stretches) {
     if (!predicate.empty()) predicate += " OR ";
-    if (is_sharded || (table.partition_type() == Type::kDate && first->period.grain == Grain::kDay)) {
+    if (is_sharded || (table.partition_type() == Type::kDate && first->period.grain == TimeUnit::kDay)) {
       const auto value_of = [is_sharded](const Slice* slice) {
         return is_sharded ? slice->stored.id : format_time(slice->period.start);
       };

@@ -48,7 +48,7 @@ Timeline timeline_of(const Catalog& catalog, const std::string& name) {
     const std::optional<Period> period = period_of(stored.id);
     // The start of an integer range may look like a year or a month.
     const bool is_far_off =
-        period && period->grain > Grain::kDay && std::abs(year_of(period->start) - 2000) > 100;
+        period && period->grain > TimeUnit::kDay && std::abs(year_of(period->start) - 2000) > 100;
     if (!period || (is_far_off && table.partitions() == nullptr))
       throw InputError(formatted("the partition `{}` of `{}` is no date, and a backfill needs dates",
                                  excerpt(stored.id), name));

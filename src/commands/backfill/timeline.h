@@ -18,7 +18,7 @@ struct Timeline {
   std::vector<Slice> slices;  // They are in order of time, and all of one grain.
   std::vector<StoredPartition> special;
 
-  Grain grain() const { return slices.front().period.grain; }
+  TimeUnit grain() const { return slices.front().period.grain; }
 };
 
 // The result has no slices if no export lists any. Throws InputError if the partitions are not dates.

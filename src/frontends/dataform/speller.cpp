@@ -49,7 +49,7 @@ class DataformSpeller final : public ModelSpeller {
             build.shape == Shape::kMerge),
         build_(std::move(build)) {}
 
-  Spelled spell(const Remedy& remedy, const Occasion& occasion) const override {
+  Spelled spell(const Remedy& remedy, const FixContext& occasion) const override {
     return remedy.as<remedy::RepairFilter>() != nullptr ? repaired_filter(occasion)
                                                         : ModelSpeller::spell(remedy, occasion);
   }
@@ -74,7 +74,7 @@ class DataformSpeller final : public ModelSpeller {
     return fix;
   }
 
-  Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const override {
+  Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const override {
     return with_staged_batch(build_, remedy, occasion.read);
   }
 
@@ -83,7 +83,7 @@ class DataformSpeller final : public ModelSpeller {
   }
 
   // An edit stays only if it puts no placeholder's value in that placeholder's place.
-  Spelled in_own_sql(const Remedy& remedy, const Occasion& /*occasion*/, Spelled fix) const override {
+  Spelled in_own_sql(const Remedy& remedy, const FixContext& /*occasion*/, Spelled fix) const override {
     const auto* lift = remedy.as<remedy::LiftSubquery>();
     if (lift != nullptr && build_.action.kind != Action::Kind::kOperations && !lift->value.empty())
       return lifted(*lift, fix);
@@ -111,7 +111,7 @@ class DataformSpeller final : public ModelSpeller {
                                             js_string(filter ? filter->text : DerivedText(fix.predicate)))));
   }
 
-  Spelled bound_in_config(const Remedy& remedy, const Occasion& occasion, Spelled fix) const override {
+  Spelled bound_in_config(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
     const ModelScript& script = build_.script;
     const bool adds = adds_predicate(remedy);
     const std::optional<DerivedText> predicate =
@@ -148,7 +148,7 @@ class DataformSpeller final : public ModelSpeller {
     return fix;
   }
 
-  Spelled on_other_load(const Remedy& remedy, const Occasion& occasion, Spelled fix) const override {
+  Spelled on_other_load(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
     const bool overwrites = build_.shape == Shape::kOverwrite;
     if (occasion.conflict == nullptr)
       return overwrites ? advice("partition on a DATE or a TIMESTAMP, whose `partitionBy` prunes") : fix;
@@ -160,7 +160,7 @@ class DataformSpeller final : public ModelSpeller {
   }
 
   // The same test in a form that survives pasting, or else the source's window.
-  Spelled repaired_filter(const Occasion& occasion) const {
+  Spelled repaired_filter(const FixContext& occasion) const {
     if (build_.fault->kind == ConfigFault::Kind::kPlaceholderInQuotes)
       return advice(
           "put the string in backticks; it sees includes and `dataform.projectConfig.vars`, but not the "

@@ -45,7 +45,8 @@ std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, co
   if (!table->is_opaque_view) add_layout(action, config, *table);
   if (table->is_opaque_view && needs_query) table->view = std::make_shared<View>(map, query.text());
   // Its query would read such a variable as a column.
-  const DerivedText operations = needs_query ? text_of(graph, action, Section::kPreOperations, config) : DerivedText();
+  const DerivedText operations =
+      needs_query ? text_of(graph, action, Section::kPreOperations, config) : DerivedText();
   const bool has_variables = reads_a_variable(query.text(), operations.text());
   const bool deletes_first = !find_name(operations.text(), "DELETE").empty();
   const auto own_query = [view = std::make_shared<const View>(map, query.text())] { return view; };
@@ -54,7 +55,8 @@ std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, co
   for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {
     if (!key->items.empty()) table->keys.push_back(key->texts());
   }
-  table->restates_rows = action.kind == Action::Kind::kIncremental && (shape_of(action) != Build::Shape::kAppend || deletes_first);
+  table->restates_rows = action.kind == Action::Kind::kIncremental &&
+                         (shape_of(action) != Build::Shape::kAppend || deletes_first);
   table->required = (*action.config)["nonNull"].texts();
   table->rebuilt = action.kind == Action::Kind::kTable && (has_variables || moves_with_time(query));
   return {table};

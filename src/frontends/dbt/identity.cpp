@@ -262,7 +262,8 @@ TablePtr table_of(const Project& project, const Model& model, const Relation& re
       jinja::is_known(config["unique_key"]) && !items_in(config["unique_key"]).empty())
     std::ranges::transform(items_in(config["unique_key"]), std::back_inserter(table->keys.emplace_back()),
                            name_part);
-  table->restates_rows = kind == "incremental" && (!config["unique_key"].is_absent() || config.word("incremental_strategy", "merge") != "merge");
+  table->restates_rows = kind == "incremental" && (!config["unique_key"].is_absent() ||
+                                                   config.word("incremental_strategy", "merge") != "merge");
   table->loaded_by_name = true;
   table->is_seed = kind == "seed";
   const Version version = version_of(project, model);

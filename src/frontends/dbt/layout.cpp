@@ -71,10 +71,10 @@ std::string_view add_stated(std::string_view key, const Value& value, Table& tab
 Partitioning PartitionBy::partitioning() const {
   using Kind = Partitioning::Kind;
   const Type named = type_named(type);
-  const std::optional<Grain> unit = grain_named(grain);
+  const std::optional<TimeUnit> unit = grain_named(grain);
   if (field.empty() || !unit) return {Kind::kUnreadable};
   if (ingestion_time) return {Kind::kIngestionTime, std::string(kPartitionTime), Type::kTimestamp, *unit};
-  if (named == Type::kInt64) return {Kind::kIntegerRange, field, named, Grain::kDay, range_width};
+  if (named == Type::kInt64) return {Kind::kIntegerRange, field, named, TimeUnit::kDay, range_width};
   return is_temporal(named) ? Partitioning{Kind::kTimeColumn, field, named, *unit}
                             : Partitioning{Kind::kUnreadable};
 }

@@ -15,7 +15,7 @@ constexpr size_t kLongestProbe = size_t{1} << 20;
 
 class ReferenceWriter {
  public:
-  ReferenceWriter(const Build& build, const Occasion& occasion) : project_(build.project) {
+  ReferenceWriter(const Build& build, const FixContext& occasion) : project_(build.project) {
     const Identity& own = identity_of(project_, build.model);
     names_.emplace_back(build.rendering.relation.sql(), own.table->reference);
     for (const Read& read : occasion.statement.reads) {
@@ -72,7 +72,7 @@ class ReferenceWriter {
 
 }  // namespace
 
-Runnable with_references(const Build& build, std::string_view sql, const Occasion& occasion) {
+Runnable with_references(const Build& build, std::string_view sql, const FixContext& occasion) {
   ReferenceWriter writer(build, occasion);
   if (!writer.write(sql, build.rendering.references)) return {.obstacle = std::string(kOnlyARunKnows)};
   return {std::move(writer.text), {}, true};

@@ -47,13 +47,13 @@ class DbtSpeller final : public ModelSpeller {
         build_(std::move(build)) {}
 
   // The batch is the body as it was analysed, also where dbt stages it first.
-  std::string batch_for_probe(const Occasion& occasion) const override {
+  std::string batch_for_probe(const FixContext& occasion) const override {
     return occasion.statement.is_models_load && build_.plan.stages && occasion.read.column != kPartitionTime
                ? formatted("({}\n) AS DBT_INTERNAL_SOURCE", build_.script.regions.body)
                : Speller::batch_for_probe(occasion);
   }
 
-  Runnable probe_in_own_terms(const std::string& sql, const Occasion& occasion) const override {
+  Runnable probe_in_own_terms(const std::string& sql, const FixContext& occasion) const override {
     return with_references(build_, sql, occasion);
   }
 
@@ -65,7 +65,7 @@ class DbtSpeller final : public ModelSpeller {
            same_table(table_key(lift.watermark_table), build_.rendering.relation.key());
   }
 
-  Spelled in_own_sql(const Remedy& remedy, const Occasion& occasion, Spelled fix) const override {
+  Spelled in_own_sql(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
     const Read& read = occasion.read;
     if (lies_within(occasion.statement.keyword, build_.script.watermark))
       return advice("dbt reads it so for `_dbt_max_partition`; a window on the clock needs no such read");
@@ -102,7 +102,7 @@ class DbtSpeller final : public ModelSpeller {
     return manual;
   }
 
-  Spelled bound_by_batch(const Remedy& remedy, const Occasion& occasion) const override {
+  Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const override {
     return with_batch_marker(build_, remedy, occasion.read);
   }
 
@@ -122,7 +122,7 @@ class DbtSpeller final : public ModelSpeller {
         header_recipe(fix));
   }
 
-  Spelled bound_in_config(const Remedy& remedy, const Occasion& occasion, Spelled fix) const override {
+  Spelled bound_in_config(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
     const bool is_unreachable = fix.predicate.find(kMaxPartition) != std::string::npos;
     const std::optional<DerivedText> predicate =
         fix.edits.empty() || is_unreachable ? std::nullopt : respelled(remedy.bound, *build_.script.text);
@@ -206,7 +206,7 @@ class DbtSpeller final : public ModelSpeller {
       fix.add_condition("`sql_header` gives the same values in both of the jobs that it is sent with");
   }
 
-  Spelled on_other_load(const Remedy& remedy, const Occasion& occasion, Spelled fix) const override {
+  Spelled on_other_load(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
     const Plan& plan = build_.plan;
     const bool is_static = plan.shape == Shape::kStaticOverwrite;
     if (occasion.conflict != nullptr) {
@@ -244,7 +244,7 @@ std::shared_ptr<const Speller> speller_for(Build build) {
   return std::make_shared<DbtSpeller>(std::move(build));
 }
 
-Spelled spell_for_output(const Remedy& remedy, const Occasion& occasion) {
+Spelled spell_for_output(const Remedy& remedy, const FixContext& occasion) {
   Spelled fix = spell_in_sql(remedy, occasion);
   // dbt's overwrite strategies ignore incremental_predicates.
   const bool is_about_match = occasion.conflict != nullptr ? remedy.widens_match()

@@ -20,6 +20,6 @@ std::shared_ptr<const Speller> speller_for(Build build);
 
 // For a statement that dbt has written, as in `target/run`. It is written anew on each run, so the place to
 // mend it is the model's config.
-Spelled spell_for_output(const Remedy& remedy, const Occasion& occasion);
+Spelled spell_for_output(const Remedy& remedy, const FixContext& occasion);
 
 }  // namespace prunelint::dbt

@@ -102,9 +102,9 @@ void add_layouts(const PythonModule& module, const SourcePtr& file, FileUnits& r
       name = std::string(call["dataset_id"].word()).append(".").append(call["table_id"].word());
     if (name.empty() || partitions["field"].word().empty()) continue;
     const Value& type = partitions[partitions.find("type") != nullptr ? "type" : "type_"];
-    const std::optional<Grain> grain =
+    const std::optional<TimeUnit> grain =
         type.source.empty()
-            ? Grain::kDay
+            ? TimeUnit::kDay
             : grain_named(type.is_text() ? type.word() : type.source.substr(type.source.rfind('.') + 1));
     Table table{name};
     if (!grain) continue;

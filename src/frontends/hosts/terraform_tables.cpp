@@ -36,7 +36,7 @@ Partitioning partitioning_of(const Value& resource, const SourceMap& map) {
   if (block == nullptr)
     return {.kind =
                 resource.find("external_data_configuration") != nullptr ? Kind::kUnreadable : Kind::kNone};
-  const std::optional<Grain> grain = grain_named((*block)["type"].word());
+  const std::optional<TimeUnit> grain = grain_named((*block)["type"].word());
   const bool has_field = block->find("field") != nullptr;
   if (block->kind == Value::Kind::kUnknown || (has_field && (*block)["field"].word().empty()) ||
       (by_time != nullptr && !grain))
@@ -45,7 +45,7 @@ Partitioning partitioning_of(const Value& resource, const SourceMap& map) {
                                      : (has_field ? Kind::kTimeColumn : Kind::kIngestionTime),
           .column = std::string(has_field ? (*block)["field"].word() : kPartitionTime),
           .type = by_time == nullptr ? Type::kInt64 : (has_field ? Type::kUnknown : Type::kTimestamp),
-          .grain = grain.value_or(Grain::kDay),
+          .grain = grain.value_or(TimeUnit::kDay),
           .range_width = parse_integer((*block)["range"]["interval"].word()).value_or(0),
           .declared = map.locate(block->source.substr(0, block->source.find(' '))).value_or(Location())};
 }

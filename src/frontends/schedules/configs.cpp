@@ -73,7 +73,7 @@ class ConfigReader {
     if (result.timetable) {
       std::optional<Micros> phase = parse_time(field(config_, "nextRunTime").text);
       if (!phase) phase = time("startTime");
-      if (phase) result.timetable->phase = floor_to(*phase, Grain::kMinute);
+      if (phase) result.timetable->phase = floor_to(*phase, TimeUnit::kMinute);
       result.runs_per_month = result.timetable->runs_per_month();
       result.period = result.timetable->period();
     }

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <utility>
 #include <array>
+#include <utility>
 
 #include "catalog/ddl.h"
 #include "frontends/schedules/configs.h"
@@ -29,11 +29,14 @@ Destination destination_of(const Query& query) {
   // Runs on one day share a partition that is named for the day.
   const bool is_by_day =
       name.find("%H") == std::string_view::npos && name.find("{run_time}") == std::string_view::npos;
-  const bool names_a_day = std::ranges::any_of(std::array{"run_date", "ds_nodash", "%d"}, [name](const char* part) { return name.find(part) != std::string_view::npos; });
+  const bool names_a_day =
+      std::ranges::any_of(std::array{"run_date", "ds_nodash", "%d"},
+                          [name](const char* part) { return name.find(part) != std::string_view::npos; });
   const bool is_shared =
       is_whole || (is_by_day && query.schedule && query.schedule->period.value_or(kDay) < kDay);
   return {std::move(table), is_whole && query.disposition == "WRITE_TRUNCATE",
-          is_shared && query.disposition == "WRITE_APPEND", name.substr(end).starts_with('$') && is_by_day && names_a_day};
+          is_shared && query.disposition == "WRITE_APPEND",
+          name.substr(end).starts_with('$') && is_by_day && names_a_day};
 }
 
 // Temporary functions may come before it. Empty if the last statement is anything else.

@@ -47,8 +47,8 @@ void write_ranking(std::ostream& out, const Report& report, size_t count) {
 // Every chart spans the whole history, so that it is visible when a job has stopped.
 void write_chart(std::ostream& out, const RecurringJob& job, const Report& report) {
   if (job.daily_bytes.empty()) return;
-  const Micros first = floor_to(*report.first, Grain::kDay);
-  const Micros last = floor_to(*report.last, Grain::kDay);
+  const Micros first = floor_to(*report.first, TimeUnit::kDay);
+  const Micros last = floor_to(*report.last, TimeUnit::kDay);
   int64_t most = 1;
   for (const auto& [day, bytes] : job.daily_bytes) most = std::max(most, bytes);
   out << formatted(

@@ -65,7 +65,7 @@ std::vector<std::pair<std::string_view, std::string>> details_of(const Recurring
 }
 
 std::vector<std::string> summary_of(const Report& report, size_t top) {
-  const auto day = [](Micros time) { return format_time(floor_to(time, Grain::kDay)); };
+  const auto day = [](Micros time) { return format_time(floor_to(time, TimeUnit::kDay)); };
   const std::string window =
       report.first ? formatted(" from {} to {}", day(*report.first), day(*report.last)) : "";
   std::vector<std::string> lines = {
