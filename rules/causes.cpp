@@ -29,7 +29,8 @@ Basis disagreement_in(const BatchFilter& filter, const Split& split) {
   if (split.cause == Split::Cause::kMixedTime) return Basis::kShown;
   // A shard, or the day of an ingestion, goes with the day of its events.
   if (split.cause != Split::Cause::kOtherTime || !split.is_time_of_same_row || picked.is_pseudo ||
-      grouped.is_pseudo || (!picked.base.empty() && same_name(picked.base, grouped.base)))
+      grouped.is_pseudo || same_name(picked.name, grouped.name) ||
+      (!picked.base.empty() && same_name(picked.base, grouped.base)))
     return Basis::kUnknown;
   if (!split.starts_on_a_period) return Basis::kShown;
   if (picked.is_of_arrival() && !grouped.is_of_arrival()) return picked.role_basis;
@@ -59,7 +60,7 @@ std::string example_of_disagreement(const BatchFilter& filter, const Split& spli
   if (!split.starts_on_a_period) return example_of_cut(filter, split);
   const Micros today = floor_to(kExampleRun, TimeUnit::kDay);
   // Which of two times of an event is the later one is not known.
-  if (!split.picked_by.is_of_arrival())
+  if (!split.picked_by.is_of_arrival() && split.cause != Split::Cause::kMixedTime)
     return formatted(
         "a row has its `{}` and its `{}` on either side of midnight on {}, and is loaded without the other "
         "rows of its `{}`",

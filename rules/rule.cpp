@@ -24,6 +24,10 @@ std::string_view words_for(Excuse excuse) {
     case Excuse::kTiny: return "the table is tiny by the way that it is made";
     case Excuse::kEmptyBatch: return "the batch is always empty";
     case Excuse::kRetention: return "a DELETE of all old rows has to reach into history anyway";
+    case Excuse::kClusteredOnFilter:
+      return "it is clustered on the filtered column, so BigQuery skips blocks";
+    case Excuse::kRebuiltWithIt: return "the same run rebuilds all of it, which costs more than this read";
+    case Excuse::kShardsAreNoDays: return "its suffix is no day, so each table may be partitioned by itself";
     default: return "a bound on the partition column would drop changes to older rows";
   }
 }
@@ -134,6 +138,7 @@ std::string StatementCheck::scan_of(const Read& read) const {
       return formatted("{} reads every {} of `{}`, less what clustering skips", subject, parts_of(read),
                        shown(read));
     case Verdict::kUnknown:
+      if (read.role == Role::kSource && !read.layout->layout_known()) break;
       return formatted("{} may read every {} of `{}`", subject, parts_of(read), shown(read));
     default: break;
   }
@@ -160,7 +165,7 @@ Draft& StatementCheck::cost(const Read& read, std::string message, std::string l
   relate_layout(draft, *read.layout);
   if (read.excuse == Excuse::kNone || strict) return draft;
   draft.consequence = words_for(read.excuse);
-  if (read.excuse == Excuse::kEmptyBatch) draft.remedy.reset();
+  if (read.excuse == Excuse::kEmptyBatch || read.excuse > Excuse::kChangeFeed) draft.remedy.reset();
   if (read.excuse == Excuse::kChangeFeed)
     draft.remedy = {remedy::Advice{formatted("cluster `{}` on `{}`", shown(read), read.other_time_base)}};
   return draft;

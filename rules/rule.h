@@ -92,6 +92,12 @@ struct Race {
   std::optional<Micros> gap;   // This is the least time from a run of the writer to one of the reader.
   std::optional<Micros> lead;  // This is the same the other way round, if both run as often.
   std::vector<std::string> other_tables;
+  size_t other_readers = 0;  // They race the same writer, and this race speaks for them.
+  bool is_told_elsewhere = false;
+
+  bool is_in_wrong_order() const { return gap && lead && *lead < *gap; }
+  // A table that is written every few hours is never much out of date, and a writer with a long lead is done.
+  bool is_slight() const;
 };
 
 struct UnusedSuppression {

@@ -146,8 +146,10 @@ TEST_CASE("advice: a variable in pre_operations") {
   write_file("definitions/m.sqlx",
              config + "select id, day from d.t where day > (select max(day) from ${self()})");
   const Snippet snippet = snippet_for("subquery-bound");
+  CHECK(contains(check("").out, "drop `onSchemaChange`"));
   expect_clean("definitions/m.sqlx",
-               config + filled_in(snippet.code, "<the first value to load>", "date '2020-01-01'") +
+               "config { type: \"incremental\" }\n" +
+                   filled_in(snippet.code, "<the first value to load>", "date '2020-01-01'") +
                    "select id, day from d.t where " + snippet.change);
 }
 

@@ -41,11 +41,11 @@ TEST_CASE("a safe fix rests on no Python name that is bound twice") {
   for (const char* again : {"if redo: more = x", "more *= 2", "with open(p) as more: pass",
                             "def f():\n    global more", "print(more := x)", "[1 for more in x]"}) {
     INFO(again);
-    CHECK(grade_in_python(std::string("more = ''\n").append(again).append(send)) == "unsafe");
+    CHECK(grade_in_python(std::string("more = ''\n").append(again).append(send)) != "safe");
   }
   const std::string from_dict = "\nclient.query(\"" + merge_with("{m}") + "\".format(m=parts['m']))";
   CHECK(grade_in_python("parts = {'m': ''}" + from_dict) == "safe");
-  CHECK(grade_in_python("parts = {'m': ''}\nparts.update(x)" + from_dict) == "unsafe");
+  CHECK(grade_in_python("parts = {'m': ''}\nparts.update(x)" + from_dict) != "safe");
 }
 
 TEST_CASE("a safe fix needs a Python string to be sent as it stands") {

@@ -42,7 +42,7 @@ TEST_CASE("the graph has an edge for each table that feeds another") {
         "d.b>d.c q.d.b>p.d.b");
   CHECK(edges_of("-",
                  "CREATE PROCEDURE d.copy(name STRING) BEGIN EXECUTE IMMEDIATE 'INSERT d.b SELECT * FROM ' "
-                 "|| name; END; CALL d.copy('d.a')") == "d.a>d.b");
+                 "|| name; END; CALL d.copy('d.a')") == "d.a>d.b {name}>d.b");
   CHECK(edges_of("-",
                  "CREATE TEMP TABLE x AS SELECT * FROM d.a; INSERT d.b SELECT * FROM x; CREATE OR REPLACE "
                  "TEMP TABLE x AS SELECT * FROM d.b; INSERT d.c SELECT * FROM x") == "d.a>d.b d.b>d.c");

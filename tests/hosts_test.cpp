@@ -52,6 +52,67 @@ TEST_CASE("a Python string that is not for BigQuery stays quiet") {
   CHECK(check(".").findings().empty());
 }
 
+TEST_CASE("whatever looks like DML in Python is judged or counted") {
+  const Sandbox sandbox;
+  for (const char* code : {"bigquery.Client(client_options=given).query('DELETE FROM d.t WHERE id = 1')",
+                           "client.query('SET @@query_label = \"a:b\"; DELETE FROM d.t WHERE id = 1')",
+                           "def purge(client, sql='DELETE FROM d.t WHERE id = 1'):\n  client.query(sql)",
+                           R"(client.query(f"DELETE FROM d.t WHERE id = {row["id"]}"))",
+                           R"(client.query('DELETE FROM d.t WHERE \x69d = 1'))"})
+    CHECK_MESSAGE(check_python(code).alarms() == "unbounded-delete", code);
+  CHECK(check_python("run(f'DELETE FROM d.t {alias} {more} WHERE id = 1')").summary("not_analyzed") == 1);
+  CHECK(check_python("doc = 'Update the table, and set mode = full to delete from it where needed'")
+            .findings()
+            .empty());
+}
+
+TEST_CASE("a piece of a Python script is judged in its place, and a stale value proves nothing") {
+  const Sandbox sandbox;
+  const std::string pieces = "sql = 'BEGIN TRANSACTION;'\nsql += 'DELETE d.t WHERE id = 7'\nsql += ";
+  CHECK(check_python(pieces + "' AND day = @day; COMMIT;'\nclient.query(sql)").alarms() == "nothing");
+  CHECK(check_python(pieces + "'; COMMIT;'\nclient.query(sql)").alarms() == "unbounded-delete");
+  const std::string send =
+      "\nclient.query(f\"\"\"MERGE d.t t USING (SELECT * FROM d.s WHERE day >= CURRENT_DATE() - {days}) s\n"
+      "ON t.id = s.id AND t.day = s.day AND t.day >= CURRENT_DATE() - 30 WHEN NOT MATCHED THEN INSERT "
+      "ROW\"\"\")";
+  CHECK(check_python("days = 90" + send).alarms() == "bound-narrower-than-source");
+  for (const char* change : {"days -= 60", "if short: days = 7", "def shorten():\n  global days\n  days = 7"})
+    CHECK_MESSAGE(check_python(std::string("days = 90\n").append(change).append(send)).alarms() == "nothing",
+                  change);
+}
+
+TEST_CASE("Python gives a layout under a name that is bound once, and through an operator") {
+  const Sandbox sandbox;
+  const std::string made =
+      "NAME = os.environ['T']\ntable = bigquery.Table(NAME)\ntable.time_partitioning = "
+      "bigquery.TimePartitioning(field='day')\n";
+  const std::string purge = "client.query(f'DELETE `{NAME}` WHERE id = 1')";
+  CHECK(check_python(made + purge).alarms() == "unbounded-delete");
+  CHECK(check_python(made + "NAME = other()\n" + purge).alarms() == "nothing");
+  CHECK(check_python("BigQueryCreateTableOperator(dataset_id='d', table_id='u', "
+                     "table_resource={'timePartitioning': {'field': 'day'}})\n"
+                     "client.query('DELETE d.u WHERE id = 1')")
+            .alarms() == "unbounded-delete");
+}
+
+TEST_CASE("Airflow's decorator gives a schedule, and ds_add a distance") {
+  const Sandbox sandbox;
+  const std::string append =
+      "def loads():\n  BigQueryInsertJobOperator(sql='INSERT d.t SELECT * FROM d.s WHERE day >= "
+      "CURRENT_DATE() - 3')";
+  CHECK(check_python("@dag(schedule='@daily')\n" + append).alarms() == "overlapping-append");
+  CHECK(check_python("@dag(schedule=None)\n" + append).alarms() == "nothing");
+  const auto reload = [](const std::string& start) {
+    return check_python(
+               R"(client.query("""DELETE d.t WHERE day BETWEEN '{{ macros.ds_add(ds, -1) }}' AND '{{ ds }}';
+INSERT d.t SELECT * FROM d.s WHERE day BETWEEN '{{ macros.ds_add(ds, )" +
+               start + R"() }}' AND '{{ ds }}'"""))")
+        .alarms();
+  };
+  CHECK(reload("-3") == "bound-narrower-than-source");
+  CHECK(reload("-1") == "nothing");
+}
+
 TEST_CASE("an edit in a Python string has its escaping and its fields, or is withheld") {
   const Sandbox sandbox;
   check_python(R"(client.query('DELETE d.t WHERE CAST(day AS STRING) = "2026-03-01"'))", "--fix");

@@ -152,6 +152,24 @@ TEST_CASE("an append overlaps if its window is longer than its schedule's period
   CHECK(checked({written_to(R"(a_{run_time-1h|\"%Y%m%d\"})", "APPEND", three_days)}).alarms() == "nothing");
 }
 
+TEST_CASE("a race is told once for each writer, and as a note where little is at stake") {
+  const Sandbox sandbox;
+  const auto severities = [](const std::string& writes, const std::string& reads) {
+    std::string found;
+    for (const Reported& each :
+         checked({scheduled("w", writes, "CREATE OR REPLACE TABLE mart.a AS SELECT * FROM raw.e"),
+                  scheduled("r1", reads, "CREATE OR REPLACE TABLE mart.b AS SELECT * FROM mart.a"),
+                  scheduled("r2", reads, "CREATE OR REPLACE TABLE mart.c AS SELECT * FROM mart.a")},
+                 " --select schedule-race")
+             .findings())
+      found += each.severity + (contains(each.message, "1 other reader") ? " for two" : "");
+    return found;
+  };
+  CHECK(severities("every day 02:00", "every day 02:10") == "warning for two");
+  CHECK(severities("every day 02:00", "every day 07:00") == "note for two");
+  CHECK(severities("every 1 hours", "every day 02:10") == "note for two");
+}
+
 TEST_CASE("a query that follows another by the clock races it, once") {
   const Sandbox sandbox;
   const std::string load = "INSERT p.mart.a SELECT id, day FROM raw.e WHERE day = @run_date";

@@ -19,7 +19,7 @@ select id, leg, km from ${ref("legs")}
 config { type: "incremental" }
 select id from raw.rides where ${when(incremental(), "day = current_date()")} order by id
 -- expect: syntax-error
--- says: on the first build
+-- says: a full refresh fails
 
 -- case: an-append-from-a-checkpoint
 config { type: "incremental" }

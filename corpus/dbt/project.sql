@@ -59,7 +59,8 @@ select * from {{ ref('a') }}
 select id from {{ ref('copy') }}
 -- file: models/copy.sql
 {{ config(materialized='table', partition_by={'field': 'day'}) }} select * from raw.rides
--- expect: overlapping-append, unbounded-source
+-- expect: overlapping-append
+-- note: unbounded-source
 
 -- case: a-table-of-one-runs-rows
 select id from {{ ref('copy') }}

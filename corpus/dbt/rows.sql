@@ -79,7 +79,7 @@ select * from {{ source('raw', 'rides') }} where day >= '2001-01-01'
 -- case: a-first-build-with-a-stray-and
 select id, day from raw.trips {% if is_incremental() %} where day = current_date() {% endif %} and id > 0
 -- expect: syntax-error
--- says: on the first build
+-- says: a full refresh fails
 
 -- case: a-first-build-that-is-ruled-out
 {{ config(full_refresh=false) }}
@@ -90,7 +90,7 @@ select id, day from raw.trips {% if is_incremental() %} where day = current_date
 {{ config(incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
 select id, day from raw.trips where day >= _dbt_max_partition
 -- expect: invalid-incremental-config
--- says: on the first build
+-- says: a full refresh fails
 
 -- case: a-watermark-from-a-statement
 {% call statement('newest', fetch_result=true) %}select max(began_at) from {{ this }}{% endcall %}

@@ -72,10 +72,11 @@ void duplicate_source_key(const StatementCheck& check) {
       label, advice);
   draft.consequence = updates ? "a new key is inserted twice, and a stored one makes the MERGE fail"
                               : "the key is stored twice, which its test forbids";
+  const std::string_view one_key = key.size() == 1 ? "the key 7" : "one and the same key";
   draft.example =
       split.finer.empty()
-          ? "two rows with the key 7 both reach the table"
-          : formatted("the key 7 gets one row with the `{0}` A, and one with the `{0}` B", split.finer[0]);
+          ? formatted("two rows with {} both reach the table", one_key)
+          : formatted("{0} gets one row with the `{1}` A, and one with the `{1}` B", one_key, split.finer[0]);
   draft.data_probe = stored_copies_probe(*check.facts.target(), key);
   draft.basis = split.basis;
   if (split.function.empty() || !lies_within(split.function, check.facts.source)) return;

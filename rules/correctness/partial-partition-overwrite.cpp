@@ -32,9 +32,10 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
   }
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,
-      formatted(
-          "`{}` is overwritten by `{}` but picked by `{}`, so a partition is replaced by a part of its rows",
-          table, column, split.picked_by.name),
+      formatted("`{}` is overwritten by `{}` but picked by {}`{}`, so a partition is replaced by a part of "
+                "its rows",
+                table, column, same_name(column, split.picked_by.name) ? "its source's " : "",
+                split.picked_by.name),
       formatted("this need not take whole periods of `{}`", column),
       formatted("use this test to find the touched `{0}`, and load all their rows: `{0} IN (SELECT {0} FROM "
                 "... WHERE <this test>)`; or merge on a key",

@@ -87,6 +87,9 @@ constexpr auto kPassedOver = std::to_array<FaultWords>({
     {kIgnoredPartitioning, "dbt knows no `data_type` `{}`, so it builds the table without partitions",
      "not a type that BigQuery partitions by",
      "partition on a date, a time or an integer, or use `cluster_by`"},
+    {kVariableUnderSchemaChange,
+     "with `onSchemaChange`, Dataform's CLI first runs the query inside a procedure, where `{}` is unknown",
+     "`pre_operations` declares this", "drop `onSchemaChange`, or write the value in the query itself"},
     {kUncalledTest, "`{}` is tested but not called, so a full refresh takes the same branch as any other run",
      "this is the function, and not its answer", "write `{}()`"},
 });

@@ -5,6 +5,7 @@
 
 #include "catalog/procedure.h"
 #include "catalog/table_name.h"
+#include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/glob.h"
 
@@ -13,8 +14,18 @@ namespace {
 
 constexpr int kMaxLikeChain = 16;
 
+// Comments, spacing and `OR REPLACE` aside.
+bool is_same_procedure(const Procedure& a, const Procedure& b) {
+  const auto body_of = [](const Procedure& each) {
+    return all_tokens_of(each.definition.text().substr(each.body_offset));
+  };
+  return std::ranges::equal(a.parameters, b.parameters, same_name, &Procedure::Parameter::name,
+                            &Procedure::Parameter::name) &&
+         body_of(a) == body_of(b);
+}
+
 bool same_layout(const Table& a, const Table& b) {
-  if (a.procedure && b.procedure) return a.procedure->definition.text() == b.procedure->definition.text();
+  if (a.procedure && b.procedure) return is_same_procedure(*a.procedure, *b.procedure);
   if (a.view || b.view || a.like != b.like || a.cluster_by != b.cluster_by) return false;
   if (!a.partitioning || !b.partitioning) return !a.partitioning && !b.partitioning;
   return a.partitioning->kind == b.partitioning->kind && a.partitioning->grain == b.partitioning->grain &&
@@ -51,7 +62,7 @@ void Declarations::add(TablePtr table) {
       by_ending_[std::string(ending)].push_back(entry->first);
     }
   } else if (!same_layout(*entry->second, *table)) {
-    entry->second = std::make_shared<Table>(Table{table->name});
+    entry->second = std::make_shared<Table>(Table{.name = table->name, .is_disputed = true});
   } else if (entry->second->all_columns_known &&
              !std::ranges::equal(entry->second->columns, table->columns, same_name, &TableColumn::name,
                                  &TableColumn::name)) {

@@ -56,6 +56,7 @@ struct Table {
   bool may_require_partition_filter = false;  // Some file alters it so.
   std::optional<Micros> retention;            // Its partitions expire at this age.
   bool keeps_change_history = false;
+  bool is_disputed = false;     // Two files declare it in different ways.
   bool is_altered = false;      // Some file changes its columns.
   bool is_alteration = false;   // It holds no more than what an ALTER TABLE changes.
   bool rebuilt = false;         // CREATE OR REPLACE ... AS builds it, so it may hold just one run's batch.

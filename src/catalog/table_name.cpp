@@ -39,6 +39,8 @@ std::string_view last_part(std::string_view name) {
   return name;
 }
 
+bool is_all_template(std::string_view name) { return last_part(name).find_first_of("{$%") == 0; }
+
 bool same_table(std::string_view key, std::string_view other_key) {
   if (key.size() < other_key.size()) key.swap(other_key);
   return key.ends_with(other_key) &&

@@ -16,6 +16,9 @@ std::string_view without_templated_project(std::string_view name);
 
 std::string_view last_part(std::string_view name);
 
+// Whether a placeholder stands for the table's own name, which may then be another in each place.
+bool is_all_template(std::string_view name);
+
 // Whether the keys are equal, or one is the other with more leading parts.
 bool same_table(std::string_view key, std::string_view other_key);
 

@@ -21,8 +21,16 @@ namespace prunelint {
 namespace {
 
 bool lacks_layout(const Read& read) {
-  return read.verdict != Verdict::kNotRead && !read.layout->layout_known() && read.temporary == 0 &&
-         !read.layout->is_opaque_view && read.table.find("INFORMATION_SCHEMA") == std::string::npos;
+  return read.verdict != Verdict::kNotRead && !is_all_template(read.table) && !read.layout->layout_known() &&
+         read.temporary == 0 && !read.layout->is_opaque_view &&
+         read.table.find("INFORMATION_SCHEMA") == std::string::npos;
+}
+
+// A declaration matches by the last parts of a name, so those that a template gives can be left out.
+std::string name_to_declare(std::string_view name) {
+  while (name != last_part(name) && name.find_first_of("{$%") < name.size() - last_part(name).size())
+    name = without_first_part(name);
+  return std::string(name);
 }
 
 void count(const CheckedStatement& statement, bool has_unknown_target, Results& results) {
@@ -116,7 +124,7 @@ class VariantCheck {
       return false;
     }
     for (const Read& read : facts.reads) {
-      if (lacks_layout(read)) ++results_.unknown_layouts[read.layout->name];
+      if (lacks_layout(read)) ++results_.unknown_layouts[name_to_declare(read.layout->name)];
     }
     if (facts.load && !facts.load->inputs.empty()) results_.fills.push_back(fill_of(facts));
     if (facts.is_models_load) note_catalog_match(*facts.target());
@@ -233,7 +241,8 @@ void add_first_build(const Checker& checker, const Unit& unit, std::vector<Check
       if (!rules::named(finding.rule)->foretells_failure || finding.certainty != Certainty::kCertain ||
           std::ranges::any_of(statements, has_its_like))
         continue;
-      finding.message += ", on the first build and on a full refresh";
+      finding.message.insert(0, "a full refresh fails: ");
+      finding.is_of_first_build = true;
       if (finding.fix) finding.fix->withhold_edits();
       failures.findings.push_back(std::move(finding));
     }
@@ -254,10 +263,9 @@ Results Checker::check(const Variants& units) const {
   std::vector<CheckedStatement> statements = merge_variants(std::move(variants));
 
   const Unit& first = units[0];
-  if (const std::string_view origin =
-          first.may_be_foreign && std::ranges::any_of(statements, is_unparsed)
-              ? foreign_origin(first.map->file()->path(), first.map->file()->text())
-              : "";
+  if (const std::string_view origin = first.may_be_no_script && std::ranges::any_of(statements, is_unparsed)
+                                          ? why_no_script(first.map->file()->text())
+                                          : "";
       !origin.empty())
     return check({problem_unit(
         first.map->file(),

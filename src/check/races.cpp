@@ -76,6 +76,23 @@ class Writers {
   std::map<std::tuple<Micros, std::optional<Micros>, std::string, bool>, size_t> places_;
 };
 
+// The lowest comes first.
+std::pair<bool, Micros> urgency_of(const rules::Race& race) {
+  return {race.is_slight(), race.gap.value_or(kAllTime)};
+}
+
+void tell_once_for_each_writer(std::vector<rules::Race>& races) {
+  std::ranges::sort(races, {}, [](const rules::Race& race) {
+    return std::tuple(urgency_of(race), std::string_view(race.place.file->path()), race.place.span);
+  });
+  std::map<const Schedule*, rules::Race*> told;
+  for (rules::Race& race : races) {
+    const auto [first, is_first] = told.try_emplace(race.writer.get(), &race);
+    race.is_told_elsewhere = !is_first;
+    if (!is_first) ++first->second->other_readers;
+  }
+}
+
 }  // namespace
 
 std::vector<rules::Race> races_among(const std::vector<ExplainedStatement>& statements) {
@@ -104,14 +121,14 @@ std::vector<rules::Race> races_among(const std::vector<ExplainedStatement>& stat
     if (!by_reader[reader.get()].second.insert(table).second) continue;
     rules::Race& closest = by_reader[reader.get()].first;
     writers->second.each_closest_to(*reader, [&](const SchedulePtr& writer, std::optional<Micros> gap) {
-      if (closest.writer && gap.value_or(kAllTime) >= closest.gap.value_or(kAllTime)) return;
       const Location& query = flow.statement->location;
       const bool is_named_here = flow.read != nullptr && flow.read->name_span.file == query.file;
-      closest = {
+      rules::Race race{
           reader, is_named_here ? flow.read->name_span : query, flow.statement->scope, flow.from, writer,
           gap};
       // A reader that runs just before its writer has them in the wrong order.
-      if (writer->period == reader->period) closest.lead = gap_between(*reader, *writer);
+      if (writer->period == reader->period) race.lead = gap_between(*reader, *writer);
+      if (!closest.writer || urgency_of(race) < urgency_of(closest)) closest = std::move(race);
     });
   }
   std::vector<rules::Race> races;
@@ -121,6 +138,7 @@ std::vector<rules::Race> races_among(const std::vector<ExplainedStatement>& stat
     closest.other_tables.assign(tables.begin(), tables.end());
     races.push_back(std::move(closest));
   }
+  tell_once_for_each_writer(races);
   return races;
 }
 

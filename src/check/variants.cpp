@@ -32,6 +32,19 @@ bool same_edits(const Finding& a, const Finding& b) {
   return a.fix && b.fix && std::ranges::equal(a.fix->files, b.fix->files, is_alike);
 }
 
+// A label has a hash in it that tells one query, or one long value, from another.
+std::string condition_words(std::string assumed) {
+  constexpr size_t kHashDigits = 6;
+  for (const auto& [start, shown] :
+       {std::pair<std::string_view, std::string_view>{"query_", "run_query(...)"}, {"(...", "(..."}}) {
+    for (size_t at = assumed.find(start); at != std::string::npos; at = assumed.find(start, at + 1)) {
+      if (assumed.find_first_not_of("0123456789abcdef", at + start.size()) == at + start.size() + kHashDigits)
+        assumed.replace(at, start.size() + kHashDigits, shown);
+    }
+  }
+  return excerpt(assumed);
+}
+
 Finding merged_finding(Finding finding, const std::string& assumed, const std::vector<Sighting>& sightings) {
   bool everywhere = true;
   bool edits_agree = true;
@@ -49,7 +62,7 @@ Finding merged_finding(Finding finding, const std::string& assumed, const std::v
   if (finding.fix && !edits_agree) finding.fix->withhold_edits();
   if (everywhere) return finding;
   finding.certainty = std::min(finding.certainty, Certainty::kSomeVariants);
-  finding.message += ", when " + excerpt(assumed);
+  finding.message += ", when " + condition_words(assumed);
   return finding;
 }
 
@@ -106,7 +119,7 @@ CheckedStatement merged_statement(const std::vector<Sighting>& sightings, size_t
   }
   for (Finding& finding : merged.findings) {
     if (merged.is_problem && sightings.size() < variants)
-      finding.message += ", when " + excerpt(*sightings[0].assumed);
+      finding.message += ", when " + condition_words(*sightings[0].assumed);
   }
   return merged;
 }

@@ -38,6 +38,7 @@ struct ConfigFault {
     kUnknownPartitionType,
     kColumnAmongPartitions,
     kMaxPartitionInFirstBuild,
+    kVariableUnderSchemaChange,
     // The table is built, but without partitions.
     kIgnoredPartitioning,
     // The template does not write what it seems to.

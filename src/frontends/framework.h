@@ -65,6 +65,8 @@ class FrameworkProject {
   virtual Variants units(const Task& task, const TemplateValues& values) const = 0;
   // The other target under which the project would build that table, if one is known to.
   virtual std::string target_of(std::string_view /*table*/) const { return {}; }
+  // Whether nothing in its settings says that it is for BigQuery.
+  virtual bool may_be_foreign() const { return false; }
   // What has turned out to be wrong with its shared files so far.
   virtual std::vector<Unit> problems() const = 0;
 

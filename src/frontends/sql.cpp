@@ -34,7 +34,11 @@ Value value_from(const TemplateValue& given) {
 // `[templates.vars]`. Every other name is a hole.
 class ConfiguredNames final : public jinja::Globals {
  public:
-  explicit ConfiguredNames(const TemplateValues& values) : values_(values) {}
+  ConfiguredNames(const TemplateValues& values, Includes* includes) : values_(values), includes_(includes) {}
+
+  const jinja::Body* included(std::string_view name) override {
+    return includes_ != nullptr ? includes_->find(name) : nullptr;
+  }
 
   Value find(std::string_view name, jinja::Evaluator& /*evaluator*/) override {
     const Value value = named(std::string(name));
@@ -59,6 +63,7 @@ class ConfiguredNames final : public jinja::Globals {
   }
 
   const TemplateValues& values_;
+  Includes* includes_;
 };
 
 // `${x}`, `{x}` and `{{.x}}`, which are no Jinja.
@@ -88,14 +93,14 @@ void fill_placeholders(Unit& unit, const TemplateValues& values) {
 }
 
 Variants rendered(const std::shared_ptr<SourceMap>& map, std::string_view source,
-                  const TemplateValues& values) {
+                  const TemplateValues& values, Includes* includes) {
   const jinja::Body body = jinja::parse_template(source);
   const jinja::Allowance allowance;
   jinja::VariantSearch variants;
   Variants units;
   std::string_view first_condition;
   do {
-    ConfiguredNames names(values);
+    ConfiguredNames names(values, includes);
     jinja::Evaluator evaluator(names, variants);
     evaluator.keeps_holes = true;
     DerivedText text = evaluator.render(body, source);
@@ -106,6 +111,7 @@ Variants rendered(const std::shared_ptr<SourceMap>& map, std::string_view source
     Unit& unit = units.emplace_back(Unit{map});
     unit.script = unit.map->adopt(std::move(text)).text();
     unit.assumed = variants.assumed();
+    if (includes != nullptr && !includes->empty()) unit.regions.syntax_trust = SyntaxTrust::kAtWrittenTokens;
     if (evaluator.unsettled().empty()) continue;
     first_condition = evaluator.unsettled().front();
     // No real run may take this variant, so what it makes of a statement is not the user's slip.
@@ -127,7 +133,7 @@ bool is_incremental_model(std::string_view text) {
 bool has_jinja_tag(std::string_view text) {
   for (size_t at = text.find("{%"); at != std::string_view::npos; at = text.find("{%", at + 2)) {
     const std::string_view tag = hole_content(text.substr(at, 20));
-    for (const std::string_view keyword : {"if ", "for ", "set ", "macro ", "endif", "endfor"}) {
+    for (const std::string_view keyword : {"if ", "for ", "set ", "macro ", "endif", "endfor", "include "}) {
       if (tag.starts_with(keyword)) return true;
     }
   }
@@ -140,12 +146,12 @@ Variants sql_units(const SourcePtr& file, const TemplateValues& values) {
   return sql_units(std::make_shared<SourceMap>(file), file->text(), values);
 }
 
-Variants sql_units(const std::shared_ptr<SourceMap>& map, std::string_view text,
-                   const TemplateValues& values) {
+Variants sql_units(const std::shared_ptr<SourceMap>& map, std::string_view text, const TemplateValues& values,
+                   Includes* includes) {
   Variants units;
   std::vector<Problem> problems;
   try {
-    if (jinja::has_markup(text)) units = rendered(map, text, values);
+    if (jinja::has_markup(text)) units = rendered(map, text, values, includes);
   } catch (const jinja::SyntaxError& error) {
     if (has_jinja_tag(text)) problems.push_back({jinja::describe(error), error.where});
   } catch (const LimitExceeded& limit) {
@@ -162,10 +168,12 @@ FileUnits read_sql(const SourcePtr& file, const Surroundings& around) {
   if (const std::string_view start = trim(text);
       start.starts_with("/*") && trim(start.substr(2, 20)).starts_with("@bruin"))
     return {{{problem_unit(file, {"it is a Bruin asset, whose write is not in its text"})}}};
-  FileUnits read{{sql_units(file, around.values)}};
+  Includes includes(around.files, file->path());
+  FileUnits read{.scripts = {sql_units(std::make_shared<SourceMap>(file), text, around.values, &includes)},
+                 .claimed = includes.fragments()};
   for (Unit& unit : read.scripts[0]) {
     std::ranges::move(declared_tables(unit.script, unit.map), std::back_inserter(read.declared));
-    unit.may_be_foreign = true;
+    unit.may_be_no_script = true;
     if (is_incremental_model(text))
       unit.problems.push_back({"it is an incremental dbt model outside the model folders of any project",
                                {},

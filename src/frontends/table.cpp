@@ -8,6 +8,7 @@
 #include "frontends/dbt/speller.h"
 #include "frontends/hosts/python.h"
 #include "frontends/hosts/terraform.h"
+#include "frontends/hosts/terraform_folder.h"
 #include "frontends/schedules/configs.h"
 #include "frontends/sql.h"
 
@@ -33,7 +34,11 @@ std::span<const Frontend> frontends() {
        {dataform::kSettingsFile, dataform::kOldSettingsFile},
        dataform::open_project},
       {.name = "Python", .extensions = {".py"}, .read = hosts::read_python, .is_host = true},
-      {.name = "Terraform", .extensions = {".tf"}, .read = hosts::read_terraform, .is_host = true},
+      {.name = "Terraform",
+       .extensions = {".tf", ".tfvars", ".tf.json"},
+       .read = hosts::read_terraform,
+       .is_host = true,
+       .affected_by = hosts::terraform_files_affected_by},
   };
   return kTable;
 }
@@ -42,10 +47,12 @@ const Frontend* frontend_for(std::string_view path) {
   const auto is_its_extension = [path](std::string_view known) {
     return same_name(path.substr(path.size() - std::min(known.size(), path.size())), known);
   };
+  // `.tf.json` is in a later row than `.json`.
+  const Frontend* found = nullptr;
   for (const Frontend& frontend : frontends()) {
-    if (std::ranges::any_of(frontend.extensions, is_its_extension)) return &frontend;
+    if (std::ranges::any_of(frontend.extensions, is_its_extension)) found = &frontend;
   }
-  return nullptr;
+  return found;
 }
 
 bool marks_a_project(std::string_view name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontends/framework.h"
+#include "frontends/lazy.h"
 
 namespace prunelint {
 
@@ -10,6 +11,8 @@ struct Surroundings {
   const Files& files;
   const TemplateValues& values;
   Micros now = 0;
+  // A folder that is read as a whole is kept here for its other files. It may be null.
+  const LazyMap<std::string, FolderUnits>* folders = nullptr;
 };
 
 struct Frontend {
@@ -32,6 +35,8 @@ struct Frontend {
   std::vector<std::string_view> output_folders;
   // Its files are code that may hold SQL. They belong to no project, and count only if they hold some.
   bool is_host = false;
+  // The files of this kind that have to be checked when that file, of any kind, has changed.
+  std::vector<std::string> (*affected_by)(const Files& files, const std::string& path) = nullptr;
 };
 
 // The first row is plain SQL, which takes a named file that no other row does.

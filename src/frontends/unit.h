@@ -60,7 +60,7 @@ struct Unit {
   Delivery delivery;
   std::shared_ptr<const Speller> speller;  // It is null for SQL that the user wrote as it is.
   bool may_edit = true;
-  bool may_be_foreign = false;  // Nothing but its text says that it is meant for BigQuery.
+  bool may_be_no_script = false;  // Nothing but the extension of its file says that it is one.
   // The part of its file that counts as one statement for a suppression. Without one, each statement does.
   std::optional<std::string_view> extent;
   std::vector<IgnoredRules> ignored;
@@ -92,8 +92,12 @@ struct FileUnits {
   std::vector<TablePtr> declared;
   std::vector<std::string> errors;  // These are about records that cannot be read.
   std::vector<std::string> warnings;
+  std::shared_ptr<const Declarations> declared_beside;  // It is set if the files of a folder are one whole.
   std::vector<std::string> claimed;  // These files are parts of this one, and are not checked on their own.
 };
+
+// By the path of each file.
+using FolderUnits = std::map<std::string, FileUnits>;
 
 Problem problem_of(const FileError& error);
 

@@ -14,9 +14,12 @@ namespace {
 constexpr size_t kShardDigits = 8;
 constexpr size_t kMostWarnings = 20;
 
-Table table_in_yaml(const Files& files, const std::string& path) {
+// It gives nothing for a template from which such files are generated.
+std::optional<Table> table_in_yaml(const Files& files, const std::string& path) {
   const SourcePtr file = files.source(path);
   const std::shared_ptr<const Document> document = parse_yaml(file);
+  const auto has = [&file](std::string_view tag) { return file->text().find(tag) != std::string_view::npos; };
+  if (document->problem && (has("{{") || has("{%"))) return std::nullopt;
   if (const std::optional<Problem>& problem = document->problem) {
     const uint32_t offset =
         lies_within(problem->at, file->text()) ? span_in(problem->at, file->text()).begin : 0;
@@ -61,10 +64,14 @@ TablePtr with_partitions(Table table, const std::map<std::string, StoredPartitio
 
 }  // namespace
 
+std::string empty_catalog_warning(const std::string& path) {
+  return path + ": this catalog is empty, so it gives no layout; the export that wrote it may have failed";
+}
+
 bool ExportedTables::add_file(const Files& files, const std::string& path) {
   const std::string name = lower_case(path);
   if (is_yaml(name)) {
-    add(table_in_yaml(files, path));
+    if (std::optional<Table> table = table_in_yaml(files, path)) add(std::move(*table));
     return true;
   }
   const std::unique_ptr<std::istream> stream = files.open(path);
@@ -87,6 +94,7 @@ bool ExportedTables::add_file(const Files& files, const std::string& path) {
   }
   if (std::optional<std::string> cut = reader.cut_warning(records, "rows"))
     warnings.push_back(std::move(*cut));
+  if (records == 0) warnings.push_back(empty_catalog_warning(path));
   return true;
 }
 

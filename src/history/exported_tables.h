@@ -12,6 +12,8 @@
 
 namespace prunelint::history {
 
+std::string empty_catalog_warning(const std::string& path);
+
 class ExportedTables {
  public:
   // Returns false for a file that is not an export, such as SQL. Throws InputError for a broken export.

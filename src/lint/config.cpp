@@ -20,9 +20,9 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 12> kTopKeys = {
-    "target",          "vars",  "baseline",         "exclude",   "catalog", "price_per_tib", "runs_per_month",
-    "min_table_bytes", "rules", "per_path_ignores", "templates", "tables"};
+constexpr std::array<std::string_view, 13> kTopKeys = {
+    "dialect",        "target",          "vars",  "baseline",         "exclude",   "catalog", "price_per_tib",
+    "runs_per_month", "min_table_bytes", "rules", "per_path_ignores", "templates", "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
 constexpr std::array<std::string_view, 11> kTableKeys = {
     "partition_by", "cluster_by", "columns",    "require_partition_filter", "bytes",    "rows",
@@ -52,6 +52,12 @@ class ConfigReader {
         number(root.get("price_per_tib"), "price_per_tib").value_or(Pricing().price_per_tib);
     config.pricing.runs_per_month =
         number(root.get("runs_per_month"), "runs_per_month").value_or(Pricing().runs_per_month);
+    if (const toml::node* dialect = root.get("dialect")) {
+      const std::string_view name = dialect->value_or(std::string_view());
+      if (name != "bigquery" && name != "auto")
+        fail(dialect->source(), R"(`dialect` must be "bigquery" or "auto")");
+      config.is_all_bigquery = name == "bigquery";
+    }
     config.target = scalar<std::string>(root.get("target"), "target", "a string").value_or("");
     config.baseline = scalar<std::string>(root.get("baseline"), "baseline", "a path").value_or("");
     if (const toml::table* vars = section(root.get("vars"), "vars"); vars != nullptr && !vars->empty()) {

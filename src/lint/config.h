@@ -27,6 +27,7 @@ struct Config {
   std::vector<Pattern> exclude;
   std::map<std::string, IgnoreRules> per_path_ignores;  // by rule or group
   std::vector<Pattern> catalog;
+  bool is_all_bigquery = false;  // Otherwise the dialect of a file is worked out.
   std::string target;
   std::string vars;  // It is a JSON object, or empty.
   std::string baseline;

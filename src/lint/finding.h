@@ -68,6 +68,7 @@ struct Finding {
   std::optional<Role> role;
   std::optional<ReadCost> cost;
   Certainty certainty = Certainty::kCertain;
+  bool is_of_first_build = false;  // Only a first build or a full refresh has the fault.
   bool needs_edit = false;         // It is doubtful unless it comes with an edit.
   bool depends_on_period = false;  // It holds for one time between runs, and need not for another.
   bool yields_to_callee = false;  // It is about a CALL, and a finding of its rule in the procedure says more.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kClientPollInterval(1'000);
 constexpr const char* kWatchedFiles =
-    "**/*.{sql,j2,jinja,jinja2,sqlx,bqsql,bq,js,yml,yaml,toml,json,jsonl,csv,tfstate,tf,tftpl,py}";
+    "**/*.{sql,j2,jinja,jinja2,sqlx,bqsql,bq,js,yml,yaml,toml,json,jsonl,csv,tfstate,tf,tfvars,tftpl,py}";
 
 bool is_running([[maybe_unused]] int process) {
 #ifdef _WIN32

@@ -45,6 +45,10 @@ std::pair<MonthlyBill, MonthlyBill> bills_of(const Findings& findings) {
   return bills;
 }
 
+bool waits_for_a_refresh(const Findings& findings) {
+  return std::ranges::all_of(findings, &Finding::is_of_first_build);
+}
+
 void write_steps(std::ostream& out, const Findings& alarms, const Style& style) {
   constexpr size_t kMostSteps = 7;
   std::map<std::string_view, Findings> by_rule;
@@ -52,7 +56,7 @@ void write_steps(std::ostream& out, const Findings& alarms, const Style& style) 
   std::vector<std::pair<std::string_view, Findings>> steps(by_rule.begin(), by_rule.end());
   std::ranges::stable_sort(steps, std::greater(), [](const auto& step) {
     const std::string_view group = rules::named(step.first)->group;
-    return std::tuple(group == "correctness", group != "cost",
+    return std::tuple(!waits_for_a_refresh(step.second), group == "correctness", group != "cost",
                       std::ranges::max(step.second, {}, &Finding::severity)->severity,
                       bills_of(step.second).first.high, step.second.size());
   });
@@ -63,7 +67,7 @@ void write_steps(std::ostream& out, const Findings& alarms, const Style& style) 
     const rules::Entry& entry = *rules::named(rule);
     const std::string_view harm =
         entry.foretells_failure
-            ? "runs fail"
+            ? (waits_for_a_refresh(findings) ? "a full refresh fails" : "runs fail")
             : (entry.group == "correctness" ? "wrong data"
                                             : (entry.group == "cost" ? "wasted reads" : "not as meant"));
     out << formatted("  {}. {} ({}): {}, {} with an edit\n", index + 1,

@@ -10,12 +10,14 @@
 namespace prunelint {
 namespace {
 
-// In a message, `[a](b)` would be a link.
+// In a message, `[a](b)` would be a link, and `{0}` an argument.
 Json message(std::string_view words) {
   std::string text;
   const bool looks_linked = words.find("](") != std::string_view::npos;
-  for (const char c : valid_utf8(words))
-    text.append(looks_linked && (c == '[' || c == ']' || c == '\\') ? "\\" : "").push_back(c);
+  for (const char c : valid_utf8(words)) {
+    if (looks_linked && (c == '[' || c == ']' || c == '\\')) text += '\\';
+    text.append(c == '{' || c == '}' ? 2 : 1, c);
+  }
   return {{"text", text}};
 }
 

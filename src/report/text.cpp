@@ -65,18 +65,21 @@ std::string cause_of(const Finding& finding) {
   return cause;
 }
 
-// The worst come first, and the order within a severity stays.
+// The worst come first, and the order within a severity stays. What only stops a full refresh can wait for
+// what goes wrong tonight.
 std::vector<std::vector<const Finding*>> grouped(const Results& results) {
   std::vector<std::vector<const Finding*>> groups;
-  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    std::map<std::string, size_t> positions;
-    for (const Finding& finding : results.findings) {
-      if (finding.severity != severity) continue;
-      const auto [position, is_new] = positions.try_emplace(cause_of(finding), groups.size());
-      if (is_new) groups.emplace_back();
-      groups[position->second].push_back(&finding);
-    }
+  const auto rank_of = [](const Finding& finding) {
+    return std::tuple(finding.severity != Severity::kNote, !finding.is_of_first_build, finding.severity);
+  };
+  std::map<std::pair<decltype(rank_of(Finding())), std::string>, size_t> positions;
+  for (const Finding& finding : results.findings) {
+    const auto [position, is_new] =
+        positions.try_emplace({rank_of(finding), cause_of(finding)}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[position->second].push_back(&finding);
   }
+  std::ranges::stable_sort(groups, std::greater(), [&](const auto& group) { return rank_of(*group[0]); });
   return groups;
 }
 

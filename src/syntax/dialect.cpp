@@ -2,96 +2,137 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
+#include <unordered_map>
 
 #include "syntax/lexer.h"
+#include "syntax/parser.h"
 #include "text/ascii.h"
 #include "text/format.h"
+#include "text/source_file.h"
 
 namespace prunelint {
 namespace {
 
-// A space stands between the tokens of each mark, and a line end before one that starts a line.
-constexpr auto kForeignMarks = std::to_array<std::string_view>({" : : ",
-                                                                " \\ ",
-                                                                " $ $ ",
-                                                                "\n go \n",
-                                                                "\n use ",
-                                                                "\n vacuum ",
-                                                                "\n pragma ",
-                                                                "\n delimiter ",
-                                                                "\n copy ",
-                                                                " ] . [ ",
-                                                                " ilike ",
-                                                                " similar to ",
-                                                                " distinct on ( ",
-                                                                " on conflict ",
-                                                                " on duplicate ",
-                                                                " on cluster ",
-                                                                " returning ",
-                                                                " lateral ",
-                                                                " select top ",
-                                                                " varchar ",
-                                                                " nvarchar ",
-                                                                " varchar2 ",
-                                                                " character varying ",
-                                                                " double precision ",
-                                                                " serial ",
-                                                                " bigserial ",
-                                                                " jsonb ",
-                                                                " timestamptz ",
-                                                                " auto_increment ",
-                                                                " distkey ",
-                                                                " sortkey ",
-                                                                " diststyle ",
-                                                                " engine = ",
-                                                                " stored as ",
-                                                                " using delta ",
-                                                                " create index ",
-                                                                " create unique ",
-                                                                " create extension ",
-                                                                " create sequence ",
-                                                                " create trigger ",
-                                                                " create database ",
-                                                                " create type ",
-                                                                " owner to ",
-                                                                " \" . ",
-                                                                " . \" ",
-                                                                " as \" ",
-                                                                " \" at time zone ",
-                                                                " getdate ( ",
-                                                                " dateadd ( ",
-                                                                " nvl ( ",
-                                                                " iff ( ",
-                                                                " to_char ( ",
-                                                                " sysdate "});
+enum class Sign : uint8_t {
+  kOwn,
+  kShared,   // BigQuery has it, and so do one or two others.
+  kStray,    // It is foreign only in a text that does not parse, since it may be a name or a string.
+  kForeign,  // Somebody who is used to another database may still write it for BigQuery.
+  kDecisive,
+};
+constexpr size_t kSigns = 5;
 
-constexpr auto kOwnMarks = std::to_array<std::string_view>(
-    {" `. ", " int64 ", " float64 ", " safe_cast ", " safe_divide ", " safe . ", " countif ",
-     " _partitiondate ", " _partitiontime ", " _table_suffix ", " options ( ", " timestamp_sub ",
-     " timestamp_add ", " timestamp_trunc ", " parse_date ", " format_date ", " generate_date_array "});
+// A space stands between the tokens of a mark, and `|` between marks. `^` is the start of a line.
+constexpr std::array<std::string_view, kSigns> kMarks = {
+    "`.|safe_cast (|safe_divide (|safe_offset (|safe .|_partitiondate|_partitiontime|_table_suffix|"
+    "timestamp_sub (|timestamp_trunc (|datetime_sub (|datetime_add (|datetime_trunc (|datetime_diff (|"
+    "parse_date (|format_date (|parse_timestamp (|format_timestamp (|generate_date_array (|generate_uuid (|"
+    "farm_fingerprint (|logical_or (|select as struct|@run_date|@run_time",
+    "`-|int64|float64|countif (|options (|timestamp_add (|timestamp_diff (|insert row|partition by date "
+    "(|current_date ( )",
+    ": :|\\|$ $|^ go ^|^ use|^ vacuum|^ pragma|^ delimiter|^ copy|^ refresh|] . [|ilike|similar to|"
+    "distinct on (|on conflict|on duplicate|on cluster|returning|lateral|select top|serial|stored as|"
+    "create index|create unique|create extension|create sequence|create trigger|create database|create type|"
+    "owner to|\" .|. \"|as \"|table \"|from \"|\" at time zone|sysdate|connect by",
+    "varchar|nvarchar|varchar2|character varying|double precision|bigserial|jsonb|timestamptz|auto_increment|"
+    "getdate (|dateadd (|datediff (|nvl (|iff (|to_char (|to_date (|now (|listagg (|strftime (",
+    "distkey|sortkey|diststyle|using delta|timestamp_ntz|timestamp_ltz|lateral flatten|lateral view|plpgsql|"
+    ") engine =|^ engine =|uint8|uint16|uint32|uint64|lowcardinality (|prewhere|todate (|todatetime (|"
+    "tostartofday ("};
 
 constexpr auto kOtherDatabases = std::to_array<std::string_view>(
-    {"redshift", "postgres", "snowflake", "sqlserver", "mssql", "mysql", "sqlite", "duckdb", "clickhouse",
-     "databricks", "spark", "trino", "athena"});
+    {"redshift", "postgres", "snowflake", "sqlserver", "mssql", "mysql", "mariadb", "sqlite", "duckdb",
+     "clickhouse", "databricks", "spark", "trino", "presto", "athena", "oracle", "supabase"});
+
+// The start of a long file tells as much as all of it.
+constexpr size_t kSampleBytes = size_t{32} << 10;
+
+struct Mark {
+  std::string text;
+  Sign sign;
+};
+
+const std::unordered_multimap<std::string_view, Mark>& marks_by_first_token() {
+  static const auto kTable = [] {
+    std::unordered_multimap<std::string_view, Mark> table;
+    for (size_t sign = 0; sign < kSigns; ++sign) {
+      for (std::string_view rest = kMarks[sign]; !rest.empty();) {
+        const std::string_view mark = rest.substr(0, rest.find('|'));
+        rest.remove_prefix(std::min(mark.size() + 1, rest.size()));
+        table.emplace(mark.substr(0, mark.find(' ')), Mark{formatted("{} ", mark), static_cast<Sign>(sign)});
+      }
+    }
+    return table;
+  }();
+  return kTable;
+}
+
+// Only BigQuery quotes a whole path, as in `project.dataset.table`.
+std::string_view outline_of_quoted_name(std::string_view name) {
+  if (name.find('.') != std::string_view::npos && name.find('/') == std::string_view::npos) return "`.";
+  return name.find_first_of("-{") != std::string_view::npos ? "`-" : "`";
+}
 
 // The tokens without comments and the insides of quotes, which could hold any word.
 std::string outline_of(std::string_view sql) {
-  std::string outline = "\n ";
-  Lexer lexer(sql);
-  const char* previous = sql.data();
+  std::string outline = "^ ";
+  Lexer lexer(sql.substr(0, kSampleBytes));
+  const char* previous = nullptr;
   for (Chunk chunk; lexer.next_chunk(chunk);) {
     for (const Lexeme& token : chunk.tokens) {
       const std::string_view text = token.text;
       if (text.empty()) continue;
-      if (std::string_view(previous, text.data()).find('\n') != std::string_view::npos) outline += "\n ";
+      if (previous != nullptr && std::find(previous, text.data(), '\n') != text.data()) outline += "^ ";
       previous = text.data() + text.size();
-      if (text[0] == '`') outline += text.find_first_of(".-") != std::string_view::npos ? "`. " : "` ";
-      if (text[0] != '`')
-        outline += lower_case(text[0] == '"' || text[0] == '\'' ? text.substr(0, 1) : text) + " ";
+      if (text[0] == '`') {
+        outline += outline_of_quoted_name(text);
+      } else {
+        outline += lower_case(text[0] == '"' || text[0] == '\'' || text[0] == '{' ? text.substr(0, 1) : text);
+      }
+      outline += ' ';
     }
   }
-  return outline + "\n ";
+  return outline + "^ ";
+}
+
+// How many different marks of each kind it has.
+std::array<size_t, kSigns> signs_in(std::string_view outline) {
+  std::set<const Mark*> found;
+  for (size_t end = outline.find(' '); end != std::string_view::npos; end = outline.find(' ')) {
+    const auto [first, last] = marks_by_first_token().equal_range(outline.substr(0, end));
+    for (auto each = first; each != last; ++each) {
+      if (outline.starts_with(each->second.text)) found.insert(&each->second);
+    }
+    outline.remove_prefix(end + 1);
+  }
+  std::array<size_t, kSigns> counts{};
+  for (const Mark* mark : found) ++counts[static_cast<size_t>(mark->sign)];
+  return counts;
+}
+
+struct Tally {
+  size_t statements = 0;
+  size_t unparsed = 0;
+  size_t without_a_verb = 0;
+  bool changes_rows = false;
+};
+
+Tally tally_of(std::string_view sql) {
+  Tally tally;
+  ScriptParser parser(sql);
+  while (const ast::Statement* statement = parser.next()) {
+    ++tally.statements;
+    const auto* unparsed = std::get_if<ast::Unparsed>(&statement->body);
+    tally.changes_rows = tally.changes_rows || std::holds_alternative<ast::Merge>(statement->body) ||
+                         std::holds_alternative<ast::Change>(statement->body) ||
+                         std::holds_alternative<ast::Insert>(statement->body);
+    if (unparsed == nullptr) continue;
+    ++tally.unparsed;
+    if (unparsed->where.data() == statement->source.data()) ++tally.without_a_verb;
+  }
+  return tally;
 }
 
 // It starts in the middle of a WITH clause, and a template puts it in its place.
@@ -104,37 +145,54 @@ bool is_fragment(std::string_view sql) {
          chunk.tokens[name + 2].text == "(";
 }
 
-template <size_t Count>
-ptrdiff_t count_in(std::string_view text, const std::array<std::string_view, Count>& marks) {
-  return std::ranges::count_if(
-      marks, [text](std::string_view mark) { return text.find(mark) != std::string_view::npos; });
+// A lone word may be any slip, so it is not taken for one.
+bool is_one_expression(std::string_view sql) {
+  const std::vector<std::string_view> tokens = all_tokens_of(sql.substr(0, kSampleBytes));
+  if (tokens.size() < 3 || sql.size() > kSampleBytes) return false;
+  const std::string_view text = spanning(tokens[0], tokens[tokens.size() - (tokens.back() == ";" ? 2 : 1)]);
+  const Tally tally = tally_of(formatted("SELECT ({})", text));
+  return tally.statements == 1 && tally.unparsed == 0;
 }
 
 }  // namespace
 
-bool has_foreign_syntax(std::string_view sql) { return count_in(outline_of(sql), kForeignMarks) > 0; }
-
-bool has_own_syntax(std::string_view sql) {
-  const std::string outline = outline_of(sql);
-  return count_in(outline, kOwnMarks) > count_in(outline, kForeignMarks);
+Dialect dialect_of(std::string_view sql) {
+  const auto [own, shared, stray, foreign, decisive] = signs_in(outline_of(sql));
+  // One sign of BigQuery outweighs a few slips.
+  const size_t slips_outweighed = 3 * (own + shared);
+  if (decisive > own || foreign > slips_outweighed) return Dialect::kOther;
+  if (stray + foreign > slips_outweighed && tally_of(sql.substr(0, kSampleBytes)).unparsed > 0)
+    return stray + foreign > 1 ? Dialect::kOther : Dialect::kLeansOther;
+  if (own > 0) return Dialect::kBigQuery;
+  return shared > foreign ? Dialect::kLeansBigQuery : Dialect::kUnclear;
 }
 
-std::string_view foreign_origin(std::string_view path, std::string_view sql) {
+bool has_foreign_syntax(std::string_view sql) {
+  const auto [own, shared, stray, foreign, decisive] = signs_in(outline_of(sql));
+  return stray + foreign + decisive > 0;
+}
+
+bool names_bigquery(std::string_view text) {
+  return text.find("bigquery") != std::string_view::npos || text.find("big query") != std::string_view::npos;
+}
+
+bool names_another_database(std::string_view text) {
+  return std::ranges::any_of(
+      kOtherDatabases, [text](std::string_view name) { return text.find(name) != std::string_view::npos; });
+}
+
+std::string_view why_no_script(std::string_view sql) {
+  constexpr size_t kFewStatements = 5;
   const std::string outline = outline_of(sql);
-  if (outline.starts_with("\n model ( ") || outline.starts_with("\n \n model ( ") ||
-      outline.find("\n audit ( ") != std::string::npos)
+  if (outline.starts_with("^ model ( ") || outline.find("^ audit ( ") != std::string::npos)
     return "it is a SQLMesh file, whose writes are not in its text";
   if (is_fragment(sql)) return "it is a fragment of a query";
-  const ptrdiff_t foreign =
-      count_in(outline, kForeignMarks) +
-      std::ranges::count_if(
-          kOtherDatabases, [folder = lower_case(path.substr(0, path.rfind('/') + 1))](std::string_view name) {
-            return folder.find(formatted("{}/", name)) != std::string::npos;
-          });
-  // One sign of BigQuery outweighs a few slips, but ClickHouse shares its names of types.
-  const bool is_clickhouse = outline.find(" engine = ") != std::string::npos;
-  return is_clickhouse || foreign > 3 * count_in(outline, kOwnMarks) ? "it is written in another SQL dialect"
-                                                                     : "";
+  if (is_one_expression(sql)) return "it is one expression, such as the body of a function";
+  const Tally tally = tally_of(sql);
+  return !tally.changes_rows && tally.without_a_verb > kFewStatements &&
+                 2 * tally.without_a_verb > tally.statements
+             ? "most of it is no SQL statement"
+             : "";
 }
 
 }  // namespace prunelint

@@ -1,17 +1,26 @@
+// What the text of a file shows of the database that it is written for.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
-// Tells SQL that was never meant for BigQuery from GoogleSQL with a slip in it.
 namespace prunelint {
 
-// Whether the text has syntax that GoogleSQL lacks and other databases have.
-bool has_foreign_syntax(std::string_view sql);
-// Whether it has more signs of BigQuery than of other databases.
-bool has_own_syntax(std::string_view sql);
+// A text that only leans one way has signs that a slip, or a name, could also give.
+enum class Dialect : uint8_t { kBigQuery, kLeansBigQuery, kUnclear, kLeansOther, kOther };
 
-// Says why a file that does not parse is no fault, in words that follow "not analysed: ". It is empty if it
-// is one.
-std::string_view foreign_origin(std::string_view path, std::string_view sql);
+Dialect dialect_of(std::string_view sql);
+// This looks at the tokens alone, without a parse.
+bool has_foreign_syntax(std::string_view sql);
+constexpr bool is_own(Dialect dialect) { return dialect < Dialect::kUnclear; }
+constexpr bool is_foreign(Dialect dialect) { return dialect > Dialect::kUnclear; }
+
+// These go by a name in prose, as in a path or a list of packages. The text is in lower case.
+bool names_bigquery(std::string_view text);
+bool names_another_database(std::string_view text);
+
+// Says why a text that does not parse was never meant to be a script, in words that follow "not analysed: ".
+// It is empty if it was.
+std::string_view why_no_script(std::string_view sql);
 
 }  // namespace prunelint

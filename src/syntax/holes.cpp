@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "syntax/parser.h"
 #include "text/ascii.h"
@@ -95,6 +96,20 @@ std::string_view hole_content(std::string_view marker) {
   if (begin == std::string_view::npos) return {};
   const size_t last = marker.find_last_not_of("}%-+ \t\r\n");
   return last < begin ? std::string_view() : marker.substr(begin, last + 1 - begin);
+}
+
+std::optional<MovedDate> moved_date_in(std::string_view text) {
+  constexpr std::string_view kCall = "macros.ds_add(";
+  const std::string_view call =
+      !text.empty() && hole_length(text, true) == text.size() ? hole_content(text) : "";
+  const size_t comma = call.rfind(',');
+  if (!call.starts_with(kCall) || !call.ends_with(')') || comma == std::string_view::npos)
+    return std::nullopt;
+  const std::string_view count = trim(call.substr(comma + 1, call.size() - comma - 2));
+  int16_t days = 0;
+  const std::from_chars_result read = std::from_chars(count.data(), count.data() + count.size(), days);
+  if (read.ec != std::errc() || read.ptr != count.data() + count.size()) return std::nullopt;
+  return MovedDate{"{{ " + std::string(trim(call.substr(kCall.size(), comma - kCall.size()))) + " }}", days};
 }
 
 std::vector<std::string_view> between_holes(std::string_view text) {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +25,13 @@ bool holds_positional_field(std::string_view sql);
 
 // The trimmed inside of a placeholder or tag: `x` for `{{- x }}`.
 std::string_view hole_content(std::string_view marker);
+
+struct MovedDate {
+  std::string hole;
+  int64_t days = 0;
+};
+// Gives `{{ ds }}` and -3 for Airflow's `{{ macros.ds_add(ds, -3) }}`.
+std::optional<MovedDate> moved_date_in(std::string_view text);
 
 // Splits the text at its `{{ }}` markers, and returns the parts around them.
 std::vector<std::string_view> between_holes(std::string_view text);

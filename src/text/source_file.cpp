@@ -14,7 +14,16 @@ constexpr uint32_t kMilestoneSpacing = 256;
 }  // namespace
 
 SourceFile::SourceFile(std::string path, std::string bytes)
-    : path_(std::move(path)), text_(decoder_.decode(path_, std::move(bytes), true)) {}
+    : path_(std::move(path)), text_(decoder_.decode(path_, std::move(bytes), true)) {
+  ends_lines_with_cr_ = text_.find('\n') == std::string::npos && text_.find('\r') != std::string::npos;
+  if (ends_lines_with_cr_) std::ranges::replace(text_, '\r', '\n');
+}
+
+std::string SourceFile::encode(std::string_view text) const {
+  std::string written(text);
+  if (ends_lines_with_cr_) std::ranges::replace(written, '\n', '\r');
+  return decoder_.encode(written);
+}
 
 const std::vector<SourceFile::Milestone>& SourceFile::milestones() const {
   std::call_once(indexed_, [this] {

@@ -25,7 +25,8 @@ struct Position {
   uint32_t column = 1;
 };
 
-// A file's text, decoded to UTF-8 and without its byte order mark.
+// A file's text, decoded to UTF-8 and without its byte order mark. If all its lines end in CR, they end in LF
+// here.
 class SourceFile {
  public:
   // Throws FileError for broken UTF-16.
@@ -40,8 +41,8 @@ class SourceFile {
   Span line(uint32_t number) const;
   std::string_view slice(Span span) const { return text().substr(span.begin, span.end - span.begin); }
 
-  // Gives `text` as bytes in this file's encoding.
-  std::string encode(std::string_view text) const { return decoder_.encode(text); }
+  // Gives `text` as bytes in this file's encoding, and with its line ends.
+  std::string encode(std::string_view text) const;
 
  private:
   // A line start, or a point inside a long line from which columns can be counted.
@@ -55,6 +56,7 @@ class SourceFile {
   std::string path_;
   Decoder decoder_;
   std::string text_;
+  bool ends_lines_with_cr_ = false;
   mutable std::once_flag indexed_;
   mutable std::vector<Milestone> milestones_;
 };

@@ -68,7 +68,9 @@ void CatalogReader::add_file(const std::string& path) {
     return;
   }
   if (!lower_case(path).ends_with(".sql") && exported_.add_file(held, path)) return;
-  for (const Unit& unit : sql_units(held.source(path), values_)) {
+  const SourcePtr file = held.source(path);
+  if (trim(file->text()).empty()) exported_.warnings.push_back(history::empty_catalog_warning(path));
+  for (const Unit& unit : sql_units(file, values_)) {
     std::vector<TablePtr> tables = declared_tables(unit.script, unit.map);
     if (unit.assumed.empty()) require_readable(unit, !tables.empty());
     for (TablePtr& table : tables) ddl_.add(std::move(table));

@@ -13,6 +13,7 @@
 #include "check/flows.h"
 #include "frontends/lazy.h"
 #include "text/format.h"
+#include "workspace/dialects.h"
 #include "workspace/disk.h"
 #include "workspace/fence.h"
 #include "workspace/framework_run.h"
@@ -27,6 +28,7 @@ struct Job {
   Input input;
   FileUnits units;
   Declarations own_ddl;
+  std::shared_ptr<const Declarations> folder_ddl;
   Results results;
 
   // The queries of exports depend on each other, whichever files they lie in.
@@ -53,6 +55,7 @@ class Run {
         standard_input_(standard_input),
         configs_(configs),
         frameworks_(files_, configs, request.frameworks),
+        dialects_(files_),
         workers_(request.jobs) {
     workers_.progress = request.progress;
   }
@@ -74,8 +77,7 @@ class Run {
       // Under a configuration, DDL reaches other files only through `catalog`, so that every kind of run
       // agrees.
       for (const TablePtr& table : job.units.declared) {
-        // A placeholder for the whole name may stand for another table in each file.
-        if (last_part(table->name).find_first_of("{$%") == 0) continue;
+        if (is_all_template(table->name)) continue;
         if (job.is_export() || !job.input.config->is_configured())
           (job.is_export() ? exported_ddl_ : shared_ddl_).add(table);
       }
@@ -108,6 +110,7 @@ class Run {
   void plan() {
     std::vector<std::string> paths = paths_;
     if (std::erase(paths, "-") > 0) plan_standard_input();
+    add_affected_files(paths);
     Discovery found = discover(paths, configs_, frameworks_, files_, workers_);
     total_.errors.insert(total_.errors.end(), found.errors.begin(), found.errors.end());
     jobs_.reserve(jobs_.size() + found.inputs.size());
@@ -121,6 +124,18 @@ class Run {
       }
     }
     drop_jobs_of(claimed);
+  }
+
+  // A hook or an editor names only the file that has changed.
+  void add_affected_files(std::vector<std::string>& paths) const {
+    std::set<std::string> affected;
+    for (const std::string& path : paths) {
+      for (const Frontend& frontend : frontends()) {
+        if (frontend.affected_by == nullptr || affected.contains(path) || files_.is_folder(path)) continue;
+        for (std::string& other : frontend.affected_by(files_, path)) affected.insert(std::move(other));
+      }
+    }
+    paths.insert(paths.end(), affected.begin(), affected.end());
   }
 
   void drop_jobs_of(const std::set<std::string>& paths) {
@@ -167,8 +182,15 @@ class Run {
 
   FileUnits read(const Input& input, const Files& files) const {
     const SourcePtr file = files.source(input.path);
-    return (input.frontend->read != nullptr ? *input.frontend : frontends()[0])
-        .read(file, {files, input.config->config.template_values, request_.analysis.now});
+    const Frontend& frontend = input.frontend->read != nullptr ? *input.frontend : frontends()[0];
+    const bool is_alone =
+        input.path == Request().stdin_name || (!input.from_stdin && files.real_path(input.path).empty());
+    if (std::optional<Problem> foreign = &frontend == frontends().data()
+                                             ? dialects_.why_foreign(*file, *input.config, is_alone)
+                                             : std::nullopt)
+      return {{{problem_unit(file, std::move(*foreign))}}};
+    return frontend.read(file, {files, input.config->config.template_values, request_.analysis.now,
+                                &files == &files_ ? &folders_ : nullptr});
   }
 
   void load(Job& job) {
@@ -187,6 +209,7 @@ class Run {
     if (!problem.message.empty())
       job.units.scripts = {{problem_unit(std::make_shared<SourceFile>(input.path, ""), problem)}};
     for (const TablePtr& table : job.units.declared) job.own_ddl.add(table);
+    job.folder_ddl = job.units.declared_beside;
     const bool holds_nothing = input.frontend != nullptr && input.frontend->is_host &&
                                job.units.scripts.empty() && job.units.declared.empty();
     job.results = {.errors = job.units.errors,
@@ -202,6 +225,7 @@ class Run {
     Catalog catalog = configs_.catalog_for(config);
     const bool is_export = job != nullptr && job->is_export();
     if (job != nullptr && !is_export) catalog.ddl.push_back(&job->own_ddl);
+    if (job != nullptr && job->folder_ddl) catalog.ddl.push_back(job->folder_ddl.get());
     if (!config.is_configured()) catalog.ddl.push_back(&shared_ddl_);
     if (!config.is_configured() || is_export) catalog.ddl.push_back(&exported_ddl_);
     return {std::move(catalog), policies_.at(&config), request_.analysis,
@@ -282,6 +306,22 @@ class Run {
     });
   }
 
+  // Only dbt serves other warehouses too. Its profile says which, but is seldom in the repository.
+  std::optional<Results> note_if_foreign(const FrameworkRun& run) const {
+    const OpenFramework& framework = *run.framework;
+    const ResolvedConfig& config = *run.entries.begin()->second.config;
+    std::optional<Problem> foreign =
+        framework.project->may_be_foreign()
+            ? dialects_.why_foreign_project(absolute_path(framework.absolute), config)
+            : std::nullopt;
+    if (!foreign) return std::nullopt;
+    const auto marker =
+        std::make_shared<SourceFile>(framework.shown + std::string(framework.frontend->markers[0]), "");
+    Results results = checker_for(config).check({problem_unit(marker, std::move(*foreign))});
+    results.files = 1;
+    return settled(std::move(results), config);
+  }
+
   Results finish(const FrameworkRun& run) {
     if (run.entries.empty()) return {};
     const auto check_project = [&](const FrameworkProject& project, Files& files) {
@@ -292,6 +332,8 @@ class Run {
       return settled(std::move(results), *run.entries.begin()->second.config);
     };
     Results results = check_project(*run.framework->project, files_);
+    if (std::optional<Results> note = results.findings.empty() ? std::nullopt : note_if_foreign(run))
+      return std::move(*note);
     if (results.catalog_misses.size() > results.catalog_hits) {
       const auto& [ours, theirs] = *results.catalog_misses.begin();
       const std::string target = run.framework->project->target_of(theirs);
@@ -348,6 +390,8 @@ class Run {
   std::istream& standard_input_;
   Configs& configs_;
   Frameworks frameworks_;
+  Dialects dialects_;
+  LazyMap<std::string, FolderUnits> folders_;
   Workers workers_;
   std::vector<Job> jobs_;
   std::vector<FrameworkRun> framework_runs_;

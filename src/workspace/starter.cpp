@@ -6,12 +6,14 @@
 #include "data/json.h"
 #include "text/format.h"
 #include "text/glob.h"
+#include "workspace/dialects.h"
 #include "workspace/framework_run.h"
 
 namespace prunelint {
 namespace {
 
 constexpr std::string_view kOptions = R"toml(# exclude = ["legacy/**"]
+# dialect = "bigquery"
 # target = "prod"
 # baseline = "prunelint-baseline.json"
 
@@ -80,6 +82,7 @@ Starter starter_config(Files& files) {
   const FrameworkOptions options;
   Frameworks frameworks(files, configs, options);
   Workers workers(0);
+  const Dialects dialects(files);
   std::set<std::string> kinds;
   std::set<std::string> declaring;
   size_t plain_files = 0;
@@ -91,7 +94,10 @@ Starter starter_config(Files& files) {
     if (tasks_for(input, files)) continue;
     ++plain_files;
     // With a configuration, DDL reaches other files only through `catalog`.
-    if (is_catalog(files, input.path)) declaring.insert(input.path);
+    if (is_catalog(files, input.path) &&
+        (input.frontend != frontends().data() ||
+         !dialects.why_foreign(*files.source(input.path), *input.config, false)))
+      declaring.insert(input.path);
   }
   std::string catalog;
   for (const std::string& pattern : patterns_for(std::move(declaring), files))

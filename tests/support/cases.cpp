@@ -49,7 +49,7 @@ std::string Case::prepare(const std::string& text) const {
   std::string config;
   for (const std::string& line : all("config")) config += line + "\n";
   write_file("prunelint.toml", config);
-  write_file("schema.sql", all("catalog").empty() ? schema : "");
+  write_file("schema.sql", all("catalog").empty() ? schema : "-- It declares no table.");
   write_file("case.sql", text);
   return " case.sql --catalog schema.sql --format json --now 2026-06-15T10:00:00Z ";
 }

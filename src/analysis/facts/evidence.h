@@ -72,6 +72,7 @@ inline constexpr Evidence kForeignStatement{"it is not known which statement the
 inline constexpr Evidence kRefusedFilter{
     "the filter that the framework pastes in makes the statement invalid", kInferred};
 inline constexpr Evidence kCopyJobs{"partitions are replaced by copy jobs, which scan nothing", kDocumented};
+inline constexpr Evidence kHiddenReader{"a part of the query that a template writes may read it", kNone};
 inline constexpr Evidence kOutOfSight{"the rows go into a table function, PIVOT or recursion", kNone};
 inline constexpr Evidence kUnknownLayout{"the table's layout is not known", kNone};
 

@@ -33,7 +33,16 @@ enum class CostRule : uint8_t {
 };
 
 // Why a scan, though real, is not worth mending.
-enum class Excuse : uint8_t { kNone, kTiny, kEmptyBatch, kRetention, kChangeFeed };
+enum class Excuse : uint8_t {
+  kNone,
+  kTiny,
+  kEmptyBatch,
+  kRetention,
+  kChangeFeed,
+  kClusteredOnFilter,
+  kRebuiltWithIt,
+  kShardsAreNoDays
+};
 
 struct Read {
   std::string table;

@@ -48,6 +48,17 @@ bool chooses_among_columns(const Term& term) {
           value->calls(Builtin::kCoalesce) || value->calls(Builtin::kLeastOrGreatest));
 }
 
+// The columns behind the values that it chooses among. In `IF(HOUR(ts) < 3, day - 1, day)`, `ts` only
+// decides.
+Terms columns_chosen_by(const Term& term) {
+  const ast::Expr* value = chooses_among_columns(term) ? term.expr : nullptr;
+  std::span choices(term.inputs);
+  if (value == nullptr || choices.size() != value->children.size()) return columns_behind({&term});
+  if (value->kind == ast::Kind::kCase) choices = choices.first(value->arity);
+  if (value->calls(Builtin::kIf)) choices = choices.subspan(1);
+  return columns_behind({choices.begin(), choices.end()});
+}
+
 class GroupFit {
  public:
   GroupFit(Context& context, const Plan& plan, const BatchTest& test, const Grouping& groups)
@@ -199,7 +210,7 @@ class GroupFit {
   Split by_other_time(const Term& key) const {
     const Timeline line = timeline_of(context_, key, toward_);
     const Term& own = *timeline_of(context_, tested(), toward_).base;
-    const Terms grouped = columns_behind({&key});
+    const Terms grouped = columns_chosen_by(*line.base);
     const Terms filtered = columns_behind({&own});
     const bool is_mixed = (chooses_among_columns(*line.base) || chooses_among_columns(own)) &&
                           std::ranges::find_first_of(grouped, filtered) != grouped.end();

@@ -102,6 +102,19 @@ class Lift {
     });
   }
 
+  // `ts >= @day - 1` reads more than it needs, if `local_day >= @day` follows and is made from `ts`.
+  bool is_trimmed_by(const BatchTest& later, const std::optional<Range>& margin) const {
+    const Terms own = columns_behind({test_.time});
+    const Terms derived = columns_behind({later.time});
+    if (later.time == test_.time || !test_.node->lies_under(*later.node) ||
+        std::ranges::find_first_of(derived, own) == derived.end())
+      return false;
+    const std::optional<Point>& end = filter_.window.end;
+    const std::optional<Point>& later_end = later.filter.window.end;
+    const std::optional<Range> beyond = end && later_end ? distance(*later_end, *end) : std::nullopt;
+    return (margin && margin->most >= kDay) || (beyond && beyond->least >= kDay);
+  }
+
   // A later start, also on another column, leaves the rows before it to fill the groups.
   bool has_margin(const Node* step) const {
     return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
@@ -109,6 +122,7 @@ class Lift {
       const Point& start = *filter_.window.start;
       const bool is_above = step != nullptr && step->lies_under(*later.node);
       const std::optional<Range> margin = distance(start, *later.filter.window.start);
+      if (is_trimmed_by(later, margin)) return true;
       if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
       return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
                       : margin->least >= 0 && margin->most > 0;

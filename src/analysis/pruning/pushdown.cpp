@@ -61,6 +61,16 @@ Reach Pushdown::judge_scan(Relation& scan) {
   return std::move(best).value();
 }
 
+Reach Pushdown::judge_as_partitioned_on(Relation& scan, std::string_view name) {
+  Column* column = find_column(graph_, scan, name);
+  std::optional<Reach> best;
+  for (const Type type : {Type::kTimestamp, Type::kDate, Type::kDatetime}) {
+    Reach reach = above(scan, {nullptr, {{{nullptr, column}, type, {}}}});
+    if (!best || reach.judgement.verdict < best->judgement.verdict) best = std::move(reach);
+  }
+  return std::move(best).value();
+}
+
 Reach Pushdown::above(Relation& relation, const TrackedColumn& subject) {
   const Descent descent(graph_);
   std::vector<uintptr_t> key = key_of(relation, subject);

@@ -23,6 +23,8 @@ class Pushdown {
 
   // The scan must be of a table that is known to have partitions.
   Reach judge_scan(Relation& scan);
+  // For a table whose layout is not known, and a column of it that holds a time.
+  Reach judge_as_partitioned_on(Relation& scan, std::string_view name);
 
  private:
   // Returns the worst result among the relation's readers. The subject's carriers are its output columns.

@@ -48,6 +48,16 @@ class Candidates {
     const Binding& binding = resolve(graph, *condition, scope);
     if (binding.is_column() && binding.ref.source == &target_ && seen_.insert(binding.ref.column).second)
       columns_.push_back(binding.ref.column);
+    if (condition->kind >= Kind::kCompare && condition->kind <= Kind::kInArray) {
+      for (const TimeFilter& filter : time_filters_in(context_, condition, scope))
+        bounded_.insert(filter.column.column);
+    }
+    if (condition->kind == Kind::kCompare && condition->compare == ast::Compare::kEq &&
+        scope.owner->merge != nullptr) {
+      const Binding& left = resolve(graph, (*condition)[0], scope);
+      const Binding& right = resolve(graph, (*condition)[1], scope);
+      if (left.is_column() && right.is_column()) bounded_.insert({left.ref.column, right.ref.column});
+    }
     if (condition->kind == Kind::kCompare) rule_out((*condition)[1], (*condition)[0], scope);
     const bool compares = condition->kind == Kind::kCompare || condition->kind == Kind::kInList ||
                           condition->kind == Kind::kBetween;
@@ -59,6 +69,9 @@ class Candidates {
     Scope* inner_scope = inner == graph.subqueries.end() ? nullptr : inner->second.relation->scope;
     if (inner_scope != nullptr) add(inner_scope->where, *inner_scope);
   }
+
+  // A MERGE matches by it, or a time bounds it.
+  bool is_key_or_bounded(const Column& column) const { return bounded_.contains(&column); }
 
   // For each column, a subject for each type that it may have.
   std::vector<std::vector<TrackedColumn>> subjects() const {
@@ -90,6 +103,7 @@ class Candidates {
   std::vector<Column*> columns_;
   std::unordered_set<const Column*> seen_;
   std::unordered_set<const Column*> ruled_out_;
+  std::unordered_set<const Column*> bounded_;
 };
 
 // The verdict is a full scan only if it is one for every column that could be the partition column.
@@ -114,6 +128,10 @@ TargetJudgement judge_without_layout(Context& context, const Relation& statement
       continue;
     }
     if (judgement.verdict != Verdict::kFull) return {undecided(evidence::kUnknownLayout), own.subject};
+    // `region IS NULL OR plan IS NULL` and `id = 1 OR parent = 1` are no attempts to bound a partition.
+    const Column& column = *own.subject.carriers[0].ref.column;
+    const bool is_misplaced = judgement.cause == Cause::kOrBranch || judgement.cause == Cause::kLateFilter;
+    if (is_misplaced && !candidates.is_key_or_bounded(column)) continue;
     const bool tells = is_more_specific(judgement.cause, Cause::kWrapped) ||
                        (judgement.cause == Cause::kWrapped && judgement.time_wrapper);
     if (!tied && is_joined && hints_at_a_time(own.subject.carriers[0].ref.column->name)) tied = own;

@@ -102,7 +102,9 @@ class GrainSearch {
     if (pick.keeps_one()) note_grain(spelled(window.keys), is_joined);
     if (!finer.empty()) {
       if (finer.size() == window.keys.size() || (is_joined && !beside.empty())) return std::nullopt;
+      // A test that passes each night shows that the other columns tell the rows apart.
       const bool may_hold_own_id =
+          (!beside.empty() && load_.key.empty()) ||
           std::ranges::any_of(beside, [](const Term* each) { return hints_at_own_id(*each->column); });
       return SplitKey{.step = SplitStep::kDedup,
                       .at = window.call.expr->source,
@@ -158,6 +160,13 @@ class GrainSearch {
            (has_figures && ((key_is_a_time && finer_times < std::ssize(finer)) || is_split_by_period));
   }
 
+  // `GROUP BY store_sk, day` and then `JOIN stores USING (store_sk)`: the key may hold the store's own name.
+  bool is_joined_on(const Node& step, const Operands& finer) const {
+    return step.reader != nullptr && std::ranges::all_of(finer, [this](const Operand& key) {
+             return !loaded_.plan().equals_of(*key.term).empty();
+           });
+  }
+
   std::optional<SplitKey> in_group(const Node& step, bool is_joined) {
     const plan::Aggregate& group = *step.as<plan::Aggregate>();
     Operands keys = group.keys;
@@ -166,7 +175,7 @@ class GrainSearch {
     const Operands finer = key_.undecided(keys, step);
     if (finer.empty() || finer.size() == keys.size() || !key_columns_beside(step).empty())
       return std::nullopt;
-    const bool is_sure = splits_for_sure(step, finer);
+    const bool is_sure = splits_for_sure(step, finer) && !is_joined_on(step, finer);
     if (!is_sure && finer.size() > 1) return std::nullopt;
     return SplitKey{.step = SplitStep::kGroup,
                     .at = group.source.empty() ? finer[0].expr->source : group.source,
@@ -174,6 +183,7 @@ class GrainSearch {
                     .basis = is_sure ? Basis::kShown : Basis::kUnknown};
   }
 
+  // A daily table that is joined, such as one of rates, often has a column in its key with only one value.
   std::optional<SplitKey> in_declared_key(const Node& step, bool is_joined) {
     const Relation& scan = *step.as<plan::Scan>()->table;
     Terms held = key_.columns_held_at(step);
@@ -189,7 +199,12 @@ class GrainSearch {
             key, [each](const std::string& name) { return same_name(name, each->column->name); });
       };
       if (finer.size() < key.size() && !held.empty() && std::ranges::all_of(held, is_in_key))
-        split = {SplitStep::kDeclared, scan.name_span, std::move(finer), std::string(scan.table_name)};
+        split = {.step = SplitStep::kDeclared,
+                 .at = scan.name_span,
+                 .finer = std::move(finer),
+                 .table = std::string(scan.table_name),
+                 .basis = is_joined && std::ranges::any_of(key, hints_at_a_time) ? Basis::kUnknown
+                                                                                 : Basis::kShown};
     }
     return split;
   }

@@ -203,7 +203,14 @@ class ScriptWalker {
     }
 
     const bool is_users = !call.procedure.empty() && !same_name(call.procedure.substr(0, 3), "BQ.");
-    if (!is_users || catalog_.find(procedure_key(call.procedure))->procedure) return;
+    const TablePtr declared = is_users ? catalog_.find(procedure_key(call.procedure)) : nullptr;
+    if (!declared || declared->procedure) return;
+    if (declared->is_disputed) {
+      analysis.facts.problem = {
+          formatted("several files define the procedure `{}`, and they differ", call.procedure),
+          analysis.facts.source, false, "list the old ones under `exclude` in prunelint.toml"};
+      return;
+    }
     analysis.facts.problem = {formatted("no file or catalog defines the procedure `{}`", call.procedure),
                               analysis.facts.source, false,
                               "check the file that creates it too, or pass that file with --catalog"};
@@ -260,7 +267,7 @@ class ScriptWalker {
     std::optional<DerivedText> text = dynamic_depth_ < limits::kDynamicDepth
                                           ? constant_text(analysis.context(), *execute.sql, analysis.scope())
                                           : std::nullopt;
-    if (text && !text->text().empty()) return map_->adopt(std::move(*text)).text();
+    if (text && !text->text().empty() && lacks_only_names(*text)) return map_->adopt(std::move(*text)).text();
     analysis.facts.problem = {"the text of EXECUTE IMMEDIATE is only known at run time", execute.sql->source};
     if (dynamic_depth_ == limits::kDynamicDepth || script_.text_built > limits::kDynamicBytes) {
       analysis.facts.problem->message =
@@ -280,6 +287,8 @@ class ScriptWalker {
       walk(text);
       --dynamic_depth_;
       script_.parameter_set = outer_parameters;
+      // A name that is not known may be that of any table.
+      if (text.find('{') != std::string_view::npos) lose_tables();
     }
     for (const std::string_view name : execute.into) script_.variables.forget(name);
   }

@@ -1,6 +1,7 @@
 #include "analysis/script/assignments.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "analysis/names/columns.h"
@@ -10,7 +11,9 @@
 #include "analysis/script/folding.h"
 #include "analysis/windows/constants.h"
 #include "analysis/windows/flow.h"
+#include "syntax/parser.h"
 #include "syntax/string_literal.h"
+#include "text/ascii.h"
 
 namespace prunelint {
 namespace {
@@ -69,7 +72,16 @@ bool append_text(Context& context, const Expr& expr, Scope& scope, DerivedText& 
     return std::ranges::all_of(expr.children,
                                [&](const Expr* part) { return append_text(context, *part, scope, out); });
   const std::optional<Scalar> value = folded(context, expr, scope);
-  if (!value || value->kind != Scalar::Kind::kText) return false;
+  if (value && value->kind != Scalar::Kind::kText) return false;
+  if (!value) {
+    // A variable or a loop's field may hold a name. Anything else is more often a clause, or a list.
+    if (expr.kind != Kind::kName && expr.kind != Kind::kParameter) return false;
+    std::string label(expr.source);
+    std::ranges::replace_if(label, [](char c) { return !is_word_char(c); }, '_');
+    static const auto kUnknown = std::make_shared<const Setting>(Setting{.unknown = true});
+    out.substitute("{" + label + "}", expr.source, kUnknown);
+    return true;
+  }
   built += value->text.size();
   out.substitute(value->text, expr.source);
   return true;
@@ -127,9 +139,29 @@ Variable variable_from(Context& context, const ast::TypedName& name, const Expr&
 
 std::optional<DerivedText> constant_text(Context& context, const Expr& expr, Scope& scope) {
   DerivedText text;
-  if (!append_text(context, expr, scope, text)) return std::nullopt;
+  // An unknown value alone is no text.
+  if (!append_text(context, expr, scope, text) || (text.has_settings() && text.pieces().size() == 1))
+    return std::nullopt;
   text.freeze();
   return text;
+}
+
+bool lacks_only_names(const DerivedText& sql) {
+  if (!sql.has_settings()) return true;
+  const std::vector<std::string_view> tokens = all_tokens_of(sql.text());
+  return std::ranges::all_of(sql.pieces(), [&](const DerivedText::Piece& piece) {
+    if (!piece.setting) return true;
+    const char* start = sql.text_of(piece).data();
+    const auto token = std::ranges::partition_point(
+        tokens, [start](std::string_view each) { return each.data() + each.size() <= start; });
+    if (token == tokens.begin() || token == tokens.end()) return false;
+    const auto precedes_a_table = [before = *(token - 1)](std::string_view word) {
+      return same_name(word, before);
+    };
+    return token->starts_with('`') || (token + 1 != tokens.end() && *(token + 1) == ".") ||
+           std::ranges::any_of(std::array{".", "FROM", "JOIN", "INTO", "UPDATE", "MERGE", "USING", "TABLE"},
+                               precedes_a_table);
+  });
 }
 
 void assign_variables(Context& context, const ast::SetVariables& statement, Scope& scope) {

@@ -16,5 +16,8 @@ Variable variable_from(Context& context, const ast::TypedName& name, const ast::
 
 // Returns nothing unless the expression is a string made of constants.
 std::optional<DerivedText> constant_text(Context& context, const ast::Expr& expr, Scope& scope);
+// Such a text has a placeholder for each variable whose value is not known. This says whether all of them
+// stand in names.
+bool lacks_only_names(const DerivedText& sql);
 
 }  // namespace prunelint

@@ -1,5 +1,6 @@
 #include "analysis/script/pending_facts.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -23,7 +24,7 @@ CostRule rule_for_target(const Read& read) {
 
 CostRule rule_for_source(const Read& read, StatementRole role) {
   if (role == StatementRole::kRebuild && loads_whole_history(read)) return CostRule::kFullReload;
-  if (read.free || read.layout->partitions() == nullptr || !is_fault_of_statement(read.cause))
+  if (read.free || read.layout->is_unpartitioned() || !is_fault_of_statement(read.cause))
     return CostRule::kNone;
   if (read.watermark && read.verdict != Verdict::kPruned) return CostRule::kWatermark;
   if (read.hides_a_fault() && read.watermark) return CostRule::kNone;
@@ -53,6 +54,11 @@ bool loads_whole_history(const Read& read) {
 void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
   // By table and by whether it is a watermark, which does not displace the table's own finding.
   std::map<std::pair<std::string, bool>, Read*> chosen;
+  const bool filters_a_source = std::ranges::any_of(facts.reads, [](const Read& read) {
+    return read.role == Role::kSource &&
+           (read.verdict == Verdict::kPruned || !read.other_time_filter.empty() ||
+            (is_fault(read.cause) && !read.span.empty() && read.cause != Cause::kJoinOnly));
+  });
   for (Read& read : facts.reads) {
     const bool expected = read.staging || read.layout->full_scan || role == StatementRole::kFirstBuild;
     const bool reloads = role == StatementRole::kRebuild && loads_whole_history(read);
@@ -64,11 +70,15 @@ void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
     if (role == StatementRole::kQuery || (role == StatementRole::kRebuild && !is_dml(facts.kind)))
       read.drives_load = false;
     if (read.cost_rule == CostRule::kNone) continue;
-    // A rebuild is one finding, however many sources it has.
-    const std::string table = read.cost_rule == CostRule::kFullReload ? std::string() : read.layout->name;
+    // A rebuild is one finding, however many sources it has, and so is a load that filters none of them.
+    const bool is_of_whole_load = read.cost_rule == CostRule::kFullReload ||
+                                  (read.cost_rule == CostRule::kUnboundedSource && !filters_a_source &&
+                                   !chosen.contains({read.layout->name, false}));
+    const std::string table = is_of_whole_load ? std::string() : read.layout->name;
     Read*& kept = chosen[{table, read.cost_rule == CostRule::kWatermark}];
     const auto rank = [](const Read& each) {
-      return std::tuple(each.role, each.cost_rule, !each.drives_load);
+      return std::tuple(each.role, each.cost_rule, !each.drives_load, each.excuse != Excuse::kNone,
+                        -each.layout->bytes.value_or(0));
     };
     if (kept != nullptr && rank(*kept) <= rank(read)) {
       read.cost_rule = CostRule::kNone;

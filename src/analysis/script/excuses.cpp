@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/feeds/risks.h"
 #include "analysis/names/binder.h"
 #include "analysis/names/hints.h"
+#include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
@@ -47,6 +49,29 @@ bool drops_old_rows(Context& context, Scope& scope) {
   return has_end;
 }
 
+// `_TABLE_SUFFIX LIKE '%ANDROID%'`, in the select that reads the tables.
+bool has_words_for_suffixes(const Relation& scan) {
+  const auto is_suffix = [](const ast::Expr& part) {
+    return part.kind == ast::Kind::kName && same_name(part.path.back(), kTableSuffix);
+  };
+  const auto is_a_word = [](const ast::Expr* value) {
+    return value->kind == ast::Kind::kString && !value->templated &&
+           std::ranges::none_of(value->text, is_digit) && std::ranges::any_of(value->text, is_letter);
+  };
+  const auto meets_a_word = [&](const ast::Expr& part) {
+    const bool is_a_test =
+        part.kind == ast::Kind::kCompare || part.kind == ast::Kind::kLike || part.kind == ast::Kind::kInList;
+    return is_a_test && has_part(part[0], is_suffix) && std::ranges::any_of(part.children, is_a_word);
+  };
+  return std::ranges::any_of(scan.uses, [&](const Use& use) {
+    const ast::Select* select = use.reader->select;
+    return select != nullptr && ((select->where != nullptr && has_part(*select->where, meets_a_word)) ||
+                                 std::ranges::any_of(select->items, [&](const ast::SelectItem& item) {
+                                   return item.value != nullptr && has_part(*item.value, meets_a_word);
+                                 }));
+  });
+}
+
 }  // namespace
 
 Excuse excuse_for_target(Context& context, const Relation& statement, const StatementFacts& facts,
@@ -70,20 +95,29 @@ Excuse excuse_for_target(Context& context, const Relation& statement, const Stat
              : Excuse::kNone;
 }
 
-Excuse excuse_for_source(Context& context, const Read& read) {
+Excuse excuse_for_source(Context& context, const Relation& scan, const Read& read) {
+  const bool lacks_a_start = read.cause == Cause::kNoBound || read.cause == Cause::kVacuous;
+  if (lacks_a_start && read.layout->clustered() &&
+      same_name(read.layout->cluster_by->front(), read.other_time_base))
+    return Excuse::kClusteredOnFilter;
+  // Google Analytics has `events_intraday_20260315` beside its days.
+  if (lacks_a_start && read.layout->is_sharded() && !late_data_of(*read.layout, read.table) &&
+      has_words_for_suffixes(scan))
+    return Excuse::kShardsAreNoDays;
   const auto is_of_change = [&read](const std::string& column) {
     return !column.empty() && (same_name(read.layout->changed_at, column) || hints_at(Hint::kChange, column));
   };
-  if ((read.cause == Cause::kNoBound || read.cause == Cause::kVacuous) &&
-      (is_of_change(read.other_time_filter) || is_of_change(read.other_time_base)) &&
+  if (lacks_a_start && (is_of_change(read.other_time_filter) || is_of_change(read.other_time_base)) &&
       !is_of_change(read.column))
     return Excuse::kChangeFeed;
   if (read.layout->has_size()) return Excuse::kNone;
   if (read.layout->is_seed) return Excuse::kTiny;
   const std::shared_ptr<const View> built = read.layout->built_by ? read.layout->built_by() : nullptr;
-  if (built == nullptr || built->query() == nullptr) return Excuse::kNone;
-  Context own(context.graph.script, {});
-  return Binder(own.graph).bind_result(*built->query()).reads_tables ? Excuse::kNone : Excuse::kTiny;
+  if (built != nullptr && built->query() != nullptr) {
+    Context own(context.graph.script, {});
+    if (!Binder(own.graph).bind_result(*built->query()).reads_tables) return Excuse::kTiny;
+  }
+  return lacks_a_start && read.layout->built_by ? Excuse::kRebuiltWithIt : Excuse::kNone;
 }
 
 }  // namespace prunelint

@@ -8,13 +8,16 @@
 #include "analysis/cost/measure.h"
 #include "analysis/feeds/risks.h"
 #include "analysis/names/binder.h"
+#include "analysis/names/columns.h"
 #include "analysis/names/locality.h"
+#include "analysis/names/resolve.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
 #include "analysis/pruning/pushdown.h"
 #include "analysis/remedies/pairing.h"
 #include "analysis/script/excuses.h"
 #include "analysis/windows/conditions.h"
+#include "catalog/table_name.h"
 
 namespace prunelint {
 namespace {
@@ -36,9 +39,36 @@ bool runs_up_to_now(const ValueRange& window) {
   return end.anchor && (end.anchor->kind == Anchor::Kind::kClock || end.anchor->is_run_time);
 }
 
+bool is_joined_by(const ast::Expr& test, const Scope& scope) {
+  return test.kind == ast::Kind::kCompare && test.compare == ast::Compare::kEq && scope.sources.size() > 1;
+}
+
+// Only a table that is partitioned by the time of ingestion has `_PARTITIONTIME`.
+bool is_filtered_on_ingestion(Graph& graph, const Relation& scan) {
+  std::vector<ColumnRef> columns;
+  const auto is_pseudo = [](const ast::Expr& part) {
+    return part.kind == ast::Kind::kName &&
+           (same_name(part.path.back(), kPartitionTime) || same_name(part.path.back(), kPartitionDate));
+  };
+  for (const Use& use : scan.uses) {
+    Scope* scope = use.reader->scope;
+    if (scope != nullptr && scope->where != nullptr && has_part(*scope->where, is_pseudo))
+      collect_columns(graph, *scope->where, *scope, columns);
+  }
+  return std::ranges::any_of(columns, [&scan](const ColumnRef& each) {
+    return each.column->owner == &scan && is_pseudo_column(each.column->name) &&
+           !same_name(each.column->name, kTableSuffix);
+  });
+}
+
 }  // namespace
 
 Read& ReadCollector::add(const Relation& scan, Role role) {
+  if (!scan.table->facts->partitioning && is_filtered_on_ingestion(graph_, scan)) {
+    auto shown = std::make_shared<Table>(*scan.table->facts);
+    shown->partitioning = {Partitioning::Kind::kIngestionTime, std::string(kPartitionTime), Type::kTimestamp};
+    graph_.script.table(scan.table_name).facts = std::move(shown);
+  }
   Read& read =
       facts_.reads.emplace_back(Read{std::string(scan.table_name), role, scan.name_span, scan.table->facts});
   read.evidence = &evidence::kUnknownLayout;
@@ -185,9 +215,8 @@ void ReadCollector::add_target(const Relation& statement, const Source& target, 
   read.remedy.may_edit = read.layout->layout_known();
 }
 
-// A date filter anywhere in the statement on one of the scan's own columns.
-const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_view other_than,
-                                           std::string* base_name) {
+// The date filters anywhere in the statement on the scan's own columns.
+const std::vector<ReadCollector::FilterOnBase>& ReadCollector::filters_on(const Relation& scan) {
   if (!filters_by_scan_) {
     filters_by_scan_.emplace();
     for (const Relation* select : graph_.selects) {
@@ -197,12 +226,94 @@ const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_vie
       }
     }
   }
-  for (const auto& [base, filter] : (*filters_by_scan_)[&scan]) {
+  return (*filters_by_scan_)[&scan];
+}
+
+const TimeFilter* ReadCollector::filter_on(const Relation& scan, std::string_view other_than,
+                                           std::string* base_name) {
+  for (const auto& [base, filter] : filters_on(scan)) {
     if (same_name(base->name, other_than)) continue;
     if (base_name != nullptr) *base_name = base->name;
     return filter;
   }
   return nullptr;
+}
+
+void ReadCollector::explain_fault(const Relation& scan, const Judgement& judgement, Read& read) {
+  const Purpose purpose = purpose_of(graph_, scan);
+  read.watermark = purpose == Purpose::kWatermark;
+  read.free = purpose == Purpose::kMetadata;
+  // Without the cast, `ON CAST(b.branch AS FLOAT64) = l.branch` would prune nothing either.
+  if (read.cause == Cause::kWrapped && judgement.value != nullptr && judgement.value != judgement.test &&
+      dependence_of(graph_, *judgement.value, *judgement.scope, nullptr) >= Dependence::kOtherRow &&
+      !judgement.value->traits.query && is_joined_by(*judgement.test, *judgement.scope))
+    read.cause = Cause::kJoinOnly;
+  if (const TimeFilter* other = filter_on(scan, read.column, &read.other_time_base)) {
+    read.other_time_filter = other->column.column->name;
+    read.other_base_is_a_time = same_name(read.other_time_filter, read.other_time_base) &&
+                                other->column.column->value == nullptr &&
+                                is_temporal(common_type(other->window, other->window));
+  }
+  if (!read.watermark && facts_.target() != nullptr) read.excuse = excuse_for_source(context_, scan, read);
+  if (!read.watermark && mend_test(judgement, read)) return;
+  read.remedy = read.cause == Cause::kOrBranch && !read.watermark
+                    ? Remedy{remedy::BoundEveryBranch{}, read.column}
+                    : Remedy{remedy::BoundSource{!read.watermark && read.other_time_filter.empty() &&
+                                                 mixes_periods(graph_, scan, read.column)},
+                             read.column};
+}
+
+ValueRange ReadCollector::judge_partitioned(Pushdown& pushdown, Relation& scan, Read& read) {
+  Reach reach = pushdown.judge_scan(scan);
+  record(reach.judgement, read);
+  const bool has_fixed_start = read.from_fixed_start && read.cause != Cause::kSubquery;
+  read.up_to_now = read.verdict == Verdict::kPruned && (runs_up_to_now(reach.window) || has_fixed_start) &&
+                   filter_on(scan, read.column) == nullptr && purpose_of(graph_, scan) == Purpose::kRows;
+  if (!reach.entry.empty()) read.name_span = reach.entry;
+  if (const TimeFilter* other = has_fixed_start ? filter_on(scan, read.column) : nullptr;
+      other != nullptr && other->window.has_lower_bound() && other->window.intervals[0].low->point.anchor)
+    read.cause = Cause::kNoBound;
+  if (is_fault(read.cause) && (!reach.judgement.prunes() || options_.strict || read.hides_a_fault()) &&
+      !read.staging)
+    explain_fault(scan, reach.judgement, read);
+  return std::move(reach.window);
+}
+
+// A filter that is a subquery, or that stands above a dedup, prunes on no column. The verdict stays unknown,
+// since the name may be that of a view.
+void ReadCollector::judge_for_any_layout(Pushdown& pushdown, Relation& scan, Read& read) {
+  std::optional<Reach> first;
+  for (const auto& [base, filter] : filters_on(scan)) {
+    Reach reach = pushdown.judge_as_partitioned_on(scan, base->name);
+    const Judgement& own = reach.judgement;
+    if (own.verdict != Verdict::kFull ||
+        (own.cause != Cause::kSubquery && own.evidence != &evidence::kBehindWindow))
+      return;
+    if (!first) first = std::move(reach);
+  }
+  if (!first || purpose_of(graph_, scan) != Purpose::kRows) return;
+  record(first->judgement, read);
+  read.verdict = Verdict::kUnknown;
+  read.accepted = Acceptance::kUnsure;
+  read.column = filters_on(scan)[0].first->name;
+  if (!first->entry.empty()) read.name_span = first->entry;
+  if (!mend_test(first->judgement, read)) read.remedy = {remedy::BoundSource{}, read.column};
+  read.remedy.may_edit = false;
+}
+
+// Returns the window that the read is filtered to, as far as it is needed.
+ValueRange ReadCollector::judge_source(Pushdown& pushdown, Relation& scan, Read& read, bool needs_window) {
+  if (read.layout->partitions() != nullptr) return judge_partitioned(pushdown, scan, read);
+  if (read.layout->layout_known()) {
+    record({Verdict::kFull, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted}, read);
+  } else if (facts_.target() != nullptr && !read.staging && !read.layout->is_opaque_view &&
+             !is_all_template(read.table)) {
+    judge_for_any_layout(pushdown, scan, read);
+  }
+  const TimeFilter* filter = needs_window ? filter_on(scan, {}) : nullptr;
+  if (filter == nullptr) return {};
+  read.column = filter->column.column->name;
+  return filter->window;
 }
 
 std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) {
@@ -211,58 +322,19 @@ std::vector<const Relation*> ReadCollector::add_sources(const Relation* target) 
   std::vector<const Relation*> scans(facts_.reads.size());
   std::map<std::string, std::pair<size_t, ValueRange>> late_windows;
   facts_.reads.reserve(scans.size() + graph_.scans.size());
+  // A macro that is missing may read a CTE which nothing else does.
+  const bool has_hidden_reader = std::ranges::any_of(
+      graph_.scans, [](const Relation* scan) { return is_all_template(scan->table_name); });
   for (Relation* scan : graph_.scans) {
     if (scan == target) continue;
     scans.push_back(scan);
     Read& read = add(*scan, Role::kSource);
     if (!is_live(*scan)) {
-      record(not_read(evidence::kNoRows), read);
+      record(has_hidden_reader ? undecided(evidence::kHiddenReader) : not_read(evidence::kNoRows), read);
       continue;
     }
     const bool may_be_late = facts_.target() != nullptr && late_data_of(*read.layout, read.table).has_value();
-    ValueRange window;
-    if (read.layout->partitions() != nullptr) {
-      Reach reach = pushdown.judge_scan(*scan);
-      record(reach.judgement, read);
-      window = std::move(reach.window);
-      read.up_to_now =
-          read.verdict == Verdict::kPruned &&
-          (runs_up_to_now(window) || (read.from_fixed_start && read.cause != Cause::kSubquery)) &&
-          filter_on(*scan, read.column) == nullptr && purpose_of(graph_, *scan) == Purpose::kRows;
-      if (!reach.entry.empty()) read.name_span = reach.entry;
-      if (const TimeFilter* other = read.from_fixed_start && read.cause != Cause::kSubquery
-                                        ? filter_on(*scan, read.column)
-                                        : nullptr;
-          other != nullptr && other->window.has_lower_bound() && other->window.intervals[0].low->point.anchor)
-        read.cause = Cause::kNoBound;
-      if (is_fault(read.cause) && (!reach.judgement.prunes() || options_.strict || read.hides_a_fault()) &&
-          !read.staging) {
-        const Purpose purpose = purpose_of(graph_, *scan);
-        read.watermark = purpose == Purpose::kWatermark;
-        read.free = purpose == Purpose::kMetadata;
-        if (const TimeFilter* other = filter_on(*scan, read.column, &read.other_time_base)) {
-          read.other_time_filter = other->column.column->name;
-          read.other_base_is_a_time = same_name(read.other_time_filter, read.other_time_base) &&
-                                      other->column.column->value == nullptr &&
-                                      is_temporal(common_type(other->window, other->window));
-        }
-        if (!read.watermark && facts_.target() != nullptr) read.excuse = excuse_for_source(context_, read);
-        if (read.watermark || !mend_test(reach.judgement, read))
-          read.remedy = read.cause == Cause::kOrBranch && !read.watermark
-                            ? Remedy{remedy::BoundEveryBranch{}, read.column}
-                            : Remedy{remedy::BoundSource{!read.watermark && read.other_time_filter.empty() &&
-                                                         mixes_periods(graph_, *scan, read.column)},
-                                     read.column};
-      }
-    } else {
-      if (read.layout->layout_known())
-        record({Verdict::kFull, Cause::kUnpartitioned, &evidence::kUnpartitioned, Acceptance::kAccepted},
-               read);
-      if (const TimeFilter* filter = options_.explain || may_be_late ? filter_on(*scan, {}) : nullptr) {
-        read.column = filter->column.column->name;
-        window = filter->window;
-      }
-    }
+    const ValueRange window = judge_source(pushdown, *scan, read, options_.explain || may_be_late);
     if (options_.explain) read.window = window;
     meter(read, *scan, window);
     if (may_be_late && purpose_of(graph_, *scan) == Purpose::kRows) {

@@ -6,6 +6,7 @@
 #include "analysis/facts/facts.h"
 #include "analysis/facts/options.h"
 #include "analysis/feeds/feed.h"
+#include "analysis/pruning/pushdown.h"
 #include "analysis/remedies/remedies.h"
 
 namespace prunelint {
@@ -35,6 +36,12 @@ class ReadCollector {
   Usage* meter(Read& read, const Relation& scan, const ValueRange& window);
   bool mend_test(const Judgement& judgement, Read& read);
   bool filters_on_time(const Relation& statement);
+  ValueRange judge_source(Pushdown& pushdown, Relation& scan, Read& read, bool needs_window);
+  ValueRange judge_partitioned(Pushdown& pushdown, Relation& scan, Read& read);
+  void judge_for_any_layout(Pushdown& pushdown, Relation& scan, Read& read);
+  void explain_fault(const Relation& scan, const Judgement& judgement, Read& read);
+  using FilterOnBase = std::pair<const Column*, const TimeFilter*>;
+  const std::vector<FilterOnBase>& filters_on(const Relation& scan);
   const TimeFilter* filter_on(const Relation& scan, std::string_view other_than,
                               std::string* base_name = nullptr);
 
@@ -45,8 +52,7 @@ class ReadCollector {
   StatementFacts& facts_;
   std::vector<LateRead> late_reads_;
   std::vector<std::pair<const Relation*, Usage*>> metered_;
-  std::optional<std::unordered_map<const Relation*, std::vector<std::pair<const Column*, const TimeFilter*>>>>
-      filters_by_scan_;
+  std::optional<std::unordered_map<const Relation*, std::vector<FilterOnBase>>> filters_by_scan_;
 };
 
 }  // namespace prunelint

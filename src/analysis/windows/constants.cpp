@@ -9,6 +9,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "catalog/table_name.h"
+#include "syntax/holes.h"
 #include "text/format.h"
 
 namespace prunelint {
@@ -93,12 +94,25 @@ Point unread_value(Context& context, const Expr& expr, Scope& scope) {
   return opaque_value(identity, expr, type_of(context.graph, expr, scope));
 }
 
+Point templated_value(Context& context, const Expr& literal, Type type) {
+  const std::optional<MovedDate> moved = type != Type::kString ? moved_date_in(literal.text) : std::nullopt;
+  if (!moved)
+    return input_point(context, std::hash<std::string>()(table_key(literal.text)), literal, literal.type);
+  const std::string quoted = "'" + moved->hole + "'";
+  Expr base = literal;
+  base.text = moved->hole;
+  base.source = quoted;
+  Anchor anchor = *templated_value(context, base, type).anchor;
+  anchor.is_run_date = std::ranges::count(context.graph.script.run_dates, literal.text) > 0;
+  anchor.source = literal.source;
+  return shifted(assume_type(anchored_point(std::move(anchor)), is_temporal(type) ? type : Type::kDate),
+                 moved->days * kDay);
+}
+
 // A bare string takes the type of what it meets.
 std::optional<Point> string_value(Context& context, const Expr& literal, Type type, std::string_view format) {
   if (literal.type != Type::kUnknown) type = literal.type;
-  if (literal.templated) {
-    return input_point(context, std::hash<std::string>()(table_key(literal.text)), literal, literal.type);
-  }
+  if (literal.templated) return templated_value(context, literal, type);
   if (type == Type::kString || (type == Type::kUnknown && literal.text.size() == 8)) {
     const std::string_view usual = literal.text.size() == 8 ? "%Y%m%d" : "%F";
     const std::optional<TimeFormat> pattern = TimeFormat::from(format.empty() ? usual : format);

@@ -41,6 +41,7 @@
     "updatePartitionFilter",
     "incrementalPredicates",
     "requirePartitionFilter",
+    "additionalOptions",
   ];
 
   /** @param {string} path */
@@ -318,6 +319,7 @@
       bigquery,
       assertedKey: config.assertions?.uniqueKey,
       nonNull: config.assertions?.nonNull,
+      hasAssertions: Object.values(config.assertions ?? {}).some((list) => list?.length > 0),
       tested: action.kind === "test" ? String(config.dataset?.name ?? config.dataset) : undefined,
       writtenName: targetOf(action).name,
       settingNames: Object.keys(config),

@@ -10,11 +10,23 @@ namespace {
 
 bool is_wanted(const std::vector<std::string>& path, std::string_view key) {
   if (path.empty())
-    return key == "tables" || key == "operations" || key == "graphErrors" || key == "projectConfig";
+    return key == "tables" || key == "operations" || key == "assertions" || key == "graphErrors" ||
+           key == "projectConfig";
   return key != "actionDescriptor" && key != "dependencyTargets" && key != "stack";
 }
 
 }  // namespace
+
+bool Action::requires_partition_filter() const {
+  const DataNode& added = option("additionalOptions")["require_partition_filter"];
+  return !option("partitionBy").text.empty() &&
+         (option("requirePartitionFilter").truth || same_name(added.text, "true"));
+}
+
+bool Action::follows_schema_changes() const {
+  const std::string& setting = (*config)["onSchemaChange"].text;
+  return !setting.empty() && !same_name(setting, "IGNORE");
+}
 
 std::string Action::target() const {
   std::string dotted;
@@ -30,7 +42,8 @@ Action::Kind kind_named(std::string_view type) {
   if (same_name(type, "incremental")) return Kind::kIncremental;
   if (same_name(type, "table")) return Kind::kTable;
   if (same_name(type, "view")) return Kind::kView;
-  return type == "operations" ? Kind::kOperations : Kind::kOther;
+  // An assertion is a query that writes nothing.
+  return type == "operations" || type == "assertion" ? Kind::kOperations : Kind::kOther;
 }
 
 std::shared_ptr<const Document> read_compiled_graph(const Files& files, const std::string& path) {
@@ -52,8 +65,9 @@ Graph graph_from(const Sources& sources, std::shared_ptr<const Document> compile
     std::ranges::replace(relative, '\\', '/');
     return &sources.at(relative);
   };
-  for (const bool is_table : {true, false}) {
-    for (const DataNode* node : root[is_table ? "tables" : "operations"].items) {
+  for (const std::string_view list : {"tables", "operations", "assertions"}) {
+    const bool is_table = list == "tables";
+    for (const DataNode* node : root[list].items) {
       const std::string& type = (*node)[(*node)["type"].is_null() ? "enumType" : "type"].text;
       graph.actions.push_back({is_table ? kind_named(type) : Action::Kind::kOperations, node, node, nullptr,
                                nullptr, source_of(*node)});

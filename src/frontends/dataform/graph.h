@@ -36,6 +36,8 @@ struct Action {
   const DataNode& option(std::string_view key) const { return (*config)["bigquery"][key]; }
   const std::string& name() const { return (*config)["target"]["name"].text; }
   const std::string& file() const { return (*config)["fileName"].text; }
+  bool requires_partition_filter() const;
+  bool follows_schema_changes() const;
   // Returns the table's dotted name, without backticks.
   std::string target() const;
 };

@@ -91,11 +91,10 @@ class OperationsEditor {
 };
 
 std::string obstacle_to_variables(const Build& build) {
-  const std::string& on_change = (*build.action.config)["onSchemaChange"].text;
   if (!build.action.source->sqlx) return "the action is not in a SQLX file";
   if (build.has_unit_test) return "a unit test runs the query without its `pre_operations`";
   if (!(*build.action.texts)["preOps"].items.empty()) return "JavaScript adds operations before the block";
-  if (!on_change.empty() && !same_name(on_change, "IGNORE"))
+  if (build.action.follows_schema_changes())
     return "with `onSchemaChange`, Dataform may run the statement where it sees no variable";
   return {};
 }

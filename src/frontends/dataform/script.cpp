@@ -20,7 +20,7 @@ const DataNode& section_in(const DataNode& texts, const Action& action, Section 
   const auto index = static_cast<size_t>(section);
   const bool is_compiled = &texts == action.config;
   if (is_compiled && action.kind == Action::Kind::kOperations && section == Section::kQuery)
-    return texts["queries"];
+    return texts[texts["queries"].is_null() ? "query" : "queries"];
   const bool has_own = is_compiled && action.kind == Action::Kind::kIncremental &&
                        (section != Section::kQuery || !texts[kIncremental[0]].text.empty());
   return texts[has_own ? kIncremental[index] : kSectionNames[index]];
@@ -94,6 +94,10 @@ class Writer : ScriptWriter {
     add(kNextStatement);
     if (!build_.trailing.text().empty()) add_job(build_.trailing);
     text_.copy_from(text_of(graph_, action_, Section::kPostOperations, build_.config));
+    // Each built-in assertion reads the table with no filter, which only matters where that is refused.
+    if ((*action_.config)["hasAssertions"].truth && action_.requires_partition_filter())
+      text_.substitute(formatted("{}assert exists (select distinct * from {})", kNextStatement, target_),
+                       build_.config.place("assertions"));
 
     return finish(*build_.map);
   }
@@ -208,6 +212,16 @@ Shape shape_of(const Action& action) {
   if (action.kind != Action::Kind::kIncremental) return Shape::kOther;
   if ((*action.config)["incrementalStrategy"].text.ends_with("INSERT_OVERWRITE")) return Shape::kOverwrite;
   return (*action.config)["uniqueKey"].texts().empty() ? Shape::kAppend : Shape::kMerge;
+}
+
+std::string_view variable_read_by(std::string_view query, std::string_view operations) {
+  const std::vector<std::string_view> tokens = all_tokens_of(operations);
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    const std::string_view use =
+        same_name(tokens[index - 1], "DECLARE") ? find_name(query, tokens[index]) : "";
+    if (!use.empty()) return use;
+  }
+  return {};
 }
 
 ModelScript write_script(const Graph& graph, const Build& build) { return Writer(graph, build).write(); }

@@ -36,6 +36,9 @@ struct Build {
 
 Build::Shape shape_of(const Action& action);
 
+// The first variable of the operations that the query names. It is a view into the query, and may be empty.
+std::string_view variable_read_by(std::string_view query, std::string_view operations);
+
 ModelScript write_script(const Graph& graph, const Build& build);
 
 // Spells remedies in Dataform's terms: edits to the action's config, or a recipe for `pre_operations`.

@@ -108,6 +108,13 @@ std::vector<ConfigFault> script_slips(const Build& build) {
   if (!test.empty() || (*build.action.config)["testsFunction"].truth)
     faults.push_back({ConfigFault::Kind::kUncalledTest, test.empty() ? build.config.anchor() : test,
                       std::string(kIncrementalTest)});
+  if (const std::string_view use =
+          build.action.kind == Action::Kind::kIncremental && build.action.follows_schema_changes()
+              ? variable_read_by(build.body.text.text(), build.pre_operations.text())
+              : "";
+      !use.empty())
+    faults.push_back({ConfigFault::Kind::kVariableUnderSchemaChange, build.body.text.origins_of(use).first,
+                      std::string(use)});
   for (const DerivedText* sql : {&build.pre_operations, &build.body.text, &build.filter}) {
     if (const std::optional<std::string_view> origin = clock_value_in(*sql)) {
       faults.push_back({ConfigFault::Kind::kCompileTimeClock, *origin});

@@ -66,7 +66,10 @@ class DataformSpeller final : public ModelSpeller {
             : Spelled();
     if (!edit.edits.empty()) return edit;
     Spelled fix = advice(
-        std::string(kLiftAdvice),
+        formatted("{}{}", kLiftAdvice,
+                  build_.action.follows_schema_changes()
+                      ? ", and drop `onSchemaChange`, under which the query cannot see it"
+                      : ""),
         formatted("pre_operations {{\n  declare {} default (${{when(incremental(), `select {}`, `select "
                   "<the first value to load>`)}});\n}}\n... {}",
                   lift.variable, as_written(*build_.map, lift.value), on_one_line(in_sql.predicate)));

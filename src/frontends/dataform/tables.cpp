@@ -21,15 +21,7 @@ void add_layout(const Action& action, const ConfigText& config, Table& table) {
   if (!expression.empty() && action.source->is_there && lies_within(at, file->text()))
     table.partitioning->declared = {file, span_in(at, file->text())};
   table.cluster_by = action.option("clusterBy").texts();
-  if (!expression.empty() && action.option("requirePartitionFilter").truth)
-    table.requires_partition_filter = true;
-}
-
-bool reads_a_variable(std::string_view query, std::string_view operations) {
-  const std::vector<std::string_view> tokens = all_tokens_of(operations);
-  return std::ranges::adjacent_find(tokens, [query](std::string_view word, std::string_view name) {
-           return same_name(word, "DECLARE") && !find_name(query, name).empty();
-         }) != tokens.end();
+  if (action.requires_partition_filter()) table.requires_partition_filter = true;
 }
 
 std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, const Action& action) {
@@ -47,7 +39,7 @@ std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, co
   // Its query would read such a variable as a column.
   const DerivedText operations =
       needs_query ? text_of(graph, action, Section::kPreOperations, config) : DerivedText();
-  const bool has_variables = reads_a_variable(query.text(), operations.text());
+  const bool has_variables = !variable_read_by(query.text(), operations.text()).empty();
   const bool deletes_first = !find_name(operations.text(), "DELETE").empty();
   const auto own_query = [view = std::make_shared<const View>(map, query.text())] { return view; };
   if (action.kind == Action::Kind::kTable && needs_query && !has_variables) table->built_by = own_query;

@@ -50,11 +50,40 @@ constexpr std::string_view kBuiltins = R"jinja(
 {% macro default__set_sql_header(config) %}{% do config.set('sql_header', caller()) %}{% endmacro %}
 )jinja";
 
-// For a project whose packages are not installed. While dbt parses, the queries give their default.
+// For a project whose packages are not installed. Each reads what its documentation says that it does. While
+// dbt parses, the queries give their default.
 constexpr std::string_view kUtils = R"jinja(
 {% macro group_by(n) %}group by {{ range(1, n + 1) | join(', ') }}{% endmacro %}
 {% macro get_column_values(table, column, order_by='count(*) desc', max_records=none, default=none, where=none) -%}
   {{ return(run_query('select ' ~ column ~ ' from ' ~ table ~ ' ' ~ (where or '')).columns[0].values() if execute else default or []) }}
+{%- endmacro %}
+{% macro deduplicate(relation, partition_by, order_by) -%}
+  select * from {{ relation }} qualify row_number() over (partition by {{ partition_by }} order by {{ order_by }}) = 1
+{%- endmacro %}
+{% macro generate_surrogate_key(field_list) -%}
+  to_hex(md5(concat({% for field in field_list -%}
+    {{ ", '-', " if not loop.first }}coalesce(cast({{ field }} as string), '_null_')
+  {%- endfor %})))
+{%- endmacro %}
+{% macro surrogate_key(field_list) -%}
+  {{ dbt_utils.generate_surrogate_key([field_list] + varargs | list if field_list is string else field_list) }}
+{%- endmacro %}
+{% macro safe_divide(numerator, denominator) %}({{ numerator }}) / nullif({{ denominator }}, 0){% endmacro %}
+{% macro safe_add(field_list) %}coalesce({{ field_list | join(', 0) + coalesce(') }}, 0){% endmacro %}
+{% macro safe_subtract(field_list) %}coalesce({{ field_list | join(', 0) - coalesce(') }}, 0){% endmacro %}
+{% macro date_spine(datepart, start_date, end_date) -%}
+  select datetime_add(cast({{ start_date }} as datetime), interval n {{ datepart }}) as date_{{ datepart }}
+  from unnest(generate_array(0, {{ dbt.datediff(start_date, end_date, datepart) }} - 1)) as n
+{%- endmacro %}
+{% macro generate_series(upper_bound) -%}
+  select generated_number from unnest(generate_array(1, {{ upper_bound }})) as generated_number
+{%- endmacro %}
+{% macro union_relations(relations, column_override=none, include=[], exclude=[], source_column_name='_dbt_source_relation', where=none) -%}
+  {% for relation in relations -%}
+    {{ 'full union all by name' if not loop.first }}
+    (select {% if source_column_name %}'{{ loop.index }}' as {{ source_column_name }}, {% endif %}* from {{ relation }}
+    {{ 'where ' ~ where if where }})
+  {% endfor -%}
 {%- endmacro %}
 {% macro get_single_value(query, default=none) %}{{ return(run_query(query)[0][0] if execute else default) }}{% endmacro %}
 )jinja";

@@ -35,6 +35,15 @@ constexpr auto kShapingKeys = std::to_array<std::string_view>({"enabled",
                                                                "target_schema",
                                                                "target_database"});
 
+constexpr auto kOtherKeys = std::to_array<std::string_view>(
+    {"access", "begin", "concurrent_batches", "contract", "description", "docs", "grant_access_to", "grants",
+     "group", "hours_to_expiration", "kms_key_name", "labels", "labels_from_meta", "lookback",
+     "merge_exclude_columns", "merge_update_columns", "meta", "partition_expiration_days", "persist_docs",
+     "quoting", "tags",
+     // Packages for several warehouses set these for the others.
+     "dist", "sort", "file_format", "transient", "check_cols", "hard_deletes", "invalidate_hard_deletes",
+     "relation", "strategy", "updated_at"});
+
 constexpr auto kDbtWords = std::to_array<std::string_view>(
     {"view", "table", "incremental", "ephemeral", "snapshot", "materialized_view", "merge",
      "insert_overwrite", "microbatch", "ignore", "hour", "day", "month", "year", "false"});
@@ -173,6 +182,10 @@ void Config::add(ConfigEntry entry) {
 
 bool shapes_statement(std::string_view key) {
   return std::ranges::find(kShapingKeys, key) != kShapingKeys.end();
+}
+
+bool is_known_to_dbt(std::string_view key) {
+  return shapes_statement(key) || std::ranges::count(kOtherKeys, key) > 0;
 }
 
 bool is_hook(std::string_view key) { return key == "pre-hook" || key == "post-hook"; }

@@ -57,6 +57,7 @@ struct Config {
 
 // Whether the key affects the statement that dbt sends. Such keys are rendered for every model.
 bool shapes_statement(std::string_view key);
+bool is_known_to_dbt(std::string_view key);
 
 bool is_hook(std::string_view key);
 // Replaces a hook that cannot be read. The analysis assumes that a template tag may have changed any table.

@@ -106,6 +106,10 @@ class DbtProject final : public FrameworkProject {
     return units;
   }
 
+  bool may_be_foreign() const override {
+    return !skipped_ && !manifest_ && chosen_output(project_) == nullptr;
+  }
+
   std::vector<Unit> problems() const override { return project_.files.problems(); }
 
   std::unique_ptr<FrameworkProject> reopened(const Files& files) const override {

@@ -61,11 +61,24 @@ Value configure(Context& context, const Evaluator& evaluator, const Call& call) 
   return Value::of_text("");
 }
 
+Value value_set_by(const ConfigEntry& entry) {
+  return entry.value.is_undefined() && entry.node != nullptr ? value_of(*entry.node)
+                                                             : jinja::deep_copy(entry.value);
+}
+
+// `meta` adds up key by key, where any other setting replaces the one before.
 Value configured_value(const Context& context, std::string_view key) {
-  const ConfigEntry* entry = context.config->find(key);
-  if (entry == nullptr) return {};
-  return entry->value.is_undefined() && entry->node != nullptr ? value_of(*entry->node)
-                                                               : jinja::deep_copy(entry->value);
+  const ConfigEntry* strongest = context.config->find(key);
+  if (strongest == nullptr) return {};
+  if (key != "meta") return value_set_by(*strongest);
+  jinja::Dict meta;
+  for (const ConfigEntry& entry : context.config->entries) {
+    const Value value = entry.key == key ? value_set_by(entry) : Value();
+    if (value.unknown() != nullptr) return value;
+    if (value.dict() == nullptr) continue;
+    for (const auto& [name, member] : value.dict()->entries) meta.set(name, member);
+  }
+  return Value::of(std::move(meta));
 }
 
 Value config_object(Context& context) {
@@ -85,6 +98,12 @@ Value config_object(Context& context) {
         });
   };
   jinja::Dict methods;
+  // As in `config.incremental_strategy == 'merge'`.
+  for (const char* key :
+       {"materialized", "incremental_strategy", "unique_key", "partition_by", "cluster_by"}) {
+    const Value value = context.phase == Phase::kRun ? configured_value(context, key) : Value();
+    methods.set(key, value.is_undefined() ? jinja::None() : value);
+  }
   for (const char* name : {"get", "require"}) methods.set(name, getter(false));
   for (const char* name : {"meta_get", "meta_require"}) methods.set(name, getter(true));
   methods.set("set", jinja::function_value("config.set", [&context](Evaluator& evaluator, const Call& call) {

@@ -1,5 +1,6 @@
 #include "frontends/dbt/plan.h"
 
+#include <algorithm>
 #include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/project.h"
 #include "text/format.h"
@@ -18,25 +19,38 @@ std::vector<std::string_view> writers_of(Shape shape) {
           "insert_overwrite_sql"};
 }
 
-std::optional<Problem> overridden_writer(const Project& project, Shape shape) {
-  for (const Package* package : project.packages()) {
-    for (const std::string_view ending : writers_of(shape)) {
-      const std::string_view macro = project.macros(*package).name_ending(ending);
-      if (!macro.empty() && !takes_marker(project.macros(*package).find(macro)))
-        return Problem{formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name)};
-    }
-  }
+// The packages that dbt asks for one of its own macros before it takes its own.
+std::vector<std::string> searched_before_dbt(const Project& project) {
+  std::vector<std::string> names = {project.own().name};
   for (const DataNode* rule : project.own().settings->root()["dispatch"].items) {
     if ((*rule)["macro_namespace"].text != "dbt") continue;
     for (const std::string& name : (*rule)["search_order"].texts()) {
       if (name == "dbt") break;
-      if (name != "dbt_bigquery" && project.package(name) == nullptr)
-        return Problem{
-            .message = formatted("the package `{}` may write the MERGE, and is not installed", name),
-            .cause = Problem::Cause::kMissingPackage};
+      if (name != "dbt_bigquery") names.push_back(name);
     }
   }
-  return {};
+  return names;
+}
+
+void find_other_writer(const Project& project, const Config& config, Plan& plan) {
+  for (const std::string& name : searched_before_dbt(project)) {
+    const Package* package = project.package(name);
+    if (package == nullptr) {
+      plan.may_be_wrapped = true;
+      // Most such packages only check a project. One that writes the MERGE is steered by settings of its own.
+      if (std::ranges::all_of(config.entries, is_known_to_dbt, &ConfigEntry::key)) continue;
+      plan.foreign = {
+          .message = formatted("the package `{}` may write the MERGE, and is not installed", name),
+          .cause = Problem::Cause::kMissingPackage};
+      return;
+    }
+    for (const std::string_view ending : writers_of(plan.shape)) {
+      const std::string_view macro = project.macros(*package).name_ending(ending);
+      if (macro.empty() || takes_marker(project.macros(*package).find(macro))) continue;
+      plan.foreign = {formatted("the macro `{}` of `{}` writes the MERGE", macro, package->name)};
+      return;
+    }
+  }
 }
 
 bool is_open(const Config& config, std::string_view key) {
@@ -49,8 +63,8 @@ void plan_incremental(const Project& project, const Config& config, Plan& plan) 
   plan.shape = Shape::kMerge;
   if (strategy == "insert_overwrite" || strategy == "microbatch")
     plan.shape = items_in(config["partitions"]).empty() ? Shape::kDynamicOverwrite : Shape::kStaticOverwrite;
-  plan.stages =
-      plan.shape == Shape::kDynamicOverwrite || config.word("on_schema_change", "ignore") != "ignore";
+  plan.stages = plan.shape == Shape::kDynamicOverwrite || plan.copies() ||
+                config.word("on_schema_change", "ignore") != "ignore";
   plan.null_safe_key = project.own().settings->root()["flags"]["enable_truthy_nulls_equals_macro"].truth &&
                        config["unique_key"].list() == nullptr;
   if (is_open(config, "incremental_strategy"))
@@ -85,7 +99,7 @@ Plan plan_for(const Project& project, const Model& model, const Config& config) 
     if (plan.bounds_by_batch && plan.partitions->field.empty())
       plan.foreign = Problem{"the model's `partition_by` is not known"};
     if (!plan.foreign) {
-      plan.foreign = overridden_writer(project, plan.shape);
+      find_other_writer(project, config, plan);
       plan.only_merge_is_foreign = plan.foreign && !config.in_doubt && kind == "incremental";
     }
     if (config.in_doubt)

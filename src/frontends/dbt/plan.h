@@ -21,6 +21,7 @@ struct Plan {
   // Says why the statement is not dbt's own or cannot be known. If it is set, the target is not judged.
   std::optional<Problem> foreign;
   bool only_merge_is_foreign = false;  // A package writes it, from the same batch and key.
+  bool may_be_wrapped = false;         // `dispatch` names a package that is not installed.
   bool custom_materialization = false;
 
   bool overwrites() const { return shape == Shape::kStaticOverwrite || shape == Shape::kDynamicOverwrite; }

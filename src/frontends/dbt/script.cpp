@@ -111,6 +111,11 @@ class Writer : ScriptWriter {
       add_statement("merge", formatted(" into {} as {} using (", target_, kTargetAlias));
       if (from_staged) {
         add("select * from " + staged_);
+        // Copy jobs take the listed partitions, and the other rows of the batch are dropped.
+        if (plan_.copies() && plan_.shape == Shape::kStaticOverwrite) {
+          add(" where ");
+          add_replaced_partitions("");
+        }
       } else {
         add_body();
       }
@@ -136,13 +141,12 @@ class Writer : ScriptWriter {
                   kTargetAlias));
   }
 
-  void add_overwrite() {
+  void add_replaced_partitions(std::string_view alias) {
     const ConfigEntry& entry =
         *config_.find(plan_.shape == Shape::kStaticOverwrite ? "partitions" : "partition_by");
     // A folder's setting is no place to show what is wrong with one model.
     const std::string_view origin = entry.layer == Layer::kFolder ? anchor_ : entry.at;
-    add("false when not matched by source and ");
-    text_.substitute(partition_of(std::string(kTargetAlias) + ".") + " in ", origin);
+    text_.substitute(partition_of(alias) + " in ", origin);
     if (plan_.shape == Shape::kDynamicOverwrite) {
       text_.substitute("unnest(dbt_partitions_for_replacement)", origin);
     } else {
@@ -151,6 +155,11 @@ class Writer : ScriptWriter {
         listed.append(listed.empty() ? "(" : "\n, ").append(text_in(entry, item).text());
       text_.substitute(listed + "\n)", origin);
     }
+  }
+
+  void add_overwrite() {
+    add("false when not matched by source and ");
+    add_replaced_partitions(std::string(kTargetAlias) + ".");
     add(" then delete");
   }
 

@@ -192,7 +192,9 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   unit.output = identity_of(project, build.model).table->name;
   for (const auto& [name, identity] : rendering.references) unit.inputs.emplace_back(name);
   unit.may_edit = build.text.is_on_disk;
-  unit.delivery = {.caller = Delivery::Caller::kTakesScripts, .rests_on_defaults = rendering.reads_empty_var};
+  unit.delivery = {.caller = Delivery::Caller::kTakesScripts,
+                   .may_be_changed = plan.may_be_wrapped,
+                   .rests_on_defaults = rendering.reads_empty_var};
   unit.extent = extent_of(build.model, build.text);
   unit.ignored = ignored_rules(rendering.config);
   unit.speller = speller_for(std::move(build));
@@ -211,6 +213,18 @@ std::shared_ptr<const Unit> first_build_of(const Project& project, const Model& 
   return std::make_shared<Unit>(unit_from(project, std::move(build), {}, {}, Run::kFirst));
 }
 
+Unit model_problem(const Model& model, const ModelText& text, Problem problem) {
+  Unit unit = problem_unit(text.file, std::move(problem));
+  unit.model = model.name;
+  unit.extent = text.file->text();
+  return unit;
+}
+
+bool is_disabled_by_target(const Config& config) {
+  const SettingPtr& setting = config["enabled"].setting;
+  return setting && setting->formula.find("target.") != std::string::npos;
+}
+
 Variants rendered_units(const Project& project, const Model& model, std::string_view compiled) {
   const ModelText& text = project.text_of(model);
   const Relation& relation = identity_of(project, model).relation;
@@ -220,10 +234,14 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
   Variants units;
   Variants failing;
   bool branches = false;
+  bool is_for_other_target = false;
   std::string_view first_condition;
   do {
     Build build{project, model, text, render_model(project, model, relation, variants)};
-    if (is_disabled(build.rendering.config)) continue;
+    if (is_disabled(build.rendering.config)) {
+      is_for_other_target = is_disabled_by_target(build.rendering.config);
+      continue;
+    }
     if (first_condition.empty()) first_condition = build.rendering.first_unsettled;
     // No real run takes a variant that ends in an exception, unless there is no other.
     Variants& kept = build.rendering.raised ? failing : units;
@@ -236,6 +254,12 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
     if (std::ranges::none_of(kept, is_alike)) kept.push_back(std::move(unit));
   } while (variants.next());
   if (units.empty()) units = std::move(failing);
+  if (units.empty() && is_for_other_target)
+    return {model_problem(model, text,
+                          {"this target disables the model",
+                           {},
+                           false,
+                           "pass the target that builds it, as in `--target prod`"})};
   if (branches && !units.empty() && units[0].regions.is_incremental)
     units[0].first_build = first_build_of(project, model, relation);
   if (!variants.complete()) note_unexplored(units, first_condition);
@@ -255,10 +279,7 @@ Variants model_units(const Project& project, const Model& model, std::string_vie
   } catch (const LimitExceeded& limit) {
     problem = {limit.what()};
   }
-  Unit unit = problem_unit(text.file, std::move(*problem));
-  unit.model = model.name;
-  unit.extent = text.file->text();
-  return {std::move(unit)};
+  return {model_problem(model, text, std::move(*problem))};
 }
 
 void join_to_model(const Project& project, const Model& model, Variants& units) {

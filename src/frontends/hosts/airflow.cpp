@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <sstream>
 
 #include "catalog/calendar.h"
@@ -65,12 +66,14 @@ std::vector<std::string> run_dates_in(std::string_view sql) {
 }
 
 std::shared_ptr<const Schedule> dag_schedule(const PythonModule& module, const SourcePtr& file) {
-  if (std::ranges::count(module.calls, "DAG", &Value::callee) != 1) return nullptr;
-  const Value& dag = *std::ranges::find(module.calls, "DAG", &Value::callee);
+  const auto is_dag = [](const Value& call) { return same_name(call.callee, "DAG"); };
+  if (std::ranges::count_if(module.calls, is_dag) != 1) return nullptr;
+  const Value& dag = *std::ranges::find_if(module.calls, is_dag);
   const Value& when = dag[dag.find("schedule") != nullptr ? "schedule" : "schedule_interval"];
   Schedule schedule{std::string((dag.items.empty() ? dag["dag_id"] : dag.items[0]).word()),
                     timetable_words(when),
                     {file, span_in(dag.source, file->text())}};
+  if (schedule.name.empty()) schedule.name = std::filesystem::path(file->path()).stem().string();
   schedule.timetable = parse_timetable(schedule.text);
   if (!schedule.timetable) return nullptr;
   schedule.runs_per_month = schedule.timetable->runs_per_month();

@@ -13,7 +13,7 @@
 
 namespace prunelint::hosts {
 
-// The schedule of the module's one DAG, if it is a literal.
+// The schedule of the module's one `DAG(...)` or `@dag(...)`, if it is a literal.
 std::shared_ptr<const Schedule> dag_schedule(const PythonModule& module, const SourcePtr& file);
 
 // The holes in the SQL that Airflow fills with the date of the run, or with one at a fixed distance from it.

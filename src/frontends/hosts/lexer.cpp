@@ -94,10 +94,14 @@ class HostLexer {
   size_t string_length(size_t prefix) const {
     const bool is_triple = is_python_ && rest_.substr(prefix).starts_with(std::string(3, rest_[prefix]));
     const std::string_view quote = rest_.substr(prefix, is_triple ? 3 : 1);
+    const bool has_fields = !is_triple && rest_.substr(0, prefix).find_first_of("fF") != kNowhere;
     for (size_t at = prefix + quote.size(); at < rest_.size() && (is_triple || rest_[at] != '\n'); ++at) {
       const std::string_view ahead = rest_.substr(at);
       if (ahead.starts_with(quote)) return at + quote.size();
       if (ahead[0] == '\\') at += ahead.starts_with("\\\r\n") ? 2 : 1;
+      // Since Python 3.12, a field may hold the quote of its own string.
+      if (has_fields && ahead[0] == '{')
+        at += std::max<size_t>(ahead.starts_with("{{") ? 2 : field_length(ahead), 1) - 1;
       if (is_python_) continue;
       if (ahead.starts_with("$${") || ahead.starts_with("%%{")) at += 2;
       if (ahead.starts_with("${") || ahead.starts_with("%{")) at += field_length(ahead.substr(1));

@@ -20,15 +20,20 @@ class PythonReader {
 
   PythonModule run() {
     const std::vector<Node> nodes = parse(source_, Language::kPython);
-    for (const Nodes line : split(nodes, {"\n", ";"})) {
-      statement(line);
-      count_bindings(line);
+    const std::vector<Nodes> lines = split(nodes, {"\n", ";"});
+    for (const Nodes line : lines) {
+      if (word_of(line[0]) != "global" && word_of(line[0]) != "nonlocal") continue;
+      for (const std::string_view name : names_bound_in(line).outer) outer_names_.insert(name);
     }
+    for (const Nodes line : lines) note_bindings(line, statement(line));
     const auto is_rebound = [this](const std::string& binding) {
       return times_bound_[binding] > 1 || outer_names_.contains(binding.substr(binding.find(' ') + 1));
     };
     for (PythonModule::Text& text : module_.texts)
       text.value.is_replaceable = std::ranges::any_of(text.value.bindings, is_rebound);
+    for (Value& call : module_.calls) {
+      for (Value& item : call.items) item.is_replaceable = std::ranges::any_of(item.bindings, is_rebound);
+    }
     return std::move(module_);
   }
 
@@ -62,11 +67,14 @@ class PythonReader {
     return formatted("{} {}", scope_numbers_[depth], name);
   }
 
-  // It is called after the line is followed, when each name that the line binds is in its scope.
-  void count_bindings(Nodes line) {
-    const BoundNames names = names_bound_in(line);
-    for (const std::string_view name : names.local) ++times_bound_[binding_of(name)];
-    outer_names_.insert(names.outer.begin(), names.outer.end());
+  // It is called after the line is followed, when each name that the line binds is in its scope. `days -= 60`
+  // and `if redo: days = 7` are not followed, so the value from before no longer holds.
+  void note_bindings(Nodes line, std::string_view followed) {
+    for (const std::string_view name : names_bound_in(line).local) {
+      ++times_bound_[binding_of(name)];
+      Value* stale = name != followed && !line[0].is_mark("def") ? bound(name) : nullptr;
+      if (stale != nullptr && stale->kind != Value::Kind::kCall) *stale = {.source = name};
+    }
     if (!line[0].is_mark("def") && word_of(line[0]) != "async") return;
     for (const auto& parameter : scopes_.back()) times_bound_[binding_of(parameter.first)] = 1;
   }
@@ -79,34 +87,63 @@ class PythonReader {
     }
   }
 
-  void statement(Nodes line) {
+  // A default that is SQL is what the function most often runs. Any other is there to be replaced.
+  void define_function(Nodes line) {
+    const auto head = std::ranges::find_if(line, [](const Node& node) { return node.parts.size() == 2; });
+    std::vector<Member> defaults;
+    for (const Nodes parameter :
+         head != line.end() ? split(head->parts[1].parts, {","}) : std::vector<Nodes>()) {
+      const std::vector<Nodes> sides = split(parameter, {"="});
+      if (sides.size() == 2) defaults.push_back({std::string(sides[0][0].text), evaluate(sides[1])});
+    }
+    forget_names_in(line);
+    for (auto& [name, value] : defaults) {
+      if (entry_for(value) != nullptr) scopes_.back()[name].value = std::move(value);
+    }
+  }
+
+  // Returns the name whose new value it has worked out, if there is one.
+  std::string_view statement(Nodes line) {
     enter_line(line[0]);
-    if (line[0].is_mark("import") || line[0].is_mark("from"))
-      return module_.imports.push_back(lower_case(source_of(line)));
-    if (line[0].is_mark("def") || word_of(line[0]) == "async") return forget_names_in(line);
+    if (line[0].is_mark("import") || line[0].is_mark("from")) {
+      module_.imports.push_back(lower_case(source_of(line)));
+      return {};
+    }
+    if (line[0].is_mark("def") || word_of(line[0]) == "async") {
+      define_function(line);
+      return {};
+    }
     if (line[0].is_mark("for")) forget_names_in(split(line, {"in"}).at(0));
     const bool is_docstring = line.size() == 1 && line[0].parts.size() == 1;
-    if (is_docstring || line[0].is_mark("assert") || line[0].is_mark("raise")) return;
+    if (is_docstring || line[0].is_mark("assert") || line[0].is_mark("raise")) return {};
     const auto sign =
         std::ranges::find_if(line, [](const Node& node) { return node.is_mark("=") || node.is_mark("+="); });
-    if (sign == line.end() || line[0].kind != Node::Kind::kChain) {
-      evaluate(line);
-      return;
-    }
+    if (sign != line.end() && line[0].kind == Node::Kind::kChain) return assignment(line, sign);
+    evaluate(line);
+    const bool appends = line.size() == 1 && line[0].parts.size() == 3 && line[0].parts[1].text == "append";
+    return appends ? line[0].parts[0].text : "";
+  }
+
+  std::string_view assignment(Nodes line, Nodes::iterator sign) {
     Value value = evaluate({sign + 1, line.end()});
     const Node& target = line[0];
-    if (target.parts.size() == 2) {
-      const Value* owner = bound(target.parts[0].text);
+    if (const Value* owner = target.parts.size() == 2 ? bound(target.parts[0].text) : nullptr) {
       for (Value& call : module_.calls) {
-        if (owner != nullptr && call.source.data() == owner->source.data())
+        if (call.source.data() == owner->source.data())
           call.members.push_back({std::string(target.parts[1].text), value});
       }
     }
-    if (sign != line.begin() + 1 && !line[1].is_mark(":")) return forget_names_in({line.begin(), sign});
-    if (!word_of(target).empty())
-      assign(target.text,
-             sign->text == "+=" ? sum({named(target.text), value}, source_of(line), true) : std::move(value),
-             sign->text == "+=");
+    if (sign != line.begin() + 1 && !line[1].is_mark(":")) {
+      forget_names_in({line.begin(), sign});
+      return {};
+    }
+    if (word_of(target).empty()) return {};
+    const bool extends = sign->text == "+=";
+    if (extends) value = sum({named(target.text), value}, source_of(line), true);
+    // Any call may give such a name another value.
+    if (outer_names_.contains(target.text) && entry_for(value) == nullptr) value = {.source = target.text};
+    assign(target.text, std::move(value), extends);
+    return target.text;
   }
 
   // A name that two branches set has no one value.
@@ -136,7 +173,10 @@ class PythonReader {
 
   // A text is known by where its first literal starts, so a longer form takes the place of a shorter one.
   PythonModule::Text* entry_for(const Value& value) {
-    if (value.quotings.empty() || !is_wanted_(value.text.text())) return nullptr;
+    // A text stays wanted as it grows, and a long one need not be read again for each piece.
+    if (value.quotings.empty() ||
+        (!places_.contains(value.quotings[0].body.data()) && !is_wanted_(value.text.text())))
+      return nullptr;
     const auto [place, is_new] = places_.try_emplace(value.quotings[0].body.data(), module_.texts.size());
     if (is_new) module_.texts.push_back({value});
     return &module_.texts[place->second];
@@ -153,7 +193,7 @@ class PythonReader {
 
   // A statement that is put into other text has no known place in its script.
   void note_fragment(const Value& value) {
-    if (PythonModule::Text* entry = entry_for(value)) entry->is_shared = true;
+    if (PythonModule::Text* entry = entry_for(value)) entry->is_shared = entry->is_piece = true;
     for (const Value& item : value.items) note_fragment(item);
     for (const auto& [name, member] : value.members) note_fragment(member);
   }
@@ -249,14 +289,16 @@ class PythonReader {
     if (name != "join" || arguments.items.size() != 1 || arguments.items[0].kind != Value::Kind::kList ||
         arguments.items[0].items.empty())
       return {};
+    effort_.spend(arguments.items[0].items.size() * owner.weight());
     std::vector<Value> terms;
     for (const Value& item : arguments.items[0].items) terms.insert(terms.end(), {item, owner});
     terms.pop_back();
     return sum(terms, arguments.source, true);
   }
 
+  // `callee` has the names of the chain so far without their arguments, as in `bigquery.Client.query`.
   Value call(const Value& owner, std::string_view callee, Value arguments) {
-    const std::string_view name = trim(callee.substr(callee.rfind('.') + 1));
+    const std::string_view name = callee.substr(callee.rfind('.') + 1);
     if (owner.is_text()) return method(owner, name, arguments);
     if ((name == "dedent" || name == "cleandoc" || name == "str") && arguments.items.size() == 1)
       return arguments.items[0];
@@ -267,14 +309,16 @@ class PythonReader {
     pass(arguments, std::string(callee));
     arguments.kind = name == "dict" ? Value::Kind::kMap : Value::Kind::kCall;
     arguments.callee = name;
-    if (!name.empty() && to_lower(name[0]) != name[0]) module_.calls.push_back(arguments);
+    if (name == "dag" || (!name.empty() && to_lower(name[0]) != name[0])) module_.calls.push_back(arguments);
     return arguments;
   }
 
   Value chain(const Node& node) {
     Value value = operand(node.parts[0]);
+    std::string callee(node.parts[0].kind == Node::Kind::kWord ? node.parts[0].text : "");
     for (size_t index = 1; index < node.parts.size(); ++index) {
       const Node& part = node.parts[index];
+      if (part.kind == Node::Kind::kWord) callee.append(".").append(part.text);
       const bool is_method = part.kind == Node::Kind::kWord && index + 1 < node.parts.size() &&
                              node.parts[index + 1].is_group('(');
       if (is_method) continue;
@@ -282,8 +326,7 @@ class PythonReader {
       arguments.source = spanning(node.text.substr(0, 0), part.text);
       const std::string_view source = arguments.source;
       if (part.is_group('(')) {
-        value =
-            call(value, spanning(node.text.substr(0, 0), node.parts[index - 1].text), std::move(arguments));
+        value = call(value, callee, std::move(arguments));
       } else {
         if (PythonModule::Text* entry = entry_for(value)) entry->is_changed = true;
         Value member =

@@ -4,7 +4,7 @@
 
 namespace prunelint::hosts {
 
-// The tables, views, routines and scheduled queries that a Terraform file declares.
+// The tables, views, routines, jobs and scheduled queries that a Terraform file declares.
 FileUnits read_terraform(const SourcePtr& file, const Surroundings& around);
 
 }  // namespace prunelint::hosts

@@ -57,6 +57,9 @@ std::string qualified_name(const Value& resource, std::string_view own_part) {
   Value name;
   name.fill(resource["dataset_id"], {});
   std::string text = std::string(name.text.text()).append(".").append(resource[own_part].word());
+  // The default of a variable is most often a stand-in, and the name then has to match any project.
+  if (const Value& project = resource["project"]; !project.word().empty() && !project.is_replaceable)
+    text.insert(0, std::string(project.word()) + ".");
   std::erase_if(text, [](char c) { return c == '`' || c == '\\' || is_space(c); });
   return text;
 }

@@ -9,73 +9,8 @@
 #include "frontends/hosts/lexer.h"
 #include "text/ascii.h"
 #include "text/errors.h"
-#include "text/format.h"
 
 namespace prunelint::hosts {
-
-std::vector<Block> blocks_in(Nodes body) {
-  std::vector<Block> blocks;
-  for (const Nodes line : split(body, {"\n"})) {
-    if (line.size() < 3 || !line[1].is_mark("") || line.back().parts.empty() ||
-        !line.back().parts[0].is_group('{'))
-      continue;
-    Block& block = blocks.emplace_back(Block{{}, line.back().parts.data(), source_of(line)});
-    for (const Node& label : line.first(line.size() - 1)) {
-      if (label.kind == Node::Kind::kChain)
-        block.labels.push_back(label.text[0] == '"' ? label.text.substr(1, label.text.size() - 2)
-                                                    : label.text);
-    }
-    if (block.labels.empty()) blocks.pop_back();
-  }
-  return blocks;
-}
-
-Nodes attribute_in(Nodes body, std::string_view name) {
-  for (const Nodes line : split(body, {"\n"})) {
-    if (line.size() > 2 && line[0].text == name && line[1].is_mark("=")) return line.subspan(2);
-  }
-  return {};
-}
-
-namespace {
-
-bool is_sensitive(const Block& variable) {
-  const Nodes setting = attribute_in(variable.body->parts, "sensitive");
-  return !setting.empty() && setting[0].text != "false";
-}
-
-}  // namespace
-
-TerraformModule::TerraformModule(const SourcePtr& file, const Files& files)
-    : files_(files), folder_(file->path().substr(0, file->path().rfind('/') + 1)), sources_{file} {
-  parsed_.push_back(parse(file->text(), Language::kTerraform));
-  for (const FolderEntry& entry : files.list(folder_).entries) {
-    if (!entry.name.ends_with(".tf") || folder_ + entry.name == file->path()) continue;
-    try {
-      sources_.push_back(files.source(folder_ + entry.name));
-      parsed_.push_back(parse(sources_.back()->text(), Language::kTerraform));
-    } catch (const Unreadable&) {
-      continue;  // What it defines stays unknown.
-    } catch (const FileError&) {
-      continue;
-    }
-  }
-  for (const std::vector<Node>& nodes : parsed_) {
-    for (const Block& block : blocks_in(nodes)) {
-      const std::vector<std::string_view>& labels = block.labels;
-      if (labels[0] == "variable" && labels.size() == 2)
-        definitions_[formatted("var.{}", labels[1])] =
-            is_sensitive(block) ? Nodes() : attribute_in(block.body->parts, "default");
-      const std::string owner = labels[0] == "resource" && labels.size() == 3
-                                    ? formatted("{}.{}", labels[1], labels[2])
-                                    : (labels[0] == "locals" ? "local" : "");
-      for (const Nodes line : split(block.body->parts, {"\n"})) {
-        if (!owner.empty() && line.size() > 2 && line[1].is_mark("="))
-          definitions_[formatted("{}.{}", owner, line[0].text)] = line.subspan(2);
-      }
-    }
-  }
-}
 
 Value TerraformModule::evaluate(Nodes nodes, const Value& names) {
   const auto level = effort_.deeper();
@@ -83,7 +18,8 @@ Value TerraformModule::evaluate(Nodes nodes, const Value& names) {
   Value value = chain(nodes[0], names);
   // An unknown variable keeps its own name wherever it is passed on.
   if (value.kind != Value::Kind::kUnknown || value.source.empty()) value.source = nodes[0].text;
-  return effort_.spent_on(std::move(value));
+  effort_.spend(sizeof(Value) + value.text.text().size());
+  return value;
 }
 
 Value TerraformModule::settings_of(const Node& body, const Value& names) {
@@ -102,9 +38,12 @@ Value TerraformModule::collection(const Node& group, const Value& names) {
   Value value{group.is_group('{') ? Value::Kind::kMap : Value::Kind::kList, group.text};
   for (const Nodes item : split(group.parts, {",", "\n"})) {
     if (item[0].text == "for") return {.source = group.text};
+    // It is evaluated once, and not again for each instance that it makes.
+    if (item[0].text == "for_each") continue;
     if (!group.is_group('{')) {
       value.items.push_back(evaluate(item, names));
-    } else if (item.size() > 2 && (item[1].is_mark("=") || item[1].is_mark(":"))) {
+    } else if (item.size() > 2 && (item[1].is_mark("=") || item[1].is_mark(":")) &&
+               source_of(item.subspan(2)) != "null") {
       std::string name(word_of(item[0]).empty() ? evaluate(item.first(1), names).word() : item[0].text);
       value.members.push_back({std::move(name), evaluate(item.subspan(2), names)});
     }
@@ -112,29 +51,45 @@ Value TerraformModule::collection(const Node& group, const Value& names) {
   return value;
 }
 
-Value TerraformModule::reference(const Node& node, const Value& names, size_t& taken) {
-  const std::string_view first = node.parts[0].text;
-  if (const Value* value = names.find(first)) return *value;
-  if (is_digit(first[0]) || first == "true" || first == "false") {
-    taken = node.parts.size();
-    return Value::of_text(node.text, node.text);
+const Value& TerraformModule::defined_as(const std::string& name, Nodes definition) {
+  // It is unknown while it is evaluated, so that a cycle ends.
+  const auto [entry, is_new] = values_.try_emplace(name);
+  if (!is_new) return entry->second;
+  Value value = evaluate(definition, {});
+  // An unknown value is shown by its text, and that of `sensitive("...")` is the secret.
+  if (!value.is_text() && value.source.find("sensitive(") != std::string_view::npos) value.source = {};
+  value.is_replaceable =
+      value.is_replaceable || (name.starts_with("var.") && value.kind != Value::Kind::kUnknown);
+  return entry->second = std::move(value);
+}
+
+// Only the part is copied, so that `local.tables[each.key]` does not cost a copy of all the tables.
+Value TerraformModule::part_of(const Value& whole, Nodes selectors, const Value& names) {
+  const Value* found = &whole;
+  bool is_replaceable = false;
+  for (const Node& part : selectors) {
+    const Value selector =
+        part.kind == Node::Kind::kWord ? Value::of_text(part.text, part.text) : evaluate(part.parts, names);
+    const auto index = static_cast<size_t>(parse_integer(selector.word()).value_or(-1));
+    is_replaceable = is_replaceable || found->is_replaceable || selector.is_replaceable;
+    found = index < found->items.size() ? &found->items[index] : &(*found)[selector.word()];
   }
-  if (node.text == "path.module" || node.text == "path.root") {
-    taken = 2;
-    return Value::of_text(".", node.text);
-  }
-  for (size_t count = 2; count <= std::min<size_t>(3, node.parts.size()); ++count) {
-    const auto found = definitions_.find(spanning(first, node.parts[count - 1].text));
-    if (found == definitions_.end()) continue;
-    taken = count;
-    // It is taken out while it is evaluated, so that a cycle ends in an unknown value.
-    const Nodes definition = std::exchange(found->second, {});
-    Value value = evaluate(definition, {});
-    found->second = definition;
-    // An unknown value is shown by its text, and that of `sensitive("...")` is the secret.
-    if (!value.is_text() && value.source.find("sensitive(") != std::string_view::npos) value.source = {};
-    value.is_replaceable = value.is_replaceable || (first == "var" && value.kind != Value::Kind::kUnknown);
-    return value;
+  effort_.spend(found->weight());
+  Value value = *found;
+  value.is_replaceable = value.is_replaceable || is_replaceable;
+  return value;
+}
+
+Value TerraformModule::reference(const Node& node, const Value& names) {
+  const Nodes parts(node.parts);
+  const std::string_view first = parts[0].text;
+  if (const Value* value = names.find(first)) return part_of(*value, parts.subspan(1), names);
+  if (is_digit(first[0]) || first == "true" || first == "false") return Value::of_text(node.text, node.text);
+  if (node.text == "path.module" || node.text == "path.root") return Value::of_text(".", node.text);
+  for (size_t count = 2; count <= std::min<size_t>(3, parts.size()); ++count) {
+    const auto found = folder_.definitions.find(spanning(first, parts[count - 1].text));
+    if (found != folder_.definitions.end())
+      return part_of(defined_as(found->first, found->second), parts.subspan(count), names);
   }
   return {};
 }
@@ -156,18 +111,9 @@ Value TerraformModule::chain(const Node& node, const Value& names) {
   } else if (node.parts.size() > 1 && node.parts[1].is_group('(')) {
     value = call(first.text, collection(node.parts[taken++], names).items);
   } else {
-    value = reference(node, names, taken);
+    return reference(node, names);
   }
-  for (const Node& part : std::span(node.parts).subspan(taken)) {
-    const Value selector =
-        part.kind == Node::Kind::kWord ? Value::of_text(part.text, part.text) : evaluate(part.parts, names);
-    const std::string key(selector.word());
-    const auto index = static_cast<size_t>(parse_integer(key).value_or(-1));
-    Value part_value = index < value.items.size() ? value.items[index] : value[key];
-    part_value.is_replaceable = part_value.is_replaceable || value.is_replaceable || selector.is_replaceable;
-    value = std::move(part_value);
-  }
-  return value;
+  return taken < node.parts.size() ? part_of(value, Nodes(node.parts).subspan(taken), names) : value;
 }
 
 Value TerraformModule::call(std::string_view name, std::vector<Value> arguments) {
@@ -177,14 +123,15 @@ Value TerraformModule::call(std::string_view name, std::vector<Value> arguments)
           name) > 0)
     return std::move(arguments[0]);
   if ((name != "file" && name != "templatefile") || arguments[0].word().empty()) return {};
+  const std::string path = std::filesystem::path(folder_.path + std::string(arguments[0].word()))
+                               .lexically_normal()
+                               .generic_string();
   try {
-    sources_.push_back(files_.source(std::filesystem::path(folder_ + std::string(arguments[0].word()))
-                                         .lexically_normal()
-                                         .generic_string()));
+    if (!read_files_.contains(path)) read_files_.emplace(path, files_.source(path));
   } catch (const FileError&) {
     return {};
   }
-  const SourcePtr file = sources_.back();
+  const SourcePtr file = read_files_.at(path);
   Value value{.kind = Value::Kind::kText, .quotings = {{file->text()}}};
   if (name == "file") value.text.copy(file->text());
   if (name == "templatefile") value = filled_template({file->text()}, arguments.back());

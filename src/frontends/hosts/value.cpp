@@ -1,9 +1,12 @@
 #include "frontends/hosts/value.h"
 
+#include <utf8.h>
 #include <algorithm>
+#include <charconv>
 
 #include "text/ascii.h"
 #include "text/input_limits.h"
+#include "text/unicode.h"
 
 namespace prunelint::hosts {
 namespace {
@@ -19,6 +22,26 @@ std::string hole_for(std::string_view source) {
   if (label.size() > kLongestLabel)
     label = label.substr(0, kLongestLabel / 2) + std::to_string(hash_name(source));
   return "{{ " + std::string(label.empty() || is_digit(label[0]) ? "value" : "") + label + " }}";
+}
+
+// One pattern can repeat a long text many times, so this comes before each piece is added.
+void require_room(const Value& text, const Value& piece) {
+  if (text.text.text().size() + piece.text.text().size() > limits::kTemplateOutput)
+    throw LimitExceeded("a text in it is past the limit of 8 MiB");
+}
+
+// `\x27`, `\u0027` and `\U00000027`. It gives the length of the escape, or 0.
+size_t take_code_point(std::string_view text, DerivedText& out) {
+  const size_t kind = text.size() > 1 ? std::string_view("xuU").find(text[1]) : std::string_view::npos;
+  if (kind == std::string_view::npos) return 0;
+  const std::string_view escape = text.substr(0, 2 + (size_t{2} << kind));
+  uint32_t code = 0;
+  const char* end = escape.data() + escape.size();
+  if (escape.size() == 2 || std::from_chars(escape.data() + 2, end, code, 16).ptr != end) return 0;
+  std::string character;
+  utf8::unchecked::append(code, std::back_inserter(character));
+  out.substitute(valid_utf8(character), escape);
+  return escape.size();
 }
 
 }  // namespace
@@ -58,6 +81,7 @@ void Value::join(const Value& other) {
     fill(other, other.source);
     return;
   }
+  require_room(*this, other);
   text.copy_from(other.text);
   quotings.insert(quotings.end(), other.quotings.begin(), other.quotings.end());
   filled.insert(filled.end(), other.filled.begin(), other.filled.end());
@@ -65,17 +89,22 @@ void Value::join(const Value& other) {
 }
 
 std::string Value::fill(const Value& other, std::string_view place) {
+  require_room(*this, other);
   std::string shown = other.is_text() ? std::string(other.text.text()) : hole_for(other.source);
   text.substitute(shown, place);
-  if (!shown.empty()) filled.push_back(shown);
+  if (!shown.empty() && (filled.empty() || filled.back() != shown)) filled.push_back(shown);
   take_origins_of(other);
   return shown;
 }
 
-Value Effort::spent_on(Value value) {
+void Effort::spend(size_t bytes) {
   constexpr size_t kMostBytes = size_t{128} << 20;
-  spent_ += value.weight();
+  spent_ += bytes;
   if (spent_ > kMostBytes) throw LimitExceeded("its values are past the limit of 128 MiB");
+}
+
+Value Effort::spent_on(Value value) {
+  spend(value.weight());
   return value;
 }
 
@@ -87,6 +116,7 @@ std::shared_ptr<void> Effort::deeper() {
 }
 
 size_t take_escape(std::string_view text, DerivedText& out) {
+  if (const size_t length = take_code_point(text, out); length > 0) return length;
   const std::string_view escape = text.substr(0, text.starts_with("\\\r\n") ? 3 : 2);
   constexpr std::string_view kWritten = "ntr\\'\"";
   constexpr std::string_view kMeant = "\n\t\r\\'\"";

@@ -66,6 +66,7 @@ struct Member {
 // Counts the work of evaluating one file. Throws LimitExceeded.
 class Effort {
  public:
+  void spend(size_t bytes);
   Value spent_on(Value value);
   // It lives as long as one level of evaluation does.
   std::shared_ptr<void> deeper();

@@ -24,6 +24,8 @@ class Globals {
   virtual Value find(std::string_view name, Evaluator& evaluator) = 0;
   // It is null if each macro is to be run at each call.
   virtual const Stencils* stencils() { return nullptr; }
+  // The template that `{% include %}` names. It is null if that cannot be read.
+  virtual const Body* included(std::string_view /*name*/) { return nullptr; }
   // The template has tested or compared the object itself, as in `{% if f %}`, under this outermost tag.
   virtual void note_test_of(const Object& /*object*/, std::string_view /*tag*/) {}
 };
@@ -93,6 +95,7 @@ class Evaluator {
   void run_capture(const Node& node, Sink& out);
   void run_call(const Node& node, Sink& out);
   void run_with(const Node& node, Sink& out);
+  void run_include(const Node& node, Sink& out);
   void write(const Value& value, const Node& node, Sink& out);
   void assign(const Expr& target, Value value);
   void unsettle_targets(const Body& body);

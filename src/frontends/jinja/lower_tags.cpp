@@ -78,6 +78,9 @@ Node lower_tag(const ParseNode& tag) {
       throw SyntaxError{"expected a call of a macro", tag.first().text};
     group_values(node, node.values.size(), Expr::Kind::kChain);
   }
+  if (const Lexeme* file = &tag.first() + 1; node.keyword == "include" && file->type == G::STRING &&
+                                             ((file + 1)->type == G::CLOSE || (file + 1)->type == G::NAME))
+    node.name = file->text.substr(1, file->text.size() - 2);
   for (const Lexeme* token = &tag.first(); node.kind == NodeKind::kImport && token < &tag.last(); ++token) {
     if (token->type == G::NAME) node.targets.push_back({Expr::Kind::kName, token->text, token->text});
   }

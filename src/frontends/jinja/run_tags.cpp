@@ -169,7 +169,7 @@ void Evaluator::run(const Node& node, Sink& out) {
     case Node::Kind::kImport:
       for (const Expr& name : node.targets) frame_->set(name.name, Value::hole(name.name));
       break;
-    case Node::Kind::kInclude: write(Value::hole(node.source), node, out); break;
+    case Node::Kind::kInclude: run_include(node, out); break;
   }
 }
 
@@ -302,6 +302,17 @@ void Evaluator::run_capture(const Node& node, Sink& out) {
 void Evaluator::run_call(const Node& node, Sink& out) {
   const Value caller = closure_value(node, closure());
   write(evaluate_chain(node.values[0], &caller), node, out);
+}
+
+// Its text counts as written by the tag, so that no edit reaches a file which others include too.
+void Evaluator::run_include(const Node& node, Sink& out) {
+  const Body* body = node.name.empty() ? nullptr : globals_.included(node.name);
+  if (body == nullptr) return write(Value::hole(node.source), node, out);
+  const Restore scope(frame_, inside(frame_));
+  const Restore count(renders_, renders_ + 1);
+  Sink inner{{}, out.home, out.repeated, out.conditional};
+  run(*body, inner);
+  out.text.copy_from(inner.text.anchored(out.home, tag_));
 }
 
 void Evaluator::run_with(const Node& node, Sink& out) {

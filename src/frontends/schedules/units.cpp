@@ -34,7 +34,7 @@ Destination destination_of(const Query& query) {
                           [name](const char* part) { return name.find(part) != std::string_view::npos; });
   const bool is_shared =
       is_whole || (is_by_day && query.schedule && query.schedule->period.value_or(kDay) < kDay);
-  return {std::move(table), is_whole && query.disposition == "WRITE_TRUNCATE",
+  return {std::move(table), is_whole && query.disposition.starts_with("WRITE_TRUNCATE"),
           is_shared && query.disposition == "WRITE_APPEND",
           name.substr(end).starts_with('$') && is_by_day && names_a_day};
 }

@@ -1,0 +1,98 @@
+// Whose SQL a file is, going by the files around it.
+#include <doctest/doctest.h>
+
+#include "support/sandbox.h"
+
+namespace prunelint::testing {
+namespace {
+
+constexpr const char* kPostgres = "CREATE TABLE member (id BIGSERIAL PRIMARY KEY, prefs JSONB);";
+constexpr const char* kWithFewSigns = "DROP TABLE IF EXISTS badge, medal CASCADE;";
+
+TEST_CASE("a file with few signs goes with its folder, whichever files are named") {
+  const Sandbox sandbox;
+  write_file("db/reset.sql", kWithFewSigns);
+  CHECK(check(".").alarms() == "syntax-error");
+  write_file("db/tables.sql", kPostgres);
+  for (const char* paths : {".", "db/reset.sql"}) {
+    CHECK(check(paths).alarms() == "nothing");
+    CHECK(contains(check(paths).out, "among files for another database"));
+  }
+  write_file("prunelint.toml", "dialect = \"bigquery\"");
+  CHECK(check("db/reset.sql").alarms() == "syntax-error");
+  write_file("prunelint.toml", "dialect = \"postgres\"");
+  CHECK(contains(check(".").err, R"(prunelint.toml:1:11: `dialect` must be "bigquery" or "auto")"));
+}
+
+TEST_CASE("other folders decide only in a repository that does not name BigQuery") {
+  const Sandbox sandbox;
+  write_file("jobs/reset.sql", kWithFewSigns);
+  write_file("db/a.sql", kPostgres);
+  CHECK(check(".").alarms() == "syntax-error");
+  write_file("db/b.sql", kPostgres);
+  CHECK(check(".").alarms() == "nothing");
+  write_file("README.md", "Loads for BigQuery");
+  CHECK(check(".").alarms() == "syntax-error");
+}
+
+TEST_CASE("another warehouse's DDL gives no layout, and its DML gets no edit") {
+  const Sandbox sandbox;
+  const std::string load = "DELETE FROM d.t WHERE CAST(day AS STRING) = '2026-03-01';";
+  write_file("bigquery/setup.sql", kSchema);
+  write_file("bigquery/load.sql", load);
+  write_file("snowflake/setup.sql", "CREATE TABLE d.t (id VARCHAR, day TIMESTAMP_NTZ);");
+  write_file("snowflake/load.sql", load);
+  check(". --fix");
+  CHECK(read_file("bigquery/load.sql") != load);
+  CHECK(read_file("snowflake/load.sql") == load);
+}
+
+TEST_CASE("a dbt project with no profile goes by its models and its packages") {
+  const Sandbox sandbox;
+  write_file("dbt_project.yml", "name: p");
+  write_file("models/a.sql", "select iff(a, b, c)::date as day from raw.a");
+  CHECK(check(".").alarms() == "syntax-error");
+  write_file("requirements.txt", "dbt-snowflake");
+  CHECK(check(".").alarms() == "nothing");
+  CHECK(contains(check("models/a.sql").out, "written for another database"));
+  write_file("requirements.txt", "dbt-snowflake\ndbt-bigquery");
+  CHECK(check(".").alarms() == "syntax-error");
+}
+
+TEST_CASE("a function's body and a list of words are no broken scripts") {
+  const Sandbox sandbox;
+  CHECK(contains(check("-", "CASE WHEN kg < 2 THEN 'small' ELSE 'large' END").out, "it is one expression"));
+  CHECK(contains(check("-", repeated("abs;\n", 9)).out, "most of it is no SQL statement"));
+  CHECK(check("-", "SELCT id FROM d.t").alarms() == "syntax-error");
+  CHECK(check("-", "SELCT").alarms() == "syntax-error");
+}
+
+TEST_CASE("an included template is read, and a fragment is not checked by itself") {
+  const Sandbox sandbox;
+  write_file(".git/HEAD", "");
+  write_file("schema.sql", kSchema);
+  write_file("jobs/purge.sql", "DELETE d.t WHERE {% include 'parts/test.sql' %}");
+  write_file("parts/test.sql", "{% set column = 'id' %}{{ column }} = 1 AND");
+  CHECK(contains(check(".").out, "not-analyzed"));
+  write_file("parts/test.sql", "{% set column = 'id' %}{{ column }} = 1");
+  CHECK(check(".").alarms() == "unbounded-delete");
+  CHECK(check(".").summary("not_analyzed") == 0);
+  write_file("parts/test.sql", "day = CURRENT_DATE()");
+  CHECK(check(".").findings().empty());
+  write_file("parts/test.sql", "{% include 'parts/test.sql' %}");
+  CHECK(contains(check("jobs").out, "not-analyzed"));
+}
+
+TEST_CASE("a catalog that is empty gets a word, and a template of metadata stops nothing") {
+  const Sandbox sandbox;
+  write_file("a.sql", "SELECT 1");
+  write_file("tables.json", "");
+  write_file("generator/metadata.yaml", "name: {{ port }} boardings\n");
+  write_file("prunelint.toml", R"(catalog = ["tables.json", "**/metadata.yaml"])");
+  const Outcome outcome = check("a.sql");
+  CHECK(outcome.status == 0);
+  CHECK(contains(outcome.err, "tables.json: this catalog is empty"));
+}
+
+}  // namespace
+}  // namespace prunelint::testing
