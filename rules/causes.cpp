@@ -56,6 +56,16 @@ SplitOfFilter unit_shown_to_be_split(const Load& load) {
   });
 }
 
+bool can_load_again(const Load& load) {
+  const bool absorbs = load.mode == WriteMode::kUpsert || load.mode == WriteMode::kInsertMissing ||
+                       load.mode == WriteMode::kReplacePartitions;
+  const auto spoils_a_row = [](const BatchFilter& /*filter*/, const Split& split) {
+    return !split.figure.empty() || split.step == Split::Step::kUnit || split.cause == Split::Cause::kMoves;
+  };
+  return absorbs && !load.unstable_key && !load.nullable_key && !load.key_is_numbered &&
+         !find_split(load, spoils_a_row);
+}
+
 std::string example_of_disagreement(const BatchFilter& filter, const Split& split) {
   if (!split.starts_on_a_period) return example_of_cut(filter, split);
   const Micros today = floor_to(kExampleRun, TimeUnit::kDay);

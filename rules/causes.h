@@ -33,6 +33,10 @@ Basis disagreement_in(const BatchFilter& filter, const Split& split);
 // The filter is shown to pick a part of what an overwrite replaces.
 SplitOfFilter unit_shown_to_be_split(const Load& load);
 
+// A period that is loaded again has to find its stored rows, which a random, NULL or numbered key does not.
+// Each of its figures has to be worked out whole, and written over the stored one.
+bool can_load_again(const Load& load);
+
 // "a row with the `a` 2 March and the `b` 14 March enters the batch without the other rows of 2 March"
 std::string example_of_disagreement(const BatchFilter& filter, const Split& split);
 

@@ -77,7 +77,11 @@ void check_verdicts(const Case& test, const std::string& arguments) {
 
 // Every fix must parse, settle, clear its finding and raise no new error.
 void check_fixes(const Case& test, const std::string& command, const Outcome& before) {
-  const Outcome after = run(command + " --fix --unsafe-fixes");
+  // The edit of a note is made only for a rule that is named.
+  std::string named = contains(command, "--select") ? "" : " --select=tool";
+  for (const Reported& finding : named.empty() ? std::vector<Reported>() : before.findings())
+    named += "," + finding.rule;
+  const Outcome after = run(command + " --fix --unsafe-fixes" + named);
   std::string fixed;
   for (const std::string& line : split(read_file("case.sql"), '\n')) fixed += line + "\\n";
   for (const auto& [path, text] : test.files) {
@@ -87,11 +91,13 @@ void check_fixes(const Case& test, const std::string& command, const Outcome& be
   INFO("fixed: ", fixed);
   CHECK(after.err.empty());
   for (const std::string& wanted : test.all("fixed")) CHECK_MESSAGE(contains(fixed, wanted), wanted);
-  for (const Reported& finding : after.findings()) {
+  for (const Reported& finding : after.findings())
     CHECK((finding.safety == "manual" || finding.safety.empty()));
+  const Outcome again = run(command);
+  for (const Reported& finding : again.findings()) {
     if (finding.severity == "error") CHECK(contains(before.alarms(), finding.rule));
   }
-  CHECK(run(command).alarms() == after.alarms());
+  CHECK(run(command + named).alarms() == after.alarms());
 }
 
 void check_file_case(const Case& test) {

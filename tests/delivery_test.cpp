@@ -116,7 +116,7 @@ TEST_CASE("a fix of several files is made whole or not at all") {
   const Sandbox sandbox;
   const std::string model =
       "{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}\nselect id, "
-      "day from x.s\n";
+      "day from x.s where loaded_at > current_timestamp() - interval 1 day\n";
   write_file("dbt_project.yml", "name: p\n");
   write_file("models/a.sql", model);
   write_file("models/b.sql", model);

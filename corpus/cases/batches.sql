@@ -14,8 +14,8 @@ MERGE mart.clicks t USING stage.clicks s ON t.click_id = s.click_id AND t.click_
 WHEN MATCHED THEN UPDATE SET amount = s.amount;
 -- expect: join-only-bound
 -- fix: unsafe
--- fixed: CREATE OR REPLACE TEMP TABLE prunelint_batch AS SELECT click_id, click_day, amount FROM stage.clicks;
--- fixed: AND t.click_day IN UNNEST(prunelint_days)
+-- fixed: CREATE OR REPLACE TEMP TABLE clicks_batch AS SELECT click_id, click_day, amount FROM stage.clicks;
+-- fixed: AND t.click_day IN UNNEST(clicks_days)
 -- avoids: IS NULL
 
 -- case: a-key-alone-may-match-a-row-without-a-date
@@ -24,28 +24,28 @@ WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
 -- says: always carries the same `began`
--- fixed: AND (DATE(t.began) IN UNNEST(prunelint_days) OR t.began IS NULL)
+-- fixed: AND (DATE(t.began) IN UNNEST(calls_days) OR t.began IS NULL)
 
 -- case: a-known-window-needs-no-staging
 MERGE mart.calls t USING (SELECT * FROM raw.calls WHERE began >= @since) s ON t.call_id = s.call_id
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
--- avoids: prunelint_days
+-- avoids: calls_days
 
 -- case: integers-get-a-range
 MERGE mart.lockers t USING stage.lockers s ON t.depot_no = s.depot_no AND t.slot = s.slot WHEN MATCHED THEN DELETE;
 -- expect: join-only-bound
--- fixed: t.depot_no BETWEEN prunelint_first AND prunelint_last
+-- fixed: t.depot_no BETWEEN lockers_first AND lockers_last
 
 -- case: an-update-by-dated-keys
 UPDATE mart.clicks t SET amount = s.amount FROM stage.clicks s WHERE t.click_id = s.click_id;
 -- expect: unbounded-update
--- fixed: AND (t.click_day IN UNNEST(prunelint_days) OR t.click_day IS NULL)
+-- fixed: AND (t.click_day IN UNNEST(clicks_days) OR t.click_day IS NULL)
 
 -- case: a-delete-by-dated-keys
 DELETE mart.clicks WHERE click_id IN (SELECT click_id FROM stage.clicks);
 -- expect: unbounded-delete
--- fixed: click_day IN UNNEST(prunelint_days)
+-- fixed: click_day IN UNNEST(clicks_days)
 
 -- case: a-delete-by-keys-without-dates
 DELETE mart.clicks WHERE click_id IN (SELECT call_id FROM stage.calls);
@@ -60,10 +60,10 @@ MERGE mart.clicks t USING fresh s ON t.click_id = s.click_id WHEN NOT MATCHED TH
 -- says: the batch is staged already
 
 -- case: names-that-are-taken
-DECLARE prunelint_days INT64;
+DECLARE clicks_days INT64;
 MERGE mart.clicks t USING stage.clicks s ON t.click_day = s.click_day WHEN MATCHED THEN DELETE;
 -- expect: join-only-bound
--- fixed: IN UNNEST(prunelint_days_2)
+-- fixed: IN UNNEST(clicks_days_2)
 
 -- case: a-row-count-needs-no-block
 MERGE mart.clicks t USING stage.clicks s ON t.click_day = s.click_day WHEN MATCHED THEN DELETE;
@@ -109,7 +109,7 @@ ON t.click_id = s.click_id AND t.click_day = s.click_day
 WHEN NOT MATCHED THEN INSERT ROW
 WHEN NOT MATCHED BY SOURCE AND t.click_day >= @day THEN DELETE;
 -- expect: by-source-scan
--- fixed: AND NOT EXISTS (SELECT 1 FROM prunelint_batch AS s WHERE
+-- fixed: AND NOT EXISTS (SELECT 1 FROM clicks_batch AS s WHERE
 
 -- case: a-window-starts-where-its-partition-does
 DELETE mart.monthly WHERE day >= DATE_TRUNC(CURRENT_DATE() - 7, MONTH);
@@ -151,4 +151,4 @@ MERGE mart.clicks t USING (SELECT * FROM raw.clicks WHERE click_day = '2026-01-0
 WHEN NOT MATCHED THEN INSERT ROW
 WHEN NOT MATCHED BY SOURCE AND t.click_day = '2026-01-01' THEN DELETE;
 -- expect: by-source-scan, deletes-outside-window
--- avoids: prunelint_days
+-- avoids: clicks_days

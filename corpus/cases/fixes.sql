@@ -89,7 +89,7 @@ ON t.click_id = s.click_id AND t.click_day = s.click_day
 WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND s.click_day >= @day THEN INSERT ROW;
 -- expect: join-only-bound
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(clicks_days)
 
 -- case: bound-from-a-cte
 MERGE mart.clicks t USING (WITH k AS (SELECT @day AS d) SELECT * EXCEPT (loaded_at) FROM stage.clicks WHERE click_day >= (SELECT d FROM k)) s
@@ -98,7 +98,7 @@ WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(clicks_days)
 
 -- case: variable-hidden-by-a-target-column
 DECLARE amount DATE DEFAULT @day;
@@ -108,7 +108,7 @@ WHEN MATCHED THEN DELETE;
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(clicks_days)
 
 -- case: staged-clock-is-widened
 CREATE TEMP TABLE b AS SELECT * FROM raw.clicks WHERE click_day >= CURRENT_DATE() - 2;
@@ -314,7 +314,7 @@ MERGE d.people t USING (SELECT id, day FROM d.feed WHERE day >= '2023-07-17' AND
 ON t.id = s.id WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(people_days)
 
 -- case: a-fixed-start-alone-is-one
 -- config: [tables."d.people"]
@@ -348,7 +348,7 @@ CREATE OR REPLACE TABLE stage.fresh AS SELECT * FROM raw.clicks WHERE click_day 
 DELETE x.marks WHERE TRUE;
 MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: join-only-bound
--- fixed: t.click_day IN UNNEST(prunelint_days)
+-- fixed: t.click_day IN UNNEST(clicks_days)
 -- avoids: resume_day
 
 -- case: a-refill-that-is-rolled-back
@@ -360,7 +360,7 @@ ROLLBACK;
 MERGE mart.clicks t USING stage.fresh s ON t.click_id = s.click_id AND t.click_day = s.click_day WHEN MATCHED THEN DELETE;
 -- expect: join-only-bound
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(clicks_days)
 
 -- case: nothing-goes-before-a-row-count
 DELETE x.marks WHERE TRUE;

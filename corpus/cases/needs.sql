@@ -116,7 +116,7 @@ WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: prunelint_batch
+-- fixed: loads_batch
 
 -- case: a-match-on-two-days
 MERGE mart.loads t USING stage.loads s ON t.id = s.id AND (t.day = s.day OR t.day = s.day + 1)
@@ -261,8 +261,8 @@ DELETE mart.scans WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 3
 INSERT mart.scans SELECT * FROM stage.scans WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 30 HOUR);
 -- expect: deletes-outside-window
 -- fix: unsafe
--- fixed: DELETE mart.scans WHERE at_time >= prunelint_start
--- fixed: stage.scans WHERE at_time >= prunelint_start
+-- fixed: DELETE mart.scans WHERE at_time >= window_start
+-- fixed: stage.scans WHERE at_time >= window_start
 
 -- case: one-reading-in-a-transaction
 BEGIN TRANSACTION;

@@ -323,7 +323,7 @@ MERGE ds.rides t USING (SELECT * FROM ds.batch WHERE ride_day >= @day) s ON t.ri
 WHEN NOT MATCHED THEN INSERT ROW WHEN NOT MATCHED BY SOURCE AND t.ride_day >= @day THEN DELETE;
 -- expect: by-source-scan
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(rides_days)
 
 -- case: full-outer-join-is-a-note
 MERGE ds.rides t USING (SELECT * FROM ds.batch WHERE ride_day >= @day) s ON t.ride_id = s.ride_id AND t.ride_day >= @day

@@ -69,7 +69,7 @@ WHEN MATCHED THEN UPDATE SET amount = s.amount
 WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: unbounded-merge
 -- fix: unsafe
--- fixed: IN UNNEST(prunelint_days)
+-- fixed: IN UNNEST(clicks_days)
 
 -- case: append-overlap
 INSERT INTO mart.clicks SELECT * FROM raw.clicks WHERE click_day >= DATE_SUB(CURRENT_DATE(), INTERVAL 3 DAY);

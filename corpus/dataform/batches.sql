@@ -8,15 +8,15 @@ select id, day from raw.pings
 
 -- case: a-batch-without-a-window
 config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day" } }
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: unsafe
--- fixed: assert not exists (select 1 from prunelint_batch where day is null)
--- fixed: select * from prunelint_batch
+-- fixed: assert not exists (select 1 from m_batch where day is null)
+-- fixed: select * from m_batch
 
 -- case: a-date-in-the-key-cannot-be-null
 config { type: "incremental", uniqueKey: ["id", "day"], bigquery: { partitionBy: "day" } }
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: join-only-bound
 -- avoids: NULL
 
@@ -25,20 +25,20 @@ config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day" 
 pre_operations {
   create temp function f(x int64) as (x);
 }
-select f(id) as id, day from raw.feed
+select f(id) as id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
--- fixed: pre_operations {\n  declare prunelint_days array<date>;\n  create temp function
+-- fixed: pre_operations {\n  declare m_days array<date>;\n  create temp function
 
 -- case: a-type-that-is-not-known
 config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "DATE(ts)" } }
-select id, ts from raw.feed
+select id, ts from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
--- fixed: declare prunelint_first default (select min(ts) from prunelint_batch);
+-- fixed: declare m_first default (select min(ts) from m_batch);
 -- fixed: post_operations {\n  end;\n}
 
 -- case: a-schema-change-hides-variables
 config { type: "incremental", uniqueKey: ["id"], onSchemaChange: "EXTEND", bigquery: { partitionBy: "day" } }
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: manual
 -- says: sees no variable

@@ -5,7 +5,7 @@ defaultDataset: d
 
 -- case: a-unit-test-has-no-pre-operations
 config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day" } }
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- file: definitions/tests.js
 test("t").dataset("m").expect("select 1");
 -- expect: unbounded-merge
@@ -14,9 +14,9 @@ test("t").dataset("m").expect("select 1");
 
 -- case: the-query-gives-the-type
 config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "TIMESTAMP_TRUNC(dt, DAY)" } }
-select id, datetime(seen_at, 'Asia/Baku') as dt from raw.feed
+select id, datetime(seen_at, 'Asia/Baku') as dt from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
--- fixed: prunelint_last datetime;
+-- fixed: m_last datetime;
 
 -- case: a-full-refresh-does-not-recluster
 config { type: "incremental", uniqueKey: ["id"], bigquery: { partitionBy: "day" } }

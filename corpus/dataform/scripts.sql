@@ -67,7 +67,7 @@ select id, day from raw.rides where day >= '${start}'
 -- file: definitions/wasteful.sqlx
 -- expect: unbounded-merge
 -- fix: unsafe
--- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
+-- fixed: updatePartitionFilter: "day in unnest(m_days)"
 
 -- case: a-date-from-javascript-is-no-narrow-bound
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", updatePartitionFilter: `day >= '${new Date().getFullYear()}-01-01'` }

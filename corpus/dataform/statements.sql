@@ -57,7 +57,7 @@ select id, day from raw.rides ${when(lookback.days > 0, `where day >= current_da
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
+-- fixed: updatePartitionFilter: "day in unnest(m_days)"
 
 -- case: an-include-stays-an-include
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day" }
@@ -71,7 +71,7 @@ js { const days = 3; }
 select id, day from raw.rides where day >= current_date() - ${days}
 -- expect: unbounded-merge
 -- fix: unsafe
--- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
+-- fixed: updatePartitionFilter: "day in unnest(m_days)"
 
 -- case: a-filter-follows-the-vars
 -- flags: --vars days=9
@@ -293,7 +293,7 @@ select id, date_trunc(d, month) as day from raw.rides where d >= '${dataform.pro
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
+-- fixed: updatePartitionFilter: "day in unnest(m_days)"
 
 -- case: a-function-that-ref-names
 config { type: "incremental", uniqueKey: ["id", "day"], partitionBy: "day" }
@@ -301,7 +301,7 @@ select id, day from raw.rides where day >= ${ref("days_ago")}(3)
 -- expect: nothing
 -- note: join-only-bound
 -- fix: unsafe
--- fixed: updatePartitionFilter: "day in unnest(prunelint_days)"
+-- fixed: updatePartitionFilter: "day in unnest(m_days)"
 
 -- case: a-broken-filter-keeps-its-other-column
 config { type: "incremental", uniqueKey: ["id"], partitionBy: "day", updatePartitionFilter: "day >= current_date() - 3 and city = 'ghent'" }

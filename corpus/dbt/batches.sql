@@ -17,14 +17,14 @@ sources:
         meta: {partition_by: {field: day}}
 
 -- case: a-batch-without-a-window
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: unsafe
 -- fixed: incremental_predicates=['prunelint_batch_bound']
 
 -- case: the-marker-joins-the-list-that-wins
 {{ config(predicates=['DBT_INTERNAL_DEST.is_open']) }}
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fixed: predicates=['DBT_INTERNAL_DEST.is_open', 'prunelint_batch_bound']
 
@@ -40,7 +40,7 @@ select id, day from raw.feed where day > {% call prunelint_constant() %}select m
 -- expect: invalid-incremental-config
 
 -- case: the-project-has-a-macro-of-that-name
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- file: macros/own.sql
 {% macro prunelint_constant() %}1{% endmacro %}
 -- expect: unbounded-merge
@@ -49,21 +49,21 @@ select id, day from raw.feed
 
 -- case: a-header-that-writes
 {{ config(sql_header='delete from d.log where day = current_date();') }}
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: manual
 -- says: would send it twice
 
 -- case: a-header-that-declares
 {{ config(sql_header='declare n int64 default 1;') }}
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: unsafe
 -- says: sent and billed twice
 
 -- case: a-partition-column-that-is-never-updated
 {{ config(merge_update_columns=['fare']) }}
-select id, day, fare from raw.feed
+select id, day, fare from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- expect: unbounded-merge
 -- fix: manual
 -- says: leaves `day` as it is stored

@@ -101,7 +101,7 @@ select id, seen_at from raw.feed where seen_at >= timestamp_sub(current_timestam
 
 -- case: no-macro-is-written-outside
 {{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
-select id, day from raw.feed
+select id, day from raw.feed where loaded_at > current_timestamp() - interval 1 day
 -- file: dbt_project.yml
 name: yard
 macro-paths: ['../elsewhere']

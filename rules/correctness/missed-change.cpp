@@ -3,6 +3,7 @@
 #include "lint/examples.h"
 #include "rules/causes.h"
 #include "rules/checks.h"
+#include "syntax/parser.h"
 #include "text/format.h"
 
 namespace prunelint::rules {
@@ -15,6 +16,30 @@ bool never_looks_back(const Load& load, const BatchFilter& filter) {
          !filter.time.is_of_arrival() && filter.time.comes_from_an_instant() &&
          reach_of(*filter.window.start) <= 0 && lookback(*filter.window.start).most <= kDay &&
          filter.mark != BatchFilter::Mark::kAnotherTime && (!load.replaced || load.replaces());
+}
+
+// The edit needs an upsert of plain rows, which stores that time, and a test with nothing in it but the two
+// names.
+void move_watermark(const StatementCheck& check, const BatchFilter& filter, const TimeColumn& arrival,
+                    remedy::Advice& step) {
+  const Load& load = check.load;
+  if (load.mode != WriteMode::kUpsert || !can_load_again(load) || load.match_bound || load.has_groups ||
+      load.batch.size() > 1 || load.inputs.size() > 1 || !filter.written_start()->point.steps.empty() ||
+      filter.anchor()->has_fallback ||
+      !std::ranges::any_of(load.copied_columns,
+                           [&arrival](const std::string& name) { return same_name(name, arrival.name); }))
+    return;
+  Edits edits;
+  for (const std::string_view token : all_tokens_of(filter.test)) {
+    if (!same_name(token, filter.time.name)) continue;
+    const std::optional<std::string_view> written = check.map.written(token);
+    if (written != token) return;
+    edits.push_back({*written, arrival.name});
+  }
+  if (edits.size() != 2) return;
+  step.condition =
+      formatted("`{}` is set on every row, and rises in the order in which rows appear", arrival.name);
+  step.edits = std::move(edits);
 }
 
 // `read_at > (SELECT MAX(read_at) FROM this)`, where the source also has a time of loading.
@@ -37,6 +62,7 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
                 is_late ? "arrives" : "changes", arrival->name),
       "this does not look back",
       formatted("store `{0}`, and pick the batch by it: `{0} > (SELECT MAX({0}) FROM ...)`", arrival->name));
+  move_watermark(check, filter, *arrival, std::get<remedy::Advice>(draft.remedy->action));
   draft.basis = arrival->role_basis;
   draft.consequence = is_late ? "a late row is never loaded" : "a changed row keeps its old values";
   draft.example = formatted(

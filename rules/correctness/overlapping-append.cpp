@@ -36,6 +36,15 @@ void report_long_window(const StatementCheck& check, const Overlap& risk) {
   draft.depends_on_period = true;
 }
 
+remedy::Advice brackets_round(const StatementCheck& check, std::string_view alternatives) {
+  remedy::Advice step{"put brackets round the OR, since AND binds first"};
+  // The two brackets have to be written on the same runs.
+  if (alternatives.empty() || !check.map.locate_for_edit(alternatives)) return step;
+  step.condition = "the filter is meant for both sides of the OR";
+  step.edits = {{alternatives.substr(0, 0), "("}, {alternatives.substr(alternatives.size()), ")"}};
+  return step;
+}
+
 bool is_open_from_the_run(const BatchFilter& filter) {
   return filter.source == BatchFilter::Source::kGiven && filter.anchor() != nullptr &&
          filter.touched.empty() && hints_at(Hint::kRun, filter.anchor()->name) &&
@@ -66,8 +75,8 @@ void overlapping_append(const StatementCheck& check) {
   } else if (!load.batch.empty() && std::ranges::all_of(load.batch, escapes)) {
     report_repeats(check, load.batch[0].escape,
                    formatted("each run appends to `{}` all the rows that pass this side of the OR", table),
-                   formatted("the filter on `{}` does not bind to this", load.batch[0].time.name),
-                   "put brackets round the OR, since AND binds first");
+                   formatted("the filter on `{}` does not bind to this", load.batch[0].time.name), {})
+        .remedy = {brackets_round(check, load.batch[0].unbracketed)};
   } else if (load.is_incremental_model && !load.batch.empty() &&
              std::ranges::all_of(load.batch, is_open_from_the_run)) {
     report_repeats(check, load.batch[0].test,

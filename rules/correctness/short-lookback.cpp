@@ -1,5 +1,9 @@
+#include <algorithm>
+
 #include "lint/examples.h"
+#include "rules/causes.h"
 #include "rules/checks.h"
+#include "syntax/parser.h"
 
 namespace prunelint::rules {
 
@@ -13,6 +17,22 @@ bool is_shorter_than_upstream(const Load& load, const BatchFilter& filter) {
          !load.reads_stored_rows && reach_of(*filter.window.start) < filter.upstream_reach;
 }
 
+// The edit needs the lookback to be one number of days in the user's own text, which nothing else repeats.
+void widen(const StatementCheck& check, const BatchFilter& filter, remedy::Advice& step) {
+  const Load& load = check.load;
+  if (!can_load_again(load) || load.match_bound || load.batch.size() > 1 || filter.shift() % kDay != 0)
+    return;
+  std::vector<std::string_view> numbers = all_tokens_of(filter.test);
+  std::erase_if(numbers, [](std::string_view token) { return !is_digit(token[0]); });
+  const int64_t days = -filter.shift() / kDay;
+  const std::optional<std::string_view> written =
+      numbers.size() == 1 ? check.map.written(numbers[0]) : std::nullopt;
+  if (!written || *written != std::to_string(days)) return;
+  const Micros missing = *filter.upstream_reach - reach_of(*filter.window.start);
+  step.condition = "loading those days again on each run is worth its cost";
+  step.edits = {{*written, std::to_string(days + ((missing + kDay - 1) / kDay))}};
+}
+
 void report_shorter_than_upstream(const StatementCheck& check, const BatchFilter& filter) {
   const Micros reach = reach_of(*filter.window.start);
   const std::string upstream = describe_duration(*filter.upstream_reach);
@@ -22,6 +42,7 @@ void report_shorter_than_upstream(const StatementCheck& check, const BatchFilter
                 filter.time.name, shown(*check.facts.target()),
                 reach > 0 ? "takes only " + describe_duration(reach) : "does not look back"),
       formatted("looks back less than {}", upstream), formatted("look back at least {}", upstream));
+  widen(check, filter, std::get<remedy::Advice>(draft.remedy->action));
   draft.consequence = "what the upstream load restates in the days between never arrives here";
   draft.example = formatted("a row of {} that is restated on 15 March 2026 is not loaded again",
                             date_words(floor_to(kExampleRun - *filter.upstream_reach, TimeUnit::kDay)));

@@ -31,18 +31,6 @@ std::optional<EdgeHarm> harm_of(const Load& load, const BatchFilter& filter) {
   return filter.shift() == 0 ? EdgeHarm::kRepeatsEdge : EdgeHarm::kRepeatsLookback;
 }
 
-// A period that is loaded again has to find its stored rows, which a random, NULL or numbered key does not.
-// Each of its figures has to be worked out whole, and written over the stored one.
-bool can_load_again(const Load& load) {
-  const bool absorbs = load.mode == WriteMode::kUpsert || load.mode == WriteMode::kInsertMissing ||
-                       load.mode == WriteMode::kReplacePartitions;
-  const auto spoils_a_row = [](const BatchFilter& /*filter*/, const Split& split) {
-    return !split.figure.empty() || split.step == Split::Step::kUnit || split.cause == Split::Cause::kMoves;
-  };
-  return absorbs && !load.unstable_key && !load.nullable_key && !load.key_is_numbered &&
-         !find_split(load, spoils_a_row);
-}
-
 // The edit needs each test to be the user's own text.
 void swap_signs(const StatementCheck& check, EdgeHarm harm, remedy::Advice& step) {
   for (const BatchFilter& filter : check.load.batch) {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/refresh/compare.h"
 #include "analysis/script/analyze.h"
 #include "catalog/table_name.h"
 #include "check/calls.h"
@@ -148,6 +149,11 @@ class VariantCheck {
     if (facts.call && is_timed(facts) && facts.load) results_.timed.push_back(locate(facts.keyword));
     if (facts.problem) note_syntax_error(*facts.problem, statement);
     findings_ += statement.findings.size();
+    has_edits_ = has_edits_ || std::ranges::any_of(statement.findings, [](const Finding& each) {
+                   return each.fix && each.fix->safety == Safety::kUnsafe;
+                 });
+    if ((has_edits_ || checker_.judges_every_load) && facts.load && facts.load->is_listed && !facts.call)
+      results_.judged.push_back({table_key(facts.target()->table), compare_with_refresh(facts)});
     return true;
   }
 
@@ -226,11 +232,13 @@ class VariantCheck {
   CalledFindings called_;
   std::vector<CheckedStatement> statements_;
   size_t findings_ = 0;
+  bool has_edits_ = false;
   size_t syntax_errors_ = 0;
 };
 
 // A first build reads all of history on purpose, so only what would stop it is reported.
-void add_first_build(const Checker& checker, const Unit& unit, std::vector<CheckedStatement>& statements) {
+void add_first_build(const Checker& checker, const Unit& later, std::vector<CheckedStatement>& statements) {
+  const Unit& unit = *later.first_build;
   Results unused;
   CheckedStatement failures{.counts = false};
   for (CheckedStatement& statement : VariantCheck(checker, unit, nullptr, false, unused).run().statements) {
@@ -244,6 +252,14 @@ void add_first_build(const Checker& checker, const Unit& unit, std::vector<Check
       finding.message.insert(0, "a full refresh fails: ");
       finding.is_of_first_build = true;
       if (finding.fix) finding.fix->withhold_edits();
+      if (finding.rule == "syntax-error" && !later.first_build_mend.empty()) {
+        finding.fix = placed(
+            {{Safety::kUnsafe, "move the keyword into the incremental branch, which changes no later run",
+              "a full refresh is meant to do without that test"},
+             later.first_build_mend},
+            *later.map, {});
+        finding.fix->may_reveal = true;
+      }
       failures.findings.push_back(std::move(finding));
     }
   }
@@ -270,7 +286,7 @@ Results Checker::check(const Variants& units) const {
     return check({problem_unit(
         first.map->file(),
         {std::string(origin), {}, false, "list it under `exclude` in prunelint.toml to drop this note"})});
-  if (first.first_build) add_first_build(*this, *first.first_build, statements);
+  if (first.first_build) add_first_build(*this, first, statements);
   const SourcePtr& file = first.map->file();
   results.checked_paths = {file->path()};
   const bool has_comments = (!first.schedule || first.quote) && may_hold_suppressions(*file);

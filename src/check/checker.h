@@ -15,6 +15,7 @@ struct Checker {
   AnalysisOptions options;
   // Whether the same run checks that file.
   std::function<bool(const SourceFile&)> is_checked;
+  bool judges_every_load = false;
 
   // The findings have no severity yet. `Policy::applied` gives them one.
   Results check(const Variants& units) const;

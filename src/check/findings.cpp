@@ -112,8 +112,10 @@ std::vector<Finding> finished(std::vector<rules::Draft>& drafts, const Statement
     Spelled fix = best_spelling(draft, facts, unit);
     if (draft.needs_edit && fix.edits.empty()) draft.certainty = Certainty::kDoubtful;
     if (!unit.may_edit) fix.withhold_edits();
+    const bool has_claim = !fix.has_no_claim;
     draft.fix = placed(std::move(fix), *unit.map, unit.quote);
-    if (!draft.fix->files.empty()) draft.fix->claim = claim_of(*draft.remedy);
+    if (!draft.fix->files.empty() && has_claim) draft.fix->claim = claim_of(*draft.remedy);
+    draft.fix->must_equal_refresh = !has_claim && draft.remedy->as<remedy::LoadIncrementally>() != nullptr;
     // A statement that fails today shows its other faults only once it runs.
     draft.fix->may_reveal =
         facts == nullptr || draft.remedy->revives || draft.remedy->as<remedy::RepairFilter>() != nullptr;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "catalog/refusals.h"
+#include "check/edit_verdicts.h"
 #include "text/input_limits.h"
 #include "verify/verify.h"
 
@@ -65,7 +66,16 @@ class Trials {
     }
     if (rest.empty()) return;
     const std::string_view refusal = new_refusal_in(edited);
-    if (refusal.empty() && is_mended(part_.checker->check(edited))) return;
+    if (const Results after = refusal.empty() ? part_.checker->check(edited) : Results();
+        refusal.empty() && is_mended(after)) {
+      for (Finding* finding : tried_) {
+        const std::string harm = hold_to_verdicts(*finding, part_.results, after);
+        if (harm.empty()) continue;
+        withhold(*finding, false);
+        finding->fix->advice += "; there is no edit, because " + harm;
+      }
+      return;
+    }
     if (tried_.size() == 1) {
       withhold(*tried_[0], false);
       if (!refusal.empty()) tried_[0]->fix->advice.append("; there is no edit, because ").append(refusal);
@@ -183,6 +193,7 @@ class Trials {
 CheckedPart::CheckedPart(Checker own_checker, Variants own_units) : results(own_checker.check(own_units)) {
   const auto awaits = [&](const Finding& finding) { return awaits_check(finding, own_checker.policy); };
   if (std::ranges::none_of(results.findings, awaits)) return;
+  own_checker.judges_every_load = !results.judged.empty();
   checker = std::make_shared<const Checker>(std::move(own_checker));
   units = std::move(own_units);
 }

@@ -8,6 +8,12 @@ namespace {
 
 constexpr int kMaxFixRounds = 128;
 
+// Nobody has to act on a note, so an edit that may change rows is made only for a rule that is named.
+bool is_asked_for(const Finding& finding, const std::vector<std::string>& selected) {
+  return finding.severity > Severity::kNote || finding.fix->safety == Safety::kSafe ||
+         std::ranges::count(selected, finding.rule) > 0;
+}
+
 }  // namespace
 
 FixLoop::Outcome FixLoop::mend(const Results& before) const {
@@ -21,7 +27,7 @@ FixLoop::Outcome FixLoop::mend(const Results& before) const {
       return only_path.empty() || file.file->path() == only_path;
     };
     for (const Finding& finding : latest.findings) {
-      if (finding.fix && finding.fix->safety <= most_daring &&
+      if (finding.fix && finding.fix->safety <= most_daring && is_asked_for(finding, selected) &&
           std::ranges::all_of(finding.fix->files, is_allowed) && chosen.take(*finding.fix))
         ++fixes;
     }

@@ -12,6 +12,7 @@ struct FixLoop {
   Safety most_daring = Safety::kSafe;
   std::string only_path;  // If it is not empty, no other file is edited.
   std::function<Results(const EditedFiles&)> check_again;
+  std::vector<std::string> selected;  // `--select` names these.
 
   struct Outcome {
     EditedFiles files;

@@ -21,7 +21,8 @@ void finish_message(Finding& finding) {
   std::string& message = finding.message;
   if (message.size() + bill.size() > kLongestMessage) {
     finding.consequence = message + (finding.consequence.empty() ? "" : "; ") + finding.consequence;
-    message = excerpt(message, kLongestMessage - bill.size() - 3);
+    const size_t room = kLongestMessage - bill.size() - 3;
+    message = excerpt(message, std::min(message.rfind(' ', room), room));
   }
   message += bill;
 }

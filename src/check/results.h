@@ -71,6 +71,11 @@ struct ExplainedStatement {
   bool loads() const { return is_dml(kind) || kind == StatementKind::kCopyJobs; }
 };
 
+struct JudgedLoad {
+  std::string table;
+  Scenarios scenarios;
+};
+
 // An entry of the baseline that fewer findings match than it counts.
 struct GoneEntry {
   std::string path;
@@ -122,6 +127,7 @@ struct Results {
   std::vector<LoadChange> load_changes;
   std::vector<std::pair<std::string, TablePtr>> declared;  // Each table has the path of its file.
 
+  std::vector<JudgedLoad> judged;  // They are kept only where an edit has to be checked.
   std::vector<Fill> fills;
   std::vector<Location> timed;  // A schedule of known period calls these statements.
 

@@ -30,6 +30,7 @@ struct Arguments {
   std::string show;
   std::string rule;
   std::optional<size_t> only;
+  bool combined = false;
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;
@@ -143,6 +144,8 @@ void add_probe_options(CLI::App& command, Arguments& given) {
   command.add_option("--only", given.only, "Print only the probe of this number")
       ->type_name("N")
       ->check(count_from(1));
+  command.add_flag("--combined", given.combined, "Print one query with a row for each probe")
+      ->excludes("--only");
   add_config_options(command, given);
   add_framework_options(command, given);
   add_selection_options(command, given);
@@ -298,7 +301,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     if (init) return init_command(console);
     if (loads) return loads_command(given.request, given.presentation, console);
     if (explain) return explain_command(given.request, given.presentation, console);
-    if (probe) return probe_command(given.request, given.only, console);
+    if (probe) return probe_command(given.request, given.only, given.combined, console);
     if (rule) return rule_command(given.rule, console);
     if (audit) return audit_command(given.request, given.audit, given.presentation, console);
     if (graph) return graph_command(given.request, given.presentation, console);

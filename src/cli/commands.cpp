@@ -211,7 +211,7 @@ int loads_command(Request request, const Presentation& presentation, const Conso
   return finish(results, false, console);
 }
 
-int probe_command(Request request, std::optional<size_t> only, const Console& console) {
+int probe_command(Request request, std::optional<size_t> only, bool combined, const Console& console) {
   DiskFiles files;
   request.selection.probes = true;
   // A whole project has too many verdicts to ask about.
@@ -221,7 +221,8 @@ int probe_command(Request request, std::optional<size_t> only, const Console& co
   const std::vector<ListedProbe> probed = list_probes(results);
   if (only > probed.size())
     throw InputError(formatted("--only {}: these files have {}", *only, counted(probed.size(), "probe")));
-  for (size_t number = only.value_or(1); number <= only.value_or(probed.size()); ++number) {
+  if (combined) write_combined_probes(console.out, probed);
+  for (size_t number = only.value_or(1); !combined && number <= only.value_or(probed.size()); ++number) {
     if (number > only.value_or(1)) console.out << '\n';
     write_probe(console.out, probed[number - 1], number);
   }

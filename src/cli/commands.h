@@ -42,7 +42,7 @@ int check_command(Request request, const Presentation& presentation, const Gate&
 int explain_command(Request request, const Presentation& presentation, const Console& console);
 int loads_command(Request request, const Presentation& presentation, const Console& console);
 int graph_command(Request request, const Presentation& presentation, const Console& console);
-int probe_command(Request request, std::optional<size_t> only, const Console& console);
+int probe_command(Request request, std::optional<size_t> only, bool combined, const Console& console);
 int init_command(const Console& console);
 int rule_command(const std::string& name, const Console& console);
 

@@ -23,6 +23,21 @@ class ResumedLoad {
     if (load.rewrite) type_ = load.rewrite->type;
   }
 
+  // A framework's overwrite leaves the rows without a date as its first build has stored them.
+  ResumedLoad(const remedy::LoadIncrementally& load, const FixContext& occasion, std::string start)
+      : ResumedLoad(load, occasion) {
+    variable_ = std::move(start);
+    reloads_undated_ = false;
+  }
+
+  std::string source_filter() const {
+    return from_checkpoint(quoted_if_needed(load_.source->partitions()->column),
+                           load_.source->partition_type(), load_.zone);
+  }
+  std::string target_filter(std::string_view alias) const {
+    return from_checkpoint(std::string(alias) + column_, type_, type_ == Type::kTimestamp ? load_.zone : "");
+  }
+
   std::string help() const {
     return formatted(
         "resume from the newest `{}` less a lookback, and overwrite from there with `MERGE ... ON FALSE`; a "
@@ -83,12 +98,7 @@ class ResumedLoad {
       test = formatted("{} >= {}({}, {})", column, word("TIMESTAMP"), variable_, zone);
     if (type == Type::kString)
       return formatted("{} >= {}('%Y%m%d', {})", column, word("FORMAT_DATE"), variable_);
-    return "(" + test + word(" OR ") + column + word(" IS NULL)");
-  }
-
-  std::string source_filter() const {
-    return from_checkpoint(quoted_if_needed(load_.source->partitions()->column),
-                           load_.source->partition_type(), load_.zone);
+    return reloads_undated_ ? "(" + test + word(" OR ") + column + word(" IS NULL)") : test;
   }
 
   std::string filtered_scan(std::string_view table) const {
@@ -99,11 +109,10 @@ class ResumedLoad {
 
   // The text of the file to replace, and what takes its place.
   ScriptEdit filter_edit() {
-    const remedy::LoadIncrementally::Rewrite& rewrite = *load_.rewrite;
-
-    const std::string_view old = editor_.copy(rewrite.filter.empty() ? rewrite.item : rewrite.filter);
-    if (rewrite.needs_parentheses) return {old, formatted("({}){}{}", old, word(" AND "), source_filter())};
-    return {old.substr(old.size()), word(rewrite.filter.empty() ? " WHERE " : " AND ") + source_filter()};
+    const FilterPlace& place = load_.rewrite->place;
+    const std::string_view old = editor_.copy(place.filter.empty() ? place.item : place.filter);
+    if (place.needs_parentheses) return {old, formatted("({}){}{}", old, word(" AND "), source_filter())};
+    return {old.substr(old.size()), word(place.filter.empty() ? " WHERE " : " AND ") + source_filter()};
   }
 
   // A stray date in the future must not become the checkpoint.
@@ -113,10 +122,8 @@ class ResumedLoad {
     const auto as_date = [&](const std::string& value) {
       return type_ == Type::kDate ? value : word("DATE(") + value + zone + ")";
     };
-    std::string start = formatted("{}{}, {} {} {})", word("DATE_SUB("), as_date(word("MAX(") + column_ + ")"),
-                                  word("INTERVAL"), (load_.lookback + kDay - 1) / kDay, word("DAY"));
-    if (own_ != nullptr && own_->grain > TimeUnit::kDay)
-      start = formatted("{}{}, {})", word("DATE_TRUNC("), start, word(grain_name(own_->grain)));
+    const std::string start =
+        resumed_start(load_, as_date(word("MAX(") + column_ + ")"), statement_.has_lower_case_keywords());
     return formatted("{} {} {}{}  {}{}, {} '1000-01-01'){}  {} {} {} {} <= {}{})", word("DECLARE"), variable_,
                      word("DATE DEFAULT ("), line, word("SELECT IFNULL("), start, word("DATE"), line,
                      word("FROM"), target, word("WHERE"), as_date(column_), word("CURRENT_DATE()"), line);
@@ -138,9 +145,8 @@ class ResumedLoad {
       inserted += word(") VALUES (") + values + ")";
     }
     return formatted(") {1} s{0}{2}{0}{3}{4}{5}{0}{6}{7}", line, word("AS"), word("ON FALSE"),
-                     word("WHEN NOT MATCHED BY SOURCE AND "),
-                     from_checkpoint("t." + column_, type_, type_ == Type::kTimestamp ? load_.zone : ""),
-                     word(" THEN DELETE"), word("WHEN NOT MATCHED THEN INSERT "), inserted);
+                     word("WHEN NOT MATCHED BY SOURCE AND "), target_filter("t."), word(" THEN DELETE"),
+                     word("WHEN NOT MATCHED THEN INSERT "), inserted);
   }
 
   const remedy::LoadIncrementally& load_;
@@ -150,9 +156,31 @@ class ResumedLoad {
   std::string column_;
   Type type_;
   std::string variable_;
+  bool reloads_undated_ = true;
 };
 
 }  // namespace
+
+std::string resumed_start(const remedy::LoadIncrementally& load, const std::string& newest,
+                          bool is_lower_case) {
+  const auto word = [is_lower_case](std::string_view text) { return keyword(text, is_lower_case); };
+  const std::string start = formatted("{}{}, {} {} {})", word("DATE_SUB("), newest, word("INTERVAL"),
+                                      (load.lookback + kDay - 1) / kDay, word("DAY"));
+  const Partitioning* own = load.target->partitions();
+  return own != nullptr && own->grain > TimeUnit::kDay
+             ? formatted("{}{}, {})", word("DATE_TRUNC("), start, word(grain_name(own->grain)))
+             : start;
+}
+
+std::string resumed_source_filter(const remedy::LoadIncrementally& load, const std::string& start,
+                                  const FixContext& occasion) {
+  return ResumedLoad(load, occasion, start).source_filter();
+}
+
+std::string resumed_target_filter(const remedy::LoadIncrementally& load, const std::string& start,
+                                  const FixContext& occasion) {
+  return ResumedLoad(load, occasion, start).target_filter({});
+}
 
 Spelled incremental_load(const remedy::LoadIncrementally& load, const FixContext& occasion) {
   // Overwriting recent days of `QUALIFY ROW_NUMBER() OVER (PARTITION BY id ...) = 1` would leave a key's old

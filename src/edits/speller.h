@@ -20,9 +20,10 @@ struct Help {
 struct Spelled : Help {
   Edits edits;
   std::vector<NewFile> new_files;
-  std::string predicate;    // This is the bound on the target, or an example of one.
-  std::string declaration;  // It declares a variable that the predicate needs.
-  std::string obstacle;     // It says why there is no edit, where a user would expect one.
+  std::string predicate;      // This is the bound on the target, or an example of one.
+  std::string declaration;    // It declares a variable that the predicate needs.
+  bool has_no_claim = false;  // It changes no test on the target, so the verdicts of its load judge it.
+  std::string obstacle;       // It says why there is no edit, where a user would expect one.
 
   void withhold_edits();
   void withhold_edits(std::string reason);
@@ -79,8 +80,27 @@ std::string advice_around(const std::string& step, const Remedy& remedy, const F
 // A line break in the style of the text around `at`, with the indentation of the line that holds it.
 std::string line_break_at(std::string_view at, std::string_view text);
 
+// A template's text that stands around what only an incremental run sends.
+struct RunGuard {
+  std::string_view open;
+  std::string_view close;
+};
+
+// Adds a test to a select, on a line of its own where its neighbours have theirs.
+Edits with_filter(const FilterPlace& place, const std::string& test, const RunGuard& guard,
+                  const FixContext& occasion);
+
 // Each of these spells one remedy that rewrites more than a condition.
+Spelled filtered_below(const remedy::FilterBelow& below, const FixContext& occasion, const RunGuard& guard);
 Spelled incremental_load(const remedy::LoadIncrementally& load, const FixContext& occasion);
+// For a framework's model: the start that it resumes from, given the newest date; and the tests that go by a
+// start.
+std::string resumed_start(const remedy::LoadIncrementally& load, const std::string& newest,
+                          bool is_lower_case);
+std::string resumed_source_filter(const remedy::LoadIncrementally& load, const std::string& start,
+                                  const FixContext& occasion);
+std::string resumed_target_filter(const remedy::LoadIncrementally& load, const std::string& start,
+                                  const FixContext& occasion);
 Spelled staged_batch(const Remedy& remedy, const FixContext& occasion);
 Spelled aligned_start(const remedy::StartOnPartition& start, const FixContext& occasion);
 

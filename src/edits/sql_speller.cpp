@@ -43,6 +43,9 @@ std::string words_for(const Assumption& assumption) {
     case kNoEndOfCalendar:
       return "the bound is never an open end such as 9999-12-31, which cannot be moved by a day";
     case kSameDay: return "the clock does not pass into the next partition between the statements";
+    case kSourceIsLaidOut:
+      return formatted("the source is partitioned or clustered on `{}`, without which this saves nothing",
+                       column);
     case kNoOtherWriter:
       return "the caller has no transaction open, and no other job changes the table meanwhile, which would "
              "cancel this one";
@@ -159,6 +162,8 @@ class SqlSpelling {
         {share.test, share.test.starts_with('(') && share.test.ends_with(')') ? "(" + bound_ + ")" : bound_});
     return fix;
   }
+
+  Spelled operator()(const remedy::FilterBelow& below) const { return filtered_below(below, occasion_, {}); }
 
   Spelled operator()(const remedy::KeepOtherTime& other) const {
     return advice(formatted(

@@ -38,6 +38,8 @@ class StagingBlock {
       editor_.before(staging_.declarations_end,
                      declaration() + ";" + editor_.line_break(staging_.declarations_end));
     std::string opening = has_block ? word("BEGIN") + line_ + declaration() + ";" + line_ : "";
+    if (statement_.find('\n') != std::string_view::npos)
+      opening += "-- The batch is read first, so that only its partitions of the target are scanned." + line_;
     std::string steps = assignment() + ";" + line_;
     if (batch_.unmatched) steps += word("BEGIN TRANSACTION;") + line_ + unmatched_statement() + ";" + line_;
     if (!batch_.is_staged) opening += word("CREATE OR REPLACE TEMP TABLE ") + table_ + word(" AS ");

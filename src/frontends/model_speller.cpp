@@ -1,5 +1,6 @@
 #include "frontends/model_speller.h"
 
+#include "catalog/table_name.h"
 #include "text/format.h"
 
 namespace prunelint {
@@ -9,7 +10,13 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) co
   if (remedy.as<remedy::StopOverlap>() != nullptr) return advice(std::string(phrases_.stop_overlap));
   if (const auto* load = remedy.as<remedy::LoadIncrementally>();
       is_load && load != nullptr && load->is_by_period && occasion.statement.kind == StatementKind::kCreate)
-    return advice(std::string(phrases_.load_incrementally));
+    return resumed(*load, occasion);
+  // A first build reads all rows, with or without the filter above.
+  if (const auto* below = remedy.as<remedy::FilterBelow>(); below != nullptr && is_incremental_) {
+    Spelled fix = filtered_below(*below, occasion, phrases_.guard);
+    add_assumptions(remedy, fix);
+    return fix;
+  }
   Spelled fix = spell_in_sql(remedy, occasion);
   if (const auto* lift = remedy.as<remedy::LiftSubquery>();
       lift != nullptr &&
@@ -28,6 +35,21 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) co
   if (remedy.as<remedy::Repartition>() != nullptr) return advice(std::string(phrases_.repartition));
   if (const auto* lift = remedy.as<remedy::LiftSubquery>()) return lift_in_config(*lift, occasion.read, fix);
   return fix.predicate.empty() ? advice(fix.advice) : bound_in_config(remedy, occasion, std::move(fix));
+}
+
+Spelled ModelSpeller::resumed(const remedy::LoadIncrementally& load, const FixContext& occasion) const {
+  Spelled fix = advice(std::string(phrases_.load_incrementally));
+  // The framework's own watermark is that of a day in UTC.
+  if (load.rewrite && load.zone.empty() && load.target->partitions()->kind == Partitioning::Kind::kTimeColumn)
+    fix.edits = make_incremental(load, occasion);
+  if (fix.edits.empty()) return fix;
+  fix.has_no_claim = true;
+  fix.add_condition(
+      formatted("no row of `{}` comes, changes or goes more than {} before the newest `{}`, or has none, and "
+                "a change to "
+                "the query is followed by a full refresh",
+                last_part(load.source_name), describe_duration(load.lookback), load.date_column));
+  return fix;
 }
 
 Spelled ModelSpeller::by_batch(const Remedy& remedy, const FixContext& occasion) const {

@@ -21,9 +21,11 @@ class ModelSpeller : public Speller {
     std::string_view repartition;
     std::string_view cluster_key;
     std::string_view recluster;  // It ends the sentence on an existing table.
+    RunGuard guard;
   };
 
-  ModelSpeller(Phrases phrases, bool merges_by_key) : phrases_(phrases), merges_by_key_(merges_by_key) {}
+  ModelSpeller(Phrases phrases, bool merges_by_key, bool is_incremental)
+      : phrases_(phrases), merges_by_key_(merges_by_key), is_incremental_(is_incremental) {}
 
   // Each of these is given the remedy as it would be in SQL.
   virtual Spelled in_own_sql(const Remedy& remedy, const FixContext& occasion, Spelled fix) const = 0;
@@ -33,14 +35,17 @@ class ModelSpeller : public Speller {
   // These two give the edits, or say what stands in their way.
   virtual Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const = 0;
   virtual Edits set_clustering(const std::vector<std::string>& columns) const = 0;
+  virtual Edits make_incremental(const remedy::LoadIncrementally& load, const FixContext& occasion) const = 0;
   virtual Spelled on_other_load(const Remedy& remedy, const FixContext& occasion, Spelled fix) const = 0;
 
  private:
+  Spelled resumed(const remedy::LoadIncrementally& load, const FixContext& occasion) const;
   Spelled by_batch(const Remedy& remedy, const FixContext& occasion) const;
   Spelled clustered(const remedy::ClusterOnKey& cluster, const FixContext& occasion) const;
 
   Phrases phrases_;
   bool merges_by_key_;
+  bool is_incremental_;
 };
 
 // Rendered SQL on one line, as the user wrote it with its `ref` and the like, if that can be told.

@@ -71,6 +71,7 @@ struct Unit {
   std::string assumed;  // It says which of a template's unknown conditions were taken to hold.
   // What the framework sends while the table is not there yet, if that has other text.
   std::shared_ptr<const Unit> first_build;
+  Edits first_build_mend;  // They change nothing of a later run, and may mend a syntax error of that script.
   // Where the script lies in a string, this spells the text of an edit for that string, or refuses it.
   using Quoter = std::function<std::optional<std::string>(std::string_view place, std::string_view text)>;
   Quoter quote;

@@ -40,7 +40,8 @@ struct Fix : Help {
   std::optional<verify::Claim> claim;  // There is none for an edit that changes no condition.
   Help fallback;                       // It is the help without the predicate, in case the claim is refuted.
 
-  bool may_reveal = false;  // Findings that come after the edit were there before, out of sight.
+  bool must_equal_refresh = false;  // It makes an incremental load of a rebuild.
+  bool may_reveal = false;          // Findings that come after the edit were there before, out of sight.
 
   void withhold_edits();
 };

@@ -80,10 +80,13 @@ class Actions {
 
   Json fix(const Fix& fix, const Json& diagnostics) const {
     const bool is_safe = fix.safety == Safety::kSafe;
-    std::string title = excerpt(fix.advice, 160);
+    // The diagnostic has the whole advice, and its condition.
+    constexpr size_t kLongestTitle = 70;
+    const std::string_view step =
+        std::string_view(fix.advice).substr(0, std::min(fix.advice.find("; "), fix.advice.find(", which")));
+    std::string title = excerpt(step, kLongestTitle);
     if (!title.empty()) title[0] = to_upper(title[0]);
-    if (!is_safe)
-      title = formatted("Unsafe, right if {}: {}", one_line(fix.condition), excerpt(fix.advice, 160));
+    if (!is_safe) title.insert(0, "Unsafe: ");
     return {{"title", title},
             {"kind", "quickfix"},
             {"diagnostics", diagnostics},

@@ -62,6 +62,8 @@ struct ListedProbe {
 // Those of the findings come before those of the loads' verdicts. `probe` numbers them from 1.
 std::vector<ListedProbe> list_probes(const Results& results);
 void write_probe(std::ostream& out, const ListedProbe& listed, size_t number);
+// One query with a row for each probe that is one query itself.
+void write_combined_probes(std::ostream& out, const std::vector<ListedProbe>& probes);
 
 // Reports for CI services. Each keeps names and SQL from the checked files as plain text.
 void write_github(std::ostream& out, const Results& results);

@@ -109,12 +109,14 @@ void write_unlisted_notes(std::ostream& out, const Findings& notes) {
     out << "  " << printable(one_line(line)) << ".\n";
 }
 
-std::string next_command(const Findings& alarms, const std::string& paths) {
+std::string next_command(const Findings& alarms, const Findings& notes, const std::string& paths) {
   const auto count = [&alarms](Safety safety) {
     return std::ranges::count_if(
         alarms, [safety](const Finding* each) { return each->fix && each->fix->safety == safety; });
   };
-  const auto safe = count(Safety::kSafe);
+  // A note's edit is made too if it is safe.
+  const auto is_safe = [](const Finding* each) { return each->fix && each->fix->safety == Safety::kSafe; };
+  const auto safe = count(Safety::kSafe) + std::ranges::count_if(notes, is_safe);
   const auto unsafe = count(Safety::kUnsafe);
   if (unsafe > 0 && safe == 0)
     return formatted("`prunelint check {}--diff --unsafe-fixes` previews {} for you to review", paths,
@@ -158,7 +160,7 @@ void write_plan(std::ostream& out, const Results& results, const Style& style, c
   if (alarms.empty()) return;
   out << '\n';
   write_steps(out, alarms, style);
-  out << "Next: " << printable(next_command(alarms, options.paths)) << ".\n";
+  out << "Next: " << printable(next_command(alarms, notes, options.paths)) << ".\n";
 }
 
 }  // namespace prunelint

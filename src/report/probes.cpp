@@ -15,6 +15,17 @@ void write_comment(std::ostream& out, std::string_view text) {
   out << "-- " << line << '\n';
 }
 
+void write_sql(std::ostream& out, std::string_view sql) {
+  for (std::string_view rest = sql; !rest.empty();) {
+    const size_t end = std::min(rest.find('\n'), rest.size());
+    const std::string_view line = rest.substr(0, end);
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+    std::string text(line.substr(0, line.find_last_not_of(" \t\r") + 1));
+    std::ranges::replace(text, '\t', ' ');
+    out << printable(text) << (rest.empty() ? "" : "\n");
+  }
+}
+
 }  // namespace
 
 std::vector<ListedProbe> list_probes(const Results& results) {
@@ -59,14 +70,41 @@ void write_probe(std::ostream& out, const ListedProbe& listed, size_t number) {
     write_comment(out, formatted("Run it with `dbt show --limit -1 --inline \"$(prunelint probe --only {} "
                                  "PATH)\"`, with the same PATH as now.",
                                  number));
-  for (std::string_view rest = script.sql; !rest.empty();) {
-    const size_t end = std::min(rest.find('\n'), rest.size());
-    const std::string_view line = rest.substr(0, end);
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-    std::string text(line.substr(0, line.find_last_not_of(" \t\r") + 1));
-    std::ranges::replace(text, '\t', ' ');
-    out << printable(text) << (rest.empty() && !script.is_template ? ";\n" : "\n");
+  write_sql(out, script.sql);
+  out << (script.is_template ? "\n" : ";\n");
+}
+
+void write_combined_probes(std::ostream& out, const std::vector<ListedProbe>& probes) {
+  std::vector<size_t> numbers;
+  bool is_template = false;
+  for (size_t number = 1; number <= probes.size(); ++number) {
+    const ListedProbe& listed = probes[number - 1];
+    if (listed.probe == nullptr || listed.probe->script.sql.empty()) continue;
+    const std::string& sql = listed.probe->script.sql;
+    if (sql.find(";\n") != std::string::npos) {
+      write_comment(
+          out, formatted("{}. {}: it is a script, which `--only {}` prints", number, listed.heading, number));
+      continue;
+    }
+    write_comment(out, formatted("{}. {}", number, listed.heading));
+    numbers.push_back(number);
+    is_template = is_template || listed.probe->script.is_template;
   }
+  if (numbers.empty()) return;
+  write_comment(out, "`prunelint probe --only N` says how to read each answer.");
+  if (is_template)
+    write_comment(out, "Run it with `dbt show --limit -1 --inline \"$(prunelint probe --combined PATH)\"`.");
+  for (const size_t number : numbers) {
+    std::string question = one_line(probes[number - 1].probe->question);
+    std::erase_if(question,
+                  [](char c) { return std::string_view("`'\\{}").find(c) != std::string_view::npos; });
+    out << formatted(
+        "{}SELECT {} AS probe, '{}' AS question, TO_JSON_STRING(ARRAY(SELECT AS STRUCT * FROM (\n",
+        number == numbers[0] ? "" : "UNION ALL\n", number, printable(question));
+    write_sql(out, probes[number - 1].probe->script.sql);
+    out << "\n))) AS answer\n";
+  }
+  out << (is_template ? "ORDER BY probe\n" : "ORDER BY probe;\n");
 }
 
 }  // namespace prunelint

@@ -42,7 +42,9 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
     }
     if (fix.safety == Safety::kSafe) footer("fix", "safe; `--fix` applies it");
     if (fix.safety == Safety::kUnsafe)
-      footer("fix", formatted("right if {}; `--fix --unsafe-fixes` applies it", fix.condition));
+      footer("fix",
+             formatted("right if {}; `--fix --unsafe-fixes{}` applies it", fix.condition,
+                       finding.severity == Severity::kNote ? formatted(" --select {}", finding.rule) : ""));
     if (fix.safety == Safety::kManual && !fix.condition.empty()) footer("note", "right if " + fix.condition);
     if (finding.has_probe) footer("check", "`prunelint probe` prints a query to try first");
   }

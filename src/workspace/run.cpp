@@ -30,6 +30,12 @@ struct Job {
   Declarations own_ddl;
   std::shared_ptr<const Declarations> folder_ddl;
   Results results;
+  std::vector<Input>
+      others;  // The files of a Terraform folder may share their SQL, so they are fixed as one.
+
+  bool holds(const std::string& path) const {
+    return input.path == path || std::ranges::count(others, path, &Input::path) > 0;
+  }
 
   // The queries of exports depend on each other, whichever files they lie in.
   bool is_export() const { return input.frontend != nullptr && input.frontend->recognises != nullptr; }
@@ -71,6 +77,7 @@ class Run {
       std::erase_if(run.entries, [&](const auto& entry) {
         return claimed.contains(run.framework->absolute + entry.first.relative);
       });
+    join_folders();
     std::vector<Job*> queue;
     queue.reserve(jobs_.size());
     for (Job& job : jobs_) {
@@ -138,6 +145,16 @@ class Run {
     paths.insert(paths.end(), affected.begin(), affected.end());
   }
 
+  void join_folders() {
+    std::map<const Declarations*, Job*> first_of;
+    for (Job& job : jobs_) {
+      Job* first = job.folder_ddl ? first_of.try_emplace(job.folder_ddl.get(), &job).first->second : &job;
+      if (first == &job || first->input.from_stdin) continue;
+      std::ranges::move(std::exchange(job.units.scripts, {}), std::back_inserter(first->units.scripts));
+      first->others.push_back(job.input);
+    }
+  }
+
   void drop_jobs_of(const std::set<std::string>& paths) {
     if (!paths.empty())
       std::erase_if(jobs_,
@@ -180,7 +197,8 @@ class Run {
     }
   }
 
-  FileUnits read(const Input& input, const Files& files) const {
+  FileUnits read(const Input& input, const Files& files,
+                 const LazyMap<std::string, FolderUnits>& folders) const {
     const SourcePtr file = files.source(input.path);
     const Frontend& frontend = input.frontend->read != nullptr ? *input.frontend : frontends()[0];
     const bool is_alone =
@@ -189,15 +207,23 @@ class Run {
                                              ? dialects_.why_foreign(*file, *input.config, is_alone)
                                              : std::nullopt)
       return {{{problem_unit(file, std::move(*foreign))}}};
-    return frontend.read(file, {files, input.config->config.template_values, request_.analysis.now,
-                                &files == &files_ ? &folders_ : nullptr});
+    return frontend.read(file,
+                         {files, input.config->config.template_values, request_.analysis.now, &folders});
+  }
+
+  FileUnits read_again(const Job& job, const Files& files) const {
+    const LazyMap<std::string, FolderUnits> folders;
+    FileUnits units = read(job.input, files, folders);
+    for (const Input& other : job.others)
+      std::ranges::move(read(other, files, folders).scripts, std::back_inserter(units.scripts));
+    return units;
   }
 
   void load(Job& job) {
     const Input& input = job.input;
     Problem problem{input.problem};
     try {
-      if (input.problem.empty()) job.units = read(input, files_);
+      if (input.problem.empty()) job.units = read(input, files_, folders_);
     } catch (const FileError& error) {
       if (input.from_stdin) total_.fixed_stdin.reset();
       if (job.is_export() || (input.origin == InputOrigin::kNamed && !error.is_past_limit)) {
@@ -250,7 +276,7 @@ class Run {
     parts.reserve(units.scripts.size());
     for (Variants& script : units.scripts) parts.emplace_back(checker, std::move(script));
     const auto reader_of = [&](const EditedFiles& edited) -> FixCheck::Reader {
-      return [scripts = read(job.input, OverlayFiles(files, edited)).scripts](size_t part) {
+      return [scripts = read_again(job, OverlayFiles(files, edited)).scripts](size_t part) {
         return part < scripts.size() ? scripts[part] : Variants();
       };
     };
@@ -274,8 +300,8 @@ class Run {
         timed_.emplace(absolute_path(place.file->path()), place.span.begin);
     }
     for (const rules::Race& race : races_among(scheduled)) {
-      Job& job = **std::ranges::find(exports, race.scope.file->path(),
-                                     [](const Job* each) -> const std::string& { return each->input.path; });
+      Job& job = **std::ranges::find_if(
+          exports, [&race](const Job* each) { return each->holds(race.scope.file->path()); });
       policies_.at(job.input.config)
           .run_rules(rules::ProjectCheck{{&race, 1}, {}, job.results.findings}, job.results.findings);
     }
@@ -300,7 +326,7 @@ class Run {
     const Input& input = job.input;
     job.results = settled(std::move(job.results), *input.config);
     fix(job.results, input.from_stdin ? input.path : "", [&](Files& edited) {
-      Results results = settled(check(job, read(input, edited), edited), *input.config);
+      Results results = settled(check(job, read_again(job, edited), edited), *input.config);
       results.files = 1;
       return results;
     });
@@ -356,7 +382,8 @@ class Run {
       OverlayFiles files(files_, edited);
       return check_again(files);
     };
-    FixLoop::Outcome mended = FixLoop{request_.most_daring, stdin_path, check_edited}.mend(results);
+    FixLoop::Outcome mended =
+        FixLoop{request_.most_daring, stdin_path, check_edited, request_.selection.select}.mend(results);
     std::ranges::copy(mended.results.errors, std::back_inserter(results.errors));
     if (request_.fixing == Request::Fixing::kDiff) {
       for (const auto& [path, file] : mended.files) results.diff += file.text.diff(path);

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,14 @@ def check(folder: Path, *flags: str) -> tuple[dict[str, list[Finding]], dict[str
     return findings, output["summary"]
 
 
+@cache
+def every_edit(binary: Path = BINARY) -> tuple[str, ...]:
+    """The flags that make all edits. Those of a note need their rule by name."""
+    listing = subprocess.run([binary, "rule"], capture_output=True, text=True, check=True).stdout
+    rules = [name for name, severity, *_ in map(str.split, listing.splitlines()) if severity != "off"]
+    return "--fix", "--unsafe-fixes", "--select=" + ",".join(rules)
+
+
 def script_in(path: Path) -> str:
     return sent_by(path.read_text()) if path.suffix == ".py" else path.read_text()
 
@@ -78,7 +87,7 @@ def lint(cases: Sequence[Case]) -> Report:
         for path, case, text in zip(paths, cases, safely_fixed, strict=True):
             if text != case.script:
                 path.write_text(case.python or case.script)
-        remaining, _ = check(folder, "--fix", "--unsafe-fixes")
+        remaining, _ = check(folder, *every_edit())
         scripts = [
             Linted(case, findings.get(case.name, []), safe, script_in(path), remaining.get(case.name, []))
             for case, path, safe in zip(cases, paths, safely_fixed, strict=True)

@@ -187,5 +187,5 @@ def refusal(earlier: str, sql: str) -> str:
     try:
         script.run_all(sql)
     except InvalidError as error:
-        return str(error).splitlines()[0]
+        return str(error).partition("\n")[0] or type(error).__name__
     return ""

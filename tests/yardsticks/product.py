@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from linter import BINARY
+from linter import BINARY, every_edit
 
 Files = dict[str, str]
 Verdicts = dict[str, dict[str, Any]]  # By scenario.
@@ -69,9 +69,7 @@ class Product:
     def check(self, projects: Sequence[Files], *, fix: bool = False) -> list[Checked]:
         """With `fix`, it gives each project as every edit leaves it."""
         with self.laid_out(projects) as root:
-            report = json.loads(
-                self.run(root, "check", "--format=json", "--jobs=1", *["--fix", "--unsafe-fixes"] * fix)
-            )
+            report = json.loads(self.run(root, "check", "--format=json", "--jobs=1", *every_edit(self.binary) * fix))
             checked = [
                 Checked({path: (root / str(number) / path).read_text() for path in files} if fix else files, [])
                 for number, files in enumerate(projects)

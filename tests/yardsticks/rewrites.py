@@ -109,6 +109,8 @@ def as_derived_table(query: exp.Query) -> str | None:
     """Each CTE takes the place of its readers."""
     if not query.ctes or query.args["with_"].recursive:
         return f"SELECT * FROM ({text(query)}) AS all_rows" if can_be_wrapped(query) else None
+    if not all(isinstance(cte.this, exp.Query) for cte in query.ctes):
+        return None
     for cte in list(query.ctes):
         cte.pop()
         for table in [each for each in query.find_all(exp.Table) if each.name == cte.alias and not each.db]:

@@ -104,8 +104,9 @@ struct BatchFilter {
   ValueRange written;                   // This is the range as the test states it.
   bool has_end = false;                 // This or another test ends the batch before the present.
   bool starts_after_watermark = false;  // `ts > (SELECT MAX(ts) FROM this)`
-  std::string touched;      // The test finds these values, and all the rows that have them are loaded.
-  std::string_view escape;  // Rows that pass this branch of an OR are in every batch.
+  std::string touched;           // The test finds these values, and all the rows that have them are loaded.
+  std::string_view escape;       // Rows that pass this branch of an OR are in every batch.
+  std::string_view unbracketed;  // It is `a OR b` of `a OR b AND test`.
   Mark mark = Mark::kUnknown;
   bool has_own_mark =
       false;  // The loaded table stores the very column that another table gives the watermark of.

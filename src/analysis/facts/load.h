@@ -151,8 +151,10 @@ struct Load {
   bool key_holds_batch_time =
       false;  // The tested key is made from a time that picks the batch, among others.
   bool updates_matches = false;
-  bool removes_matches = false;  // It has WHEN MATCHED THEN DELETE.
-  std::string kept_column;       // An upsert leaves this stored value as it is.
+  bool has_whole_partitions = false;  // It is an upsert whose batch could replace its partitions instead.
+  bool removes_matches = false;       // It has WHEN MATCHED THEN DELETE.
+  std::vector<std::string> copied_columns;  // An upsert stores these as its input has them, under that name.
+  std::string kept_column;                  // An upsert leaves this stored value as it is.
   std::optional<MatchBound> match_bound;
   std::optional<HiddenRow> hidden_row;
   std::optional<OldestKept> oldest_kept;

@@ -38,6 +38,7 @@ struct Assumption {
     kNoEndOfCalendar,
     kSameDay,
     kNoOtherWriter,
+    kSourceIsLaidOut,
   };
 
   Kind kind;
@@ -109,6 +110,13 @@ enum class KeyMove : uint8_t {
   kMayChange
 };
 
+// Where a select of one table takes one more filter.
+struct FilterPlace {
+  std::string_view item;    // It names the table here, with its alias.
+  std::string_view filter;  // This is its WHERE, if it has one.
+  bool needs_parentheses = false;
+};
+
 namespace remedy {
 
 // Adds the bound to ON or WHERE. Without a bound, the user has to choose one.
@@ -177,13 +185,16 @@ struct BoundByBatch {
   Type source_type = Type::kUnknown;
   Obstacle obstacle = Obstacle::kNone;
   std::string_view replaced;  // The new bound takes the place of this one.
-  std::string suffix;         // It keeps the new names apart from those in the script.
+  std::string
+      table;  // The new names start with this, and `suffix` keeps them apart from those in the script.
+  std::string suffix;
+  bool has_whole_partitions = false;  // The batch holds all the rows of each partition that it touches.
   Staging staging;
   std::optional<Unmatched> unmatched;
   std::optional<int64_t> added_bytes;  // With known sizes, staging bills about this, and saves at most that.
   int64_t saved_bytes = 0;
 
-  std::string name(std::string_view stem) const { return "prunelint_" + std::string(stem) + suffix; }
+  std::string name(std::string_view stem) const { return table + "_" + std::string(stem) + suffix; }
 };
 
 // Turns a keyed MERGE that replaces a window into one without a join.
@@ -256,14 +267,18 @@ struct LoadIncrementally {
   struct Rewrite {
     std::string variable;
     Type type = Type::kUnknown;  // This is the type of the target's date column.
-    std::string_view item;       // The query names the source here, with its alias.
-    std::string_view filter;     // It is the WHERE of the select that reads the source.
-    bool needs_parentheses = false;
+    FilterPlace place;
     std::string_view wipe;  // This statement empties the table before an INSERT.
     std::vector<std::string> listed_columns;
     std::vector<std::string> query_columns;
   };
   std::optional<Rewrite> rewrite;
+};
+
+// Repeats a start below the window function that keeps it from the table.
+struct FilterBelow {
+  std::string_view test;
+  FilterPlace place;
 };
 
 // Keeps the runs of an append from loading a row twice.
@@ -307,8 +322,9 @@ struct Remedy {
   std::variant<std::monostate, remedy::Advice, remedy::AddBound, remedy::ReplaceTest, remedy::BoundClause,
                remedy::BoundByBatch, remedy::Overwrite, remedy::LiftSubquery, remedy::ShareStart,
                remedy::KeepOtherTime, remedy::StartOnPartition, remedy::LoadIncrementally,
-               remedy::StopOverlap, remedy::BoundBySource, remedy::BoundEveryBranch, remedy::BoundSource,
-               remedy::ClusterOnKey, remedy::Repartition, remedy::SpellNullSafeKey, remedy::RepairFilter>
+               remedy::FilterBelow, remedy::StopOverlap, remedy::BoundBySource, remedy::BoundEveryBranch,
+               remedy::BoundSource, remedy::ClusterOnKey, remedy::Repartition, remedy::SpellNullSafeKey,
+               remedy::RepairFilter>
       action;
   std::string column_sql;  // It spells the partition column in the statement, if that column is known.
   Bound bound;

@@ -17,6 +17,12 @@ TimeUnit grid_of(const ast::Expr* value) {
   return (is_cut ? grain_named((*value)[1].text) : std::nullopt).value_or(TimeUnit::kMicrosecond);
 }
 
+bool is_clock(const ast::Expr& value) {
+  const auto is_current = [](const ast::Expr& part) { return part.calls(Builtin::kCurrent); };
+  const auto is_name = [](const ast::Expr& part) { return part.kind == ast::Kind::kName; };
+  return has_part(value, is_current) && !has_part(value, is_name) && !value.traits.query;
+}
+
 UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left) {
   const std::shared_ptr<const View> view =
       base.owner->table != nullptr && tables_left > 0 ? query_behind(script, *base.owner->table) : nullptr;
@@ -25,7 +31,8 @@ UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left
   Column* column = find_column(graph, Binder(graph).bind_result(*view->query()), base.name);
   if (column == nullptr) return {};
   const Column& origin = origin_of(graph, *column);
-  UpstreamColumn found = origin.value != nullptr ? UpstreamColumn{.grid = grid_of(origin.value)}
+  UpstreamColumn found = origin.value != nullptr ? UpstreamColumn{.grid = grid_of(origin.value),
+                                                                  .is_clock = is_clock(*origin.value)}
                                                  : followed(script, origin, tables_left - 1);
   if (found.type == Type::kUnknown) found.type = type_of(graph, *column);
   return found;

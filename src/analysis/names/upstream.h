@@ -9,6 +9,7 @@ namespace prunelint {
 struct UpstreamColumn {
   Type type = Type::kUnknown;
   TimeUnit grid = TimeUnit::kMicrosecond;  // Every value is the start of such a period.
+  bool is_clock = false;                   // `CURRENT_TIMESTAMP() AS seen_at` is a time of loading.
 };
 
 // It is null if the query is not known.

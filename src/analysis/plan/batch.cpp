@@ -215,6 +215,11 @@ class BatchReader {
     }
     if (!first) return false;
     first->filter.escape = escape;
+    const ast::Expr& last = *test.core.expr->children.back();
+    if (last.kind == ast::Kind::kAnd && !last.parenthesized && with_a_start == 1 &&
+        last.children.back()->source.data() == first->filter.test.data())
+      first->filter.unbracketed =
+          spanning((*test.core.expr)[0].source, last[last.children.size() - 2].source);
     if (with_a_start > 1) first->time = test.core.term;
     batch_.tests.push_back(std::move(*first));
     return true;

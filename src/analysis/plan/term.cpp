@@ -18,9 +18,10 @@ Operands parts_of(const Operand& whole) {
 
 bool tells_of_the_run(Graph& graph, const Term& term) {
   const ast::Expr* value = term.expr;
-  return value != nullptr && (value->calls(Builtin::kCurrent) || value->calls(Builtin::kVolatile) ||
-                              value->kind == ast::Kind::kParameter || value->traits.hole ||
-                              value->templated || resolve(graph, *value, *term.scope).variable != nullptr);
+  return value != nullptr &&
+         (value->calls(Builtin::kCurrent) || value->calls(Builtin::kVolatile) ||
+          value->calls(Builtin::kUserDefined) || value->kind == ast::Kind::kParameter || value->traits.hole ||
+          value->templated || resolve(graph, *value, *term.scope).variable != nullptr);
 }
 
 Terms terms_behind(Terms terms) {

@@ -25,7 +25,8 @@ Reach both(Reach a, const Reach& b) {
 // Turns a pruning bound into a full scan, because something keeps it from reaching the table.
 Reach blocked(const Reach& reach, const Evidence& reason, Acceptance accepted = Acceptance::kUnsure) {
   if (reach.judgement.verdict > Verdict::kPruned) return {};
-  return {{Verdict::kFull, Cause::kNoBound, &reason, accepted, reach.judgement.span}};
+  return {{Verdict::kFull, Cause::kNoBound, &reason, accepted, reach.judgement.span, reach.judgement.test,
+           reach.judgement.scope}};
 }
 
 Reach unmeasured(const Reach& reach) {

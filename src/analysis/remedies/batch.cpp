@@ -5,6 +5,7 @@
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
 #include "analysis/remedies/pairing.h"
+#include "catalog/table_name.h"
 #include "syntax/holes.h"
 #include "syntax/keywords.h"
 #include "syntax/parser.h"
@@ -232,6 +233,10 @@ Remedy bound_by_data(const BoundRequest& request) {
   const std::string& column = table.partitions()->column;
   const Batch batch = batch_of(request);
   remedy::BoundByBatch plan{batch.match.equal_to != nullptr, !batch.match.is_strict};
+  const std::string own_name = lower_case(last_part(request.target.relation->table_name));
+  plan.table = !own_name.empty() && is_letter(own_name[0]) && std::ranges::all_of(own_name, is_word_char)
+                   ? own_name
+                   : "new";
   std::vector<Assumption> assumptions;
   if (!plan.is_equated && batch.item != nullptr) {
     const ColumnRef stored{&request.target,

@@ -77,8 +77,9 @@ std::vector<ValueRange> implied_windows(const BoundRequest& request, const Colum
     if (conjunct->kind != ast::Kind::kCompare && conjunct->kind != ast::Kind::kOr &&
         conjunct->kind != ast::Kind::kBetween)
       continue;
-    if (!trace(context.graph, *conjunct, scope, subject) ||
-        window_under(context, *conjunct, scope, subject, Joins::kIgnore).has_lower_bound())
+    if (!trace(context.graph, *conjunct, scope, subject)) continue;
+    const ValueRange own = window_under(context, *conjunct, scope, subject, Joins::kIgnore);
+    if (own.has_lower_bound() && (own.intervals.empty() || !own.intervals[0].low->point.sql.text.empty()))
       continue;
     windows.push_back(window_under(context, *conjunct, scope, subject, Joins::kFollow));
   }

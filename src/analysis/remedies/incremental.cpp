@@ -95,30 +95,19 @@ std::optional<Rewrite> plan_rewrite(const Rebuild& rebuild, const Relation& scan
   if (rebuild.target->partitions() == nullptr || !load.is_by_period || load.scan.empty() ||
       placement.declarations_end.empty() || (rebuild.insert != nullptr && rebuild.wipe.empty()))
     return std::nullopt;
-  const Relation& reader = *scan.uses[0].reader;
   // This resolves the names, so that a variable among them shows.
   for (Relation* select : graph.selects) {
     for (const Column* item : item_columns(graph, *select)) base_columns(graph, *item);
   }
-  const auto item = std::ranges::find(reader.select->from, scan.name_span.data(),
-                                      [](const ast::FromItem& each) { return each.table.source.data(); });
+  const std::optional<FilterPlace> place = place_of_filter(scan);
   Rewrite rewrite{.type = type_of(graph, *rebuild.feed.only_value_for(load.date_column).second),
                   .wipe = rebuild.wipe};
   if (const TableColumn* declared = rebuild.target->column(load.date_column);
       declared != nullptr && declared->type != Type::kUnknown)
     rewrite.type = declared->type;
   if (rewrite.type == Type::kUnknown) rewrite.type = rebuild.target->partition_type();
-  if (item == reader.select->from.end() || reader.select->from.size() > 1 || depends_on_the_run(graph) ||
-      !is_temporal(rewrite.type))
-    return std::nullopt;
-  // Only an alias may follow the table: `TABLESAMPLE` gives other rows on each run.
-  if (tokens_of(between(item->table.source, item->source.substr(item->source.size()))).size() > 2)
-    return std::nullopt;
-  rewrite.item = item->source;
-  if (const ast::Expr* where = reader.select->where) {
-    rewrite.filter = where->source;
-    rewrite.needs_parentheses = place_of_bound(*where).needs_parentheses;
-  }
+  if (!place || depends_on_the_run(graph) || !is_temporal(rewrite.type)) return std::nullopt;
+  rewrite.place = *place;
   if (rebuild.insert != nullptr && !rebuild.insert->columns.empty()) {
     const std::vector<Column*>* columns = ordered_columns(graph, rebuild.rows);
     if (columns == nullptr || std::ranges::count(*columns, "", &Column::name) > 0) return std::nullopt;
@@ -153,7 +142,7 @@ Remedy incremental_form(const Rebuild& rebuild, const Relation& scan, const Plac
   const Column* date = column.empty() ? nullptr : rebuild.feed.only_value_for(column).second;
   load.is_by_period = date != nullptr &&
                       comes_from_own_period(rebuild.context.graph, *date, scan, source->partitions()->column);
-  if (!placement.is_generated) load.rewrite = plan_rewrite(rebuild, scan, load, placement);
+  load.rewrite = plan_rewrite(rebuild, scan, load, placement);
   if (!load.rewrite) return {std::move(load)};
   if (const Hindrance hindrance = hindrance_to(rebuild, scan, placement); hindrance != Hindrance::kNone) {
     load.rewrite.reset();

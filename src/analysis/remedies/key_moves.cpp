@@ -11,6 +11,7 @@
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/names/upstream.h"
 #include "analysis/plan/plan.h"
 #include "catalog/generated_names.h"
 #include "catalog/refusals.h"
@@ -122,6 +123,26 @@ bool picks_by_time(Graph& graph, const plan::Node& step, const Columns& time, co
   return (overlap(ordering, time) || ranks_events) && std::ranges::all_of(keys.passed, is_grouped);
 }
 
+// `SET id = s.id, day = s.day, state = s.state` copies the row, as a framework does, whatever can change in
+// it.
+bool merely_lists_columns(const BoundRequest& request, const std::vector<ast::Assignment>& updates) {
+  constexpr size_t kFewColumns = 3;
+  if (request.feed == nullptr || updates.empty()) return false;
+  const auto is_updated = [&updates](std::string_view name) {
+    return std::ranges::any_of(updates,
+                               [name](const ast::Assignment& each) { return same_name(each.column, name); });
+  };
+  const std::vector<KeyPart> key = key_of(request.context.graph, *request.statement.scope, request.target);
+  const auto is_listed = [&](std::string_view name) {
+    return is_updated(name) ||
+           std::ranges::any_of(key, [name](const KeyPart& part) { return same_name(part.name, name); });
+  };
+  const bool lists_the_key = std::ranges::any_of(key, is_updated, &KeyPart::name);
+  const std::vector<std::string_view> inserted = request.feed->columns();
+  return (lists_the_key || (updates.size() >= kFewColumns && !inserted.empty())) &&
+         std::ranges::all_of(inserted, is_listed);
+}
+
 std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_view column,
                                        const Columns& time) {
   // A framework updates every column, whether or not it can change.
@@ -139,7 +160,11 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
   Graph& graph = request.context.graph;
   Scope& scope = *request.statement.scope;
   std::optional<KeyMove> move;
+  const bool is_a_list = merely_lists_columns(request, updates);
   for (const ast::Assignment& update : updates) {
+    if (is_a_list && update.value != nullptr && update.value->kind == Kind::kName &&
+        same_name(update.value->path.back(), update.column))
+      continue;
     if (same_name(update.column, column)) return KeyMove::kUpdated;
     // A placeholder in SET may set any column.
     if (update.column.empty() && (update.value == nullptr || update.value->traits.hole))
@@ -211,8 +236,11 @@ bool dates_versions(const BoundRequest& request, const Columns& time) {
   };
   const auto keeps_last_version = [&](const plan::Node& step) {
     const plan::Analytic* window = step.window();
-    return window != nullptr && window->call.expr->arity == 0 && !window->keys.empty() &&
-           !overlap(bases_of(graph, window->keys), time);
+    if (window == nullptr || window->call.expr->arity > 0 || window->keys.empty()) return false;
+    // Rows that are ranked by `loaded_at` are deliveries of one row, and not its versions.
+    const Columns order = bases_of(graph, window->order);
+    const bool ranks_deliveries = may_change({}, order) && is_time_of_change({}, order) == Basis::kUnknown;
+    return !overlap(bases_of(graph, window->keys), time) && !ranks_deliveries;
   };
   return has_step(request, keeps_last_version) &&
          std::ranges::any_of(inputs_of(request.context, request.target.relation).filters, selects_batch);
@@ -233,8 +261,12 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
     });
   };
   const std::vector<const Expr*> values = request.feed->expressions_for(name);
+  const auto is_stamped_upstream = [&request](const Column* base) {
+    return upstream_of(request.context.graph, *base).is_clock;
+  };
   return may_change(name, time) || std::ranges::any_of(values, depends_on_batch) ||
-         dates_versions(request, time) || (time.empty() && !values.empty() && !values.back()->traits.hole);
+         std::ranges::any_of(time, is_stamped_upstream) || dates_versions(request, time) ||
+         (time.empty() && !values.empty() && !values.back()->traits.hole);
 }
 
 }  // namespace

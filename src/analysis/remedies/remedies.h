@@ -51,6 +51,13 @@ Remedy unwrap(Context& context, const Judgement& judgement, std::string_view col
 Remedy lift_subquery(Context& context, const Judgement& judgement, const Read& read,
                      const Placement& placement);
 
+// Where the select that reads the scan, and nothing else, takes a filter.
+std::optional<FilterPlace> place_of_filter(const Relation& scan);
+
+// Repeats a start that stands above a ranking below it, where that changes no row.
+std::optional<Remedy> filter_below(Context& context, const Relation& scan, const Judgement& judgement,
+                                   const Read& read);
+
 // Makes a bound in ON cover the source's window.
 Remedy widen_to_source(const LoadContext& loading, const TargetWindow& bound, const ValueRange& source,
                        GapSide side);

@@ -95,9 +95,9 @@ void share_start(const Placement& placement, const Table& table, WindowConflict&
                          start.sql.text == start.sql.source && conflict.source.intervals.size() == 1 &&
                          !conflict.source.united && lies_within(start.sql.source, placement.statement);
   if (const std::optional<std::string> suffix =
-          has_place ? placement.free_suffix({"prunelint_start"}, table) : std::nullopt) {
-    share.start = {"prunelint_start" + *suffix, start.type,      start.sql.source, start.sql.source, {},
-                   placement.declarations_end,  placement.script};
+          has_place ? placement.free_suffix({"window_start"}, table) : std::nullopt) {
+    share.start = {"window_start" + *suffix,   start.type,      start.sql.source, start.sql.source, {},
+                   placement.declarations_end, placement.script};
     remedy.bound.sql.replace(at, start.sql.source.size(), share.start.name);
   } else {
     remedy.bound = {};
@@ -168,6 +168,14 @@ void hold_to_surroundings(Context& context, const InsertedValues& feed, const Pl
   if (const auto* batch = facts.reads[0].remedy.as<remedy::BoundByBatch>();
       batch != nullptr && !batch->is_staged && matches_by_the_clock(context, facts))
     facts.reads[0].remedy.hindrance = Hindrance::kSplitsTheClock;
+  if (auto* batch = std::get_if<remedy::BoundByBatch>(&facts.reads[0].remedy.action))
+    batch->has_whole_partitions = load.has_whole_partitions;
+  // A batch of all rows has all partitions, so no bound from it saves anything.
+  if (load.ignores_the_run == Basis::kShown && !load.match_bound &&
+      facts.reads[0].remedy.as<remedy::BoundByBatch>() != nullptr)
+    facts.reads[0].remedy = {
+        remedy::Advice{"nothing picks a batch, so no bound can help: filter the model on incremental runs, "
+                       "or make it a table"}};
   // A key that never matches, or matches twice, is the fault to mend first.
   if (load.unstable_key) facts.reads[0].remedy.hindrance = Hindrance::kUnstableKey;
   if (load.unstable_key && load.hidden_row)

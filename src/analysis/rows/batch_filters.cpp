@@ -81,13 +81,15 @@ Point on_grid(const Point& point, TimeUnit grid) {
   return moved;
 }
 
-TimeUnit grid_of_term(Context& context, const plan::Term& term, const plan::Node& toward) {
+// What an upstream query shows of the column that the term is computed from. The term's own cut wins.
+UpstreamColumn behind_term(Context& context, const plan::Term& term, const plan::Node& toward) {
   const plan::Timeline line =
       plan::timeline_of(context, plan::without_extremes(context, term, toward), toward);
-  const TimeUnit own = cut_of(line.steps);
-  return own == TimeUnit::kMicrosecond && line.base->kind == plan::Term::Kind::kColumn
-             ? upstream_of(context.graph, *line.base->column).grid
-             : own;
+  UpstreamColumn behind = line.base->kind == plan::Term::Kind::kColumn
+                              ? upstream_of(context.graph, *line.base->column)
+                              : UpstreamColumn();
+  if (const TimeUnit own = cut_of(line.steps); own != TimeUnit::kMicrosecond) behind.grid = own;
+  return behind;
 }
 
 void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
@@ -101,12 +103,16 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
     filter.has_own_mark = own != nullptr && own == test.time;
   }
   if (stored != nullptr) {
-    filter.window.start = on_grid(*filter.window.start, grid_of_term(loaded.context, *stored, *test.node));
+    filter.window.start =
+        on_grid(*filter.window.start, behind_term(loaded.context, *stored, *test.node).grid);
     filter.mark = mark_of(loaded, test, *stored);
   }
+  const UpstreamColumn tested =
+      test.time != nullptr ? behind_term(loaded.context, *test.time, *test.node) : UpstreamColumn();
+  if (tested.is_clock && !filter.time.is_of_arrival())
+    std::tie(filter.time.role, filter.time.role_basis) = std::pair(TimeColumn::Role::kLoading, Basis::kShown);
   // `month >= today - 3` takes no row before the first of the next month.
-  const TimeUnit own =
-      test.time != nullptr ? grid_of_term(loaded.context, *test.time, *test.node) : TimeUnit::kMicrosecond;
+  const TimeUnit own = tested.grid;
   for (std::optional<Point>* edge : {&filter.window.start, &filter.window.end}) {
     if (*edge && own > TimeUnit::kDay) *edge = ceiled(std::move(**edge), own);
   }
@@ -177,6 +183,27 @@ bool is_period_of_a_figure(const LoadedRows& loaded, const plan::Batch& batch, c
          !std::ranges::all_of(batch.tests, is_in_first_build, &plan::BatchTest::filter);
 }
 
+// The same laws, for a write that replaced the partitions of the batch.
+bool has_whole_partitions(const LoadedRows& loaded, const plan::Batch& batch, plan::Write write,
+                          const Load& load) {
+  const Partitioning* partitions = loaded.table.facts->partitions();
+  if (load.mode != WriteMode::kUpsert || !load.is_incremental_model || partitions == nullptr ||
+      partitions->kind != Partitioning::Kind::kTimeColumn || batch.tests.empty() || !batch.unread.empty() ||
+      load.reads_stored_rows || load.match_bound || !load.kept_column.empty() || write.stamp)
+    return false;
+  write.mode = WriteMode::kReplacePartitions;
+  write.unit = {loaded.stored_term(partitions->column)};
+  write.period = partitions->grain;
+  return write.unit[0] != nullptr && std::ranges::all_of(batch.tests, [&](const plan::BatchTest& test) {
+           const BatchFilter filter = plan::keeps_whole(loaded.context, loaded.plan(), batch, test, write);
+           // A key that decides the date is not enough here: the filter has to be on the date itself.
+           return filter.splits.empty() && filter.escape.empty() &&
+                  filter.order == BatchFilter::Order::kNone &&
+                  (!test.touched.empty() ? test.touched == write.unit
+                                         : plan::window_on(loaded.context, test, *write.unit[0]).has_value());
+         });
+}
+
 }  // namespace
 
 void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Write& write, Load& load) {
@@ -204,6 +231,8 @@ void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Wr
     load.batch.push_back(std::move(filter));
     kept.push_back(test);
   }
+  load.has_whole_partitions =
+      kept.size() == batch.tests.size() && has_whole_partitions(loaded, batch, write, load);
   batch.tests = std::move(kept);
   if (batch.tests.empty())
     load.splits_without_filter = plan::splits_without_filter(loaded.context, loaded.plan(), write);

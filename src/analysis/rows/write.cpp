@@ -160,6 +160,9 @@ void describe_match(const LoadedRows& loaded, const plan::Write& write, Load& lo
   }
   for (const auto& [name, value] :
        load.mode == WriteMode::kUpsert ? plan.outputs() : decltype(plan.outputs())()) {
+    if (value->kind == plan::Term::Kind::kColumn && same_name(value->column->name, name) &&
+        write.update_of(*value) == plan::Update::kReplaced)
+      load.copied_columns.emplace_back(name);
     if (value->kind != plan::Term::Kind::kFixed && write.update_of(*value) == plan::Update::kKept &&
         std::ranges::count(plan::terms_behind(write.unit), value) == 0 &&
         !plan::may_be_a_time(loaded.graph(), *value) &&

@@ -141,6 +141,14 @@ bool ReadCollector::mend_test(const Judgement& judgement, Read& read) {
   return true;
 }
 
+bool ReadCollector::mend_ranking(const Relation& scan, const Judgement& judgement, Read& read) {
+  std::optional<Remedy> remedy = judgement.evidence == &evidence::kBehindWindow
+                                     ? filter_below(context_, scan, judgement, read)
+                                     : std::nullopt;
+  if (remedy) read.remedy = std::move(*remedy);
+  return remedy.has_value();
+}
+
 void ReadCollector::add_written(const ast::TableName& name, const KnownTable& table) {
   Relation written;
   written.table = &table;
@@ -255,7 +263,7 @@ void ReadCollector::explain_fault(const Relation& scan, const Judgement& judgeme
                                 is_temporal(common_type(other->window, other->window));
   }
   if (!read.watermark && facts_.target() != nullptr) read.excuse = excuse_for_source(context_, scan, read);
-  if (!read.watermark && mend_test(judgement, read)) return;
+  if (!read.watermark && (mend_test(judgement, read) || mend_ranking(scan, judgement, read))) return;
   read.remedy = read.cause == Cause::kOrBranch && !read.watermark
                     ? Remedy{remedy::BoundEveryBranch{}, read.column}
                     : Remedy{remedy::BoundSource{!read.watermark && read.other_time_filter.empty() &&
@@ -297,8 +305,9 @@ void ReadCollector::judge_for_any_layout(Pushdown& pushdown, Relation& scan, Rea
   read.accepted = Acceptance::kUnsure;
   read.column = filters_on(scan)[0].first->name;
   if (!first->entry.empty()) read.name_span = first->entry;
-  if (!mend_test(first->judgement, read)) read.remedy = {remedy::BoundSource{}, read.column};
-  read.remedy.may_edit = false;
+  if (!mend_test(first->judgement, read) && !mend_ranking(scan, first->judgement, read))
+    read.remedy = {remedy::BoundSource{mixes_periods(graph_, scan, read.column)}, read.column};
+  read.remedy.assumptions.push_back({Assumption::Kind::kSourceIsLaidOut, read.column});
 }
 
 // Returns the window that the read is filtered to, as far as it is needed.

@@ -35,6 +35,7 @@ class ReadCollector {
   void record(const Judgement& judgement, Read& read);
   Usage* meter(Read& read, const Relation& scan, const ValueRange& window);
   bool mend_test(const Judgement& judgement, Read& read);
+  bool mend_ranking(const Relation& scan, const Judgement& judgement, Read& read);
   bool filters_on_time(const Relation& statement);
   ValueRange judge_source(Pushdown& pushdown, Relation& scan, Read& read, bool needs_window);
   ValueRange judge_partitioned(Pushdown& pushdown, Relation& scan, Read& read);

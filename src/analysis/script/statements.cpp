@@ -216,7 +216,15 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   std::optional<InsertedValues> feed;
   if (query != nullptr) feed.emplace(context_, *created, *query, ast::List<std::string_view>());
   if (feed && create.replaces && !create.temporary)
-    propose_incremental({context_, *feed, created, *query, create.query->source, nullptr, {}, &create},
+    // A framework's config has the layout.
+    propose_incremental({context_,
+                         *feed,
+                         placement_.is_generated ? script_.table(create.table.text).facts : created,
+                         *query,
+                         create.query->source,
+                         nullptr,
+                         {},
+                         &create},
                         scans);
   KnownTable& table = script_.create(created, create.temporary);
   changed = &table;

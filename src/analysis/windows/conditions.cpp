@@ -114,7 +114,12 @@ class ConditionReader {
   ValueRange against(Compare how, const Expr& value, const Expr& test, Type type, std::string_view format) {
     ValueRange window;
     const auto value_of = test.kind == Kind::kInList ? listed_value : bound_value;
-    if (std::optional<Point> point = value_of(context_, value, scope_, type, format)) {
+    std::optional<Point> point = value_of(context_, value, scope_, type, format);
+    // Behind `s.day` of `USING (SELECT @day AS day) s` stands a value that can be written out.
+    if (point && point->sql.text.empty() && joins_ == Joins::kFollow && how == Compare::kEq &&
+        resolve(graph_, value, scope_).is_column())
+      point.reset();
+    if (point) {
       window = half_line(how, *point, test.source);
       const bool is_bare_string = value.kind == Kind::kString && value.type == Type::kUnknown;
       window.may_be_text = type == Type::kUnknown && (is_bare_string || point->type == Type::kUnknown);

@@ -163,22 +163,30 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
   return anchored_point(std::move(anchor));
 }
 
-// COALESCE(watermark, start) is still that watermark on every run but the first.
-std::optional<Point> with_fallback(Context& context, const Expr& call, Scope& scope) {
-  Point first = evaluate(context, call[0], scope);
+// The call gives `stored` on most runs, so it starts a batch as that does, but is not proved equal to it.
+std::optional<Point> like_stored(Context& context, const Expr& call, Scope& scope, Point stored) {
   const auto is_plain = [](const Step& step) {
     return step.kind == Step::Kind::kShift ||
            (step.kind == Step::Kind::kFloor && step.grain == TimeUnit::kDay);
   };
   const bool is_stored =
-      first.anchored_on(Anchor::Kind::kWatermark) || (first.anchor && !first.anchor->oldest_of.empty());
-  if (!is_stored || !std::ranges::all_of(first.steps, is_plain)) return std::nullopt;
-  Anchor anchor = *first.anchor;
+      stored.anchored_on(Anchor::Kind::kWatermark) || (stored.anchor && !stored.anchor->oldest_of.empty());
+  if (!is_stored || !std::ranges::all_of(stored.steps, is_plain)) return std::nullopt;
+  Anchor anchor = *stored.anchor;
   anchor.identity = unread_value(context, call, scope).identity();
-  anchor.has_fallback = true;
-  first.anchor = std::make_shared<const Anchor>(std::move(anchor));
-  first.alignment = unit_of(first.type);
-  return first;
+  anchor.has_fallback = anchor.has_fallback || call.calls(Builtin::kCoalesce);
+  stored.anchor = std::make_shared<const Anchor>(std::move(anchor));
+  stored.alignment = unit_of(stored.type);
+  return stored;
+}
+
+// `LEAST(watermark, CURRENT_DATE())` differs from the watermark only after a stray date in the future.
+std::optional<Point> capped_by_clock(Context& context, const Expr& call, Scope& scope) {
+  for (const size_t cap : {0U, 1U}) {
+    if (call[cap].calls(Builtin::kCurrent) && call[cap].arity == 0)
+      return like_stored(context, call, scope, evaluate(context, call[1 - cap], scope));
+  }
+  return std::nullopt;
 }
 
 std::optional<Point> from_numbers(Context& context, const Expr& call, Scope& scope) {
@@ -240,7 +248,10 @@ std::optional<Point> call_value(Context& context, const Expr& call, Scope& scope
     return statement_value(context, call, scope);
   }
   if (call.arity == 0) return std::nullopt;
-  if (call.calls(Builtin::kCoalesce)) return with_fallback(context, call, scope);
+  // COALESCE(watermark, start) is still that watermark on every run but the first.
+  if (call.calls(Builtin::kCoalesce))
+    return like_stored(context, call, scope, evaluate(context, call[0], scope));
+  if (call.arity == 2 && same_name(call.text, "LEAST")) return capped_by_clock(context, call, scope);
   if (call.calls(Builtin::kFromUnix) || (call.calls(Builtin::kConstruct) && call.arity == 3))
     return from_numbers(context, call, scope);
   return transformed(context, call, scope);

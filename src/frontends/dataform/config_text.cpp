@@ -179,6 +179,12 @@ Edits ConfigText::add_option(std::string_view key,
   return {item_after(properties_in(beside->object).back().source, action_.source->file->text(), item)};
 }
 
+Edits ConfigText::set_type(std::string_view type) const {
+  const Found* found = is_editable_ && entry_ == nullptr ? find("type") : nullptr;
+  if (found == nullptr || !is_literal(found->property.value, "'\"")) return {};
+  return {{found->property.value, js_string(DerivedText(type), found->property.value[0])}};
+}
+
 Edits ConfigText::set_cluster_by(const std::vector<std::string>& columns) const {
   if (!is_editable_) return {};
   const std::vector<DerivedText> names(columns.begin(), columns.end());

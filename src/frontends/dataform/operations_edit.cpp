@@ -255,4 +255,40 @@ Spelled with_variable(const Build& build, const remedy::LiftSubquery& lift) {
   return fix;
 }
 
+// The edit needs an action with no operations of its own, and no key, which would make its load a MERGE.
+Edits as_incremental(const Build& build, const remedy::LoadIncrementally& load, const FixContext& occasion) {
+  if (!obstacle_to_variables(build).empty() || !(*build.action.config)["uniqueKey"].is_null() ||
+      build.action.requires_partition_filter())
+    return {};
+  OperationsEditor editor(build);
+  const std::string& variable = load.rewrite->variable;
+  const std::string column = quoted_if_needed(load.date_column);
+  const std::string day = load.rewrite->type == Type::kDate ? column : editor.word("DATE(") + column + ")";
+  const std::string filter = resumed_source_filter(load, variable, occasion);
+  const Edits type = build.config.set_type("incremental");
+  const Edits filtering = with_filter(load.rewrite->place, filter, kLaterRuns, occasion);
+  if (!editor.block(Section::kPreOperations).empty() || !editor.block(Section::kPostOperations).empty() ||
+      editor.query().empty() || type.empty() || filtering.empty() ||
+      (column + filter).find('`') != std::string::npos ||
+      !find_name(build.action.source->file->text(), "incremental").empty())
+    return {};
+  const auto on_later_runs = [&editor](const std::string& sql) {
+    return editor.step(formatted("{}{};{}", kLaterRuns.open, sql, kLaterRuns.close));
+  };
+  // A stray date in the future must not become the start.
+  const std::string start =
+      formatted("{} {} {} ${{self()}} {} {} <= {}", editor.word("SELECT"),
+                resumed_start(load, editor.word("MAX(") + day + ")", !build.body.upper_case),
+                editor.word("FROM"), editor.word("WHERE"), day, editor.word("CURRENT_DATE()"));
+  editor.add_block(
+      editor.query(),
+      on_later_runs(
+          formatted("{} {} {} ({})", editor.word("DECLARE"), variable, editor.word("DEFAULT"), start)) +
+          on_later_runs(formatted("{} ${{self()}} {} {}", editor.word("DELETE FROM"), editor.word("WHERE"),
+                                  resumed_target_filter(load, variable, occasion))));
+  for (const Edits* more : {&type, &filtering})
+    editor.edits.insert(editor.edits.end(), more->begin(), more->end());
+  return std::move(editor.edits);
+}
+
 }  // namespace prunelint::dataform

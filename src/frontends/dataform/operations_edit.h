@@ -9,4 +9,8 @@ namespace prunelint::dataform {
 Spelled with_staged_batch(const Build& build, const Remedy& remedy, const Read& target);
 Spelled with_variable(const Build& build, const remedy::LiftSubquery& lift);
 
+inline constexpr RunGuard kLaterRuns{"${when(incremental(), `", "`)}"};
+// For a table each of whose partitions comes from the same partition of its source.
+Edits as_incremental(const Build& build, const remedy::LoadIncrementally& load, const FixContext& occasion);
+
 }  // namespace prunelint::dataform

@@ -45,8 +45,9 @@ class DataformSpeller final : public ModelSpeller {
              "if the table is large, add `partitionBy` on a date that never changes for a key, or "
              "`clusterBy` on the key; drop the table first, since BigQuery refuses a full refresh with "
              "another layout",
-             "clusterBy", ", or else it has to be dropped: BigQuery refuses a full refresh until then"},
-            build.shape == Shape::kMerge),
+             "clusterBy", ", or else it has to be dropped: BigQuery refuses a full refresh until then",
+             kLaterRuns},
+            build.shape == Shape::kMerge, build.shape != Shape::kOther),
         build_(std::move(build)) {}
 
   Spelled spell(const Remedy& remedy, const FixContext& occasion) const override {
@@ -79,6 +80,10 @@ class DataformSpeller final : public ModelSpeller {
 
   Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const override {
     return with_staged_batch(build_, remedy, occasion.read);
+  }
+
+  Edits make_incremental(const remedy::LoadIncrementally& load, const FixContext& occasion) const override {
+    return as_incremental(build_, load, occasion);
   }
 
   Edits set_clustering(const std::vector<std::string>& columns) const override {

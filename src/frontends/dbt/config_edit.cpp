@@ -246,6 +246,52 @@ Edits set_cluster_by(const Model& model, const ModelText& text, const Config& co
   return Editor(model, text, config, "cluster_by", config.find("cluster_by")).set(columns);
 }
 
+Edits set_words(const ModelText& text, const Config& config,
+                const std::vector<std::pair<std::string_view, std::string_view>>& settings) {
+  const auto is_plain_argument = [](const ConfigEntry& entry) {
+    return entry.written != nullptr && entry.written->lead == entry.key &&
+           entry.written->kind == Expr::Kind::kConstant && !entry.value.characters().empty();
+  };
+  const auto model = std::ranges::find_if(config.entries, is_plain_argument);
+  if (!text.is_on_disk || model == config.entries.end()) return {};
+  const Expr& like = *model->written;
+  const char quote = like.source[0];
+  std::string added;
+  Edits edits;
+  for (const auto& [key, word] : settings) {
+    const ConfigEntry* entry = config.find(key);
+    const std::string literal = jinja::string_literal(word, quote);
+    if (entry == nullptr || entry->layer < Layer::kInline) {
+      added += formatted(",{}{}{}{}", gap_before(start_of(like), text.file->text()), key,
+                         between(like.lead, like.source), literal);
+    } else if (is_plain_argument(*entry)) {
+      edits.push_back({entry->written->source, literal});
+    } else {
+      return {};
+    }
+  }
+  const auto same_place = std::ranges::find(edits, like.source.data(),
+                                            [](const ScriptEdit& edit) { return edit.replaced.data(); });
+  if (same_place != edits.end()) {
+    same_place->text += added;
+  } else if (!added.empty()) {
+    edits.push_back({end_of(like.source), added});
+  }
+  return edits;
+}
+
+Edits switch_on(const ModelText& text, const Config& config, std::string_view key, std::string_view flag) {
+  const ConfigEntry* entry = config.find(key);
+  const Expr* dict = entry != nullptr && text.is_on_disk ? entry->written : nullptr;
+  if (dict == nullptr || dict->kind != Expr::Kind::kDict || dict->children.empty() ||
+      entry->value.dict()->find(flag) != nullptr)
+    return {};
+  const std::string_view last_key = dict->children[dict->children.size() - 2].source;
+  return {{end_of(dict->children.back().source),
+           formatted(",{}{}: true", gap_before(last_key, text.file->text()),
+                     jinja::string_literal(flag, last_key[0] == '"' ? '"' : '\''))}};
+}
+
 Edits replace_predicate(const Model& model, const ModelText& text, const Config& config, size_t index,
                         const DerivedText& predicate) {
   return Editor(model, text, config, kKey, config.predicates()).replace(index, predicate);

@@ -15,6 +15,12 @@ Edits replace_predicate(const Model& model, const ModelText& text, const Config&
 Edits set_cluster_by(const Model& model, const ModelText& text, const Config& config,
                      const std::vector<std::string>& columns);
 
+// These two need the model's own config() call to hold the settings, or to be able to take them.
+Edits set_words(const ModelText& text, const Config& config,
+                const std::vector<std::pair<std::string_view, std::string_view>>& settings);
+// Adds `flag: true` to a dict that is written out.
+Edits switch_on(const ModelText& text, const Config& config, std::string_view key, std::string_view flag);
+
 // Writes the predicate as it would stand in config(), or returns nothing if that is impossible.
 std::string jinja_string(const DerivedText& predicate, char quote = '"');
 

@@ -96,7 +96,8 @@ Spelled with_batch_marker(const Build& build, const Remedy& remedy, const Read& 
   if (edits.empty()) return hindered("the model's predicates are set where an edit cannot reach them");
   return with_macro(build, kMergeBuilder,
                     formatted("{} `'{}'` {} `incremental_predicates`: a macro in `prunelint.sql` then {} "
-                              "the MERGE by the batch's partitions{}{}",
+                              "the MERGE by the batch's partitions{}{}; or, with no macro, load whole "
+                              "partitions and use `insert_overwrite`",
                               replaced.empty() ? "add" : "put", kBatchMarker,
                               replaced.empty() ? "to" : "in the bound's place in",
                               is_staged ? "bounds" : "stages the batch and bounds",

@@ -201,6 +201,9 @@ Value node_value(const Project& project, const Model& model, const Relation& rel
   node.set("package_name", Value::of_text(model.package->name));
   node.set("unique_id", Value::of_text(formatted("{}.{}.{}", kind, model.package->name, model.name)));
   node.set("original_file_path", Value::of_text(model.path));
+  std::string path;
+  for (const std::string& folder : model.folders) path += folder + "/";
+  node.set("path", Value::of_text(path + model.path.substr(model.path.rfind('/') + 1)));
   node.set("fqn", Value::of_list(std::move(fqn)));
   node.set("config", Value::of(std::move(settings)));
   return Value::of(std::move(node));

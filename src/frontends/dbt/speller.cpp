@@ -6,6 +6,7 @@
 #include "frontends/dbt/config_edit.h"
 #include "frontends/dbt/macro_edits.h"
 #include "frontends/dbt/probe.h"
+#include "frontends/dbt/strategy_edits.h"
 #include "frontends/jinja/spelling.h"
 #include "frontends/model_speller.h"
 #include "syntax/parser.h"
@@ -42,8 +43,8 @@ class DbtSpeller final : public ModelSpeller {
                       "`_dbt_max_partition` on under `is_incremental()`",
                       "if the table is large, add `partition_by` on a date that never changes for a key, or "
                       "`cluster_by` on the key, and run with `--full-refresh`",
-                      "cluster_by", ", or else a full refresh"},
-                     build.plan.shape == Shape::kMerge),
+                      "cluster_by", ", or else a full refresh", kLaterRuns},
+                     build.plan.shape == Shape::kMerge, build.plan.is_incremental()),
         build_(std::move(build)) {}
 
   // The batch is the body as it was analysed, also where dbt stages it first.
@@ -103,7 +104,13 @@ class DbtSpeller final : public ModelSpeller {
   }
 
   Spelled bound_by_batch(const Remedy& remedy, const FixContext& occasion) const override {
-    return with_batch_marker(build_, remedy, occasion.read);
+    Spelled overwrite =
+        remedy.as<remedy::BoundByBatch>()->has_whole_partitions ? with_overwrite(build_) : Spelled();
+    return !overwrite.edits.empty() ? overwrite : with_batch_marker(build_, remedy, occasion.read);
+  }
+
+  Edits make_incremental(const remedy::LoadIncrementally& load, const FixContext& occasion) const override {
+    return as_incremental(build_, load, occasion);
   }
 
   Edits set_clustering(const std::vector<std::string>& columns) const override {
@@ -219,10 +226,7 @@ class DbtSpeller final : public ModelSpeller {
       return advice(
           "a snapshot's MERGE matches on `dbt_scd_id` alone and takes no predicates: cluster on "
           "`dbt_scd_id`, or keep the history in an incremental model");
-    if (plan.overwrites() && plan.partitions->type == "datetime")
-      return advice(
-          "dbt wraps a DATETIME partition column in a function that does not prune: set `'copy_partitions': "
-          "true`, or partition on a DATE or TIMESTAMP");
+    if (plan.overwrites() && plan.partitions->type == "datetime") return with_copy_jobs(build_);
     if (plan.overwrites() && plan.partitions->type == "int64")
       return advice(
           "look at the MERGE in `target/run`; if it has the MOD, partition by a date, or use "

@@ -7,6 +7,7 @@
 #include "frontends/dbt/project.h"
 #include "frontends/dbt/render.h"
 #include "frontends/dbt/speller.h"
+#include "frontends/dbt/strategy_edits.h"
 #include "frontends/dbt/tables.h"
 #include "frontends/jinja/walk_guard.h"
 #include "syntax/parser.h"
@@ -260,8 +261,12 @@ Variants rendered_units(const Project& project, const Model& model, std::string_
                            {},
                            false,
                            "pass the target that builds it, as in `--target prod`"})};
-  if (branches && !units.empty() && units[0].regions.is_incremental)
+  if (branches && !units.empty() && units[0].regions.is_incremental) {
     units[0].first_build = first_build_of(project, model, relation);
+    // A body that is sound has been parsed already.
+    if (units[0].first_build && !units[0].first_build->problems.empty() && text.is_on_disk)
+      units[0].first_build_mend = without_dangling_keyword(text);
+  }
   if (!variants.complete()) note_unexplored(units, first_condition);
   return units;
 }

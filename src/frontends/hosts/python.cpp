@@ -21,9 +21,9 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> part
 // This spares nearly all files a parse.
 bool may_hold_sql(std::string_view text) {
   return has_any(text, {"igquery", "igQuery", "IGQUERY"}) ||
-         (has_any(text, {"`"}) &&
-          has_any(lower_case(text), {"merge `", "merge into", "delete from", "delete `", "insert into",
-                                     "insert `", "update `", "create or replace"}));
+         (has_any(text, {"`"}) && has_any(lower_case(excerpt(text, text.size())),
+                                          {"merge `", "merge into", "delete from", "delete `", "insert into",
+                                           "insert `", "update `", "create or replace"}));
 }
 
 bool is_test(const std::string& path) {

@@ -239,7 +239,8 @@ void count_other_dml(Nodes nodes, const SourcePtr& file, const std::set<const ch
     count_other_dml(node.parts, file, judged, read);
     if (node.kind != Node::Kind::kString) continue;
     const auto next = judged.lower_bound(node.text.data());
-    const std::string_view sql = node.text.substr(0, node.text.size() - 1).substr(node.text[0] == '<' ? node.text.find('\n') : 1);
+    const std::string_view sql =
+        node.text.substr(0, node.text.size() - 1).substr(node.text[0] == '<' ? node.text.find('\n') : 1);
     if ((next == judged.end() || *next >= node.text.data() + node.text.size()) && looks_like_dml(sql) &&
         dialect_of(sql) != Dialect::kOther)
       read.scripts.push_back(

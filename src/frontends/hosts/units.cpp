@@ -43,7 +43,8 @@ bool looks_like_dml(std::string_view text) {
                                                                            {"delete", "from", "where"},
                                                                            {"update", "set", "="},
                                                                            {"insert", "into", "select"},
-                                                                           {"insert", "into", "values"}});
+                                                                           {"insert", "into", "values"},
+                                                                           {"insert", "into", ")"}});
   // A table's name and its alias stand between the first two words.
   constexpr ptrdiff_t kLongestName = 12;
   const std::string lower = lower_case(text);

@@ -1,0 +1,142 @@
+-- Edits in dbt's own terms. Expectations are model-labelled.
+-- file: dbt_project.yml
+name: bikes
+profile: bikes
+-- file: profiles.yml
+bikes: {target: dev, outputs: {dev: {type: bigquery, project: p, dataset: d}}}
+-- file: models/sources.yml
+sources:
+  - name: raw
+    tables:
+      - name: pings
+        meta: {partition_by: {field: day}}
+
+-- case: a-rebuild-by-day-becomes-incremental
+{{ config(materialized='table', partition_by={'field': 'day'}) }}
+select day, count(*) as pings
+from {{ source('raw', 'pings') }}
+group by day
+-- expect: nothing
+-- note: full-reload
+-- fix: unsafe
+-- says: more than 3 days before the newest `day`
+-- fixed: materialized='incremental'
+-- fixed: incremental_strategy='insert_overwrite'
+-- fixed: {% if is_incremental() %}\nwhere day >= date_sub(least(date(_dbt_max_partition), current_date()), interval 3 day)\n{% endif %}\ngroup by day
+
+-- case: a-running-total-stays-a-rebuild
+{{ config(materialized='table', partition_by={'field': 'day'}) }}
+select day, sum(count(*)) over (order by day) as pings
+from {{ source('raw', 'pings') }}
+group by day
+-- expect: nothing
+-- kept: models/m.sql
+
+-- case: whole-partitions-are-overwritten
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, day from raw.feed
+{% if is_incremental() %} where day in (select day from raw.touched) {% endif %}
+-- expect: unbounded-merge
+-- fixed: incremental_strategy='insert_overwrite'
+
+-- case: a-part-of-a-partition-is-not-overwritten
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, day from raw.feed
+{% if is_incremental() %} where id in (select id from raw.touched) {% endif %}
+-- expect: unbounded-merge
+-- avoids: insert_overwrite'`,
+-- fixed: prunelint_batch_bound
+
+-- case: a-model-with-no-filter-gets-no-bound
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
+select id, day from raw.feed
+-- expect: unbounded-merge
+-- fix: manual
+-- says: nothing picks a batch
+
+-- case: a-datetime-overwrite-copies-partitions
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite',
+          partition_by={'field': 'seen', 'data_type': 'datetime'}) }}
+select id, seen from raw.feed where seen >= datetime(current_date() - 2)
+-- expect: wrapped-partition-column
+-- fixed: 'copy_partitions': true
+
+-- case: a-dangling-and-moves-into-its-branch
+{{ config(materialized='incremental', unique_key='id') }}
+select id, day from raw.feed
+where id > 0 and
+{% if is_incremental() %}
+  day >= current_date() - 3
+{% endif %}
+-- expect: syntax-error
+-- fixed: where id > 0\n{% if is_incremental() %}\n  and day >= current_date() - 3
+
+-- case: an-or-gets-brackets
+{{ config(materialized='incremental') }}
+select id, seen_at from raw.feed
+where kind = 'a' or kind = 'b'
+{% if is_incremental() %} and seen_at > (select max(seen_at) from {{ this }}) {% endif %}
+-- expect: overlapping-append
+-- fixed: where (kind = 'a' or kind = 'b')
+
+-- case: a-lookback-is-widened
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, day from {{ ref('up') }} where day >= current_date() - 2
+-- file: models/up.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select id, day from {{ source('raw', 'pings') }} where day >= current_date() - 7
+-- expect: short-lookback
+-- fixed: ref('up') }} where day >= current_date() - 7
+
+-- case: a-watermark-moves-to-the-time-of-loading
+{{ config(materialized='incremental', unique_key='id') }}
+select id, seen_at, _fivetran_synced from raw.feed
+{% if is_incremental() %} where seen_at > (select max(seen_at) from {{ this }}) {% endif %}
+-- expect: missed-change
+-- fixed: where _fivetran_synced > 
+
+-- case: the-clock-of-an-upstream-model-is-a-time-of-loading
+{{ config(materialized='incremental', unique_key='id') }}
+select id, handled_at, _fivetran_synced from {{ ref('up') }}
+{% if is_incremental() %} where handled_at > (select max(handled_at) from {{ this }}) {% endif %}
+-- file: models/up.sql
+{{ config(materialized='table') }}
+select id, _fivetran_synced, current_timestamp as handled_at from raw.feed
+-- expect: nothing
+
+-- case: the-clock-of-an-upstream-model-may-move-a-row
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'handled_at', 'data_type': 'timestamp'}) }}
+select id, handled_at from {{ ref('up') }}
+{% if is_incremental() %} where handled_at > (select max(handled_at) from {{ this }}) {% endif %}
+-- file: models/up.sql
+{{ config(materialized='table') }}
+select id, current_timestamp as handled_at from raw.feed
+-- expect: unbounded-merge
+-- avoids: prunelint_batch_bound
+
+-- case: a-filter-is-repeated-below-a-dedup
+{{ config(materialized='incremental', unique_key='id') }}
+select id, day from (
+  select *, row_number() over (partition by id order by day desc) as place
+  from {{ source('raw', 'pings') }}
+)
+where place = 1 {% if is_incremental() %} and day >= current_date() - 3 {% endif %}
+-- expect: unbounded-source
+-- fixed: 'pings') }}\n  {% if is_incremental() %}\n  where day >= current_date() - 3\n  {% endif %}
+
+-- case: a-filter-stays-above-a-dedup-that-keeps-the-oldest
+{{ config(materialized='incremental', unique_key='id') }}
+select id, day from (
+  select *, row_number() over (partition by id order by day) as place
+  from {{ source('raw', 'pings') }}
+)
+where place = 1 {% if is_incremental() %} and day >= current_date() - 3 {% endif %}
+-- expect: unbounded-source
+-- kept: models/m.sql
+
+-- case: the-path-of-a-model-picks-its-branch
+{{ config(materialized='incremental', unique_key='id') }}
+select id, day from {{ source('raw', 'pings') }}
+{% if model.path == 'm.sql' %} where day >= current_date() - 3 {% endif %}
+-- expect: nothing
+-- verdict: p.raw.pings pruned
