@@ -44,8 +44,15 @@ select id, day from raw.feed
 select id, day from raw.feed
 {% if is_incremental() %} where id in (select id from raw.touched) {% endif %}
 -- expect: unbounded-merge
--- avoids: insert_overwrite'`,
+-- avoids: holds whole partitions
 -- fixed: prunelint_batch_bound
+
+-- case: a-batch-from-an-instant-is-not-overwritten
+{{ config(materialized='incremental', unique_key=['id', 'began'], partition_by={'field': 'began', 'data_type': 'timestamp'}) }}
+select id, valid_from as began from raw.feed
+{% if is_incremental() %} where valid_from > (select max(began) from {{ this }}) {% endif %}
+-- expect: join-only-bound
+-- avoids: holds whole partitions
 
 -- case: a-model-with-no-filter-gets-no-bound
 {{ config(materialized='incremental', unique_key='id', partition_by={'field': 'day'}) }}
@@ -140,3 +147,40 @@ select id, day from {{ source('raw', 'pings') }}
 {% if model.path == 'm.sql' %} where day >= current_date() - 3 {% endif %}
 -- expect: nothing
 -- verdict: p.raw.pings pruned
+
+-- case: a-key-that-moves-upstream-gets-no-overwrite
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'seen_day'}) }}
+select * from {{ ref('up') }} {% if is_incremental() %} where seen_day >= current_date() - 5 {% endif %}
+-- file: models/up.sql
+{{ config(materialized='incremental', unique_key='id') }}
+select id, max(day) as seen_day from raw.feed {% if is_incremental() %} where day >= current_date() - 5 {% endif %} group by 1
+-- expect: unbounded-merge
+-- avoids: incremental_predicates
+-- avoids: holds whole partitions
+
+-- case: the-newest-date-in-a-document-moves
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'seen_day'}) }}
+select json_value(body, '$.id') as id, max(date(json_value(body, '$.at'))) as seen_day from raw.feed
+{% if is_incremental() %} where id in (select id from raw.touched) {% endif %} group by 1
+-- expect: unbounded-merge
+-- avoids: prunelint_batch_bound
+
+-- case: the-date-of-the-latest-event-moves-whatever-ranks-first
+{{ config(materialized='incremental', unique_key='id', partition_by={'field': 'ship_day'}) }}
+select id, date(shipped_at) as ship_day from raw.feed
+{% if is_incremental() %} where id in (select id from raw.touched) {% endif %}
+qualify row_number() over (partition by id order by fault is null, sent_at desc) = 1
+-- expect: unbounded-merge
+-- avoids: prunelint_batch_bound
+
+-- case: a-rebuild-on-a-source-that-rescores-old-days-stays
+{{ config(materialized='table', partition_by={'field': 'day'}) }}
+select day, id, score > 2 as is_unusual from {{ ref('up') }}
+-- file: models/up.sql
+{{ config(materialized='table', partition_by={'field': 'day'}) }}
+select day, id, kg / avg(kg) over () as score from raw.feed
+-- file: models/up.yml
+models: [{name: up, columns: [{name: id, tests: [unique]}]}]
+-- expect: nothing
+-- says: may give old days new values
+-- kept: models/m.sql

@@ -59,6 +59,11 @@ void hold_to_needs(const Remedy& remedy, const StatementFacts& facts, const Unit
   const bool makes_a_script = adds_statements(fix) && stands_alone(facts.source, unit.script);
   if (facts.is_doubted)
     return fix.withhold_edits("a part of the query is not known, and may change its rows");
+  const bool saves_bytes =
+      remedy.as<remedy::BoundByBatch>() != nullptr || remedy.as<remedy::LiftSubquery>() != nullptr;
+  if (saves_bytes && !remedy.revives && facts.rows && facts.distrust.empty() &&
+      !facts.rows->missing_columns.empty())
+    return fix.withhold_edits("the statement names a column that is missing, which has to be mended first");
   if (touches_positional_field(fix))
     return fix.withhold_edits("it would move a field that is filled in by its position");
   if (makes_a_script && delivery.caller == Delivery::Caller::kNeedsOneStatement)

@@ -1,6 +1,7 @@
 #include "check/fix_loop.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace prunelint {
@@ -12,6 +13,15 @@ constexpr int kMaxFixRounds = 128;
 bool is_asked_for(const Finding& finding, const std::vector<std::string>& selected) {
   return finding.severity > Severity::kNote || finding.fix->safety == Safety::kSafe ||
          std::ranges::count(selected, finding.rule) > 0;
+}
+
+// An edit that moves a whole query may take away the place of a small one inside it.
+size_t bytes_replaced_by(const Fix& fix) {
+  size_t bytes = 0;
+  for (const FileEdits& file : fix.files) {
+    for (const TextEdit& edit : file.edits) bytes += edit.span.end - edit.span.begin;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -26,11 +36,13 @@ FixLoop::Outcome FixLoop::mend(const Results& before) const {
     const auto is_allowed = [this](const FileEdits& file) {
       return only_path.empty() || file.file->path() == only_path;
     };
+    std::multimap<size_t, const Fix*> smallest_first;
     for (const Finding& finding : latest.findings) {
       if (finding.fix && finding.fix->safety <= most_daring && is_asked_for(finding, selected) &&
-          std::ranges::all_of(finding.fix->files, is_allowed) && chosen.take(*finding.fix))
-        ++fixes;
+          std::ranges::all_of(finding.fix->files, is_allowed))
+        smallest_first.emplace(bytes_replaced_by(*finding.fix), &*finding.fix);
     }
+    for (const auto& [bytes, fix] : smallest_first) fixes += chosen.take(*fix) ? 1 : 0;
     if (chosen.empty()) return outcome;
     path = chosen.last_path();
     EditedFiles edited = chosen.applied_to(outcome.files);

@@ -22,7 +22,8 @@ void Spelled::grade() {
 }
 
 void Spelled::add_condition(std::string_view text) {
-  condition.append(condition.empty() ? "" : ", and ").append(text);
+  if (condition.find(text) == std::string::npos)
+    condition.append(condition.empty() ? "" : ", and ").append(text);
 }
 
 Runnable Speller::probe_in_own_terms(const std::string& sql, const FixContext& /*occasion*/) const {

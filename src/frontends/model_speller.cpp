@@ -23,7 +23,11 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) co
       (!lift->stands_alone || (is_load && occasion.read.role == Role::kTarget && fix.declaration.empty())))
     return fix;
   if (remedy.as<remedy::ShareStart>() != nullptr) return fix;
-  if (!is_load || occasion.read.role == Role::kSource) return in_own_sql(remedy, occasion, std::move(fix));
+  if (!is_load || occasion.read.role == Role::kSource) {
+    Spelled own = in_own_sql(remedy, occasion, std::move(fix));
+    if (!own.edits.empty() && !occasion.read.layout->layout_known()) add_assumptions(remedy, own);
+    return own;
+  }
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
   if (remedy.as<remedy::BoundByBatch>() != nullptr) return by_batch(remedy, occasion);
   if (occasion.conflict != nullptr)

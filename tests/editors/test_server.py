@@ -140,7 +140,7 @@ class Server(unittest.TestCase):
         dbt, dataform = self.project("bikes_dbt"), self.project("bikes_dataform")
         for path in (dbt / "models/marts/rides.sql", dataform / "definitions/rides.sqlx"):
             uri, text = path.as_uri(), path.read_text().replace("{{ config", "{{- config")
-            for title in ("Unsafe: Add", "Suppress"):
+            for title in ("Unsafe: ", "Suppress"):
                 self.assertEqual([each["code"] for each in self.open(text, uri)], ["unbounded-merge"])
                 self.apply(title, text, uri)
                 self.assertEqual(self.rules(uri), [])

@@ -56,5 +56,5 @@ class CompilerAgrees(unittest.TestCase):
         self.assertEqual(self.agreed_alarms(), [("repairs", "broken-partition-filter"), ("rides", "unbounded-merge")])
         self.assertEqual(self.prunelint("check", "--fix", "--unsafe-fixes")["summary"]["fixed"], 2)
         self.assertEqual(self.agreed_alarms(), [])
-        # The new filter follows the var.
-        self.assertEqual(self.agreed_alarms("--vars=lookbackDays=30"), [])
+        # The new filter follows the var, and the loads that read `rides` do not.
+        self.assertEqual({rule for _, rule in self.agreed_alarms("--vars=lookbackDays=30")}, {"short-lookback"})

@@ -55,6 +55,7 @@ enum class Hindrance : uint8_t {
   kPicksAcrossDates,
   kSecondWindow,
   kSourceDropsRows,
+  kSourceIsRestated,
   kSplitsTheClock,
   kUnstableKey,
   kKeyCannotBeClustered,

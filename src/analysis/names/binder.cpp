@@ -240,11 +240,14 @@ Relation& Binder::bind_table(const ast::TableName& name) {
   if (const StagedRows* rows = staged_ != Staged::kScan ? graph_.script.rows_of(table) : nullptr;
       rows != nullptr && rows->query)
     view = bind_view(name, *rows->query, rows->has_column_list ? table.facts.get() : nullptr);
-  if (view == nullptr && staged_ == Staged::kFollowModels && table.facts->built_by &&
-      table.facts->keys.empty() && models_followed_ < kMostModelsFollowed) {
+  const auto& model = table.facts->built_by ? table.facts->built_by : table.facts->loaded_by;
+  const bool follows_model =
+      staged_ == Staged::kFollowAllModels
+          ? model && !graph_.scans.empty() && &table != graph_.scans[0]->table
+          : staged_ == Staged::kFollowModels && table.facts->built_by && table.facts->keys.empty();
+  if (view == nullptr && follows_model && models_followed_ < kMostModelsFollowed) {
     ++models_followed_;
-    if (const std::shared_ptr<const View> query = table.facts->built_by())
-      view = bind_view(name, *query, nullptr);
+    if (const std::shared_ptr<const View> query = model()) view = bind_view(name, *query, nullptr);
   }
   return view != nullptr ? *view : bind_scan(name, table);
 }

@@ -14,7 +14,8 @@ class Binder {
  public:
   // To see how rows were made, a table that the script has just filled can be read as the query behind it.
   // With kFollowModels, so can a table that a framework rebuilds.
-  enum class Staged : uint8_t { kScan, kFollow, kFollowModels };
+  // The last also follows models that have a key or are incremental, whose query gives only a batch.
+  enum class Staged : uint8_t { kScan, kFollow, kFollowModels, kFollowAllModels };
 
   explicit Binder(Graph& graph, Staged staged = Staged::kScan);
 

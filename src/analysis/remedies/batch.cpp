@@ -242,7 +242,7 @@ Remedy bound_by_data(const BoundRequest& request) {
     const ColumnRef stored{&request.target,
                            find_column(request.context.graph, *request.target.relation, column)};
     if (batch.match.is_ordered) return cluster_on_key(request, KeyMove::kMatchedAcrossDates);
-    if (const std::optional<KeyMove> move = find_key_move(request, stored, {}))
+    if (const std::optional<KeyMove> move = find_key_move_in_any_model(request, stored, {}))
       return cluster_on_key(request, *move);
     const bool is_promised =
         table.stable_partition == true && request.feed != nullptr && request.feed->inserts();

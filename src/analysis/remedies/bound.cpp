@@ -143,7 +143,7 @@ Remedy bound_without_layout(const BoundRequest& request) {
     const Type type = common_type(window, window);
     if (window.is_set_by_run || !is_about_time(window, column)) continue;
     Column* stored = find_column(request.context.graph, *request.target.relation, column);
-    if (stored != nullptr && find_key_move(request, {&request.target, stored}, window)) continue;
+    if (stored != nullptr && find_key_move_in_any_model(request, {&request.target, stored}, window)) continue;
     const std::optional<Proposal> proposal =
         propose(request, {Partitioning::Kind::kTimeColumn, std::string(column)},
                 is_temporal(type) ? type : Type::kDate, window);
@@ -193,7 +193,7 @@ Remedy bound_target(const BoundRequest& request) {
   }
   const Expr* equal_to = match_on(request.context, request.statement, column).equal_to;
   ValueRange claimed = equal_to != nullptr ? ValueRange() : claimed_window(request, partitions.column);
-  if (const std::optional<KeyMove> move = find_key_move(request, column, claimed);
+  if (const std::optional<KeyMove> move = find_key_move_in_any_model(request, column, claimed);
       move && request.statement.scope->sources.size() > 1)
     return cluster_on_key(request, *move);
   if (only_starts_history(request, claimed)) claimed = {};
@@ -217,7 +217,8 @@ ValueRange needed_window(const BoundRequest& request) {
     if (excludes_history(window)) return std::move(window);
   }
   const ValueRange claimed = claimed_window(request, partitions->column);
-  return claimed.is_set_by_run || !excludes_history(claimed) || find_key_move(request, column, claimed)
+  return claimed.is_set_by_run || !excludes_history(claimed) ||
+                 find_key_move_in_any_model(request, column, claimed)
              ? ValueRange()
              : claimed;
 }

@@ -2,11 +2,13 @@
 
 #include "analysis/feeds/risks.h"
 #include "analysis/feeds/starts.h"
+#include "analysis/names/binder.h"
 #include "analysis/names/columns.h"
 #include "analysis/names/locality.h"
 #include "analysis/names/types.h"
 #include "analysis/remedies/remedies.h"
 #include "catalog/table_name.h"
+#include "catalog/view.h"
 #include "syntax/keywords.h"
 #include "syntax/parser.h"
 
@@ -66,6 +68,20 @@ bool is_typed_by_insert(const ast::SelectItem& item) {
                               (value->kind == ast::Kind::kString && value->type == Type::kUnknown));
 }
 
+// A model that is rebuilt with `amount / (SELECT AVG(amount) ...)` gives its old days new values on each run.
+bool may_rewrite_history(ScriptState& script, const Table& source, std::string_view column, int models_left) {
+  if (!source.built_by) return false;
+  const std::shared_ptr<const View> built = models_left > 0 ? source.built_by() : nullptr;
+  if (built == nullptr || built->query() == nullptr) return true;
+  Graph graph(script);
+  const Column* date = find_column(graph, Binder(graph).bind_result(*built->query()), column);
+  const std::vector<const Column*> bases =
+      date != nullptr ? base_columns(graph, *date) : std::vector<const Column*>();
+  return bases.size() != 1 || graph.scans.size() != 1 || depends_on_the_run(graph) ||
+         !comes_from_own_period(graph, *date, *graph.scans[0], bases[0]->name) ||
+         may_rewrite_history(script, *graph.scans[0]->table->facts, bases[0]->name, models_left - 1);
+}
+
 // The edit needs the plain form: one table is read and is not written here, each row comes from source rows
 // of its own date, nothing else in the script writes the target, and every run gets to the statement.
 Hindrance hindrance_to(const Rebuild& rebuild, const Relation& scan, const Placement& placement) {
@@ -77,6 +93,10 @@ Hindrance hindrance_to(const Rebuild& rebuild, const Relation& scan, const Place
       outline.count_writers(scan.table->key) > 0)
     return Hindrance::kSecondWriter;
   if (scan.table->facts->retention) return Hindrance::kSourceDropsRows;
+  constexpr int kMostModelsFollowed = 6;
+  const Table& source = *scan.table->facts;
+  if (may_rewrite_history(graph.script, source, source.partitions()->column, kMostModelsFollowed))
+    return Hindrance::kSourceIsRestated;
   const auto has_untyped_value = [](const Relation* select) {
     return std::ranges::any_of(select->select->items, is_typed_by_insert);
   };

@@ -11,7 +11,6 @@
 #include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
-#include "analysis/names/upstream.h"
 #include "analysis/plan/plan.h"
 #include "catalog/generated_names.h"
 #include "catalog/refusals.h"
@@ -114,12 +113,12 @@ bool picks_by_time(Graph& graph, const plan::Node& step, const Columns& time, co
   const Columns ordering = bases_of(graph, order);
   // Rows that are ranked by the time of an event, and not by that of a change or a load, are events of their
   // own, each with its date.
-  const auto is_event_time = [](const Column* each) {
-    return (is_temporal(each->type.value_or(Type::kUnknown)) || hints_at_a_time(each->name)) &&
-           !may_change({}, {each});
-  };
-  const bool ranks_events =
-      step.as<plan::TopPerGroup>() != nullptr && !ordering.empty() && is_event_time(ordering[0]);
+  const auto ordering_time = std::ranges::find_if(ordering, [](const Column* each) {
+    return is_temporal(each->type.value_or(Type::kUnknown)) || hints_at_a_time(each->name) ||
+           may_change({}, {each});
+  });
+  const bool ranks_events = step.as<plan::TopPerGroup>() != nullptr && ordering_time != ordering.end() &&
+                            !may_change({}, {*ordering_time});
   return (overlap(ordering, time) || ranks_events) && std::ranges::all_of(keys.passed, is_grouped);
 }
 
@@ -178,13 +177,18 @@ std::optional<KeyMove> find_in_updates(const BoundRequest& request, std::string_
 
 // Asks the question again of the queries that have filled the staging tables and the rebuilt models.
 template <typename Ask>
-auto ask_unstaged(const BoundRequest& request, const ColumnRef& column, Ask ask) {
+auto ask_unstaged(const BoundRequest& request, const ColumnRef& column, Ask ask,
+                  Binder::Staged depth = Binder::Staged::kFollowModels) {
   const Graph& graph = request.context.graph;
-  const auto is_model = [](const Relation* scan) { return scan->table->facts->built_by != nullptr; };
+  const auto is_model = [&](const Relation* scan) {
+    return scan->table != request.target.relation->table &&
+           (scan->table->facts->built_by ||
+            (depth == Binder::Staged::kFollowAllModels && scan->table->facts->loaded_by));
+  };
   if (request.statement.merge == nullptr ||
       (!reads_staged_query(graph) && std::ranges::none_of(graph.scans, is_model)))
     return ask(request, column);
-  UnstagedMerge merge(graph.script, *request.statement.merge, Binder::Staged::kFollowModels);
+  UnstagedMerge merge(graph.script, *request.statement.merge, depth);
   return ask(
       BoundRequest{merge.context, merge.binder.statement(), merge.target, &merge.feed, request.placement},
       ColumnRef{&merge.target,
@@ -251,22 +255,24 @@ bool looks_changeable(const BoundRequest& request, const ColumnRef& column) {
   if (request.feed == nullptr) return may_change(name, {});
   const Columns time = request.feed->bases_for(name);
   const Keys keys = keys_of(request);
+  const std::vector<const Expr*> values = request.feed->expressions_for(name);
+  // `MAX(JSON_VALUE(body, '$.at'))` moves, although the key comes from `body` too.
+  const auto takes_an_extreme = [](const Expr* value) {
+    return has_part(*value, [](const Expr& part) {
+      return part.over != nullptr || part.calls(Builtin::kMin) || part.calls(Builtin::kMax);
+    });
+  };
+  if (std::ranges::any_of(values, takes_an_extreme)) return true;
   if (overlap(time, keys.passed) ||
       (time.empty() && std::ranges::any_of(keys.passed, reads_the_run, &Column::value)))
     return false;
   const auto depends_on_batch = [](const Expr* value) {
     return has_part(*value, [](const Expr& part) {
-      return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter || part.over != nullptr ||
-             part.calls(Builtin::kMin) || part.calls(Builtin::kMax);
+      return part.calls(Builtin::kCurrent) || part.kind == Kind::kParameter;
     });
   };
-  const std::vector<const Expr*> values = request.feed->expressions_for(name);
-  const auto is_stamped_upstream = [&request](const Column* base) {
-    return upstream_of(request.context.graph, *base).is_clock;
-  };
   return may_change(name, time) || std::ranges::any_of(values, depends_on_batch) ||
-         std::ranges::any_of(time, is_stamped_upstream) || dates_versions(request, time) ||
-         (time.empty() && !values.empty() && !values.back()->traits.hole);
+         dates_versions(request, time) || (time.empty() && !values.empty() && !values.back()->traits.hole);
 }
 
 }  // namespace
@@ -307,8 +313,18 @@ std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRe
   });
 }
 
+std::optional<KeyMove> find_key_move_in_any_model(const BoundRequest& request, const ColumnRef& column,
+                                                  const ValueRange& claimed) {
+  if (const std::optional<KeyMove> move = find_key_move(request, column, claimed)) return move;
+  const auto ask = [](const BoundRequest& whole, const ColumnRef& same) {
+    return key_move_in(whole, same, {});
+  };
+  return ask_unstaged(request, column, ask, Binder::Staged::kFollowAllModels);
+}
+
 bool may_move(const BoundRequest& request, const ColumnRef& column) {
-  return ask_unstaged(request, column, looks_changeable);
+  return ask_unstaged(request, column, looks_changeable) ||
+         ask_unstaged(request, column, looks_changeable, Binder::Staged::kFollowAllModels);
 }
 
 // The edit needs a key of plain columns, none of a type that BigQuery cannot cluster on.

@@ -21,6 +21,9 @@ Match match_in(Context& context, Scope& scope, const ColumnRef& column);
 // Gives nothing if the SQL shows no sign of a move. `claimed` is the source's window for the column.
 std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRef& column,
                                      const ValueRange& claimed);
+// `SELECT * FROM upstream` moves a key wherever that model does. That is enough to withhold an edit.
+std::optional<KeyMove> find_key_move_in_any_model(const BoundRequest& request, const ColumnRef& column,
+                                                  const ValueRange& claimed);
 
 // Whether the value looks as if it could change for a key. That is enough to withhold a bound from the data.
 bool may_move(const BoundRequest& request, const ColumnRef& column);

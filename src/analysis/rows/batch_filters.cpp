@@ -194,13 +194,18 @@ bool has_whole_partitions(const LoadedRows& loaded, const plan::Batch& batch, pl
   write.mode = WriteMode::kReplacePartitions;
   write.unit = {loaded.stored_term(partitions->column)};
   write.period = partitions->grain;
+  // `ts > (SELECT MAX(ts) FROM this)` starts inside a day.
+  const auto fits_partitions = [&](const plan::BatchTest& test) {
+    const std::optional<Stretch> window = plan::window_on(loaded.context, test, *write.unit[0]);
+    return window && window->start && window->start->aligned_to(write.period) &&
+           (!window->end || window->end->aligned_to(write.period));
+  };
   return write.unit[0] != nullptr && std::ranges::all_of(batch.tests, [&](const plan::BatchTest& test) {
            const BatchFilter filter = plan::keeps_whole(loaded.context, loaded.plan(), batch, test, write);
            // A key that decides the date is not enough here: the filter has to be on the date itself.
            return filter.splits.empty() && filter.escape.empty() &&
                   filter.order == BatchFilter::Order::kNone &&
-                  (!test.touched.empty() ? test.touched == write.unit
-                                         : plan::window_on(loaded.context, test, *write.unit[0]).has_value());
+                  (!test.touched.empty() ? test.touched == write.unit : fits_partitions(test));
          });
 }
 
