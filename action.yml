@@ -20,7 +20,7 @@ runs:
       shell: bash
       run: echo "hash=$(cd "$GITHUB_ACTION_PATH" && find CMakeLists.txt environment.yml grammar rules src -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v5
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/prunelint
         key: prunelint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -29,6 +29,12 @@ runs:
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/dev" install "$RUNNER_TEMP/prunelint"'
+    # It is saved at once, since a job that fails on a finding would save nothing at its end.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/prunelint
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       env:
         PRUNELINT_PATHS: ${{ inputs.paths }}
@@ -43,6 +49,6 @@ runs:
         done <<< "$PRUNELINT_ARGS"$'\n--\n'"$PRUNELINT_PATHS"
         check=("$RUNNER_TEMP/prunelint/bin/prunelint" check)
         if [ -n "${PRUNELINT_BASE:-}" ]; then
-          "${check[@]}" --format markdown "${arguments[@]}" >> "$GITHUB_STEP_SUMMARY" || true
+          "${check[@]}" --format markdown "${arguments[@]}" | tee "$RUNNER_TEMP/prunelint.md" >> "$GITHUB_STEP_SUMMARY" || true
         fi
         "${check[@]}" --format "$PRUNELINT_FORMAT" "${arguments[@]}"

@@ -49,6 +49,7 @@ void ignored_predicates(const UnitCheck& check);
 void frozen_predicate(const UnitCheck& check);
 void schedule_race(const ProjectCheck& check);
 void cost_regression(const ProjectCheck& check);
+void needs_full_refresh(const ProjectCheck& check);
 void syntax_error(const UnitCheck& check);
 void not_analyzed(const UnitCheck& check);
 void unused_suppression(const ProjectCheck& check);

@@ -110,7 +110,7 @@ inline constexpr std::string_view kCostRegression = "cost-regression";
 
 // A change since the base makes a load, or the readers of a table, read much more.
 struct Regression {
-  enum class Kind : uint8_t { kVerdict, kWindow, kRebuild, kLayout };
+  enum class Kind : uint8_t { kVerdict, kWindow, kRebuild, kLayout, kNoStart, kUnknown, kDollars };
   Kind kind;
   Location place;  // This is the line that changed.
   Location scope;
@@ -122,7 +122,30 @@ struct Regression {
   std::vector<std::string> readers;
   Micros reach_before = 0;
   Micros reach_after = 0;
-  double dollars = 0;  // It adds up to this much a month, if sizes are known.
+  std::optional<double> dollars;  // It is likely to add this much a month, and adds at most that.
+  double most_dollars = 0;
+  size_t other_loads = 0;  // Their dollars are counted in too.
+};
+
+inline constexpr std::string_view kNeedsFullRefresh = "needs-full-refresh";
+
+// How a model differs from the table that its old version has stored.
+struct Misfit {
+  enum class Kind : uint8_t { kColumns, kPartitioning, kClustering, kKey, kStrategy, kVerdict };
+  Kind kind;
+  Location place;
+  Location scope;
+  std::string model;
+  std::string load;
+  std::string table;
+  Upkeep upkeep;
+  std::optional<double> refresh_dollars;
+  std::string before;  // These two are in words, and are empty where there is no such thing.
+  std::string after;
+  std::vector<std::string> added;
+  std::vector<std::string> dropped;
+  std::vector<std::string> retyped;
+  std::vector<std::string> readers;  // They name a column that is dropped.
 };
 
 // What only several files, or all their findings, show together.
@@ -131,6 +154,7 @@ struct ProjectCheck {
   std::span<const UnusedSuppression> unused;
   std::vector<Finding>& findings;
   std::span<const Regression> regressions;
+  std::span<const Misfit> misfits;
 };
 
 }  // namespace prunelint::rules

@@ -54,6 +54,7 @@ constexpr auto kRules = std::to_array<Entry>({
     {"ignored-predicates", "framework", Severity::kWarning, ignored_predicates},
     {"frozen-predicate", "framework", Severity::kWarning, frozen_predicate},
     {"schedule-race", "framework", Severity::kWarning, schedule_race},
+    {kNeedsFullRefresh, "framework", Severity::kWarning, needs_full_refresh},
     {"syntax-error", "tool", Severity::kError, syntax_error, true},
     {"not-analyzed", "tool", Severity::kNote, not_analyzed},
     {"unused-suppression", "tool", Severity::kNote, unused_suppression},

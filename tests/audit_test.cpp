@@ -144,7 +144,7 @@ TEST_CASE("a script names the producer and is left out of sums") {
     CHECK(audited(merges("", signal))["findings"][0]["producer"] == producer);
 }
 
-TEST_CASE("a plain query belongs to one rule, and a table without partitions gets advice") {
+TEST_CASE("a plain query belongs to one rule, and a table without partitions is ranked") {
   const Sandbox sandbox;
   const auto queries = [](const Strings& large) {
     return merges("", {{"statement_type", "SELECT"},
@@ -156,7 +156,7 @@ TEST_CASE("a plain query belongs to one rule, and a table without partitions get
   CHECK(verdict_on(queries({"$1:day", "FROM d.t", "WHERE equal($1, 20513)"})) == "0");
   write_file("prunelint.toml", "[tables.'d.t']\npartition_by = 'none'\nbytes = '1 TB'");
   CHECK(verdict_on(queries({"$1:id", "FROM d.t"})) == "large-unpartitioned-table 0");
-  CHECK(audited(queries({"$1:id", "FROM d.t"}))["findings"][0]["usd"].is_null());
+  CHECK(audited(queries({"$1:id", "FROM d.t"}))["findings"][0]["usd"] == 3 * 6.25);
 }
 
 TEST_CASE("a disagreement between the plan and the SQL is reported either way") {

@@ -1,9 +1,9 @@
 // `check --base`, with real git.
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <filesystem>
 
+#include "support/repository.h"
 #include "support/sandbox.h"
 
 namespace prunelint::testing {
@@ -15,19 +15,6 @@ constexpr const char* kRidesModel =
     "  cluster_by=none) }}\n"
     "select id, day from raw.rides\n"
     "{% if is_incremental() %} where day >= current_date() - 30 {% endif %}\n";
-
-void git(const std::string& arguments) {
-  const std::string command =
-      "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false " + arguments +
-      " > /dev/null 2>&1";
-  // NOLINTNEXTLINE(bugprone-command-processor,concurrency-mt-unsafe): it runs git as a user would.
-  REQUIRE(std::system(command.c_str()) == 0);
-}
-
-void change(const std::string& path, const std::string& from, const std::string& to) {
-  std::string text = read_file(path);
-  write_file(path, text.replace(text.find(from), from.size(), to));
-}
 
 // It has one old warning, in `wasteful`.
 void commit_project() {
@@ -112,7 +99,8 @@ TEST_CASE("--base takes a folder, prices a lost layout, and tells a reviewer of 
   CHECK(contains(outcome.findings()[0].message, "a month"));
   const Outcome reversed = run("check old --base new --format markdown");
   CHECK(reversed.status == 0);
-  CHECK(contains(reversed.out, "`full` → `pruned`"));
+  CHECK(contains(reversed.out, "This change saves about $"));
+  CHECK(contains(reversed.out, "`its own table: pruned, day"));
 }
 
 TEST_CASE(

@@ -1,6 +1,7 @@
 // A model's name in the place of a path.
 #include <doctest/doctest.h>
 
+#include "support/repository.h"
 #include "support/sandbox.h"
 
 namespace prunelint::testing {
@@ -21,7 +22,8 @@ TEST_CASE("the name of a dbt model stands for its file") {
   CHECK(check("docks").status == 0);
   CHECK(run("explain rides").out == run("explain bikes/models/marts/rides.sql").out);
   CHECK(run("probe rides").status == 0);
-  CHECK(run("check rides --base bikes").status != 2);
+  commit_all();
+  CHECK(run("check rides --base HEAD").status == 0);
   std::filesystem::current_path("bikes/models");
   CHECK(check("rides").out == check("marts/rides.sql").out);
   // A file or a folder of that name comes first.

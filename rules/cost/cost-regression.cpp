@@ -26,6 +26,16 @@ std::string what_got_worse(const Regression& regression) {
       return formatted("`{}` now reads {} of `{}`, where it read {}", regression.load,
                        counted(regression.reach_after / kDay, "day"), table,
                        counted(regression.reach_before / kDay, "day"));
+    case Regression::Kind::kNoStart:
+      return formatted("`{}` now reads `{}` with no start, so it takes all of history", regression.load,
+                       table);
+    case Regression::Kind::kUnknown:
+      return formatted("the bound of `{}` on `{}` pruned, and is no longer sure to", regression.load, table);
+    case Regression::Kind::kDollars:
+      return regression.other_loads > 0
+                 ? formatted("`{}` and {} cost more than `max_cost_increase` allows", regression.load,
+                             counted(regression.other_loads, "other load"))
+                 : formatted("`{}` costs more than `max_cost_increase` allows", regression.load);
     default:
       return formatted("`{}` now reads all of {}, which it did not before", regression.load,
                        regression.role == Role::kTarget ? "its own table" : formatted("`{}`", table));
@@ -36,8 +46,8 @@ std::string what_got_worse(const Regression& regression) {
 
 void cost_regression(const ProjectCheck& check) {
   for (const Regression& regression : check.regressions) {
-    const std::string price = regression.dollars > 0 ? formatted("; that adds up to {} a month",
-                                                                 describe_dollars(regression.dollars))
+    const std::string price = regression.dollars > 0 ? formatted("; that adds about {} a month",
+                                                                 describe_dollars(*regression.dollars))
                                                      : "";
     check.findings.push_back(
         {.message = what_got_worse(regression) + price,

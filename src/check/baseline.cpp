@@ -35,15 +35,17 @@ std::string words_in(std::string_view code) {
 
 }  // namespace
 
+std::string hash_of_words_at(const Location& place) {
+  return formatted("{:016x}", hash_name(words_in(place.file->slice(place.span))));
+}
+
 FindingKey key_of(const Finding& finding, const std::string& folder) {
   FindingKey key{relative_to(folder, finding.scope.file->path()), std::string(finding.rule),
                  valid_utf8(finding.model)};
   // A model is one statement, and its dataset depends on the target.
   key.table = valid_utf8(table_key(finding.model.empty() ? finding.table : last_part(finding.table)));
-  const Location& place = finding.primary.location;
-  if (finding.model.empty())
-    key.code = formatted("{:016x}", hash_name(words_in(place.file->slice(place.span))));
-  key.is_note = finding.severity == Severity::kNote;
+  if (finding.model.empty()) key.code = hash_of_words_at(finding.primary.location);
+  key.is_note = finding.severity == Severity::kNote || finding.is_raised;
   return key;
 }
 

@@ -23,6 +23,8 @@ struct FindingKey {
   auto operator<=>(const FindingKey&) const = default;
 };
 
+std::string hash_of_words_at(const Location& place);
+
 // `folder` is absolute, and the key's path is relative to it.
 FindingKey key_of(const Finding& finding, const std::string& folder);
 

@@ -1,35 +1,12 @@
 #include "check/changed_files.h"
 
 #include <algorithm>
-#include <functional>
-#include <set>
 
-#include "text/ascii.h"
+#include "check/moves.h"
 #include "text/files.h"
 
 namespace prunelint {
 namespace {
-
-std::string_view file_name(const SourceFile& file) {
-  return std::string_view(file.path()).substr(file.path().rfind('/') + 1);
-}
-
-std::vector<uint64_t> distinct_words(std::string_view text) {
-  std::set<uint64_t> words;
-  while (!text.empty()) {
-    const auto length = static_cast<size_t>(std::ranges::find_if_not(text, is_word_char) - text.begin());
-    if (length > 0) words.insert(hash_name(text.substr(0, length)));
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return {words.begin(), words.end()};
-}
-
-double likeness(const std::vector<uint64_t>& a, const std::vector<uint64_t>& b) {
-  std::vector<uint64_t> shared;
-  std::ranges::set_intersection(a, b, std::back_inserter(shared));
-  return static_cast<double>(shared.size()) /
-         static_cast<double>(std::max<size_t>(a.size() + b.size() - shared.size(), 1));
-}
 
 // The lines without their spacing. Blank lines and comments are empty.
 std::vector<std::string> code_lines(const SourceFile& file) {
@@ -42,66 +19,80 @@ std::vector<std::string> code_lines(const SourceFile& file) {
   return lines;
 }
 
-// `number` is a line of the old text. A removed line is shown by the one that now follows its predecessor.
-Location changed_line(const ChangedFile& file, uint32_t number) {
-  const std::vector<std::string> before = code_lines(*file.before);
-  const std::vector<std::string> after = code_lines(*file.after);
-  const std::set<std::string_view> was(before.begin(), before.end());
-  const std::set<std::string_view> is(after.begin(), after.end());
-  const auto nearest_missing = [](const std::vector<std::string>& lines,
-                                  const std::set<std::string_view>& other,
-                                  size_t from) -> std::optional<size_t> {
-    for (size_t step = 0; step <= lines.size() + from; ++step) {
-      for (const size_t index : {from + step, from - step}) {
-        if (index < lines.size() && !lines[index].empty() && !other.contains(lines[index])) return index;
-      }
-    }
-    return std::nullopt;
-  };
-  const std::optional<size_t> removed = nearest_missing(before, is, number - 1);
-  std::optional<size_t> found = nearest_missing(after, was, number - 1);
-  if (removed) {
-    size_t next = 0;
-    for (size_t index = 0; index < *removed; ++index) {
-      const auto kept = std::find(after.begin() + static_cast<ptrdiff_t>(next), after.end(), before[index]);
-      if (!before[index].empty() && kept != after.end() && std::ranges::count(after, *kept) == 1)
-        next = static_cast<size_t>(kept - after.begin()) + 1;
-    }
-    constexpr size_t kNear = 3;
-    found = nearest_missing(after, was, next);
-    if (!found || *found > next + kNear || *found + kNear < next) found = std::min(next, after.size() - 1);
-    while (*found > 0 && after[*found].empty()) --*found;
-  }
-  if (!found) return {};
-  const std::string_view line = trim(file.after->slice(file.after->line(static_cast<uint32_t>(*found + 1))));
-  return {file.after, line.empty() ? Span() : span_in(line, file.after->text())};
+// Of two that are as near, it gives the later.
+std::optional<size_t> nearest_in(const std::vector<size_t>& sorted, size_t from) {
+  if (sorted.empty()) return std::nullopt;
+  const auto next = std::ranges::lower_bound(sorted, from);
+  const bool is_earlier =
+      next == sorted.end() || (next != sorted.begin() && from - *(next - 1) < *next - from);
+  return is_earlier ? *(next - 1) : *next;
 }
 
 }  // namespace
 
-ChangedFiles::ChangedFiles(const std::vector<ChangedFile>& files) {
-  std::vector<std::pair<SourcePtr, std::vector<uint64_t>>> gone;
-  std::vector<std::pair<SourcePtr, std::vector<uint64_t>>> added;
-  for (const ChangedFile& file : files) {
-    if (file.before && file.after) by_old_path_[absolute_path(file.before->path())] = file;
-    if (!file.after) gone.emplace_back(file.before, distinct_words(file.before->text()));
-    if (!file.before) added.emplace_back(file.after, distinct_words(file.after->text()));
-  }
-  constexpr double kLeastLikeness = 0.5;
-  std::multimap<double, ChangedFile, std::greater<>> pairs;
-  for (const auto& [before, old_words] : gone) {
-    for (const auto& [after, new_words] : added) {
-      const double score =
-          likeness(old_words, new_words) + (file_name(*before) == file_name(*after) ? kLeastLikeness : 0);
-      if (score >= kLeastLikeness) pairs.emplace(score, ChangedFile{before, after});
+// Lines count from 0.
+class ChangedFiles::LineChanges {
+ public:
+  explicit LineChanges(const ChangedFile& file) : file_(file.after), after_(code_lines(*file.after)) {
+    const std::vector<std::string> before = code_lines(*file.before);
+    const std::set<std::string_view> was(before.begin(), before.end());
+    std::map<std::string_view, std::vector<size_t>> places;
+    for (size_t index = 0; index < after_.size(); ++index) {
+      if (after_[index].empty()) continue;
+      places[after_[index]].push_back(index);
+      if (!was.contains(after_[index])) added_.push_back(index);
+    }
+    size_t next = 0;
+    for (size_t index = 0; index < before.size(); ++index) {
+      follows_.push_back(next);
+      const auto kept = places.find(before[index]);
+      if (kept == places.end() && !before[index].empty()) removed_.push_back(index);
+      if (kept != places.end() && kept->second.size() == 1 && kept->second[0] >= next)
+        next = kept->second[0] + 1;
     }
   }
-  std::set<SourcePtr> taken;
-  for (const auto& [score, file] : pairs) {
-    if (taken.contains(file.before) || !taken.insert(file.after).second) continue;
-    taken.insert(file.before);
-    by_old_path_[absolute_path(file.before->path())] = file;
-    moved_[absolute_path(file.before->path())] = absolute_path(file.after->path());
+
+  // A removed line is shown by the one that now follows its predecessor.
+  Location nearest_to(size_t old_line) const {
+    std::optional<size_t> found = nearest_in(added_, old_line);
+    if (const std::optional<size_t> removed = nearest_in(removed_, old_line)) {
+      constexpr size_t kNear = 3;
+      const size_t next = follows_[*removed];
+      found = nearest_in(added_, next);
+      if (!found || *found > next + kNear || *found + kNear < next) found = std::min(next, after_.size() - 1);
+      while (*found > 0 && after_[*found].empty()) --*found;
+    }
+    if (!found) return {};
+    const std::string_view line = trim(file_->slice(file_->line(static_cast<uint32_t>(*found + 1))));
+    return {file_, line.empty() ? Span() : span_in(line, file_->text())};
+  }
+
+ private:
+  SourcePtr file_;
+  std::vector<std::string> after_;
+  std::vector<size_t> added_;
+  std::vector<size_t> removed_;
+  std::vector<size_t> follows_;  // For each old line, it has the new one after the last that was kept.
+};
+
+ChangedFiles::ChangedFiles(const std::vector<ChangedFile>& files) {
+  std::vector<SourcePtr> gone;
+  std::vector<SourcePtr> added;
+  for (const ChangedFile& file : files) {
+    if (file.after) changed_now_.insert(absolute_path(file.after->path()));
+    if (file.before && file.after) present_.push_back(file);
+    if (!file.after) gone.push_back(file.before);
+    if (!file.before) added.push_back(file.after);
+  }
+  std::set<SourcePtr> have_moved;
+  for (const ChangedFile& move : moves_between(gone, added)) {
+    moved_[absolute_path(move.before->path())] = absolute_path(move.after->path());
+    have_moved.insert(move.after);
+    present_.push_back(move);
+  }
+  for (const ChangedFile& file : present_) by_old_path_[absolute_path(file.before->path())] = file;
+  for (const SourcePtr& file : added) {
+    if (!have_moved.contains(file)) present_.push_back({nullptr, file});
   }
 }
 
@@ -110,16 +101,19 @@ std::string ChangedFiles::path_now(const std::string& before) const {
   return found != moved_.end() ? found->second : before;
 }
 
-Location ChangedFiles::changed_near(const Location& before,
-                                    const std::vector<std::string>& loading_paths) const {
-  if (const auto own = by_old_path_.find(absolute_path(before.file->path())); own != by_old_path_.end()) {
-    if (Location line = changed_line(own->second, before.file->position(before.span.begin).line); line.file)
-      return line;
-  }
+Location ChangedFiles::changed_near(const Location& before) const {
+  const auto own = by_old_path_.find(absolute_path(before.file->path()));
+  if (own == by_old_path_.end()) return {};
+  std::shared_ptr<const LineChanges>& lines = lines_[own->first];
+  if (!lines) lines = std::make_shared<LineChanges>(own->second);
+  return lines->nearest_to(before.file->position(before.span.begin).line - 1);
+}
+
+Location ChangedFiles::only_change_beside(const std::set<std::string>& paths) const {
   std::vector<Location> shared;
   for (const auto& [path, file] : by_old_path_) {
-    if (std::ranges::binary_search(loading_paths, path)) continue;
-    if (Location line = changed_line(file, 1); line.file) shared.push_back(std::move(line));
+    if (paths.contains(path) || shared.size() > 1) continue;
+    if (Location line = changed_near({file.before}); line.file) shared.push_back(std::move(line));
   }
   return shared.size() == 1 ? shared[0] : Location();
 }

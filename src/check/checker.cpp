@@ -8,6 +8,7 @@
 #include "analysis/refresh/compare.h"
 #include "analysis/script/analyze.h"
 #include "catalog/table_name.h"
+#include "check/bills.h"
 #include "check/calls.h"
 #include "check/findings.h"
 #include "check/load_list.h"
@@ -76,6 +77,16 @@ bool is_excused(const Read& read, const Config& config) {
          (read.layout->bytes && read.layout->bytes < config.min_table_bytes);
 }
 
+// A formatter changes case, and adds or drops AS, brackets and the last comma.
+uint64_t hash_of_tokens(std::string_view sql) {
+  uint64_t hash = 0;
+  for (const std::string_view token : all_tokens_of(sql)) {
+    if (!same_name(token, "AS") && token != "," && token != "(" && token != ")")
+      hash = mix(hash, hash_name(token));
+  }
+  return hash;
+}
+
 class VariantCheck {
  public:
   VariantCheck(const Checker& checker, const Unit& unit, const Unit* first_build, bool has_siblings,
@@ -83,6 +94,7 @@ class VariantCheck {
       : checker_(checker),
         unit_(unit),
         first_build_(first_build != nullptr ? first_build->script : ""),
+        full_refresh_query_((first_build != nullptr ? *first_build : unit).regions.body),
         has_siblings_(has_siblings),
         results_(results),
         catalog_(checker.catalog),
@@ -187,6 +199,10 @@ class VariantCheck {
 
   ExplainedLoad load_of(const StatementFacts& facts) const {
     ExplainedLoad load = explained_load(facts);
+    if (facts.is_models_load) {
+      load.upkeep = unit_.upkeep;
+      load.logic = hash_of_tokens(full_refresh_query_);
+    }
     if (!checker_.policy.selection.probes || facts.call) return load;
     for (Probe& probe : probes_of(facts, load.scenarios))
       load.probes.push_back(
@@ -218,13 +234,15 @@ class VariantCheck {
            read.layout, reach_of(read, options_.now),
            unit_.map->locate(read.window && !read.window->test().empty() ? read.window->test() : read.span)
                .value_or(Location()),
-           is_excused(read, checker_.policy.config)});
+           is_excused(read, checker_.policy.config), read.window && read.window->has_lower_bound(),
+           remedy_in_brief(read)});
     return statement;
   }
 
   const Checker& checker_;
   const Unit& unit_;
   std::string_view first_build_;
+  std::string_view full_refresh_query_;
   bool has_siblings_;
   Results& results_;
   Catalog catalog_;

@@ -11,7 +11,7 @@ constexpr int kMaxFixRounds = 128;
 
 // Nobody has to act on a note, so an edit that may change rows is made only for a rule that is named.
 bool is_asked_for(const Finding& finding, const std::vector<std::string>& selected) {
-  return finding.severity > Severity::kNote || finding.fix->safety == Safety::kSafe ||
+  return (finding.severity > Severity::kNote && !finding.is_raised) || finding.fix->safety == Safety::kSafe ||
          std::ranges::count(selected, finding.rule) > 0;
 }
 

@@ -12,6 +12,21 @@
 namespace prunelint {
 namespace {
 
+struct WriteWords {
+  std::string_view name;
+  std::string_view words;
+};
+
+// In the order of `WriteMode`.
+constexpr auto kWriteWords = std::to_array<WriteWords>({{"unknown", "unknown"},
+                                                        {"append", "append"},
+                                                        {"insert_missing", "insert missing"},
+                                                        {"upsert", "upsert by"},
+                                                        {"add_to_stored", "add up by"},
+                                                        {"replace_range", "replace a range of"},
+                                                        {"replace_partitions", "overwrite by"},
+                                                        {"rebuild", "rebuild"}});
+
 std::string window_words(const BatchFilter& filter) {
   const std::string& time = filter.time.name;
   if (!filter.window.start) return "a list";
@@ -50,6 +65,15 @@ void make_unknown(ScenarioVerdict& verdict, std::string reason) {
 
 }  // namespace
 
+std::string write_words(const ExplainedLoad& load) {
+  const std::string_view words = kWriteWords[static_cast<size_t>(load.mode)].words;
+  const bool has_unit =
+      !load.unit.empty() && load.mode != WriteMode::kUnknown && load.mode != WriteMode::kRebuild;
+  return has_unit ? formatted("{} {}", words, joined(load.unit, ", ")) : std::string(words);
+}
+
+std::string_view name_of(WriteMode mode) { return kWriteWords[static_cast<size_t>(mode)].name; }
+
 ExplainedLoad explained_load(const StatementFacts& statement) {
   const Load& load = *statement.load;
   ExplainedLoad explained{
@@ -63,7 +87,8 @@ ExplainedLoad explained_load(const StatementFacts& statement) {
       .keeps_history = load.keeps_history,
       .is_conditional = statement.is_conditional,
       .is_models_own = statement.is_models_load,
-      .scenarios = compare_with_refresh(statement)};
+      .scenarios = compare_with_refresh(statement),
+      .columns = load.columns};
   if (load.replaces()) explained.unit = {load.replaced->column};
   for (const LoadInput& input : load.inputs) {
     if (std::ranges::count(explained.inputs, input.table) == 0) explained.inputs.push_back(input.table);
@@ -72,6 +97,8 @@ ExplainedLoad explained_load(const StatementFacts& statement) {
 }
 
 void merge_variant(ExplainedLoad& merged, const ExplainedLoad& other) {
+  if (!std::ranges::equal(merged.columns, other.columns, {}, &TableColumn::name, &TableColumn::name))
+    merged.columns.clear();
   for (size_t place = 0; place < merged.scenarios.size(); ++place) {
     if (merged.scenarios[place].likeness == other.scenarios[place].likeness) continue;
 
@@ -112,6 +139,25 @@ std::vector<ListedLoad> list_loads(const std::vector<ExplainedStatement>& statem
   // A rebuild is a full refresh, so there is little to say of it.
   std::ranges::stable_partition(loads,
                                 [](const ListedLoad& each) { return each.load.mode != WriteMode::kRebuild; });
+  return loads;
+}
+
+std::vector<ListedLoad> rank_loads(Results& results, const MeasuredLoads* history) {
+  std::vector<ListedLoad> loads = list_loads(results.explained);
+  LoadSummaries unbilled = summarise_loads(results.explained);
+  for (ListedLoad& listed : loads) {
+    const auto found = unbilled.find(summary_key_of(*listed.statement));
+    // What a model's hooks read is a part of the model's bill.
+    if (found == unbilled.end() ||
+        (found->second.load != nullptr && found->second.load->is_models_own && !listed.load.is_models_own))
+      continue;
+    const auto summary = unbilled.extract(found);
+    listed.bill = bill_of(summary.mapped(), history);
+    if (const auto namesakes = measured_for(summary.mapped(), history); namesakes.size() > 1)
+      results.warnings.push_back(describe_doubt(namesakes));
+  }
+  std::ranges::stable_sort(loads, std::greater(),
+                           [](const ListedLoad& each) { return each.bill ? each.bill->likely : -1; });
   return loads;
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "check/bills.h"
 #include "check/results.h"
 
 namespace prunelint {
@@ -16,9 +17,16 @@ void merge_variant(ExplainedLoad& merged, const ExplainedLoad& other);
 struct ListedLoad {
   const ExplainedStatement* statement;
   ExplainedLoad load;
+  std::optional<Bill> bill;
 };
 
 // One for each table that a file, a model or a scheduled query fills.
 std::vector<ListedLoad> list_loads(const std::vector<ExplainedStatement>& statements);
+// The same with their bills, and the costliest first. It warns of a table that the history leaves open.
+std::vector<ListedLoad> rank_loads(Results& results, const MeasuredLoads* history);
+
+// "upsert by id"
+std::string write_words(const ExplainedLoad& load);
+std::string_view name_of(WriteMode mode);
 
 }  // namespace prunelint

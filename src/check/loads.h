@@ -14,6 +14,8 @@ struct LoadSummary {
   const ExplainedStatement* first = nullptr;
   const ExplainedRead* target = nullptr;
   bool is_rebuild = false;
+  const ExplainedLoad* load = nullptr;
+  std::vector<const ExplainedStatement*> statements;
   // This is the costliest read of each table, by its role and the last part of its name.
   std::map<std::pair<Role, std::string>, const ExplainedRead*> reads;
 };
@@ -21,6 +23,11 @@ struct LoadSummary {
 // By absolute path, and by model or else the last part of the target's name. Queries and views have neither.
 using LoadSummaries = std::map<std::pair<std::string, std::string>, LoadSummary>;
 
-LoadSummaries summarise_loads(const Results& results);
+// A framework stages its batch in a table that is named after the model's.
+bool is_passing(const ExplainedRead& read);
+
+// The key of the summary that holds a statement with a lasting target, or of a model.
+LoadSummaries::key_type summary_key_of(const ExplainedStatement& statement);
+LoadSummaries summarise_loads(const std::vector<ExplainedStatement>& statements);
 
 }  // namespace prunelint

@@ -1,35 +1,52 @@
 #include "check/measured.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "catalog/table_name.h"
+#include "text/format.h"
 
 namespace prunelint {
-namespace {
 
-// A model's dataset depends on the target, so its name alone will do if only one table has it.
-const MeasuredLoad* load_of(const MeasuredLoads& loads, const Finding& finding) {
-  std::vector<const MeasuredLoad*> namesakes;
-  for (const auto& [table, load] : loads) {
-    if (same_table(table, finding.written)) return &load;
-    if (last_part(table) == last_part(finding.written)) namesakes.push_back(&load);
-  }
-  const bool may_move = !finding.model.empty() || finding.written.find('{') != std::string::npos;
-  return may_move && namesakes.size() == 1 ? namesakes[0] : nullptr;
+Pricing MeasuredLoad::pricing(const Pricing& usual) const {
+  Pricing own = usual;
+  own.runs_per_month = runs_per_month;
+  const double dollars =
+      usual.dollars(bytes_a_run - reserved_bytes_a_run) + usual.slot_dollars(reserved_slot_ms_a_run);
+  if (reserved_bytes_a_run > 0) own.price_per_tib = dollars / Pricing{1}.dollars(bytes_a_run);
+  return own;
 }
 
-}  // namespace
+std::vector<const MeasuredLoad*> measured_for(const MeasuredLoads& loads, const std::string& table,
+                                              bool is_models) {
+  const auto namesakes = loads.find(last_part(table));
+  if (namesakes == loads.end()) return {};
+  std::vector<const MeasuredLoad*> found;
+  for (const MeasuredLoad& load : namesakes->second) found.push_back(&load);
+  const auto is_it = [&table](const MeasuredLoad* load) { return same_table(load->table, table); };
+  // A model's dataset depends on the target, so its name alone will do if no table has its whole name.
+  const bool may_move = is_models || table.find('{') != std::string::npos;
+  if (!may_move || std::ranges::any_of(found, is_it)) std::erase_if(found, std::not_fn(is_it));
+  return found;
+}
 
-void price_by_history(const MeasuredLoads& loads, double price_per_tib, Finding& finding) {
-  const MeasuredLoad* load = finding.written.empty() ? nullptr : load_of(loads, finding);
-  if (load == nullptr) return;
+std::string describe_doubt(const std::vector<const MeasuredLoad*>& namesakes) {
+  return formatted(
+      "the history has both `{}` and `{}`, so it prices neither; pass the `--target` that names one, or "
+      "export the jobs of one project",
+      namesakes[0]->table, namesakes[1]->table);
+}
+
+void price_by_history(const MeasuredLoad& load, const Pricing& pricing, Finding& finding) {
   ReadCost& cost = finding.cost ? *finding.cost : finding.cost.emplace();
-  if (cost.after_fix)
-    cost.after_fix = {std::min(cost.after_fix->low, load->bytes_a_run),
-                      std::min(cost.after_fix->high, load->bytes_a_run)};
-  cost.bytes = {load->bytes_a_run, load->bytes_a_run};
-  cost.pricing = {price_per_tib, load->runs_per_month};
+  const int64_t billed = load.bytes_a_run;
+  if (std::optional<ByteRange>& after = cost.after_fix)
+    after = {std::min(after->low, billed), std::min(after->high, billed), std::min(after->likely, billed)};
+  if (cost.likely_after_fix) cost.likely_after_fix = std::min(*cost.likely_after_fix, billed);
+  cost.bytes = {billed, billed, billed};
+  cost.pricing = load.pricing(pricing);
   cost.is_measured = true;
+  cost.lacks = ReadCost::Lack::kNothing;
 }
 
 }  // namespace prunelint

@@ -27,6 +27,11 @@ void finish_message(Finding& finding) {
   message += bill;
 }
 
+bool is_surely_costly(const Finding& finding) {
+  constexpr double kDollarsAMonth = 100;
+  return finding.cost && finding.cost->pricing.dollars_a_month(finding.cost->bytes.low) >= kDollarsAMonth;
+}
+
 bool is_borne_out(const Finding& finding, const std::vector<Fill>& fills) {
   if (!finding.unrelated_to) return true;
   bool is_filled = false;
@@ -84,7 +89,7 @@ bool Policy::reports(std::string_view rule) const {
 // Whether a rule, a group or, for no name, every rule was given its chance to report.
 bool Policy::may_have_run(std::string_view name) const {
   // A regression shows in one comparison only, and its suppression then stays as the record of the reason.
-  if (name == rules::kCostRegression) return false;
+  if (name == rules::kCostRegression || name == rules::kNeedsFullRefresh) return false;
   if (const rules::Entry* rule = rules::named(name)) return reports(rule->name);
   return std::ranges::all_of(rules::all(), [&](const rules::Entry& rule) {
     return !rule.answers_to(name) || selection.admits(rule.name);
@@ -114,8 +119,20 @@ Results Policy::applied(Results results) const {
     const auto set = config.rules.find(finding.rule);
     finding.severity =
         set != config.rules.end() && set->second != Severity::kOff ? set->second : finding.earned();
-    if (selection.history && rules::named(finding.rule)->group == "cost")
-      price_by_history(*selection.history, config.pricing.price_per_tib, finding);
+    const bool is_about_cost = rules::named(finding.rule)->group == "cost";
+    const std::vector<const MeasuredLoad*> measured =
+        selection.history && is_about_cost
+            ? measured_for(*selection.history, finding.written, !finding.model.empty())
+            : std::vector<const MeasuredLoad*>();
+    // A statement's bill says little of a read that is known to be a small part of it.
+    const bool is_costly = is_surely_costly(finding);
+    if (measured.size() == 1) price_by_history(*measured[0], config.pricing, finding);
+    if (measured.size() > 1 && std::ranges::count(results.warnings, describe_doubt(measured)) == 0)
+      results.warnings.push_back(describe_doubt(measured));
+    finding.is_raised = is_about_cost && set == config.rules.end() && finding.severity == Severity::kNote &&
+                        finding.certainty >= Certainty::kDoubtful && is_surely_costly(finding) &&
+                        (is_costly || finding.rule == "full-reload" || finding.role == Role::kTarget);
+    if (finding.is_raised) finding.severity = Severity::kWarning;
     finish_message(finding);
   }
   results.sort();

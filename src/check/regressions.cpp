@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "catalog/table_name.h"
-#include "lint/words.h"
+#include "check/bills.h"
+#include "check/load_changes.h"
 #include "text/ascii.h"
 #include "text/files.h"
-#include "text/format.h"
 
 namespace prunelint {
 namespace {
@@ -28,34 +28,49 @@ bool has_worse_verdict(const ExplainedRead& before, const ExplainedRead& after) 
          (before.verdict != Verdict::kUnknown || (before.reach && !after.reach));
 }
 
-bool has_grown(const ExplainedRead& before, const ExplainedRead& after) {
+std::optional<Regression::Kind> growth_of(const ExplainedRead& before, const ExplainedRead& after) {
+  using enum Regression::Kind;
   constexpr Micros kMonth = 31 * kDay;
   constexpr int kTimes = 10;
-  return before.reach && after.reach && after.verdict <= Verdict::kUnknown &&
-         *after.reach / kTimes >= *before.reach && *after.reach - *before.reach > kMonth;
+  if (after.is_excused) return std::nullopt;
+  if (has_worse_verdict(before, after))
+    return has_other_partitions(*before.facts, *after.facts) ? kLayout : kVerdict;
+  if (before.verdict == Verdict::kPruned && after.verdict == Verdict::kUnknown && after.facts->layout_known())
+    return kUnknown;
+  // `day <= yesterday` prunes too.
+  if (before.verdict == Verdict::kPruned && after.verdict == Verdict::kPruned && before.has_start &&
+      !after.has_start && !after.window.empty())
+    return kNoStart;
+  const bool has_grown = before.reach && after.reach && after.verdict <= Verdict::kUnknown &&
+                         *after.reach / kTimes >= *before.reach && *after.reach - *before.reach > kMonth;
+  return has_grown ? std::optional(kWindow) : std::nullopt;
 }
 
-std::optional<double> monthly_dollars(const ExplainedRead& read) {
-  if (read.verdict == Verdict::kNotRead) return 0;
-  if (!read.cost || read.cost->pricing.runs_per_month == 0) return std::nullopt;
-  return read.cost->pricing.dollars(read.cost->bytes.high) * read.cost->pricing.runs_per_month;
-}
-
-double added_dollars(const ExplainedRead& before, const ExplainedRead& after) {
-  const std::optional<double> was = monthly_dollars(before);
-  const std::optional<double> is = monthly_dollars(after);
-  return was && is ? *is - *was : 0;
+// One read of unknown size leaves the whole regression without a price.
+void add_price(const ExplainedRead& before, const ExplainedRead& after, bool is_first,
+               Regression& regression) {
+  const std::optional<Bill> was = before.cost ? bill_of(*before.cost) : Bill();
+  const std::optional<Bill> is = after.cost ? bill_of(*after.cost) : std::nullopt;
+  if (!was || !is || (!is_first && !regression.dollars)) {
+    regression.dollars.reset();
+    return;
+  }
+  regression.dollars = regression.dollars.value_or(0) + is->likely - was->likely;
+  regression.most_dollars += std::max(is->high - was->likely, 0.0);
 }
 
 class RegressionSearch {
  public:
   RegressionSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& now)
-      : files_(files), now_(now) {
+      : files_(files) {
+    std::set<std::string> loading_paths;
     for (const LoadPair& load : loads) {
       if (load.before != nullptr && !load.before->reads.empty())
-        loading_paths_.push_back(absolute_path(load.before->first->scope.file->path()));
+        loading_paths.insert(absolute_path(load.before->first->scope.file->path()));
     }
-    std::ranges::sort(loading_paths_);
+    shared_change_ = files.only_change_beside(loading_paths);
+    for (const ExplainedStatement& each : now.explained)
+      by_end_.try_emplace({absolute_path(each.scope.file->path()), each.scope.span.end}, &each);
   }
 
   void look_at(const LoadPair& load) {
@@ -64,114 +79,116 @@ class RegressionSearch {
                                 std::ranges::any_of(load.before->reads, [](const auto& read) {
                                   return !read.second->window.empty();
                                 });
-    if (is_now_rebuilt)
-      found.push_back(regression(Regression::Kind::kRebuild, load, load.before->first->location,
-                                 load.after->target->table));
     // A load has one finding, however many of its reads follow from the change.
-    bool has_own = is_now_rebuilt;
-    size_t own = found.size() - 1;
+    std::optional<size_t> own;
+    if (is_now_rebuilt)
+      own = add(Regression::Kind::kRebuild, load, load.before->first->location, load.after->target->table);
+    // The sources come first, since the window of a target follows from theirs.
     for (size_t left = load.reads.size(); left > 0; --left) {
-      // The sources come first, since the window of a target follows from theirs.
       const auto& [before, after] = load.reads[left - 1];
-      const bool is_worse = has_worse_verdict(*before, *after);
-      if (after->is_excused || (!is_worse && !has_grown(*before, *after))) continue;
-      size_t index = has_own ? own : found.size();
-      if (is_worse && has_other_partitions(*before->facts, *after->facts)) {
-        index = layout_regression(load, *before, *after);
-        found[index].readers.push_back(load.after->name);
-      } else if (!std::exchange(has_own, true)) {
-        own = index;
-        found.push_back(regression(is_worse ? Regression::Kind::kVerdict : Regression::Kind::kWindow, load,
-                                   before->test.file ? before->test : load.before->first->location,
-                                   after->table));
-        found[index].reach_before = before->reach.value_or(0);
-        found[index].reach_after = after->reach.value_or(0);
-        found[index].role = after->role;
+      const std::optional<Regression::Kind> kind = growth_of(*before, *after);
+      if (!kind) continue;
+      if (kind != Regression::Kind::kLayout && !own) {
+        own = add(*kind, load, before->test.file ? before->test : load.before->first->location, after->table);
+        found[*own].reach_before = before->reach.value_or(0);
+        found[*own].reach_after = after->reach.value_or(0);
+        found[*own].role = after->role;
       }
-      found[index].dollars += added_dollars(*before, *after);
+      const size_t index =
+          kind == Regression::Kind::kLayout ? layout_regression(load, *before, *after) : *own;
+      add_price(*before, *after, priced_.insert(index).second, found[index]);
+      explained_.insert(&load);
+    }
+    if (is_now_rebuilt) explained_.insert(&load);
+  }
+
+  // What is known to cost little passes, unless the change as a whole costs too much.
+  void hold_to_dollars(const std::vector<LoadPair>& loads, const Policy& policy, double added) {
+    const double allowed = policy.config.max_cost_increase;
+    double most = 0;
+    for (const Regression& each : found) most += each.dollars ? each.most_dollars : 0;
+    if (most <= allowed && added <= allowed)
+      std::erase_if(found, [](const Regression& each) { return each.dollars.has_value(); });
+    if (added <= allowed) return;
+    std::multimap<double, const LoadPair*, std::greater<>> others;
+    double rest = 0;
+    for (const LoadPair& load : loads) {
+      const auto dollars =
+          explained_.contains(&load) ? std::nullopt : dollars_of(load, policy.selection.history.get());
+      if (!dollars || dollars->second <= dollars->first) continue;
+      others.emplace(dollars->second - dollars->first, &load);
+      rest += dollars->second - dollars->first;
+    }
+    // Each that is too dear by itself has a finding, and the others share one.
+    size_t left = others.size();
+    for (const auto& [dollars, load] : others) {
+      if (rest <= allowed && !found.empty()) return;
+      Regression& regression =
+          found[add(Regression::Kind::kDollars, *load, cause_of_price(*load), load->after->name)];
+      regression.dollars = dollars > allowed ? dollars : rest;
+      regression.other_loads = dollars > allowed ? 0 : left - 1;
+      rest -= *regression.dollars;
+      --left;
     }
   }
 
   std::vector<Regression> found;
 
  private:
-  Regression regression(Regression::Kind kind, const LoadPair& load, const Location& cause,
-                        const std::string& table) const {
-    const ExplainedStatement& statement = *load.after->first;
-    const Location line = files_.changed_near(cause, loading_paths_);
-    Regression result{
-        kind, line.file ? line : statement.location, statement.scope, statement.model, load.after->name,
-        table};
-    // A suppression stands beside the line that changed, which may be in the statement that makes the table.
-    const std::string path = absolute_path(result.place.file->path());
-    for (const ExplainedStatement& other : now_.explained) {
-      if (other.scope.span.begin > result.place.span.end || other.scope.span.end < result.place.span.begin ||
-          absolute_path(other.scope.file->path()) != path)
-        continue;
-      std::tie(result.place.file, result.scope, result.model) =
-          std::tie(other.scope.file, other.scope, other.model);
-      break;
+  static Location cause_of_price(const LoadPair& load) {
+    for (const auto& [before, after] : load.reads) {
+      if (before->test.file && before->window != after->window) return before->test;
     }
-    return result;
+    return load.before != nullptr ? load.before->first->location : Location();
+  }
+
+  size_t add(Regression::Kind kind, const LoadPair& load, const Location& cause, const std::string& table) {
+    const ExplainedStatement& statement = *load.after->first;
+    Location line = cause.file ? files_.changed_near(cause) : statement.location;
+    if (!line.file) line = shared_change_.file ? shared_change_ : statement.location;
+    Regression& result =
+        found.emplace_back(Regression{kind, line, statement.scope, statement.model, load.after->name, table});
+    // A suppression stands beside the line that changed, which may be in the statement that makes the table.
+    const std::string path = absolute_path(line.file->path());
+    const auto other = by_end_.lower_bound({path, line.span.begin});
+    if (other != by_end_.end() && other->first.first == path &&
+        other->second->scope.span.begin <= line.span.end)
+      std::tie(result.place.file, result.scope, result.model) =
+          std::tie(other->second->scope.file, other->second->scope, other->second->model);
+    return found.size() - 1;
   }
 
   // All readers of a table share one finding.
   size_t layout_regression(const LoadPair& load, const ExplainedRead& before, const ExplainedRead& after) {
     const auto [entry, is_new] = layouts_.try_emplace(after.facts->name, found.size());
-    if (!is_new) return entry->second;
-    const Partitioning& partitions = *before.facts->partitions();
-    found.push_back(regression(Regression::Kind::kLayout, load,
-                               partitions.declared.file ? partitions.declared : load.before->first->location,
-                               after.table));
-    found.back().column = partitions.column;
+    if (is_new) {
+      const Partitioning& partitions = *before.facts->partitions();
+      add(Regression::Kind::kLayout, load,
+          partitions.declared.file ? partitions.declared : load.before->first->location, after.table);
+      found.back().column = partitions.column;
+    }
+    found[entry->second].readers.push_back(load.after->name);
     return entry->second;
   }
 
   const ChangedFiles& files_;
-  const Results& now_;
-  std::vector<std::string> loading_paths_;
+  Location shared_change_;
+  std::map<std::pair<std::string, uint32_t>, const ExplainedStatement*> by_end_;
   std::map<std::string, size_t> layouts_;
+  std::set<size_t> priced_;
+  std::set<const LoadPair*> explained_;
 };
-
-LoadChange::Side side_of(const ExplainedRead& read) {
-  const std::optional<double> dollars = read.cost ? monthly_dollars(read) : std::nullopt;
-  return {std::string(name_of(read.verdict)), read.window,
-          dollars ? "up to " + describe_dollars(*dollars) : ""};
-}
-
-LoadChange::Side side_of(const LoadSummary* load) {
-  if (load == nullptr || load->target == nullptr) return {};
-  return {load->is_rebuild ? "rebuilt" : "incremental"};
-}
 
 }  // namespace
 
 std::vector<Regression> regressions_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                                       const Results& now) {
+                                       const Policy& policy, const Results& now) {
   RegressionSearch search(loads, files, now);
   for (const LoadPair& load : loads) {
     if (load.before != nullptr && load.after != nullptr) search.look_at(load);
   }
+  search.hold_to_dollars(loads, policy, now.added_dollars().value_or(0));
   return std::move(search.found);
-}
-
-std::vector<LoadChange> changes_in(const std::vector<LoadPair>& loads) {
-  std::vector<LoadChange> changes;
-  for (const LoadPair& load : loads) {
-    const LoadSummary& either = load.after != nullptr ? *load.after : *load.before;
-    if (load.after != nullptr && side_of(load.before) != side_of(load.after))
-      changes.push_back({either.name, {}, side_of(load.before), side_of(load.after)});
-    for (const auto& [before, after] : load.reads) {
-      if (side_of(*before) != side_of(*after))
-        changes.push_back({either.name, after->table, side_of(*before), side_of(*after)});
-    }
-    for (const auto& [key, read] : either.reads) {
-      if (load.before == nullptr && read->verdict != Verdict::kNotRead &&
-          read->facts->partitions() != nullptr)
-        changes.push_back({either.name, read->table, {}, side_of(*read)});
-    }
-  }
-  return changes;
 }
 
 }  // namespace prunelint

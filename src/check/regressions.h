@@ -2,21 +2,13 @@
 
 #include <vector>
 
-#include "check/changed_files.h"
-#include "check/loads.h"
-#include "rules/rule.h"
+#include "check/load_pairs.h"
+#include "check/policy.h"
 
 namespace prunelint {
 
-// A load at the base and now. One of the two is null if it is new or gone.
-struct LoadPair {
-  const LoadSummary* before = nullptr;
-  const LoadSummary* after = nullptr;
-  std::vector<std::pair<const ExplainedRead*, const ExplainedRead*>> reads;  // Both sides have these.
-};
-
+// What reads much more than at the base, or costs more than is allowed. `now` needs its changed loads.
 std::vector<rules::Regression> regressions_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                                              const Results& now);
-std::vector<LoadChange> changes_in(const std::vector<LoadPair>& loads);
+                                              const Policy& policy, const Results& now);
 
 }  // namespace prunelint

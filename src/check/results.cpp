@@ -14,6 +14,14 @@ void move_append(std::vector<T>& to, std::vector<T>& from) {
 
 }  // namespace
 
+std::optional<double> Results::added_dollars() const {
+  std::optional<double> total;
+  for (const LoadChange& change : load_changes) {
+    if (change.dollars_before && change.dollars_after) total = total.value_or(0) + change.added_dollars();
+  }
+  return total;
+}
+
 void Results::take(Results other) {
   move_append(findings, other.findings);
   move_append(explained, other.explained);
@@ -68,7 +76,7 @@ void Results::sort_by_cost() {
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
     if (!finding.cost) return -1.0;
     const Pricing& pricing = finding.cost->pricing;
-    return pricing.dollars(finding.cost->bytes.high) *
+    return pricing.dollars(finding.cost->bytes.likely) *
            (pricing.runs_per_month > 0 ? pricing.runs_per_month : 1);
   });
 }

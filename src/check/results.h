@@ -7,6 +7,7 @@
 
 #include "analysis/facts/facts.h"
 #include "analysis/facts/scenarios.h"
+#include "frontends/upkeep.h"
 #include "lint/finding.h"
 #include "lint/suppression.h"
 
@@ -28,6 +29,8 @@ struct ExplainedRead {
   std::optional<Micros> reach;  // This is how long its window is, if that is known.
   Location test;                // It bounds the read, or is the cause of its verdict.
   bool is_excused = false;      // A scan of the table is expected, or too small to matter.
+  bool has_start = false;
+  std::string remedy;  // It is in a few words.
 };
 
 struct ExplainedLoad {
@@ -41,6 +44,10 @@ struct ExplainedLoad {
   bool is_conditional = false;
   bool is_models_own = false;  // Otherwise a hook fills another table.
   Scenarios scenarios;
+  std::vector<TableColumn>
+      columns;  // These three are set for a model. There are no columns unless all are known.
+  Upkeep upkeep;
+  uint64_t logic = 0;         // It is a hash of the query of a full refresh.
   std::vector<Probe> probes;  // They are set only if the selection asks for probes.
 };
 
@@ -84,19 +91,29 @@ struct GoneEntry {
   size_t count = 0;
 };
 
-// A load that reads otherwise than at the base. Each side is in words, and is empty where there is no such
-// load.
+// A load that is not as it was at the base.
 struct LoadChange {
-  struct Side {
-    std::string verdict;
-    std::string window;
-    std::string cost;
-    bool operator==(const Side&) const = default;
+  // A side is empty where it has no such thing.
+  struct Difference {
+    std::string what;
+    std::string before;
+    std::string after;
+    auto operator<=>(const Difference&) const = default;
   };
   std::string load;
-  std::string table;
-  Side before;
-  Side after;
+  std::vector<Difference> differences;
+  std::optional<double> dollars_before;  // a month
+  std::optional<double> dollars_after;
+
+  double added_dollars() const {
+    return dollars_before && dollars_after ? *dollars_after - *dollars_before : 0;
+  }
+};
+
+// A new suppression or setting, by which a change lets more pass.
+struct Loosening {
+  std::string place;
+  std::string words;
 };
 
 struct Results {
@@ -124,7 +141,8 @@ struct Results {
   std::string base;  // With one, the findings are those that are new or worse than there.
   size_t known_at_base = 0;
   size_t mended_since_base = 0;
-  std::vector<LoadChange> load_changes;
+  std::vector<LoadChange> load_changes;  // Those that move the most dollars come first.
+  std::vector<Loosening> loosened;
   std::vector<std::pair<std::string, TablePtr>> declared;  // Each table has the path of its file.
 
   std::vector<JudgedLoad> judged;  // They are kept only where an edit has to be checked.
@@ -134,6 +152,9 @@ struct Results {
   // These are the statements of files that may hold suppressions, and the suppressions found elsewhere.
   std::vector<Location> scopes;
   std::vector<Suppression> stated_suppressions;
+
+  // What the change since the base adds in a month. It is empty if no changed load has a price.
+  std::optional<double> added_dollars() const;
 
   void take(Results other);
   void sort();

@@ -117,8 +117,9 @@ void add_check_options(CLI::App& command, Arguments& given) {
       ->excludes(baseline)
       ->excludes("--diff");
   command
-      .add_option("--base", given.gate.base,
-                  "Report only what is new or worse than in this git revision or folder")
+      .add_option(
+          "--base", given.gate.base,
+          "Report only what is new or worse than in this git revision, folder, manifest or compiled graph")
       ->type_name("REV")
       ->excludes("--write-baseline");
   command
@@ -264,16 +265,18 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
   add_common_options(check, given,
                      {"text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"});
   add_check_options(check, given);
-  CLI::App& loads =
-      *app.add_subcommand("loads", "Say for each load whether it gives the same table as a full refresh");
+  CLI::App& loads = *app.add_subcommand(
+      "loads", "Say what each load costs, and whether it gives the same table as a full refresh");
   add_common_options(loads, given, {"text", "json"});
   loads.add_flag("-v,--verbose", given.presentation.verbose, "Give each verdict as a sentence");
-  CLI::App& explain =
-      *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
-  add_common_options(explain, given, {"text", "json"});
+  loads.add_option("--history", given.gate.history, "Price and rank the loads by this export of jobs")
+      ->type_name("FILE");
   CLI::App& probe = *app.add_subcommand(
       "probe", "Print read-only SQL that tests the conditions of fixes and verdicts on your data");
   add_probe_options(probe, given);
+  CLI::App& explain =
+      *app.add_subcommand("explain", "Show each statement's reads, with their verdicts and windows");
+  add_common_options(explain, given, {"text", "json"});
   CLI::App& audit = *app.add_subcommand("audit", "Rank the waste that recurs in exported job history");
   add_audit_options(audit, given);
   CLI::App& graph = *app.add_subcommand("graph", "Draw which table feeds which");
@@ -299,7 +302,7 @@ int run_cli(std::vector<std::string> arguments, const Console& console) {
     settle(given, console);
     if (check) return check_command(given.request, given.presentation, given.gate, console);
     if (init) return init_command(console);
-    if (loads) return loads_command(given.request, given.presentation, console);
+    if (loads) return loads_command(given.request, given.presentation, given.gate.history, console);
     if (explain) return explain_command(given.request, given.presentation, console);
     if (probe) return probe_command(given.request, given.only, given.combined, console);
     if (rule) return rule_command(given.rule, console);

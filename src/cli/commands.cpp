@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "check/baseline.h"
+#include "commands/audit/kinds.h"
 #include "report/formats.h"
 #include "report/graph.h"
 #include "report/loads.h"
@@ -33,6 +34,15 @@ RunResults explained(Request request, const Console& console) {
   request.analysis.explain = true;
   request.selection.ignore.assign(rules::groups().begin(), rules::groups().end());
   return run(request, files, console.in);
+}
+
+std::shared_ptr<const MeasuredLoads> measured_in(const std::string& history, const Request& request,
+                                                 const Console& console) {
+  if (history.empty()) return nullptr;
+  DiskFiles files;
+  const audit::Options options{
+      .warn = [&console](const std::string& message) { write_warning(console, message); }};
+  return std::make_shared<MeasuredLoads>(audit::measure_loads(request, options, files, history));
 }
 
 RunResults run_with_progress(Request request, const std::string& base, Files& files, const Console& console) {
@@ -112,6 +122,15 @@ void write_gone_entries(const Results& results, const Console& console) {
                 << '\n';
 }
 
+// The other formats have a place for them.
+void write_loosened(const Results& results, const Presentation& presentation, const Console& console) {
+  if (presentation.format == "json" || presentation.format == "markdown" ||
+      (presentation.format == "text" && !presentation.statistics))
+    return;
+  for (const auto& [place, words] : results.loosened)
+    write_warning(console, formatted("{}: this change {}", place, words));
+}
+
 bool has_too_many_unknown(const Results& results, const Gate& gate, const Console& console) {
   if (!gate.max_unknown || results.unknown_targets.size() <= *gate.max_unknown) return false;
   console.err << formatted("{} unknown or not analysed, and --max-unknown is {}:\n",
@@ -137,12 +156,7 @@ int check_command(Request request, const Presentation& presentation, const Gate&
   std::optional<Baseline> baseline;
   if (!gate.baseline.empty() || !gate.new_baseline.empty())
     baseline.emplace(files, gate.baseline + gate.new_baseline, gate.baseline.empty());
-  if (!gate.history.empty()) {
-    const audit::Options options{
-        .warn = [&console](const std::string& message) { write_warning(console, message); }};
-    request.selection.history =
-        std::make_shared<MeasuredLoads>(audit::measure_loads(request, options, files, gate.history));
-  }
+  request.selection.history = measured_in(gate.history, request, console);
   RunResults results = run_with_progress(request, gate.base, files, console);
   if (!baseline && !results.configured_baseline.empty())
     baseline.emplace(files, results.configured_baseline, false);
@@ -168,6 +182,7 @@ int check_command(Request request, const Presentation& presentation, const Gate&
   if (results.fixed_stdin) console.out << *results.fixed_stdin;
   write_report(results.fixed_stdin ? console.err : console.out, results, presentation, request, console);
   write_gone_entries(results, console);
+  write_loosened(results, presentation, console);
   const auto fails = [&presentation](const Finding* finding) {
     return finding->severity >= presentation.fail_on;
   };
@@ -201,12 +216,15 @@ int explain_command(Request request, const Presentation& presentation, const Con
   return finish(results, false, console);
 }
 
-int loads_command(Request request, const Presentation& presentation, const Console& console) {
-  const RunResults results = explained(std::move(request), console);
+int loads_command(Request request, const Presentation& presentation, const std::string& history,
+                  const Console& console) {
+  const std::shared_ptr<const MeasuredLoads> measured = measured_in(history, request, console);
+  RunResults results = explained(std::move(request), console);
+  const std::vector<ListedLoad> loads = rank_loads(results, measured.get());
   if (presentation.format == "json") {
-    write_loads_json(console.out, results);
+    write_loads_json(console.out, loads, results);
   } else if (results.files > 0 || results.errors.empty()) {
-    write_loads_text(console.out, results, {presentation.colour}, presentation.verbose);
+    write_loads_text(console.out, loads, results, {presentation.colour}, presentation.verbose);
   }
   return finish(results, false, console);
 }
@@ -251,6 +269,10 @@ int rule_command(const std::string& name, const Console& console) {
     for (const rules::Entry& rule : rules::all()) {
       console.out << formatted("{:<29}{:<9}{}\n", rule.name, name_of(rule.usual_severity), rule.summary());
     }
+    return kExitClean;
+  }
+  if (const std::string_view page = audit::page_of_waste(name); !page.empty()) {
+    console.out << page;
     return kExitClean;
   }
   const rules::Entry* rule = rules::named(name);

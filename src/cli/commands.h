@@ -40,7 +40,8 @@ struct Gate {
 int check_command(Request request, const Presentation& presentation, const Gate& gate,
                   const Console& console);
 int explain_command(Request request, const Presentation& presentation, const Console& console);
-int loads_command(Request request, const Presentation& presentation, const Console& console);
+int loads_command(Request request, const Presentation& presentation, const std::string& history,
+                  const Console& console);
 int graph_command(Request request, const Presentation& presentation, const Console& console);
 int probe_command(Request request, std::optional<size_t> only, bool combined, const Console& console);
 int init_command(const Console& console);

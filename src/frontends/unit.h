@@ -13,6 +13,7 @@
 #include "catalog/catalog.h"
 #include "edits/speller.h"
 #include "frontends/config_fault.h"
+#include "frontends/upkeep.h"
 #include "syntax/parser.h"
 #include "text/source_map.h"
 
@@ -58,6 +59,7 @@ struct Unit {
   Regions regions;
   Terms terms;
   Delivery delivery;
+  Upkeep upkeep;
   std::shared_ptr<const Speller> speller;  // It is null for SQL that the user wrote as it is.
   bool may_edit = true;
   bool may_be_no_script = false;  // Nothing but the extension of its file says that it is one.

@@ -20,9 +20,21 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::array<std::string_view, 13> kTopKeys = {
-    "dialect",        "target",          "vars",  "baseline",         "exclude",   "catalog", "price_per_tib",
-    "runs_per_month", "min_table_bytes", "rules", "per_path_ignores", "templates", "tables"};
+constexpr std::array<std::string_view, 15> kTopKeys = {"max_cost_increase",
+                                                       "price_per_slot_hour",
+                                                       "dialect",
+                                                       "target",
+                                                       "vars",
+                                                       "baseline",
+                                                       "exclude",
+                                                       "catalog",
+                                                       "price_per_tib",
+                                                       "runs_per_month",
+                                                       "min_table_bytes",
+                                                       "rules",
+                                                       "per_path_ignores",
+                                                       "templates",
+                                                       "tables"};
 constexpr std::array<std::string_view, 1> kTemplateKeys = {"vars"};
 constexpr std::array<std::string_view, 11> kTableKeys = {
     "partition_by", "cluster_by", "columns",    "require_partition_filter", "bytes",    "rows",
@@ -37,7 +49,7 @@ class ConfigReader {
       : file_(std::move(file)), rule_names_(rule_names), group_names_(group_names) {}
 
   Config read() {
-    refuse_deep_keys();
+    refuse_deep_keys(*file_);
     toml::table root;
     try {
       root = toml::parse(valid_utf8(file_->text()));
@@ -52,6 +64,10 @@ class ConfigReader {
         number(root.get("price_per_tib"), "price_per_tib").value_or(Pricing().price_per_tib);
     config.pricing.runs_per_month =
         number(root.get("runs_per_month"), "runs_per_month").value_or(Pricing().runs_per_month);
+    config.pricing.price_per_slot_hour = number(root.get("price_per_slot_hour"), "price_per_slot_hour")
+                                             .value_or(Pricing().price_per_slot_hour);
+    config.max_cost_increase =
+        number(root.get("max_cost_increase"), "max_cost_increase").value_or(config.max_cost_increase);
     if (const toml::node* dialect = root.get("dialect")) {
       const std::string_view name = dialect->value_or(std::string_view());
       if (name != "bigquery" && name != "auto")
@@ -88,26 +104,6 @@ class ConfigReader {
   }
 
  private:
-  // The library builds a table for each part of a key, and recurses through them all.
-  void refuse_deep_keys() const {
-    size_t parts = 1;
-    char quote = '\0';
-    bool is_escaped = false;
-    for (const char& c : file_->text()) {
-      if (c == '\n' || (quote == '\0' && (c == ',' || c == '='))) parts = 1;
-      if (c == '\n' || (c == quote && c != '#' && !is_escaped)) {
-        quote = '\0';
-      } else if (quote == '\0' && (c == '"' || c == '\'' || c == '#')) {
-        quote = c;
-      }
-      is_escaped = quote == '"' && c == '\\' && !is_escaped;
-      if (quote == '\0' && c == '.' && ++parts > limits::kTomlKeyParts)
-        throw InputError(formatted("{}:{}: this key is past the limit of {} parts", file_->path(),
-                                   file_->position(span_in({&c, 1}, file_->text()).begin).line,
-                                   limits::kTomlKeyParts));
-    }
-  }
-
   std::string place(const toml::source_region& region) const {
     return formatted("{}:{}:{}", file_->path(), region.begin.line, region.begin.column);
   }
@@ -279,6 +275,25 @@ class ConfigReader {
 };
 
 }  // namespace
+
+void refuse_deep_keys(const SourceFile& file) {
+  size_t parts = 1;
+  char quote = '\0';
+  bool is_escaped = false;
+  for (const char& c : file.text()) {
+    if (c == '\n' || (quote == '\0' && (c == ',' || c == '='))) parts = 1;
+    if (c == '\n' || (c == quote && c != '#' && !is_escaped)) {
+      quote = '\0';
+    } else if (quote == '\0' && (c == '"' || c == '\'' || c == '#')) {
+      quote = c;
+    }
+    is_escaped = quote == '"' && c == '\\' && !is_escaped;
+    if (quote == '\0' && c == '.' && ++parts > limits::kTomlKeyParts)
+      throw InputError(formatted("{}:{}: this key is past the limit of {} parts", file.path(),
+                                 file.position(span_in({&c, 1}, file.text()).begin).line,
+                                 limits::kTomlKeyParts));
+  }
+}
 
 Config parse_config(const SourcePtr& file, Names rule_names, Names group_names) {
   return ConfigReader(file, rule_names, group_names).read();

@@ -33,10 +33,14 @@ struct Config {
   std::string baseline;
   std::optional<int64_t> min_table_bytes;
   Pricing pricing;
+  double max_cost_increase = 100;  // in dollars a month
   std::map<std::string, Severity, std::less<>> rules;
   TemplateValues template_values;
   Declarations tables;
 };
+
+// The TOML library builds a table for each part of a key, and recurses through them all. Throws InputError.
+void refuse_deep_keys(const SourceFile& file);
 
 // Throws InputError, naming the line and the cause.
 Config parse_config(const SourcePtr& file, std::span<const std::string_view> rule_names,

@@ -83,6 +83,7 @@ struct Finding {
   std::shared_ptr<const Schedule> schedule;
   Location scope;                      // This is its statement or model, in the file that the user wrote.
   Severity severity = Severity::kOff;  // Only the policy sets this.
+  bool is_raised = false;              // It would be a note, but for its price.
 
   Severity earned() const { return certainty == Certainty::kCertain ? stake : Severity::kNote; }
 };

@@ -4,14 +4,7 @@
 namespace prunelint {
 namespace {
 
-std::string from_to(const std::string& low, const std::string& high) {
-  return low == high ? low : low + " to " + high;
-}
-
-std::string dollars_for(const ByteRange& bytes, const Pricing& pricing, double runs) {
-  return from_to(describe_dollars(pricing.dollars(bytes.low) * runs),
-                 describe_dollars(pricing.dollars(bytes.high) * runs));
-}
+bool is_exact(const ByteRange& bytes) { return describe_bytes(bytes.low) == describe_bytes(bytes.high); }
 
 }  // namespace
 
@@ -26,15 +19,32 @@ std::string describe_dollars(double dollars) {
 }
 
 std::string describe_run(const ByteRange& bytes, const Pricing& pricing) {
-  return formatted("{} ({}) a run", from_to(describe_bytes(bytes.low), describe_bytes(bytes.high)),
-                   dollars_for(bytes, pricing, 1));
+  return formatted("{}{} ({}) a run", is_exact(bytes) ? "" : "about ", describe_bytes(bytes.likely),
+                   describe_dollars(pricing.dollars(bytes.likely)));
 }
 
 std::string describe_price(const ByteRange& bytes, const Pricing& pricing) {
   if (pricing.runs_per_month <= 0) return describe_run(bytes, pricing);
   return formatted("{}, {} a month at {:.{}f} runs", describe_run(bytes, pricing),
-                   dollars_for(bytes, pricing, pricing.runs_per_month), pricing.runs_per_month,
+                   describe_dollars(pricing.dollars_a_month(bytes.likely)), pricing.runs_per_month,
                    pricing.runs_per_month < 10 ? 1 : 0);
+}
+
+std::string_view describe(ReadCost::Lack lack) {
+  switch (lack) {
+    case ReadCost::Lack::kPartitions:
+      return "`prunelint export-sql partitions`, or `partitions` under [tables]";
+    case ReadCost::Lack::kColumns: return "the columns, from `prunelint export-sql tables`";
+    case ReadCost::Lack::kHistory: return "`--history`, from `prunelint export-sql jobs`";
+    default: return {};
+  }
+}
+
+std::string describe_range(const ReadCost& cost) {
+  if (is_exact(cost.bytes)) return {};
+  const std::string_view lack = describe(cost.lacks);
+  return formatted("{} to {} a run{}{}", describe_bytes(cost.bytes.low), describe_bytes(cost.bytes.high),
+                   lack.empty() ? "" : "; this would narrow it: ", lack);
 }
 
 }  // namespace prunelint

@@ -18,9 +18,13 @@ std::string describe(const ValueRange& window);
 std::string describe_briefly(const ValueRange& window);
 // "$22.74", "$0.002", "$1,364".
 std::string describe_dollars(double dollars);
-// "7.2 GB to 4 TB ($0.04 to $22.74) a run"
+// "about 4 TB ($22.74) a run"
 std::string describe_run(const ByteRange& bytes, const Pricing& pricing);
-// The same, and "$1.23 to $682 a month at 30 runs".
+// The same, and "$682 a month at 30 runs".
 std::string describe_price(const ByteRange& bytes, const Pricing& pricing);
+// The export that gives it.
+std::string_view describe(ReadCost::Lack lack);
+// "7.2 GB to 4 TB a run", and what would narrow that. It is empty for an exact figure.
+std::string describe_range(const ReadCost& cost);
 
 }  // namespace prunelint

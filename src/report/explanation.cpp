@@ -43,7 +43,9 @@ void write_read(std::ostream& out, const ExplainedRead& read, const Style& style
   write_line("needs", strip_of(cost.needed, cost.partitions));
   write_line("bills",
              describe_price(cost.bytes, cost.pricing) + (cost.may_be_free ? "; it may be free" : ""));
-  if (cost.after_fix) write_line("after the fix", describe_price(*cost.after_fix, cost.pricing));
+  write_line("range", describe_range(cost));
+  if (const std::optional<int64_t>& after = cost.likely_after_fix)
+    write_line("after the fix", describe_price({0, *after, *after}, cost.pricing));
 }
 
 void write_statement_details(std::ostream& out, const ExplainedStatement& statement, const Style& style) {

@@ -16,12 +16,14 @@ void add_place(Json& object, const SourceFile& file, Span span) {
 }
 
 Json to_json(const std::optional<ByteRange>& bytes) {
-  return bytes ? Json{{"low", bytes->low}, {"high", bytes->high}} : Json();
+  return bytes ? Json{{"low", bytes->low}, {"high", bytes->high}, {"likely", bytes->likely}} : Json();
 }
 
 Json dollars_json(const std::optional<ByteRange>& bytes, const Pricing& pricing, double runs = 1) {
   if (!bytes || runs <= 0) return nullptr;
-  return {{"low", pricing.dollars(bytes->low) * runs}, {"high", pricing.dollars(bytes->high) * runs}};
+  return {{"low", pricing.dollars(bytes->low) * runs},
+          {"high", pricing.dollars(bytes->high) * runs},
+          {"likely", pricing.dollars(bytes->likely) * runs}};
 }
 
 Json price_json(const ByteRange& bytes, const Pricing& pricing) {
@@ -94,11 +96,29 @@ Json to_json(const ExplainedStatement& statement) {
           {"not_analyzed", text_or_null(statement.problem)}};
 }
 
+Json to_json(const LoadChange& change) {
+  Json differences = Json::array();
+  for (const auto& [what, before, after] : change.differences)
+    differences.push_back(
+        {{"what", valid_utf8(what)}, {"before", text_or_null(before)}, {"after", text_or_null(after)}});
+  return {{"load", valid_utf8(change.load)},
+          {"differences", std::move(differences)},
+          {"usd_per_month_before", value_or_null(change.dollars_before)},
+          {"usd_per_month_after", value_or_null(change.dollars_after)}};
+}
+
 }  // namespace
 
 void write_findings_json(std::ostream& out, const Results& results, bool with_statistics) {
   out << kJsonOpening;
   write_json_list(out, "findings", results.findings, [](const Finding& finding) { return to_json(finding); });
+  if (!results.base.empty()) {
+    write_json_list(out, "changed_loads", results.load_changes,
+                    [](const LoadChange& each) { return to_json(each); });
+    write_json_list(out, "loosened", results.loosened, [](const Loosening& each) {
+      return Json{{"place", valid_utf8(each.place)}, {"text", valid_utf8(each.words)}};
+    });
+  }
   if (with_statistics) {
     Json rows = Json::array();
     for (const RuleCount& row : count_by_rule(results))

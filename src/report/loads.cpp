@@ -3,39 +3,17 @@
 #include <algorithm>
 
 #include "catalog/table_name.h"
+#include "lint/words.h"
 #include "report/json_values.h"
 #include "text/format.h"
 
 namespace prunelint {
 namespace {
 
-struct WriteWords {
-  std::string_view name;
-  std::string_view words;
-};
-
-// In the order of `WriteMode`.
-constexpr auto kWriteWords = std::to_array<WriteWords>({{"unknown", "unknown"},
-                                                        {"append", "append"},
-                                                        {"insert_missing", "insert missing"},
-                                                        {"upsert", "upsert by"},
-                                                        {"add_to_stored", "add up by"},
-                                                        {"replace_range", "replace a range of"},
-                                                        {"replace_partitions", "overwrite by"},
-                                                        {"rebuild", "rebuild"}});
 constexpr std::array<std::string_view, 6> kScenarioHeads = {"NEXT", "RETRY",   "MISSED",
                                                             "LATE", "CHANGED", "DELETED"};
-constexpr std::array<std::string_view, 6> kScenarioLabels = {"next run", "retry",       "missed run",
-                                                             "late row", "changed row", "deleted row"};
 constexpr std::array<std::string_view, 4> kGlances = {"yes", "if", "?", "no"};
 constexpr std::array kLikenessInks = {Ink::kGreen, Ink::kYellow, Ink::kBlue, Ink::kRed};
-
-std::string write_words(const ExplainedLoad& load) {
-  const std::string_view words = kWriteWords[static_cast<size_t>(load.mode)].words;
-  const bool has_unit =
-      !load.unit.empty() && load.mode != WriteMode::kUnknown && load.mode != WriteMode::kRebuild;
-  return has_unit ? formatted("{} {}", words, joined(load.unit, ", ")) : std::string(words);
-}
 
 std::string read_words(const ExplainedLoad& load) {
   const std::string batch = load.batch.empty() ? "unknown" : load.batch;
@@ -44,7 +22,7 @@ std::string read_words(const ExplainedLoad& load) {
              : batch;
 }
 
-std::string name_of(const ListedLoad& listed) {
+std::string label_of(const ListedLoad& listed) {
   if (!listed.statement->model.empty() && listed.load.is_models_own) return listed.statement->model;
   const std::string_view table = known_part_of(listed.load.table);
   // `{{ table }}` says less than the file does.
@@ -56,19 +34,42 @@ std::string padded(const std::string& text, size_t width) {
   return text + std::string(width + 2 - std::min(length, width), ' ');
 }
 
+bool saves(const Bill& bill) { return describe_dollars(bill.after_remedy) != describe_dollars(bill.likely); }
+
+// The cells before the verdicts, and those behind them.
+struct LoadRow {
+  std::vector<std::string> leading;
+  std::vector<std::string> trailing;
+};
+
+constexpr size_t kWidestCell = 44;
+
+LoadRow row_for(const ListedLoad& each, bool is_priced) {
+  const std::string writes = printable(excerpt(write_words(each.load), kWidestCell - 12));
+  if (!is_priced) return {{printable(label_of(each))}, {writes, printable(read_words(each.load))}};
+  const std::optional<Bill>& bill = each.bill;
+  if (!bill) return {{printable(label_of(each)), "?", ""}, {writes, ""}};
+  return {{printable(label_of(each)), describe_dollars(bill->likely) + (bill->is_partial ? "+" : ""),
+           saves(*bill) ? describe_dollars(bill->after_remedy) : (bill->remedy.empty() ? "" : "?")},
+          {writes, printable(bill->remedy)}};
+}
+
 void write_load_table(std::ostream& out, const std::vector<ListedLoad>& loads, const Style& style) {
-  constexpr size_t kWidestCell = 44;
-  std::vector<std::array<std::string, 3>> rows = {{"LOAD", "WRITES", "A RUN READS"}};
-  for (const ListedLoad& each : loads)
-    rows.push_back({printable(name_of(each)), printable(excerpt(write_words(each.load), kWidestCell - 12)),
-                    printable(read_words(each.load))});
-  std::array<size_t, 2> widths = {};
-  for (const auto& row : rows) {
+  const bool is_priced = loads[0].bill.has_value();
+  std::vector<LoadRow> rows = {is_priced ? LoadRow{{"LOAD", "A MONTH", "AFTER"}, {"WRITES", "REMEDY"}}
+                                         : LoadRow{{"LOAD"}, {"WRITES", "A RUN READS"}}};
+  for (const ListedLoad& each : loads) rows.push_back(row_for(each, is_priced));
+  std::vector<size_t> widths(rows[0].leading.size());
+  size_t writes_width = 0;
+  for (const LoadRow& row : rows) {
     for (size_t cell = 0; cell < widths.size(); ++cell)
-      widths[cell] = std::max(widths[cell], std::min(row[cell].size(), kWidestCell));
+      widths[cell] = std::max(widths[cell], std::min(row.leading[cell].size(), kWidestCell));
+    writes_width = std::max(writes_width, row.trailing[0].size());
   }
   for (size_t place = 0; place < rows.size(); ++place) {
-    std::string line = padded(rows[place][0], widths[0]);
+    std::string line;
+    for (size_t cell = 0; cell < widths.size(); ++cell)
+      line += padded(rows[place].leading[cell], widths[cell]);
     for (size_t scenario = 0; scenario < kScenarioHeads.size(); ++scenario) {
       const size_t width = kScenarioHeads[scenario].size();
       if (place == 0) {
@@ -78,11 +79,56 @@ void write_load_table(std::ostream& out, const std::vector<ListedLoad>& loads, c
       const auto likeness = static_cast<size_t>(loads[place - 1].load.scenarios[scenario].likeness);
       line += style(kLikenessInks[likeness], padded(std::string(kGlances[likeness]), width));
     }
-    line += padded(rows[place][1], widths[1]) + rows[place][2];
+    line += padded(rows[place].trailing[0], writes_width) + rows[place].trailing[1];
+    line.erase(line.find_last_not_of(' ') + 1);
     out << (place == 0 ? style(Ink::kBold, line) : line) << '\n';
   }
   out << "\nDoes the table equal a full refresh after that event? `if` stands for a condition, and `?` for "
          "not known.\n`prunelint loads NAME` gives the reasons.\n";
+}
+
+void write_bill(std::ostream& out, const Bill& bill) {
+  out << formatted("  bills: {} {} a month{}", bill.is_measured ? "by the history," : "about",
+                   describe_dollars(bill.likely),
+                   bill.is_partial ? ", and more for a table of unknown size" : "");
+  if (describe_dollars(bill.low) != describe_dollars(bill.high))
+    out << formatted(" ({} to {})", describe_dollars(bill.low), describe_dollars(bill.high));
+  out << '\n';
+  if (!bill.remedy.empty())
+    out << printable(formatted(
+               "  remedy: {}{}", bill.remedy,
+               saves(bill) ? formatted(", which leaves about {} a month", describe_dollars(bill.after_remedy))
+                           : ""))
+        << '\n';
+  if (bill.lacks != ReadCost::Lack::kNothing) out << "  to narrow it: " << describe(bill.lacks) << '\n';
+}
+
+void write_totals(std::ostream& out, const std::vector<ListedLoad>& loads) {
+  Bill total;
+  size_t priced = 0;
+  for (const ListedLoad& each : loads) {
+    if (each.bill) total += *each.bill;
+    priced += each.bill ? 1 : 0;
+  }
+  out << formatted("\nIn all: about {} a month now, and {} after the remedies{}.\n",
+                   describe_dollars(total.likely), describe_dollars(total.after_remedy),
+                   priced < loads.size() ? formatted("; {} of {} have no price", loads.size() - priced,
+                                                     counted(loads.size(), "load"))
+                                         : "");
+  if (total.is_partial) out << "A figure with `+` leaves out a table of unknown size.\n";
+  if (total.lacks != ReadCost::Lack::kNothing)
+    out << "This would narrow the figures most: " << describe(total.lacks) << ".\n";
+}
+
+Json to_json(const std::optional<Bill>& bill) {
+  if (!bill) return nullptr;
+  return {{"likely", bill->likely},
+          {"low", bill->low},
+          {"high", bill->high},
+          {"after_remedy", bill->after_remedy},
+          {"remedy", text_or_null(bill->remedy)},
+          {"measured", bill->is_measured},
+          {"partial", bill->is_partial}};
 }
 
 Json to_json(const ScenarioVerdict& verdict) {
@@ -117,12 +163,13 @@ Json to_json(const ListedLoad& listed) {
           {"line", place.file->position(place.span.begin).line},
           {"model", text_or_null(listed.statement->model)},
           {"table", valid_utf8(load.table)},
-          {"write", kWriteWords[static_cast<size_t>(load.mode)].name},
+          {"write", name_of(load.mode)},
           {"key", texts(load.unit)},
           {"batch", text_or_null(load.batch)},
           {"inputs", texts(load.inputs)},
           {"target_read", name_of(load.target_read)},
           {"keeps_history", load.keeps_history},
+          {"usd_per_month", to_json(listed.bill)},
           {"scenarios", std::move(scenarios)}};
 }
 
@@ -148,27 +195,28 @@ void write_load_details(std::ostream& out, const ExplainedLoad& load, const Styl
   }
 }
 
-void write_loads_text(std::ostream& out, const Results& results, const Style& style, bool in_full) {
-  const std::vector<ListedLoad> loads = list_loads(results.explained);
+void write_loads_text(std::ostream& out, const std::vector<ListedLoad>& loads, const Results& results,
+                      const Style& style, bool in_full) {
   if (loads.empty())
     out << (results.files == 0 ? "No SQL files were found.\n" : "Nothing here loads a table.\n");
   if (loads.size() > 1 && !in_full) write_load_table(out, loads, style);
   for (const ListedLoad& each :
        loads.size() == 1 || in_full ? std::span(loads) : std::span<const ListedLoad>()) {
-    out << (&each == loads.data() ? "" : "\n") << style(Ink::kBold, name_of(each))
+    out << (&each == loads.data() ? "" : "\n") << style(Ink::kBold, label_of(each))
         << printable(formatted(" ({})", each.statement->scope.file->path())) << '\n';
+    if (each.bill) write_bill(out, *each.bill);
     write_load_details(out, each.load, style);
   }
+  if (loads.size() > 1 && loads[0].bill) write_totals(out, loads);
   if (results.not_analyzed > 0)
     out << formatted("{} not analysed, and may load more; `prunelint check --show note` names them.\n",
                      results.not_analyzed == 1 ? "1 statement was"
                                                : formatted("{} statements were", results.not_analyzed));
 }
 
-void write_loads_json(std::ostream& out, const Results& results) {
+void write_loads_json(std::ostream& out, const std::vector<ListedLoad>& loads, const Results& results) {
   out << kJsonOpening;
-  write_json_list(out, "loads", list_loads(results.explained),
-                  [](const ListedLoad& each) { return to_json(each); });
+  write_json_list(out, "loads", loads, [](const ListedLoad& each) { return to_json(each); });
   out << ",\n \"not_analyzed\": " << results.not_analyzed << "}\n";
 }
 

@@ -14,7 +14,8 @@ std::string_view known_part_of(std::string_view table);
 // How it writes and what it reads, and then each verdict as a sentence.
 void write_load_details(std::ostream& out, const ExplainedLoad& load, const Style& style);
 // One line for each load, or else the details of each.
-void write_loads_text(std::ostream& out, const Results& results, const Style& style, bool in_full);
-void write_loads_json(std::ostream& out, const Results& results);
+void write_loads_text(std::ostream& out, const std::vector<ListedLoad>& loads, const Results& results,
+                      const Style& style, bool in_full);
+void write_loads_json(std::ostream& out, const std::vector<ListedLoad>& loads, const Results& results);
 
 }  // namespace prunelint

@@ -3,6 +3,7 @@
 #include <map>
 #include <ostream>
 
+#include "check/bills.h"
 #include "lint/words.h"
 #include "report/formats.h"
 #include "rules/table.h"
@@ -17,32 +18,15 @@ using Findings = std::vector<const Finding*>;
 
 bool has_edit(const Finding* finding) { return finding->fix && finding->fix->safety != Safety::kManual; }
 
-struct MonthlyBill {
-  double low = 0;
-  double high = 0;
-
-  void add(const ByteRange& bytes, const Pricing& pricing) {
-    low += pricing.dollars(bytes.low) * pricing.runs_per_month;
-    high += pricing.dollars(bytes.high) * pricing.runs_per_month;
-  }
-
-  std::string words() const {
-    return describe_dollars(low) +
-           (describe_dollars(low) == describe_dollars(high) ? "" : " to " + describe_dollars(high));
-  }
-};
-
-// What the findings bill now and after their fixes. A measured statement counts once, however many it has.
-std::pair<MonthlyBill, MonthlyBill> bills_of(const Findings& findings) {
-  std::pair<MonthlyBill, MonthlyBill> bills;
+// A measured statement counts once, however many findings it has.
+Bill total_of(const Findings& findings) {
+  Bill total;
   std::map<std::string_view, size_t> measured;
   for (const Finding* finding : findings) {
-    const std::optional<ReadCost>& cost = finding->cost;
-    if (!cost || (cost->is_measured && ++measured[finding->written] > 1)) continue;
-    bills.first.add(cost->bytes, cost->pricing);
-    bills.second.add(cost->after_fix.value_or(cost->bytes), cost->pricing);
+    const std::optional<Bill> bill = finding->cost ? bill_of(*finding->cost) : std::nullopt;
+    if (bill && (!bill->is_measured || ++measured[finding->written] == 1)) total += *bill;
   }
-  return bills;
+  return total;
 }
 
 bool waits_for_a_refresh(const Findings& findings) {
@@ -58,29 +42,32 @@ void write_steps(std::ostream& out, const Findings& alarms, const Style& style) 
     const std::string_view group = rules::named(step.first)->group;
     return std::tuple(!waits_for_a_refresh(step.second), group == "correctness", group != "cost",
                       std::ranges::max(step.second, {}, &Finding::severity)->severity,
-                      bills_of(step.second).first.high, step.second.size());
+                      total_of(step.second).likely, step.second.size());
   });
   out << style(Ink::kBold, "What to do first:") << '\n';
   for (size_t index = 0; index < std::min(steps.size(), kMostSteps); ++index) {
     const auto& [rule, findings] = steps[index];
-    const MonthlyBill bill = bills_of(findings).first;
+    const Bill bill = total_of(findings);
     const rules::Entry& entry = *rules::named(rule);
     const std::string_view harm =
         entry.foretells_failure
             ? (waits_for_a_refresh(findings) ? "a full refresh fails" : "runs fail")
             : (entry.group == "correctness" ? "wrong data"
                                             : (entry.group == "cost" ? "wasted reads" : "not as meant"));
-    out << formatted("  {}. {} ({}): {}, {} with an edit\n", index + 1,
-                     style(ink_of(findings[0]->severity), rule),
-                     bill.high > 0 ? bill.words() + " a month" : std::string(harm),
-                     counted(findings.size(), "finding"), std::ranges::count_if(findings, has_edit));
+    out << formatted(
+        "  {}. {} ({}): {}, {} with an edit\n", index + 1, style(ink_of(findings[0]->severity), rule),
+        bill.likely > 0 ? formatted("about {} a month", describe_dollars(bill.likely)) : std::string(harm),
+        counted(findings.size(), "finding"), std::ranges::count_if(findings, has_edit));
   }
   if (steps.size() > kMostSteps)
     out << formatted("  and {}, which `--statistics` counts\n",
                      counted(steps.size() - kMostSteps, "more rule"));
-  if (const auto [now, after] = bills_of(alarms); now.high > 0)
-    out << formatted("Together they bill {} a month now{}.\n", now.words(),
-                     after.high < now.high ? ", and " + after.words() + " after the fixes" : "");
+  if (const Bill bill = total_of(alarms); bill.likely > 0)
+    out << formatted("Together they bill about {} a month{}. `prunelint loads` ranks all loads.\n",
+                     describe_dollars(bill.likely),
+                     bill.after_remedy < bill.likely
+                         ? ", and " + describe_dollars(bill.after_remedy) + " after the fixes"
+                         : "");
 }
 
 // Notes with one cause are told once.
@@ -111,8 +98,9 @@ void write_unlisted_notes(std::ostream& out, const Findings& notes) {
 
 std::string next_command(const Findings& alarms, const Findings& notes, const std::string& paths) {
   const auto count = [&alarms](Safety safety) {
-    return std::ranges::count_if(
-        alarms, [safety](const Finding* each) { return each->fix && each->fix->safety == safety; });
+    return std::ranges::count_if(alarms, [safety](const Finding* each) {
+      return each->fix && each->fix->safety == safety && (!each->is_raised || safety == Safety::kSafe);
+    });
   };
   // A note's edit is made too if it is safe.
   const auto is_safe = [](const Finding* each) { return each->fix && each->fix->safety == Safety::kSafe; };

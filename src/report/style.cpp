@@ -53,7 +53,10 @@ std::vector<std::pair<std::string_view, std::string>> cost_lines(const Finding& 
   if (!finding.consequence.empty()) lines.emplace_back("cost", finding.consequence);
   if (const std::optional<ReadCost>& cost = finding.cost) {
     lines.emplace_back("now", describe_price(cost->bytes, cost->pricing));
-    if (cost->after_fix) lines.emplace_back("after the fix", describe_price(*cost->after_fix, cost->pricing));
+    if (std::string range = describe_range(*cost); !range.empty())
+      lines.emplace_back("range", std::move(range));
+    if (const std::optional<int64_t>& after = cost->likely_after_fix)
+      lines.emplace_back("after the fix", describe_price({0, *after, *after}, cost->pricing));
   }
   return lines;
 }

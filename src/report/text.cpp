@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/changes.h"
 #include "report/excerpt.h"
 #include "report/formats.h"
 #include "text/ascii.h"
@@ -42,9 +43,10 @@ void write_details(std::ostream& out, const Finding& finding, const Style& style
     }
     if (fix.safety == Safety::kSafe) footer("fix", "safe; `--fix` applies it");
     if (fix.safety == Safety::kUnsafe)
-      footer("fix",
-             formatted("right if {}; `--fix --unsafe-fixes{}` applies it", fix.condition,
-                       finding.severity == Severity::kNote ? formatted(" --select {}", finding.rule) : ""));
+      footer("fix", formatted("right if {}; `--fix --unsafe-fixes{}` applies it", fix.condition,
+                              finding.severity == Severity::kNote || finding.is_raised
+                                  ? formatted(" --select {}", finding.rule)
+                                  : ""));
     if (fix.safety == Safety::kManual && !fix.condition.empty()) footer("note", "right if " + fix.condition);
     if (finding.has_probe) footer("check", "`prunelint probe` prints a query to try first");
   }
@@ -175,6 +177,7 @@ void write_findings_text(std::ostream& out, const Results& results, const Style&
     }
   }
   if (after_line) out << '\n';
+  write_changes(out, results);
   write_plan(out, results, style, options, lists_notes && results.unshown.empty());
 }
 

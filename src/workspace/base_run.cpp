@@ -5,158 +5,202 @@
 #include <sstream>
 #include <utility>
 
-#include "catalog/table_name.h"
 #include "check/comparison.h"
+#include "lint/loosening.h"
 #include "workspace/discovery.h"
 #include "workspace/model_names.h"
-#include "workspace/revision.h"
+#include "workspace/readers.h"
+#include "workspace/revision_files.h"
 
 namespace prunelint {
 namespace {
 
-bool lies_in_any(const std::string& absolute, const std::vector<std::string>& places) {
-  return std::ranges::any_of(places, [&absolute](const std::string& place) {
-    return absolute == place || absolute.starts_with(place + "/");
-  });
-}
-
-// The folder in which the readers of a path's tables are looked for: its project, or else its repository.
-std::string surroundings_of(const std::string& absolute, const Files& files) {
-  const std::string start = files.is_folder(absolute) ? absolute : parent_of(absolute);
-  const std::string root = repository_above(start, files).value_or(absolute_path("."));
-  for (std::string folder = start; folder.starts_with(root + "/"); folder = parent_of(folder)) {
-    if (std::ranges::any_of(files.list(folder + "/").entries, [](const FolderEntry& entry) {
-          return entry.name == kConfigFileName || marks_a_project(entry.name);
-        }))
-      return folder;
-  }
-  return lies_in_any(start, {root}) ? root : start;
-}
-
-// A template may give a table another name than its model has. A view passes a change on to its own readers.
-Words names_made_by(const Results& results, const std::function<bool(const std::string&)>& is_changed) {
-  Words names;
-  std::set<std::string> loading;
-  for (const ExplainedStatement& statement : results.explained) {
-    if (statement.target() != nullptr) loading.insert(statement.scope.file->path());
-  }
-  for (const ExplainedStatement& statement : results.explained) {
-    const std::string& path = statement.scope.file->path();
-    if (loading.contains(path) && !is_changed(path)) continue;
-    names.insert({statement.model, std::string(last_part(statement.defines))});
-    if (statement.target() != nullptr) names.emplace(last_part(statement.target()->table));
-  }
-  for (const auto& [path, table] : results.declared) {
-    if (is_changed(path)) names.emplace(last_part(table->name));
-  }
-  names.erase("");
-  return names;
+// It is what the hook's `--base HEAD` has to mean where pre-commit compares two commits.
+std::string base_under_pre_commit(const std::string& base, const FrameworkOptions& options) {
+  const std::optional<std::string> from =
+      options.environment ? options.environment("PRE_COMMIT_FROM_REF") : std::nullopt;
+  return base == "HEAD" && from && !from->empty() ? *from + "..." : base;
 }
 
 class BaseRun {
  public:
   BaseRun(const std::string& base, Request request, Files& files)
-      : request_(std::move(request)), files_(files), configs_(files, request_.config, request_.catalogs) {
-    request_.paths = paths_for(request_, files, configs_);
-    differences_ = differences_from(base, request_.paths, files);
-    for (const std::string& path : request_.paths) named_.push_back(absolute_path(path));
+      : base_(base_under_pre_commit(base, request.frameworks)),
+        request_(std::move(request)),
+        files_(files),
+        configs_(files, request_.config, request_.catalogs),
+        revision_(revision_named(base_, request_.paths = paths_for(request_, files, configs_), files)),
+        earlier_(files, revision_, Files::Hidden::kSkip),
+        with_new_files_(files, revision_, Files::Hidden::kInclude) {
+    for (const std::string& path : request_.paths) named_.insert(absolute_path(path));
   }
 
   RunResults execute() {
     RunResults now = run(request_, files_, configs_, nothing_);
-    if (has_changed(named_)) add_readers(now);
+    const bool is_compared = !is_run_on_all_files();
+    const auto has_changed = [this](const std::string& path) {
+      return revision_.changed.contains(path) || earlier_.is_new(path);
+    };
+    const auto is_named = [this](const auto& entry) { return lies_in_any(entry.first, named_); };
+    if (is_compared && (std::ranges::any_of(revision_.changed, is_named) ||
+                        std::ranges::any_of(now.checked_paths, has_changed)))
+      add_readers(request_, now, has_changed, files_, configs_);
     std::ranges::move(configs_.warnings(), std::back_inserter(now.warnings));
-    if (differences_.empty()) {
-      now.known_at_base = std::exchange(now.findings, {}).size();
-      return now;
-    }
-    RevisionFiles earlier(files_, differences_, Files::Hidden::kSkip);
-    // A catalog may list a new file, so the configuration sees those too.
-    RevisionFiles with_new_files(files_, differences_, Files::Hidden::kInclude);
-    Configs configs(with_new_files, request_.config, request_.catalogs);
-    const RunResults before = run(earlier_request(earlier), earlier, configs, nothing_);
-    std::vector<ChangedFile> changed;
-    for (const auto& [path, bytes] : differences_) {
-      try {
-        changed.push_back({bytes ? earlier.source(shown_path(path)) : nullptr,
-                           files_.exists(path) ? files_.source(shown_path(path)) : nullptr});
-      } catch (const FileError&) {
-        continue;  // The check itself reports a file that cannot be read.
-      }
-    }
-    const ResolvedConfig& config =
-        configs_.above(files_.is_folder(named_[0]) ? named_[0] : parent_of(named_[0]));
+    if (!is_compared) return now;
+    now.base = base_;
+    std::ranges::copy(revision_.warnings, std::back_inserter(now.warnings));
+    warn_of_build_output(now);
+    RunResults before = run_at_base(now);
+    const std::string& first = *named_.begin();
+    const ResolvedConfig& config = configs_.above(files_.is_folder(first) ? first : parent_of(first));
+    now.loosened = loosened_settings(config);
+    const std::vector<ChangedFile> changed =
+        revision_.description.empty() ? changed_files(now) : files_described(before, now);
     compare(before, changed, Policy(request_.selection, config.config, config.folder), now);
     return now;
   }
 
  private:
-  bool has_changed(const std::vector<std::string>& places) const {
-    return std::ranges::any_of(differences_,
-                               [&places](const auto& entry) { return lies_in_any(entry.first, places); });
+  // A commit hands over only the files that it changes. `pre-commit run --all-files` asks about all of them.
+  bool is_run_on_all_files() const {
+    const auto& environment = request_.frameworks.environment;
+    return base_ == "HEAD" && environment && environment("PRE_COMMIT") &&
+           std::ranges::any_of(
+               named_, [this](const std::string& path) { return revision_.unchanged.contains(path); });
   }
 
-  void add_readers(RunResults& now) {
-    std::set<std::string> folders;
-    for (const std::string& path : named_) folders.insert(shown_path(surroundings_of(path, files_)));
-    std::erase_if(folders,
-                  [this](const std::string& folder) { return lies_in_any(absolute_path(folder), named_); });
-    if (folders.empty()) return;
-    Frameworks frameworks(files_, configs_, request_.frameworks);
-    Workers workers(request_.jobs);
-    std::vector<Input> others =
-        discover({folders.begin(), folders.end()}, configs_, frameworks, files_, workers).inputs;
-    // A property file that mentions a model would bring in all that it lists.
-    std::erase_if(others, [this](const Input& input) {
-      return !input.problem.empty() || input.path.ends_with(".yml") || input.path.ends_with(".yaml") ||
-             lies_in_any(absolute_path(input.path), named_);
-    });
-    // A changed macro or setting changes the models that it brings in, which are all that the first run has.
-    std::set<std::string> reached(now.checked_paths.begin(), now.checked_paths.end());
-    const auto is_changed = [&](const std::string& path) {
-      const std::string absolute = absolute_path(path);
-      return reached.contains(path) && (differences_.contains(absolute) || !lies_in_any(absolute, named_));
-    };
-    for (Words searched;;) {
-      Words names = names_made_by(now, is_changed);
-      std::erase_if(names, [&searched](const std::string& name) { return !searched.insert(name).second; });
-      const auto reads_one = [&](const Input& input) {
-        const bool is_reader = mentions(input.path, names);
-        if (is_reader) request_.paths.push_back(input.path);
-        return is_reader;
-      };
-      if (names.empty() || std::erase_if(others, reads_one) == 0) return;
-      now = run(request_, files_, configs_, nothing_);
+  void warn_of_build_output(RunResults& now) const {
+    for (const std::string& path : revision_.description.empty() ? named_ : std::set<std::string>()) {
+      const bool is_output = path.ends_with(".json") || writer_of(path) != nullptr;
+      const auto first = revision_.unchanged.lower_bound(path);
+      const auto first_changed = revision_.changed.lower_bound(path);
+      const bool was_there =
+          (first != revision_.unchanged.end() && first->starts_with(path)) ||
+          (first_changed != revision_.changed.end() && first_changed->first.starts_with(path));
+      if (is_output && !was_there)
+        now.warnings.push_back(
+            formatted("the base has no {}, so all of it counts as new; `--base` also takes the manifest, the "
+                      "compiled graph or a copy of the base's build",
+                      shown_path(path)));
     }
   }
 
-  bool mentions(const std::string& path, const Words& names) const {
-    try {
-      return mentions_any(files_.source(path)->text(), names);
-    } catch (const FileError&) {
-      return false;
-    }
-  }
-
-  Request earlier_request(const Files& earlier) const {
+  RunResults run_at_base(RunResults& now) {
     Request request = request_;
-    std::erase_if(request.paths, [&earlier](const std::string& path) { return !earlier.exists(path); });
-    // What is new here may have moved from anywhere.
-    const bool has_new_file = std::ranges::any_of(differences_, [this](const auto& entry) {
-      return !entry.second && lies_in_any(entry.first, named_);
-    });
-    for (const auto& [path, bytes] : differences_) {
-      if (has_new_file && is_input(path) && !files_.exists(path) && !lies_in_any(path, named_))
-        request.paths.push_back(shown_path(path));
+    request.paths =
+        revision_.description.empty() ? paths_at_base(now) : std::vector{shown_path(revision_.description)};
+    try {
+      // A catalog may list a new file, so the configuration sees those too.
+      RunResults before =
+          run(request, earlier_, earlier_configs_.emplace(with_new_files_, request.config, request.catalogs),
+              nothing_);
+      if (!revision_.description.empty() && !before.errors.empty())
+        now.errors.push_back(formatted("--base {}: it cannot be read ({})", base_, before.errors[0]));
+      return before;
+    } catch (const InputError& error) {
+      now.warnings.push_back(
+          formatted("the base is checked with today's catalog, since its own is broken: {}", error.what()));
     }
-    return request;
+    try {
+      return run(request, earlier_, configs_, nothing_);
+    } catch (const InputError& error) {
+      now.warnings.back() =
+          formatted("the base cannot be checked, so only the files that changed can fail: {}", error.what());
+      RunResults nothing;
+      nothing.errors = {error.what()};
+      return nothing;
+    }
   }
 
+  std::vector<std::string> paths_at_base(const Results& now) const {
+    std::vector<std::string> paths = request_.paths;
+    std::erase_if(paths, [this](const std::string& path) { return !earlier_.exists(path); });
+    // What is new here may have moved from anywhere.
+    if (std::ranges::none_of(now.checked_paths,
+                             [this](const std::string& path) { return earlier_.is_new(path); }))
+      return paths;
+    for (const auto& [path, bytes] : revision_.changed) {
+      if (is_input(path) && !files_.exists(path) && !lies_in_any(path, named_))
+        paths.push_back(shown_path(path));
+    }
+    return paths;
+  }
+
+  std::vector<ChangedFile> changed_files(const Results& now) const {
+    std::set<std::string> paths;
+    for (const auto& [path, bytes] : revision_.changed) {
+      if (is_usually_read(path) && !path.ends_with(kConfigFileName)) paths.insert(path);
+    }
+    for (const std::string& path : now.checked_paths) paths.insert(absolute_path(path));
+    for (const Finding& finding : now.findings) paths.insert(absolute_path(finding.scope.file->path()));
+    std::vector<ChangedFile> changed;
+    for (const std::string& path : paths) {
+      if (revision_.unchanged.contains(path) || files_.is_folder(path)) continue;
+      try {
+        const auto text_in = [&path](const Files& files) {
+          return files.exists(path) ? files.source(shown_path(path)) : nullptr;
+        };
+        ChangedFile file{text_in(earlier_), text_in(files_)};
+        if (file.differs()) changed.push_back(std::move(file));
+      } catch (const FileError&) {
+        continue;  // The check itself reports a file that cannot be read.
+      }
+    }
+    return changed;
+  }
+
+  // A description has the whole project, of which only a part may be checked now.
+  std::vector<ChangedFile> files_described(Results& before, const Results& now) const {
+    std::map<std::string, ChangedFile> by_path;
+    for (const ExplainedStatement& each : now.explained)
+      by_path[absolute_path(each.scope.file->path())].after = each.scope.file;
+    const auto is_unchecked = [&](const auto& each) {
+      const std::string path = absolute_path(each.scope.file->path());
+      return !by_path.contains(path) && files_.exists(path);
+    };
+    std::erase_if(before.findings, is_unchecked);
+    std::erase_if(before.explained, is_unchecked);
+    for (const ExplainedStatement& each : before.explained)
+      by_path[absolute_path(each.scope.file->path())].before = each.scope.file;
+    std::vector<ChangedFile> changed;
+    for (const auto& [path, file] : by_path) {
+      if (file.differs()) changed.push_back(file);
+    }
+    return changed;
+  }
+
+  std::vector<Loosening> loosened_settings(const ResolvedConfig& config) const {
+    if (!revision_.description.empty()) return {};
+    const auto old_text = [this](const std::string& path) {
+      const auto found = revision_.changed.find(path);
+      return found != revision_.changed.end() ? found->second() : "";
+    };
+    const auto differs = [this](const std::string& path) {
+      return path.starts_with(revision_.root + "/") && !revision_.unchanged.contains(path) &&
+             files_.exists(path);
+    };
+    std::vector<Loosening> loosened;
+    for (const std::string& path : configs_.paths()) {
+      if (!differs(path)) continue;
+      for (std::string& words : loosened_between(old_text(path), files_.source(path)->text()))
+        loosened.push_back({shown_path(path), std::move(words)});
+    }
+    const std::string baseline = absolute_path(config.folder + config.config.baseline);
+    if (!config.config.baseline.empty() && differs(baseline) &&
+        files_.read(baseline).size() > old_text(baseline).size())
+      loosened.push_back({shown_path(baseline), "accepts more findings in the baseline"});
+    return loosened;
+  }
+
+  std::string base_;
   Request request_;
   Files& files_;
-  Differences differences_;
   Configs configs_;
-  std::vector<std::string> named_;
+  Revision revision_;
+  RevisionFiles earlier_;
+  RevisionFiles with_new_files_;
+  std::optional<Configs> earlier_configs_;
+  std::set<std::string> named_;
   std::istringstream nothing_;
 };
 
@@ -173,7 +217,6 @@ RunResults run_against(const std::string& base, Request request, Files& files) {
   const auto state = std::make_shared<BaseRun>(base, std::move(request), files);
   RunResults results = state->execute();
   results.state.insert(results.state.begin(), state);
-  results.base = base;
   results.fixed = fixed.fixed;
   results.changed_paths = std::move(fixed.changed_paths);
   if (results.errors.empty()) results.errors = std::move(fixed.errors);

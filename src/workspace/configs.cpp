@@ -43,6 +43,13 @@ Catalog Configs::catalog_for(const ResolvedConfig& resolved) const {
            &listed.exported}};
 }
 
+std::vector<std::string> Configs::paths() const {
+  std::vector<std::string> all;
+  all.reserve(by_path_.size());
+  for (const auto& [path, resolved] : by_path_) all.push_back(path);
+  return all;
+}
+
 std::vector<std::string> Configs::warnings() const {
   std::vector<std::string> all = given_catalog_.warnings;
   for (const auto& [path, resolved] : by_path_)

@@ -37,6 +37,8 @@ class Configs {
   // What is stated of tables: in the configuration, by --catalog and by `catalog`.
   Catalog catalog_for(const ResolvedConfig& resolved) const;
 
+  // The absolute paths of the configurations that have been read so far.
+  std::vector<std::string> paths() const;
   // These are about the catalogs that have been read so far.
   std::vector<std::string> warnings() const;
 

@@ -7,8 +7,10 @@
 
 namespace prunelint {
 
-// How a revision of the repository at `root` differs from its work tree. A revision that ends in `...` stands
-// for its merge base with HEAD. Throws InputError.
-Differences differences_from_revision(const std::string& root, const std::string& revision);
+// A revision of the repository at `root`, with its submodules. One that ends in `...` stands for its merge
+// base with HEAD. Throws InputError.
+Revision revision_in_git(const std::string& root, const std::string& revision, const Files& files);
+
+bool names_a_commit(const std::string& root, const std::string& name);
 
 }  // namespace prunelint

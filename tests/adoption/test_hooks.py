@@ -94,3 +94,8 @@ class Hooks(unittest.TestCase):
         self.assert_passes()
         self.replace("macros/days_back.sql", "30", "3000")
         self.assert_stopped("cost-regression")
+
+        # With nothing staged, `--base HEAD` would compare the files with themselves.
+        self.call("git", "commit", "--no-verify", "--message", "Widen")
+        self.assertIn("cost-regression", self.call("pre-commit", "run", "--from-ref=HEAD~1", "--to-ref=HEAD")[1])
+        self.assertIn("bound-narrower-than-source", self.call("pre-commit", "run", "--all-files")[1])

@@ -30,7 +30,7 @@ class Project:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
 
-    def dbt(self, *arguments: str) -> str:
+    def dbt(self, *arguments: str, may_fail: bool = False) -> str:
         done = subprocess.run(
             [Path(sys.executable).with_name("dbt"), *arguments, "--profiles-dir=.", "--no-use-colors"],
             cwd=self.folder,
@@ -39,7 +39,7 @@ class Project:
             text=True,
             check=False,
         )
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == 0 or may_fail, done.stdout + done.stderr
         return done.stdout
 
     def prunelint(self, *arguments: str) -> str:

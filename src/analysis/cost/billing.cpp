@@ -12,6 +12,7 @@ constexpr double kMostBytes = 0x1p62;
 struct Amount {
   double low = 0;
   double high = 0;
+  double likely = high;
 };
 
 bool uses(const UsedColumns& used, std::string_view column) {
@@ -40,6 +41,7 @@ class Meter {
       used_width_ += column != nullptr && column->type == Type::kString ? 2 : width;
       is_fixed_ = is_fixed_ && width > 0;
     }
+    used_share_ = share_of_columns(used);
     bool all_fixed = table_.all_columns_known;
     uses_all_others_ = table_.all_columns_known && !used.maybe_parts;
     uses_all_ = uses_all_others_;
@@ -62,17 +64,21 @@ class Meter {
   std::optional<ByteRange> billed(const Coverage& scanned, const Coverage& changed, bool may_be_free) const {
     const std::optional<Amount> columns = column_bytes();
     if (!columns || (usage_.is_rewritten && !size_)) return std::nullopt;
-    Amount bytes{columns->low * scanned.least, columns->high * scanned.most};
+    Amount bytes{columns->low * scanned.least, columns->high * scanned.most,
+                 columns->likely * scanned.likely()};
     if (usage_.is_rewritten && table_.is_unpartitioned()) {
-      bytes = {*size_ * scanned.least, bytes.high + *size_};
+      bytes = {*size_ * scanned.least, bytes.high + *size_, bytes.likely + *size_};
     } else if (usage_.is_rewritten) {
       bytes.high = std::min(bytes.high + (*size_ * changed.most), *size_);
+      bytes.likely = std::min(bytes.likely + (*size_ * changed.likely()), *size_);
     }
     const bool reads_nothing = bytes.high == 0;
     const auto floored = [](double amount) {
       return std::max<int64_t>(std::llround(std::min(amount, kMostBytes)), kLeastBilled);
     };
-    return reads_nothing ? ByteRange() : ByteRange{may_be_free ? 0 : floored(bytes.low), floored(bytes.high)};
+    if (reads_nothing) return ByteRange();
+    return ByteRange{may_be_free ? 0 : floored(bytes.low), floored(bytes.high),
+                     may_be_free ? 0 : floored(bytes.likely)};
   }
 
   std::optional<double> size() const { return size_; }
@@ -85,17 +91,32 @@ class Meter {
     // NULLs take no room, so the widths of the other columns may add up to more than the table.
     const double rest = *size_ - (rows_ * unused_width_);
     const double most = rest > least ? rest : *size_;
-    return Amount{
-        uses_all_others_ && table_.rows && !usage_.columns.maybe_more && rest > least ? most : least, most};
+    if (uses_all_others_ && table_.rows && !usage_.columns.maybe_more && rest > least)
+      return Amount{most, most};
+    return Amount{least, most, least + ((most - least) * used_share_)};
   }
 
  private:
+  // The columns of no fixed width are taken to be of one size, and a table of unknown columns to have twenty.
+  double share_of_columns(const UsedColumns& used) const {
+    constexpr size_t kUsualColumns = 20;
+    const auto varies = [this](const std::string& name) {
+      return !table_.rows || width_of(table_, name) == 0;
+    };
+    const auto listed =
+        static_cast<size_t>(std::ranges::count_if(table_.columns, varies, &TableColumn::name));
+    const size_t all = std::max({listed, table_.all_columns_known ? size_t{1} : kUsualColumns});
+    const auto own = static_cast<double>(std::ranges::count_if(used.names, varies));
+    return used.maybe_more ? 1 : std::min(own / static_cast<double>(all), 1.0);
+  }
+
   const Table& table_;
   const Usage& usage_;
   std::optional<double> size_;
   double rows_ = 0;
   double used_width_ = 0;
   double unused_width_ = 0;
+  double used_share_ = 1;
   bool is_fixed_ = false;
   bool uses_all_ = false;
   bool uses_all_others_ = false;  // Every column that is not read has a fixed width.
@@ -116,6 +137,23 @@ bool deletes_whole_partitions(const Read& read, const Coverage& coverage) {
          std::ranges::all_of(read.usage->columns.names, is_partition_column);
 }
 
+// Clustering has no figure, and a total over several days cannot be worked out from the last few.
+bool is_left_a_window(const Read& read) {
+  const auto* source = read.remedy.as<remedy::BoundSource>();
+  const auto* rebuild = read.remedy.as<remedy::LoadIncrementally>();
+  return read.cost_rule > CostRule::kUnpartitioned && read.excuse == Excuse::kNone &&
+         read.remedy.as<remedy::ClusterOnKey>() == nullptr && (source == nullptr || !source->feeds_totals) &&
+         (rebuild == nullptr || rebuild->is_by_period);
+}
+
+ReadCost::Lack lack_of(const Read& read, const ReadCost& cost) {
+  if (cost.bytes.high / 2 <= cost.bytes.low) return ReadCost::Lack::kNothing;
+  if (read.verdict == Verdict::kPruned && read.layout->partition_count.value_or(0) <= 0)
+    return ReadCost::Lack::kPartitions;
+  return read.layout->all_columns_known || read.usage->columns.all ? ReadCost::Lack::kHistory
+                                                                   : ReadCost::Lack::kColumns;
+}
+
 }  // namespace
 
 std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing) {
@@ -129,7 +167,9 @@ std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing) {
   if (read.verdict == Verdict::kPruned) cost.read = usage.bounded;
   if (read.verdict > Verdict::kUnknown) cost.read = everything;
   cost.needed = read.cost_rule == CostRule::kFullReload ? usage.recent : usage.needed;
-  const Coverage planned = cost.read.value_or(everything);
+  Coverage planned = cost.read.value_or(everything);
+  // `day >= @since` is taken to reach back as far as a usual load does.
+  if (read.verdict == Verdict::kPruned && !cost.read && usage.recent) planned.guess = usage.recent->likely();
   cost.may_be_free = read.free || read.cause == Cause::kWipe || deletes_whole_partitions(read, planned);
   const std::optional<ByteRange> bytes = meter.billed(scanned(read, planned), planned, cost.may_be_free);
   if (!bytes) return std::nullopt;
@@ -137,6 +177,11 @@ std::optional<ReadCost> cost_of(const Read& read, const Pricing& pricing) {
   if (cost.needed && read.verdict != Verdict::kPruned)
     cost.after_fix =
         meter.billed(scanned(read, *cost.needed), *cost.needed, deletes_whole_partitions(read, *cost.needed));
+  std::optional<ByteRange> after = cost.after_fix;
+  if (!after && usage.recent && read.verdict != Verdict::kPruned)
+    after = meter.billed(*usage.recent, *usage.recent, false);
+  if (after && is_left_a_window(read)) cost.likely_after_fix = std::min(after->likely, bytes->likely);
+  cost.lacks = lack_of(read, cost);
   return cost;
 }
 
@@ -167,12 +212,14 @@ std::optional<ByteRange> total_bytes(std::span<const Read> reads) {
     ByteRange& table = by_table[read.layout->name];
     const int64_t most = read.layout->clustered() ? INT64_MAX : read.layout->bytes.value_or(INT64_MAX);
     table.low = std::max(table.low, cost->bytes.low);
+    table.likely = std::max(table.likely, cost->bytes.likely);
     table.high =
         std::max({std::min(sum_of(table.high, cost->bytes.high), most), table.high, cost->bytes.high});
   }
   ByteRange total;
   for (const auto& [name, bytes] : by_table)
-    total = {sum_of(total.low, bytes.low), sum_of(total.high, bytes.high)};
+    total = {sum_of(total.low, bytes.low), sum_of(total.high, bytes.high),
+             sum_of(total.likely, bytes.likely)};
   return has_sizes ? std::optional(total) : std::nullopt;
 }
 

@@ -12,6 +12,7 @@ namespace prunelint {
 struct ByteRange {
   int64_t low = 0;
   int64_t high = 0;
+  int64_t likely = 0;
 
   bool operator==(const ByteRange&) const = default;
 };
@@ -21,8 +22,13 @@ inline constexpr int64_t kLeastBilled = int64_t{10} << 20;
 struct Pricing {
   double price_per_tib = 6.25;
   double runs_per_month = 30;  // 0 if that is not known
+  double price_per_slot_hour = 0.06;
 
   double dollars(int64_t bytes) const { return static_cast<double>(bytes) / 0x1p40 * price_per_tib; }
+  double dollars_a_month(int64_t bytes) const { return dollars(bytes) * runs_per_month; }
+  double slot_dollars(int64_t milliseconds) const {
+    return static_cast<double>(milliseconds) / 3.6e6 * price_per_slot_hour;
+  }
 };
 
 // The cost of one statement's read of one table.
@@ -36,6 +42,10 @@ struct ReadCost {
   int64_t bytes_per_row = 0;  // 0 unless each column that is read has a fixed width
   bool may_be_free = false;
   bool is_measured = false;  // Job history gives it, for the whole statement.
+  // It is set if the remedy leaves the read a window. One that is not known is taken to be the last few days.
+  std::optional<int64_t> likely_after_fix;
+  enum class Lack : uint8_t { kNothing, kHistory, kColumns, kPartitions };
+  Lack lacks = Lack::kNothing;  // This would narrow the range most.
 };
 
 // Returns nothing if the table's size is unknown.

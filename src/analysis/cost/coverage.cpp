@@ -117,8 +117,11 @@ class Counter {
 
   // The partitions are taken to be of one size, and to run up to the present.
   std::optional<Coverage> from_average(const Stretches& window) const {
-    if (table_.partition_count.value_or(0) <= 0) return std::nullopt;
-    const auto all = static_cast<double>(*table_.partition_count);
+    constexpr Micros kUsualHistory = 365 * kDay;
+    const bool is_counted = table_.partition_count.value_or(0) > 0;
+    if (!is_counted && by_range_) return std::nullopt;
+    const double all = is_counted ? static_cast<double>(*table_.partition_count)
+                                  : partitions_between(now_ - kUsualHistory, now_);
     double least = 0;
     double most = window.may_lag ? 1 : 0;
     Micros counted_to = -2 * kAllTime;
@@ -134,6 +137,7 @@ class Counter {
       // The newest partition is still being filled.
       least += is_open ? count - 1 : count;
     }
+    if (!is_counted) return Coverage{.guess = std::min(most / all, 1.0)};
     Coverage coverage{std::min(least / all, 1.0), std::min(most / all, 1.0)};
     coverage.count = std::llround(coverage.most * all);
     const double newer =

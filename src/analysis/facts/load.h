@@ -140,6 +140,8 @@ struct Load {
   bool keeps_history = false;  // It stamps a copy with the run's date, or closes old versions.
   std::string unseen;          // It says what keeps the load from being understood as a whole.
 
+  std::vector<TableColumn>
+      columns;  // A model stores these. They are kept for an explanation, if all are known.
   std::vector<std::string> key;
   std::vector<std::string> absent_key;  // An anti-join keeps out the rows that the table has these values of.
   std::vector<std::string> tested_key;  // A test says so, whether or not the write matches by it.

@@ -13,6 +13,9 @@ enum class Scenario : uint8_t { kNextRun, kRetry, kMissedRun, kLateRow, kChanged
 inline constexpr std::array<std::string_view, 6> kScenarioNames = {"next_run", "retry",       "missed_run",
                                                                    "late_row", "changed_row", "deleted_row"};
 
+inline constexpr std::array<std::string_view, 6> kScenarioLabels = {"next run", "retry",       "missed run",
+                                                                    "late row", "changed row", "deleted row"};
+
 // From best to worst.
 enum class Likeness : uint8_t { kSame, kConditional, kUnknown, kDiffers };
 inline constexpr std::array<std::string_view, 4> kLikenessNames = {"same", "conditional", "unknown",

@@ -24,6 +24,10 @@ struct Coverage {
   double to = 1;
   long long count = 0;
   bool is_whole_partitions = false;
+  std::optional<double>
+      guess;  // It is set where the table's partitions, or the window's length, are not known.
+
+  double likely() const { return guess.value_or(most); }
 };
 
 struct Usage {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "analysis/names/columns.h"
 #include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/pruning/purpose.h"
+#include "analysis/rows/missing_columns.h"
 #include "catalog/table_name.h"
 #include "text/ascii.h"
 
@@ -117,6 +120,22 @@ bool LoadedRows::reads_stored_rows() const {
     return scan->table == &table && (target == nullptr || scan != target->relation) && is_live(*scan) &&
            purpose_of(graph(), *scan) == Purpose::kRows;
   });
+}
+
+std::vector<TableColumn> LoadedRows::columns() const {
+  const std::vector<Column*>* ordered =
+      placement.regions->body_trust == Trust::kWhole ? ordered_columns(graph(), rows) : nullptr;
+  if (ordered == nullptr) return {};
+  std::vector<TableColumn> listed;
+  for (Column* column : *ordered) {
+    // `{{ audit_columns() }} id` may be any number of columns.
+    const ast::Expr* value = origin_of(graph(), *column).value;
+    if (column->name.empty() || is_templated(column->name) ||
+        (value != nullptr && value->kind == ast::Kind::kHole))
+      return {};
+    listed.push_back({std::string(column->name), type_of(graph(), *column)});
+  }
+  return listed;
 }
 
 std::optional<Basis> LoadedRows::ignores_the_run() const {

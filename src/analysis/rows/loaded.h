@@ -79,6 +79,8 @@ struct LoadedRows {
   // It is set if nothing that shapes the rows differs from one run to the next, and unknown if a test may
   // pick the rows that wait.
   std::optional<Basis> ignores_the_run() const;
+  // It is empty unless the name of each is known.
+  std::vector<TableColumn> columns() const;
 };
 
 // WHERE and each ON, conjunct by conjunct.

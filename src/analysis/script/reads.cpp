@@ -103,7 +103,8 @@ Usage* ReadCollector::meter(Read& read, const Relation& scan, const ValueRange& 
   usage->bounded = coverage_of(window, table, options_.now);
   if (read.cause != Cause::kVacuous && read.cause != Cause::kOrBranch) usage->needed = usage->bounded;
   usage->recent = coverage_since(options_.now - lookback_for(table, read.table), table, options_.now);
-  if (const std::optional<Coverage> active = coverage_since(options_.now - kLongTermAge, table, options_.now))
+  if (const std::optional<Coverage> active = coverage_since(options_.now - kLongTermAge, table, options_.now);
+      active && !active->guess)
     usage->long_term = 1 - active->most;
   read.usage = usage;
   return metered_.emplace_back(&scan, usage.get()).second;

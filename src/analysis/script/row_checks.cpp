@@ -55,7 +55,8 @@ void describe_load(const LoadedRows& loaded, Load& load) {
 
 }  // namespace
 
-void check_rows(const LoadedRows& loaded, const ast::Statement& statement, StatementFacts& facts) {
+void check_rows(const LoadedRows& loaded, const ast::Statement& statement, bool lists_columns,
+                StatementFacts& facts) {
   RefusedParts& rows = *facts.rows;
   if (loaded.target != nullptr) find_subquery_in_on(loaded, facts.reads[0], rows);
   if (loaded.table.staging) return;
@@ -64,6 +65,7 @@ void check_rows(const LoadedRows& loaded, const ast::Statement& statement, State
   with_inputs(loaded, statement, Binder::Staged::kFollowModels, [&](const LoadedRows& whole) {
     for (const KeyPart& part : whole.key()) load.key.emplace_back(part.name);
     if (load.is_listed) describe_load(whole, load);
+    if (lists_columns && load.is_listed && loaded.placement.is_generated) load.columns = whole.columns();
     compare_grain_with_key(whole, load);
     find_missing_columns(whole, loaded.placement.script, rows);
 

@@ -7,6 +7,7 @@ namespace prunelint {
 
 // Runs the checks on a load's rows. Where it reads tables that a query has filled, it is bound anew with that
 // query.
-void check_rows(const LoadedRows& loaded, const ast::Statement& statement, StatementFacts& facts);
+void check_rows(const LoadedRows& loaded, const ast::Statement& statement, bool lists_columns,
+                StatementFacts& facts);
 
 }  // namespace prunelint

@@ -103,7 +103,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   arrival.syncs = !never_matches(merge) && has_clause(merge, ast::MergeClause::When::kNotMatchedBySource);
   check_rows({context_, binder_.statement(), &target, *scope().sources[1]->relation, feed, table, placement_,
               arrival},
-             statement_, facts);
+             statement_, options_.explain, facts);
   hold_to_surroundings(context_, feed, placement_, facts);
   excuse_target();
   repair.refills = feed.inserts();
@@ -154,7 +154,7 @@ void StatementAnalysis::analyze(const ast::Insert& insert) {
   const Arrival arrival = record_load(table, loads_.inserted(context_, table, feed ? &*feed : nullptr));
   if (feed)
     check_rows({context_, binder_.statement(), nullptr, *rows, *feed, table, placement_, arrival}, statement_,
-               facts);
+               options_.explain, facts);
   if (feed) hold_to_surroundings(context_, *feed, placement_, facts);
   if (role == StatementRole::kRebuild && feed)
     propose_incremental({context_, *feed, table.facts, *rows, insert.query->source, &insert,

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "catalog/table_name.h"
 #include "commands/audit/diagnosis.h"
 #include "history/row.h"
 #include "text/input_limits.h"
@@ -93,6 +94,7 @@ class Intake {
     const int64_t billed = seen.is_script || !seen.job.has_run ? 0 : seen.job.bytes_billed.value_or(0);
     const bool is_skipped = seen.scan == Scan::kSkipped;
     const bool is_reserved = seen.job.is_reserved;
+    const int64_t slot_ms = seen.is_script ? 0 : seen.job.slot_ms;
     const bool has_run = seen.job.has_run;
     const bool is_script = seen.is_script;
     if (!options_.show_users) seen.job.user.clear();
@@ -102,6 +104,7 @@ class Intake {
     if (!has_run) ++report_.not_run;
     if (has_run && is_script) ++report_.scripts;
     if (is_reserved) ++report_.reserved;
+    if (is_reserved && has_run) report_.reserved_slot_ms = sum_of(report_.reserved_slot_ms, slot_ms);
     if (!is_reserved) report_.bytes_on_demand = sum_of(report_.bytes_on_demand, billed);
     report_.bytes_billed = sum_of(report_.bytes_billed, billed);
     if (created && (!report_.first || created < report_.first)) report_.first = created;
@@ -133,26 +136,41 @@ MeasuredLoads measure_loads(const Request& request, const Options& options, File
   Report report;
   Intake intake(request, options, catalog, 0, report);
   intake.read(*files.open(path), path);
-  std::map<uint32_t, std::pair<int64_t, std::set<uint64_t>>> sums;
+  struct Sum {
+    int64_t bytes = 0;
+    int64_t reserved_bytes = 0;
+    int64_t reserved_slot_ms = 0;
+    std::set<uint64_t> runs;
+    std::set<uint64_t> stagings;  // With `copy_partitions`, no query writes the table itself.
+  };
+  std::map<std::string_view, Sum> sums;
   for (const Entry& entry : intake.ledger.entries) {
-    if (entry.written == 0 || !entry.has_bill || entry.is_reserved) continue;
-    // dbt stages a batch in a table of the model's name.
-    const std::string& table = intake.ledger.names[entry.written];
-    auto& [bytes, runs] = sums[intake.ledger.names.number(table.substr(0, table.find("__dbt_tmp")))];
-    bytes = sum_of(bytes, entry.bytes);
-    runs.insert(entry.run);
+    if (entry.written == 0 || (!entry.has_bill && !entry.is_reserved)) continue;
+    // dbt stages a batch in a table of the model's name, by a job that is a part of the same run.
+    const std::string_view written = intake.ledger.names[entry.written];
+    const std::string_view table = written.substr(0, written.find("__dbt_tmp"));
+    Sum& sum = sums[table];
+    sum.bytes = sum_of(sum.bytes, entry.bytes);
+    if (entry.is_reserved) sum.reserved_bytes = sum_of(sum.reserved_bytes, entry.bytes);
+    if (entry.is_reserved) sum.reserved_slot_ms = sum_of(sum.reserved_slot_ms, entry.slot_ms);
+    if (table == written) sum.runs.insert(entry.run);
+    if (table != written) sum.stagings.insert(entry.run);
   }
   if (sums.empty())
-    options.warn(path + ": none of its jobs wrote a table and was billed on demand, so it prices nothing");
+    options.warn(path + ": none of its jobs wrote a table and has a bill, so it prices nothing");
   const Micros days =
       report.first
           ? (floor_to(*report.last, TimeUnit::kDay) - floor_to(*report.first, TimeUnit::kDay)) / kDay + 1
           : 30;
   MeasuredLoads loads;
-  for (const auto& [name, sum] : sums)
-    loads[intake.ledger.names[name]] = {
-        sum.first / std::ssize(sum.second),
-        30.0 * static_cast<double>(sum.second.size()) / static_cast<double>(days)};
+  for (const auto& [table, sum] : sums) {
+    const auto runs = std::ssize(sum.runs.empty() ? sum.stagings : sum.runs);
+    // A run on reserved slots may report no bytes.
+    const int64_t unreported = sum.bytes < runs && sum.reserved_slot_ms > 0 ? 1 : 0;
+    loads[std::string(last_part(table))].push_back(
+        {std::string(table), (sum.bytes / runs) + unreported, (sum.reserved_bytes / runs) + unreported,
+         sum.reserved_slot_ms / runs, 30.0 * static_cast<double>(runs) / static_cast<double>(days)});
+  }
   return loads;
 }
 

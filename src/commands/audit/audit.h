@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/audit/kinds.h"
 #include "history/producer.h"
 #include "workspace/run.h"
 
@@ -40,8 +41,9 @@ struct RecurringJob {
   size_t runs = 0;
   size_t unpruned_runs = 0;
   int64_t bytes_billed = 0;
-  int64_t bytes_on_demand = 0;  // The rest ran on reserved slots, and has no price.
+  int64_t bytes_on_demand = 0;  // The rest ran on reserved slots, and is priced by their time.
   int64_t slot_ms = 0;
+  int64_t reserved_slot_ms = 0;
   std::optional<int64_t> bytes_saved;  // The least that the fix would save.
   std::optional<int64_t> table_bytes;
   std::string job_id;  // The id of the costliest run.
@@ -56,7 +58,11 @@ struct RecurringJob {
     return bytes_saved ? std::optional(std::max<int64_t>(*bytes_saved - (bytes_billed - bytes_on_demand), 0))
                        : std::nullopt;
   }
-  bool is_advice() const { return rule == "large-unpartitioned-table"; }
+  double dollars(const Pricing& pricing) const {
+    return pricing.dollars(bytes_on_demand) + pricing.slot_dollars(reserved_slot_ms);
+  }
+  // It is about a table, and no one job is to blame.
+  bool is_advice() const { return rule == kLargeUnpartitionedTable && unpruned_runs == 0; }
 };
 
 // One producer's jobs on one table, before and after a date. A script is one run.
@@ -91,8 +97,11 @@ struct Report {
   size_t reserved = 0;
   int64_t bytes_on_demand = 0;
   int64_t bytes_billed = 0;
+  int64_t reserved_slot_ms = 0;
   std::optional<Micros> first;
   std::optional<Micros> last;
+
+  double dollars() const { return pricing.dollars(bytes_on_demand) + pricing.slot_dollars(reserved_slot_ms); }
 };
 
 // The bill of each table's load in an export of jobs, for `check --history`. Throws InputError.

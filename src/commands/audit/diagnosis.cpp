@@ -8,7 +8,7 @@
 namespace prunelint::audit {
 namespace {
 
-Role role_in(const RecurringJob& job) { return job.rule == "dml-rewrite" ? Role::kTarget : Role::kSource; }
+Role role_in(const RecurringJob& job) { return job.rule == kDmlRewrite ? Role::kTarget : Role::kSource; }
 
 // A project's table may lie in a dataset that only a run knows.
 bool may_be(const std::string& table, const RecurringJob& job) {
@@ -58,7 +58,7 @@ void take_wording(const Finding& finding, Diagnosis& diagnosis) {
 // The cheapest run, less the most that the mended statement can bill.
 std::optional<int64_t> saving_per_run(const Sighting& seen, int64_t cheapest_run) {
   const std::optional<ReadCost>& cost = seen.read->cost;
-  if (!cost || !cost->after_fix) return std::nullopt;
+  if (!cost || !cost->after_fix || cost->needed->guess) return std::nullopt;
   int64_t saved = std::min(cheapest_run, cost->bytes.low);
   if (const std::optional<ByteRange>& all = seen.statement->bytes)
     saved = std::max(saved, cheapest_run - (all->high - cost->bytes.high));

@@ -62,8 +62,12 @@ class Judge {
                                                                                           : Scan::kPruned;
   }
 
+  bool may_account_for_the_bill(const Table& table) const {
+    return !table.bytes || billed_ <= (kPastSize * static_cast<double>(*table.bytes)) + (2 * kLeastBilled);
+  }
+
   // Only the largest table is judged, since a small one beside it is read whole with good reason.
-  Scan largest_source(std::string& name) const {
+  Scan largest_source(std::string& name, const std::string& target = {}) const {
     struct Candidate {
       std::string name;
       TablePtr table;
@@ -73,7 +77,7 @@ class Judge {
     std::vector<Candidate> candidates;
     for (const PlanRead& read : *job_.plan) {
       if (read.table.empty()) return Scan::kSkipped;
-      if (!is_lasting_table(read.table)) continue;
+      if (!is_lasting_table(read.table) || (!target.empty() && same_table(read.table, target))) continue;
       const std::string full = full_name(read.table, job_);
       const TablePtr table = catalog_.find(full);
       // If the layout is unknown, any filter may be on a clustering column.
@@ -84,15 +88,21 @@ class Judge {
     if (candidates.empty()) return Scan::kPruned;
     const bool by_records =
         std::ranges::all_of(candidates, [](const Candidate& each) { return each.records > 0; });
-    const Candidate largest = std::ranges::max(candidates, {}, [by_records](const Candidate& each) {
+    const Candidate largest = std::ranges::max(candidates, {}, [this, by_records](const Candidate& each) {
       const bool is_proven = each.table->partitions() != nullptr && each.filter == PartitionFilter::kAbsent;
-      return std::tuple(by_records ? each.records : 0, is_proven, each.table->bytes, each.filter);
+      return std::tuple(may_account_for_the_bill(*each.table), by_records ? each.records : 0, is_proven,
+                        each.table->bytes, each.filter);
     });
     name = largest.name;
     if (largest.filter == PartitionFilter::kUnknown) return Scan::kSkipped;
-    // A plan does not show which shards were chosen, and no filter can help a table without partitions.
     const Table& table = *largest.table;
-    if (largest.filter == PartitionFilter::kPresent || name.ends_with('*') || table.is_unpartitioned())
+    if (table.is_unpartitioned())
+      return table.bytes >= kLargeTable && unfiltered(table) != Scan::kSmall ? Scan::kUnpartitioned
+                                                                             : Scan::kPruned;
+    // A plan does not show which shards were chosen. Beside other tables, a small one is not what the bill is
+    // for.
+    if (largest.filter == PartitionFilter::kPresent || name.ends_with('*') ||
+        (!may_account_for_the_bill(table) && (candidates.size() > 1 || !target.empty())))
       return Scan::kPruned;
     return unfiltered(table);
   }
@@ -131,6 +141,19 @@ class Judge {
   int64_t min_table_bytes_;
   double billed_;
 };
+
+// A MERGE that bills far more than its target holds has read something else.
+void judge_rewrite(const Judge& judge, const Catalog& catalog, Observation& seen) {
+  seen.scan = is_lasting_table(seen.written) ? judge.target(seen.written) : Scan::kSmall;
+  if (judge.may_account_for_the_bill(*catalog.find(seen.written))) return;
+  std::string source;
+  const Scan scan = judge.largest_source(source, seen.written);
+  if (is_waste(scan)) {
+    std::tie(seen.scan, seen.scanned, seen.rewrites) = std::tuple(scan, source, false);
+  } else if (is_waste(seen.scan)) {
+    seen.scan = Scan::kSmall;
+  }
+}
 
 std::string written_by(const Job& job, const QueryShape& shape) {
   if (!shape.target.empty()) return full_name(shape.target, job);
@@ -174,8 +197,7 @@ Observation observe(Job job, const Catalog& catalog, int64_t min_table_bytes) {
     if (seen.scan == Scan::kSkipped && job.plan && job.bytes_billed) {
       const Judge judge(job, catalog, min_table_bytes);
       if (!seen.rewrites) seen.scan = judge.largest_source(seen.scanned);
-      if (seen.rewrites && !seen.written.empty())
-        seen.scan = is_lasting_table(seen.written) ? judge.target(seen.written) : Scan::kSmall;
+      if (seen.rewrites && !seen.written.empty()) judge_rewrite(judge, catalog, seen);
     }
   }
   job.plan.reset();

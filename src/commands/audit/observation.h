@@ -6,7 +6,7 @@
 
 namespace prunelint::audit {
 
-enum class Scan : uint8_t { kNotJudged, kSkipped, kPruned, kSmall, kUnfiltered, kNearSize };
+enum class Scan : uint8_t { kNotJudged, kSkipped, kPruned, kSmall, kUnfiltered, kNearSize, kUnpartitioned };
 
 constexpr bool is_waste(Scan scan) { return scan >= Scan::kUnfiltered; }
 
@@ -15,7 +15,7 @@ struct Observation {
   history::Producer producer;
   uint64_t fingerprint = 0;
   bool is_script = false;
-  bool rewrites = false;  // The job is a MERGE, UPDATE or DELETE.
+  bool rewrites = false;  // The job is a MERGE, UPDATE or DELETE, and is judged by its target.
   std::string written;
   std::string scanned;  // The target if the job rewrites, or else the table that it reads most of.
   Scan scan = Scan::kNotJudged;

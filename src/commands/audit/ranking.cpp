@@ -40,13 +40,17 @@ class Ranker {
         std::ranges::all_of(runs, [](const Entry* run) { return run->scan == Scan::kPruned; });
     if (runs.size() < options_.min_runs || !(is_usual || (always_prunes && runs[0]->rewrites))) return;
     const Entry& costliest = costliest_of(runs);
-    RecurringJob job = named(costliest.rewrites ? "dml-rewrite" : "full-table-scan", costliest.scanned, runs);
+    const bool lacks_partitions = costliest.scan == Scan::kUnpartitioned;
+    RecurringJob job = named(
+        costliest.rewrites ? kDmlRewrite : (lacks_partitions ? kLargeUnpartitionedTable : kFullTableScan),
+        costliest.scanned, runs);
     job.unpruned_runs = wasteful;
     int64_t cheapest = costliest.bytes;
     for (const Entry* run : runs) {
       job.bytes_billed = sum_of(job.bytes_billed, run->bytes);
       if (!run->is_reserved) job.bytes_on_demand = sum_of(job.bytes_on_demand, run->bytes);
       job.slot_ms = sum_of(job.slot_ms, run->slot_ms);
+      if (run->is_reserved) job.reserved_slot_ms = sum_of(job.reserved_slot_ms, run->slot_ms);
       if (is_waste(run->scan)) cheapest = std::min(cheapest, run->bytes);
       if (!run->created) continue;
       int64_t& day = job.daily_bytes[floor_to(*run->created, TimeUnit::kDay)];
@@ -57,6 +61,8 @@ class Ranker {
                        : formatted("{} of {} plans read the {} with no partition filter", wasteful,
                                    runs.size(), costliest.rewrites ? "target" : "table");
     diagnoser_.diagnose(job, ledger_.script_of(costliest), ledger_.query_of(costliest), cheapest);
+    if (lacks_partitions) advise_partitions(job);
+    if (lacks_partitions && is_usual) ranked_unpartitioned_.insert(costliest.scanned);
     if (is_usual) {
       report_.findings.push_back(std::move(job));
     } else if (!job.diagnosis.disagreement.empty()) {
@@ -68,14 +74,18 @@ class Ranker {
     std::vector<const Entry*> runs;
     runs.reserve(readers.size());
     for (const uint32_t index : readers) runs.push_back(&ledger_.entries[index]);
-    RecurringJob& job = report_.findings.emplace_back(named("large-unpartitioned-table", table, runs));
+    if (!ranked_unpartitioned_.contains(table))
+      advise_partitions(report_.findings.emplace_back(named(kLargeUnpartitionedTable, table, runs)));
+  }
+
+ private:
+  static void advise_partitions(RecurringJob& job) {
     job.evidence = formatted("it holds {} and has no partitions, so no filter can prune it",
                              describe_bytes(job.table_bytes.value_or(0)));
     job.diagnosis.fix =
         "recreate it with partitions on a date that its readers filter on, or clustered on their key";
   }
 
- private:
   static const Entry& costliest_of(Entries runs) { return *std::ranges::max(runs, {}, &Entry::bytes); }
 
   RecurringJob named(std::string_view rule, uint32_t table, Entries runs) {
@@ -95,6 +105,7 @@ class Ranker {
   const Diagnoser& diagnoser_;
   Report& report_;
   std::map<uint32_t, std::set<history::Producer>> writers_;
+  std::set<uint32_t> ranked_unpartitioned_;
 };
 
 }  // namespace
@@ -112,9 +123,10 @@ void rank_jobs(const Ledger& ledger, const Options& options, const Catalog& cata
       [&ranker](Entries runs) { ranker.add_group(runs); });
   for (const auto& [table, readers] : ledger.large_unpartitioned) ranker.add_advice(table, readers);
   for (std::vector<RecurringJob>* jobs : {&report.findings, &report.disputed}) {
-    std::ranges::sort(*jobs, {}, [](const RecurringJob& job) {
-      return std::tuple(-job.bytes_billed, -job.slot_ms, -job.table_bytes.value_or(0),
-                        std::string_view(job.table), std::string_view(job.job_id));
+    std::ranges::sort(*jobs, {}, [&report](const RecurringJob& job) {
+      return std::tuple(-job.dollars(report.pricing), -job.bytes_billed, -job.slot_ms,
+                        -job.table_bytes.value_or(0), std::string_view(job.table),
+                        std::string_view(job.job_id));
     });
   }
 }

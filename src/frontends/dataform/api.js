@@ -316,6 +316,7 @@
       uniqueKey: config.uniqueKey,
       incrementalStrategy: strategy ? String(strategy).toUpperCase() : undefined,
       onSchemaChange: config.onSchemaChange,
+      protected: config.protected,
       bigquery,
       assertedKey: config.assertions?.uniqueKey,
       nonNull: config.assertions?.nonNull,

@@ -5,6 +5,7 @@
 #include "frontends/dataform/script_slips.h"
 #include "frontends/key_setting.h"
 #include "syntax/parser.h"
+#include "text/format.h"
 
 namespace prunelint::dataform {
 namespace {
@@ -79,6 +80,21 @@ LoadTrust trust_in_load(const Build& build) {
   return escapes ? LoadTrust::kEscapingFilter : LoadTrust::kRefusedFilter;
 }
 
+Upkeep upkeep_of(const Action& action) {
+  using enum Upkeep::OnChange;
+  Upkeep upkeep{
+      .setting = "onSchemaChange",
+      .refresh =
+          formatted("{}run `dataform run --full-refresh --actions {}`",
+                    (*action.config)["protected"].truth ? "take out `protected`, and " : "", action.name()),
+      .before_new_layout = "drop the table, since BigQuery refuses to replace it with another layout"};
+  const std::string& word = (*action.config)["onSchemaChange"].text;
+  if (same_name(word, "FAIL")) upkeep.on_change = kFail;
+  if (same_name(word, "EXTEND")) upkeep.on_change = kExtend;
+  if (same_name(word, "SYNCHRONIZE")) upkeep.on_change = kSync;
+  return upkeep;
+}
+
 std::shared_ptr<const Unit> first_build_of(const Sources& sources, const Graph& graph, const Action& action,
                                            const Declarations& tables) {
   // The unit's speller refers to the action.
@@ -144,6 +160,7 @@ Variants action_units(const Sources& sources, const Graph& graph, const Action& 
       .create = "the action", .insert = "each run", .merge = "each run", .has_incremental_runs = true};
   unit.tables = [&tables](std::string_view key) { return tables.find(key); };
   unit.may_edit = graph.is_from_source;
+  unit.upkeep = upkeep_of(action);
   unit.delivery.caller = Delivery::Caller::kTakesScripts;
   if (action.kind != Action::Kind::kOperations || action.call.data() != nullptr)
     unit.extent = build.config.extent();

@@ -121,6 +121,26 @@ LoadTrust trust_in_load(const Build& build, bool is_judged, bool lacks_header) {
              : LoadTrust::kAsSent;
 }
 
+Upkeep upkeep_of(const Build& build) {
+  using enum Upkeep::OnChange;
+  const Config& config = build.rendering.config;
+  if (build.plan.shape == Plan::Shape::kSnapshot || build.plan.custom_materialization || config.in_doubt ||
+      config.is_on("full_refresh") || !jinja::is_known(config["on_schema_change"]))
+    return {};
+  const std::string word(config.word("on_schema_change"));
+  Upkeep upkeep{
+      .compares_types = true,
+      .setting = "on_schema_change",
+      .refresh = formatted("{}run `dbt run --full-refresh --select {}`",
+                           config["full_refresh"].is_absent() ? "" : "take out `full_refresh=false`, and ",
+                           build.model.name)};
+  // dbt takes any other word for `ignore`.
+  if (word == "fail") upkeep.on_change = kFail;
+  if (word == "append_new_columns") upkeep.on_change = kAppend;
+  if (word == "sync_all_columns") upkeep.on_change = kSync;
+  return upkeep;
+}
+
 Unit unit_from(const Project& project, Build build, std::string_view compiled, std::string assumed, Run run) {
   Rendering& rendering = build.rendering;
   const Plan& plan = build.plan = plan_for(project, build.model, rendering.config);
@@ -198,6 +218,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
                    .rests_on_defaults = rendering.reads_empty_var};
   unit.extent = extent_of(build.model, build.text);
   unit.ignored = ignored_rules(rendering.config);
+  unit.upkeep = upkeep_of(build);
   unit.speller = speller_for(std::move(build));
   return unit;
 }

@@ -41,8 +41,8 @@ void write_csv(std::ostream& out, const Report& report) {
     const Diagnosis& found = job.diagnosis;
     out << formatted("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", job.rule, cell(job.table),
                      job.runs, job.bytes_billed,
-                     job.is_advice() ? "" : dollars(job.bytes_on_demand, report.pricing), cell(job.job_id),
-                     job.producer.tool, cell(job.producer.model), job.slot_ms,
+                     job.is_advice() ? "" : formatted("{:.4f}", job.dollars(report.pricing)),
+                     cell(job.job_id), job.producer.tool, cell(job.producer.model), job.slot_ms,
                      dollars(job.priced_saving(), report.pricing), cell(describe(job.writers)),
                      cell(found.place ? place_of(*found.place) : ""), cell(found.cause), cell(found.fix),
                      cell(found.disagreement), cell(job.user));

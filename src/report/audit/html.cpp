@@ -1,5 +1,6 @@
 // One page that loads nothing and runs no script.
 #include <algorithm>
+#include <map>
 
 #include "lint/words.h"
 #include "report/audit/formats.h"
@@ -12,13 +13,18 @@ constexpr std::string_view kHead = R"html(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>prunelint audit</title>
 <style>
-:root { color-scheme: light dark; --line: #8884; --faint: #777; --bar: #2f7ed8 }
+:root { color-scheme: light dark; --line: #8884; --faint: #777; --bar: #2f7ed8; --rest: #2f7ed855 }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.5rem } h3 { margin: 2rem 0 .5rem; overflow-wrap: anywhere } p { margin: .25rem 0 }
-.wide { overflow-x: auto } table { border-collapse: collapse; width: 100% }
-th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left }
+table { border-collapse: collapse; width: 100% }
+th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left; overflow-wrap: anywhere }
+.total { font-size: 1.5rem; line-height: 1.3; margin: 1rem 0 }
+.models { list-style: none; padding: 0 } .models > li { margin: 1.25rem 0 } .models ul { margin: .25rem 0; padding-left: 1.1rem }
+.model { display: flex; justify-content: space-between; gap: 1rem } .models li { overflow-wrap: anywhere }
+.bar { height: .7rem; min-width: 2px; background: var(--rest); border-radius: 2px; overflow: hidden }
+.bar div { height: 100%; background: var(--bar) } .models small { color: var(--faint) }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1rem }
+dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .2rem 1rem }
 dt, figcaption, h3 small { color: var(--faint); font-weight: normal } dd { margin: 0; overflow-wrap: anywhere }
 figure { margin: 0 } figcaption { display: flex; justify-content: space-between; gap: 1rem; font-size: 13px }
 svg { display: block; width: 100%; height: 70px; fill: var(--bar); border-bottom: 1px solid var(--line) }
@@ -26,22 +32,73 @@ svg { display: block; width: 100%; height: 70px; fill: var(--bar); border-bottom
 <h1>Recurring waste in BigQuery jobs</h1>
 )html";
 
-void write_ranking(std::ostream& out, const Report& report, size_t count) {
-  out << R"(<h2>Ranking</h2><div class="wide"><table><tr><th>#<th>Table<th>Finding<th>Producer<th class="number">Runs)"
-         R"(<th class="number">Billed<th class="number">Cost<th class="number">Slot time</tr>)"
-      << '\n';
-  for (size_t index = 0; index < count; ++index) {
+// The findings of one model, or of one table where no job names a model.
+struct ModelBill {
+  std::string name;
+  double dollars = 0;
+  double saving = 0;
+  std::vector<size_t> findings;
+};
+
+std::vector<ModelBill> bills_by_model(const Report& report) {
+  std::vector<ModelBill> bills;
+  std::map<std::string_view, size_t> places;
+  for (size_t index = 0; index < report.findings.size(); ++index) {
     const RecurringJob& job = report.findings[index];
-    out << formatted(R"(<tr><td>{0}<td><a href="#finding-{0}">{1}</a><td>{2}<td>{3}<td class="number">{4})",
-                     index + 1, markup_text(job.table), job.rule, markup_text(describe(job.producer)),
-                     job.runs);
-    for (const std::string& figure :
-         {describe_bytes(job.bytes_billed), describe_dollars(report.pricing.dollars(job.bytes_on_demand)),
-          describe_slots(job.slot_ms)})
-      out << R"(<td class="number">)" << (job.is_advice() ? "" : figure);
-    out << "</tr>\n";
+    const std::string& name = job.producer.model.empty() || job.is_advice() ? job.table : job.producer.model;
+    const auto [place, is_new] = places.try_emplace(name, bills.size());
+    if (is_new) bills.push_back({name});
+    ModelBill& bill = bills[place->second];
+    bill.dollars += job.dollars(report.pricing);
+    bill.saving += report.pricing.dollars(job.priced_saving().value_or(0));
+    bill.findings.push_back(index);
   }
-  out << "</table></div>\n";
+  std::ranges::stable_sort(bills, std::greater(), &ModelBill::dollars);
+  return bills;
+}
+
+void write_total(std::ostream& out, const std::vector<ModelBill>& bills) {
+  double dollars = 0;
+  double saving = 0;
+  for (const ModelBill& bill : bills) {
+    dollars += bill.dollars;
+    saving += bill.saving;
+  }
+  if (dollars <= 0) return;
+  out << R"(<p class="total">)"
+      << (saving > 0
+              ? formatted(
+                    "<b>At least {} can be saved</b>, of the {} that wasteful jobs billed in this period.",
+                    describe_dollars(saving), describe_dollars(dollars))
+              : formatted("<b>Up to {} can be saved</b>: that is what wasteful jobs billed in this period.",
+                          describe_dollars(dollars)))
+      << "</p>\n";
+}
+
+void write_models(std::ostream& out, const std::vector<ModelBill>& bills, const Report& report,
+                  size_t count) {
+  out << R"(<h2>By model</h2><p><small>The dark part of a bar is the saving that is sure.</small></p><ol class="models">)"
+      << '\n';
+  for (const ModelBill& bill : bills) {
+    if (bill.findings[0] >= count) continue;
+    out << formatted(R"(<li><div class="model"><b>{}</b><b class="number">{}</b></div>)",
+                     markup_text(bill.name), bill.dollars > 0 ? describe_dollars(bill.dollars) : "");
+    if (bill.dollars > 0)
+      out << formatted(R"(<div class="bar" style="width:{:.1f}%"><div style="width:{:.1f}%"></div></div>)",
+                       100 * bill.dollars / bills[0].dollars, 100 * bill.saving / bill.dollars);
+    out << "<ul>";
+    for (const size_t index : bill.findings) {
+      const RecurringJob& job = report.findings[index];
+      if (index >= count) break;
+      out << formatted(R"(<li><a href="#finding-{}">{}</a> {} <small>{}</small>)", index + 1, job.rule,
+                       markup_text(job.table),
+                       job.is_advice() ? ""
+                                       : formatted("{} in {}, {}", describe_bytes(job.bytes_billed),
+                                                   counted(job.runs, "run"), describe_slots(job.slot_ms)));
+    }
+    out << "</ul>\n";
+  }
+  out << "</ol>\n";
 }
 
 // Every chart spans the whole history, so that it is visible when a job has stopped.
@@ -67,7 +124,7 @@ void write_chart(std::ostream& out, const RecurringJob& job, const Report& repor
 
 void write_comparisons(std::ostream& out, const Report& report, size_t top) {
   out << formatted(
-      R"(<h2>Before {}, and from then on</h2><div class="wide"><table><tr><th>Table<th>Producer<th>Before<th>After<th class="number">Change</tr>)",
+      R"(<h2>Before {}, and from then on</h2><table><tr><th>Table<th>Producer<th>Before<th>After<th class="number">Change</tr>)",
       format_time(*report.split));
   for (size_t index = 0; index < std::min(top, report.comparisons.size()); ++index) {
     const Comparison& each = report.comparisons[index];
@@ -76,16 +133,18 @@ void write_comparisons(std::ostream& out, const Report& report, size_t top) {
                      describe(each.before), describe(each.after), describe_change(each))
         << '\n';
   }
-  out << "</table></div>\n";
+  out << "</table>\n";
 }
 
 }  // namespace
 
 void write_html(std::ostream& out, const Report& report, size_t top) {
   out << kHead;
+  const std::vector<ModelBill> bills = bills_by_model(report);
+  write_total(out, bills);
   for (const std::string& line : summary_of(report, top)) out << "<p>" << line << "</p>\n";
   const size_t count = std::min(top, report.findings.size());
-  if (count > 0) write_ranking(out, report, count);
+  if (count > 0) write_models(out, bills, report, count);
   if (report.split) write_comparisons(out, report, top);
   if (count > 0) out << "<h2>Findings</h2>\n";
   for (size_t index = 0; index < count; ++index) {

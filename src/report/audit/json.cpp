@@ -19,7 +19,7 @@ Json json_of(const RecurringJob& job, const Pricing& pricing) {
       {"table", valid_utf8(job.table)},
       {"runs", job.runs},
       {"bytes_billed", job.bytes_billed},
-      {"usd", job.is_advice() ? Json() : Json(pricing.dollars(job.bytes_on_demand))},
+      {"usd", job.is_advice() ? Json() : Json(job.dollars(pricing))},
       {"job_id", valid_utf8(job.job_id)},
       {"producer", job.producer.tool},
       {"model", text_or_null(job.producer.model)},
@@ -72,7 +72,7 @@ void write_json(std::ostream& out, const Report& report) {
                      {"reserved", report.reserved},
                      {"broken", report.broken},
                      {"bytes_billed", report.bytes_billed},
-                     {"usd", report.pricing.dollars(report.bytes_on_demand)},
+                     {"usd", report.dollars()},
                      {"first", report.first ? Json(format_time(*report.first)) : Json()},
                      {"last", report.last ? Json(format_time(*report.last)) : Json()}};
   out << ",\n \"summary\": " << summary.dump() << "}\n";

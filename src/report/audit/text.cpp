@@ -10,7 +10,7 @@ void write_text(std::ostream& out, const Report& report, const Style& style, siz
     out << formatted("{}. {} {}", index + 1, style(job.is_advice() ? Ink::kCyan : Ink::kYellow, job.rule),
                      style(Ink::kBold, job.table));
     if (!job.is_advice())
-      out << formatted(": {} for {} in {}, {}", describe_dollars(report.pricing.dollars(job.bytes_on_demand)),
+      out << formatted(": {} for {} in {}, {}", describe_dollars(job.dollars(report.pricing)),
                        describe_bytes(job.bytes_billed), counted(job.runs, "run"),
                        describe_slots(job.slot_ms));
     out << '\n';

@@ -39,14 +39,13 @@ std::vector<std::pair<std::string_view, std::string>> details_of(const Recurring
   std::string saving = job.is_advice() ? "" : "not known without the table's size and the statement's window";
   if (job.bytes_saved == 0) saving = "none is sure";
   if (job.bytes_saved > 0)
-
     saving = formatted("at least {} of that", describe_dollars(pricing.dollars(*job.priced_saving())));
   std::vector<std::pair<std::string_view, std::string>> details = {
       {"evidence", job.evidence},
       {"producer", describe(job.producer)},
-      {"reservation", job.bytes_on_demand < job.bytes_billed
-                          ? describe_bytes(job.bytes_billed - job.bytes_on_demand) +
-                                " ran on reserved slots, where the cost is slot time and not dollars"
+      {"reservation", job.bytes_on_demand < job.bytes_billed || job.reserved_slot_ms > 0
+                          ? formatted("{} ran on reserved slots, at ${} an hour",
+                                      describe_slots(job.reserved_slot_ms), pricing.price_per_slot_hour)
                           : ""},
       {"costliest job", job.job_id},
       {"user", job.user},
@@ -70,14 +69,13 @@ std::vector<std::string> summary_of(const Report& report, size_t top) {
       report.first ? formatted(" from {} to {}", day(*report.first), day(*report.last)) : "";
   std::vector<std::string> lines = {
       formatted("Read {}{}, which billed {} ({} at ${} per TiB): {}.", counted(report.jobs, "job"), window,
-                describe_bytes(report.bytes_billed),
-                describe_dollars(report.pricing.dollars(report.bytes_on_demand)),
+                describe_bytes(report.bytes_billed), describe_dollars(report.dollars()),
                 report.pricing.price_per_tib, counted(report.findings.size(), "finding")),
       formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
                 counted(report.broken, "broken record"))};
   if (report.reserved > 0)
-    lines.push_back(formatted("{} ran on reserved slots, and the dollars leave those out.",
-                              counted(report.reserved, "job")));
+    lines.push_back(formatted("{} ran on reserved slots, and count by their slot time, at ${} an hour.",
+                              counted(report.reserved, "job"), report.pricing.price_per_slot_hour));
   if (report.jobs == 0) {
     lines.emplace_back("No job counts: the export holds none. Check its region and its days.");
   } else if (report.not_run + report.scripts + report.skipped >= report.jobs) {

@@ -1,0 +1,204 @@
+#include "check/misfits.h"
+
+#include <algorithm>
+
+#include "check/load_list.h"
+#include "rules/table.h"
+#include "syntax/parser.h"
+#include "text/files.h"
+
+namespace prunelint {
+namespace {
+
+using rules::Misfit;
+using Names = std::vector<std::string>;
+
+Names names_only_in(Names names, const Names& others) {
+  std::erase_if(names, [&others](const std::string& name) {
+    return std::ranges::any_of(others, [&name](const std::string& other) { return same_name(name, other); });
+  });
+  return names;
+}
+
+Names column_names(const ExplainedLoad& load) {
+  Names names;
+  for (const TableColumn& column : load.columns) names.push_back(column.name);
+  return names;
+}
+
+std::string partitioning_words(const Table& table) {
+  const Partitioning* partitions = table.partitions();
+  if (partitions == nullptr) return {};
+  if (partitions->kind == Partitioning::Kind::kIntegerRange)
+    return formatted("`{}`", lower_case(partitions->column));
+  return lower_case(formatted("`{}` by {}", partitions->column, grain_name(partitions->grain)));
+}
+
+std::string clustering_words(const Table& table) {
+  return table.clustered() ? lower_case(rules::listed(*table.cluster_by)) : "";
+}
+
+bool matches_by_key(const ExplainedLoad& load) {
+  return load.mode == WriteMode::kUpsert || load.mode == WriteMode::kAddToStored ||
+         load.mode == WriteMode::kInsertMissing;
+}
+
+// A full refresh reads at most all of each source.
+std::optional<double> refresh_dollars_of(const LoadSummary& load) {
+  std::optional<double> dollars;
+  for (const auto& [key, read] : load.reads) {
+    if (read->role == Role::kTarget || key.second == last_part(load.target->table)) continue;
+    if (!read->facts->bytes) return std::nullopt;
+    dollars = dollars.value_or(0) + load.first->pricing.dollars(*read->facts->bytes);
+  }
+  return dollars;
+}
+
+class MisfitSearch {
+ public:
+  MisfitSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& now)
+      : files_(files) {
+    for (const LoadPair& load : loads) {
+      if (load.after == nullptr) continue;
+      for (const auto& [key, read] : load.after->reads) readers_.emplace(key.second, load.after);
+    }
+    for (const Finding& finding : now.findings) {
+      if (finding.severity > Severity::kNote && rules::named(finding.rule)->group == "correctness")
+        with_new_fault_.emplace(absolute_path(finding.scope.file->path()),
+                                finding.model.empty() ? last_part(finding.written) : finding.model);
+    }
+  }
+
+  void look_at(const LoadPair& pair) {
+    pair_ = &pair;
+    const ExplainedLoad& before = *pair.before->load;
+    const ExplainedLoad& after = *pair.after->load;
+    // A table of another name is built anew.
+    if (pair.after->is_rebuild || last_part(before.table) != last_part(after.table)) return;
+    const bool drops_key = matches_by_key(before) && after.mode == WriteMode::kAppend;
+    if (!after.upkeep.setting.empty()) {
+      compare_columns(before, after);
+      compare_layouts(*pair.before->target->facts, *pair.after->target->facts);
+    }
+    if (!drops_key && !after.upkeep.setting.empty() && !pair.before->is_rebuild)
+      compare_writes(before, after);
+    // Another rule says what is wrong with it now, and how to mend that.
+    if (with_new_fault_.contains(summary_key_of(*pair.after->statements.back()))) return;
+    if (drops_key) {
+      add(Misfit::Kind::kKey, before.unit.empty() ? "" : before.unit[0]).before = rules::listed(before.unit);
+    } else {
+      compare_verdicts(before, after);
+    }
+  }
+
+  std::vector<Misfit> found;
+
+ private:
+  // The place is the line that changed nearest to the word, if it is in the load's own file.
+  Misfit& add(Misfit::Kind kind, std::string_view word) {
+    const ExplainedStatement& was = *pair_->before->first;
+    const ExplainedStatement& is = *pair_->after->first;
+    const size_t at =
+        word.empty() ? std::string_view::npos : was.scope.file->slice(was.scope.span).find(word);
+    const auto offset = static_cast<uint32_t>(was.scope.span.begin + (at == std::string_view::npos ? 0 : at));
+    const Location line = files_.changed_near({was.scope.file, {offset, offset}});
+    const bool is_own =
+        line.file && line.span.begin <= is.scope.span.end && line.span.end >= is.scope.span.begin;
+    return found.emplace_back(Misfit{kind, is_own ? Location{is.scope.file, line.span} : is.location,
+                                     is.scope, is.model, pair_->after->name, pair_->after->load->table,
+                                     pair_->after->load->upkeep, refresh_dollars_of(*pair_->after)});
+  }
+
+  void compare_columns(const ExplainedLoad& before, const ExplainedLoad& after) {
+    if (before.columns.empty() || after.columns.empty()) return;
+    const Names added = names_only_in(column_names(after), column_names(before));
+    const Names dropped = names_only_in(column_names(before), column_names(after));
+    Names retyped;
+    for (const TableColumn& was : before.columns) {
+      const auto is_retyped = [&was](const TableColumn& is) {
+        return same_name(was.name, is.name) && is.type != Type::kUnknown && is.type != was.type;
+      };
+      if (was.type != Type::kUnknown && std::ranges::any_of(after.columns, is_retyped))
+        retyped.push_back(was.name);
+    }
+    if (added.empty() && dropped.empty() && retyped.empty()) return;
+    Misfit& misfit =
+        add(Misfit::Kind::kColumns, !dropped.empty() ? dropped[0] : (retyped.empty() ? "" : retyped[0]));
+    std::tie(misfit.added, misfit.dropped, misfit.retyped) = std::tie(added, dropped, retyped);
+    if (dropped.empty() && !added.empty()) {
+      const SourcePtr& file = misfit.scope.file;
+      if (const std::string_view name = find_name(file->slice(misfit.scope.span), added[0]); !name.empty())
+        misfit.place = {file, span_in(name, file->text())};
+    }
+    for (auto [each, end] = readers_.equal_range(last_part(after.table)); each != end; ++each) {
+      const Location& text = each->second->first->scope;
+      const auto is_named = [&text](const std::string& name) {
+        return !find_name(text.file->slice(text.span), name).empty();
+      };
+      if (each->second != pair_->after && std::ranges::any_of(dropped, is_named))
+        misfit.readers.push_back(each->second->name);
+    }
+  }
+
+  void note(Misfit::Kind kind, std::string_view word, const std::string& before, const std::string& after) {
+    if (before == after || (before + after).find('{') != std::string::npos) return;
+    Misfit& misfit = add(kind, word);
+    std::tie(misfit.before, misfit.after) = std::tie(before, after);
+  }
+
+  void compare_layouts(const Table& before, const Table& after) {
+    if (before.layout_known() && after.layout_known())
+      note(Misfit::Kind::kPartitioning, "partition", partitioning_words(before), partitioning_words(after));
+    if (before.cluster_by && after.cluster_by)
+      note(Misfit::Kind::kClustering, "cluster", clustering_words(before), clustering_words(after));
+  }
+
+  void compare_writes(const ExplainedLoad& before, const ExplainedLoad& after) {
+    if (before.mode == WriteMode::kUnknown || after.mode == WriteMode::kUnknown) return;
+    if (!matches_by_key(before) || !matches_by_key(after)) {
+      if (before.mode != after.mode)
+        note(Misfit::Kind::kStrategy, "config", write_words(before), write_words(after));
+      return;
+    }
+    const Names dropped = names_only_in(before.unit, after.unit);
+    const Names added = names_only_in(after.unit, before.unit);
+    if (dropped.empty() && added.empty()) return;
+    Misfit& misfit = add(Misfit::Kind::kKey, "unique");
+    std::tie(misfit.before, misfit.after, misfit.dropped) =
+        std::tuple(rules::listed(before.unit), rules::listed(after.unit), dropped);
+    if (!before.columns.empty()) misfit.added = names_only_in(added, column_names(before));
+  }
+
+  // That an incremental load misses a late or a deleted row is most often meant.
+  void compare_verdicts(const ExplainedLoad& before, const ExplainedLoad& after) {
+    for (const Scenario scenario : {Scenario::kNextRun, Scenario::kRetry}) {
+      const ScenarioVerdict& is = after.scenarios[static_cast<size_t>(scenario)];
+      if (is.likeness != Likeness::kDiffers ||
+          before.scenarios[static_cast<size_t>(scenario)].likeness > Likeness::kConditional)
+        continue;
+      add(Misfit::Kind::kVerdict, {}).after = is.reason;
+      return;
+    }
+  }
+
+  const ChangedFiles& files_;
+  std::multimap<std::string_view, const LoadSummary*> readers_;
+  std::set<LoadSummaries::key_type> with_new_fault_;
+  const LoadPair* pair_ = nullptr;
+};
+
+}  // namespace
+
+std::vector<Misfit> misfits_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
+                               const Results& now) {
+  MisfitSearch search(loads, files, now);
+  const auto loads_a_table = [](const LoadSummary* side) {
+    return side != nullptr && side->load != nullptr && side->target != nullptr;
+  };
+  for (const LoadPair& load : loads) {
+    if (loads_a_table(load.before) && loads_a_table(load.after)) search.look_at(load);
+  }
+  return std::move(search.found);
+}
+
+}  // namespace prunelint
