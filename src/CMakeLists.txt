@@ -86,7 +86,10 @@ endif()
 add_executable(prunelint cli/main.cpp)
 target_link_libraries(prunelint PRIVATE prunelint_cli)
 if(PRUNELINT_STATIC)
-  target_link_options(prunelint PRIVATE -static -Wl,--gc-sections)
+  # Any other static program sorts all its unwind tables at its first syntax error, which takes longer than a small check.
+  include(CheckCXXSymbolExists)
+  check_cxx_symbol_exists(__PIE__ cstddef PRUNELINT_COMPILES_AS_PIE)
+  target_link_options(prunelint PRIVATE $<IF:$<BOOL:${PRUNELINT_COMPILES_AS_PIE}>,-static-pie,-static> -Wl,--gc-sections)
   # It takes the place of malloc, and saves a tenth of a run.
   find_library(TCMALLOC_LIBRARY libtcmalloc_minimal.a)
   if(TCMALLOC_LIBRARY)

@@ -18,6 +18,8 @@ class View {
 
   // Returns null if the query does not parse.
   const ast::Query* query() const;
+  // Each reader that follows a stored model into its query pays for all the branches of its unions.
+  bool is_too_wide_to_follow() const;
   std::string_view text() const { return body_; }
 
  private:
@@ -26,6 +28,7 @@ class View {
   mutable std::once_flag parsed_;
   mutable Arena nodes_;
   mutable const ast::Query* query_ = nullptr;
+  mutable size_t unions_ = 0;
 };
 
 }  // namespace prunelint

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 #include <string>
-#include <unordered_map>
+#include <vector>
 
 #include "syntax/lexer.h"
 #include "syntax/parser.h"
@@ -54,14 +54,17 @@ struct Mark {
   Sign sign;
 };
 
-const std::unordered_multimap<std::string_view, Mark>& marks_by_first_token() {
+// Most tokens share their first two bytes with no mark, which is quicker to see than a hash is to work out.
+size_t slot_of(std::string_view text) { return ((static_cast<size_t>(text[0]) & 0x7F) << 4) | (static_cast<size_t>(text[1]) & 0xF); }
+
+const std::vector<std::vector<Mark>>& marks_by_slot() {
   static const auto kTable = [] {
-    std::unordered_multimap<std::string_view, Mark> table;
+    std::vector<std::vector<Mark>> table(size_t{1} << 11);
     for (size_t sign = 0; sign < kSigns; ++sign) {
       for (std::string_view rest = kMarks[sign]; !rest.empty();) {
-        const std::string_view mark = rest.substr(0, rest.find('|'));
-        rest.remove_prefix(std::min(mark.size() + 1, rest.size()));
-        table.emplace(mark.substr(0, mark.find(' ')), Mark{formatted("{} ", mark), static_cast<Sign>(sign)});
+        const std::string mark = formatted("{} ", rest.substr(0, rest.find('|')));
+        rest.remove_prefix(std::min(mark.size(), rest.size()));
+        table[slot_of(mark)].push_back({mark, static_cast<Sign>(sign)});
       }
     }
     return table;
@@ -78,6 +81,7 @@ std::string_view outline_of_quoted_name(std::string_view name) {
 // The tokens without comments and the insides of quotes, which could hold any word.
 std::string outline_of(std::string_view sql) {
   std::string outline = "^ ";
+  outline.reserve(std::min(sql.size(), kSampleBytes));
   Lexer lexer(sql.substr(0, kSampleBytes));
   const char* previous = nullptr;
   for (Chunk chunk; lexer.next_chunk(chunk);) {
@@ -89,23 +93,25 @@ std::string outline_of(std::string_view sql) {
       if (text[0] == '`') {
         outline += outline_of_quoted_name(text);
       } else {
-        outline += lower_case(text[0] == '"' || text[0] == '\'' || text[0] == '{' ? text.substr(0, 1) : text);
+        outline += text[0] == '"' || text[0] == '\'' || text[0] == '{' ? text.substr(0, 1) : text;
       }
       outline += ' ';
     }
   }
-  return outline + "^ ";
+  outline += "^ ";
+  std::ranges::transform(outline, outline.begin(), to_lower);
+  return outline;
 }
 
 // How many different marks of each kind it has.
 std::array<size_t, kSigns> signs_in(std::string_view outline) {
   std::set<const Mark*> found;
-  for (size_t end = outline.find(' '); end != std::string_view::npos; end = outline.find(' ')) {
-    const auto [first, last] = marks_by_first_token().equal_range(outline.substr(0, end));
-    for (auto each = first; each != last; ++each) {
-      if (outline.starts_with(each->second.text)) found.insert(&each->second);
+  const std::vector<std::vector<Mark>>& marks = marks_by_slot();
+  for (size_t at = 0; at + 1 < outline.size(); ++at) {
+    for (const Mark& mark : marks[slot_of(outline.substr(at))]) {
+      if (outline.substr(at).starts_with(mark.text)) found.insert(&mark);
     }
-    outline.remove_prefix(end + 1);
+    while (outline[at] != ' ') ++at;
   }
   std::array<size_t, kSigns> counts{};
   for (const Mark* mark : found) ++counts[static_cast<size_t>(mark->sign)];

@@ -15,6 +15,7 @@ inline constexpr size_t kStatementTokens = 1'000'000;
 inline constexpr size_t kNesting = 500;
 inline constexpr size_t kQueryChain = 700;
 inline constexpr size_t kViewsBehindDefinition = 4;
+inline constexpr size_t kUnionsOfFollowedModel = 50;
 inline constexpr size_t kStackBytes = size_t{8} << 20;
 // This caps expression nesting and query chains together, so that a walk through both fits that stack.
 inline constexpr size_t kCombinedDepth = 1'600;

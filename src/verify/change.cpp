@@ -63,7 +63,9 @@ class Search {
       if (touches(query->with[index].query->source, at_))
         in_query(query->with[index].query, rows_.within({.with = query->with.first(index)}, around));
     }
-    for (const ast::Query* operand : query->operands) in_query(operand, rows_.within(*query, around));
+    for (const ast::Query* operand : query->operands) {
+      if (touches(operand->source, at_)) in_query(operand, rows_.within(*query, around));
+    }
     if (query->select == nullptr) return;
     Scope& scope = *rows_.open(rows_.query_row(*query, around));
     in_items(query->select->from, scope);

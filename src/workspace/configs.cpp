@@ -1,6 +1,7 @@
 #include "workspace/configs.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "rules/table.h"
 #include "text/format.h"
@@ -38,7 +39,7 @@ const ResolvedConfig& Configs::above(const std::string& folder) {
 }
 
 Catalog Configs::catalog_for(const ResolvedConfig& resolved) const {
-  const CatalogFiles& listed = resolved.catalog_files;
+  const CatalogFiles& listed = *resolved.catalog_files;
   return {{&resolved.config.tables, &given_catalog_.ddl, &given_catalog_.exported, &listed.ddl,
            &listed.exported}};
 }
@@ -52,8 +53,8 @@ std::vector<std::string> Configs::paths() const {
 
 std::vector<std::string> Configs::warnings() const {
   std::vector<std::string> all = given_catalog_.warnings;
-  for (const auto& [path, resolved] : by_path_)
-    std::ranges::copy(resolved.catalog_files.warnings, std::back_inserter(all));
+  for (const auto& [patterns, catalog] : catalogs_)
+    std::ranges::copy(catalog->warnings, std::back_inserter(all));
   return all;
 }
 
@@ -70,13 +71,23 @@ const ResolvedConfig& Configs::load(const std::string& path) {
   for (const Config::Pattern& pattern : resolved.config.exclude) {
     resolved.excluded.add(pattern.text.starts_with("./") ? pattern.text.substr(1) : pattern.text);
   }
-  CatalogReader reader(files_, resolved.config.template_values);
-  for (const Config::Pattern& pattern : resolved.config.catalog) {
+  resolved.catalog_files = catalog_of(resolved);
+  return resolved;
+}
+
+// The folders of several teams may list one catalog, which is then read once, unless its templates may differ.
+std::shared_ptr<const CatalogFiles> Configs::catalog_of(const ResolvedConfig& resolved) {
+  const Config& config = resolved.config;
+  std::vector<std::string> key = {config.template_values.empty() ? "" : resolved.folder};
+  for (const Config::Pattern& pattern : config.catalog)
+    key.push_back(absolute_path((std::filesystem::path(resolved.folder) / pattern.text).generic_string()));
+  if (const auto known = catalogs_.find(key); known != catalogs_.end()) return known->second;
+  CatalogReader reader(files_, config.template_values);
+  for (const Config::Pattern& pattern : config.catalog) {
     if (!reader.add(resolved.folder, pattern.text))
       throw InputError(formatted("{}: no file matches the catalog `{}`", pattern.place, pattern.text));
   }
-  resolved.catalog_files = reader.finish();
-  return resolved;
+  return catalogs_[key] = std::make_shared<CatalogFiles>(reader.finish());
 }
 
 }  // namespace prunelint

@@ -17,7 +17,7 @@ struct ResolvedConfig {
   std::string folder;  // It is absolute and ends in a slash, or is empty without a configuration file.
   Config config;
   IgnoreRules excluded;
-  CatalogFiles catalog_files;
+  std::shared_ptr<const CatalogFiles> catalog_files = std::make_shared<CatalogFiles>();
 
   bool is_configured() const { return !folder.empty(); }
   bool excludes(std::string_view absolute_path) const;
@@ -44,12 +44,14 @@ class Configs {
 
  private:
   const ResolvedConfig& load(const std::string& path);
+  std::shared_ptr<const CatalogFiles> catalog_of(const ResolvedConfig& resolved);
 
   Files& files_;
   ResolvedConfig unconfigured_;
   const ResolvedConfig* forced_ = nullptr;
   CatalogFiles given_catalog_;
   std::map<std::string, ResolvedConfig> by_path_;
+  std::map<std::vector<std::string>, std::shared_ptr<const CatalogFiles>> catalogs_;
   std::map<std::string, const ResolvedConfig*> by_folder_;
 };
 

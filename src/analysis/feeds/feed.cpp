@@ -119,6 +119,10 @@ std::pair<const ast::Expr*, Column*> InsertedValues::only_value_for(std::string_
 
 bool InsertedValues::has_day_of_the_run() const {
   return std::ranges::any_of(columns(), [this](std::string_view column) {
+    // A sum or a count is no day, and a wide model has many.
+    const Column* stored = only_value_for(column).second;
+    const ast::Expr* value = stored != nullptr ? origin_of(context_.graph, *stored).value : nullptr;
+    if (value != nullptr && (value->calls(Builtin::kOtherAggregate) || value->calls(Builtin::kCount))) return false;
     return window_for(column, Rows::kInserted).is_day_of_the_run();
   });
 }

@@ -70,9 +70,21 @@ Columns bases_of(Graph& graph, const plan::Operands& operands) {
   return bases;
 }
 
-// Whether a step of the source, or of any subquery, passes the test.
+// It takes a window function, or a figure such as `MAX(x)` or `ARRAY_AGG(x ORDER BY y)`.
+bool may_pick_a_row(const Relation* relation) {
+  const auto picks = [](const Expr* value) {
+    return value != nullptr && (value->traits.window || (value->traits.aggregate && has_part(*value, [](const Expr& part) {
+      return part.calls(Builtin::kMax) || part.calls(Builtin::kAnyValue) || (part.kind == Kind::kCall && part.children.size() > part.arity);
+    })));
+  };
+  const ast::Select& select = *relation->select;
+  return picks(select.qualify) || picks(select.having) || std::ranges::any_of(select.items, picks, &ast::SelectItem::value);
+}
+
+// Whether a step that picks a row, in the source or in any subquery, passes the test.
 bool has_step(const BoundRequest& request, const auto& test) {
   Graph& graph = request.context.graph;
+  if (std::ranges::none_of(graph.selects, may_pick_a_row)) return false;
   std::vector<Relation*> queries;
   for (const Source* source : request.statement.scope->sources) {
     if (source != &request.target) queries.push_back(source->relation);
@@ -188,7 +200,9 @@ auto ask_unstaged(const BoundRequest& request, const ColumnRef& column, Ask ask,
   if (request.statement.merge == nullptr ||
       (!reads_staged_query(graph) && std::ranges::none_of(graph.scans, is_model)))
     return ask(request, column);
-  UnstagedMerge merge(graph.script, *request.statement.merge, depth);
+  std::shared_ptr<UnstagedMerge>& kept = request.unstaged[depth];
+  if (!kept) kept = std::make_shared<UnstagedMerge>(graph.script, *request.statement.merge, depth);
+  UnstagedMerge& merge = *kept;
   return ask(
       BoundRequest{merge.context, merge.binder.statement(), merge.target, &merge.feed, request.placement},
       ColumnRef{&merge.target,
@@ -315,10 +329,7 @@ std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRe
 
 std::optional<KeyMove> find_key_move_in_any_model(const BoundRequest& request, const ColumnRef& column,
                                                   const ValueRange& claimed) {
-  if (const std::optional<KeyMove> move = find_key_move(request, column, claimed)) return move;
-  const auto ask = [](const BoundRequest& whole, const ColumnRef& same) {
-    return key_move_in(whole, same, {});
-  };
+  const auto ask = [&claimed](const BoundRequest& whole, const ColumnRef& same) { return key_move_in(whole, same, claimed); };
   return ask_unstaged(request, column, ask, Binder::Staged::kFollowAllModels);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <map>
 
 #include "analysis/facts/facts.h"
 #include "analysis/feeds/erasure.h"
@@ -13,6 +14,7 @@
 #include "analysis/pruning/target.h"
 #include "analysis/remedies/placement.h"
 #include "analysis/values/gap.h"
+#include "analysis/feeds/unstaged.h"
 
 namespace prunelint {
 
@@ -25,6 +27,8 @@ struct BoundRequest {
   const Placement& placement;
   const ast::Change* change = nullptr;  // It is set for an UPDATE or a DELETE.
   bool is_clustered_on_match = false;
+  // Several remedies ask about the same statement. It is bound anew once for each depth.
+  mutable std::map<Binder::Staged, std::shared_ptr<UnstagedMerge>> unstaged;
 };
 
 Remedy bound_target(const BoundRequest& request);

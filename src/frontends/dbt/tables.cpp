@@ -79,7 +79,7 @@ class Finder {
     (identity->rebuilt != nullptr ? table->built_by : table->loaded_by) = [this, identity] {
       const Definition& definition = definition_of(project_, *identity);
       references_.insert(definition.references.begin(), definition.references.end());
-      return definition.query;
+      return definition.query && !definition.query->is_too_wide_to_follow() ? definition.query : nullptr;
     };
     return table;
   }

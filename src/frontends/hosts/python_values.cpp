@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "frontends/hosts/python_bindings.h"
 #include "frontends/hosts/python_strings.h"
@@ -12,6 +13,11 @@
 
 namespace prunelint::hosts {
 namespace {
+
+// It is one name or literal, so reading it twice changes nothing.
+bool is_plain_key(const Node& brackets) {
+  return brackets.parts.size() == 1 && brackets.parts[0].parts.size() == 1 && brackets.parts[0].parts[0].kind != Node::Kind::kGroup;
+}
 
 class PythonReader {
  public:
@@ -313,8 +319,22 @@ class PythonReader {
     return arguments;
   }
 
+  // Of a dict that is only looked into, as in `NAMES["a"]`, no more than that member is copied.
+  Value owner_of(const Node& node) {
+    const Node& first = node.parts[0];
+    Value* map = first.kind == Node::Kind::kWord && node.parts.size() > 1 && node.parts[1].is_group('[') && is_plain_key(node.parts[1]) ? bound(first.text) : nullptr;
+    if (map == nullptr || map->kind != Value::Kind::kMap) return operand(first);
+    const Value keys = collection(node.parts[1]);
+    const std::string key(keys.items.size() == 1 ? keys.items[0].word() : "");
+    std::vector<Member> members = std::exchange(map->members, {});
+    Value narrowed = named(first.text);
+    map->members = std::move(members);
+    if (const Value* member = map->find(key)) narrowed.members.push_back({key, *member});
+    return narrowed;
+  }
+
   Value chain(const Node& node) {
-    Value value = operand(node.parts[0]);
+    Value value = owner_of(node);
     std::string callee(node.parts[0].kind == Node::Kind::kWord ? node.parts[0].text : "");
     for (size_t index = 1; index < node.parts.size(); ++index) {
       const Node& part = node.parts[index];
