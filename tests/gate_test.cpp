@@ -175,6 +175,23 @@ TEST_CASE("a window that loses its start, and a bound that becomes optional, are
   CHECK(contains(compared().alarms(), "cost-regression"));
 }
 
+TEST_CASE("a rebuild is a regression only if the load read less before") {
+  const Sandbox sandbox;
+  write_both("dbt_project.yml", "name: p\n");
+  write_both("prunelint.toml", "[tables.\"raw.scans\"]\npartition_by = 'day'\n");
+  const auto is_reported = [](std::string_view filter) {
+    const std::string query = formatted(
+        "incremental_strategy='insert_overwrite', partition_by={{'field': 'day'}}) }}}}\n"
+        "select id, day from raw.scans {{% if is_incremental() %}} where {} {{% endif %}}\n",
+        filter);
+    write_file("old/models/m.sql", "{{ config(materialized='incremental', " + query);
+    write_file("new/models/m.sql", "{{ config(materialized='table', " + query);
+    return compared().out.find("is now rebuilt") != std::string::npos;
+  };
+  CHECK(is_reported("day >= current_date() - 3"));
+  CHECK_FALSE(is_reported("day in (select day from raw.scans where seen_at >= timestamp(current_date()))"));
+}
+
 TEST_CASE("a macro that touches many models gives a short comment") {
   const Sandbox sandbox;
   write_model();

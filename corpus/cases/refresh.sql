@@ -151,3 +151,19 @@ ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THE
 -- case: a-snapshot-as-bigquery-prints-it
 CREATE SNAPSHOT TABLE mart.old_rides CLONE raw.rides OPTIONS(description = 'kept') FOR SYSTEM_TIME AS OF TIMESTAMP '2026-01-01';
 -- expect: nothing
+
+-- case: a-window-that-nothing-uses-changes-nothing
+-- flags: --ignore cost
+MERGE mart.days t
+USING (SELECT day, fare FROM (SELECT day, fare, SUM(fare) OVER (PARTITION BY DATE_TRUNC(day, MONTH)) AS monthly
+  FROM raw.days WHERE day >= CURRENT_DATE() - 2)) s
+ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same conditional conditional conditional differs
+
+-- case: a-window-that-is-stored-is-cut
+-- flags: --ignore cost
+MERGE mart.days t
+USING (SELECT day, monthly AS fare FROM (SELECT day, fare, SUM(fare) OVER (PARTITION BY DATE_TRUNC(day, MONTH)) AS monthly
+  FROM raw.days WHERE day >= CURRENT_DATE() - 2)) s
+ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: partial-aggregate

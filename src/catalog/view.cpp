@@ -28,6 +28,8 @@ const ast::Query* View::query() const {
   return query_;
 }
 
-bool View::is_too_wide_to_follow() const { return query() != nullptr && unions_ > limits::kUnionsOfFollowedModel; }
+bool View::is_too_wide_to_follow() const {
+  return query() != nullptr && unions_ > limits::kUnionsOfFollowedModel;
+}
 
 }  // namespace prunelint

@@ -59,6 +59,19 @@ void add_price(const ExplainedRead& before, const ExplainedRead& after, bool is_
   regression.most_dollars += std::max(is->high - was->likely, 0.0);
 }
 
+// `day IN (SELECT day FROM source ...)` gives the target a window, yet a rebuild reads no more than that did.
+bool read_only_a_part(const LoadSummary& load) {
+  bool has_window = false;
+  bool scans = false;
+  for (const auto& [key, read] : load.reads) {
+    if (read->role == Role::kSource && !read->window.empty()) return true;
+    has_window = has_window || !read->window.empty();
+    scans = scans || (read->role == Role::kSource && read->verdict == Verdict::kFull &&
+                      key.second != last_part(load.target->table));
+  }
+  return has_window && !scans;
+}
+
 class RegressionSearch {
  public:
   RegressionSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& now)
@@ -76,9 +89,7 @@ class RegressionSearch {
   void look_at(const LoadPair& load) {
     const bool is_now_rebuilt = load.before->target != nullptr && !load.before->is_rebuild &&
                                 load.after->is_rebuild && !load.after->target->is_excused &&
-                                std::ranges::any_of(load.before->reads, [](const auto& read) {
-                                  return !read.second->window.empty();
-                                });
+                                read_only_a_part(*load.before);
     // A load has one finding, however many of its reads follow from the change.
     std::optional<size_t> own;
     if (is_now_rebuilt)

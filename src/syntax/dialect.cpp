@@ -55,7 +55,9 @@ struct Mark {
 };
 
 // Most tokens share their first two bytes with no mark, which is quicker to see than a hash is to work out.
-size_t slot_of(std::string_view text) { return ((static_cast<size_t>(text[0]) & 0x7F) << 4) | (static_cast<size_t>(text[1]) & 0xF); }
+size_t slot_of(std::string_view text) {
+  return ((static_cast<size_t>(text[0]) & 0x7F) << 4) | (static_cast<size_t>(text[1]) & 0xF);
+}
 
 const std::vector<std::vector<Mark>>& marks_by_slot() {
   static const auto kTable = [] {
@@ -155,6 +157,7 @@ bool is_fragment(std::string_view sql) {
 bool is_one_expression(std::string_view sql) {
   const std::vector<std::string_view> tokens = all_tokens_of(sql.substr(0, kSampleBytes));
   if (tokens.size() < 3 || sql.size() > kSampleBytes) return false;
+  if (same_name(tokens[0], "SELECT") || (same_name(tokens[0], "WITH") && tokens[1] != "(")) return false;
   const std::string_view text = spanning(tokens[0], tokens[tokens.size() - (tokens.back() == ";" ? 2 : 1)]);
   const Tally tally = tally_of(formatted("SELECT ({})", text));
   return tally.statements == 1 && tally.unparsed == 0;
@@ -194,6 +197,7 @@ std::string_view why_no_script(std::string_view sql) {
     return "it is a SQLMesh file, whose writes are not in its text";
   if (is_fragment(sql)) return "it is a fragment of a query";
   if (is_one_expression(sql)) return "it is one expression, such as the body of a function";
+  if (static_cast<size_t>(std::ranges::count(sql, ';')) < kFewStatements) return "";
   const Tally tally = tally_of(sql);
   return !tally.changes_rows && tally.without_a_verb > kFewStatements &&
                  2 * tally.without_a_verb > tally.statements

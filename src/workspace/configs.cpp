@@ -75,7 +75,8 @@ const ResolvedConfig& Configs::load(const std::string& path) {
   return resolved;
 }
 
-// The folders of several teams may list one catalog, which is then read once, unless its templates may differ.
+// The folders of several teams may list one catalog, which is then read once, unless its templates may
+// differ.
 std::shared_ptr<const CatalogFiles> Configs::catalog_of(const ResolvedConfig& resolved) {
   const Config& config = resolved.config;
   std::vector<std::string> key = {config.template_values.empty() ? "" : resolved.folder};

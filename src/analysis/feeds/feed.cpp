@@ -122,7 +122,8 @@ bool InsertedValues::has_day_of_the_run() const {
     // A sum or a count is no day, and a wide model has many.
     const Column* stored = only_value_for(column).second;
     const ast::Expr* value = stored != nullptr ? origin_of(context_.graph, *stored).value : nullptr;
-    if (value != nullptr && (value->calls(Builtin::kOtherAggregate) || value->calls(Builtin::kCount))) return false;
+    if (value != nullptr && (value->calls(Builtin::kOtherAggregate) || value->calls(Builtin::kCount)))
+      return false;
     return window_for(column, Rows::kInserted).is_day_of_the_run();
   });
 }

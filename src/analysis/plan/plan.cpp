@@ -10,6 +10,7 @@
 #include "analysis/names/subject.h"
 #include "analysis/plan/match_key.h"
 #include "analysis/plan/picks.h"
+#include "analysis/pruning/pushdown.h"
 
 namespace prunelint::plan {
 namespace {
@@ -156,8 +157,11 @@ Node& Plan::read_select(Reading& reading) {
   const ast::Select& select = *relation.select;
   Node* rows = &filtered(read_sources(reading), reading, select.where, relation.scope);
   rows = &filtered(grouped(*rows, reading), reading, select.having, relation.output_scope);
-  for (const Column* item : item_columns(graph_, *reading.relation))
-    rows = &windowed(*rows, reading, item->value, relation.scope);
+  // A calendar view may rank its days for other readers. That changes nothing here.
+  for (Column* item : item_columns(graph_, *reading.relation)) {
+    if (item->value->traits.window && is_used(graph_, *item))
+      rows = &windowed(*rows, reading, item->value, relation.scope);
+  }
   rows = &windowed(*rows, reading, select.qualify, relation.output_scope);
   rows = &filtered(*rows, reading, select.qualify, relation.output_scope);
   return select.distinct ? made_distinct(*rows, reading) : *rows;

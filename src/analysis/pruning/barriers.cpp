@@ -88,13 +88,14 @@ bool splits_alike(Context& context, const WrappedColumn& key, const WrappedColum
 
 }  // namespace
 
+bool is_used(Graph& graph, Column& column) { return UsageSearch(graph).is_used(&column); }
+
 std::vector<const Expr*> used_windows(Graph& graph, Relation& select) {
   std::vector<const Expr*> windows;
   collect_windows(select.select->qualify, windows);
   for (Column* column : item_columns(graph, select)) {
     graph.spend();
-    if (column->value->traits.window && UsageSearch(graph).is_used(column))
-      collect_windows(column->value, windows);
+    if (column->value->traits.window && is_used(graph, *column)) collect_windows(column->value, windows);
   }
   return windows;
 }

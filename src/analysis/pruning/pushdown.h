@@ -40,6 +40,9 @@ class Pushdown {
   std::map<std::vector<uintptr_t>, Reach> known_;
 };
 
+// Whether the column reaches the statement's result, or a test or a group on the way there.
+bool is_used(Graph& graph, Column& column);
+
 // The select's window functions whose result is used.
 std::vector<const ast::Expr*> used_windows(Graph& graph, Relation& select);
 

@@ -73,12 +73,15 @@ Columns bases_of(Graph& graph, const plan::Operands& operands) {
 // It takes a window function, or a figure such as `MAX(x)` or `ARRAY_AGG(x ORDER BY y)`.
 bool may_pick_a_row(const Relation* relation) {
   const auto picks = [](const Expr* value) {
-    return value != nullptr && (value->traits.window || (value->traits.aggregate && has_part(*value, [](const Expr& part) {
-      return part.calls(Builtin::kMax) || part.calls(Builtin::kAnyValue) || (part.kind == Kind::kCall && part.children.size() > part.arity);
-    })));
+    return value != nullptr &&
+           (value->traits.window || (value->traits.aggregate && has_part(*value, [](const Expr& part) {
+                                       return part.calls(Builtin::kMax) || part.calls(Builtin::kAnyValue) ||
+                                              (part.kind == Kind::kCall && part.children.size() > part.arity);
+                                     })));
   };
   const ast::Select& select = *relation->select;
-  return picks(select.qualify) || picks(select.having) || std::ranges::any_of(select.items, picks, &ast::SelectItem::value);
+  return picks(select.qualify) || picks(select.having) ||
+         std::ranges::any_of(select.items, picks, &ast::SelectItem::value);
 }
 
 // Whether a step that picks a row, in the source or in any subquery, passes the test.
@@ -329,7 +332,9 @@ std::optional<KeyMove> find_key_move(const BoundRequest& request, const ColumnRe
 
 std::optional<KeyMove> find_key_move_in_any_model(const BoundRequest& request, const ColumnRef& column,
                                                   const ValueRange& claimed) {
-  const auto ask = [&claimed](const BoundRequest& whole, const ColumnRef& same) { return key_move_in(whole, same, claimed); };
+  const auto ask = [&claimed](const BoundRequest& whole, const ColumnRef& same) {
+    return key_move_in(whole, same, claimed);
+  };
   return ask_unstaged(request, column, ask, Binder::Staged::kFollowAllModels);
 }
 

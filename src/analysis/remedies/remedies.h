@@ -1,20 +1,20 @@
 // Works out what would mend a fault, as data.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <map>
 
 #include "analysis/facts/facts.h"
 #include "analysis/feeds/erasure.h"
 #include "analysis/feeds/feed.h"
+#include "analysis/feeds/unstaged.h"
 #include "analysis/names/context.h"
 #include "analysis/pruning/judgement.h"
 #include "analysis/pruning/target.h"
 #include "analysis/remedies/placement.h"
 #include "analysis/values/gap.h"
-#include "analysis/feeds/unstaged.h"
 
 namespace prunelint {
 

@@ -41,7 +41,9 @@ std::vector<TablePtr> declared_by(const Sources& sources, const Graph& graph, co
       needs_query ? text_of(graph, action, Section::kPreOperations, config) : DerivedText();
   const bool has_variables = !variable_read_by(query.text(), operations.text()).empty();
   const bool deletes_first = !find_name(operations.text(), "DELETE").empty();
-  const auto own_query = [view = std::make_shared<const View>(map, query.text())] { return view->is_too_wide_to_follow() ? nullptr : view; };
+  const auto own_query = [view = std::make_shared<const View>(map, query.text())] {
+    return view->is_too_wide_to_follow() ? nullptr : view;
+  };
   if (action.kind == Action::Kind::kTable && needs_query && !has_variables) table->built_by = own_query;
   if (action.kind == Action::Kind::kIncremental && needs_query) table->loaded_by = own_query;
   for (const DataNode* key : {&(*action.config)["uniqueKey"], &(*action.config)["assertedKey"]}) {

@@ -16,7 +16,8 @@ namespace {
 
 // It is one name or literal, so reading it twice changes nothing.
 bool is_plain_key(const Node& brackets) {
-  return brackets.parts.size() == 1 && brackets.parts[0].parts.size() == 1 && brackets.parts[0].parts[0].kind != Node::Kind::kGroup;
+  return brackets.parts.size() == 1 && brackets.parts[0].parts.size() == 1 &&
+         brackets.parts[0].parts[0].kind != Node::Kind::kGroup;
 }
 
 class PythonReader {
@@ -322,7 +323,10 @@ class PythonReader {
   // Of a dict that is only looked into, as in `NAMES["a"]`, no more than that member is copied.
   Value owner_of(const Node& node) {
     const Node& first = node.parts[0];
-    Value* map = first.kind == Node::Kind::kWord && node.parts.size() > 1 && node.parts[1].is_group('[') && is_plain_key(node.parts[1]) ? bound(first.text) : nullptr;
+    Value* map = first.kind == Node::Kind::kWord && node.parts.size() > 1 && node.parts[1].is_group('[') &&
+                         is_plain_key(node.parts[1])
+                     ? bound(first.text)
+                     : nullptr;
     if (map == nullptr || map->kind != Value::Kind::kMap) return operand(first);
     const Value keys = collection(node.parts[1]);
     const std::string key(keys.items.size() == 1 ? keys.items[0].word() : "");
