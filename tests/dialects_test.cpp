@@ -67,6 +67,16 @@ TEST_CASE("a function's body and a list of words are no broken scripts") {
   CHECK(check("-", "SELCT").alarms() == "syntax-error");
 }
 
+TEST_CASE("SQLX in a file that Dataform does not load is no error") {
+  const Sandbox sandbox;
+  write_file("workflow_settings.yaml", "defaultProject: p\ndefaultDataset: d\n");
+  write_file("definitions/retired.sql", "config { type: 'declaration', name: 'shelves' }");
+  CHECK(check(".").alarms() == "nothing");
+  CHECK(contains(check(".").out, "only from a .sqlx file"));
+  write_file("definitions/retired.sql", "config shelves");
+  CHECK(check(".").alarms() == "syntax-error");
+}
+
 TEST_CASE("an included template is read, and a fragment is not checked by itself") {
   const Sandbox sandbox;
   write_file(".git/HEAD", "");

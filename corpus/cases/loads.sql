@@ -1,4 +1,4 @@
--- Windows through lineage, variables and statements. Expectations are model-labelled from docs/windows.md.
+-- Windows through lineage, variables and statements. Expectations are model-labelled.
 CREATE TABLE mart.clicks (click_id INT64, click_day DATE, shop_id INT64, amount NUMERIC) PARTITION BY click_day;
 CREATE TABLE raw.clicks LIKE mart.clicks;
 CREATE TABLE mart.monthly LIKE mart.clicks PARTITION BY DATE_TRUNC(click_day, MONTH);

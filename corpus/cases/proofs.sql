@@ -1,4 +1,4 @@
--- What is no proof of harm, each beside a twin that is. Expectations are model-labelled from docs/windows.md.
+-- What is no proof of harm, each beside a twin that is. Expectations are model-labelled.
 CREATE TABLE mart.clicks (click_id INT64, click_day DATE) PARTITION BY click_day;
 CREATE TABLE mart.monthly (click_id INT64, click_day DATE) PARTITION BY DATE_TRUNC(click_day, MONTH);
 CREATE TABLE mart.calls (call_id INT64, began TIMESTAMP) PARTITION BY DATE(began);

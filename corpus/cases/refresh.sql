@@ -167,3 +167,12 @@ USING (SELECT day, monthly AS fare FROM (SELECT day, fare, SUM(fare) OVER (PARTI
   FROM raw.days WHERE day >= CURRENT_DATE() - 2)) s
 ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: partial-aggregate
+
+-- case: a-stored-day-less-an-interval-is-a-whole-day-back
+-- flags: --ignore cost
+MERGE mart.days t
+USING (SELECT day, SUM(fare) AS fare FROM (SELECT DATE(began_at) AS day, fare FROM raw.rides)
+  WHERE day >= (SELECT MAX(day) - INTERVAL 1 DAY FROM mart.days) GROUP BY 1) s
+ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- reason: from 1 day before the newest

@@ -1,4 +1,4 @@
--- What shows that keys move between partitions. Expectations are model-labelled from docs/windows.md.
+-- What shows that keys move between partitions. Expectations are model-labelled.
 CREATE TABLE mart.boats (hull INT64, day DATE, last_day DATE, knots INT64) PARTITION BY day;
 CREATE TABLE mart.sorted LIKE mart.boats CLUSTER BY hull;
 

@@ -143,3 +143,9 @@ select id, km from raw.rides where day = current_date()
 post_operations { alter table ${self()} add column if not exists miles int64; delete from ${self()} where miles < 0 }
 -- flags: --ignore cost
 -- expect: nothing
+
+-- case: a-refused-delete-reads-nothing
+config { type: "incremental", bigquery: { partitionBy: "visit_day" } }
+pre_operations { ${when(incremental(), `delete from ${self()} where log_day >= current_date() - 2`)} }
+select id, log_day as visit_day from raw.doors ${when(incremental(), `where log_day >= current_date() - 2`)}
+-- expect: missing-column

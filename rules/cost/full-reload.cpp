@@ -34,7 +34,7 @@ void full_reload(const StatementCheck& check) {
   const bool reloads_everything =
       load.ignores_the_run == Basis::kShown && load.mode != WriteMode::kAppend &&
       !(load.replaced && load.replaced->window.is_stated()) &&
-      !(load.hidden_row && load.hidden_row->reason == HiddenRow::Reason::kNoFilter);
+      (!load.hidden_row || load.hidden_row->reason != HiddenRow::Reason::kNoFilter);
   if (reloads_everything && std::ranges::none_of(check.facts.reads, says_so)) {
     check
         .on_rows(

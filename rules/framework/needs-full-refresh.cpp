@@ -30,7 +30,7 @@ NextRun with_other_columns(const Misfit& misfit) {
   if (drops && (on_change == OnChange::kIgnore || on_change == OnChange::kExtend))
     return {Severity::kError,
             formatted("fails: the stored table has {}, which the query no longer gives", dropped)};
-  if (retypes && !(on_change == OnChange::kSync && misfit.upkeep.compares_types))
+  if (retypes && (on_change != OnChange::kSync || !misfit.upkeep.compares_types))
     return {Severity::kWarning,
             formatted("keeps the stored type of {}, and fails unless BigQuery can convert to it",
                       names_of(misfit.retyped))};

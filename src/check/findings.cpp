@@ -6,6 +6,7 @@
 #include "check/edit_needs.h"
 #include "check/probes.h"
 #include "frontends/table.h"
+#include "rules/table.h"
 
 namespace prunelint {
 namespace {
@@ -142,6 +143,15 @@ std::vector<Finding> findings_for(const StatementFacts& facts, const Unit& unit,
                                     policy.config.min_table_bytes,
                                     pricing_for(facts, policy.config)};
   policy.run_rules(check, drafts);
+  // `DELETE t WHERE misspelt_day >= ...` is refused, and most likely prunes once the name is mended.
+  const auto is_refused_test = [](const MissingColumn& missing) {
+    return missing.use == MissingColumn::Use::kPredicate && !missing.is_by_ddl;
+  };
+  if (std::ranges::any_of(check.rows.missing_columns, is_refused_test))
+    std::erase_if(drafts, [](const rules::Draft& draft) {
+      return rules::named(draft.rule)->group == "cost" && draft.read != nullptr &&
+             draft.read->role == Role::kTarget;
+    });
   if (facts.problem)
     policy.run_rules(rules::UnitCheck{*unit.map, {}, &*facts.problem, facts.keyword, drafts}, drafts);
   return finished(drafts, &facts, unit, policy, catalog);

@@ -11,14 +11,14 @@ namespace prunelint {
 namespace {
 
 constexpr const char* kTables =
-    R"sql(-- It needs .get and .list of bigquery.tables and bigquery.routines, as roles/bigquery.metadataViewer gives.
+    R"sql(-- It needs bigquery.tables.get and .list, and the same of routines, as roles/bigquery.metadataViewer gives.
 -- For sizes, export `partitions` too, or ask for this query with --sizes.
 SELECT table_catalog, table_schema, table_name, table_type, ddl
 FROM `region-{0}`.INFORMATION_SCHEMA.TABLES
 )sql";
 
 constexpr const char* kSizedTables =
-    R"sql(-- It needs .get and .list of bigquery.tables and bigquery.routines, as roles/bigquery.metadataViewer gives.
+    R"sql(-- It needs bigquery.tables.get and .list, and the same of routines, as roles/bigquery.metadataViewer gives.
 -- TABLE_STORAGE is off by default. An administrator turns it on as follows, and it fills in about a day:
 --   ALTER PROJECT `<project>` SET OPTIONS (`region-{0}.enable_info_schema_storage` = TRUE)
 SELECT table_catalog, table_schema, table_name, t.table_type, t.ddl,

@@ -76,6 +76,7 @@ std::optional<Probe> stale_rows_probe(const Read& target, const Load& load, cons
                                       std::string_view column) {
   if (input.key_columns.empty() || input.key_columns.size() != load.key.size()) return std::nullopt;
   std::vector<std::string> match;
+  match.reserve(load.key.size());
   for (size_t place = 0; place < load.key.size(); ++place)
     match.push_back(formatted("stored.{} = source.{}", quoted_if_needed(load.key[place]),
                               quoted_if_needed(input.key_columns[place])));

@@ -195,6 +195,7 @@ std::string_view why_no_script(std::string_view sql) {
   const std::string outline = outline_of(sql);
   if (outline.starts_with("^ model ( ") || outline.find("^ audit ( ") != std::string::npos)
     return "it is a SQLMesh file, whose writes are not in its text";
+  if (outline.starts_with("^ config {")) return "it is SQLX, which Dataform reads only from a .sqlx file";
   if (is_fragment(sql)) return "it is a fragment of a query";
   if (is_one_expression(sql)) return "it is one expression, such as the body of a function";
   if (static_cast<size_t>(std::ranges::count(sql, ';')) < kFewStatements) return "";

@@ -71,7 +71,7 @@ Revision revision_described_by(const std::string& path, const std::string& named
     if (frontend.is_description != nullptr && frontend.is_description(files, path))
       revision.description = formatted("{}/target/{}", root, frontend.description);
   }
-  revision.changed[revision.description] = [&files, path] {
+  revision.changed[revision.description] = [&files, path = std::string(path)] {
     return std::string(std::istreambuf_iterator<char>(*files.open(path)), {});
   };
   return revision;

@@ -43,4 +43,4 @@ class Manual(unittest.TestCase):
         self.follow("docs/loads.md", 2)
 
     def test_walkthrough(self) -> None:
-        self.follow("docs/walkthrough.md", 9)
+        self.follow("docs/walkthrough.md", 13)

@@ -64,7 +64,8 @@ BEGIN
 EXCEPTION WHEN ERROR THEN
 SET refusal = @@error.message;
 {roll_back * ("TRANSACTION" in shape.sql)}END;
-SET answers = ARRAY_CONCAT(answers, [STRUCT({number} AS number, '{shape.name}' AS shape, '{shape.verdicts}' AS our_verdicts,
+SET answers = ARRAY_CONCAT(answers, [STRUCT({number} AS number, '{shape.name}' AS shape,
+  '{shape.verdicts}' AS our_verdicts,
   @@script.bytes_processed - bytes_before AS bytes_processed, refusal AS refused)]);
 """
 
@@ -74,13 +75,15 @@ def script_for(dataset: str, shapes: list[Shape]) -> str:
         tables_and_texts()[0].replace(" AS\nSELECT id", " AS SELECT id").replace(" AS SELECT", f" {EXPIRY} AS SELECT")
     )
     reads = tables.count("FROM lab.") + sum(len(shape.reads) for shape in shapes)
+    dollars = math.ceil(reads * DOLLARS_FOR_A_READ * 100) / 100
     script = f"""-- Paste this into BigQuery's console. It needs a project with billing, since the sandbox runs no DML.
--- It makes {tables.count("CREATE")} synthetic tables named `prunelint_...` in {dataset}, which expire in a day, and touches no other.
--- If one of that name is there already, it stops. On demand it bills at most ${math.ceil(reads * DOLLARS_FOR_A_READ * 100) / 100:.2f}.
+-- It makes {tables.count("CREATE")} synthetic tables named `prunelint_...` in {dataset}, which expire in a day.
+-- It touches no other, and stops if one of that name is there already. On demand it bills at most ${dollars:.2f}.
 -- A table holds 3.2 MB in 100 days, so four days are 128 kB. That is too little for clustering to show.
 DECLARE bytes_before INT64;
 DECLARE refusal STRING;
-DECLARE answers ARRAY<STRUCT<number INT64, shape STRING, our_verdicts STRING, bytes_processed INT64, refused STRING>> DEFAULT [];
+DECLARE answers
+  ARRAY<STRUCT<number INT64, shape STRING, our_verdicts STRING, bytes_processed INT64, refused STRING>> DEFAULT [];
 
 {tables}
 {"".join(step_for(number, shape) for number, shape in enumerate(shapes, 1))}

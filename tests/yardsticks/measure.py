@@ -1,4 +1,4 @@
-"""Scores prunelint on inputs that nobody picks. docs/yardsticks.md says what each yardstick counts."""
+"""Scores prunelint on inputs that nobody picks. docs/architecture.md says what each yardstick counts."""
 
 import argparse
 import re

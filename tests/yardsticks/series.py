@@ -14,20 +14,20 @@ from queries import Relation, Scope, Translator
 from scenes import TICK
 from scripts import Execute, Program, Tick, compile_script
 from world import (
-    LONG,
-    LONG_RUNS,
-    THINNINGS,
-    thinned,
     ALL_ROWS,
     ANY_AGE,
     DAILY,
     HOURLY,
+    LONG,
+    LONG_RUNS,
     NEWEST_ONLY,
     RUNS_BEFORE_THE_EVENT,
     TABLES,
+    THINNINGS,
     Cadence,
     Scenario,
     snapshot,
+    thinned,
 )
 
 SOURCES = {f"raw.{name}": Relation(name, columns) for name, columns in TABLES.items()}

@@ -11,13 +11,13 @@ import measure
 from authoring import project_of, whole_query
 from loads import BATCH, Filter, Framework, Load, Write, generate_load
 from product import Checked, Files, Finding, Product, Verdicts
-from score_verdicts import REFUTED_CONDITIONAL, REFUTED_SAME, UNCONFIRMED
 from real_projects import report
 from rewrites import REWRITES
 from score import Score
 from score_series import FAILED_MENDS, FALSE_ERRORS, HARMFUL_EDITS, MISSED_FAULTS, score_series, series
 from score_spelling import RENAMED, RESPELLED, score_spelling
 from score_validity import FALSE_CLAIMS, REFUSED_EDITS, REFUSED_PROBES, score_validity, typed_load
+from score_verdicts import REFUTED_CONDITIONAL, REFUTED_SAME, UNCONFIRMED
 from sent import scripts_sent
 from subjects import of_load
 from templates import query_in

@@ -151,6 +151,7 @@ const Term& without_extremes(Context& context, const Term& term, const Node& tow
   const bool is_extreme = base.kind == Term::Kind::kFigure && !base.inputs.empty() &&
                           (base.expr->calls(Builtin::kMax) || base.expr->calls(Builtin::kMin) ||
                            base.expr->calls(Builtin::kAnyValue));
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every term lives as long as its plan.
   return is_extreme && line.steps.empty() ? without_extremes(context, *base.inputs[0], toward) : term;
 }
 

@@ -71,7 +71,8 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
 // The newest of the stored months is the first day of one.
 Point on_grid(const Point& point, TimeUnit grid) {
   const auto has_zone = [](const Step& step) { return !step.zone.empty(); };
-  if (point.aligned_to(grid) || std::ranges::any_of(point.steps, has_zone)) return point;
+  if ((point.steps.empty() && point.aligned_to(grid)) || std::ranges::any_of(point.steps, has_zone))
+    return point;
   Point moved = floored({.anchor = point.anchor, .type = point.type, .format = point.format}, grid);
   for (const Step& step : point.steps) {
     if (step.kind == Step::Kind::kShift) moved = shifted(std::move(moved), step.amount);

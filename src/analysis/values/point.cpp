@@ -74,12 +74,23 @@ void push_shift(Point& point, int64_t amount) {
   if (point.steps.back().amount == 0) point.steps.pop_back();
 }
 
+// `DATE(day - INTERVAL 1 SECOND)` is the day before, whatever the anchor.
+bool is_shifted_from_a_start(const Point& point, TimeUnit grain) {
+  if (grain > TimeUnit::kDay || point.steps.size() < 2) return false;
+  const Step& before = point.steps[point.steps.size() - 2];
+  return point.steps.back().kind == Step::Kind::kShift && before.kind == Step::Kind::kFloor &&
+         before.grain == grain;
+}
+
 // Whole grains of a shift move after the floor, so that equal values get equal steps.
 void push_floor(Point& point, TimeUnit grain) {
   if (point.aligned_to(grain)) return;
   const Micros length = length_of(grain);
   if (point.is_plain_literal()) {
     point.literal = floor_to(point.literal, grain);
+  } else if (is_shifted_from_a_start(point, grain)) {
+    const int64_t amount = point.steps.back().amount;
+    push_shift(point, floor_to(amount, grain) - amount);
   } else {
     int64_t whole = 0;
     if (length != 0 && !point.steps.empty() && point.steps.back().kind == Step::Kind::kShift) {
