@@ -3,7 +3,7 @@
   description: Finds BigQuery DML that reads whole tables, duplicates rows or loses them. Builds prunelint on its first run.
   entry: dev hook check
   language: script
-  files: &checked \.(sql|sql\.j2|sql\.jinja2?|sqlx|bqsql|bq|yml|yaml|js|py|tf|tfvars)$|(^|/)dataform\.json$
+  files: &checked \.(sql|sql\.j2|sql\.jinja2?|sql\.(tf)?tpl|sqlx|bqsql|bq|yml|yaml|js|py|tf|tfvars|tfvars\.json)$|(^|/)dataform\.json$
   require_serial: true
 
 - id: prunelint-fix

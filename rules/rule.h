@@ -131,7 +131,7 @@ inline constexpr std::string_view kNeedsFullRefresh = "needs-full-refresh";
 
 // How a model differs from the table that its old version has stored.
 struct Misfit {
-  enum class Kind : uint8_t { kColumns, kPartitioning, kClustering, kKey, kStrategy, kVerdict };
+  enum class Kind : uint8_t { kColumns, kPartitioning, kClustering, kKey, kKeyValues, kStrategy, kVerdict };
   Kind kind;
   Location place;
   Location scope;
@@ -140,6 +140,7 @@ struct Misfit {
   std::string table;
   Upkeep upkeep;
   std::optional<double> refresh_dollars;
+  bool is_rebuilt = false;
   std::string before;  // These two are in words, and are empty where there is no such thing.
   std::string after;
   std::vector<std::string> added;

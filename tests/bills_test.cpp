@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/repository.h"
 #include "support/sandbox.h"
 #include "text/format.h"
 
@@ -92,6 +93,30 @@ TEST_CASE("measured bytes win, a staging job is a part of its run, and reserved 
   CHECK(loads[0]["table"] == "d.recent");
   CHECK(loads[0]["usd_per_month"]["likely"] == doctest::Approx(20 * 6.25 * 30));
   CHECK(loads[2]["usd_per_month"]["likely"] == doctest::Approx(10 * 0.06 * 30));
+  change("prunelint.toml", "[", "price_per_slot_hour = 0.1\n[");
+  CHECK(ranked("--history .jobs.jsonl")[2]["usd_per_month"]["likely"] == doctest::Approx(10 * 0.1 * 30));
+}
+
+TEST_CASE("`audit` ranks a reserved job that bills no bytes by its slot time") {
+  const Sandbox sandbox;
+  write_sized_project();
+  for (const auto& [slot_ms, says] : {std::pair(36'000'000, "1 finding"), std::pair(900, "0 findings")}) {
+    write_file(".jobs.jsonl", daily_jobs("p", "INSERT d.copy SELECT id FROM raw.scans", 0, {"raw.scans"},
+                                         {{"reservation_id", "r"}, {"total_slot_ms", slot_ms}}));
+    CHECK(contains(run("audit .jobs.jsonl --min-runs 3").out, says));
+  }
+}
+
+TEST_CASE("with a history and no sizes, the gate prices a window by its days") {
+  const Sandbox sandbox;
+  const std::string load =
+      std::string(kSchema) + "INSERT d.recent SELECT * FROM d.t WHERE day = CURRENT_DATE() - 1;";
+  write_file(".jobs.jsonl", daily_jobs("p", "INSERT d.recent SELECT 1", kTiB));
+  write_file("old/a.sql", load);
+  write_file("new/a.sql", load);
+  change("new/a.sql", "day = CURRENT_DATE() - 1", "day BETWEEN CURRENT_DATE() - 4 AND CURRENT_DATE() - 1");
+  CHECK_FALSE(contains(check("new --base old").alarms(), "cost-regression"));
+  CHECK(contains(check("new --base old --history .jobs.jsonl").alarms(), "cost-regression"));
 }
 
 TEST_CASE("of two projects with one table name, the history prices the one that is named, or asks") {

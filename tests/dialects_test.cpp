@@ -27,11 +27,22 @@ TEST_CASE("a file with few signs goes with its folder, whichever files are named
 TEST_CASE("other folders decide only in a repository that does not name BigQuery") {
   const Sandbox sandbox;
   write_file("jobs/reset.sql", kWithFewSigns);
+  write_file("db/a.sql", "SELECT day::date FROM member;");
+  CHECK(contains(check("jobs").alarms(), "syntax-error"));
   write_file("db/a.sql", kPostgres);
-  CHECK(check(".").alarms() == "syntax-error");
-  write_file("db/b.sql", kPostgres);
   CHECK(check(".").alarms() == "nothing");
+  write_file("db/b.sql", kPostgres);
   write_file("README.md", "Loads for BigQuery");
+  CHECK(check(".").alarms() == "syntax-error");
+}
+
+TEST_CASE("a README decides where no file shows its database") {
+  const Sandbox sandbox;
+  write_file("jobs/reset.sql", "DROP TABLE `{{ .self.table }}`, medal CASCADE;");
+  CHECK(check(".").alarms() == "syntax-error");
+  write_file("README.md", "Models for ClickHouse");
+  CHECK(check(".").alarms() == "nothing");
+  write_file("jobs/load.sql", "SELECT 1 FROM `town.mart.docks`;");
   CHECK(check(".").alarms() == "syntax-error");
 }
 

@@ -216,5 +216,88 @@ TEST_CASE("looser settings are listed") {
   CHECK(contains(run("check new --base old --format github").err, "excludes 'b'"));
 }
 
+TEST_CASE("what hides a table or a file from both sides is listed") {
+  const Sandbox sandbox;
+  write_model();
+  give_size("9 TB");
+  CHECK_FALSE(contains(comment(), "raw.scans"));
+  change("new/prunelint.toml", "9 TB", "9 MB");
+  CHECK(contains(comment(), "sets bytes for raw.scans to '9 MB'"));
+  write_file("new/.dbtignore", "scratch/\n");
+  CHECK_FALSE(contains(comment(), "ignores"));
+  write_file("new/.dbtignore", "models/m.sql\n");
+  CHECK(contains(comment(), "ignores models/m.sql"));
+}
+
+TEST_CASE("a source's new excuse is listed, and a layout that is taken out is a regression") {
+  const Sandbox sandbox;
+  write_model();
+  write_both("models/sources.yml",
+             "sources: [{name: raw, tables: [{name: scans, meta: {partition_by: day}}]}]");
+  change("new/models/sources.yml", "day}", "day, full_scan: small}");
+  CHECK(contains(comment(), "now has full"));
+  change("new/models/sources.yml", "partition_by: day, full_scan", "owner");
+  CHECK(compared().alarms() == "cost-regression");
+}
+
+TEST_CASE("a bounded statement that can no longer be read is a regression, and one that is gone is none") {
+  const Sandbox sandbox;
+  write_file("old/q.sql", std::string(kSchema) + "DELETE d.t WHERE day = CURRENT_DATE();");
+  write_file("new/q.sql", kSchema);
+  CHECK(compared().alarms() == "nothing");
+  write_file("new/q.sql", std::string(kSchema) + "EXECUTE IMMEDIATE 'DELETE d.t WHERE ' || @test;");
+  CHECK(compared().alarms() == "cost-regression");
+}
+
+TEST_CASE("a longer window over a source of cents passes, although the target has no size") {
+  const Sandbox sandbox;
+  write_model();
+  change("new/models/m.sql", "- 3", "- 90");
+  CHECK(compared().alarms() == "cost-regression");
+  give_size("3 GB");
+  CHECK(compared().status == 0);
+}
+
+TEST_CASE("needs-full-refresh sees a table that was rebuilt, a column beside a star, and a hashed key") {
+  const Sandbox sandbox;
+  write_model();
+  std::string says;
+  SUBCASE("it was a table") {
+    change("old/models/m.sql", "'incremental'", "'table'");
+    CHECK(compared().alarms() == "nothing");
+    change("new/models/m.sql", "gate, ", "");
+    says = "the stored table has `gate`";
+  }
+  SUBCASE("a star") {
+    change("old/models/m.sql", "id, day, gate, 1 as n", "*");
+    change("new/models/m.sql", "id, day, gate, 1 as n", "* except (n), 1 as n");
+    CHECK(compared().alarms() == "nothing");
+    change("new/models/m.sql", " except (n)", "");
+    says = "does not store `n`";
+  }
+  SUBCASE("a hashed key") {
+    write_both("models/m.sql",
+               "{{ config(materialized='incremental', unique_key='k') }}\n"
+               "select to_hex(md5(concat(id, '-', gate))) as k, n from raw.scans");
+    change("new/models/m.sql", "gate)", "gate_no)");
+    CHECK(compared().alarms() == "nothing");
+    change("new/models/m.sql", "gate_no)", "gate, '-', day)");
+    says = "makes `k` from other columns";
+  }
+  CHECK(compared().alarms() == "needs-full-refresh");
+  CHECK(contains(compared().out, says));
+}
+
+TEST_CASE("Dataform cannot replace a table with one of another layout") {
+  const Sandbox sandbox;
+  write_both("workflow_settings.yaml", "defaultDataset: d\n");
+  write_both("definitions/m.sqlx",
+             "config { type: 'table', bigquery: { partitionBy: 'day' } }\nselect day, seen from raw.scans");
+  change("new/definitions/m.sqlx", "seen from", "seen, gate from");
+  CHECK(compared().alarms() == "nothing");
+  change("new/definitions/m.sqlx", "'day'", "'seen'");
+  CHECK(contains(compared().out, "cannot replace the stored table"));
+}
+
 }  // namespace
 }  // namespace prunelint::testing

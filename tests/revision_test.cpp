@@ -106,6 +106,50 @@ TEST_CASE("--base sees a change to a local package, and none in one that is inst
   CHECK(check("dbt --base HEAD").alarms() == "cost-regression");
 }
 
+TEST_CASE("--base takes an installed package for new once its version, or its original, has changed") {
+  const Sandbox sandbox;
+  write_file(".gitignore", "dbt_packages\n");
+  write_file("dbt/prunelint.toml", kLayout);
+  write_file("dbt/dbt_project.yml", "name: bikes\n");
+  write_file("dbt/packages.yml", "packages: [{package: hub/tools, version: 1.0.0}]\n");
+  write_file("dbt/models/rides.sql",
+             "{{ config(materialized='table', pre_hook='{{ tools.purge() }}') }} select 1 as id");
+  write_file("tools/macros/purge.sql", "");
+  write_file("dbt/dbt_packages/tools/dbt_project.yml", "name: tools\n");
+  write_file("dbt/dbt_packages/tools/macros/purge.sql",
+             std::string("{% macro purge() %}") + kLooseDelete + "{% endmacro %}");
+  commit_all();
+  CHECK_FALSE(fails_on_the_delete("dbt --base HEAD"));
+  SUBCASE("its version") { change("dbt/packages.yml", "1.0.0", "2.0.0"); }
+  SUBCASE("its original") { write_file("tools/macros/purge.sql", "{# New. #}"); }
+  CHECK(fails_on_the_delete("dbt --base HEAD"));
+}
+
+TEST_CASE("--base checks the file that includes a changed one") {
+  const Sandbox sandbox;
+  write_file("prunelint.toml", kLayout);
+  write_file("purge.sql", "DELETE d.t WHERE {% include 'recent.sql' %};");
+  write_file("recent.sql", "day = CURRENT_DATE()");
+  commit_all();
+  write_file("recent.sql", "id = 1");
+  CHECK(fails_on_the_delete("recent.sql --base HEAD"));
+}
+
+TEST_CASE("--base is not fooled by a tag that is named like a branch, nor by links to today's files") {
+  const Sandbox sandbox;
+  write_file("new/prunelint.toml", kLayout);
+  write_file("new/purge.sql", kLooseDelete);
+  fs::create_directory("old");
+  fs::create_symlink("../new/purge.sql", "old/purge.sql");
+  CHECK(fails_on_the_delete("new --base old"));
+  commit_all();
+  git("branch stable");
+  write_file("new/more.sql", kLooseDelete);
+  commit_all();
+  git("tag stable");
+  CHECK(contains(check("new --base stable").err, "both a branch and a tag"));
+}
+
 TEST_CASE("--base stops where it cannot tell what is meant") {
   const Sandbox sandbox;
   write_file("repo/main/load.sql", kLooseDelete);

@@ -44,6 +44,8 @@ TEST_CASE("a changed file of a Terraform folder brings in what it affects") {
   CHECK(check("infra/terraform.tfvars").alarms() == "nothing");
   write_file("infra/late.auto.tfvars", "days = 9\n");
   CHECK(check("infra/terraform.tfvars").alarms() == "bound-narrower-than-source");
+  write_file("infra/later.auto.tfvars.json", "{\n  \"zone\": \"EU\",\n  \"days\": 5\n}\n");
+  CHECK(check("infra/terraform.tfvars").alarms() == "nothing");
 }
 
 TEST_CASE("DML in Terraform is judged or counted") {

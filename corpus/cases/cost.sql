@@ -59,7 +59,7 @@ MERGE mart.clicks t
 USING stage.clicks s
 ON t.click_id = s.click_id AND t.click_day = s.click_day
 WHEN MATCHED THEN UPDATE SET amount = s.amount
-WHEN NOT MATCHED THEN INSERT ROW;
+WHEN NOT MATCHED THEN INSERT (click_id, click_day, shop_id, amount) VALUES (click_id, click_day, shop_id, amount);
 -- expect: join-only-bound
 
 -- case: or-keys
@@ -67,7 +67,7 @@ MERGE mart.clicks t
 USING stage.clicks s
 ON t.click_id = s.click_id OR t.click_day = s.click_day
 WHEN MATCHED THEN UPDATE SET amount = s.amount
-WHEN NOT MATCHED THEN INSERT ROW;
+WHEN NOT MATCHED THEN INSERT (click_id, click_day, shop_id, amount) VALUES (click_id, click_day, shop_id, amount);
 -- expect: unbounded-or-branch
 
 -- case: or-keys-no-schema
@@ -132,7 +132,7 @@ MERGE mart.clicks t
 USING stage.clicks s
 ON t.click_id = s.click_id AND t.click_day = s.click_day AND t.click_day >= (SELECT MIN(click_day) FROM stage.clicks)
 WHEN MATCHED THEN UPDATE SET amount = s.amount
-WHEN NOT MATCHED THEN INSERT ROW;
+WHEN NOT MATCHED THEN INSERT (click_id, click_day, shop_id, amount) VALUES (click_id, click_day, shop_id, amount);
 -- expect: subquery-bound
 
 -- case: small-unpartitioned

@@ -112,3 +112,7 @@ MERGE mart.stock t USING (
   WHERE day >= CURRENT_DATE() - 3 GROUP BY sku, day) s
 ON FALSE WHEN NOT MATCHED BY SOURCE AND t.day >= CURRENT_DATE() - 3 THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
+
+-- case: a-dashboards-macro-is-a-placeholder
+SELECT day FROM `town.mart.rides` WHERE $__timeFilter(day);
+-- expect: nothing

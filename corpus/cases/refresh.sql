@@ -176,3 +176,138 @@ USING (SELECT day, SUM(fare) AS fare FROM (SELECT DATE(began_at) AS day, fare FR
 ON t.day = s.day WHEN MATCHED THEN UPDATE SET fare = s.fare WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- reason: from 1 day before the newest
+
+-- case: a-group-that-can-leave
+MERGE mart.idle t USING (SELECT day, dock_id, COUNT(*) AS n FROM raw.rides WHERE day >= CURRENT_DATE() - 3 GROUP BY 1, 2 HAVING COUNTIF(status = 'paid') = 0) s ON t.day = s.day AND t.dock_id = s.dock_id
+WHEN MATCHED THEN UPDATE SET n = s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: nothing
+-- reason: no new row makes a stored group fail
+
+-- case: a-group-that-stays
+MERGE mart.idle t USING (SELECT day, dock_id, COUNT(*) AS n FROM raw.rides WHERE day >= CURRENT_DATE() - 3 GROUP BY 1, 2 HAVING COUNTIF(status = 'paid') > 0) s ON t.day = s.day AND t.dock_id = s.dock_id
+WHEN MATCHED THEN UPDATE SET n = s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same conditional conditional differs differs
+
+-- case: distinct-counts-do-not-add
+MERGE mart.totals t USING (SELECT status, COUNT(DISTINCT dock_id) AS n, MAX(began_at) AS began_at FROM raw.rides
+WHERE began_at > (SELECT MAX(began_at) FROM mart.totals) GROUP BY 1) s ON t.status = s.status
+WHEN MATCHED THEN UPDATE SET n = t.n + s.n, began_at = s.began_at WHEN NOT MATCHED THEN INSERT ROW;
+-- load: conditional same conditional differs differs differs
+
+-- case: plain-counts-add
+MERGE mart.totals t USING (SELECT status, COUNT(dock_id) AS n, MAX(began_at) AS began_at FROM raw.rides
+WHERE began_at > (SELECT MAX(began_at) FROM mart.totals) GROUP BY 1) s ON t.status = s.status
+WHEN MATCHED THEN UPDATE SET n = t.n + s.n, began_at = s.began_at WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same same differs differs differs
+
+-- case: three-days-are-added-every-day
+MERGE mart.totals t USING (SELECT dock_id, SUM(fare) AS n FROM raw.rides WHERE day >= CURRENT_DATE() - 3 GROUP BY 1) s ON t.dock_id = s.dock_id
+WHEN MATCHED THEN UPDATE SET n = t.n + s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: overlapping-append
+
+-- case: one-day-is-added-every-day
+MERGE mart.totals t USING (SELECT dock_id, SUM(fare) AS n FROM raw.rides WHERE day = CURRENT_DATE() - 1 GROUP BY 1) s ON t.dock_id = s.dock_id
+WHEN MATCHED THEN UPDATE SET n = t.n + s.n WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+
+-- case: an-update-that-watches-one-of-two-columns
+MERGE mart.fares t USING (SELECT ride_id, fare, status FROM raw.rides) s ON t.ride_id = s.ride_id
+WHEN MATCHED AND t.fare != s.fare THEN UPDATE SET fare = s.fare, status = s.status WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: nothing
+-- reason: `status` never changes without
+
+-- case: an-update-that-watches-both
+MERGE mart.fares t USING (SELECT ride_id, fare, status FROM raw.rides) s ON t.ride_id = s.ride_id
+WHEN MATCHED AND (t.fare != s.fare OR t.status != s.status) THEN UPDATE SET fare = s.fare, status = s.status WHEN NOT MATCHED THEN INSERT ROW;
+-- load: same same same same same differs
+
+-- case: a-watermark-of-one-dock
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings WHERE pinged_at > (SELECT MAX(pinged_at) FROM mart.pings WHERE dock_id = 7);
+-- load: unknown conditional unknown differs differs differs
+
+-- case: a-watermark-of-the-one-dock-that-is-loaded
+INSERT mart.pings SELECT dock_id, pinged_at FROM raw.pings
+WHERE dock_id = 7 AND pinged_at > (SELECT MAX(pinged_at) FROM mart.pings WHERE dock_id = 7);
+-- load: same same same differs differs differs
+
+-- case: a-watermark-in-another-zone
+INSERT mart.pings SELECT dock_id, TIMESTAMP(DATETIME(pinged_at, 'Asia/Tokyo')) AS pinged_at FROM raw.pings
+WHERE pinged_at > (SELECT MAX(pinged_at) FROM mart.pings);
+-- flags: --select correctness
+-- expect: nothing
+-- reason: lies before every new row
+
+-- case: a-count-in-a-subquery-grows
+INSERT mart.pings SELECT pinged_at, (SELECT COUNT(*) FROM raw.pings WHERE dock_id = p.dock_id) AS n FROM raw.pings p
+WHERE pinged_at > (SELECT MAX(pinged_at) FROM mart.pings);
+-- flags: --select correctness
+-- expect: nothing
+-- reason: no row of `pings` comes after
+
+-- case: a-rollup-has-a-total-of-all-days
+DELETE mart.fares WHERE day >= CURRENT_DATE() - 3;
+INSERT mart.fares SELECT day, SUM(fare) AS fare FROM raw.rides WHERE day >= CURRENT_DATE() - 3 GROUP BY ROLLUP (day);
+-- flags: --select correctness
+-- expect: nothing
+-- reason: a ROLLUP
+
+-- case: an-update-closes-the-versions-that-an-insert-follows
+UPDATE mart.fares t SET is_current = FALSE FROM raw.rides s WHERE t.ride_id = s.ride_id AND t.is_current AND t.fare != s.fare;
+INSERT mart.fares SELECT s.ride_id, s.fare, TRUE AS is_current FROM raw.rides s
+LEFT JOIN mart.fares t ON t.ride_id = s.ride_id AND t.is_current WHERE t.ride_id IS NULL;
+-- flags: --select correctness
+-- expect: nothing
+-- reason: it keeps history
+
+-- case: touched-days-by-exists
+CREATE TEMP TABLE batch AS SELECT day, SUM(fare) AS fare FROM raw.rides r WHERE EXISTS (
+  SELECT 1 FROM raw.rides WHERE day = r.day AND updated_at >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 2 DAY)) GROUP BY 1;
+DELETE mart.fares WHERE day IN (SELECT day FROM batch);
+INSERT mart.fares SELECT * FROM batch;
+-- load: same same conditional conditional conditional differs
+
+-- case: a-delete-by-id-is-an-upsert
+CREATE TEMP TABLE batch AS SELECT ride_id, fare, updated_at FROM raw.rides WHERE updated_at > (SELECT MAX(updated_at) FROM mart.fares);
+DELETE mart.fares WHERE ride_id IN (SELECT ride_id FROM batch);
+INSERT mart.fares SELECT * FROM batch;
+-- no note: overwrite-window-unproven
+-- load: same same same conditional conditional differs
+
+-- case: the-version-of-a-day-picks-no-batch
+DELETE mart.fares WHERE day = @day;
+INSERT mart.fares SELECT r.day, r.fare * z.rate AS fare FROM raw.rides r
+JOIN (SELECT dock_id, rate FROM raw.zones WHERE start_date <= @day AND end_date >= @day) z USING (dock_id) WHERE r.day = @day;
+-- flags: --select correctness
+-- expect: nothing
+-- no note: overwrite-window-unproven
+
+-- case: the-next-row-comes-after-the-watermark
+MERGE mart.gaps t USING (SELECT dock_id, pinged_at, LEAD(pinged_at) OVER (PARTITION BY dock_id ORDER BY pinged_at) AS next_at
+FROM raw.pings WHERE pinged_at > (SELECT MAX(pinged_at) FROM mart.gaps)) s ON t.dock_id = s.dock_id AND t.pinged_at = s.pinged_at
+WHEN MATCHED THEN UPDATE SET next_at = s.next_at WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: partial-aggregate
+
+-- case: the-next-row-comes-within-the-lookback
+MERGE mart.gaps t USING (SELECT dock_id, pinged_at, LEAD(pinged_at) OVER (PARTITION BY dock_id ORDER BY pinged_at) AS next_at
+FROM raw.pings WHERE pinged_at > (SELECT TIMESTAMP_SUB(MAX(pinged_at), INTERVAL 2 DAY) FROM mart.gaps)) s ON t.dock_id = s.dock_id AND t.pinged_at = s.pinged_at
+WHEN MATCHED THEN UPDATE SET next_at = s.next_at WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: nothing
+
+-- case: a-row-that-is-narrower-than-its-table
+MERGE raw.pings t USING (SELECT dock_id FROM raw.taps) s ON t.dock_id = s.dock_id WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: missing-column
+
+-- case: a-row-that-is-as-wide
+MERGE raw.pings t USING (SELECT dock_id, tapped_at FROM raw.taps) s ON t.dock_id = s.dock_id WHEN NOT MATCHED THEN INSERT ROW;
+-- flags: --select correctness
+-- expect: nothing
+
+-- case: a-day-is-one-day-whether-or-not-its-type-is-known
+DELETE mart.fares WHERE day = '{{ month }}01';
+INSERT mart.fares SELECT day, fare FROM raw.rides WHERE day = '{{ month }}01';
+-- load: same same conditional differs differs differs

@@ -92,7 +92,7 @@ MERGE mart.clicks t
 USING stage.clicks s
 ON t.click_id = s.click_id AND t.click_day >= DATE_SUB(CURRENT_DATE(), INTERVAL 3 DAY)
 WHEN MATCHED THEN UPDATE SET amount = s.amount
-WHEN NOT MATCHED THEN INSERT ROW;
+WHEN NOT MATCHED THEN INSERT (click_id, click_day, shop_id, amount) VALUES (click_id, click_day, shop_id, amount);
 -- expect: nothing
 
 -- case: format-out-of-order

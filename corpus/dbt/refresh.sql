@@ -90,3 +90,196 @@ select * from (
   qualify row_number() over (partition by dock_id, date(began_at) order by began_at) = 1)
 {% if is_incremental() %} where began_at >= timestamp_sub(current_timestamp(), interval 36 hour) {% endif %}
 -- expect: partial-partition-overwrite
+
+-- case: a-shifted-day-starts-inside-the-filtered-one
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select date(timestamp_sub(began_at, interval 5 hour)) as day, ride_id from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where date(began_at) >= current_date() - 3 {% endif %}
+-- expect: partial-partition-overwrite
+
+-- case: a-day-that-is-shifted-by-days-does-not
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select date(timestamp_sub(began_at, interval 24 hour)) as day, ride_id from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where date(began_at) >= current_date() - 3 {% endif %}
+-- expect: nothing
+
+-- case: only-later-runs-filter-on-a-value
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, dock_id from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= current_date() - 3 and dock_id = 7 {% endif %}
+-- expect: nothing
+-- reason: only later runs leave out the rows that fail `dock_id = 7`
+
+-- case: only-the-first-build-filters-on-a-value
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, dock_id from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% else %} where dock_id = 7 {% endif %}
+-- expect: nothing
+-- reason: only a full refresh leaves out the rows that fail `dock_id = 7`
+
+-- case: both-branches-filter-on-a-value
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, dock_id from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where day >= current_date() - 3 and dock_id = 7 {% else %} where day >= '2020-01-01' and dock_id=7 {% endif %}
+-- expect: nothing
+-- reason: the next run gives the table of a full refresh
+
+-- case: the-branches-store-other-columns
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, {% if is_incremental() %} net {% else %} gross {% endif %} as fare from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+-- expect: nothing
+-- reason: later runs work `fare` out from other columns
+
+-- case: an-overwrite-is-no-edit-for-a-part-of-each-day
+{{ config(materialized='incremental', unique_key=['day', 'dock_id'], partition_by={'field': 'day'}) }}
+select day, dock_id, fare from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= (select max(day) from {{ this }}) and dock_id = 7 {% endif %}
+-- expect: join-only-bound
+-- fixed: prunelint_batch_bound
+
+-- case: an-overwrite-is-no-edit-under-a-limit
+{{ config(materialized='incremental', unique_key=['day', 'dock_id'], partition_by={'field': 'day'}) }}
+select day, dock_id, fare from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= (select max(day) from {{ this }}) limit 1000 {% endif %}
+-- expect: join-only-bound
+-- fixed: prunelint_batch_bound
+
+-- case: an-overwrite-is-the-edit-for-whole-days
+{{ config(materialized='incremental', unique_key=['day', 'dock_id'], partition_by={'field': 'day'}) }}
+select day, dock_id, fare from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= (select max(day) from {{ this }}) {% endif %}
+-- expect: join-only-bound
+-- fixed: insert_overwrite
+
+-- case: one-branch-gives-fewer-days
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, dock_id from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= current_date() - 7 {% endif %}
+union all
+select day, dock_id from {{ source('raw', 'taps') }} {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+-- expect: partial-partition-overwrite
+
+-- case: both-branches-give-the-same-days
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, dock_id from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+union all
+select day, dock_id from {{ source('raw', 'taps') }} {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+-- expect: nothing
+
+-- case: the-optional-side-gives-fewer-days
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+with rides as (select day, dock_id from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= current_date() - 7 {% endif %}),
+taps as (select day, dock_id, tap_id from {{ source('raw', 'taps') }} {% if is_incremental() %} where day >= current_date() - 3 {% endif %})
+select rides.day, rides.dock_id, tap_id from rides left join taps using (day, dock_id)
+-- expect: partial-partition-overwrite
+
+-- case: the-optional-side-gives-more-days
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+with rides as (select day, dock_id from {{ source('raw', 'rides') }} {% if is_incremental() %} where day >= current_date() - 2 {% endif %}),
+taps as (select day, dock_id, tap_id from {{ source('raw', 'taps') }} {% if is_incremental() %} where day >= current_date() - 3 {% endif %})
+select rides.day, rides.dock_id, tap_id from rides left join taps using (day, dock_id)
+-- expect: nothing
+
+-- case: a-filter-binds-to-the-last-branch-alone
+{{ config(materialized='incremental') }}
+select tap_id, tapped_at from {{ source('raw', 'old_taps') }}
+union all
+select tap_id, tapped_at from {{ source('raw', 'taps') }} {% if is_incremental() %} where tapped_at > (select max(tapped_at) from {{ this }}) {% endif %}
+-- expect: overlapping-append
+-- says: each run appends all of `old_taps`
+
+-- case: a-filter-on-the-whole-union
+{{ config(materialized='incremental') }}
+select * from (select tap_id, tapped_at from {{ source('raw', 'old_taps') }}
+union all
+select tap_id, tapped_at from {{ source('raw', 'taps') }}) {% if is_incremental() %} where tapped_at > (select max(tapped_at) from {{ this }}) {% endif %}
+-- expect: nothing
+
+-- case: a-microbatch-looks-back
+{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='tapped_at', batch_size='day', lookback=3, begin='2024-01-01',
+  partition_by={'field': 'tapped_at', 'data_type': 'timestamp'}) }}
+select tap_id, tapped_at from {{ ref('up') }}
+-- expect: nothing
+-- reason: if it arrives within 3 days of `tapped_at`
+-- file: models/up.sql
+{{ config(event_time='tapped_at') }}
+select tap_id, tapped_at from {{ source('raw', 'taps') }}
+
+-- case: the-newest-row-by-a-subquery-moves
+{{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
+select ride_id, day from {{ source('raw', 'rides') }} r where day = (select max(day) from {{ source('raw', 'rides') }} where ride_id = r.ride_id)
+{% if is_incremental() %} and day >= current_date() - 3 {% endif %}
+-- expect: unbounded-merge
+-- fixed: cluster_by
+
+-- case: the-newest-row-by-an-anti-join-moves
+{{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
+select r.ride_id, r.day from {{ source('raw', 'rides') }} r
+left join {{ source('raw', 'rides') }} later on later.ride_id = r.ride_id and later.day > r.day
+where later.ride_id is null {% if is_incremental() %} and r.day >= current_date() - 3 {% endif %}
+-- expect: unbounded-merge
+-- fixed: cluster_by
+
+-- case: the-newest-row-as-a-struct-moves
+{{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
+select last.* from (select array_agg(r order by day desc limit 1)[offset(0)] as last from {{ source('raw', 'rides') }} r
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %} group by ride_id)
+-- expect: unbounded-merge
+-- fixed: cluster_by
+
+-- case: a-plain-row-stays
+{{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
+select ride_id, day from {{ source('raw', 'rides') }} r where fare = (select max(fare) from {{ source('raw', 'rides') }} where dock_id = r.dock_id)
+{% if is_incremental() %} and day >= current_date() - 3 {% endif %}
+-- expect: unbounded-merge
+-- fixed: DBT_INTERNAL_DEST.day >= current_date() - 3
+
+-- case: the-constant-of-a-run-stays-out-of-the-config
+{{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
+select ride_id, day from {{ source('raw', 'rides') }}
+{% if is_incremental() %} where day >= (select date_sub(max(day), interval 2 day) from {{ this }}) {% endif %}
+-- config: [tables."raw.rides"]
+-- config: partition_by = "day"
+-- expect: subquery-bound, unbounded-merge
+-- fixed: incremental_predicates=['prunelint_batch_bound']
+
+-- case: a-loaders-column-that-is-not-stored
+{{ config(materialized='incremental', unique_key='tap_id') }}
+select * except (_loaded_at) from {{ source('raw', 'taps') }}
+{% if is_incremental() %} where _loaded_at > (select max(t._loaded_at) from {{ this }} t) {% endif %}
+-- expect: missing-column
+
+-- case: a-loaders-column-that-is-stored
+{{ config(materialized='incremental', unique_key='tap_id') }}
+select * except (dock_id) from {{ source('raw', 'taps') }}
+{% if is_incremental() %} where _loaded_at > (select max(t._loaded_at) from {{ this }} t) {% endif %}
+-- expect: nothing
+
+-- case: a-group-by-a-column-that-is-one-literal
+{{ config(materialized='incremental', unique_key='day') }}
+select zone, day, sum(fare) as fare from {{ ref('up') }} {% if is_incremental() %} where day >= (select max(day) from {{ this }}) {% endif %} group by 1, 2
+-- expect: nothing
+-- file: models/up.sql
+{{ config(materialized='incremental') }}
+select 'north' as zone, day, fare from {{ source('raw', 'rides') }} {% if is_incremental() %} where day > (select max(day) from {{ this }}) {% endif %}
+
+-- case: a-group-by-a-column-of-many-values
+{{ config(materialized='incremental', unique_key='day') }}
+select zone, day, sum(fare) as fare from {{ ref('up') }} {% if is_incremental() %} where day >= (select max(day) from {{ this }}) {% endif %} group by 1, 2
+-- expect: duplicate-source-key
+-- file: models/up.sql
+{{ config(materialized='incremental') }}
+select zone as zone, day, fare from {{ source('raw', 'rides') }} {% if is_incremental() %} where day > (select max(day) from {{ this }}) {% endif %}
+
+-- case: a-start-that-the-template-asks-for-is-not-given
+{{ config(materialized='incremental') }}
+select day, fare from {{ source('raw', 'rides') }}
+{% if is_incremental() %}
+{% set last = run_query("select d from (select if(max(day) > current_date(), null, max(day)) as d from " ~ this ~ ")").columns[0][0] %}
+where day > "{{ last }}"
+{% endif %}
+-- expect: nothing
+-- reason: a retry is safe if the first try has moved the start
+
+-- case: a-merge-with-no-filter-gets-one-finding
+{{ config(materialized='incremental', unique_key=['day', 'dock_id'], partition_by={'field': 'day'}) }}
+select day, dock_id, sum(fare) as fare from {{ source('raw', 'rides') }} group by 1, 2
+-- config: [tables."raw.rides"]
+-- config: partition_by = "day"
+-- expect: unbounded-source

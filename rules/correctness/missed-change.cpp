@@ -9,13 +9,17 @@
 namespace prunelint::rules {
 namespace {
 
-bool never_looks_back(const Load& load, const BatchFilter& filter) {
+bool never_looks_back(const Load& load, const BatchFilter& filter, const TimeColumn& arrival) {
   // A stored DATE, like a shard, is often the day of loading itself.
+  const bool is_no_day =
+      filter.time.comes_from_an_instant() ||
+      (arrival.role_basis == Basis::kDeclared && arrival.role == TimeColumn::Role::kChange &&
+       filter.time.precision == TimeColumn::Precision::kUnknown);
   return filter.source == BatchFilter::Source::kWatermark && !filter.anchor()->is_moved &&
          filter.shift() >= 0 && filter.touched.empty() && !filter.time.is_pseudo &&
-         !filter.time.is_of_arrival() && filter.time.comes_from_an_instant() &&
-         reach_of(*filter.window.start) <= 0 && lookback(*filter.window.start).most <= kDay &&
-         filter.mark != BatchFilter::Mark::kAnotherTime && (!load.replaced || load.replaces());
+         !filter.time.is_of_arrival() && is_no_day && reach_of(*filter.window.start) <= 0 &&
+         lookback(*filter.window.start).most <= kDay && filter.mark != BatchFilter::Mark::kAnotherTime &&
+         (!load.replaced || load.replaces());
 }
 
 // The edit needs an upsert of plain rows, which stores that time, and a test with nothing in it but the two
@@ -52,7 +56,7 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
     arrival = input.changed_at ? input.changed_at : filter.upstream_changed_at;
   // A model that never looks back itself passes on no late or changed row.
   const bool input_only_grows = filter.upstream_reach.value_or(1) <= 0;
-  if (!arrival || input_only_grows || !never_looks_back(load, filter)) return false;
+  if (!arrival || input_only_grows || !never_looks_back(load, filter, *arrival)) return false;
   const bool is_late = arrival->role == TimeColumn::Role::kLoading;
   Draft& draft = check.on_rows(
       Severity::kWarning, filter.test,

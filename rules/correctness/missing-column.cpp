@@ -1,3 +1,4 @@
+#include "analysis/names/columns.h"
 #include "rules/checks.h"
 #include "text/format.h"
 
@@ -31,7 +32,7 @@ ColumnWords words_for(const MissingColumn& missing) {
         missing.values < missing.columns ? "too few values" : "too many values",
         "list the columns, and give one value for each"};
   const std::string use = formatted("{} names `{}`", words_for(missing.use), missing.name);
-  if (missing.name.starts_with('_'))
+  if (is_pseudo_column(missing.name))
     return {use + ", which does not leave the query that reads its table", "`*` does not select it",
             formatted("use `{}` in that query, or select it there under a name of its own", missing.name)};
   const std::string remedy = missing.is_by_ddl ? formatted("add `{}` to the table", missing.name)

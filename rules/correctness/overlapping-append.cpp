@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/names/hints.h"
+#include "catalog/table_name.h"
 #include "lint/examples.h"
 #include "lint/words.h"
 #include "rules/causes.h"
@@ -36,6 +37,28 @@ void report_long_window(const StatementCheck& check, const Overlap& risk) {
   draft.depends_on_period = true;
 }
 
+// `SET total = t.total + s.total` over the last three days.
+void report_added_again(const StatementCheck& check) {
+  const std::vector<BatchFilter>& batch = check.load.batch;
+  const Micros period = check.facts.schedule ? check.facts.schedule->period.value_or(kDay) : kDay;
+  const auto overlaps = [period](const BatchFilter& filter) {
+    return filter.source == BatchFilter::Source::kClock && filter.touched.empty() &&
+           reach_of(*filter.window.start) > period && succession_of(filter.window, period).overlaps;
+  };
+  if (batch.empty() || !std::ranges::all_of(batch, overlaps)) return;
+  Draft& draft =
+      report_repeats(check, batch[0].test,
+                     formatted("each run adds to the totals of `{}` rows that the last run has added",
+                               shown(*check.facts.target())),
+                     "longer than the time between two runs",
+                     "add only the rows since the last run, or work the totals out anew");
+  draft.consequence = "a row is counted by every run that reads it";
+  draft.example =
+      formatted("{} adds {}, and the next one {}", run_words(*batch[0].window.start),
+                stretch_words(batch[0].window), stretch_words(batch[0].window, kExampleRun + period));
+  draft.depends_on_period = true;
+}
+
 remedy::Advice brackets_round(const StatementCheck& check, std::string_view alternatives) {
   remedy::Advice step{"put brackets round the OR, since AND binds first"};
   // The two brackets have to be written on the same runs.
@@ -65,6 +88,7 @@ void overlapping_append(const StatementCheck& check) {
         check, load.replaced->window.test(),
         formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all", table),
         "nothing filters the source", add_a_filter);
+  if (load.mode == WriteMode::kAddToStored && load.unseen.empty()) return report_added_again(check);
   if (load.mode != WriteMode::kAppend || load.reads_stored_rows || load.has_day_of_the_run || load.replaced)
     return;
   const auto escapes = [](const BatchFilter& filter) { return !filter.escape.empty(); };
@@ -72,6 +96,12 @@ void overlapping_append(const StatementCheck& check) {
     report_repeats(check, {}, formatted("each run appends the whole source to `{}`", table),
                    "nothing filters the source", add_a_filter)
         .basis = *load.ignores_the_run;
+  } else if (const auto branch = std::ranges::find_if(load.inputs, &LoadInput::is_unfiltered_branch);
+             branch != load.inputs.end() && !load.batch.empty()) {
+    report_repeats(check, load.batch[0].test,
+                   formatted("each run appends all of `{}` to `{}`", last_part(branch->table), table),
+                   "this filters only its own branch of the union",
+                   "repeat the filter in each branch, or filter the result of the union");
   } else if (!load.batch.empty() && std::ranges::all_of(load.batch, escapes)) {
     report_repeats(check, load.batch[0].escape,
                    formatted("each run appends to `{}` all the rows that pass this side of the OR", table),

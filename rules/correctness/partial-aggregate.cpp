@@ -41,9 +41,10 @@ std::optional<Basis> evidence_for(const Load& load, const BatchFilter& filter, c
   if (load.mode != WriteMode::kUpsert && !load.replaces()) return std::nullopt;
   if (split.cause == Split::Cause::kCut || split.cause == Split::Cause::kCutAtEnd) return split.basis;
   if (const Basis basis = disagreement_in(filter, split); is_figure && basis != Basis::kUnknown) return basis;
-  if (split.step != kGroup || split.cause != Split::Cause::kNoTime || split.keys.empty() ||
-      load.has_day_of_the_run || filter.source == BatchFilter::Source::kGiven ||
-      !is_a_batch(filter, kLongestBatch))
+  // `SELECT DISTINCT id, SUM(x) OVER (PARTITION BY id)` is a GROUP BY.
+  const bool is_a_group = split.step == kGroup || (split.step == kWindow && split.keys == load.key);
+  if (!is_a_group || split.cause != Split::Cause::kNoTime || split.keys.empty() || load.has_day_of_the_run ||
+      filter.source == BatchFilter::Source::kGiven || !is_a_batch(filter, kLongestBatch))
     return std::nullopt;
   if (load.mode != WriteMode::kUpsert && !split.runs_through_time) return std::nullopt;
   return filter.source == BatchFilter::Source::kClock && hints_at(Hint::kRecentPeriod, split.figure)

@@ -47,6 +47,20 @@ void report_split_unit(const StatementCheck& check, const BatchFilter& filter, c
   if (check.load.later.refills) draft.certainty = Certainty::kDoubtful;
 }
 
+void report_shorter_window(const StatementCheck& check) {
+  const auto [filter, split] = find_split(
+      check.load, [](const BatchFilter& /*filter*/, const Split& each) { return each.is_shorter_window(); });
+  if (split == nullptr) return;
+  Draft& draft =
+      check.on_rows(Severity::kWarning, filter->test,
+                    formatted("each run replaces more days of `{}` than it reads of one input",
+                              shown(*check.facts.target())),
+                    "this starts later than the other input's filter", "give both inputs the same start");
+  draft.consequence = "the days between the two starts lose what this input gave them";
+  draft.example = formatted("{} reads {} of this input, and also replaces the day before",
+                            run_words(*filter->window.start), stretch_words(filter->window));
+}
+
 }  // namespace
 
 void partial_partition_overwrite(const StatementCheck& check) {
@@ -68,6 +82,8 @@ void partial_partition_overwrite(const StatementCheck& check) {
         "15 March 2026 holds the rows 1 and 2; when row 3 arrives for that day, only row 3 is left";
   } else if (const auto [filter, split] = unit_shown_to_be_split(load); split != nullptr && !load.loss) {
     report_split_unit(check, *filter, *split);
+  } else if (load.replaces() && !load.loss) {
+    report_shorter_window(check);
   }
 }
 

@@ -65,8 +65,14 @@ NextRun next_run_of(const Misfit& misfit) {
   switch (misfit.kind) {
     case Misfit::Kind::kColumns: return with_other_columns(misfit);
     case Misfit::Kind::kKey: return with_other_key(misfit);
+    case Misfit::Kind::kKeyValues:
+      return {Severity::kWarning,
+              formatted("makes {} from other columns, so it matches no stored row, and stores each again",
+                        misfit.after)};
     case Misfit::Kind::kPartitioning:
     case Misfit::Kind::kClustering:
+      if (misfit.is_rebuilt)
+        return {Severity::kWarning, "cannot replace the stored table, which has another layout"};
       return {Severity::kWarning,
               formatted("keeps the stored {} ({}), and not the new one ({})",
                         misfit.kind == Misfit::Kind::kClustering ? "clustering" : "partitioning",
@@ -86,6 +92,8 @@ std::string step_for(const Misfit& misfit) {
   const bool has_new_layout =
       misfit.kind == Misfit::Kind::kPartitioning || misfit.kind == Misfit::Kind::kClustering;
   const std::string_view first = has_new_layout ? misfit.upkeep.before_new_layout : "";
+  if (misfit.is_rebuilt)
+    return formatted("when this is deployed, {}; once that is planned, {}", first, kAccept);
   return formatted("when this is deployed, {}{}{}{}; once that is planned, {}", first,
                    first.empty() ? "" : ", and ", misfit.upkeep.refresh,
                    misfit.refresh_dollars

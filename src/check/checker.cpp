@@ -93,7 +93,7 @@ class VariantCheck {
                Results& results)
       : checker_(checker),
         unit_(unit),
-        first_build_(first_build != nullptr ? first_build->script : ""),
+        first_build_(first_build != nullptr ? first_build->regions.body : ""),
         full_refresh_query_((first_build != nullptr ? *first_build : unit).regions.body),
         has_siblings_(has_siblings),
         results_(results),

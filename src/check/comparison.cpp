@@ -40,7 +40,8 @@ void compare(const Results& before, const std::vector<ChangedFile>& changed, con
   excuse_cheap_scans(policy, now.findings);
   now.load_changes = changes_in(loads, policy.selection.history.get());
   std::ranges::move(new_suppressions(before, files, renames, now), std::back_inserter(now.loosened));
-  const std::vector<rules::Regression> regressions = regressions_in(loads, files, policy, now);
+  std::ranges::move(new_excuses(loads), std::back_inserter(now.loosened));
+  const std::vector<rules::Regression> regressions = regressions_in(loads, files, policy, before, now);
   const std::vector<rules::Misfit> misfits = misfits_in(loads, files, now);
   if (regressions.empty() && misfits.empty()) return;
   Results worse{.scopes = now.scopes, .stated_suppressions = now.stated_suppressions};

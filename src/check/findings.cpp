@@ -167,8 +167,9 @@ std::vector<Finding> findings_for(const Problem* problem, const Unit& unit, cons
 }
 
 Pricing pricing_for(const StatementFacts& facts, const Config& config) {
-  return {config.pricing.price_per_tib,
-          facts.schedule ? facts.schedule->runs_per_month : config.pricing.runs_per_month};
+  Pricing pricing = config.pricing;
+  if (facts.schedule) pricing.runs_per_month = facts.schedule->runs_per_month;
+  return pricing;
 }
 
 Fix placed(Spelled spelled, const SourceMap& map, const Unit::Quoter& quote) {

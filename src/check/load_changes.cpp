@@ -59,6 +59,21 @@ Differences differences_of(const LoadPair& load) {
   return found;
 }
 
+// With no sizes, each day of each table is taken to hold as much as any other.
+std::optional<double> growth_of_windows(const LoadPair& load) {
+  Micros was = 0;
+  Micros is = 0;
+  for (const auto& [before, after] : load.reads) {
+    if (before->is_slight || before->verdict == Verdict::kNotRead) continue;
+    if (before->verdict != Verdict::kPruned || after->verdict != Verdict::kPruned || !before->reach ||
+        !after->reach)
+      return std::nullopt;
+    was += *before->reach;
+    is += *after->reach;
+  }
+  return was > 0 ? std::optional(static_cast<double>(is) / static_cast<double>(was)) : std::nullopt;
+}
+
 std::string words_for(const Suppression& suppression) {
   return formatted("suppresses {}{}",
                    suppression.rules.empty() ? "every rule" : joined(suppression.rules, ", "),
@@ -77,7 +92,10 @@ std::optional<std::pair<double, double>> dollars_of(const LoadPair& load, const 
   const std::optional<Bill> is = load.after != nullptr ? estimated_bill_of(*load.after) : Bill();
   const std::optional<Bill> billed = load.before != nullptr ? bill_of(*load.before, history) : std::nullopt;
   if (billed && load.after == nullptr) return std::pair(billed->likely, 0.0);
-  if (!was || !is) return std::nullopt;
+  if (!was || !is) {
+    const std::optional<double> factor = billed ? growth_of_windows(load) : std::nullopt;
+    return factor ? std::optional(std::pair(billed->likely, billed->likely * *factor)) : std::nullopt;
+  }
   // The history is that of the base, so the estimates give only the factor.
   if (billed && billed->is_measured && was->likely > 0 && !was->is_partial)
     return std::pair(billed->likely, billed->likely * is->likely / was->likely);
@@ -97,6 +115,21 @@ std::vector<LoadChange> changes_in(const std::vector<LoadPair>& loads, const Mea
   std::ranges::stable_sort(changes, std::greater(),
                            [](const LoadChange& each) { return std::abs(each.added_dollars()); });
   return changes;
+}
+
+std::vector<Loosening> new_excuses(const std::vector<LoadPair>& loads) {
+  std::map<std::string, Loosening> by_table;
+  for (const LoadPair& load : loads) {
+    for (const auto& [before, after] : load.reads) {
+      if (after->facts->full_scan && !before->facts->full_scan)
+        by_table.try_emplace(after->table, Loosening{load.after->first->scope.file->path(),
+                                                     formatted("reads `{}`, which now has full_scan",
+                                                               last_part(after->table))});
+    }
+  }
+  std::vector<Loosening> found;
+  for (auto& [table, each] : by_table) found.push_back(std::move(each));
+  return found;
 }
 
 std::vector<Loosening> new_suppressions(const Results& before, const ChangedFiles& files,

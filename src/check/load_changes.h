@@ -13,5 +13,7 @@ std::vector<LoadChange> changes_in(const std::vector<LoadPair>& loads, const Mea
 
 std::vector<Loosening> new_suppressions(const Results& before, const ChangedFiles& files,
                                         const Renames& renames, const Results& now);
+// The tables whose scan a source's `meta` has come to allow.
+std::vector<Loosening> new_excuses(const std::vector<LoadPair>& loads);
 
 }  // namespace prunelint

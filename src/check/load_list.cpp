@@ -88,7 +88,9 @@ ExplainedLoad explained_load(const StatementFacts& statement) {
       .is_conditional = statement.is_conditional,
       .is_models_own = statement.is_models_load,
       .scenarios = compare_with_refresh(statement),
-      .columns = load.columns};
+      .columns = load.columns,
+      .beside_star = load.beside_star,
+      .hashed_columns = load.hashed_columns};
   if (load.replaces()) explained.unit = {load.replaced->column};
   for (const LoadInput& input : load.inputs) {
     if (std::ranges::count(explained.inputs, input.table) == 0) explained.inputs.push_back(input.table);

@@ -74,7 +74,12 @@ class MisfitSearch {
     const ExplainedLoad& before = *pair.before->load;
     const ExplainedLoad& after = *pair.after->load;
     // A table of another name is built anew.
-    if (pair.after->is_rebuild || last_part(before.table) != last_part(after.table)) return;
+    if (last_part(before.table) != last_part(after.table)) return;
+    if (pair.after->is_rebuild) {
+      if (!after.upkeep.before_new_layout.empty())
+        compare_layouts(*pair.before->target->facts, *pair.after->target->facts);
+      return;
+    }
     const bool drops_key = matches_by_key(before) && after.mode == WriteMode::kAppend;
     if (!after.upkeep.setting.empty()) {
       compare_columns(before, after);
@@ -106,12 +111,17 @@ class MisfitSearch {
         line.file && line.span.begin <= is.scope.span.end && line.span.end >= is.scope.span.begin;
     return found.emplace_back(Misfit{kind, is_own ? Location{is.scope.file, line.span} : is.location,
                                      is.scope, is.model, pair_->after->name, pair_->after->load->table,
-                                     pair_->after->load->upkeep, refresh_dollars_of(*pair_->after)});
+                                     pair_->after->load->upkeep, refresh_dollars_of(*pair_->after),
+                                     pair_->after->is_rebuild});
   }
 
   void compare_columns(const ExplainedLoad& before, const ExplainedLoad& after) {
-    if (before.columns.empty() || after.columns.empty()) return;
-    const Names added = names_only_in(column_names(after), column_names(before));
+    // Beside the same `*`, a column that comes is new. One that goes may now come from the table that is
+    // read.
+    const bool keeps_its_star = before.beside_star && after.beside_star && before.inputs == after.inputs;
+    if (!keeps_its_star && (before.columns.empty() || after.columns.empty())) return;
+    const Names added = keeps_its_star ? names_only_in(*after.beside_star, *before.beside_star)
+                                       : names_only_in(column_names(after), column_names(before));
     const Names dropped = names_only_in(column_names(before), column_names(after));
     Names retyped;
     for (const TableColumn& was : before.columns) {
@@ -162,7 +172,12 @@ class MisfitSearch {
     }
     const Names dropped = names_only_in(before.unit, after.unit);
     const Names added = names_only_in(after.unit, before.unit);
-    if (dropped.empty() && added.empty()) return;
+    if (dropped.empty() && added.empty()) {
+      if (before.hashed_columns > 0 && after.hashed_columns > 0 &&
+          before.hashed_columns != after.hashed_columns)
+        add(Misfit::Kind::kKeyValues, after.unit[0]).after = rules::listed(after.unit);
+      return;
+    }
     Misfit& misfit = add(Misfit::Kind::kKey, "unique");
     std::tie(misfit.before, misfit.after, misfit.dropped) =
         std::tuple(rules::listed(before.unit), rules::listed(after.unit), dropped);

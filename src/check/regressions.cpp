@@ -35,8 +35,7 @@ std::optional<Regression::Kind> growth_of(const ExplainedRead& before, const Exp
   if (after.is_excused) return std::nullopt;
   if (has_worse_verdict(before, after))
     return has_other_partitions(*before.facts, *after.facts) ? kLayout : kVerdict;
-  if (before.verdict == Verdict::kPruned && after.verdict == Verdict::kUnknown && after.facts->layout_known())
-    return kUnknown;
+  if (before.verdict == Verdict::kPruned && after.verdict == Verdict::kUnknown) return kUnknown;
   // `day <= yesterday` prunes too.
   if (before.verdict == Verdict::kPruned && after.verdict == Verdict::kPruned && before.has_start &&
       !after.has_start && !after.window.empty())
@@ -107,10 +106,34 @@ class RegressionSearch {
       }
       const size_t index =
           kind == Regression::Kind::kLayout ? layout_regression(load, *before, *after) : *own;
-      add_price(*before, *after, priced_.insert(index).second, found[index]);
+      // A target of unknown size gets the rows of its sources, so their price stands for both.
+      const bool follows_sources = kind == Regression::Kind::kWindow && after->role == Role::kTarget &&
+                                   !after->cost && priced_.contains(index);
+      if (!follows_sources) add_price(*before, *after, priced_.insert(index).second, found[index]);
       explained_.insert(&load);
     }
     if (is_now_rebuilt) explained_.insert(&load);
+  }
+
+  // A load that has become `EXECUTE IMMEDIATE` over a text that is built is not gone: it can no longer be
+  // read.
+  void look_at_lost(const LoadSummary& load, const Results& before, const Results& now) {
+    const std::string& path = load.first->scope.file->path();
+    const auto is_unread = [&path](const ExplainedStatement& each) {
+      return !each.problem.empty() && each.scope.file->path() == path;
+    };
+    const auto pruned = std::ranges::find(load.reads, Verdict::kPruned,
+                                          [](const auto& read) { return read.second->verdict; });
+    if (pruned == load.reads.end() ||
+        std::ranges::count_if(now.explained, is_unread) <= std::ranges::count_if(before.explained, is_unread))
+      return;
+    const ExplainedStatement& unread = *std::ranges::find_if(now.explained, is_unread);
+    const auto is_its_error = [&path](const Finding& each) {
+      return each.severity == Severity::kError && each.scope.file->path() == path;
+    };
+    if (std::ranges::none_of(now.findings, is_its_error))
+      found.push_back({Regression::Kind::kUnknown, unread.location, unread.scope, unread.model, load.name,
+                       pruned->second->table});
   }
 
   // What is known to cost little passes, unless the change as a whole costs too much.
@@ -193,10 +216,12 @@ class RegressionSearch {
 }  // namespace
 
 std::vector<Regression> regressions_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                                       const Policy& policy, const Results& now) {
+                                       const Policy& policy, const Results& before, const Results& now) {
   RegressionSearch search(loads, files, now);
   for (const LoadPair& load : loads) {
     if (load.before != nullptr && load.after != nullptr) search.look_at(load);
+    if (load.after == nullptr && now.not_analyzed > before.not_analyzed)
+      search.look_at_lost(*load.before, before, now);
   }
   search.hold_to_dollars(loads, policy, now.added_dollars().value_or(0));
   return std::move(search.found);

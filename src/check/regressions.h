@@ -9,6 +9,7 @@ namespace prunelint {
 
 // What reads much more than at the base, or costs more than is allowed. `now` needs its changed loads.
 std::vector<rules::Regression> regressions_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                                              const Policy& policy, const Results& now);
+                                              const Policy& policy, const Results& before,
+                                              const Results& now);
 
 }  // namespace prunelint

@@ -45,7 +45,9 @@ struct ExplainedLoad {
   bool is_models_own = false;  // Otherwise a hook fills another table.
   Scenarios scenarios;
   std::vector<TableColumn>
-      columns;  // These three are set for a model. There are no columns unless all are known.
+      columns;  // The rest is set for a model. There are no columns unless all are known.
+  std::optional<std::vector<std::string>> beside_star;
+  size_t hashed_columns = 0;
   Upkeep upkeep;
   uint64_t logic = 0;         // It is a hash of the query of a full refresh.
   std::vector<Probe> probes;  // They are set only if the selection asks for probes.

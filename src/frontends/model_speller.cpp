@@ -25,7 +25,11 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) co
   if (remedy.as<remedy::ShareStart>() != nullptr) return fix;
   if (!is_load || occasion.read.role == Role::kSource) {
     Spelled own = in_own_sql(remedy, occasion, std::move(fix));
-    if (!own.edits.empty() && !occasion.read.layout->layout_known()) add_assumptions(remedy, own);
+    // What the framework writes in place of a variable has no name that a column could hide.
+    Remedy assumed = remedy;
+    std::erase_if(assumed.assumptions,
+                  [](const Assumption& each) { return each.kind == Assumption::Kind::kNameIsFree; });
+    if (!own.edits.empty() && !occasion.read.layout->layout_known()) add_assumptions(assumed, own);
     return own;
   }
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));
@@ -87,6 +91,13 @@ Spelled ModelSpeller::clustered(const remedy::ClusterOnKey& cluster, const FixCo
       clustering_command(columns, occasion.read.table), phrases_.recluster));
   if (columns.empty()) {
     fix.obstacle = "the key is not a plain column";
+    return fix;
+  }
+  // The first part of a key such as `(brand, sku)` may have few values, and then skips nothing.
+  if (table.clustered() && std::ranges::count_if(cluster.keys, [&table](const std::string& key) {
+                             return !same_name(key, table.partitions()->column);
+                           }) > 1) {
+    fix.obstacle = "it is not known which part of the key is worth the place of the present clustering";
     return fix;
   }
   fix.add_condition("the key is of a type that can be clustered");

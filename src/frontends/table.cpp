@@ -35,7 +35,7 @@ std::span<const Frontend> frontends() {
        dataform::open_project},
       {.name = "Python", .extensions = {".py"}, .read = hosts::read_python, .is_host = true},
       {.name = "Terraform",
-       .extensions = {".tf", ".tfvars", ".tf.json"},
+       .extensions = {".tf", ".tfvars", ".tf.json", ".tfvars.json"},
        .read = hosts::read_terraform,
        .is_host = true,
        .affected_by = hosts::terraform_files_affected_by},

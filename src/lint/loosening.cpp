@@ -68,6 +68,15 @@ std::vector<std::string> loosened_between(std::string_view before, std::string_v
         found.push_back(formatted("sets {} for {}", key, table));
     }
   });
+  // Both sides are checked with today's tables, so what was known of one is lost on both.
+  for_each_entry(was["tables"], [&](std::string_view table, TomlValue entry) {
+    for (const char* key : {"partition_by", "bytes", "late_data", "changed_at"}) {
+      const TomlValue now = is["tables"][table][key];
+      if (entry[key] && spelled(entry[key]) != spelled(now))
+        found.push_back(now ? formatted("sets {} for {} to {}", key, table, spelled(now))
+                            : formatted("drops {} for {}", key, table));
+    }
+  });
   const auto changes = [&](const char* key) {
     found.push_back(formatted("sets {} to {}", key, spelled(is[key])));
   };

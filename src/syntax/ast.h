@@ -89,6 +89,7 @@ struct Expr {
   bool templated : 1 = false;      // a string with a hole inside
   bool descends : 1 = false;       // an aggregate whose first key of order is DESC
   bool is_limited : 1 = false;     // an aggregate with LIMIT
+  bool is_distinct : 1 = false;    // an aggregate with DISTINCT
   uint16_t depth = 1;
   uint32_t arity = 0;
   std::string_view source;

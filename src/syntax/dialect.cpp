@@ -35,11 +35,13 @@ constexpr std::array<std::string_view, kSigns> kMarks = {
     ": :|\\|$ $|^ go ^|^ use|^ vacuum|^ pragma|^ delimiter|^ copy|^ refresh|] . [|ilike|similar to|"
     "distinct on (|on conflict|on duplicate|on cluster|returning|lateral|select top|serial|stored as|"
     "create index|create unique|create extension|create sequence|create trigger|create database|create type|"
-    "owner to|\" .|. \"|as \"|table \"|from \"|\" at time zone|sysdate|connect by",
+    "create virtual|drop index|alter type|insert or|^ exec|^ . load|^ . read|^ . mode|^ . import|"
+    "owner to|\" .|. \"|as \"|table \"|from \"|into \"|update \"|\" at time zone|sysdate|connect by",
     "varchar|nvarchar|varchar2|character varying|double precision|bigserial|jsonb|timestamptz|auto_increment|"
     "getdate (|dateadd (|datediff (|nvl (|iff (|to_char (|to_date (|now (|listagg (|strftime (",
-    "distkey|sortkey|diststyle|using delta|timestamp_ntz|timestamp_ltz|lateral flatten|lateral view|plpgsql|"
-    ") engine =|^ engine =|uint8|uint16|uint32|uint64|lowcardinality (|prewhere|todate (|todatetime (|"
+    "autoincrement|set nocount|distkey|sortkey|diststyle|using delta|timestamp_ntz|timestamp_ltz|lateral "
+    "flatten|lateral view|plpgsql|"
+    ") engine =|uint8|uint16|uint32|uint64|lowcardinality (|prewhere|todate (|todatetime (|"
     "tostartofday ("};
 
 constexpr auto kOtherDatabases = std::to_array<std::string_view>(
@@ -48,15 +50,23 @@ constexpr auto kOtherDatabases = std::to_array<std::string_view>(
 
 // The start of a long file tells as much as all of it.
 constexpr size_t kSampleBytes = size_t{32} << 10;
+constexpr size_t kOpeningBytes = size_t{1} << 10;
 
 struct Mark {
-  std::string text;
+  std::string_view text;
   Sign sign;
 };
 
-// Most tokens share their first two bytes with no mark, which is quicker to see than a hash is to work out.
-size_t slot_of(std::string_view text) {
-  return ((static_cast<size_t>(text[0]) & 0x7F) << 4) | (static_cast<size_t>(text[1]) & 0xF);
+// Most tokens share their first letter and their length with no mark, which is quicker to see than a hash is
+// to work out.
+size_t slot_of(std::string_view token) {
+  return ((static_cast<size_t>(to_lower(token[0])) & 0x7F) << 4) | (token.size() & 0xF);
+}
+
+std::string_view take_word(std::string_view& words, char separator) {
+  const std::string_view word = words.substr(0, words.find(separator));
+  words.remove_prefix(std::min(word.size() + 1, words.size()));
+  return word;
 }
 
 const std::vector<std::vector<Mark>>& marks_by_slot() {
@@ -64,9 +74,9 @@ const std::vector<std::vector<Mark>>& marks_by_slot() {
     std::vector<std::vector<Mark>> table(size_t{1} << 11);
     for (size_t sign = 0; sign < kSigns; ++sign) {
       for (std::string_view rest = kMarks[sign]; !rest.empty();) {
-        const std::string mark = formatted("{} ", rest.substr(0, rest.find('|')));
-        rest.remove_prefix(std::min(mark.size(), rest.size()));
-        table[slot_of(mark)].push_back({mark, static_cast<Sign>(sign)});
+        const std::string_view mark = take_word(rest, '|');
+        std::string_view words = mark.substr(mark.starts_with("^ ") ? 2 : 0);
+        table[slot_of(take_word(words, ' '))].push_back({mark, static_cast<Sign>(sign)});
       }
     }
     return table;
@@ -74,50 +84,66 @@ const std::vector<std::vector<Mark>>& marks_by_slot() {
   return kTable;
 }
 
-// Only BigQuery quotes a whole path, as in `project.dataset.table`.
+// Only BigQuery quotes a whole path, as in `project.dataset.table`. A placeholder may hold any sign.
 std::string_view outline_of_quoted_name(std::string_view name) {
-  if (name.find('.') != std::string_view::npos && name.find('/') == std::string_view::npos) return "`.";
-  return name.find_first_of("-{") != std::string_view::npos ? "`-" : "`";
-}
-
-// The tokens without comments and the insides of quotes, which could hold any word.
-std::string outline_of(std::string_view sql) {
-  std::string outline = "^ ";
-  outline.reserve(std::min(sql.size(), kSampleBytes));
-  Lexer lexer(sql.substr(0, kSampleBytes));
-  const char* previous = nullptr;
-  for (Chunk chunk; lexer.next_chunk(chunk);) {
-    for (const Lexeme& token : chunk.tokens) {
-      const std::string_view text = token.text;
-      if (text.empty()) continue;
-      if (previous != nullptr && std::find(previous, text.data(), '\n') != text.data()) outline += "^ ";
-      previous = text.data() + text.size();
-      if (text[0] == '`') {
-        outline += outline_of_quoted_name(text);
-      } else {
-        outline += text[0] == '"' || text[0] == '\'' || text[0] == '{' ? text.substr(0, 1) : text;
-      }
-      outline += ' ';
-    }
+  std::string_view outline = "`";
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (name[at] == '/') return "`";
+    if (name[at] == '{') at = std::min(name.find('}', at), name.size());
+    if (at < name.size() && name[at] == '.') outline = "`.";
+    if (at < name.size() && name[at] == '-' && outline == "`") outline = "`-";
   }
-  outline += "^ ";
-  std::ranges::transform(outline, outline.begin(), to_lower);
   return outline;
 }
 
+// The insides of quotes could hold any word.
+std::string_view outline_of(std::string_view token) {
+  if (token.empty()) return ";";
+  if (token[0] == '`') return outline_of_quoted_name(token);
+  return token[0] == '"' || token[0] == '\'' || token[0] == '{' ? token.substr(0, 1) : token;
+}
+
+bool has_mark_at(const std::vector<Lexeme>& tokens, size_t at, std::string_view mark) {
+  while (!mark.empty()) {
+    const std::string_view word = take_word(mark, ' ');
+    if (word != "^") {
+      if (at == tokens.size() || !same_name(outline_of(tokens[at++].text), word)) return false;
+    } else if (at > 0 && at < tokens.size() && !tokens[at].text.empty() &&
+               between(tokens[at - 1].text, tokens[at].text).find('\n') == std::string_view::npos) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // How many different marks of each kind it has.
-std::array<size_t, kSigns> signs_in(std::string_view outline) {
+std::array<size_t, kSigns> signs_in(std::string_view sql) {
   std::set<const Mark*> found;
   const std::vector<std::vector<Mark>>& marks = marks_by_slot();
-  for (size_t at = 0; at + 1 < outline.size(); ++at) {
-    for (const Mark& mark : marks[slot_of(outline.substr(at))]) {
-      if (outline.substr(at).starts_with(mark.text)) found.insert(&mark);
+  Lexer lexer(sql.substr(0, kSampleBytes));
+  for (Chunk chunk; lexer.next_chunk(chunk);) {
+    for (size_t at = 0; at < chunk.tokens.size(); ++at) {
+      for (const Mark& mark : marks[slot_of(outline_of(chunk.tokens[at].text))]) {
+        if (has_mark_at(chunk.tokens, at, mark.text)) found.insert(&mark);
+      }
     }
-    while (outline[at] != ' ') ++at;
   }
   std::array<size_t, kSigns> counts{};
   for (const Mark* mark : found) ++counts[static_cast<size_t>(mark->sign)];
   return counts;
+}
+
+bool has_statement_like(std::string_view sql, std::string_view mark) {
+  Lexer lexer(sql.substr(0, kSampleBytes));
+  for (Chunk chunk; lexer.next_chunk(chunk);) {
+    if (has_mark_at(chunk.tokens, 0, mark)) return true;
+  }
+  return false;
+}
+
+bool starts_as_bigquery(std::string_view sql) {
+  const auto [own, shared, stray, foreign, decisive] = signs_in(sql.substr(0, kOpeningBytes));
+  return own > 0 && stray + foreign + decisive == 0;
 }
 
 struct Tally {
@@ -166,7 +192,8 @@ bool is_one_expression(std::string_view sql) {
 }  // namespace
 
 Dialect dialect_of(std::string_view sql) {
-  const auto [own, shared, stray, foreign, decisive] = signs_in(outline_of(sql));
+  if (sql.size() > 2 * kOpeningBytes && starts_as_bigquery(sql)) return Dialect::kBigQuery;
+  const auto [own, shared, stray, foreign, decisive] = signs_in(sql);
   // One sign of BigQuery outweighs a few slips.
   const size_t slips_outweighed = 3 * (own + shared);
   if (decisive > own || foreign > slips_outweighed) return Dialect::kOther;
@@ -177,9 +204,11 @@ Dialect dialect_of(std::string_view sql) {
 }
 
 bool has_foreign_syntax(std::string_view sql) {
-  const auto [own, shared, stray, foreign, decisive] = signs_in(outline_of(sql));
+  const auto [own, shared, stray, foreign, decisive] = signs_in(sql);
   return stray + foreign + decisive > 0;
 }
+
+bool has_syntax_error(std::string_view sql) { return tally_of(sql).unparsed > 0; }
 
 bool names_bigquery(std::string_view text) {
   return text.find("bigquery") != std::string_view::npos || text.find("big query") != std::string_view::npos;
@@ -192,10 +221,9 @@ bool names_another_database(std::string_view text) {
 
 std::string_view why_no_script(std::string_view sql) {
   constexpr size_t kFewStatements = 5;
-  const std::string outline = outline_of(sql);
-  if (outline.starts_with("^ model ( ") || outline.find("^ audit ( ") != std::string::npos)
+  if (has_statement_like(sql, "model (") || has_statement_like(sql, "audit ("))
     return "it is a SQLMesh file, whose writes are not in its text";
-  if (outline.starts_with("^ config {")) return "it is SQLX, which Dataform reads only from a .sqlx file";
+  if (has_statement_like(sql, "config {")) return "it is SQLX, which Dataform reads only from a .sqlx file";
   if (is_fragment(sql)) return "it is a fragment of a query";
   if (is_one_expression(sql)) return "it is one expression, such as the body of a function";
   if (static_cast<size_t>(std::ranges::count(sql, ';')) < kFewStatements) return "";

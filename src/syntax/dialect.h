@@ -12,6 +12,7 @@ enum class Dialect : uint8_t { kBigQuery, kLeansBigQuery, kUnclear, kLeansOther,
 Dialect dialect_of(std::string_view sql);
 // This looks at the tokens alone, without a parse.
 bool has_foreign_syntax(std::string_view sql);
+bool has_syntax_error(std::string_view sql);
 constexpr bool is_own(Dialect dialect) { return dialect < Dialect::kUnclear; }
 constexpr bool is_foreign(Dialect dialect) { return dialect > Dialect::kUnclear; }
 

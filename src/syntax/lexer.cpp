@@ -343,7 +343,7 @@ size_t Lexer::scan_marker() {
     return length == 0 ? take(2, G::INVALID) : take(length, G::TEMPLATE_TAG);
   }
   size_t length = marker_length();
-  if (length == 0 && *next_ == '$' && is_letter(peek(1))) {
+  if (length == 0 && *next_ == '$' && (is_letter(peek(1)) || peek(1) == '_')) {
     for (length = 1; is_word_char(peek(length));) ++length;
   }
   if (length == 0) {

@@ -250,6 +250,7 @@ Expr* Lowering::call(std::string_view name, std::string_view source, const G::Ca
   result->arity = static_cast<uint32_t>(arity);
   if (const auto* order = has_modifiers ? inside.child<G::OrderByContext>() : nullptr)
     result->descends = order->child<G::OrderingContext>()->first().type == G::DESC;
+  result->is_distinct = inside.distinct != nullptr;
   result->is_limited = has_modifiers && inside.child<G::LimitContext>() != nullptr;
   if (over != nullptr) {
     result->over = arena_.make<ast::WindowSpec>(window(*over));

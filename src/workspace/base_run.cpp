@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "check/comparison.h"
-#include "lint/loosening.h"
 #include "workspace/discovery.h"
+#include "workspace/loosened.h"
 #include "workspace/model_names.h"
 #include "workspace/readers.h"
 #include "workspace/revision_files.h"
@@ -53,7 +53,10 @@ class BaseRun {
     RunResults before = run_at_base(now);
     const std::string& first = *named_.begin();
     const ResolvedConfig& config = configs_.above(files_.is_folder(first) ? first : parent_of(first));
-    now.loosened = loosened_settings(config);
+    if (revision_.description.empty()) {
+      now.loosened = loosened_settings(revision_, files_, configs_, config);
+      std::ranges::move(newly_ignored(revision_, files_), std::back_inserter(now.loosened));
+    }
     const std::vector<ChangedFile> changed =
         revision_.description.empty() ? changed_files(now) : files_described(before, now);
     compare(before, changed, Policy(request_.selection, config.config, config.folder), now);
@@ -167,29 +170,6 @@ class BaseRun {
       if (file.differs()) changed.push_back(file);
     }
     return changed;
-  }
-
-  std::vector<Loosening> loosened_settings(const ResolvedConfig& config) const {
-    if (!revision_.description.empty()) return {};
-    const auto old_text = [this](const std::string& path) {
-      const auto found = revision_.changed.find(path);
-      return found != revision_.changed.end() ? found->second() : "";
-    };
-    const auto differs = [this](const std::string& path) {
-      return path.starts_with(revision_.root + "/") && !revision_.unchanged.contains(path) &&
-             files_.exists(path);
-    };
-    std::vector<Loosening> loosened;
-    for (const std::string& path : configs_.paths()) {
-      if (!differs(path)) continue;
-      for (std::string& words : loosened_between(old_text(path), files_.source(path)->text()))
-        loosened.push_back({shown_path(path), std::move(words)});
-    }
-    const std::string baseline = absolute_path(config.folder + config.config.baseline);
-    if (!config.config.baseline.empty() && differs(baseline) &&
-        files_.read(baseline).size() > old_text(baseline).size())
-      loosened.push_back({shown_path(baseline), "accepts more findings in the baseline"});
-    return loosened;
   }
 
   std::string base_;

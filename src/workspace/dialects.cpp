@@ -19,7 +19,7 @@ constexpr auto kOthersFolders = std::to_array<std::string_view>(
     {"node_modules", "site-packages", "dbt_packages", "dbt_modules", "target"});
 constexpr auto kNotes =
     std::to_array<std::string_view>({"readme", "requirements", "pyproject.toml", "pipfile", "package.json",
-                                     "dbt_project.yml", "profiles.yml"});
+                                     "dbt_project.yml", "profiles.yml", "docker-compose", "compose.y"});
 
 std::string_view name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
@@ -70,8 +70,8 @@ std::vector<std::string> Dialects::sample_in(const std::string& folder, Depth de
 // The folder's name, its README and its lists of packages have one vote. The name of a checkout has none.
 const Dialects::Votes& Dialects::notes_in(const std::string& folder) const {
   return notes_.get(folder, [&] {
-    std::string notes = is_root(folder) ? "" : lower_case(name_in(folder));
-    const bool is_bq = notes == "bq";
+    const std::string own_name = is_root(folder) ? "" : lower_case(name_in(folder));
+    std::string notes;
     for (const FolderEntry& entry : files_.list(folder + "/").entries) {
       const auto is_its_start = [name = lower_case(entry.name)](std::string_view start) {
         return name.starts_with(start);
@@ -79,8 +79,10 @@ const Dialects::Votes& Dialects::notes_in(const std::string& folder) const {
       if (!entry.is_folder && std::ranges::any_of(kNotes, is_its_start))
         notes += lower_case(text_of(formatted("{}/{}", folder, entry.name)));
     }
-    if (is_bq || names_bigquery(notes)) return Votes{.own = 1};
-    return Votes{.other = names_another_database(notes) ? 1U : 0U};
+    if (own_name == "bq" || names_bigquery(own_name) || names_bigquery(notes)) return Votes{.own = 1};
+    // A folder named `postgres` may well hold what loads from there.
+    return Votes{.other = names_another_database(own_name) || names_another_database(notes) ? 1U : 0U,
+                 .is_surely_other = names_another_database(notes)};
   });
 }
 
@@ -91,8 +93,8 @@ const Dialects::Votes& Dialects::votes_in(const std::string& folder, Depth depth
     for (const std::string& path : sample_in(folder, depth, config)) {
       const Dialect dialect = by_file_.get(path, [&] { return dialect_of(text_of(path)); });
       if (dialect != Dialect::kUnclear) ++(is_own(dialect) ? votes.own : votes.other);
+      votes.is_surely_other = votes.is_surely_other || dialect == Dialect::kOther;
     }
-    // A folder named `postgres` may well hold what loads from there.
     votes.own += notes_in(folder).own;
     if (votes.other > 0) votes.other += notes_in(folder).other;
     return votes;
@@ -114,7 +116,8 @@ std::vector<std::string> Dialects::folders_around(const std::string& folder,
 
 // The folder's own files decide if they can. Those of other folders need a clear majority, since a repository
 // for BigQuery often holds another database's migrations too.
-bool Dialects::is_outvoted(const std::string& folder, const ResolvedConfig& config) const {
+bool Dialects::is_outvoted(const SourceFile& file, const std::string& folder,
+                           const ResolvedConfig& config) const {
   if (const Votes& here = votes_in(folder, Depth::kOwnFiles, config); here.own != here.other)
     return here.other > here.own;
   const std::vector<std::string> folders = folders_around(folder, config);
@@ -130,7 +133,12 @@ bool Dialects::is_outvoted(const std::string& folder, const ResolvedConfig& conf
     const Votes& below = votes_in(each, Depth::kAllBelow, config);
     if (below.own > 0 || below.other > 1) return below.is_clearly_foreign();
   }
-  return false;
+  // Nothing at all speaks for BigQuery, so one sure sign of another database is enough to excuse an error.
+  const auto names_other = [this](const std::string& each) { return notes_in(each).is_surely_other; };
+  return !is_for_bigquery &&
+         (votes_in(folders.back(), Depth::kAllBelow, config).is_surely_other ||
+          std::ranges::any_of(folders, names_other)) &&
+         has_syntax_error(file.text());
 }
 
 std::optional<Problem> Dialects::why_foreign(const SourceFile& file, const ResolvedConfig& config,
@@ -141,7 +149,7 @@ std::optional<Problem> Dialects::why_foreign(const SourceFile& file, const Resol
   if (own == Dialect::kOther || (own == Dialect::kLeansOther && is_alone))
     return foreign("it is written in another SQL dialect");
   if (own == Dialect::kBigQuery || is_alone) return std::nullopt;
-  if (!is_outvoted(parent_of(path), config)) return std::nullopt;
+  if (!is_outvoted(file, parent_of(path), config)) return std::nullopt;
   return foreign(is_foreign(own) ? "it is written in another SQL dialect"
                                  : "it lies among files for another database, and has no sign of BigQuery");
 }

@@ -26,6 +26,7 @@ class Dialects {
   struct Votes {
     size_t own = 0;
     size_t other = 0;
+    bool is_surely_other = false;  // One of those votes is more than a slip or a folder's name could give.
 
     // One file may be a stray, or have a slip.
     bool is_clearly_foreign() const { return other > 1 && other > 3 * own; }
@@ -33,7 +34,7 @@ class Dialects {
   enum class Depth : uint8_t { kOwnFiles, kAllBelow };
 
   bool is_root(const std::string& folder) const { return files_.exists(folder + "/.git"); }
-  bool is_outvoted(const std::string& folder, const ResolvedConfig& config) const;
+  bool is_outvoted(const SourceFile& file, const std::string& folder, const ResolvedConfig& config) const;
   const Votes& votes_in(const std::string& folder, Depth depth, const ResolvedConfig& config) const;
   const Votes& notes_in(const std::string& folder) const;
   std::vector<std::string> sample_in(const std::string& folder, Depth depth,

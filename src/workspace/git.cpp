@@ -44,6 +44,12 @@ std::string tree_of(const std::string& root, const std::string& revision) {
   ProcessResult found =
       git(root, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"});
   const bool exists = found.is_ok;
+  // Git takes the tag, where the branch is most often meant.
+  const ProcessResult branch_of_name =
+      git(root, {"rev-parse", "--quiet", "--verify", "--end-of-options", "refs/heads/" + name});
+  if (exists && branch_of_name.is_ok && branch_of_name.out != found.out)
+    throw InputError(formatted("--base {0}: that is both a branch and a tag; write `heads/{1}` or `tags/{1}`",
+                               revision, name));
   if (exists && wants_merge_base) found = git(root, {"merge-base", std::string(trim(found.out)), "HEAD"});
   if (found.is_ok) return std::string(trim(found.out));
   const bool is_shallow = trim(answer_of(git(root, {"rev-parse", "--is-shallow-repository"}))) == "true";

@@ -25,6 +25,11 @@ std::string surroundings_of(const std::string& absolute, const Files& files) {
   return lies_in_any(start, {root}) ? root : start;
 }
 
+std::string stem_of(const SourceFile& file) {
+  const std::string name = file.path().substr(file.path().rfind('/') + 1);
+  return name.substr(0, name.find('.'));
+}
+
 // A template may give a table another name than its model has. A view passes a change on to its own readers.
 Words names_made_by(const Results& results, const std::function<bool(const std::string&)>& is_changed) {
   Words names;
@@ -35,6 +40,9 @@ Words names_made_by(const Results& results, const std::function<bool(const std::
   for (const ExplainedStatement& statement : results.explained) {
     const std::string& path = statement.scope.file->path();
     if (loading.contains(path) && !is_changed(path)) continue;
+    // A file that loads nothing may be one that others include.
+    if (!loading.contains(path) && statement.model.empty() && is_changed(path))
+      names.insert(stem_of(*statement.scope.file));
     names.insert({statement.model, std::string(last_part(statement.defines))});
     if (statement.target() != nullptr) names.emplace(last_part(statement.target()->table));
   }
@@ -68,11 +76,6 @@ std::vector<SourcePtr> files_around(const std::set<std::string>& named, const Re
     }
   }
   return others;
-}
-
-std::string stem_of(const SourceFile& file) {
-  const std::string name = file.path().substr(file.path().rfind('/') + 1);
-  return name.substr(0, name.find('.'));
 }
 
 // Takes out the files that mention one of the names, or the stem of a file that is taken.

@@ -38,6 +38,8 @@ Revision revision_in_copy(const std::string& copy, const std::string& original, 
     const std::string path = formatted("{}/{}", original, relative);
     // The copy may lie inside the folder that is checked.
     revision.unchanged.insert(formatted("{}/{}", copy, relative));
+    // A link to today's file shows nothing of the base.
+    if (files.real_path(formatted("{}/{}", copy, relative)) == files.real_path(path)) continue;
     const auto read = [&files, old = formatted("{}/{}", copy, relative)] { return files.read(old); };
     try {
       if (files.exists(path) && read() == files.read(path)) revision.unchanged.insert(path);

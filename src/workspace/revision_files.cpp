@@ -12,11 +12,12 @@ namespace {
 
 // Packages that git does not track, or that an older copy lacks, would make every model that uses them
 // differ.
-bool is_installed(std::string_view relative) {
-  return std::ranges::any_of(
-      std::array{"/dbt_packages/", "/dbt_modules/", "/node_modules/"},
-      [relative](const char* folder) { return relative.find(folder) != std::string_view::npos; });
+size_t place_of_packages(std::string_view relative) {
+  return std::min(
+      {relative.find("/dbt_packages/"), relative.find("/dbt_modules/"), relative.find("/node_modules/")});
 }
+
+bool is_installed(std::string_view relative) { return place_of_packages(relative) != std::string_view::npos; }
 
 bool is_local_setting(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
@@ -45,11 +46,30 @@ std::string RevisionFiles::followed(const std::string& absolute) const {
   return absolute;
 }
 
+// An installed package is the base's too, unless the list of packages has changed, or the local package of
+// which it is a copy.
+bool RevisionFiles::is_installed_alike(const std::string& absolute) const {
+  const size_t place = place_of_packages(std::string_view(absolute).substr(revision_.root.size()));
+  if (place == std::string_view::npos) return false;
+  const std::string project = absolute.substr(0, revision_.root.size() + place);
+  const bool is_npm = absolute.substr(project.size()).starts_with("/node_modules/");
+  const auto has_changed = [&](const char* list) { return revision_.changed.contains(project + list); };
+  if (is_npm ? has_changed("/package.json") || has_changed("/package-lock.json")
+             : std::ranges::any_of(std::array{"/packages.yml", "/dependencies.yml", "/package-lock.yml"},
+                                   has_changed))
+    return false;
+  const size_t inside = absolute.find('/', absolute.find('/', project.size() + 1) + 1);
+  const std::string own = inside != std::string::npos ? absolute.substr(inside) : "";
+  return !own.starts_with("/macros/") || std::ranges::none_of(revision_.changed, [&](const auto& entry) {
+    return entry.first.ends_with(own) && entry.first != project + own;
+  });
+}
+
 bool RevisionFiles::is_new(const std::string& path) const {
   const std::string own = followed(absolute_path(path));
   const bool is_accounted_for =
       !own.empty() && (!own.starts_with(revision_.root + "/") || revision_.unchanged.contains(own) ||
-                       revision_.changed.contains(own) || is_installed(own.substr(revision_.root.size())));
+                       revision_.changed.contains(own) || is_installed_alike(own));
   return !is_accounted_for && !is_local_setting(absolute_path(path)) && present_.exists(path) &&
          !present_.is_folder(path);
 }

@@ -30,6 +30,7 @@ class RevisionFiles final : public Files {
   std::string followed(const std::string& absolute) const;
   // Gives null for a file that is taken as it is now, or is new.
   const std::function<std::string()>* earlier(const std::string& path) const;
+  bool is_installed_alike(const std::string& absolute) const;
   bool is_hidden(const std::string& path) const { return new_files_ == Hidden::kSkip && is_new(path); }
   bool held_files(const std::string& folder) const;
 

@@ -78,6 +78,11 @@ struct Split {
   bool is_time_of_same_row = false;  // Otherwise `time` is that of a joined table.
   bool starts_on_a_period = true;    // The window starts where a period of `time` does.
   Remedy remedy;
+
+  // One input of a union, or the optional side of a join, is read from a later day than the other.
+  bool is_shorter_window() const {
+    return (step == Step::kBranch || step == Step::kJoinedSide) && cause == Cause::kCut;
+  }
 };
 
 // A test that depends on the run, and so picks its batch.
@@ -144,6 +149,7 @@ struct LoadInput {
   std::vector<size_t> picked_by;
   bool is_picked_by_arrival = false;
   bool holds_key = false;
+  bool is_unfiltered_branch = false;     // A union takes the same rows from it on every run.
   std::vector<std::string> key_columns;  // They are set if each part of the key is a plain column of it.
   std::optional<TimeColumn> loaded_at;
   std::optional<TimeColumn> changed_at;

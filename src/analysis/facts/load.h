@@ -121,12 +121,14 @@ struct LaterWrites {
   bool fills_same_room = false;  // Another insert follows the same DELETE.
   bool refills = false;
   bool clears = false;
+  bool updates = false;
   bool drops_copies = false;  // It takes rows out by looking at the table's other rows.
 
   LaterWrites& operator+=(const LaterWrites& other) {
     fills_same_room = fills_same_room || other.fills_same_room;
     refills = refills || other.refills;
     clears = clears || other.clears;
+    updates = updates || other.updates;
     drops_copies = drops_copies || other.drops_copies;
     return *this;
   }
@@ -139,9 +141,14 @@ struct Load {
   bool is_written_by_package = false;
   bool keeps_history = false;  // It stamps a copy with the run's date, or closes old versions.
   std::string unseen;          // It says what keeps the load from being understood as a whole.
+  std::string departure;       // It says how a later run's query differs from the first, batch filters aside.
+  Micros redone = 0;           // The framework runs the batches of so much earlier time again.
 
   std::vector<TableColumn>
       columns;  // A model stores these. They are kept for an explanation, if all are known.
+  std::optional<std::vector<std::string>>
+      beside_star;            // It works these out, and stores whatever a `*` gives.
+  size_t hashed_columns = 0;  // So many columns are joined into one value of its key.
   std::vector<std::string> key;
   std::vector<std::string> absent_key;  // An anti-join keeps out the rows that the table has these values of.
   std::vector<std::string> tested_key;  // A test says so, whether or not the write matches by it.
@@ -157,6 +164,8 @@ struct Load {
   bool removes_matches = false;       // It has WHEN MATCHED THEN DELETE.
   std::vector<std::string> copied_columns;  // An upsert stores these as its input has them, under that name.
   std::string kept_column;                  // An upsert leaves this stored value as it is.
+  std::string unwatched_column;             // It is updated only if another one has changed.
+  std::string_view fickle_test;             // A group can fail this HAVING as it grows.
   std::optional<MatchBound> match_bound;
   std::optional<HiddenRow> hidden_row;
   std::optional<OldestKept> oldest_kept;

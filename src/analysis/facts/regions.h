@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "catalog/calendar.h"
 #include "text/ascii.h"
 
 namespace prunelint {
@@ -53,14 +55,15 @@ struct UpdateList {
 // Each view is a view into the script.
 struct Regions {
   std::string_view body;  // This is the user's query.
-  std::string_view
-      first_build;         // This is the script of a first build, if it has other text. It lies elsewhere.
-  std::string_view load;   // This statement writes the model's table.
-  std::string_view match;  // These are the keys in its ON.
+  // This is the query of a first build, if that sends another script. It lies elsewhere.
+  std::string_view first_build;
+  std::string_view load;                   // This statement writes the model's table.
+  std::string_view match;                  // These are the keys in its ON.
   std::vector<std::string_view> plumbing;  // These statements are the framework's, and are not reported.
   std::vector<TemplateQuery> asked;
   std::vector<std::string> run_dates;  // An orchestrator fills each of these holes with its run's date.
   UpdateList updates;
+  Micros redone = 0;            // Beside its own batch, each run loads those of so much earlier time again.
   bool is_incremental = false;  // The framework sends this script on each run but the first.
   bool fills_one_day = false;   // Its job names one partition of a day, as in `orders$20260315`.
   bool keeps_history = false;   // It is a snapshot.

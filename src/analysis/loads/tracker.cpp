@@ -77,8 +77,9 @@ void LoadTracker::erased(KnownTable& table, Erasure erasure, std::string_view ke
   }
 }
 
-void LoadTracker::updated(KnownTable& table) {
+void LoadTracker::updated(KnownTable& table, Update update) {
   ++writes_;
+  if (update != Update::kNone) history_of(table).update = update;
   table.rows.reset();
 }
 
@@ -127,6 +128,7 @@ LoadTracker::History LoadTracker::refill(const KnownTable& table, Outcome& outco
   outcome.follows_delete = history.deleting;
   outcome.follows_insert = history.refilled;
   outcome.is_guarded = history.guarded;
+  outcome.follows_update = history.update;
   if (!table.staging) outcome.load->cleared_outside_transaction = history.exposed_by;
   return std::exchange(
       history, {.path = path_, .guarded = history.guarded, .refilled = history.refilled || history.deleting});

@@ -20,7 +20,8 @@ class LoadTracker {
   // `keyword` is empty for a table that was made empty rather than emptied.
   void erased(KnownTable& table, Erasure erasure, std::string_view keyword);
   void read(const KnownTable& table) { histories_[&table].guarded = true; }
-  void updated(KnownTable& table);
+  enum class Update : uint8_t { kNone, kChangesValues, kClosesVersions };
+  void updated(KnownTable& table, Update update = Update::kNone);
 
   struct Outcome {
     std::unique_ptr<Load> load = std::make_unique<Load>();
@@ -33,6 +34,7 @@ class LoadTracker {
     std::optional<TargetWindow> synced;  // A keyed MERGE deletes the unmatched rows of this window.
     bool is_whole_table = false;         // The statement itself deletes every stored row.
     std::optional<TargetWindow> replaced;
+    Update follows_update = Update::kNone;
     bool follows_insert = false;  // an earlier insert shares the room that a DELETE made
   };
 
@@ -59,6 +61,7 @@ class LoadTracker {
     bool guarded = false;  // a delete or a read may be there to keep an append from repeating rows
     bool refilled = false;
     bool deleting = false;  // there has been a delete since the last insert
+    Update update = Update::kNone;
     std::string_view exposed_by;
     std::optional<ColumnWindow> expired;  // A retention has dropped these rows.
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "catalog/table_name.h"
 #include "text/ascii.h"
@@ -22,7 +23,7 @@ constexpr std::array kHintWords = {
               "update updated lastupdate lastupdated updatedat modified modification lastmodified change "
               "changed edited revised atualizacao atualizado actualizacion actualizado"},
     HintWords{Hint::kLoading,
-              "load loaded sync synced ingested ingestion extracted extraction emitted batched"},
+              "load loaded sync synced ingest ingested ingestion extracted extraction emitted batched"},
     HintWords{Hint::kInstant, "time timestamp datetime ts at tstamp partitiontime from$ until$ since$"},
     HintWords{Hint::kPeriod, "date day dt ds week month quarter year suffix partitiondate",
               "time timestamp ts at id key hash sk"},
@@ -36,25 +37,54 @@ constexpr std::array kHintWords = {
     HintWords{Hint::kFirstDay, "start first earliest", "range interval window run execution logical batch"},
 };
 
-// A word ends at any other sign, and before a capital.
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  for (size_t at = 0; at < name.size(); ++at) {
-    if (!is_letter(name[at])) continue;
-    const char before = at > 0 ? name[at - 1] : ' ';
-    if (!is_letter(before) || (before >= 'a' && name[at] < 'a'))
-      words.emplace_back(is_digit(before) ? "#" : "");
-    words.back() += lower_case(name.substr(at, 1));
+// For each hint, one bit says that a word speaks for it, and one that it speaks against it.
+struct WordVotes {
+  uint16_t in_favour = 0;
+  uint16_t against = 0;
+
+  void operator+=(WordVotes other) {
+    in_favour |= other.in_favour;
+    against |= other.against;
   }
-  return words;
+};
+
+WordVotes votes_of_word(std::string_view word) {
+  static const auto kVotes = [] {
+    std::unordered_map<std::string_view, WordVotes, NameHash, NameEqual> votes;
+    for (const HintWords& entry : kHintWords) {
+      const auto bit = static_cast<uint16_t>(1U << static_cast<unsigned>(entry.hint));
+      for (const auto& [words, vote] :
+           {std::pair(entry.words, WordVotes{bit, 0}), std::pair(entry.unless, WordVotes{0, bit})}) {
+        for (size_t at = 0; at < words.size(); at = std::min(words.find(' ', at), words.size()) + 1)
+          votes[words.substr(at, words.find(' ', at) - at)] += vote;
+      }
+    }
+    return votes;
+  }();
+  const auto found = kVotes.find(word);
+  return found != kVotes.end() ? found->second : WordVotes();
 }
 
-bool lists(std::string_view words, const std::string& word) {
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+// A word ends at any other sign, and before a capital.
+WordVotes votes_of_name(std::string_view name) {
+  WordVotes votes;
+  std::string_view word;
+  size_t words = 0;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (!is_letter(name[at])) continue;
+    const size_t start = at;
+    while (at + 1 < name.size() && is_letter(name[at + 1]) && (name[at] < 'a' || name[at + 1] >= 'a')) ++at;
+    word = name.substr(start, at + 1 - start);
+    votes +=
+        start > 0 && is_digit(name[start - 1]) ? votes_of_word("#" + std::string(word)) : votes_of_word(word);
+    ++words;
   }
-  return false;
+  if (words > 1) votes += votes_of_word(std::string(word) + "$");
+  return votes;
+}
+
+bool suggests(WordVotes votes, Hint hint) {
+  return ((static_cast<unsigned>(votes.in_favour & ~votes.against) >> static_cast<unsigned>(hint)) & 1U) != 0;
 }
 
 Basis has_role(Hint hint, std::string Table::* declared, std::string_view name,
@@ -70,18 +100,11 @@ Basis has_role(Hint hint, std::string Table::* declared, std::string_view name,
 
 }  // namespace
 
-bool hints_at(Hint hint, std::string_view name) {
-  const HintWords& entry = *std::ranges::find(kHintWords, hint, &HintWords::hint);
-  const std::vector<std::string> words = words_of(name);
-  const auto has_one_of = [&words](std::string_view listed) {
-    return std::ranges::any_of(words, [listed](const std::string& word) { return lists(listed, word); }) ||
-           (words.size() > 1 && lists(listed, words.back() + "$"));
-  };
-  return has_one_of(entry.words) && !has_one_of(entry.unless);
-}
+bool hints_at(Hint hint, std::string_view name) { return suggests(votes_of_name(name), hint); }
 
 bool hints_at_a_time(std::string_view name) {
-  return hints_at(Hint::kInstant, name) || hints_at(Hint::kPeriod, name);
+  const WordVotes votes = votes_of_name(name);
+  return suggests(votes, Hint::kInstant) || suggests(votes, Hint::kPeriod);
 }
 
 bool hints_at_own_id(const Column& base) {

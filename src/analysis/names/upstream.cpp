@@ -31,9 +31,12 @@ UpstreamColumn followed(ScriptState& script, const Column& base, int tables_left
   Column* column = find_column(graph, Binder(graph).bind_result(*view->query()), base.name);
   if (column == nullptr) return {};
   const Column& origin = origin_of(graph, *column);
-  UpstreamColumn found = origin.value != nullptr ? UpstreamColumn{.grid = grid_of(origin.value),
-                                                                  .is_clock = is_clock(*origin.value)}
-                                                 : followed(script, origin, tables_left - 1);
+  UpstreamColumn found =
+      origin.value != nullptr
+          ? UpstreamColumn{.grid = grid_of(origin.value),
+                           .is_clock = is_clock(*origin.value),
+                           .is_literal = origin.value->kind == ast::Kind::kString && !origin.value->templated}
+          : followed(script, origin, tables_left - 1);
   if (found.type == Type::kUnknown) found.type = type_of(graph, *column);
   return found;
 }

@@ -10,6 +10,7 @@ struct UpstreamColumn {
   Type type = Type::kUnknown;
   TimeUnit grid = TimeUnit::kMicrosecond;  // Every value is the start of such a period.
   bool is_clock = false;                   // `CURRENT_TIMESTAMP() AS seen_at` is a time of loading.
+  bool is_literal = false;                 // `'EUR' AS currency` is the same in every row.
 };
 
 // It is null if the query is not known.

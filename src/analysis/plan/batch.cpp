@@ -42,6 +42,8 @@ class BatchReader {
       for (const Test& test : node.tests()) read(test, node);
       if (const auto* unnest = node.as<Unnest>()) read_calendar(*unnest, node);
     }
+    if (!std::ranges::all_of(batch_.tests, [this](const BatchTest& each) { return is_as_of(each); }))
+      std::erase_if(batch_.tests, [this](const BatchTest& each) { return is_as_of(each); });
     for (BatchTest& test : batch_.tests) {
       add_ends(test);
       follow_into_list(test);
@@ -124,7 +126,12 @@ class BatchReader {
       return same_table(anchor->table, question_.target.key) ? StartSource::kWatermark
                                                              : StartSource::kOtherWatermark;
     if (anchor->kind == Anchor::Kind::kClock) return StartSource::kClock;
-    return anchor->kind == Anchor::Kind::kInput ? StartSource::kGiven : StartSource::kComputed;
+    const auto fills_it = [&test](const TemplateQuery& asked) {
+      return test.source.find(asked.marker) != std::string_view::npos;
+    };
+    return anchor->kind == Anchor::Kind::kInput && std::ranges::none_of(question_.regions.asked, fills_it)
+               ? StartSource::kGiven
+               : StartSource::kComputed;
   }
 
   std::optional<BatchTest> range_of(const TimeTest& test) const {
@@ -155,12 +162,14 @@ class BatchReader {
   // `day IN (SELECT day FROM orders WHERE updated_at > ...)`, or `day IN UNNEST(touched_days)`.
   bool read_list(const Test& test, const Node& node) {
     const Expr& core = *test.core.expr;
-    if (test.is_negated || (core.kind != ast::Kind::kInQuery && core.kind != ast::Kind::kInArray))
+    const bool is_semi_join = core.kind == ast::Kind::kExists && !test.core.term->inputs.empty();
+    if (test.is_negated ||
+        (core.kind != ast::Kind::kInQuery && core.kind != ast::Kind::kInArray && !is_semi_join))
       return false;
     const Term* member = test.core.term->inputs[0];
-    const bool is_tuple = core[0].kind == ast::Kind::kTuple || core[0].fields != nullptr;
+    const bool is_tuple = is_semi_join || core[0].kind == ast::Kind::kTuple || core[0].fields != nullptr;
     BatchTest list{.node = &node, .time = nullptr};
-    if (core.kind == ast::Kind::kInQuery) {
+    if (core.kind != ast::Kind::kInArray) {
       Plan listed(graph_, *graph_.subqueries.at(core.query).relation);
       Batch inner = batch_of(question_, listed, time_tests_of(context_, listed));
       if (!inner.tests.empty() && inner.tests[0].time != nullptr) {
@@ -178,9 +187,14 @@ class BatchReader {
       return false;
     }
     if (member->kind == Term::Kind::kFixed) return false;
-    list.touched = is_tuple ? member->inputs : Terms{member};
     list.filter.test = test.written->source;
-    list.filter.touched = excerpt(core[0].kind == ast::Kind::kName ? core[0].text : core[0].source, 40);
+    if (is_semi_join) {
+      list.touched = test.core.term->inputs;
+      list.filter.touched = time_column_of(context_, *member, node, {}).name;
+    } else {
+      list.touched = is_tuple ? member->inputs : Terms{member};
+      list.filter.touched = excerpt(core[0].kind == ast::Kind::kName ? core[0].text : core[0].source, 40);
+    }
     batch_.tests.push_back(std::move(list));
     return true;
   }
@@ -223,6 +237,23 @@ class BatchReader {
     if (with_a_start > 1) first->time = test.core.term;
     batch_.tests.push_back(std::move(*first));
     return true;
+  }
+
+  // `valid_from <= @day AND valid_to >= @day` looks up the version of that day, and picks no batch.
+  bool is_as_of(const BatchTest& test) const {
+    if (test.time == nullptr || test.filter.window.end || test.filter.time.is_of_arrival()) return false;
+    return std::ranges::any_of(time_tests_, [&](const TimeTest& other) {
+      if (other.from() != nullptr || other.range.intervals.size() != 1 || !other.range.intervals[0].high ||
+          other.node->written_in != test.node->written_in)
+        return false;
+      const std::optional<Range> apart =
+          distance(*test.filter.window.start, other.range.intervals[0].high->point);
+      const Terms ends = columns_behind({test.time});
+      const Terms starts = columns_behind({other.tested.term});
+      return apart && apart->least >= -kDay && apart->most <= kDay && ends.size() == 1 &&
+             starts.size() == 1 && ends[0] != starts[0] && ends[0]->origin == starts[0]->origin &&
+             test.filter.source != StartSource::kClock;
+    });
   }
 
   // `day >= start AND day < CURRENT_DATE()` is one filter.

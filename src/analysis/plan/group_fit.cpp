@@ -17,17 +17,14 @@ std::optional<End> landing_of(const Kinship& kin, const Point& edge) {
   return landed.has_lower_bound() ? landed.intervals[0].low : std::nullopt;
 }
 
-std::string zones_in(const Transforms& steps) {
-  std::string zones;
-  for (const Transform& step : steps) zones += step.zone;
-  return zones;
-}
-
 // Days lie within weeks and months, but weeks not within months.
 bool lies_within_periods(const Kinship& kin) {
   const TimeUnit tested = cut_of(kin.to_first);
   const TimeUnit grouped = cut_of(kin.to_second);
   if (grouped == TimeUnit::kMicrosecond) return true;
+  // The days of `ts - INTERVAL 5 HOUR` start at five.
+  const Micros apart = shift_before_cut(kin.to_first) - shift_before_cut(kin.to_second);
+  if (grouped >= TimeUnit::kMonth ? apart != 0 : apart % length_of(grouped) != 0) return false;
   return zones_in(kin.to_first) == zones_in(kin.to_second) && grouped <= tested &&
          (grouped == tested || grouped <= TimeUnit::kDay || grouped >= TimeUnit::kMonth);
 }

@@ -244,6 +244,10 @@ class StepLaws : GroupLaws {
         (window.order.empty() || call.inputs.empty() || call.inputs[0]->inputs.size() <= 1);
     split.needs_earlier_rows = !window.descends && window.looks_back && !is_settled_by_newest &&
                                (is_aggregate(function) || is_pick || only_looks_back(window));
+    // With no lookback, the last stored row of a group never learns of the one after it.
+    if (same_name(call.expr->text, "LEAD") && filter.source == BatchFilter::Source::kWatermark &&
+        filter.window.start && reach_of(*filter.window.start) < 0)
+      split.needs_earlier_rows = true;
     add(std::move(split), nullptr);
   }
 
@@ -256,7 +260,7 @@ class StepLaws : GroupLaws {
     if (update == Update::kAdded) {
       const bool adds_up = function == Builtin::kCount || same_name(figure.expr->text, "SUM") ||
                            same_name(figure.expr->text, "COUNTIF");
-      return adds_up ? std::nullopt : std::optional(false);
+      return adds_up && !figure.expr->is_distinct ? std::nullopt : std::optional(false);
     }
     const bool is_by_time = time != nullptr && is_a_time(*time) && test.touched.empty();
     if (is_by_time && (order == RowOrder::kNewestWins) == (update == Update::kReplaced)) {

@@ -1,8 +1,10 @@
 #include "analysis/plan/numbering.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
+#include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "text/ascii.h"
 
@@ -28,7 +30,7 @@ void add_identity(const void* part, std::string& signature) {
 
 std::string operation_of(const Expr& expr) {
   std::string operation = {static_cast<char>(expr.kind), static_cast<char>(expr.compare),
-                           static_cast<char>(expr.type), expr.negated ? '!' : ' '};
+                           static_cast<char>(expr.type), expr.negated || expr.is_distinct ? '!' : ' '};
   operation += expr.kind == ast::Kind::kString ? std::string(expr.text) : lower_case(expr.text);
   for (const Expr* child : expr.children) operation += static_cast<char>(child->op);
   // The tree does not hold the `.id` of `items[OFFSET(0)].id`, nor the text of a subquery.
@@ -38,6 +40,23 @@ std::string operation_of(const Expr& expr) {
   if (expr.query != nullptr || (expr.kind == ast::Kind::kOther && expr.children.empty()))
     operation += excerpt(expr.source, 400);
   return operation;
+}
+
+// `EXISTS (SELECT 1 FROM changes WHERE changes.day = sales.day)` tests `sales.day`, as IN would.
+std::vector<const Expr*> tied_from_outside(Graph& graph, Scope* inside) {
+  std::vector<const Expr*> values;
+  for (const Expr* test : conjuncts(inside != nullptr ? inside->where : nullptr)) {
+    if (test->kind != ast::Kind::kCompare || test->compare != ast::Compare::kEq) continue;
+    for (const Expr* side : test->children) {
+      std::vector<ColumnRef> named;
+      collect_columns(graph, *side, *inside, named);
+      const auto is_outer = [inside](const ColumnRef& each) {
+        return inside->outer != nullptr && std::ranges::count(inside->outer->sources, each.source) > 0;
+      };
+      if (!named.empty() && std::ranges::all_of(named, is_outer)) values.push_back(side);
+    }
+  }
+  return values;
 }
 
 }  // namespace
@@ -103,6 +122,11 @@ Term& Numbering::named_by(Reading& reading, const Expr& name, Scope& scope) {
 Term& Numbering::computed_by(Reading& reading, const Expr& expr, Scope& scope) {
   Terms inputs;
   for (const Expr* child : expr.children) inputs.push_back(&of(reading, *child, scope));
+  if (expr.kind == ast::Kind::kExists) {
+    Scope* inside = graph_.subqueries.at(expr.query).relation->scope;
+    for (const Expr* outer : tied_from_outside(graph_, inside))
+      inputs.push_back(&of(reading, *outer, *inside));
+  }
   const TermKind kind = kind_of(expr, inputs);
   std::string operation = operation_of(expr);
   if (kind == TermKind::kFigure || kind == TermKind::kAnalytic) add_identity(&reading, operation);

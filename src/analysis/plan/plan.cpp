@@ -226,6 +226,8 @@ Node& Plan::filtered(Node& input, Reading& reading, const Expr* condition, Scope
 Node& Plan::grouped(Node& input, Reading& reading) {
   const Relation& relation = *reading.relation;
   const ast::Select& select = *relation.select;
+  // The total of a ROLLUP is a group that no key of the list describes.
+  if (select.grouping_sets) return add(Opaque{}, {&input}, reading);
   Aggregate group;
   for (const Expr* key : group_keys(select)) {
     // Behind a star, a position is that of an unknown column.

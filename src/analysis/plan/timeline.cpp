@@ -177,7 +177,11 @@ TimeColumn time_column_of(Context& context, const Term& term, const Node& toward
     time.base = base.column->name;
   }
   std::vector<const Column*> bases;
-  for (const Term* each : columns_behind({&base})) bases.push_back(each->column);
+  // `COALESCE(happened_at, loaded_at)` is the time of an event for most rows.
+  const bool has_fallback =
+      base.kind == Term::Kind::kComputed && base.expr->calls(Builtin::kCoalesce) && !base.inputs.empty();
+  for (const Term* each : columns_behind({has_fallback ? base.inputs[0] : &base}))
+    bases.push_back(each->column);
   time.is_pseudo = !bases.empty() && is_pseudo_column(bases[0]->name);
   const std::string_view own_name = name_of_term(base);
   const Basis changes = std::min(is_time_of_change(time.name, bases), is_time_of_change(own_name, {}));

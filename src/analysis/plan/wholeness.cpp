@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/names/hints.h"
 #include "analysis/names/subject.h"
 #include "analysis/plan/group_fit.h"
 #include "analysis/plan/group_laws.h"
@@ -36,7 +37,11 @@ WindowFit fit_of(const std::optional<Point>& own, const std::optional<Point>& de
   if (!own || !deleted) return own ? WindowFit::kTighter : (deleted ? WindowFit::kLooser : WindowFit::kEqual);
   const std::optional<Range> apart = earlier ? distance(*own, *deleted) : distance(*deleted, *own);
   if (!apart) return WindowFit::kUnknown;
-  if (apart->least == 0 && apart->most == 0) return WindowFit::kEqual;
+  // `day = @day` ends a day later if `day` is known to be a DATE, and a moment later if its type is not
+  // known.
+  const bool lacks_one_type = (own->type == Type::kUnknown) != (deleted->type == Type::kUnknown);
+  const Micros slack = lacks_one_type ? kDay - 1 : 0;
+  if (apart->least >= -slack && apart->most <= slack) return WindowFit::kEqual;
   if (apart->least >= 0) return WindowFit::kLooser;
   return apart->most <= 0 ? WindowFit::kTighter : WindowFit::kUnknown;
 }
@@ -67,7 +72,7 @@ class Lift {
       if (is_outdone_under(&step)) return std::move(filter_);
       const size_t known = filter_.splits.size();
       if (step.keys() != nullptr && known < kMostSplits) laws.apply_above(step);
-      if (step.as<Union>() != nullptr) pass_union(step);
+      if (step.as<Union>() != nullptr) pass_union(step, *from);
       const bool goes_on = step.as<Join>() == nullptr || passes_join(step, *from);
       for (Split& split : std::span(filter_.splits).subspan(known)) split.has_margin = has_margin(&step);
       if (!goes_on) return std::move(filter_);
@@ -115,18 +120,33 @@ class Lift {
     return (margin && margin->most >= kDay) || (beyond && beyond->least >= kDay);
   }
 
+  // `JOIN plan ON plan.day = local_day` holds `local_day` to the window of `plan.day`.
+  bool is_trimmed_by_a_join() const {
+    const Terms own = columns_behind(test_.subject());
+    return is_a_range(test_) && std::ranges::any_of(batch_.tests, [&](const BatchTest& other) {
+             if (!is_a_range(other) || other.node->is_in_line_with(*test_.node)) return false;
+             return std::ranges::any_of(plan_.equals_of(*other.time), [&](const Term* equal) {
+               const Terms derived = columns_behind({equal});
+               return equal->kind == Term::Kind::kComputed &&
+                      !kinship_of(context_, *test_.time, *equal, *test_.node) &&
+                      std::ranges::find_first_of(derived, own) != derived.end();
+             });
+           });
+  }
+
   // A later start, also on another column, leaves the rows before it to fill the groups.
   bool has_margin(const Node* step) const {
-    return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
-      const BatchTest& later = *rival;
-      const Point& start = *filter_.window.start;
-      const bool is_above = step != nullptr && step->lies_under(*later.node);
-      const std::optional<Range> margin = distance(start, *later.filter.window.start);
-      if (is_trimmed_by(later, margin)) return true;
-      if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
-      return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
-                      : margin->least >= 0 && margin->most > 0;
-    });
+    return (step == nullptr && is_trimmed_by_a_join()) ||
+           std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
+             const BatchTest& later = *rival;
+             const Point& start = *filter_.window.start;
+             const bool is_above = step != nullptr && step->lies_under(*later.node);
+             const std::optional<Range> margin = distance(start, *later.filter.window.start);
+             if (is_trimmed_by(later, margin)) return true;
+             if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
+             return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
+                             : margin->least >= 0 && margin->most > 0;
+           });
   }
 
   void add(Split::Step step, Split::Cause cause, std::string_view at) {
@@ -169,6 +189,23 @@ class Lift {
     return is_matched_by(*line.base, join, side, reach);
   }
 
+  // Whether this filter is known to start a day or more after each one that the other input has on `time`.
+  bool starts_after_filter_on(const Term& time, const Node& meeting, const Node& own_side) const {
+    bool is_later = false;
+    for (const BatchTest& other : batch_.tests) {
+      if (&other == &test_ || other.node->is_within(own_side) || !other.node->is_in_line_with(meeting))
+        continue;
+      const std::optional<Stretch> window =
+          is_a_range(other) ? window_on(context_, other, time) : std::nullopt;
+      const std::optional<Range> apart = window && !other.filter.has_end && is_a_range(test_)
+                                             ? distance(*window->start, *filter_.window.start)
+                                             : std::nullopt;
+      if (!apart || apart->least < kDay) return false;
+      is_later = true;
+    }
+    return is_later;
+  }
+
   // Returns whether the filter still shapes the rows above the join.
   bool passes_join(const Node& join, const Node& side) {
     const size_t place = &side == join.inputs[0] ? 0 : 1;
@@ -180,6 +217,7 @@ class Lift {
         filter_.splits.size() < kMostSplits &&
         (is_optional || (place == 1 && std::ranges::any_of(batch_.tests, filters_first_side)));
     bool is_carried = false;
+    bool starts_later = false;
     for (const Test* test : conditions_of(join)) {
       if (const std::optional<bool> covers = covers_range(*test, join, side)) {
         if (!*covers) add(Split::Step::kRangeJoin, Split::Cause::kCut, test->written->source);
@@ -189,15 +227,17 @@ class Lift {
       const Term* own = test->comparison->left.term;
       const Term* other = test->comparison->right.term;
       if (!comes_from_side(*own, side)) std::swap(own, other);
-      is_carried = is_carried || (may_fail && !split_of(context_, plan_, test_, {{own}, &join}) &&
-                                  is_matched_by(*other, join, side, 0));
+      if (!may_fail || is_carried || split_of(context_, plan_, test_, {{own}, &join})) continue;
+      is_carried = is_matched_by(*other, join, side, 0);
+      starts_later = starts_later || (is_optional && starts_after_filter_on(*other, join, side));
     }
-    if (may_fail && !is_carried) add(Split::Step::kJoinedSide, Split::Cause::kNoTime, filter_.test);
+    if (may_fail && !is_carried)
+      add(Split::Step::kJoinedSide, starts_later ? Split::Cause::kCut : Split::Cause::kNoTime, filter_.test);
     return !is_optional || join.as<Join>()->keeps_all_of[place];
   }
 
   // An unfiltered branch brings old groups and partitions into the batch, without this branch's rows of them.
-  void pass_union(const Node& step) {
+  void pass_union(const Node& step, const Node& own_branch) {
     const auto is_unfiltered = [this](const Node* branch) {
       return branch->written_in->reads_tables &&
              std::ranges::none_of(batch_.tests, [branch](const BatchTest& each) {
@@ -208,10 +248,20 @@ class Lift {
     for (const Node* above = step.reader; above != nullptr; above = above->reader)
       is_taken_together = is_taken_together || above->keys() != nullptr;
     if (is_taken_together && std::ranges::any_of(step.inputs, is_unfiltered))
-      add(Split::Step::kBranch, Split::Cause::kNoTime, filter_.test);
+      return add(Split::Step::kBranch, Split::Cause::kNoTime, filter_.test);
+    // Seven days of one branch replace seven partitions, to which the other gives only two.
+    if (write_.mode == WriteMode::kReplacePartitions && !write_.unit.empty() && is_a_range(test_) &&
+        kinship_of(context_, *test_.time, *write_.unit[0], *test_.node) &&
+        starts_after_filter_on(*write_.unit[0], step, own_branch))
+      add(Split::Step::kBranch, Split::Cause::kCut, filter_.test);
   }
 
   void pass_unit() {
+    // `DELETE ... WHERE id IN (SELECT id FROM batch)`, and then an INSERT, is an upsert.
+    const Term& unit = *write_.unit[0];
+    if (!write_.deleted && write_.period == TimeUnit::kMicrosecond && unit.kind == Term::Kind::kColumn &&
+        hints_at_own_id(*unit.column))
+      return;
     // A stated range is compared row by row. It does not help that a dedup leaves one row of each day.
     const Node* any_row = write_.deleted ? &plan_.nodes().front() : nullptr;
     std::optional<Split> split = split_of(context_, plan_, test_, {write_.unit, any_row, write_.period});

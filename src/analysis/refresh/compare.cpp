@@ -9,7 +9,7 @@ std::string unseen_in(const StatementFacts& statement) {
   const Load& load = *statement.load;
   if (!statement.distrust.empty()) return std::string(statement.distrust);
   if (!load.unseen.empty() || load.mode == WriteMode::kRebuild) return load.unseen;
-  return load.later.refills || load.later.clears || load.later.drops_copies
+  return load.later.refills || load.later.clears || load.later.drops_copies || load.later.updates
              ? "other statements write the table too"
              : "";
 }

@@ -38,15 +38,16 @@ std::optional<Micros> limit_of(const Load& load, const BatchFilter& filter) {
   if (filter.source != BatchFilter::Source::kGiven) return reach_of(*filter.window.start);
   const std::optional<Range> width =
       filter.window.end ? distance(*filter.window.start, *filter.window.end) : std::nullopt;
-  if (width) return width->least - kDay;
-  return filter.window.end ? std::optional<Micros>(0) : std::nullopt;
+  if (width) return std::max(width->least - kDay, load.redone);
+  return filter.window.end ? std::optional(load.redone) : std::nullopt;
 }
 
 void check_within_window(const Load& load, const BatchFilter& filter, const LoadInput& input,
                          const Event& event, Tally& tally) {
   const std::optional<Micros> limit = limit_of(load, filter);
   if (!limit) return tally.needs(Condition::Kind::kValue, "it lies in the window of a later run");
-  if (*limit <= 0) return is_missed(event, tally, formatted("no run looks back over `{}`", filter.time.name));
+  if (*limit < kSecond)
+    return is_missed(event, tally, formatted("no run looks back over `{}`", filter.time.name));
   Condition within{
       Condition::Kind::kLimit,
       formatted("{} within {} of `{}`", event.happens, describe_duration(*limit), filter.time.name),
@@ -135,6 +136,10 @@ Tally changed_row(const Series& series) {
   if (!load.value_tests.empty() || load.has_groups) needs_a_row(load, tally);
   if (!load.kept_column.empty())
     is_missed(kChanged, tally, formatted("`{}` is never updated", load.kept_column));
+  if (!load.unwatched_column.empty())
+    tally.needs(
+        Condition::Kind::kValue,
+        formatted("`{}` never changes without a column that the MERGE compares", load.unwatched_column));
   if (load.oldest_kept) is_missed(kChanged, tally, "the dedup keeps its oldest version");
   if (load.replaces() && load.replaced_time.is_of_arrival())
     tally.differs(

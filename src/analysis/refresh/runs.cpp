@@ -43,6 +43,7 @@ void check_split(const BatchFilter& filter, const Split& split, Tally& tally) {
   if (split.has_margin)
     return tally.needs(Kind::kOnePeriod,
                        formatted("the rows of {} lie within the margin that is read", group_of(split)));
+  if (split.is_shorter_window()) return tally.differs("one input gives fewer days than a run writes anew");
   if (split.step == Split::Step::kJoinedSide)
     return tally.needs(Kind::kOnePeriod, "the rows that a join puts together are picked by the same run");
   if (split.step == Split::Step::kBranch)
@@ -65,7 +66,12 @@ void check_split(const BatchFilter& filter, const Split& split, Tally& tally) {
           (filter.source != BatchFilter::Source::kClock || !filter.touched.empty()))
         tally.needs(Kind::kOnePeriod, one_batch);
       return tally.needs(agreement_of(split.picked_by, split.time));
-    case kNoTime: return tally.needs(Kind::kOnePeriod, one_batch);
+    case kNoTime:
+      // `SUM(v) OVER (ORDER BY day)` has one group, which holds all of history.
+      if (split.step == Split::Step::kWindow && split.keys.empty() && split.needs_earlier_rows &&
+          !split.is_below_filter && !split.figure.empty())
+        return tally.differs(part);
+      return tally.needs(Kind::kOnePeriod, one_batch);
     case kNeverUpdated:
       if (filter.touched.empty() && filter.time.precision == TimeColumn::Precision::kCutFromInstant &&
           filter.time.comes_from_an_instant())
@@ -179,6 +185,10 @@ void check_repeat_of_append(const Load& load, const LoadInput& input, Tally& tal
 Tally next_run(const Series& series) {
   const Load& load = series.load;
   Tally tally;
+  if (!load.departure.empty()) tally.differs(load.departure);
+  if (!load.fickle_test.empty() && load.mode == WriteMode::kUpsert && !load.removes_matches)
+    tally.needs(Kind::kOnePeriod,
+                formatted("no new row makes a stored group fail `{}`", excerpt(load.fickle_test)));
   check_conflicts(load, tally);
   check_key(load, tally);
   for (const BatchFilter& filter : load.batch) {

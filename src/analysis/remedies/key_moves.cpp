@@ -132,9 +132,42 @@ bool picks_by_time(Graph& graph, const plan::Node& step, const Columns& time, co
     return is_temporal(each->type.value_or(Type::kUnknown)) || hints_at_a_time(each->name) ||
            may_change({}, {each});
   });
-  const bool ranks_events = step.as<plan::TopPerGroup>() != nullptr && ordering_time != ordering.end() &&
-                            !may_change({}, {*ordering_time});
+  // `ARRAY_AGG(row ORDER BY seen_at DESC LIMIT 1)` hides which column is behind the date.
+  const bool picks_whole_rows =
+      step.as<plan::TopPerGroup>() != nullptr ||
+      std::ranges::none_of(time, [](const Column* each) { return each->owner->table != nullptr; });
+  const bool ranks_events =
+      picks_whole_rows && ordering_time != ordering.end() && !may_change({}, {*ordering_time});
   return (overlap(ordering, time) || ranks_events) && std::ranges::all_of(keys.passed, is_grouped);
+}
+
+// `NOT EXISTS (... WHERE later.day > p.day)` and `day = (SELECT MAX(day) ... WHERE id = p.id)` keep the
+// newest row with no ranking.
+bool is_compared_with_own_table(Graph& graph, const Columns& time) {
+  const auto is_of_time = [&](const Expr& value, Scope& scope) {
+    return overlap(base_columns(graph, value, scope), time);
+  };
+  const auto orders_two_rows = [&](const Expr* condition, Scope& scope) {
+    return condition != nullptr && has_part(*condition, [&](const Expr& part) {
+             return part.kind == Kind::kCompare && part.compare >= ast::Compare::kLt &&
+                    part.compare <= ast::Compare::kGe && !part.traits.query && is_of_time(part[0], scope) &&
+                    is_of_time(part[1], scope);
+           });
+  };
+  const auto takes_own_extreme = [&](const Expr& part) {
+    if (part.kind != Kind::kScalarQuery || !is_correlated(graph, part)) return false;
+    Relation& rows = *graph.subqueries.at(part.query).relation;
+    return std::ranges::any_of(item_columns(graph, rows),
+                               [&](const Column* item) { return overlap(base_columns(graph, *item), time); });
+  };
+  return std::ranges::any_of(graph.selects, [&](const Relation* select) {
+    Scope& scope = *select->scope;
+    return orders_two_rows(scope.where, scope) ||
+           (scope.where != nullptr && scope.where->traits.query &&
+            has_part(*scope.where, takes_own_extreme)) ||
+           std::ranges::any_of(scope.joins,
+                               [&](const JoinCondition& join) { return orders_two_rows(join.on, scope); });
+  });
 }
 
 // `SET id = s.id, day = s.day, state = s.state` copies the row, as a framework does, whatever can change in
@@ -245,7 +278,8 @@ std::optional<KeyMove> key_move_in(const BoundRequest& request, const ColumnRef&
     return time.empty() ? KeyMove::kLoadTime : KeyMove::kPickedByIt;
   const bool picks =
       has_step(request, [&](const plan::Node& step) { return picks_by_time(graph, step, time, keys); });
-  return picks ? std::optional(KeyMove::kPickedByIt) : std::nullopt;
+  return picks || is_compared_with_own_table(graph, time) ? std::optional(KeyMove::kPickedByIt)
+                                                          : std::nullopt;
 }
 
 // A load that keeps the last version of each row, and finds new versions by this time, takes it for their

@@ -169,7 +169,7 @@ void hold_to_surroundings(Context& context, const InsertedValues& feed, const Pl
       batch != nullptr && !batch->is_staged && matches_by_the_clock(context, facts))
     facts.reads[0].remedy.hindrance = Hindrance::kSplitsTheClock;
   if (auto* batch = std::get_if<remedy::BoundByBatch>(&facts.reads[0].remedy.action))
-    batch->has_whole_partitions = load.has_whole_partitions;
+    batch->has_whole_partitions = load.has_whole_partitions && load.unseen.empty() && load.departure.empty();
   // A batch of all rows has all partitions, so no bound from it saves anything.
   if (load.ignores_the_run == Basis::kShown && !load.match_bound &&
       facts.reads[0].remedy.as<remedy::BoundByBatch>() != nullptr)

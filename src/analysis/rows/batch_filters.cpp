@@ -65,6 +65,10 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
                                           ? TimeUnit::kDay
                                           : TimeUnit::kMicrosecond))
     return StoredMark::kItsPeriod;
+  // A time that is stored in another zone is not the one that it is compared with.
+  if (zones_in(kin->to_first) != zones_in(kin->to_second) ||
+      shift_before_cut(kin->to_first) != shift_before_cut(kin->to_second))
+    return StoredMark::kUnknown;
   return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
 }
 
@@ -93,6 +97,18 @@ UpstreamColumn behind_term(Context& context, const plan::Term& term, const plan:
   return behind;
 }
 
+// `MAX(ts) ... WHERE kind = 'sale'` is older than the newest row, unless the load has only that kind.
+bool is_of_other_rows(const LoadedRows& loaded, const Anchor& watermark) {
+  const plan::Term* kind = watermark.only_where.empty() ? nullptr : loaded.stored_term(watermark.only_where);
+  const auto tests_it = [kind](const plan::Node& node) {
+    return std::ranges::any_of(node.tests(), [kind](const plan::Test& test) {
+      return std::ranges::count(plan::terms_behind({test.core.term}), kind) > 0;
+    });
+  };
+  return kind != nullptr && kind->kind == plan::Term::Kind::kColumn &&
+         std::ranges::none_of(loaded.plan().nodes(), tests_it);
+}
+
 void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
   BatchFilter& filter = test.filter;
   if (!filter.window.start) return;
@@ -107,6 +123,8 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
     filter.window.start =
         on_grid(*filter.window.start, behind_term(loaded.context, *stored, *test.node).grid);
     filter.mark = mark_of(loaded, test, *stored);
+    if (filter.mark == StoredMark::kItself && is_of_other_rows(loaded, *filter.anchor()))
+      filter.mark = StoredMark::kMayLag;
   }
   const UpstreamColumn tested =
       test.time != nullptr ? behind_term(loaded.context, *test.time, *test.node) : UpstreamColumn();

@@ -13,6 +13,10 @@ void describe_batch(const LoadedRows& loaded, plan::Batch& batch, const plan::Wr
 // The tables whose rows reach it, and the tests on their values.
 void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write,
                      Load& load);
+// How the query of its later runs differs from that of its first.
+void compare_with_first_build(const LoadedRows& loaded, Load& load);
+// The columns that a model stores, and what its key is made from.
+void describe_columns(const LoadedRows& loaded, Load& load);
 // What keeps it from being understood as a whole.
 void describe_unseen(const LoadedRows& loaded, const plan::Batch& batch, Load& load);
 void find_contradiction(const LoadedRows& loaded, Load& load);

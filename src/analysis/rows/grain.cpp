@@ -4,6 +4,7 @@
 #include "analysis/names/lineage.h"
 #include "analysis/names/resolve.h"
 #include "analysis/names/types.h"
+#include "analysis/names/upstream.h"
 #include "analysis/plan/dependencies.h"
 #include "analysis/rows/describe.h"
 #include "text/ascii.h"
@@ -172,9 +173,13 @@ class GrainSearch {
     Operands keys = group.keys;
     std::erase_if(keys, [](const Operand& key) { return key.term->kind == Term::Kind::kFixed; });
     note_grain(spelled(keys), is_joined);
-    const Operands finer = key_.undecided(keys, step);
-    if (finer.empty() || finer.size() == keys.size() || !key_columns_beside(step).empty())
+    Operands finer = key_.undecided(keys, step);
+    if (finer.size() == keys.size() || (!finer.empty() && !key_columns_beside(step).empty()))
       return std::nullopt;
+    std::erase_if(finer, [this](const Operand& key) {
+      return key.term->kind == Term::Kind::kColumn && upstream_of(graph_, *key.term->column).is_literal;
+    });
+    if (finer.empty()) return std::nullopt;
     const bool is_sure = splits_for_sure(step, finer) && !is_joined_on(step, finer);
     if (!is_sure && finer.size() > 1) return std::nullopt;
     return SplitKey{.step = SplitStep::kGroup,

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "analysis/names/hints.h"
+#include "analysis/names/lineage.h"
+#include "analysis/names/subject.h"
 #include "analysis/plan/group_fit.h"
 #include "analysis/plan/timeline.h"
 #include "analysis/pruning/purpose.h"
@@ -38,6 +40,7 @@ class InputReader {
     if (input.picked_by.empty() && !input.narrowed_by.empty()) input.role = InputRole::kJoined;
     if (scan_.feeds_a_single_value() || (input.role == InputRole::kJoined && is_lookup()))
       input.role = InputRole::kLookup;
+    input.is_unfiltered_branch = input.role == InputRole::kWhole && is_unfiltered_branch();
     const plan::Terms key = plan::columns_behind(write_.unit);
     const auto has_own_column = [this](const plan::Term* part) {
       return part->kind == plan::Term::Kind::kFixed ||
@@ -73,6 +76,23 @@ class InputReader {
       return join != nullptr && !join->keeps_all_of[side == side->reader->inputs[0] ? 0 : 1];
     }
     return false;
+  }
+
+  bool is_unfiltered_branch() const {
+    bool is_branch = false;
+    for (const plan::Node* above = scan_.reader; above != nullptr; above = above->reader) {
+      const auto may_vary = [this](const plan::Test& test) {
+        return test.written->traits.query ||
+               std::ranges::any_of(plan::terms_behind({test.core.term}), [this](const plan::Term* part) {
+                 return plan::tells_of_the_run(loaded_.graph(), *part);
+               });
+      };
+      if (above->as<plan::Join>() != nullptr || above->as<plan::Opaque>() != nullptr ||
+          std::ranges::any_of(above->tests(), may_vary))
+        return false;
+      is_branch = is_branch || above->as<plan::Union>() != nullptr;
+    }
+    return is_branch && !may_hold_one_batch(table_);
   }
 
   bool picks(const plan::BatchTest& test) const {
@@ -151,19 +171,20 @@ class InputReader {
       return TimeColumn{std::string(name), std::string(table_.table_name), std::string(name), role, basis};
     };
     if (!declared.empty()) return column(declared, Basis::kDeclared);
-    std::vector<std::string_view> names;
+    std::string_view first;
+    // `updated_by` and `load_id` are no times, and `_fivetran_synced` is one.
+    const auto consider = [&](std::string_view name) {
+      if ((first.empty() || name < first) && hints_at(hint, name) &&
+          (hints_at_a_time(name) || name.ends_with("_synced")))
+        first = name;
+    };
     for (const auto& [name, each] : table_.by_name) {
       // A name is tried as a column before it is found to be a variable.
       if (each != nullptr && (each->certain || loaded_.graph().script.variables.find(name) == nullptr))
-        names.push_back(name);
+        consider(name);
     }
-    for (const TableColumn& each : table_.table->facts->columns) names.emplace_back(each.name);
-    std::ranges::sort(names);
-    // `updated_by` and `load_id` are no times, and `_fivetran_synced` is one.
-    const auto found = std::ranges::find_if(names, [hint](std::string_view name) {
-      return hints_at(hint, name) && (hints_at_a_time(name) || name.ends_with("_synced"));
-    });
-    return found != names.end() ? std::optional(column(*found, Basis::kName)) : std::nullopt;
+    for (const TableColumn& each : table_.table->facts->columns) consider(each.name);
+    return first.empty() ? std::nullopt : std::optional(column(first, Basis::kName));
   }
 
   const LoadedRows& loaded_;
@@ -214,6 +235,29 @@ void add_value_tests(const LoadedRows& loaded, const plan::Batch& batch, const p
   for (ValueTest& test : std::span(load.value_tests).subspan(first)) test.is_of_newest_version = keeps_newest;
 }
 
+// `HAVING COUNT(*) > 5` holds for good once it does, unlike `HAVING COUNTIF(bought) = 0`.
+bool may_fail_as_group_grows(const plan::Test& test) {
+  if (!test.comparison) return false;
+  const bool is_on_left = test.comparison->left.term->kind == plan::Term::Kind::kFigure;
+  const plan::Term& figure = *(is_on_left ? test.comparison->left : test.comparison->right).term;
+  const plan::Term& bound = *(is_on_left ? test.comparison->right : test.comparison->left).term;
+  if (figure.kind != plan::Term::Kind::kFigure || bound.kind != plan::Term::Kind::kFixed) return false;
+  const ast::Compare how = is_on_left ? test.comparison->how : flipped(test.comparison->how);
+  return figure.expr->calls(Builtin::kMin) ? how != ast::Compare::kLt && how != ast::Compare::kLe
+                                           : how != ast::Compare::kGt && how != ast::Compare::kGe;
+}
+
+// `(SELECT COUNT(*) FROM visits WHERE ...)` changes for a stored row as `visits` grows.
+bool feeds_a_figure_of_a_subquery(const LoadedRows& loaded, const plan::Batch& batch, const Relation& scan) {
+  const auto holds_it = [&scan](const ast::Expr* test) { return lies_within(scan.name_span, test->source); };
+  const auto is_figure = [](const Use& use) {
+    return use.reader->host != nullptr && !use.reader->is_statement_input &&
+           aggregates_everything(*use.reader);
+  };
+  return scan.table != &loaded.table && !batch.tests.empty() && std::ranges::any_of(scan.uses, is_figure) &&
+         std::ranges::none_of(batch.about_the_run, holds_it);
+}
+
 }  // namespace
 
 void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const plan::Write& write,
@@ -224,6 +268,9 @@ void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const p
         load.has_figures || (node.as<plan::Aggregate>() != nullptr &&
                              !node.as<plan::Aggregate>()->figures.empty() && !node.keys()->empty());
     load.has_groups = load.has_groups || load.has_figures || node.window() != nullptr;
+    if (node.as<plan::Filter>() != nullptr && may_fail_as_group_grows(node.tests()[0]) &&
+        std::ranges::count(batch.about_the_run, node.tests()[0].written) == 0)
+      load.fickle_test = node.tests()[0].written->source;
     if (node.as<plan::Scan>() == nullptr || node.as<plan::Scan>()->table->table == &loaded.table) continue;
     loaded.graph().spend(batch.tests.size() + 1);
     const InputReader reader(loaded, batch, write, node);
@@ -233,6 +280,10 @@ void describe_inputs(const LoadedRows& loaded, const plan::Batch& batch, const p
   }
   // The tables of subqueries.
   for (Relation* scan : loaded.graph().scans) {
+    if (feeds_a_figure_of_a_subquery(loaded, batch, *scan) && is_live(*scan)) {
+      load.inputs.push_back({std::string(scan->table_name), InputRole::kJoined});
+      continue;
+    }
     if (std::ranges::count(known, scan->table) > 0 || !is_live(*scan) ||
         purpose_of(loaded.graph(), *scan) != Purpose::kRows)
       continue;

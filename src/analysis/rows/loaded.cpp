@@ -1,6 +1,7 @@
 #include "analysis/rows/loaded.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/names/columns.h"
 #include "analysis/names/hints.h"
@@ -45,13 +46,13 @@ plan::Update update_by(const LoadedRows& loaded, const Expr& value) {
   return adds ? plan::Update::kAdded : plan::Update::kCombined;
 }
 
+}  // namespace
+
 bool may_hold_one_batch(const Relation& scan) {
   const Table& facts = *scan.table->facts;
   return scan.table->staging || facts.rebuilt || facts.built_by || facts.is_opaque_view ||
          last_part(scan.table_name).find('{') != std::string_view::npos;
 }
-
-}  // namespace
 
 std::vector<KeyPart> LoadedRows::key() const {
   return target != nullptr ? key_of(graph(), *statement.scope, *target) : std::vector<KeyPart>();
@@ -104,10 +105,13 @@ const std::vector<StoredUpdate>& LoadedRows::updates() const {
 
 plan::Update LoadedRows::update_of(const plan::Term& value) const {
   if (arrival.deleted || arrival.cleared_by_batch) return plan::Update::kReplaced;
-  const auto found = std::ranges::find_if(updates(), [&value](const StoredUpdate& update) {
-    return std::ranges::count(update.parts, &value) > 0;
-  });
-  return found != updates().end() ? found->kind : plan::Update::kKept;
+  if (update_by_part.empty()) {
+    for (const StoredUpdate& update : updates()) {
+      for (const plan::Term* part : update.parts) update_by_part.emplace(part, update.kind);
+    }
+  }
+  const auto found = update_by_part.find(&value);
+  return found != update_by_part.end() ? found->second : plan::Update::kKept;
 }
 
 bool LoadedRows::replaces_matches() const {
@@ -156,8 +160,9 @@ std::optional<Basis> LoadedRows::ignores_the_run() const {
       shaping.push_back(test.core.term);
     }
   }
-  for (const auto& output : plan().outputs()) shaping.push_back(output.second);
   const auto tells = [this](const plan::Term* term) { return plan::tells_of_the_run(graph(), *term); };
+  if (std::ranges::any_of(plan::terms_behind(std::exchange(shaping, {})), tells)) return std::nullopt;
+  for (const auto& output : plan().outputs()) shaping.push_back(output.second);
   return std::ranges::any_of(plan::terms_behind(std::move(shaping)), tells) ? std::nullopt
                                                                             : std::optional(basis);
 }

@@ -26,6 +26,8 @@ struct Arrival {
   bool follows_delete = false;
   bool follows_insert = false;  // An earlier insert shares the room that a DELETE made.
   bool is_guarded = false;      // The script has read the table before.
+  bool follows_update = false;
+  bool closes_versions = false;  // An UPDATE has just ended the versions that these rows follow.
   std::optional<TargetWindow> deleted;
   std::optional<TargetWindow> replaced;  // It is the same, unless a key matches the rows too.
   std::optional<ListedErasure> cleared_by_batch;
@@ -59,6 +61,7 @@ struct LoadedRows {
   mutable std::optional<std::vector<TimeTest>> made_time_tests;
   mutable std::optional<std::vector<StoredUpdate>> made_updates;
   mutable std::unordered_map<const plan::Term*, std::string_view> stored_names;
+  mutable std::unordered_map<const plan::Term*, plan::Update> update_by_part;
 
   Graph& graph() const { return context.graph; }
   plan::Plan& plan() const { return made_plan ? *made_plan : made_plan.emplace(graph(), rows); }
@@ -82,6 +85,9 @@ struct LoadedRows {
   // It is empty unless the name of each is known.
   std::vector<TableColumn> columns() const;
 };
+
+// A staged or rebuilt table may have other rows on each run.
+bool may_hold_one_batch(const Relation& scan);
 
 // WHERE and each ON, conjunct by conjunct.
 std::vector<const ast::Expr*> conditions_of(const Scope& scope);

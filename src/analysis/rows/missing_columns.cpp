@@ -146,7 +146,10 @@ class ColumnSearch {
  private:
   // A table has some columns that no list shows, such as `_FILE_NAME`.
   static bool is_plain(std::string_view name) {
-    return !name.empty() && !name.starts_with('_') && std::ranges::all_of(name, is_word_char);
+    const bool may_be_hidden =
+        name.starts_with('_') && (name == upper_case(name) || is_pseudo_column(name) ||
+                                  same_name(name, "_FILE_NAME") || name.starts_with("_dbt_"));
+    return !name.empty() && !may_be_hidden && std::ranges::all_of(name, is_word_char);
   }
 
   void add(MissingColumn missing) {

@@ -14,7 +14,7 @@ void find_missing_columns(Graph& graph, const Relation& statement, const ast::Ch
 // These compare the values with the columns that they go into. `rows` is null for VALUES.
 void find_unfit_insert(Graph& graph, const ast::Insert& insert, Relation* rows, const Placement& placement,
                        RefusedParts& facts);
-void find_unfit_inserts(const Relation& merge, const Placement& placement, RefusedParts& facts);
+void find_unfit_inserts(Graph& graph, const Relation& merge, const Placement& placement, RefusedParts& facts);
 
 // Whether a placeholder is part of the name, or all of it.
 inline bool is_templated(std::string_view name) {

@@ -111,7 +111,8 @@ void find_unfit_insert(Graph& graph, const ast::Insert& insert, Relation* rows, 
   }
 }
 
-void find_unfit_inserts(const Relation& merge, const Placement& placement, RefusedParts& facts) {
+void find_unfit_inserts(Graph& graph, const Relation& merge, const Placement& placement,
+                        RefusedParts& facts) {
   const Table& table = *merge.scope->sources[0]->relation->table->facts;
   for (const ast::MergeClause& clause : merge.merge->clauses) {
     if (placement.is_generated || clause.action != ast::MergeClause::Action::kInsert) continue;
@@ -121,8 +122,11 @@ void find_unfit_inserts(const Relation& merge, const Placement& placement, Refus
         between(clause.condition != nullptr ? clause.condition->source : clause.head, end), "INSERT");
     if (keyword.empty()) continue;
     const WrittenLists lists(between(keyword, end));
-    compare_widths(lists.first_row, clause.by_position ? declared_width(table) : lists.columns, keyword,
-                   facts);
+    const bool takes_the_row =
+        clause.assignments.empty() && same_name(first_token(between(keyword, end)), "ROW");
+    compare_widths(
+        takes_the_row ? selected_width(graph, *merge.scope->sources[1]->relation) : lists.first_row,
+        clause.by_position ? declared_width(table) : lists.columns, keyword, facts);
   }
 }
 

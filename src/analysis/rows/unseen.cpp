@@ -19,6 +19,8 @@ std::string unseen_in_write(const LoadedRows& loaded, const Load& load) {
                ? "it is not known which stored rows it takes out"
                : "what the script does before it, or the way that it matches rows, is not followed";
   if (loaded.arrival.follows_insert) return "another insert fills the same rows";
+  if (loaded.arrival.follows_update && load.mode != WriteMode::kRebuild)
+    return "other statements write the table too";
   if (load.replaces() && load.replaced_time.name.empty())
     return formatted("it is not known what it stores in `{}`", load.replaced->column);
   const auto is_watermark = [](const BatchFilter& filter) {
@@ -39,15 +41,24 @@ std::string unseen_in_write(const LoadedRows& loaded, const Load& load) {
   return "it reads back rows of its own table";
 }
 
+bool is_first_input(const plan::Node& leaf) {
+  for (const plan::Node* step = &leaf; step->reader != nullptr; step = step->reader) {
+    if (step->reader->as<plan::Join>() != nullptr && step != step->reader->inputs[0]) return false;
+  }
+  return leaf.written_in->reads_tables;
+}
+
 std::string unseen_in_plan(const LoadedRows& loaded, const plan::Batch& batch) {
   for (const plan::Node& node : loaded.plan().nodes()) {
     const auto* opaque = node.as<plan::Opaque>();
     const auto is_in_line = [&node](const plan::BatchTest& test) { return node.is_in_line_with(*test.node); };
-    const bool hides_filter = batch.tests.empty() && node.inputs.empty();
+    // In `UNPIVOT(...) JOIN rates`, a filter on the rates is not what picks the rows.
+    const bool hides_filter = node.inputs.empty() && (batch.tests.empty() || is_first_input(node)) &&
+                              std::ranges::none_of(batch.tests, is_in_line);
     // A filter above a PIVOT or a table function takes its rows as it would a table's.
     if (opaque != nullptr && !opaque->only_drops_copies && !node.feeds_a_single_value() &&
         (hides_filter || (!node.inputs.empty() && std::ranges::any_of(batch.tests, is_in_line))))
-      return "its rows pass through a LIMIT, a PIVOT, an EXCEPT, a table function or recursion";
+      return "its rows pass through a LIMIT, a PIVOT, a ROLLUP, an EXCEPT, a table function or recursion";
     const auto* scan = node.as<plan::Scan>();
     if (scan != nullptr && &node == &loaded.plan().nodes().front() && batch.tests.empty() &&
         (scan->table->table->staging || scan->table->table->facts->rebuilt))

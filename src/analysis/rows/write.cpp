@@ -53,7 +53,7 @@ WriteMode mode_of(const LoadedRows& loaded, const plan::Batch& batch) {
 
 // `SET valid_to = ... WHERE valid_to IS NULL`, and `ON ... AND t.is_current` with `SET is_current = FALSE`.
 bool closes_versions(const LoadedRows& loaded) {
-  if (loaded.target == nullptr) return false;
+  if (loaded.target == nullptr || loaded.arrival.closes_versions) return loaded.arrival.closes_versions;
   std::vector<const ast::Expr*> tests = conjuncts(loaded.statement.scope->where);
   for (const Clause& clause : loaded.statement.merge->clauses) {
     if (clause.when != Clause::When::kMatched) continue;
@@ -172,6 +172,26 @@ void describe_match(const LoadedRows& loaded, const plan::Write& write, Load& lo
   }
 }
 
+// `WHEN MATCHED AND t.price != s.price THEN UPDATE SET price = s.price, name = s.name` misses a new name.
+std::string unwatched_by(const LoadedRows& loaded, const Clause& clause) {
+  Graph& graph = loaded.graph();
+  Scope& scope = *loaded.statement.matched_scope;
+  const auto is_inequality = [](const ast::Expr& part) {
+    return part.kind == ast::Kind::kCompare &&
+           (part.compare == ast::Compare::kNe || part.compare == ast::Compare::kDistinct);
+  };
+  if (clause.condition == nullptr || !has_part(*clause.condition, is_inequality)) return {};
+  const ColumnList watched = base_columns(graph, *clause.condition, scope);
+  for (const ast::Assignment& update : clause.assignments) {
+    const plan::Term* value =
+        update.value != nullptr ? &loaded.plan().term_of(*update.value, scope) : nullptr;
+    if (value != nullptr && value->kind == plan::Term::Kind::kColumn && !plan::may_be_a_time(graph, *value) &&
+        !share_a_column(watched, {value->column}))
+      return std::string(update.column);
+  }
+  return {};
+}
+
 // `WHEN MATCHED AND t.pulled_at < s.pulled_at` over `ROW_NUMBER() OVER (... ORDER BY pulled_at) = 1`.
 std::optional<OldestKept> oldest_kept_by(const LoadedRows& loaded, const Clause& clause) {
   plan::Plan& plan = loaded.plan();
@@ -220,15 +240,15 @@ plan::Write describe_write(const LoadedRows& loaded, const plan::Batch& batch, L
   if (!load.key.empty()) describe_match(loaded, write, load);
   for (const Clause& clause :
        loaded.target != nullptr ? loaded.statement.merge->clauses : ast::List<Clause>()) {
-    if (clause.when == Clause::When::kMatched && clause.action == Clause::Action::kUpdate &&
-        !load.oldest_kept)
-      load.oldest_kept = oldest_kept_by(loaded, clause);
+    if (clause.when != Clause::When::kMatched || clause.action != Clause::Action::kUpdate) continue;
+    if (!load.oldest_kept) load.oldest_kept = oldest_kept_by(loaded, clause);
+    // A later clause takes the rows that an earlier one has passed over.
+    load.unwatched_column = unwatched_by(loaded, clause);
   }
   describe_deletion(loaded, write, load);
   load.several_days = days_beside_partition(loaded);
   describe_stamp(loaded, batch, write, load);
   load.keeps_history = load.keeps_history || closes_versions(loaded);
-  load.has_day_of_the_run = loaded.feed.has_day_of_the_run();
   return write;
 }
 

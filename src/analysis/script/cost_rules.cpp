@@ -87,6 +87,13 @@ void assign_cost_rules(StatementFacts& facts, StatementRole role, bool strict) {
     if (kept != nullptr) kept->cost_rule = CostRule::kNone;
     kept = &read;
   }
+  // Where nothing picks a batch, the filter that the sources lack is the one step, and no bound can help
+  // before it.
+  const auto whole_load = chosen.find({"", false});
+  if (facts.load && facts.load->ignores_the_run == Basis::kShown && whole_load != chosen.end() &&
+      whole_load->second->drives_load && whole_load->second->excuse == Excuse::kNone &&
+      facts.reads[0].remedy.as<remedy::Advice>() != nullptr)
+    facts.reads[0].cost_rule = CostRule::kNone;
 }
 
 }  // namespace prunelint

@@ -6,7 +6,9 @@
 #include "analysis/names/binder.h"
 #include "analysis/names/hints.h"
 #include "analysis/names/lineage.h"
+#include "analysis/names/locality.h"
 #include "analysis/names/resolve.h"
+#include "analysis/names/types.h"
 #include "analysis/pruning/judges.h"
 #include "analysis/pruning/merge.h"
 #include "analysis/windows/conditions.h"
@@ -72,6 +74,13 @@ bool has_words_for_suffixes(const Relation& scan) {
   });
 }
 
+// `GROUP BY DATE(ts)` leaves a few thousand rows at most.
+bool has_a_row_a_day(Context& context, Relation& rows) {
+  const std::vector<const ast::Expr*> keys =
+      rows.select != nullptr ? group_keys(*rows.select) : std::vector<const ast::Expr*>();
+  return keys.size() == 1 && type_of(context.graph, *keys[0], *rows.scope) == Type::kDate;
+}
+
 }  // namespace
 
 Excuse excuse_for_target(Context& context, const Relation& statement, const StatementFacts& facts,
@@ -115,7 +124,8 @@ Excuse excuse_for_source(Context& context, const Relation& scan, const Read& rea
   const std::shared_ptr<const View> built = read.layout->built_by ? read.layout->built_by() : nullptr;
   if (built != nullptr && built->query() != nullptr) {
     Context own(context.graph.script, {});
-    if (!Binder(own.graph).bind_result(*built->query()).reads_tables) return Excuse::kTiny;
+    Relation& rows = Binder(own.graph).bind_result(*built->query());
+    if (!rows.reads_tables || has_a_row_a_day(own, rows)) return Excuse::kTiny;
   }
   return lacks_a_start && read.layout->built_by ? Excuse::kRebuiltWithIt : Excuse::kNone;
 }

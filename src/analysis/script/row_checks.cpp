@@ -36,6 +36,7 @@ void with_inputs(const LoadedRows& loaded, const ast::Statement& statement, Bind
 
 void describe_load(const LoadedRows& loaded, Load& load) {
   load.is_incremental_model = loaded.arrival.is_incremental_model;
+  load.redone = loaded.placement.regions->redone;
   load.reads_stored_rows = loaded.reads_stored_rows();
   if (load.is_incremental_model) load.ignores_the_run = loaded.ignores_the_run();
   if (const auto& keys = loaded.table.facts->keys; !keys.empty()) load.tested_key = keys[0];
@@ -49,8 +50,13 @@ void describe_load(const LoadedRows& loaded, Load& load) {
     describe_batch(loaded, batch, write, load);
     describe_inputs(loaded, batch, write, load);
     find_stored_rows_left_out(loaded, load);
+    // It takes a window for each column, and bears only on rows that pile up and on groups that are split.
+    const auto is_split = [](const BatchFilter& filter) { return !filter.splits.empty(); };
+    if (load.mode == WriteMode::kAppend || std::ranges::any_of(load.batch, is_split))
+      load.has_day_of_the_run = loaded.feed.has_day_of_the_run();
   }
   describe_unseen(loaded, batch, load);
+  compare_with_first_build(loaded, load);
 }
 
 }  // namespace
@@ -65,7 +71,7 @@ void check_rows(const LoadedRows& loaded, const ast::Statement& statement, bool 
   with_inputs(loaded, statement, Binder::Staged::kFollowModels, [&](const LoadedRows& whole) {
     for (const KeyPart& part : whole.key()) load.key.emplace_back(part.name);
     if (load.is_listed) describe_load(whole, load);
-    if (lists_columns && load.is_listed && loaded.placement.is_generated) load.columns = whole.columns();
+    if (lists_columns && load.is_listed && loaded.placement.is_generated) describe_columns(whole, load);
     compare_grain_with_key(whole, load);
     find_missing_columns(whole, loaded.placement.script, rows);
 

@@ -70,6 +70,8 @@ Arrival StatementAnalysis::record_load(KnownTable& table, LoadTracker::Outcome o
           .follows_delete = outcome.follows_delete,
           .follows_insert = outcome.follows_insert,
           .is_guarded = outcome.is_guarded,
+          .follows_update = outcome.follows_update == LoadTracker::Update::kChangesValues,
+          .closes_versions = outcome.follows_update == LoadTracker::Update::kClosesVersions,
           .deleted = outcome.synced ? outcome.synced : outcome.replaced,
           .replaced = outcome.replaced,
           .cleared_by_batch = std::move(outcome.cleared_by_batch)};
@@ -96,7 +98,7 @@ void StatementAnalysis::analyze(const ast::Merge& merge) {
   const InsertedValues feed(context_, *table.facts, binder_.statement());
   reads_.add_target(binder_.statement(), target, &feed, false, nullptr);
   read_sources(target.relation);
-  find_unfit_inserts(binder_.statement(), placement_, *facts.rows);
+  find_unfit_inserts(context_.graph, binder_.statement(), placement_, *facts.rows);
   Arrival arrival = record_load(table, loads_.merged(context_, table, feed, binder_.statement(), target));
   // After a DELETE, a key only keeps the batch from repeating itself.
   if (!never_matches(merge)) arrival.replaced.reset();
@@ -138,7 +140,14 @@ void StatementAnalysis::analyze(const ast::Change& change) {
     if (erasure.kind == Erasure::Kind::kEverything) emptied = &table;
     loads_.erased(table, std::move(erasure), facts.keyword);
   } else {
-    loads_.updated(table);
+    const auto closes = [&](const ast::Assignment& each) {
+      return ends_a_version(context_.graph, each, conjuncts(change.where), scope(), target);
+    };
+    loads_.updated(table, std::ranges::any_of(change.assignments, closes)
+                              ? LoadTracker::Update::kClosesVersions
+                              : LoadTracker::Update::kChangesValues);
+    changed = &table;
+    repair.updates = true;
   }
 }
 
@@ -237,6 +246,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   facts.reads[0].layout = table.facts;
   // A query that reads the table which it replaces has seen the old columns.
   const auto is_own = [&table](const Relation* scan) { return scan->table->key == table.key; };
+  std::vector<TableColumn> columns;
   if (!table.temporary && !table.is_framework_batch() && std::ranges::none_of(context_.graph.scans, is_own)) {
     Placement own = placement_;
     own.is_generated = create.columns.empty();
@@ -244,6 +254,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
     const LoadedRows loaded{context_, binder_.statement(), nullptr, *query, *feed, table, own, arrival};
     find_missing_columns(loaded, facts.source, *facts.rows);
     find_unfit_partitioning(loaded, *facts.rows);
+    if (options_.explain && placement_.is_generated) columns = loaded.columns();
   }
   facts.reads[0].temporary = table.temporary_number();
   table.staging = true;
@@ -253,6 +264,7 @@ void StatementAnalysis::analyze(const ast::CreateTable& create, Table declared) 
   if (role == StatementRole::kRebuild && !table.is_framework_batch()) {
     facts.load->mode = WriteMode::kRebuild;
     facts.load->is_listed = true;
+    facts.load->columns = std::move(columns);
     if (std::ranges::any_of(context_.graph.scans, is_own))
       facts.load->unseen = "it reads back rows of its own table";
   }

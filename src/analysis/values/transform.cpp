@@ -213,6 +213,22 @@ TimeUnit cut_of(const Transforms& transforms) {
   return longest;
 }
 
+Micros shift_before_cut(const Transforms& transforms) {
+  const TimeUnit longest = cut_of(transforms);
+  Micros shift = 0;
+  for (const Transform& transform : transforms) {
+    if (longest != TimeUnit::kMicrosecond && period_cut_by(transform) == longest) break;
+    if (transform.kind == TransformKind::kShift) shift += transform.amount;
+  }
+  return shift;
+}
+
+std::string zones_in(const Transforms& transforms) {
+  std::string zones;
+  for (const Transform& transform : transforms) zones += transform.zone;
+  return zones;
+}
+
 std::optional<Point> apply(const Transforms& transforms, Point point) {
   std::optional<Point> result = std::move(point);
   for (const Transform& transform : transforms) {

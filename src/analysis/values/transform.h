@@ -28,6 +28,9 @@ using Transforms = std::vector<Transform>;
 
 // The longest period that the steps cut a time to.
 TimeUnit cut_of(const Transforms& transforms);
+// How far they move a time before they cut it to that period, or in all if they do not cut it.
+Micros shift_before_cut(const Transforms& transforms);
+std::string zones_in(const Transforms& transforms);
 
 std::optional<Point> apply(const Transforms& transforms, Point point);
 ValueRange image(const Transforms& transforms, ValueRange window);

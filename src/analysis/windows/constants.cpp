@@ -153,6 +153,11 @@ std::optional<Point> watermark(Context& context, const Expr& call, Scope& scope)
     anchor.oldest_of = scan.table->key;
     return anchored_point(std::move(anchor));
   }
+  for (const Expr* test : conjuncts(scope.where)) {
+    if (test->kind == Kind::kCompare && test->compare == ast::Compare::kEq &&
+        (*test)[0].kind == Kind::kName && !(*test)[1].traits.name)
+      anchor.only_where = (*test)[0].text;
+  }
   anchor.kind = Anchor::Kind::kWatermark;
   anchor.table = scan.table->key;
   anchor.name = anchor.column;

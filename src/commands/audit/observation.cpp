@@ -132,8 +132,11 @@ class Judge {
     const double least =
         table.rows ? static_cast<double>(*table.rows) : static_cast<double>(table.bytes.value_or(0)) / 1e4;
     const bool is_small = table.bytes && *table.bytes < min_table_bytes_;
-    return table.full_scan || is_small || billed_ < least || billed_ <= 2 * kLeastBilled ? Scan::kSmall
-                                                                                         : Scan::kUnfiltered;
+    // A reservation may bill no bytes at all, and then only its slot time tells.
+    constexpr int64_t kLeastSlotMs = 60'000;
+    const bool is_cheap = job_.is_reserved && billed_ == 0 ? job_.slot_ms < kLeastSlotMs
+                                                           : billed_ < least || billed_ <= 2 * kLeastBilled;
+    return table.full_scan || is_small || is_cheap ? Scan::kSmall : Scan::kUnfiltered;
   }
 
   const Job& job_;

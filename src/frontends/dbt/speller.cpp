@@ -4,6 +4,7 @@
 
 #include "catalog/table_name.h"
 #include "frontends/dbt/config_edit.h"
+#include "frontends/dbt/installed_macros.h"
 #include "frontends/dbt/macro_edits.h"
 #include "frontends/dbt/probe.h"
 #include "frontends/dbt/strategy_edits.h"
@@ -130,7 +131,9 @@ class DbtSpeller final : public ModelSpeller {
   }
 
   Spelled bound_in_config(const Remedy& remedy, const FixContext& occasion, Spelled fix) const override {
-    const bool is_unreachable = fix.predicate.find(kMaxPartition) != std::string::npos;
+    // Both stand for values that only a run has.
+    const bool is_unreachable = fix.predicate.find(kMaxPartition) != std::string::npos ||
+                                fix.predicate.find(kConstantMacro) != std::string::npos;
     const std::optional<DerivedText> predicate =
         fix.edits.empty() || is_unreachable ? std::nullopt : respelled(remedy.bound, *build_.script.text);
     if (adds_predicate(remedy)) {

@@ -27,6 +27,16 @@ std::string_view anchor_of(const Build& build) {
   return first_line(build.model, build.text);
 }
 
+// A microbatch model runs `lookback` earlier batches again.
+Micros time_redone(const Config& config) {
+  constexpr int64_t kMostBatches = 10'000;
+  if (config.word("incremental_strategy") != "microbatch") return 0;
+  const int64_t* batches = config["lookback"].integer();
+  const TimeUnit size = grain_named(config.word("batch_size", "day")).value_or(TimeUnit::kDay);
+  return std::clamp<int64_t>(batches != nullptr ? *batches : 1, 0, kMostBatches) *
+         std::max(length_of(size), 28 * kDay * months_in(size));
+}
+
 Body body_for(const Build& build, std::string_view compiled) {
   Body body = readable_body(build.rendering.body);
   if (body.trust > Trust::kNone || compiled.empty() || body.problem->is_syntax_error) return body;
@@ -197,6 +207,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   // A snapshot has to read all of its source, and a custom materialization may filter it.
   const bool is_doubted = lacks_header || plan.custom_materialization || plan.shape == Plan::Shape::kSnapshot;
   unit.regions.body_trust = std::min(body.trust, is_doubted ? Trust::kGuessed : Trust::kWhole);
+  unit.regions.redone = time_redone(rendering.config);
   unit.regions.keeps_history = plan.shape == Plan::Shape::kSnapshot;
   unit.regions.load_trust = trust_in_load(build, is_judged, lacks_header);
   unit.regions.syntax_trust = unit.assumed.empty() ? SyntaxTrust::kAll : SyntaxTrust::kNone;

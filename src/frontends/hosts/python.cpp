@@ -20,7 +20,7 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> part
 
 // This spares nearly all files a parse.
 bool may_hold_sql(std::string_view text) {
-  return has_any(text, {"igquery", "igQuery", "IGQUERY"}) ||
+  return has_any(text, {"igquery", "igQuery", "IGQUERY", "_gbq", "google_cloud_default"}) ||
          (has_any(text, {"`"}) && has_any(lower_case(excerpt(text, text.size())),
                                           {"merge `", "merge into", "delete from", "delete `", "insert into",
                                            "insert `", "update `", "create or replace"}));
@@ -109,7 +109,7 @@ Imports imports_of(const PythonModule& module) {
     return std::ranges::any_of(module.imports,
                                [names](const std::string& line) { return has_any(line, names); });
   };
-  return {imports({"bigquery", "gbq"}),
+  return {imports({"bigquery", "gbq", "bigframes"}),
           imports({"psycopg", "postgres", "mysql", "sqlite", "snowflake", "duckdb", "odbc", "mssql", "oracle",
                    "spark", "clickhouse", "sqlalchemy", "spanner", "redshift", "django"})};
 }
@@ -154,7 +154,9 @@ bool is_sent_whole(const PythonModule::Text& text, const Imports& imports, std::
 
 FileUnits units_in(const SourcePtr& file, const TemplateValues& values) {
   const PythonModule module = follow_python(file->text(), may_be_a_script);
-  const Imports imports = imports_of(module);
+  Imports imports = imports_of(module);
+  // Airflow's operators for any database are told by their connection.
+  imports.bigquery = imports.bigquery || has_any(file->text(), {"google_cloud_default", "bigquery_default"});
   const std::shared_ptr<const Schedule> schedule = dag_schedule(module, file);
   const bool passes_parameters = has_any(file->text(), {"QueryParameter", "queryParameters"});
   const bool counts_rows =

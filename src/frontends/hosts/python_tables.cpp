@@ -52,6 +52,11 @@ std::vector<TablePtr> tables_made_in(const PythonModule& module, const SourcePtr
                           .grain = *grain,
                           .declared = {file, span_in(partitions.source, file->text())},
                           .tentative = true};
+    if (const Value* clustering = call.find("clustering_fields");
+        clustering != nullptr && !clustering->items.empty()) {
+      table.cluster_by.emplace();
+      for (const Value& column : clustering->items) table.cluster_by->emplace_back(column.word());
+    }
     tables.push_back(std::make_shared<const Table>(std::move(table)));
   }
   return tables;

@@ -10,10 +10,26 @@
 namespace prunelint::hosts {
 namespace {
 
-bool is_values_file(std::string_view name) { return name.ends_with(".tfvars"); }
+std::string_view without_json(std::string_view path) {
+  return path.substr(0, path.size() - (path.ends_with(".json") ? 5 : 0));
+}
+bool is_values_file(std::string_view name) { return without_json(name).ends_with(".tfvars"); }
 bool is_of_module(std::string_view name) { return name.ends_with(".tf") || is_values_file(name); }
+bool is_loaded_last(std::string_view path) { return without_json(path).ends_with(".auto.tfvars"); }
 bool is_loaded_unasked(std::string_view path) {
-  return path.ends_with(".auto.tfvars") || path.substr(path.rfind('/') + 1) == "terraform.tfvars";
+  return is_loaded_last(path) || without_json(path.substr(path.rfind('/') + 1)) == "terraform.tfvars";
+}
+
+// A JSON object is an expression of Terraform too.
+Nodes value_given_in(const TerraformFolder::File& file, std::string_view name) {
+  if (!file.source->path().ends_with(".json")) return attribute_in(file.nodes, name);
+  for (const Nodes object : split(file.nodes, {"\n"})) {
+    if (object[0].parts.empty()) continue;
+    for (const Nodes member : split(object[0].parts[0].parts, {",", "\n"})) {
+      if (member.size() > 2 && member[0].text == formatted("\"{}\"", name)) return member.subspan(2);
+    }
+  }
+  return {};
 }
 
 TerraformFolder::File parsed(SourcePtr source) {
@@ -45,13 +61,13 @@ Nodes value_of_variable(const Block& variable, const TerraformFolder& folder) {
   bool is_set_last = false;
   for (const TerraformFolder::File& file : folder.files) {
     const std::string& path = file.source->path();
-    const Nodes given = is_values_file(path) ? attribute_in(file.nodes, variable.labels[1]) : Nodes();
+    const Nodes given = is_values_file(path) ? value_given_in(file, variable.labels[1]) : Nodes();
     if (given.empty()) continue;
     if (!is_loaded_unasked(path)) {
       others.push_back(source_of(given));
-    } else if (path.ends_with(".auto.tfvars") || !is_set_last) {
+    } else if (is_loaded_last(path) || !is_set_last) {
       value = given;
-      is_set_last = path.ends_with(".auto.tfvars");
+      is_set_last = is_loaded_last(path);
     }
   }
   return std::ranges::count(others, source_of(value)) == std::ssize(others) ? value : Nodes();

@@ -68,9 +68,10 @@ std::vector<std::string> summary_of(const Report& report, size_t top) {
   const std::string window =
       report.first ? formatted(" from {} to {}", day(*report.first), day(*report.last)) : "";
   std::vector<std::string> lines = {
-      formatted("Read {}{}, which billed {} ({} at ${} per TiB): {}.", counted(report.jobs, "job"), window,
+      formatted("Read {}{}, which billed {} ({} at ${} per TiB{}): {}.", counted(report.jobs, "job"), window,
                 describe_bytes(report.bytes_billed), describe_dollars(report.dollars()),
-                report.pricing.price_per_tib, counted(report.findings.size(), "finding")),
+                report.pricing.price_per_tib, report.reserved > 0 ? ", or by slot time" : "",
+                counted(report.findings.size(), "finding")),
       formatted("{} skipped for a missing or cut plan; {}.", report.skipped,
                 counted(report.broken, "broken record"))};
   if (report.reserved > 0)
