@@ -106,7 +106,9 @@ TEST_CASE("--base sees a change to a local package, and none in one that is inst
   CHECK(check("dbt --base HEAD").alarms() == "cost-regression");
 }
 
-TEST_CASE("--base takes an installed package for new once its version, or its original, has changed") {
+TEST_CASE(
+    "--base does not take an installed package for the base's once its version, or its original, has "
+    "changed") {
   const Sandbox sandbox;
   write_file(".gitignore", "dbt_packages\n");
   write_file("dbt/prunelint.toml", kLayout);
@@ -119,10 +121,10 @@ TEST_CASE("--base takes an installed package for new once its version, or its or
   write_file("dbt/dbt_packages/tools/macros/purge.sql",
              std::string("{% macro purge() %}") + kLooseDelete + "{% endmacro %}");
   commit_all();
-  CHECK_FALSE(fails_on_the_delete("dbt --base HEAD"));
+  CHECK(check("dbt --base HEAD").findings().empty());
   SUBCASE("its version") { change("dbt/packages.yml", "1.0.0", "2.0.0"); }
   SUBCASE("its original") { write_file("tools/macros/purge.sql", "{# New. #}"); }
-  CHECK(fails_on_the_delete("dbt --base HEAD"));
+  CHECK(contains(check("dbt --base HEAD").out, "the base could not be analysed here"));
 }
 
 TEST_CASE("--base checks the file that includes a changed one") {

@@ -311,3 +311,17 @@ MERGE raw.pings t USING (SELECT dock_id, tapped_at FROM raw.taps) s ON t.dock_id
 DELETE mart.fares WHERE day = '{{ month }}01';
 INSERT mart.fares SELECT day, fare FROM raw.rides WHERE day = '{{ month }}01';
 -- load: same same conditional differs differs differs
+
+-- case: a-range-from-a-shifted-watermark-is-deleted-and-loaded-alike
+DECLARE since DATE DEFAULT (SELECT DATE_SUB(MAX(day), INTERVAL 3 DAY) FROM mart.per_day);
+MERGE mart.per_day t USING (SELECT DATE(tapped_at) AS day, COUNT(*) AS n FROM raw.taps WHERE DATE(tapped_at) >= since GROUP BY 1) s ON FALSE
+WHEN NOT MATCHED BY SOURCE AND t.day >= since THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- reason: the next run gives the table of a full refresh
+
+-- case: a-range-from-the-newest-month-is-deleted-and-loaded-alike
+DECLARE since DATE DEFAULT (SELECT MAX(month) FROM mart.per_month);
+MERGE mart.per_month t USING (SELECT DATE_TRUNC(DATE(tapped_at), MONTH) AS month, COUNT(*) AS n FROM raw.taps WHERE DATE(tapped_at) >= since GROUP BY 1) s ON FALSE
+WHEN NOT MATCHED BY SOURCE AND t.month >= since THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
+-- expect: nothing
+-- reason: the next run gives the table of a full refresh

@@ -193,7 +193,7 @@ select tap_id, tapped_at from {{ source('raw', 'taps') }}) {% if is_incremental(
 
 -- case: a-microbatch-looks-back
 {{ config(materialized='incremental', incremental_strategy='microbatch', event_time='tapped_at', batch_size='day', lookback=3, begin='2024-01-01',
-  partition_by={'field': 'tapped_at', 'data_type': 'timestamp'}) }}
+  partition_by={'field': 'tapped_at', 'data_type': 'timestamp', 'granularity': 'day'}) }}
 select tap_id, tapped_at from {{ ref('up') }}
 -- expect: nothing
 -- reason: if it arrives within 3 days of `tapped_at`
@@ -233,7 +233,8 @@ select ride_id, day from {{ source('raw', 'rides') }} r where fare = (select max
 -- case: the-constant-of-a-run-stays-out-of-the-config
 {{ config(materialized='incremental', unique_key='ride_id', partition_by={'field': 'day'}) }}
 select ride_id, day from {{ source('raw', 'rides') }}
-{% if is_incremental() %} where day >= (select date_sub(max(day), interval 2 day) from {{ this }}) {% endif %}
+{% if is_incremental() %} where day >= (select date_sub(max(day), interval 2 day) from {{ this }})
+  and synced_at > timestamp_sub(current_timestamp(), interval 1 day) {% endif %}
 -- config: [tables."raw.rides"]
 -- config: partition_by = "day"
 -- expect: subquery-bound, unbounded-merge

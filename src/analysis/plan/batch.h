@@ -15,6 +15,7 @@ struct BatchTest {
   Terms touched;     // With these, the filter takes all the rows that share them with a row of the window.
   const KnownTable* listed_from = nullptr;  // That row is one of this table.
   BatchFilter filter;
+  TimeUnit mark_grid = TimeUnit::kMicrosecond;  // Its watermark is the start of such a period.
 
   // A row passes or fails by these alone.
   Terms subject() const { return touched.empty() ? Terms{time} : touched; }

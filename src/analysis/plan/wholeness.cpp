@@ -280,7 +280,10 @@ class Lift {
     filter_.start_fit = filter_.end_fit = WindowFit::kUnknown;
     if (!is_a_range(test_)) return;
     const Stretch own = window_on(context_, test_, *write_.unit[0]).value_or(filter_.window);
-    filter_.start_fit = fit_of(own.start, write_.deleted->start, true);
+    std::optional<Point> start = write_.deleted->start;
+    if (start && start->anchor_identity() == filter_.window.start->anchor_identity())
+      start = on_grid(*start, test_.mark_grid);
+    filter_.start_fit = fit_of(own.start, start, true);
     // After `DELETE ... WHERE day >= start`, a load that stops at yesterday has never stored a later day.
     filter_.end_fit = write_.deleted->end ? fit_of(own.end, write_.deleted->end, false) : WindowFit::kEqual;
   }

@@ -72,20 +72,6 @@ StoredMark mark_of(const LoadedRows& loaded, const plan::BatchTest& test, const 
   return may_drop_newest(loaded, test) ? StoredMark::kMayLag : StoredMark::kItself;
 }
 
-// The newest of the stored months is the first day of one.
-Point on_grid(const Point& point, TimeUnit grid) {
-  const auto has_zone = [](const Step& step) { return !step.zone.empty(); };
-  if ((point.steps.empty() && point.aligned_to(grid)) || std::ranges::any_of(point.steps, has_zone))
-    return point;
-  Point moved = floored({.anchor = point.anchor, .type = point.type, .format = point.format}, grid);
-  for (const Step& step : point.steps) {
-    if (step.kind == Step::Kind::kShift) moved = shifted(std::move(moved), step.amount);
-    if (step.kind == Step::Kind::kMonths) moved = shifted_months(std::move(moved), step.amount);
-    if (step.kind == Step::Kind::kFloor) moved = floored(std::move(moved), step.grain);
-  }
-  return moved;
-}
-
 // What an upstream query shows of the column that the term is computed from. The term's own cut wins.
 UpstreamColumn behind_term(Context& context, const plan::Term& term, const plan::Node& toward) {
   const plan::Timeline line =
@@ -120,8 +106,8 @@ void place_window(const LoadedRows& loaded, plan::BatchTest& test) {
     filter.has_own_mark = own != nullptr && own == test.time;
   }
   if (stored != nullptr) {
-    filter.window.start =
-        on_grid(*filter.window.start, behind_term(loaded.context, *stored, *test.node).grid);
+    test.mark_grid = behind_term(loaded.context, *stored, *test.node).grid;
+    filter.window.start = on_grid(*filter.window.start, test.mark_grid);
     filter.mark = mark_of(loaded, test, *stored);
     if (filter.mark == StoredMark::kItself && is_of_other_rows(loaded, *filter.anchor()))
       filter.mark = StoredMark::kMayLag;

@@ -250,6 +250,20 @@ Point ceiled(Point point, TimeUnit grain) {
   return advanced(floored(shifted(std::move(point), -unit), grain), grain);
 }
 
+Point on_grid(const Point& point, TimeUnit grid) {
+  const auto has_zone = [](const Step& step) { return !step.zone.empty(); };
+  if (grid == TimeUnit::kMicrosecond || (point.steps.empty() && point.aligned_to(grid)) ||
+      std::ranges::any_of(point.steps, has_zone))
+    return point;
+  Point moved = floored({.anchor = point.anchor, .type = point.type, .format = point.format}, grid);
+  for (const Step& step : point.steps) {
+    if (step.kind == Step::Kind::kShift) moved = shifted(std::move(moved), step.amount);
+    if (step.kind == Step::Kind::kMonths) moved = shifted_months(std::move(moved), step.amount);
+    if (step.kind == Step::Kind::kFloor) moved = floored(std::move(moved), step.grain);
+  }
+  return moved;
+}
+
 Point converted(Point point, Type type, const std::string& zone) {
   const Type from = point.type;
   if (from == type) return point;

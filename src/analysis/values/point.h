@@ -121,6 +121,8 @@ Point shifted_months(Point point, int64_t months);
 Point advanced(Point point, TimeUnit grain);
 Point floored(Point point, TimeUnit grain);
 Point ceiled(Point point, TimeUnit grain);
+// The same point if its anchor is the start of a period, as the newest of the stored months is.
+Point on_grid(const Point& point, TimeUnit grid);
 // Converts to DATE, DATETIME or TIMESTAMP. An empty zone is UTC; a leading `?` marks one of unknown name.
 Point converted(Point point, Type type, const std::string& zone = {});
 

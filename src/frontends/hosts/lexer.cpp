@@ -54,12 +54,11 @@ class HostLexer {
 
   void next() {
     const char c = rest_[0];
-    const bool ends_line = c == '\n' || (c == '\r' && !rest_.starts_with("\r\n"));
-    if (ends_line && (brackets_.empty() || (!is_python_ && brackets_.back() == '{')))
+    if (c == '\n' && (brackets_.empty() || (!is_python_ && brackets_.back() == '{')))
       return take(Host::MARK, 1);
     if (is_space(c)) return skip(1);
     if (c == '\\') return skip(rest_.starts_with("\\\r\n") ? 3 : 2);
-    if (c == '#' || (!is_python_ && rest_.starts_with("//"))) return skip(rest_.find_first_of("\r\n"));
+    if (c == '#' || (!is_python_ && rest_.starts_with("//"))) return skip(rest_.find('\n'));
     if (!is_python_ && rest_.starts_with("/*")) return skip(std::min(rest_.find("*/", 2), rest_.size()) + 2);
     if (!is_python_ && rest_.starts_with("<<")) return take(Host::STRING, heredoc_length());
     if (c == '"' || (is_python_ && c == '\'')) return take(Host::STRING, string_length(0));

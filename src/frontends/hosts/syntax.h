@@ -18,9 +18,7 @@ struct Node {
   std::vector<Node>
       parts;  // A chain has its operand, and then a word for each member and a group for each call or index.
 
-  bool is_mark(std::string_view mark) const {
-    return kind == Kind::kMark && (text == "\r" ? "\n" : text) == mark;
-  }
+  bool is_mark(std::string_view mark) const { return kind == Kind::kMark && text == mark; }
   bool is_group(char opener) const { return kind == Kind::kGroup && text[0] == opener; }
 };
 using Nodes = std::span<const Node>;
