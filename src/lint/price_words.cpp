@@ -35,7 +35,7 @@ std::string_view describe(ReadCost::Lack lack) {
     case ReadCost::Lack::kPartitions:
       return "`prunelint export-sql partitions`, or `partitions` under [tables]";
     case ReadCost::Lack::kColumns: return "the columns, from `prunelint export-sql tables`";
-    case ReadCost::Lack::kHistory: return "`--history`, from `prunelint export-sql jobs`";
+    case ReadCost::Lack::kHistory: return "`loads --history`, from `prunelint export-sql jobs`";
     default: return {};
   }
 }
