@@ -301,6 +301,11 @@ DELETE mart.loads WHERE day >= CURRENT_DATE() - 1;
 INSERT mart.loads SELECT * FROM stage.loads WHERE day >= CURRENT_DATE() - 3 QUALIFY RANK() OVER (ORDER BY day DESC) = 1;
 -- expect: nothing
 
+-- case: so-does-a-rank-over-a-named-window
+DELETE mart.loads WHERE day >= CURRENT_DATE() - 1;
+INSERT mart.loads SELECT * FROM stage.loads WHERE day >= CURRENT_DATE() - 3 QUALIFY RANK() OVER w = 1 WINDOW w AS (ORDER BY day DESC);
+-- expect: nothing
+
 -- case: a-start-with-one-reader
 CREATE TEMP TABLE `fresh` AS SELECT * FROM stage.scans WHERE at_time >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 DAY);
 DELETE mart.scans WHERE DATE(at_time) >= CURRENT_DATE() - 1;

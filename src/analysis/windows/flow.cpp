@@ -52,6 +52,13 @@ ValueRange filter_output(Context& context, ValueRange window, const Relation& se
     window = intersect(std::move(window),
                        window_under(context, *condition, *select.output_scope, subject, Joins::kIgnore));
   }
+  // `QUALIFY RANK() OVER w = 1 WINDOW w AS (ORDER BY day DESC)` leaves out days without naming them.
+  for (const ast::WindowSpec& named : select.select->windows) {
+    for (const Expr* key : named.order_by) {
+      if (select.select->qualify != nullptr && trace(context.graph, *key, *select.output_scope, subject))
+        window.exact = false;
+    }
+  }
   return window;
 }
 
