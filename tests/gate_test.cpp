@@ -288,6 +288,44 @@ TEST_CASE("needs-full-refresh sees a table that was rebuilt, a column beside a s
   CHECK(contains(compared().out, says));
 }
 
+TEST_CASE("a model is followed by the table that it stores") {
+  const Sandbox sandbox;
+  write_both("dbt_project.yml", "name: p\n");
+  const auto model = [](const char* schema, const char* columns) {
+    return formatted(
+        "{{{{ config(materialized='incremental', unique_key='id', partition_by={{'field': 'day'}}, "
+        "alias='scans', schema='{}') }}}} select id, day, {} from raw.feed",
+        schema, columns);
+  };
+  write_file("old/models/first.sql", model("v1", "gate"));
+  write_file("old/models/second.sql", model("v2", "door"));
+  write_file("new/models/first.sql", model("v2", "door"));
+  CHECK(compared().alarms() == "nothing");
+  change("new/models/first.sql", "'v2'", "'v3'");
+  CHECK(compared().alarms() == "nothing");
+  change("new/models/first.sql", "'v3'", "'v1'");
+  CHECK(compared().alarms() == "needs-full-refresh");
+}
+
+TEST_CASE("the mend of a model that BigQuery refused passes") {
+  const Sandbox sandbox;
+  write_model(", unique_key='id'");
+  for (const char* path : {"old/models/m.sql", "new/models/m.sql"}) change(path, "insert_overwrite", "merge");
+  change("old/models/m.sql", "gate, 1 as n\nfrom raw.scans", "gat from (select id, day, gate from raw.scans)");
+  CHECK(contains(check("old").alarms(), "missing-column"));
+  CHECK(compared().alarms() == "nothing");
+}
+
+TEST_CASE("a view or a table that becomes incremental is no regression") {
+  const Sandbox sandbox;
+  write_model();
+  write_both("prunelint.toml", "[tables.\"raw.rates\"]\npartition_by = 'since'\n");
+  for (const char* path : {"old/models/m.sql", "new/models/m.sql"})
+    change(path, "raw.scans", "raw.scans left join raw.rates using (id)");
+  change("old/models/m.sql", "'incremental'", "'view'");
+  CHECK_FALSE(contains(compared().alarms(), "cost-regression"));
+}
+
 TEST_CASE("Dataform cannot replace a table with one of another layout") {
   const Sandbox sandbox;
   write_both("workflow_settings.yaml", "defaultDataset: d\n");

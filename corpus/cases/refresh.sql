@@ -325,3 +325,21 @@ MERGE mart.per_month t USING (SELECT DATE_TRUNC(DATE(tapped_at), MONTH) AS month
 WHEN NOT MATCHED BY SOURCE AND t.month >= since THEN DELETE WHEN NOT MATCHED THEN INSERT ROW;
 -- expect: nothing
 -- reason: the next run gives the table of a full refresh
+
+-- case: a-filter-in-an-outer-join-leaves-out-no-row
+DELETE mart.named WHERE DATE(tapped_at) >= CURRENT_DATE() - 3;
+INSERT mart.named SELECT t.tapped_at, d.name FROM raw.taps t LEFT JOIN raw.names d ON d.id = t.dock_id AND DATE(t.tapped_at) >= CURRENT_DATE() - 3;
+-- expect: overlapping-append
+
+-- case: in-where-it-does
+DELETE mart.named WHERE DATE(tapped_at) >= CURRENT_DATE() - 3;
+INSERT mart.named SELECT t.tapped_at, d.name FROM raw.taps t LEFT JOIN raw.names d ON d.id = t.dock_id WHERE DATE(t.tapped_at) >= CURRENT_DATE() - 3;
+-- expect: nothing
+
+-- case: a-blank-is-no-typo
+DELETE mart.named WHERE DATE(tapped_at) >= DATE <FIRST_DAY>;
+-- expect: nothing
+
+-- case: a-type-is-no-blank
+DELETE mart.named WHERE dock_id IN UNNEST(ARRAY<INT64>[1, 2]) AND;
+-- expect: syntax-error

@@ -284,3 +284,37 @@ select day, dock_id, sum(fare) as fare from {{ source('raw', 'rides') }} group b
 -- config: [tables."raw.rides"]
 -- config: partition_by = "day"
 -- expect: unbounded-source
+
+-- case: a-key-holds-the-day-through-an-incremental-model
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, visit, row_number() over (partition by visit order by seen) as step from {{ ref('up') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+-- expect: nothing
+-- file: models/up.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, seen, to_hex(md5(concat(rider, cast(day as string)))) as visit from {{ source('raw', 'taps') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+
+-- case: a-key-without-the-day-does-not
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, visit, row_number() over (partition by visit order by seen) as step from {{ ref('up') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+-- expect: partial-aggregate
+-- file: models/up.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select day, seen, to_hex(md5(concat(rider, dock))) as visit from {{ source('raw', 'taps') }}
+{% if is_incremental() %} where day >= current_date() - 3 {% endif %}
+
+-- case: an-empty-var-stands-for-the-day-of-the-run
+{{ config(materialized='incremental') }}
+select day, dock from {{ source('raw', 'taps') }} where day = date('{{ var("day", "") }}')
+-- expect: nothing
+
+-- case: late-rows-of-a-partition-are-not-loaded-alone
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
+select date(tapped_at) as day, count(*) as taps from {{ source('late', 'taps') }}
+{% if is_incremental() %} where date(tapped_at) >= (select max(day) from {{ this }}) {% endif %} group by 1
+-- expect: missed-change
+-- says: load anew all the rows of each partition
+-- file: models/late.yml
+sources: [{name: late, loaded_at_field: landed, tables: [{name: taps}]}]

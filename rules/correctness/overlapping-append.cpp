@@ -59,6 +59,18 @@ void report_added_again(const StatementCheck& check) {
   draft.depends_on_period = true;
 }
 
+bool report_idle_filter(const StatementCheck& check) {
+  const Load& load = check.load;
+  const auto kept = std::ranges::find_if(load.inputs, [](const LoadInput& each) { return !each.idle_filter.empty(); });
+  const bool inserts_all = load.mode == WriteMode::kAppend || load.mode == WriteMode::kReplaceRange;
+  if (kept == load.inputs.end() || !inserts_all || !load.key.empty() || load.reads_stored_rows || load.has_day_of_the_run)
+    return false;
+  report_repeats(check, kept->idle_filter,
+                 formatted("each run inserts all of `{}` into `{}`", last_part(kept->table), shown(*check.facts.target())),
+                 "in the ON of an outer join, this leaves out no row", "move the filter to WHERE");
+  return true;
+}
+
 remedy::Advice brackets_round(const StatementCheck& check, std::string_view alternatives) {
   remedy::Advice step{"put brackets round the OR, since AND binds first"};
   // The two brackets have to be written on the same runs.
@@ -88,6 +100,7 @@ void overlapping_append(const StatementCheck& check) {
         check, load.replaced->window.test(),
         formatted("each run replaces only the listed partitions of `{}`, but inserts the rows of all", table),
         "nothing filters the source", add_a_filter);
+  if (report_idle_filter(check)) return;
   if (load.mode == WriteMode::kAddToStored && load.unseen.empty()) return report_added_again(check);
   if (load.mode != WriteMode::kAppend || load.reads_stored_rows || load.has_day_of_the_run || load.replaced)
     return;

@@ -42,7 +42,7 @@ void compare(const Results& before, const std::vector<ChangedFile>& changed, con
   std::ranges::move(new_suppressions(before, files, renames, now), std::back_inserter(now.loosened));
   std::ranges::move(new_excuses(loads), std::back_inserter(now.loosened));
   const std::vector<rules::Regression> regressions = regressions_in(loads, files, policy, before, now);
-  const std::vector<rules::Misfit> misfits = misfits_in(loads, files, now);
+  const std::vector<rules::Misfit> misfits = misfits_in(loads, files, before, now);
   if (regressions.empty() && misfits.empty()) return;
   Results worse{.scopes = now.scopes, .stated_suppressions = now.stated_suppressions};
   policy.run_rules(rules::ProjectCheck{{}, {}, worse.findings, regressions, misfits}, worse.findings);

@@ -65,7 +65,8 @@ std::set<const Finding*> matches_between(const Results& before, const ChangedFil
     for (auto& [finding, key] : old) {
       if (closeness == Closeness::kSame)
         std::tie(key.path, key.model, key.table) =
-            std::tuple(files.path_now(key.path), renames.now(key.model), renames.now(key.table));
+            std::tuple(files.path_now(key.path), renames.now(key.model),
+ table_key(renames.table_now(finding->table)));
       if (!matched.contains(finding))
         waiting[key_at(*finding, key, closeness)].emplace(weight_of(*finding), finding);
     }
@@ -84,6 +85,11 @@ std::set<const Finding*> matches_between(const Results& before, const ChangedFil
   return matched;
 }
 
+void take_for_old(Finding& finding) {
+  finding.severity = Severity::kNote;
+  finding.message += "; the base could not be analysed here, so it may be old";
+}
+
 // A broken macro or project file kept the base from seeing the faults of files that this change leaves alone.
 void excuse_revealed_findings(const Results& before, const ChangedFiles& files, Results& now) {
   std::map<std::string, bool> was_seen;
@@ -94,19 +100,34 @@ void excuse_revealed_findings(const Results& before, const ChangedFiles& files, 
   for (Finding& finding : now.findings) {
     const std::string path = absolute_path(finding.scope.file->path());
     if (was_seen[path] || files.has_changed(path) || rules::named(finding.rule)->group == "tool") continue;
-    finding.severity = Severity::kNote;
-    finding.message += "; the base could not be analysed here, so it may be old";
+    take_for_old(finding);
+  }
+}
+
+// A statement that BigQuery refused had no scans to report, and its mend must not wait for them.
+void excuse_scans_of_mended(const std::set<std::string>& refused_paths, Results& now) {
+  for (Finding& finding : now.findings) {
+    if (rules::named(finding.rule)->group == "cost" && finding.severity == Severity::kWarning &&
+        refused_paths.contains(absolute_path(finding.scope.file->path())))
+      take_for_old(finding);
   }
 }
 
 }  // namespace
 
+bool stops_every_run(const Finding& finding) {
+  return is_one_slip(finding) && finding.severity == Severity::kError && !finding.is_of_first_build;
+}
+
 void drop_known_findings(const Results& before, const ChangedFiles& files, const Renames& renames,
                          Results& now) {
   const std::set<const Finding*> matched = matches_between(before, files, renames, now);
   bool was_broken = !before.errors.empty();
+  std::set<std::string> refused_paths;
   for (const Finding& finding : before.findings) {
     if (matched.contains(&finding)) continue;
+    if (stops_every_run(finding) && !finding.model.empty())
+      refused_paths.insert(files.path_now(absolute_path(finding.scope.file->path())));
     if (finding.severity > Severity::kNote) ++now.mended_since_base;
     was_broken = was_broken || finding.rule == "syntax-error" || finding.rule == "not-analyzed";
   }
@@ -116,6 +137,7 @@ void drop_known_findings(const Results& before, const ChangedFiles& files, const
     if (!matched.contains(&finding)) kept.push_back(std::move(finding));
   }
   now.findings = std::move(kept);
+  excuse_scans_of_mended(refused_paths, now);
   if (was_broken) excuse_revealed_findings(before, files, now);
 }
 

@@ -8,4 +8,7 @@ namespace prunelint {
 void drop_known_findings(const Results& before, const ChangedFiles& files, const Renames& renames,
                          Results& now);
 
+// BigQuery refuses the statement of such a finding.
+bool stops_every_run(const Finding& finding);
+
 }  // namespace prunelint

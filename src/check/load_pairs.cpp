@@ -1,5 +1,7 @@
 #include "check/load_pairs.h"
 
+#include <set>
+
 #include "catalog/table_name.h"
 
 namespace prunelint {
@@ -24,12 +26,37 @@ bool shares_a_source(const LoadSummary& before, const LoadSummary& after) {
   return !has_sources || !before.first->model.empty();
 }
 
+// A model that is renamed and keeps its alias goes on with the table that is stored.
+std::set<const LoadSummary*> pair_by_stored_table(const LoadSummaries& before,
+                                                  std::map<LoadSummaries::key_type, LoadPair>& pairs) {
+  const auto table_of = [](const LoadSummary& load) {
+    return load.load != nullptr && load.load->is_models_own ? std::string_view(load.load->table) : "";
+  };
+  std::multimap<std::string_view, LoadPair*> by_table;
+  for (auto& [key, pair] : pairs) by_table.emplace(table_of(*pair.after), &pair);
+  by_table.erase("");
+  std::set<const LoadSummary*> paired;
+  for (const auto& [key, load] : before) {
+    const auto same = by_table.find(table_of(load));
+    if (same == by_table.end() || by_table.count(same->first) > 1 || same->second->before != nullptr) continue;
+    same->second->before = &load;
+    paired.insert(&load);
+  }
+  return paired;
+}
+
 }  // namespace
 
 void Renames::add(const LoadSummary& before, const LoadSummary& after) {
   if (!before.first->model.empty()) names_[before.first->model] = after.first->model;
-  if (before.target != nullptr && after.target != nullptr)
-    names_.emplace(last_part(before.target->table), last_part(after.target->table));
+  if (before.target == nullptr || after.target == nullptr) return;
+  names_.emplace(last_part(before.target->table), last_part(after.target->table));
+  tables_.emplace(before.target->table, last_part(after.target->table));
+}
+
+std::string Renames::table_now(std::string_view before) const {
+  const auto found = tables_.find(before);
+  return found != tables_.end() ? found->second : now(last_part(before));
 }
 
 std::string Renames::now(std::string_view before) const {
@@ -41,8 +68,10 @@ std::vector<LoadPair> pair_loads(const LoadSummaries& before, const LoadSummarie
                                  const ChangedFiles& files, Renames& renames) {
   std::map<LoadSummaries::key_type, LoadPair> pairs;
   for (const auto& [key, load] : now) pairs[key].after = &load;
+  const std::set<const LoadSummary*> paired = pair_by_stored_table(before, pairs);
   std::vector<std::pair<std::string, const LoadSummary*>> left;
   for (const auto& [key, load] : before) {
+    if (paired.contains(&load)) continue;
     const auto same = pairs.find({files.path_now(key.first), key.second});
     if (same != pairs.end() && same->second.before == nullptr) {
       same->second.before = &load;

@@ -20,9 +20,12 @@ class Renames {
  public:
   void add(const LoadSummary& before, const LoadSummary& after);
   std::string now(std::string_view before) const;
+  // It takes the whole name, since two datasets may each have an `orders`.
+  std::string table_now(std::string_view before) const;
 
  private:
   std::map<std::string, std::string, std::less<>> names_;
+  std::map<std::string, std::string, std::less<>> tables_;
 };
 
 std::vector<LoadPair> pair_loads(const LoadSummaries& before, const LoadSummaries& now,

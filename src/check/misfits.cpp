@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/known_findings.h"
 #include "check/load_list.h"
 #include "rules/table.h"
 #include "syntax/parser.h"
@@ -54,10 +55,19 @@ std::optional<double> refresh_dollars_of(const LoadSummary& load) {
   return dollars;
 }
 
+// A manifest names the datasets of its own target, so only those of source code can be compared.
+bool is_built_anew(std::string_view before, std::string_view after) {
+  const auto is_from_source = [](std::string_view table) { return table.find('{') != std::string_view::npos; };
+  return is_from_source(before) && is_from_source(after) ? before != after : last_part(before) != last_part(after);
+}
+
 class MisfitSearch {
  public:
-  MisfitSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& now)
+  MisfitSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& before, const Results& now)
       : files_(files) {
+    for (const Finding& finding : before.findings) {
+      if (stops_every_run(finding)) refused_.insert(finding.model);
+    }
     for (const LoadPair& load : loads) {
       if (load.after == nullptr) continue;
       for (const auto& [key, read] : load.after->reads) readers_.emplace(key.second, load.after);
@@ -73,8 +83,7 @@ class MisfitSearch {
     pair_ = &pair;
     const ExplainedLoad& before = *pair.before->load;
     const ExplainedLoad& after = *pair.after->load;
-    // A table of another name is built anew.
-    if (last_part(before.table) != last_part(after.table)) return;
+    if (is_built_anew(before.table, after.table)) return;
     if (pair.after->is_rebuild) {
       if (!after.upkeep.before_new_layout.empty())
         compare_layouts(*pair.before->target->facts, *pair.after->target->facts);
@@ -82,7 +91,8 @@ class MisfitSearch {
     }
     const bool drops_key = matches_by_key(before) && after.mode == WriteMode::kAppend;
     if (!after.upkeep.setting.empty()) {
-      compare_columns(before, after);
+      // A query that BigQuery refused has stored nothing.
+      if (!refused_.contains(pair.before->first->model)) compare_columns(before, after);
       compare_layouts(*pair.before->target->facts, *pair.after->target->facts);
     }
     if (!drops_key && !after.upkeep.setting.empty() && !pair.before->is_rebuild)
@@ -120,8 +130,13 @@ class MisfitSearch {
     // read.
     const bool keeps_its_star = before.beside_star && after.beside_star && before.inputs == after.inputs;
     if (!keeps_its_star && (before.columns.empty() || after.columns.empty())) return;
-    const Names added = keeps_its_star ? names_only_in(*after.beside_star, *before.beside_star)
+    Names added = keeps_its_star ? names_only_in(*after.beside_star, *before.beside_star)
                                        : names_only_in(column_names(after), column_names(before));
+    // A name that the base has somewhere may have come through the `*`.
+    const Location& old = pair_->before->first->scope;
+    std::erase_if(added, [&](const std::string& name) {
+      return keeps_its_star && !find_name(old.file->slice(old.span), name).empty();
+    });
     const Names dropped = names_only_in(column_names(before), column_names(after));
     Names retyped;
     for (const TableColumn& was : before.columns) {
@@ -199,14 +214,15 @@ class MisfitSearch {
   const ChangedFiles& files_;
   std::multimap<std::string_view, const LoadSummary*> readers_;
   std::set<LoadSummaries::key_type> with_new_fault_;
+  std::set<std::string> refused_;  // These are models of the base.
   const LoadPair* pair_ = nullptr;
 };
 
 }  // namespace
 
 std::vector<Misfit> misfits_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                               const Results& now) {
-  MisfitSearch search(loads, files, now);
+ const Results& before, const Results& now) {
+  MisfitSearch search(loads, files, before, now);
   const auto loads_a_table = [](const LoadSummary* side) {
     return side != nullptr && side->load != nullptr && side->target != nullptr;
   };

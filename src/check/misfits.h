@@ -7,6 +7,6 @@ namespace prunelint {
 
 // Where a load no longer fits the table that it has stored. `now` has the findings that are new.
 std::vector<rules::Misfit> misfits_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
-                                      const Results& now);
+                                      const Results& before, const Results& now);
 
 }  // namespace prunelint

@@ -89,6 +89,10 @@ class RegressionSearch {
     const bool is_now_rebuilt = load.before->target != nullptr && !load.before->is_rebuild &&
                                 load.after->is_rebuild && !load.after->target->is_excused &&
                                 read_only_a_part(*load.before);
+    // A view or a table that has become incremental reads no more than it made others read.
+    if ((load.before->is_rebuild || load.before->target == nullptr) && !load.before->first->model.empty() &&
+        load.after->load != nullptr && load.after->load->is_models_own && !load.after->is_rebuild)
+      return;
     // A load has one finding, however many of its reads follow from the change.
     std::optional<size_t> own;
     if (is_now_rebuilt)

@@ -7,6 +7,7 @@
 #include "report/changes.h"
 #include "report/formats.h"
 #include "report/style.h"
+#include "rules/table.h"
 #include "text/ascii.h"
 #include "text/format.h"
 #include "text/unicode.h"
@@ -57,7 +58,8 @@ void write_to_do(std::ostream& out, const Results& results) {
     out << formatted("{}. {} in {}: {}\n", ++shown, code_cell(alarm->rule),
                      code_cell(place_of(alarm->primary.location)),
                      code_cell(alarm->message, kLongestSentence));
-    if (alarm->fix && counts[alarm->rule] == 1)
+    // Each table has a command of its own.
+    if (alarm->fix && (counts[alarm->rule] == 1 || alarm->rule == rules::kNeedsFullRefresh))
       out << formatted("   - {}\n", code_cell(alarm->fix->advice, kLongestSentence));
   }
   if (shown < alarms.size())

@@ -52,6 +52,21 @@ const Lexeme* find_legacy_table(Tokens tokens) {
   return nullptr;
 }
 
+// `FROM <your_table>`, but not `ARRAY<INT64>`.
+std::string_view find_blank(Tokens tokens) {
+  const auto is_glued = [](const Lexeme& left, const Lexeme& right) {
+    return left.text.data() + left.text.size() == right.text.data();
+  };
+  for (size_t i = 1; i + 2 < tokens.size(); ++i) {
+    const bool opens_type = tokens[i - 1].type == G::ARRAY || tokens[i - 1].type == G::STRUCT ||
+                            tokens[i - 1].type == G::RANGE || tokens[i - 1].type == G::TABLE;
+    if (tokens[i].type == G::LT && tokens[i + 2].type == G::GT && !opens_type &&
+        is_glued(tokens[i], tokens[i + 1]) && is_glued(tokens[i + 1], tokens[i + 2]))
+      return {tokens[i].text.data(), tokens[i + 1].text.size() + 2};
+  }
+  return {};
+}
+
 bool starts_declaration(Tokens tokens) {
   if (tokens[0].type != G::CREATE && tokens[0].type != G::ALTER) return false;
   for (const Lexeme& token : tokens.subspan(1)) {
@@ -263,6 +278,8 @@ const ast::Statement* ScriptParser::State::refuse(const std::string& message, st
     finished_ = true;
     return unparsed(false, kLegacySql, table->text);
   }
+  if (const std::string_view blank = find_blank(pending_); !blank.empty())
+    return unparsed(false, formatted("`{}` is a blank to be filled in", blank), blank);
   // A hole inside quotes cannot change the shape of the statement.
   const auto shapes_statement = [](const Lexeme& token) {
     const bool quoted = token.type == G::STRING || token.type == G::QUOTED_NAME || token.type == G::BYTES;

@@ -46,7 +46,9 @@ const OpenFramework& Frameworks::open(const Frontend& frontend, const std::strin
 
 bool Frameworks::is_root(const std::string& folder, const Frontend& frontend) const {
   return std::ranges::any_of(frontend.markers, [&](std::string_view name) {
-    return files_.exists(folder + "/" + std::string(name));
+    // dbt compiles a project's hooks into a folder that is named `dbt_project.yml`.
+    const std::string path = folder + "/" + std::string(name);
+    return files_.exists(path) && !files_.is_folder(path);
   });
 }
 

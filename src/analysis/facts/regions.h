@@ -72,6 +72,7 @@ struct Regions {
   SyntaxTrust syntax_trust = SyntaxTrust::kAll;
   bool has_own_parameters = false;   // Its caller passes parameters, with types of its own.
   bool is_given_a_date = false;      // A date in it was passed to this very run.
+  bool reads_empty_var = false;      // Each run may be given a value for it.
   bool appends_are_guarded = false;  // Something outside the script keeps its appends from repeating rows.
 };
 

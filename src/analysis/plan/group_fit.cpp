@@ -72,7 +72,9 @@ class GroupFit {
     if (cut_) return cut_;
     const auto is_a_time = [this](const Term* key) { return may_be_a_time(context_.graph, *key); };
     for (const Term* key : groups_.keys) {
-      if (is_a_time(key) && is_whole_by(*key, kinship_upstream)) return std::nullopt;
+      if (is_a_time(key) ? is_whole_by(*key, kinship_upstream)
+                         : test_.touched.empty() && holds_upstream(context_, *key, tested()))
+        return std::nullopt;
     }
     const auto time = std::ranges::find_if(groups_.keys, is_a_time);
     if (cut_ || time == groups_.keys.end() || (!test_.touched.empty() && !is_a_time(&tested())))

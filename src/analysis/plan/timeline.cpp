@@ -7,6 +7,7 @@
 #include "analysis/names/hints.h"
 #include "analysis/names/types.h"
 #include "analysis/names/upstream.h"
+#include "analysis/plan/dependencies.h"
 #include "analysis/windows/constants.h"
 #include "catalog/view.h"
 
@@ -137,6 +138,23 @@ Timeline timeline_of(Context& context, const Term& term, const Node& toward) {
 std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second,
                                   const Node& toward) {
   return kinship_within(context, first, second, toward, 0);
+}
+
+bool holds_upstream(Context& context, const Term& key, const Term& time) {
+  if (!are_columns(key, time) || key.origin != time.origin || key.column->owner->table == nullptr) return false;
+  const std::shared_ptr<const View> view = query_behind(context.graph.script, *key.column->owner->table);
+  if (view == nullptr || view->query() == nullptr) return false;
+  Context upstream(context.graph.script, {});
+  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
+  const Column* made = find_column(upstream.graph, rows, key.column->name);
+  const Column* part = find_column(upstream.graph, rows, time.column->name);
+  if (made == nullptr || part == nullptr) return false;
+  Plan plan(upstream.graph, rows);
+  const Term& whole = plan.term_of(*made);
+  const Term& held = plan.term_of(*part);
+  // What a key decides only because the batch is grouped by it need not hold across runs.
+  return std::ranges::count(terms_behind({&whole}), &held) > 0 &&
+         Dependencies(plan, {&whole}).decides(held, plan.top());
 }
 
 std::optional<Kinship> kinship_upstream(Context& context, const Term& first, const Term& second,

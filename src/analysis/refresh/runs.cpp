@@ -131,7 +131,7 @@ void check_deleted_range(const Load& load, const LoadInput& input, bool must_fil
   const std::string& column = load.replaced->column;
   if (input.narrowed_by.empty()) {
     if (load.keeps_history || !load.key.empty()) return;
-    if (load.ignores_the_run)
+    if (load.ignores_the_run || !input.idle_filter.empty())
       return tally.differs(
           formatted("each run inserts all of {}, and deletes only a part of the table", name_of(input)));
     return tally.needs(Kind::kValue,

@@ -41,6 +41,7 @@ class InputReader {
     if (scan_.feeds_a_single_value() || (input.role == InputRole::kJoined && is_lookup()))
       input.role = InputRole::kLookup;
     input.is_unfiltered_branch = input.role == InputRole::kWhole && is_unfiltered_branch();
+    if (input.role == InputRole::kWhole) input.idle_filter = idle_filter();
     const plan::Terms key = plan::columns_behind(write_.unit);
     const auto has_own_column = [this](const plan::Term* part) {
       return part->kind == plan::Term::Kind::kFixed ||
@@ -78,17 +79,37 @@ class InputReader {
     return false;
   }
 
+  bool may_vary(const plan::Node& step) const {
+    return std::ranges::any_of(step.tests(), [this](const plan::Test& test) {
+      return test.written->traits.query ||
+             std::ranges::any_of(plan::terms_behind({test.core.term}), [this](const plan::Term* part) {
+               return plan::tells_of_the_run(loaded_.graph(), *part);
+             });
+    });
+  }
+
+  // `FROM hits h LEFT JOIN pages p ON p.id = h.page AND h.day >= @start`, where WHERE was meant.
+  std::string_view idle_filter() const {
+    const auto idle = std::ranges::find_if(batch_.tests, [this](const plan::BatchTest& test) {
+      const plan::Terms tested = plan::columns_behind(test.subject());
+      return test.node->as<plan::Join>() != nullptr && tested.size() == 1 && is_own(tested[0]);
+    });
+    if (idle == batch_.tests.end() || may_hold_one_batch(table_)) return {};
+    for (const plan::Node* side = &scan_; side->reader != nullptr; side = side->reader) {
+      const plan::Node& step = *side->reader;
+      const auto* join = step.as<plan::Join>();
+      const bool keeps_all = join != nullptr ? join->keeps_all_of[side == step.inputs[0] ? 0 : 1]
+                                             : step.as<plan::Opaque>() == nullptr && step.tests().empty();
+      if (!keeps_all) return {};
+    }
+    return idle->filter.test;
+  }
+
   bool is_unfiltered_branch() const {
     bool is_branch = false;
     for (const plan::Node* above = scan_.reader; above != nullptr; above = above->reader) {
-      const auto may_vary = [this](const plan::Test& test) {
-        return test.written->traits.query ||
-               std::ranges::any_of(plan::terms_behind({test.core.term}), [this](const plan::Term* part) {
-                 return plan::tells_of_the_run(loaded_.graph(), *part);
-               });
-      };
       if (above->as<plan::Join>() != nullptr || above->as<plan::Opaque>() != nullptr ||
-          std::ranges::any_of(above->tests(), may_vary))
+          may_vary(*above))
         return false;
       is_branch = is_branch || above->as<plan::Union>() != nullptr;
     }

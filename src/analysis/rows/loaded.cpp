@@ -46,6 +46,8 @@ plan::Update update_by(const LoadedRows& loaded, const Expr& value) {
   return adds ? plan::Update::kAdded : plan::Update::kCombined;
 }
 
+bool is_empty_string(const Expr& value) { return value.kind == ast::Kind::kString && value.source.size() == 2; }
+
 }  // namespace
 
 bool may_hold_one_batch(const Relation& scan) {
@@ -156,6 +158,8 @@ std::optional<Basis> LoadedRows::ignores_the_run() const {
       shaping.push_back(unnest->elements);
     for (const plan::Test& test : node.tests()) {
       if (test.written->traits.query) return std::nullopt;
+      // `day = DATE('{{ var("day") }}')` would fail with an empty default.
+      if (placement.regions->reads_empty_var && has_part(*test.written, is_empty_string)) return std::nullopt;
       if (may_pick_waiting_rows(test)) basis = Basis::kUnknown;
       shaping.push_back(test.core.term);
     }

@@ -197,6 +197,7 @@ Unit unit_from(const Project& project, Build build, std::string_view compiled, s
   unit.script = build.script.text->text();
   unit.regions = build.script.regions;
   unit.regions.is_given_a_date = rendering.is_given_a_date;
+  unit.regions.reads_empty_var = rendering.reads_empty_var;
   for (const auto& [key, columns] : {std::pair{"merge_update_columns", &unit.regions.updates.listed},
                                      {"merge_exclude_columns", &unit.regions.updates.kept}})
     std::ranges::transform(items_in(rendering.config[key]), std::back_inserter(*columns), name_part);
