@@ -78,6 +78,7 @@ TEST_CASE("a manifest stands alone, and yields to a file that has changed since"
   const Sandbox sandbox;
   write_file("target/manifest.json", manifest().dump());
   write_file("target/compiled/bikes/" + kModel, "select 1");
+  write_file("target/compiled/bikes/dbt_project.yml/hooks/end.sql", "select from");
   expect_the_finding(check("target/manifest.json"));
   expect_the_finding(check("target/compiled"));
   CHECK(check("target/manifest.json").findings()[0].safety == "manual");

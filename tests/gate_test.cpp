@@ -311,7 +311,8 @@ TEST_CASE("the mend of a model that BigQuery refused passes") {
   const Sandbox sandbox;
   write_model(", unique_key='id'");
   for (const char* path : {"old/models/m.sql", "new/models/m.sql"}) change(path, "insert_overwrite", "merge");
-  change("old/models/m.sql", "gate, 1 as n\nfrom raw.scans", "gat from (select id, day, gate from raw.scans)");
+  change("old/models/m.sql", "gate, 1 as n\nfrom raw.scans",
+         "gat from (select id, day, gate from raw.scans) s join raw.gates g on g.no = s.gat");
   CHECK(contains(check("old").alarms(), "missing-column"));
   CHECK(compared().alarms() == "nothing");
 }

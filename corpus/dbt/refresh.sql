@@ -287,22 +287,22 @@ select day, dock_id, sum(fare) as fare from {{ source('raw', 'rides') }} group b
 
 -- case: a-key-holds-the-day-through-an-incremental-model
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
-select day, visit, row_number() over (partition by visit order by seen) as step from {{ ref('up') }}
+select day, visit, row_number() over (partition by visit order by seen_at) as step from {{ ref('up') }}
 {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
 -- expect: nothing
 -- file: models/up.sql
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
-select day, seen, to_hex(md5(concat(rider, cast(day as string)))) as visit from {{ source('raw', 'taps') }}
+select day, seen_at, to_hex(md5(concat(rider, cast(day as string)))) as visit from {{ source('raw', 'taps') }}
 {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
 
 -- case: a-key-without-the-day-does-not
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
-select day, visit, row_number() over (partition by visit order by seen) as step from {{ ref('up') }}
+select day, visit, row_number() over (partition by visit order by seen_at) as step from {{ ref('up') }}
 {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
 -- expect: partial-aggregate
 -- file: models/up.sql
 {{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day'}) }}
-select day, seen, to_hex(md5(concat(rider, dock))) as visit from {{ source('raw', 'taps') }}
+select day, seen_at, to_hex(md5(concat(rider, dock))) as visit from {{ source('raw', 'taps') }}
 {% if is_incremental() %} where day >= current_date() - 3 {% endif %}
 
 -- case: an-empty-var-stands-for-the-day-of-the-run
@@ -318,3 +318,17 @@ select date(tapped_at) as day, count(*) as taps from {{ source('late', 'taps') }
 -- says: load anew all the rows of each partition
 -- file: models/late.yml
 sources: [{name: late, loaded_at_field: landed, tables: [{name: taps}]}]
+
+-- case: a-stored-rank-from-the-newest-restarts-in-each-batch
+{{ config(materialized='incremental', unique_key='tap_id') }}
+select tap_id, tapped_at, row_number() over (partition by card order by tapped_at desc) as recency from {{ source('raw', 'taps') }}
+{% if is_incremental() %} where tapped_at > (select max(tapped_at) from {{ this }}) {% endif %}
+-- expect: partial-aggregate
+
+-- case: a-rank-that-only-picks-the-newest-does-not
+{{ config(materialized='incremental', unique_key='card') }}
+select * from (
+  select card, tapped_at, row_number() over (partition by card order by tapped_at desc) as recency from {{ source('raw', 'taps') }}
+  {% if is_incremental() %} where tapped_at > (select max(tapped_at) from {{ this }}) {% endif %}
+) where recency = 1
+-- expect: nothing

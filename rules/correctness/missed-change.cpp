@@ -49,9 +49,12 @@ void move_watermark(const StatementCheck& check, const BatchFilter& filter, cons
 // A partition or a group that is written anew needs its old rows too.
 std::string step_for(const Load& load, const BatchFilter& filter, const TimeColumn& arrival) {
   if (!load.replaces() && !load.has_groups)
-    return formatted("store `{0}`, and pick the batch by it: `{0} > (SELECT MAX({0}) FROM ...)`", arrival.name);
-  return formatted("start some days before the newest `{}`, or load anew all the rows of each {} that has a row with a new `{}`",
-                   filter.anchor()->column, load.replaces() ? "partition" : "group", arrival.name);
+    return formatted("store `{0}`, and pick the batch by it: `{0} > (SELECT MAX({0}) FROM ...)`",
+                     arrival.name);
+  return formatted(
+      "start some days before the newest `{}`, or load anew all the rows of each {} that has a row with a "
+      "new `{}`",
+      filter.anchor()->column, load.replaces() ? "partition" : "group", arrival.name);
 }
 
 // `read_at > (SELECT MAX(read_at) FROM this)`, where the source also has a time of loading.
@@ -72,8 +75,7 @@ bool report_late_rows(const StatementCheck& check, const LoadInput& input) {
                 "would show",
                 shown(*check.facts.target()), filter.anchor()->column, last_part(input.table),
                 is_late ? "arrives" : "changes", arrival->name),
-      "this does not look back",
-      step_for(load, filter, *arrival));
+      "this does not look back", step_for(load, filter, *arrival));
   move_watermark(check, filter, *arrival, std::get<remedy::Advice>(draft.remedy->action));
   draft.basis = arrival->role_basis;
   draft.consequence = is_late ? "a late row is never loaded" : "a changed row keeps its old values";

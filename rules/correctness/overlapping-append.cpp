@@ -61,12 +61,15 @@ void report_added_again(const StatementCheck& check) {
 
 bool report_idle_filter(const StatementCheck& check) {
   const Load& load = check.load;
-  const auto kept = std::ranges::find_if(load.inputs, [](const LoadInput& each) { return !each.idle_filter.empty(); });
+  const auto kept =
+      std::ranges::find_if(load.inputs, [](const LoadInput& each) { return !each.idle_filter.empty(); });
   const bool inserts_all = load.mode == WriteMode::kAppend || load.mode == WriteMode::kReplaceRange;
-  if (kept == load.inputs.end() || !inserts_all || !load.key.empty() || load.reads_stored_rows || load.has_day_of_the_run)
+  if (kept == load.inputs.end() || !inserts_all || !load.key.empty() || load.reads_stored_rows ||
+      load.has_day_of_the_run)
     return false;
   report_repeats(check, kept->idle_filter,
-                 formatted("each run inserts all of `{}` into `{}`", last_part(kept->table), shown(*check.facts.target())),
+                 formatted("each run inserts all of `{}` into `{}`", last_part(kept->table),
+                           shown(*check.facts.target())),
                  "in the ON of an outer join, this leaves out no row", "move the filter to WHERE");
   return true;
 }

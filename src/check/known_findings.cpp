@@ -64,9 +64,8 @@ std::set<const Finding*> matches_between(const Results& before, const ChangedFil
     std::map<FindingKey, std::multimap<std::pair<Severity, bool>, const Finding*>> waiting;
     for (auto& [finding, key] : old) {
       if (closeness == Closeness::kSame)
-        std::tie(key.path, key.model, key.table) =
-            std::tuple(files.path_now(key.path), renames.now(key.model),
- table_key(renames.table_now(finding->table)));
+        std::tie(key.path, key.model, key.table) = std::tuple(
+            files.path_now(key.path), renames.now(key.model), table_key(renames.table_now(finding->table)));
       if (!matched.contains(finding))
         waiting[key_at(*finding, key, closeness)].emplace(weight_of(*finding), finding);
     }

@@ -38,7 +38,8 @@ std::set<const LoadSummary*> pair_by_stored_table(const LoadSummaries& before,
   std::set<const LoadSummary*> paired;
   for (const auto& [key, load] : before) {
     const auto same = by_table.find(table_of(load));
-    if (same == by_table.end() || by_table.count(same->first) > 1 || same->second->before != nullptr) continue;
+    if (same == by_table.end() || by_table.count(same->first) > 1 || same->second->before != nullptr)
+      continue;
     same->second->before = &load;
     paired.insert(&load);
   }

@@ -57,13 +57,17 @@ std::optional<double> refresh_dollars_of(const LoadSummary& load) {
 
 // A manifest names the datasets of its own target, so only those of source code can be compared.
 bool is_built_anew(std::string_view before, std::string_view after) {
-  const auto is_from_source = [](std::string_view table) { return table.find('{') != std::string_view::npos; };
-  return is_from_source(before) && is_from_source(after) ? before != after : last_part(before) != last_part(after);
+  const auto is_from_source = [](std::string_view table) {
+    return table.find('{') != std::string_view::npos;
+  };
+  return is_from_source(before) && is_from_source(after) ? before != after
+                                                         : last_part(before) != last_part(after);
 }
 
 class MisfitSearch {
  public:
-  MisfitSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& before, const Results& now)
+  MisfitSearch(const std::vector<LoadPair>& loads, const ChangedFiles& files, const Results& before,
+               const Results& now)
       : files_(files) {
     for (const Finding& finding : before.findings) {
       if (stops_every_run(finding)) refused_.insert(finding.model);
@@ -131,7 +135,7 @@ class MisfitSearch {
     const bool keeps_its_star = before.beside_star && after.beside_star && before.inputs == after.inputs;
     if (!keeps_its_star && (before.columns.empty() || after.columns.empty())) return;
     Names added = keeps_its_star ? names_only_in(*after.beside_star, *before.beside_star)
-                                       : names_only_in(column_names(after), column_names(before));
+                                 : names_only_in(column_names(after), column_names(before));
     // A name that the base has somewhere may have come through the `*`.
     const Location& old = pair_->before->first->scope;
     std::erase_if(added, [&](const std::string& name) {
@@ -221,7 +225,7 @@ class MisfitSearch {
 }  // namespace
 
 std::vector<Misfit> misfits_in(const std::vector<LoadPair>& loads, const ChangedFiles& files,
- const Results& before, const Results& now) {
+                               const Results& before, const Results& now) {
   MisfitSearch search(loads, files, before, now);
   const auto loads_a_table = [](const LoadSummary* side) {
     return side != nullptr && side->load != nullptr && side->target != nullptr;

@@ -149,8 +149,8 @@ struct LoadInput {
   std::vector<size_t> picked_by;
   bool is_picked_by_arrival = false;
   bool holds_key = false;
-  bool is_unfiltered_branch = false;     // A union takes the same rows from it on every run.
-  std::string_view idle_filter;  // This tests it in the ON of an outer join, which keeps all its rows.
+  bool is_unfiltered_branch = false;  // A union takes the same rows from it on every run.
+  std::string_view idle_filter;       // This tests it in the ON of an outer join, which keeps all its rows.
   std::vector<std::string> key_columns;  // They are set if each part of the key is a plain column of it.
   std::optional<TimeColumn> loaded_at;
   std::optional<TimeColumn> changed_at;

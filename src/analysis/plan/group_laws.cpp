@@ -248,6 +248,9 @@ class StepLaws : GroupLaws {
     if (same_name(call.expr->text, "LEAD") && filter.source == BatchFilter::Source::kWatermark &&
         filter.window.start && reach_of(*filter.window.start) < 0)
       split.needs_earlier_rows = true;
+    // `ROW_NUMBER() OVER (... ORDER BY seen_at DESC)` leaves a first row in each batch.
+    if (!is_pick && window.descends && call.expr->arity == 0 && split.is_ordered_by_filter)
+      split.needs_earlier_rows = true;
     add(std::move(split), nullptr);
   }
 

@@ -141,7 +141,8 @@ std::optional<Kinship> kinship_of(Context& context, const Term& first, const Ter
 }
 
 bool holds_upstream(Context& context, const Term& key, const Term& time) {
-  if (!are_columns(key, time) || key.origin != time.origin || key.column->owner->table == nullptr) return false;
+  if (!are_columns(key, time) || key.origin != time.origin || key.column->owner->table == nullptr)
+    return false;
   const std::shared_ptr<const View> view = query_behind(context.graph.script, *key.column->owner->table);
   if (view == nullptr || view->query() == nullptr) return false;
   Context upstream(context.graph.script, {});

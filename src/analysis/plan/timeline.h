@@ -26,7 +26,8 @@ struct Kinship {
 };
 std::optional<Kinship> kinship_of(Context& context, const Term& first, const Term& second,
                                   const Node& toward);
-// The model that fills their table makes the key from the time, as in `MD5(CONCAT(visitor, day))`. This renders it.
+// The model that fills their table makes the key from the time, as in `MD5(CONCAT(visitor, day))`. This
+// renders it.
 bool holds_upstream(Context& context, const Term& key, const Term& time);
 // Two columns of a table are also akin if the model that fills it makes one from the other. This renders it.
 std::optional<Kinship> kinship_upstream(Context& context, const Term& first, const Term& second,

@@ -108,8 +108,7 @@ class InputReader {
   bool is_unfiltered_branch() const {
     bool is_branch = false;
     for (const plan::Node* above = scan_.reader; above != nullptr; above = above->reader) {
-      if (above->as<plan::Join>() != nullptr || above->as<plan::Opaque>() != nullptr ||
-          may_vary(*above))
+      if (above->as<plan::Join>() != nullptr || above->as<plan::Opaque>() != nullptr || may_vary(*above))
         return false;
       is_branch = is_branch || above->as<plan::Union>() != nullptr;
     }

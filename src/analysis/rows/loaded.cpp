@@ -46,7 +46,9 @@ plan::Update update_by(const LoadedRows& loaded, const Expr& value) {
   return adds ? plan::Update::kAdded : plan::Update::kCombined;
 }
 
-bool is_empty_string(const Expr& value) { return value.kind == ast::Kind::kString && value.source.size() == 2; }
+bool is_empty_string(const Expr& value) {
+  return value.kind == ast::Kind::kString && value.source.size() == 2;
+}
 
 }  // namespace
 
