@@ -74,11 +74,20 @@ TEST_CASE("a file of target/run gets the project's layouts, and no edits") {
   CHECK(findings[0].safety == "manual");
 }
 
+TEST_CASE("the folder of compiled hooks is no project") {
+  const Sandbox sandbox;
+  write_file("dbt_project.yml", "name: bikes\n");
+  write_file("models/rides.sql", "select 1 as id");
+  write_file("docs/run_results.json", "{}");
+  write_file("docs/compiled/bikes/dbt_project.yml/hooks/end.sql", "select 1");
+  write_file("docs/compiled/bikes/models/rides.sql", "select from");
+  CHECK(check(".").alarms() == "nothing");
+}
+
 TEST_CASE("a manifest stands alone, and yields to a file that has changed since") {
   const Sandbox sandbox;
   write_file("target/manifest.json", manifest().dump());
   write_file("target/compiled/bikes/" + kModel, "select 1");
-  write_file("target/compiled/bikes/dbt_project.yml/hooks/end.sql", "select from");
   expect_the_finding(check("target/manifest.json"));
   expect_the_finding(check("target/compiled"));
   CHECK(check("target/manifest.json").findings()[0].safety == "manual");
