@@ -25,6 +25,7 @@ bool tells_of_the_run(Graph& graph, const Term& term) {
 }
 
 Terms terms_behind(Terms terms) {
+  if (terms.size() == 1 && terms[0]->inputs.empty()) return terms;
   std::unordered_set<const Term*> seen;
   std::erase_if(terms, [&seen](const Term* term) { return !seen.insert(term).second; });
   for (size_t next = 0; next < terms.size(); ++next) {
@@ -39,6 +40,11 @@ bool holds_a_figure(const Term& term) {
   return std::ranges::any_of(terms_behind({&term}), [](const Term* part) {
     return part->kind == Term::Kind::kFigure || part->kind == Term::Kind::kAnalytic;
   });
+}
+
+const Terms& columns_of(const Term& term) {
+  if (!term.known_columns) term.known_columns = columns_behind({&term});
+  return *term.known_columns;
 }
 
 Terms columns_behind(Terms terms) {

@@ -31,6 +31,7 @@ struct Term {
   Scope* scope = nullptr;
   const Column* column = nullptr;
   Node* origin = nullptr;  // It is set for a column, a figure and a window function.
+  mutable std::optional<Terms> known_columns;  // `columns_of` keeps its answer here.
 };
 
 // A term as one place spells it.
@@ -49,6 +50,8 @@ bool tells_of_the_run(Graph& graph, const Term& term);
 // The terms and all that they are computed from, each once.
 Terms terms_behind(Terms terms);
 Terms columns_behind(Terms terms);
+// The same for one term of a finished plan. Each input of a load asks this of each of its equalities.
+const Terms& columns_of(const Term& term);
 // Whether an aggregate or a window function is behind it.
 bool holds_a_figure(const Term& term);
 

@@ -45,7 +45,7 @@ class InputReader {
     const plan::Terms key = plan::columns_behind(write_.unit);
     const auto has_own_column = [this](const plan::Term* part) {
       return part->kind == plan::Term::Kind::kFixed ||
-             std::ranges::any_of(plan::columns_behind({part}),
+             std::ranges::any_of(plan::columns_of(*part),
                                  [this](const plan::Term* each) { return is_own(each); });
     };
     input.holds_key = !write_.replaces() && !key.empty() && std::ranges::all_of(write_.unit, has_own_column);
@@ -132,7 +132,7 @@ class InputReader {
   bool is_by_own_arrival(const plan::BatchTest& test) const {
     if (!test.filter.time.is_of_arrival()) return false;
     if (test.time == nullptr) return true;
-    const plan::Terms columns = plan::columns_behind({test.time});
+    const plan::Terms& columns = plan::columns_of(*test.time);
     return std::ranges::any_of(columns, [&](const plan::Term* column) { return is_own(column, test.node); });
   }
 
@@ -140,7 +140,7 @@ class InputReader {
   Equalities equalities() const {
     Equalities found;
     const auto has_own = [this](const plan::Term* term) {
-      return std::ranges::any_of(plan::columns_behind({term}),
+      return std::ranges::any_of(plan::columns_of(*term),
                                  [this](const plan::Term* each) { return is_own(each); });
     };
     for (const plan::Node* above = scan_.reader; above != nullptr; above = above->reader) {
@@ -171,7 +171,7 @@ class InputReader {
     }
     std::vector<const Column*> tied;
     for (const auto& [own, other] : equalities_) {
-      for (const plan::Term* each : plan::columns_behind({own})) tied.push_back(each->column);
+      for (const plan::Term* each : plan::columns_of(*own)) tied.push_back(each->column);
     }
     const auto is_tied = [&tied](const std::string& name) {
       return std::ranges::any_of(tied, [&name](const Column* each) { return same_name(each->name, name); });
@@ -218,7 +218,7 @@ class InputReader {
 // The one column that a test sets against constants. It is null for a time, which a row keeps.
 const plan::Term* tested_value(const LoadedRows& loaded, const plan::Test& test) {
   const plan::Terms parts = plan::terms_behind({test.core.term});
-  const plan::Terms columns = plan::columns_behind({test.core.term});
+  const plan::Terms& columns = plan::columns_of(*test.core.term);
   const auto is_of_other_rows = [](const plan::Term* part) {
     return part->kind == plan::Term::Kind::kAnalytic || part->kind == plan::Term::Kind::kHidden;
   };
