@@ -33,7 +33,9 @@ class Dialects {
   };
   enum class Depth : uint8_t { kOwnFiles, kAllBelow };
 
-  bool is_root(const std::string& folder) const { return files_.exists(folder + "/.git"); }
+  bool is_root(const std::string& folder) const {
+    return roots_.get(folder, [&] { return files_.exists(folder + "/.git"); });
+  }
   bool is_outvoted(const SourceFile& file, const std::string& folder, const ResolvedConfig& config) const;
   const Votes& votes_in(const std::string& folder, Depth depth, const ResolvedConfig& config) const;
   const Votes& notes_in(const std::string& folder) const;
@@ -46,6 +48,7 @@ class Dialects {
   LazyMap<std::pair<std::string, Depth>, Votes> by_folder_;
   LazyMap<std::string, Votes> notes_;
   LazyMap<std::string, Dialect> by_file_;
+  LazyMap<std::string, bool> roots_;
 };
 
 }  // namespace prunelint

@@ -201,8 +201,10 @@ class Run {
                  const LazyMap<std::string, FolderUnits>& folders) const {
     const SourcePtr file = files.source(input.path);
     const Frontend& frontend = input.frontend->read != nullptr ? *input.frontend : frontends()[0];
+    // Only a path that was named can be a pipe, as in `check <(git show main:load.sql)`.
     const bool is_alone =
-        input.path == Request().stdin_name || (!input.from_stdin && files.real_path(input.path).empty());
+        input.path == Request().stdin_name ||
+        (input.origin == InputOrigin::kNamed && !input.from_stdin && files.real_path(input.path).empty());
     if (std::optional<Problem> foreign = &frontend == frontends().data()
                                              ? dialects_.why_foreign(*file, *input.config, is_alone)
                                              : std::nullopt)

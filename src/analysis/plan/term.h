@@ -30,7 +30,7 @@ struct Term {
   const ast::Expr* expr = nullptr;  // This is its first spelling, to be read in `scope`.
   Scope* scope = nullptr;
   const Column* column = nullptr;
-  Node* origin = nullptr;  // It is set for a column, a figure and a window function.
+  Node* origin = nullptr;                      // It is set for a column, a figure and a window function.
   mutable std::optional<Terms> known_columns;  // `columns_of` keeps its answer here.
 };
 
