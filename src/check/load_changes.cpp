@@ -128,6 +128,7 @@ std::vector<Loosening> new_excuses(const std::vector<LoadPair>& loads) {
     }
   }
   std::vector<Loosening> found;
+  found.reserve(by_table.size());
   for (auto& [table, each] : by_table) found.push_back(std::move(each));
   return found;
 }

@@ -107,7 +107,8 @@ bool has_mark_at(const std::vector<Lexeme>& tokens, size_t at, std::string_view 
   while (!mark.empty()) {
     const std::string_view word = take_word(mark, ' ');
     if (word != "^") {
-      if (at == tokens.size() || !same_name(outline_of(tokens[at++].text), word)) return false;
+      if (at == tokens.size() || !same_name(outline_of(tokens[at].text), word)) return false;
+      ++at;
     } else if (at > 0 && at < tokens.size() && !tokens[at].text.empty() &&
                between(tokens[at - 1].text, tokens[at].text).find('\n') == std::string_view::npos) {
       return false;
