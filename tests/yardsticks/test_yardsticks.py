@@ -36,7 +36,7 @@ PINNED = {
         UNCONFIRMED: (124, 1062),
     },
     "spelling": {RESPELLED: (3, 1263), RENAMED: (0, 150)},
-    "spelling of the corpus": {RESPELLED: (12, 5028), RENAMED: (0, 920)},
+    "spelling of the corpus": {RESPELLED: (14, 5028), RENAMED: (0, 920)},
     "validity": {REFUSED_EDITS: (0, 111), REFUSED_PROBES: (0, 32), FALSE_CLAIMS: (0, 84)},
     "validity of the corpus": {REFUSED_EDITS: (0, 110), REFUSED_PROBES: (0, 39), FALSE_CLAIMS: (0, 130)},
 }

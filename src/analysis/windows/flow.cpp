@@ -55,7 +55,8 @@ ValueRange filter_output(Context& context, ValueRange window, const Relation& se
   // `QUALIFY RANK() OVER w = 1 WINDOW w AS (ORDER BY day DESC)` leaves out days without naming them.
   for (const ast::WindowSpec& named : select.select->windows) {
     for (const Expr* key : named.order_by) {
-      if (select.select->qualify != nullptr && trace(context.graph, *key, *select.output_scope, subject))
+      if (select.select->qualify != nullptr && named.partition_by.empty() &&
+          trace(context.graph, *key, *select.output_scope, subject))
         window.exact = false;
     }
   }
