@@ -41,6 +41,10 @@ std::string Dialects::text_of(const std::string& path) const {
   }
 }
 
+const std::vector<FolderEntry>& Dialects::entries_of(const std::string& folder) const {
+  return entries_.get(folder, [&] { return files_.list(folder + "/").entries; });
+}
+
 // The nearest files come first.
 std::vector<std::string> Dialects::sample_in(const std::string& folder, Depth depth,
                                              const ResolvedConfig& config) const {
@@ -49,7 +53,7 @@ std::vector<std::string> Dialects::sample_in(const std::string& folder, Depth de
   for (size_t seen = 0; !pending.empty() && seen < kMostSampledFolders && sample.size() < kMostSampledFiles;
        ++seen, pending.pop_front()) {
     std::vector<std::string> own;
-    for (const FolderEntry& entry : files_.list(pending.front() + "/").entries) {
+    for (const FolderEntry& entry : entries_of(pending.front())) {
       std::string path = formatted("{}/{}", pending.front(), entry.name);
       if (entry.is_link || entry.name.starts_with('.') ||
           std::ranges::count(kOthersFolders, entry.name) > 0 ||
@@ -72,7 +76,7 @@ const Dialects::Votes& Dialects::notes_in(const std::string& folder) const {
   return notes_.get(folder, [&] {
     const std::string own_name = is_root(folder) ? "" : lower_case(name_in(folder));
     std::string notes;
-    for (const FolderEntry& entry : files_.list(folder + "/").entries) {
+    for (const FolderEntry& entry : entries_of(folder)) {
       const auto is_its_start = [name = lower_case(entry.name)](std::string_view start) {
         return name.starts_with(start);
       };

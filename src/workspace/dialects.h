@@ -42,6 +42,7 @@ class Dialects {
   std::vector<std::string> sample_in(const std::string& folder, Depth depth,
                                      const ResolvedConfig& config) const;
   std::vector<std::string> folders_around(const std::string& folder, const ResolvedConfig& config) const;
+  const std::vector<FolderEntry>& entries_of(const std::string& folder) const;
   std::string text_of(const std::string& path) const;
 
   const Files& files_;
@@ -49,6 +50,7 @@ class Dialects {
   LazyMap<std::string, Votes> notes_;
   LazyMap<std::string, Dialect> by_file_;
   LazyMap<std::string, bool> roots_;
+  LazyMap<std::string, std::vector<FolderEntry>> entries_;
 };
 
 }  // namespace prunelint

@@ -66,15 +66,15 @@ std::string FencedFiles::destination_of_folder(const std::string& folder) const 
     const std::scoped_lock lock(mutex_);
     if (const auto known = folders_.find(folder); known != folders_.end()) return known->second;
   }
-  std::string real = base_.real_path(folder);
-  if (real.empty() && folder.size() > 1) real = destination_of(folder.substr(0, folder.size() - 1));
+  std::string real = folder.size() > 1 ? destination_of(folder.substr(0, folder.size() - 1)) : base_.real_path(folder);
   if (real.ends_with('/')) real.pop_back();
   const std::scoped_lock lock(mutex_);
   return folders_[folder] = real;
 }
 
 std::string FencedFiles::destination_of(const std::string& path) const {
-  if (std::string real = base_.is_link(path) ? base_.real_path(path) : ""; !real.empty()) return real;
+  const bool is_link = !path.ends_with('/') && base_.is_link(path);
+  if (std::string real = is_link ? base_.real_path(path) : ""; !real.empty()) return real;
   const size_t name_start = path.rfind('/') + 1;
   const std::string name = path.substr(name_start);
   std::string folder = destination_of_folder(path.substr(0, name_start));
