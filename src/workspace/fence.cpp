@@ -66,7 +66,8 @@ std::string FencedFiles::destination_of_folder(const std::string& folder) const 
     const std::scoped_lock lock(mutex_);
     if (const auto known = folders_.find(folder); known != folders_.end()) return known->second;
   }
-  std::string real = folder.size() > 1 ? destination_of(folder.substr(0, folder.size() - 1)) : base_.real_path(folder);
+  std::string real =
+      folder.size() > 1 ? destination_of(folder.substr(0, folder.size() - 1)) : base_.real_path(folder);
   if (real.ends_with('/')) real.pop_back();
   const std::scoped_lock lock(mutex_);
   return folders_[folder] = real;

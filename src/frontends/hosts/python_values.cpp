@@ -48,6 +48,7 @@ class PythonReader {
   struct Binding {
     Value value;
     size_t block = 0;
+    std::map<std::string, size_t> places;  // Where each key of a dict is, once one has been looked up.
   };
 
   // Each indented block has a number of its own.
@@ -161,12 +162,17 @@ class PythonReader {
                      is_new ? blocks_.back().second : (is_one_value ? entry->second.block : 0)};
   }
 
-  Value* bound(std::string_view name) {
+  Binding* in_scope(std::string_view name) {
     for (size_t depth = scopes_.size(); depth > 0; --depth) {
       if (const auto found = scopes_[depth - 1].find(name); found != scopes_[depth - 1].end())
-        return &found->second.value;
+        return &found->second;
     }
     return nullptr;
+  }
+
+  Value* bound(std::string_view name) {
+    Binding* binding = in_scope(name);
+    return binding != nullptr ? &binding->value : nullptr;
   }
 
   Value named(std::string_view name) {
@@ -333,7 +339,11 @@ class PythonReader {
     std::vector<Member> members = std::exchange(map->members, {});
     Value narrowed = named(first.text);
     map->members = std::move(members);
-    if (const Value* member = map->find(key)) narrowed.members.push_back({key, *member});
+    std::map<std::string, size_t>& places = in_scope(first.text)->places;
+    for (size_t place = places.empty() ? 0 : map->members.size(); place < map->members.size(); ++place)
+      places[map->members[place].name] = place;
+    if (const auto found = places.find(key); found != places.end())
+      narrowed.members.push_back(map->members[found->second]);
     return narrowed;
   }
 
