@@ -17,7 +17,8 @@ LAYOUTS = {
     "ranges": {"field": "n", "data_type": "int64", "range": {"start": 0, "end": 5000, "interval": 10}},
 }
 MERGE = """{{{{ config(materialized='incremental', unique_key='id', partition_by={layout}{more}) }}}}
-select id, day, ts, dt, n, v from {{{{ source('raw', 'batch') }}}} -- The last line is a comment.
+select id, day, ts, dt, n, v from {{{{ source('raw', 'batch') }}}}
+where v >= (select max(v) from {{{{ source('raw', 'batch') }}}}) -- The last line is a comment.
 """
 WATERMARK = """{{{{ config(materialized='incremental') }}}}
 select id, {column} from {{{{ ref('plain_{name}') }}}}
@@ -37,7 +38,7 @@ BATCHES = {
     "scattered": "(FROM range(0, 900, 3) UNION ALL FROM range(1000, 1600, 50))",
 }
 ROWS = """CREATE OR REPLACE TABLE batch AS
-    SELECT id, day, dt::TIMESTAMPTZ AS ts, dt, day - DATE '2020-01-01' AS n, {version} AS v FROM (
+    SELECT id::BIGINT AS id, day, dt::TIMESTAMPTZ AS ts, dt, day - DATE '2020-01-01' AS n, {version} AS v FROM (
         SELECT id, CASE WHEN id >= 0 THEN DATE '2020-01-01' + id::INT END AS day, day + to_hours(id % 24) AS dt
         FROM {ids} t(id))"""
 

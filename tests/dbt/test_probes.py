@@ -24,7 +24,11 @@ from dbt.cli.main import dbtRunner
 
 # Every table holds these rows, which have each column that a probed case names.
 ROWS = """SELECT range AS id, current_date - range::INT AS day, day AS d, day::TIMESTAMP AS began, began AS updated_at,
-    began AS loaded_at, began AS _PARTITIONTIME, 1 AS a, 1 AS b, 1 AS c, 1 AS e, 1 AS fare FROM range(10)"""
+    began AS loaded_at, began AS _PARTITIONTIME, 1 AS a, 1 AS b, 1 AS c, 1 AS e, 1 AS fare, id AS ride_id, 1 AS dock_id,
+    began AS began_at, began AS seen_at, began AS handled_at, began AS synced_at, began AS tapped_at, began AS landed,
+    began AS valid_from, began AS _fivetran_synced, day AS seen_day,
+    '{}' AS body, strftime(day, '%Y%m%d') AS _TABLE_SUFFIX FROM range(10)"""
+WHOLE_ROW = re.compile(r"\(SELECT AS STRUCT (\w+)\.\* EXCEPT \(\w+\)\)")
 DECLARATION = re.compile(r"(?i)^declare (\w+) \w+ default (.*);$", re.MULTILINE)
 
 
@@ -38,7 +42,12 @@ class Store:
         self.jobs.append(sql)
         for name, value in DECLARATION.findall(sql):
             sql = DECLARATION.sub("", sql, count=1).replace(name, value)
+        # sqlglot cannot write `SAFE.PARSE_DATE` for DuckDB, nor a STRUCT of all columns.
+        sql = WHOLE_ROW.sub(r"\1", sql.replace("SAFE.", ""))
         for statement in filter(None, sqlglot.parse(sql, "bigquery")):
+            # A model's table has more columns here than its query gives.
+            for union in statement.find_all(exp.Union):
+                union.set("by_name", True)
             for table in statement.find_all(exp.Table):
                 table.set("db", None)
                 table.set("catalog", None)

@@ -22,7 +22,8 @@ def model(policy: str, row: int, columns: str) -> str:
 
 class SchemaChanges(unittest.TestCase):
     def test_each_policy_and_change(self) -> None:
-        work = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        work = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, work)
         cases = {f"{policy}_{change}": (policy, change) for policy, change in product(POLICIES, CHANGES)}
         old = {f"models/{name}.sql": model(policy, 1, "2 as gate") for name, (policy, _) in cases.items()}
         (work / "new").mkdir()
@@ -39,7 +40,8 @@ class SchemaChanges(unittest.TestCase):
         self.assertEqual({name for name, each in findings.items() if each["severity"] == "error"}, failed)
         self.assertEqual(len(failed), 5)
 
-        store = self.enterContext(duckdb.connect(work / "new" / "store.duckdb"))
+        store = duckdb.connect(work / "new" / "store.duckdb")
+        self.addCleanup(store.close)
         for name in cases.keys() - failed:
             with self.subTest(name):
                 columns = {row[0] for row in store.execute(f"DESCRIBE {name}").fetchall()}
