@@ -343,3 +343,15 @@ DELETE mart.named WHERE DATE(tapped_at) >= DATE <FIRST_DAY>;
 -- case: a-type-is-no-blank
 DELETE mart.named WHERE dock_id IN UNNEST(ARRAY<INT64>[1, 2]) AND;
 -- expect: syntax-error
+
+-- case: a-days-last-load-need-not-lie-in-that-day
+DELETE mart.per_day WHERE day = CURRENT_DATE() - 1;
+INSERT mart.per_day SELECT * FROM (SELECT DATE(tapped_at) AS day, MAX(_loaded_at) AS newest FROM raw.taps GROUP BY 1) WHERE DATE(newest) = CURRENT_DATE() - 1;
+-- expect: nothing
+-- reason: it deletes just the `day` that it loads
+
+-- case: an-anti-join-by-a-part-of-the-grain
+INSERT mart.dock_days SELECT * FROM (SELECT DISTINCT dock_id, DATE(tapped_at) AS day FROM raw.taps WHERE DATE(tapped_at) >= CURRENT_DATE() - 2) s
+WHERE NOT EXISTS (SELECT 1 FROM mart.dock_days t WHERE t.dock_id = s.dock_id);
+-- expect: nothing
+-- reason: all the rows of one `dock_id` are picked by the same run

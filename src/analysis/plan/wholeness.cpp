@@ -279,6 +279,8 @@ class Lift {
   void fit_to_deleted_range() {
     filter_.start_fit = filter_.end_fit = WindowFit::kUnknown;
     if (!is_a_range(test_)) return;
+    // A day's `MAX(loaded_at)` follows from the day, yet need not lie in it.
+    if (holds_a_figure(*test_.time) && !window_on(context_, test_, *write_.unit[0])) return;
     const Stretch own = window_on(context_, test_, *write_.unit[0]).value_or(filter_.window);
     std::optional<Point> start = write_.deleted->start;
     if (start && start->anchor_identity() == filter_.window.start->anchor_identity())

@@ -113,6 +113,14 @@ void check_conflicts(const Load& load, Tally& tally) {
 
 void check_key(const Load& load, Tally& tally) {
   if (load.is_written_by_package) tally.needs(Kind::kValue, "the package's MERGE does what dbt's own does");
+  // `NOT EXISTS (... t.customer = s.customer)` over one row for each customer and day keeps later days out.
+  const auto is_in_grain = [&load](const std::string& name) {
+    return std::ranges::count(load.grain, name) > 0;
+  };
+  if (!load.absent_key.empty() && load.absent_key.size() < load.grain.size() &&
+      std::ranges::all_of(load.absent_key, is_in_grain))
+    tally.needs(Kind::kOnePeriod,
+                formatted("all the rows of one `{}` are picked by the same run", load.absent_key[0]));
   if (load.replaces() || load.mode == WriteMode::kAppend) return;
   if (load.split_key && load.split_key->basis == Basis::kShown)
     tally.differs("the source has several rows for one key");
