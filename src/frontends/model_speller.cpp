@@ -25,11 +25,12 @@ Spelled ModelSpeller::spell(const Remedy& remedy, const FixContext& occasion) co
   if (remedy.as<remedy::ShareStart>() != nullptr) return fix;
   if (!is_load || occasion.read.role == Role::kSource) {
     Spelled own = in_own_sql(remedy, occasion, std::move(fix));
+    if (own.edits.empty() || occasion.read.layout->layout_known()) return own;
     // What the framework writes in place of a variable has no name that a column could hide.
     Remedy assumed = remedy;
     std::erase_if(assumed.assumptions,
                   [](const Assumption& each) { return each.kind == Assumption::Kind::kNameIsFree; });
-    if (!own.edits.empty() && !occasion.read.layout->layout_known()) add_assumptions(assumed, own);
+    add_assumptions(assumed, own);
     return own;
   }
   if (!merges_by_key_) return on_other_load(remedy, occasion, std::move(fix));

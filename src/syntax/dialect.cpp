@@ -134,12 +134,16 @@ std::array<size_t, kSigns> signs_in(std::string_view sql) {
   return counts;
 }
 
-bool has_statement_like(std::string_view sql, std::string_view mark) {
+std::string_view why_a_frameworks_file(std::string_view sql) {
+  std::string_view why;
   Lexer lexer(sql.substr(0, kSampleBytes));
   for (Chunk chunk; lexer.next_chunk(chunk);) {
-    if (has_mark_at(chunk.tokens, 0, mark)) return true;
+    if (has_mark_at(chunk.tokens, 0, "model (") || has_mark_at(chunk.tokens, 0, "audit ("))
+      return "it is a SQLMesh file, whose writes are not in its text";
+    if (has_mark_at(chunk.tokens, 0, "config {"))
+      why = "it is SQLX, which Dataform reads only from a .sqlx file";
   }
-  return false;
+  return why;
 }
 
 bool starts_as_bigquery(std::string_view sql) {
@@ -222,9 +226,7 @@ bool names_another_database(std::string_view text) {
 
 std::string_view why_no_script(std::string_view sql) {
   constexpr size_t kFewStatements = 5;
-  if (has_statement_like(sql, "model (") || has_statement_like(sql, "audit ("))
-    return "it is a SQLMesh file, whose writes are not in its text";
-  if (has_statement_like(sql, "config {")) return "it is SQLX, which Dataform reads only from a .sqlx file";
+  if (const std::string_view why = why_a_frameworks_file(sql); !why.empty()) return why;
   if (is_fragment(sql)) return "it is a fragment of a query";
   if (is_one_expression(sql)) return "it is one expression, such as the body of a function";
   if (static_cast<size_t>(std::ranges::count(sql, ';')) < kFewStatements) return "";

@@ -79,24 +79,34 @@ Kinship without_shared_steps(Kinship kin) {
   return kin;
 }
 
+// Asks about two columns of one table as the query that fills it gives them. The answer is empty if that
+// query is not known.
+template <typename Answer, typename Ask>
+Answer ask_upstream(Context& context, const Term& first, const Term& second, const Ask& ask) {
+  if (!are_columns(first, second) || first.origin != second.origin || first.column->owner->table == nullptr)
+    return {};
+  const std::shared_ptr<const View> view = query_behind(context.graph.script, *first.column->owner->table);
+  if (view == nullptr || view->query() == nullptr) return {};
+  Context upstream(context.graph.script, {});
+  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
+  const Column* one = find_column(upstream.graph, rows, first.column->name);
+  const Column* other = find_column(upstream.graph, rows, second.column->name);
+  if (one == nullptr || other == nullptr) return {};
+  Plan plan(upstream.graph, rows);
+  return ask(upstream, plan, plan.term_of(*one), plan.term_of(*other));
+}
+
 std::optional<Kinship> kinship_within(Context& context, const Term& first, const Term& second,
                                       const Node& toward, int models_left) {
   Timeline a = timeline_of(context, first, toward);
   Timeline b = timeline_of(context, second, toward);
   if (is_one_value(*a.base, *b.base)) return without_shared_steps({std::move(a.steps), std::move(b.steps)});
-  if (models_left == 0 || !are_columns(*a.base, *b.base) || a.base->origin != b.base->origin ||
-      a.base->column->owner->table == nullptr)
-    return std::nullopt;
-  const std::shared_ptr<const View> view = query_behind(context.graph.script, *a.base->column->owner->table);
-  if (view == nullptr || view->query() == nullptr) return std::nullopt;
-  Context upstream(context.graph.script, {});
-  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
-  const Column* one = find_column(upstream.graph, rows, a.base->column->name);
-  const Column* other = find_column(upstream.graph, rows, b.base->column->name);
-  if (one == nullptr || other == nullptr) return std::nullopt;
-  Plan plan(upstream.graph, rows);
-  std::optional<Kinship> found =
-      kinship_within(upstream, plan.term_of(*one), plan.term_of(*other), plan.top(), models_left - 1);
+  if (models_left == 0) return std::nullopt;
+  auto found = ask_upstream<std::optional<Kinship>>(
+      context, *a.base, *b.base,
+      [models_left](Context& upstream, Plan& plan, const Term& one, const Term& other) {
+        return kinship_within(upstream, one, other, plan.top(), models_left - 1);
+      });
   if (!found) return found;
   found->to_first.insert(found->to_first.end(), a.steps.begin(), a.steps.end());
   found->to_second.insert(found->to_second.end(), b.steps.begin(), b.steps.end());
@@ -141,21 +151,13 @@ std::optional<Kinship> kinship_of(Context& context, const Term& first, const Ter
 }
 
 bool holds_upstream(Context& context, const Term& key, const Term& time) {
-  if (!are_columns(key, time) || key.origin != time.origin || key.column->owner->table == nullptr)
-    return false;
-  const std::shared_ptr<const View> view = query_behind(context.graph.script, *key.column->owner->table);
-  if (view == nullptr || view->query() == nullptr) return false;
-  Context upstream(context.graph.script, {});
-  Relation& rows = Binder(upstream.graph).bind_result(*view->query());
-  const Column* made = find_column(upstream.graph, rows, key.column->name);
-  const Column* part = find_column(upstream.graph, rows, time.column->name);
-  if (made == nullptr || part == nullptr) return false;
-  Plan plan(upstream.graph, rows);
-  const Term& whole = plan.term_of(*made);
-  const Term& held = plan.term_of(*part);
-  // What a key decides only because the batch is grouped by it need not hold across runs.
-  return std::ranges::count(terms_behind({&whole}), &held) > 0 &&
-         Dependencies(plan, {&whole}).decides(held, plan.top());
+  return ask_upstream<bool>(context, key, time,
+                            [](Context& /*upstream*/, Plan& plan, const Term& whole, const Term& held) {
+                              // What a key decides only because the batch is grouped by it need not hold
+                              // across runs.
+                              return std::ranges::count(terms_behind({&whole}), &held) > 0 &&
+                                     Dependencies(plan, {&whole}).decides(held, plan.top());
+                            });
 }
 
 std::optional<Kinship> kinship_upstream(Context& context, const Term& first, const Term& second,

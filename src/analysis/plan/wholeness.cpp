@@ -136,17 +136,17 @@ class Lift {
 
   // A later start, also on another column, leaves the rows before it to fill the groups.
   bool has_margin(const Node* step) const {
-    return (step == nullptr && is_trimmed_by_a_join()) ||
-           std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
-             const BatchTest& later = *rival;
-             const Point& start = *filter_.window.start;
-             const bool is_above = step != nullptr && step->lies_under(*later.node);
-             const std::optional<Range> margin = distance(start, *later.filter.window.start);
-             if (is_trimmed_by(later, margin)) return true;
-             if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
-             return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
-                             : margin->least >= 0 && margin->most > 0;
-           });
+    if (step == nullptr && is_trimmed_by_a_join()) return true;
+    return std::ranges::any_of(rivals_, [&](const BatchTest* rival) {
+      const BatchTest& later = *rival;
+      const Point& start = *filter_.window.start;
+      const bool is_above = step != nullptr && step->lies_under(*later.node);
+      const std::optional<Range> margin = distance(start, *later.filter.window.start);
+      if (is_trimmed_by(later, margin)) return true;
+      if (!margin) return is_above || reach_of(start) > reach_of(*later.filter.window.start) + kDay;
+      return is_above ? margin->most > 0 && margin->most >= frame_length(context_, *step)
+                      : margin->least >= 0 && margin->most > 0;
+    });
   }
 
   void add(Split::Step step, Split::Cause cause, std::string_view at) {
@@ -279,9 +279,10 @@ class Lift {
   void fit_to_deleted_range() {
     filter_.start_fit = filter_.end_fit = WindowFit::kUnknown;
     if (!is_a_range(test_)) return;
+    const std::optional<Stretch> on_unit = window_on(context_, test_, *write_.unit[0]);
     // A day's `MAX(loaded_at)` follows from the day, yet need not lie in it.
-    if (holds_a_figure(*test_.time) && !window_on(context_, test_, *write_.unit[0])) return;
-    const Stretch own = window_on(context_, test_, *write_.unit[0]).value_or(filter_.window);
+    if (!on_unit && holds_a_figure(*test_.time)) return;
+    const Stretch own = on_unit.value_or(filter_.window);
     std::optional<Point> start = write_.deleted->start;
     if (start && start->anchor_identity() == filter_.window.start->anchor_identity())
       start = on_grid(*start, test_.mark_grid);

@@ -47,7 +47,8 @@ QueryParts parts_of_query(plan::Plan& plan, const KnownTable& target, bool with_
         std::ranges::none_of(plan::terms_behind({&test}), is_a_time))
       parts.tests.emplace(lower_case(columns[0]->column->name), filter->test.written->source);
   }
-  for (const auto& [name, value] : with_outputs ? plan.outputs() : decltype(plan.outputs())()) {
+  if (!with_outputs) return parts;
+  for (const auto& [name, value] : plan.outputs()) {
     for (const plan::Term* column : plan::columns_behind({value}))
       parts.outputs[lower_case(name)].insert(lower_case(column->column->name));
   }

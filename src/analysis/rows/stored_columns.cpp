@@ -22,21 +22,25 @@ bool joins_values(const plan::Term* term) {
           (term->expr->kind == ast::Kind::kArithmetic && (*term->expr)[1].op == ast::Operator::kConcat));
 }
 
-}  // namespace
-
-void describe_columns(const LoadedRows& loaded, Load& load) {
-  load.columns = loaded.columns();
-  if (load.columns.empty() && loaded.placement.regions->body_trust == Trust::kWhole)
-    load.beside_star.emplace();
-  for (const auto& [name, value] :
-       load.beside_star ? loaded.plan().outputs() : decltype(loaded.plan().outputs())()) {
+std::vector<std::string> columns_beside_star(const LoadedRows& loaded) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : loaded.plan().outputs()) {
     // A column of a model that is read would be stored by the `*` too, and is compared there.
     const bool is_own =
         value->expr == nullptr || lies_within(value->expr->source, loaded.placement.regions->body);
     if (value->kind != plan::Term::Kind::kColumn && is_own && !name.empty() &&
         !is_taken_from_a_star(loaded.graph(), name))
-      load.beside_star->emplace_back(name);
+      names.emplace_back(name);
   }
+  return names;
+}
+
+}  // namespace
+
+void describe_columns(const LoadedRows& loaded, Load& load) {
+  load.columns = loaded.columns();
+  if (load.columns.empty() && loaded.placement.regions->body_trust == Trust::kWhole)
+    load.beside_star = columns_beside_star(loaded);
   for (const std::string& column : load.key) {
     const plan::Term* value = loaded.stored_term(column);
     const plan::Terms parts = value != nullptr ? plan::terms_behind({value}) : plan::Terms();

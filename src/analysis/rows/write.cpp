@@ -53,7 +53,8 @@ WriteMode mode_of(const LoadedRows& loaded, const plan::Batch& batch) {
 
 // `SET valid_to = ... WHERE valid_to IS NULL`, and `ON ... AND t.is_current` with `SET is_current = FALSE`.
 bool closes_versions(const LoadedRows& loaded) {
-  if (loaded.target == nullptr || loaded.arrival.closes_versions) return loaded.arrival.closes_versions;
+  if (loaded.arrival.closes_versions) return true;
+  if (loaded.target == nullptr) return false;
   std::vector<const ast::Expr*> tests = conjuncts(loaded.statement.scope->where);
   for (const Clause& clause : loaded.statement.merge->clauses) {
     if (clause.when != Clause::When::kMatched) continue;

@@ -340,8 +340,9 @@ class PythonReader {
     Value narrowed = named(first.text);
     map->members = std::move(members);
     std::map<std::string, size_t>& places = in_scope(first.text)->places;
-    for (size_t place = places.empty() ? 0 : map->members.size(); place < map->members.size(); ++place)
-      places[map->members[place].name] = place;
+    if (places.empty()) {
+      for (size_t place = 0; place < map->members.size(); ++place) places[map->members[place].name] = place;
+    }
     if (const auto found = places.find(key); found != places.end())
       narrowed.members.push_back(map->members[found->second]);
     return narrowed;
